@@ -1,0 +1,54 @@
+//! `plyad bench`: fixed searches whose node count is a signature of the search code.
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use anyhow::Result;
+
+use crate::engine::Engine;
+use crate::search::{Goal, Limits, Signals};
+
+enum Until {
+    Depth(u32),
+    Simulations(u64),
+    Solved,
+}
+
+use Until::{Depth, Simulations, Solved};
+
+/// The game, the algorithm, the moves from the start, and the limit. MCTS is given positions that
+/// it proves before its limit, or its count would say nothing.
+const SEARCHES: &[(&str, &str, &str, Until)] = &[
+    ("tictactoe", "minimax", "", Solved),
+    ("mnk:4x4x4", "auto", "", Solved),
+    ("mnk:4x4x3", "mcts", "", Solved),
+    ("mnk:7x7x5", "alphabeta", "d4 c3", Depth(6)),
+    ("mnk:15x15x5", "alphabeta", "h8 i9 g9", Depth(5)),
+    ("connect4", "alphabeta", "4 4", Depth(16)),
+    ("connect4", "auto", "4 4 4 4 4 1 5 3", Solved),
+    ("connect4:9x7", "alphabeta", "5", Depth(12)),
+    ("connect4:5x4", "mcts", "3 3", Simulations(1_000_000)),
+    ("connect4", "montecarlo", "", Simulations(200_000)),
+];
+
+pub fn run() -> Result<()> {
+    let (mut out, mut total, start) = (io::stdout(), 0, Instant::now());
+    for (game, algorithm, moves, until) in SEARCHES {
+        let mut engine = Engine::new();
+        engine.set_option("Game", game)?;
+        engine.set_option("Algorithm", algorithm)?;
+        engine.set_position(None, moves)?;
+        let limits = match *until {
+            Depth(depth) => Limits { depth: Some(depth), ..Limits::default() },
+            Simulations(nodes) => Limits { nodes: Some(nodes), ..Limits::default() },
+            Solved => Limits { goal: Goal::Solve, ..Limits::default() },
+        };
+        let report =
+            engine.task(limits, "")?.run(&Signals::default(), Instant::now(), None)?.report;
+        let (nodes, time) = (report.nodes, report.elapsed.as_millis());
+        writeln!(out, "{game:<14}{algorithm:<12}{nodes:>10} nodes {time:>6} ms")?;
+        total += nodes;
+    }
+    let nps = u128::from(total) * 1_000_000 / start.elapsed().as_micros().max(1);
+    Ok(writeln!(out, "{total} nodes {nps} nps")?)
+}

@@ -1,0 +1,148 @@
+//! The command line.
+
+mod bench;
+mod play;
+mod solve;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::builder::PossibleValuesParser;
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::engine::{Engine, algorithm_names};
+use crate::protocol::{self, Mode, Protocol};
+use crate::search::thread_builder;
+
+const EXAMPLES: &str = "\
+Examples:
+  plyad play connect4                       play against the engine
+  echo 4453 | plyad solve connect4          find a position's exact value
+  echo 'go movetime 500' | plyad            speak the protocol (see protocol.md)";
+
+/// One fast search for many board games.
+///
+/// With no command, Plyad is an engine that speaks its protocol on stdin and stdout.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Call {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    engine: EngineCall,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a game against the engine
+    Play(play::Call),
+    /// Find the exact value of each position in a file
+    Solve(solve::Call),
+    /// Run fixed searches, and print their node count and speed
+    Bench,
+}
+
+#[derive(Args)]
+struct EngineCall {
+    /// The game to start on, such as tictactoe, mnk:5x5x4 or connect4
+    #[arg(long, value_name = "G")]
+    game: Option<String>,
+    /// How to search
+    #[arg(long, value_name = "A", value_parser = algorithms())]
+    algorithm: Option<String>,
+    #[command(flatten)]
+    options: Options,
+    /// Finish each command before the next, and print nothing that depends on time
+    #[arg(long)]
+    batch: bool,
+    /// Speak this dialect, whatever the first command is
+    #[arg(long)]
+    protocol: Option<Protocol>,
+}
+
+#[derive(Args)]
+struct Options {
+    /// Set an engine option; may be repeated
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value)]
+    pairs: Vec<(String, String)>,
+}
+
+fn algorithms() -> PossibleValuesParser {
+    PossibleValuesParser::new(algorithm_names())
+}
+
+fn name_and_value(text: &str) -> Result<(String, String)> {
+    let (name, value) = text.split_once('=').context("expected NAME=VALUE")?;
+    Ok((name.trim().into(), value.trim().into()))
+}
+
+/// An error in the call itself, which exits with status 2.
+fn wrong_call(cause: impl std::fmt::Display) -> anyhow::Error {
+    Call::command().error(ErrorKind::InvalidValue, format!("{cause:#}")).into()
+}
+
+impl Options {
+    /// The pairs to set: the game and the algorithm, if given, and then the rest.
+    fn with<'a>(
+        &'a self,
+        game: Option<&'a str>,
+        algorithm: Option<&'a str>,
+    ) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let named = [Some("Game").zip(game), Some("Algorithm").zip(algorithm)];
+        named
+            .into_iter()
+            .flatten()
+            .chain(self.pairs.iter().map(|(name, value)| (&**name, &**value)))
+    }
+
+    fn engine(&self, game: Option<&str>, algorithm: Option<&str>) -> Result<Engine> {
+        let mut engine = Engine::new();
+        for (name, value) in self.with(game, algorithm) {
+            engine.set_option(name, value).map_err(wrong_call)?;
+        }
+        Ok(engine)
+    }
+}
+
+fn run(call: Call) -> Result<ExitCode> {
+    match call.command {
+        Some(Command::Play(call)) => play::run(&call)?,
+        Some(Command::Solve(call)) => return solve::run(&call),
+        Some(Command::Bench) => bench::run()?,
+        None => {
+            let EngineCall { game, algorithm, options, batch, protocol } = call.engine;
+            let engine = options.engine(game.as_deref(), algorithm.as_deref())?;
+            protocol::serve(engine, Mode { protocol, batch })?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Reports an error on stderr. If that is closed too, there is nobody left to tell.
+fn warn(error: &anyhow::Error) {
+    let _ = writeln!(io::stderr(), "plyad: {error:#}");
+}
+
+/// Runs the `plyad` program on this process's arguments.
+pub fn main() -> ExitCode {
+    env_logger::init();
+    let call = Call::parse();
+    // Some commands search on the thread that they are called on, which needs a big stack.
+    let thread = thread_builder().name("plyad".into()).spawn(|| run(call));
+    let result = match thread.context("cannot start a thread").map(|thread| thread.join()) {
+        Ok(joined) => joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(error) => Err(error),
+    };
+    result.unwrap_or_else(|error| {
+        if let Some(wrong_call) = error.downcast_ref::<clap::Error>() {
+            wrong_call.exit();
+        }
+        // Whoever closes a pipe, as `head` does, has all that they want.
+        if error.downcast_ref::<io::Error>().is_none_or(|e| e.kind() != io::ErrorKind::BrokenPipe) {
+            warn(&error);
+        }
+        ExitCode::FAILURE
+    })
+}

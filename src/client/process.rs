@@ -1,0 +1,153 @@
+//! An engine's process, which never outlives ours.
+
+use std::fmt;
+use std::io::{BufReader, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::str::FromStr;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use crate::game::quote;
+use crate::protocol::read_line;
+
+/// How long an engine has to exit by itself once its input is closed.
+const TIME_TO_LEAVE: Duration = Duration::from_millis(200);
+
+/// Every child that may still be running.
+static CHILDREN: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn end(child: &Mutex<Child>) {
+    let mut child = lock(child);
+    // Either fails only if the child is gone already.
+    let _ = child.kill();
+    let _ = child.wait();
+}
+
+/// Makes Ctrl-C call `farewell`, end every engine, and exit with status 130.
+pub fn exit_on_interrupt(farewell: impl Fn() + Send + 'static) -> Result<()> {
+    let handler = move || {
+        // The lock is never released, so no engine is started or mourned from here on.
+        let children = lock(&CHILDREN);
+        farewell();
+        children.iter().filter_map(Weak::upgrade).for_each(|child| end(&child));
+        std::process::exit(130);
+    };
+    ctrlc::set_handler(handler).context("cannot catch Ctrl-C")
+}
+
+/// A program and its arguments.
+#[derive(Clone, Debug)]
+pub struct Launch(Vec<std::ffi::OsString>);
+
+impl Launch {
+    /// This very program.
+    pub fn plyad() -> Result<Self> {
+        Ok(Self(vec![std::env::current_exe().context("cannot find my own program")?.into()]))
+    }
+}
+
+impl FromStr for Launch {
+    type Err = anyhow::Error;
+
+    /// Splits a command as a shell would. The name of a file is taken whole, spaces and all.
+    fn from_str(command: &str) -> Result<Self> {
+        let is_file = std::path::Path::new(command).is_file();
+        let words = if is_file { Some(vec![command.into()]) } else { shlex::split(command) };
+        let words = words.filter(|words| !words.is_empty()).context("that is not a command")?;
+        Ok(Self(words.into_iter().map(Into::into).collect()))
+    }
+}
+
+/// How an engine can fail to answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Silence {
+    /// It exited, or closed a pipe.
+    Died,
+    /// It took too long.
+    Hung,
+}
+
+impl fmt::Display for Silence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Died => "the engine exited unexpectedly",
+            Self::Hung => "the engine did not answer in time",
+        })
+    }
+}
+
+impl std::error::Error for Silence {}
+
+/// A running engine.
+pub struct Process {
+    child: Arc<Mutex<Child>>,
+    stdin: Option<ChildStdin>,
+    lines: Receiver<String>,
+}
+
+impl Process {
+    pub fn start(Launch(words): &Launch) -> Result<Self> {
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        // The terminal's Ctrl-C is for us. If it reached the engine first, that would look a crash.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+
+        let mut children = lock(&CHILDREN);
+        let context = || format!("cannot start {}", quote(&words[0].to_string_lossy()));
+        let mut child = command.spawn().with_context(context)?;
+        let (stdin, stdout) = (child.stdin.take(), child.stdout.take().expect("it is piped"));
+        let child = Arc::new(Mutex::new(child));
+        children.retain(|child| child.strong_count() > 0);
+        children.push(Arc::downgrade(&child));
+        drop(children);
+
+        let (sender, lines) = sync_channel(1024);
+        let process = Self { child, stdin, lines };
+        thread::Builder::new().spawn(move || {
+            let mut stdout = BufReader::new(stdout);
+            while let Ok(Some((line, _))) = read_line(&mut stdout)
+                && sender.send(line).is_ok()
+            {}
+        })?;
+        Ok(process)
+    }
+
+    pub fn send(&mut self, line: &str) -> Result<(), Silence> {
+        log::debug!("to engine: {line}");
+        let stdin = self.stdin.as_mut().expect("it is open until the drop");
+        stdin.write_all(format!("{line}\n").as_bytes()).map_err(|_| died())
+    }
+
+    /// The next line, if it comes by `deadline`.
+    pub fn receive(&mut self, deadline: Instant) -> Result<String, Silence> {
+        let patience = deadline.checked_duration_since(Instant::now()).ok_or(Silence::Hung)?;
+        self.lines.recv_timeout(patience).map_err(|error| match error {
+            RecvTimeoutError::Timeout => Silence::Hung,
+            RecvTimeoutError::Disconnected => died(),
+        })
+    }
+}
+
+/// If it was Ctrl-C that ended the engine, this waits for the exit instead of reporting a death.
+fn died() -> Silence {
+    drop(lock(&CHILDREN));
+    Silence::Died
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.stdin = None;
+        let deadline = Instant::now() + TIME_TO_LEAVE;
+        while self.receive(deadline).is_ok() {}
+        end(&self.child);
+    }
+}

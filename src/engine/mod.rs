@@ -1,0 +1,118 @@
+//! The engine's state: a game, a position, options and memory. It speaks no protocol.
+
+mod options;
+mod position;
+mod registry;
+mod task;
+
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Result, anyhow, ensure};
+
+pub use options::{Declaration, Kind, algorithm_names};
+pub use position::Position;
+pub use task::Task;
+
+use crate::game::{Style, quote};
+use crate::search::{Algorithm, Limits, Memory};
+use options::Options;
+
+/// An engine. A refused call changes nothing, except that a refused position or game leaves it
+/// without a position, so that nobody gets an answer about the wrong one.
+pub struct Engine {
+    options: Options,
+    /// The start of the game that the options name.
+    start: Arc<dyn Position>,
+    /// The position, or why there is none.
+    position: Result<Arc<dyn Position>, String>,
+    memory: Arc<Mutex<Memory>>,
+}
+
+impl Engine {
+    /// An engine at the start of the default game, with the default options.
+    pub fn new() -> Self {
+        let options = Options::default();
+        let start = registry::start_of(&options.game).expect("the default game exists");
+        let memory = Arc::new(Mutex::new(Memory::new(options.hash)));
+        Self { options, position: Ok(start.clone()), start, memory }
+    }
+
+    /// The position, unless the last one was refused.
+    pub fn position(&self) -> Result<&dyn Position> {
+        self.position.as_deref().map_err(|refusal| anyhow!("{refusal}"))
+    }
+
+    /// The start of the game.
+    pub fn start(&self) -> &dyn Position {
+        &*self.start
+    }
+
+    /// How the client wants moves written.
+    pub fn style(&self) -> Style {
+        self.options.style
+    }
+
+    /// Whether the client wants to know which reply to ponder on.
+    pub fn ponders(&self) -> bool {
+        self.options.ponder
+    }
+
+    /// Goes back to the start, and forgets what earlier searches found.
+    pub fn new_game(&mut self) {
+        self.position = Ok(self.start.clone());
+        self.forget();
+    }
+
+    /// Sets up `fen`, or else the start, and plays `moves`, which white space separates.
+    /// Returns notices of whatever had to be mended.
+    pub fn set_position(&mut self, fen: Option<&str>, moves: &str) -> Result<Vec<String>> {
+        let mut notices = Vec::new();
+        let position = self.start.set_up(fen, moves, &mut notices);
+        self.position = Ok(position.map_err(|error| self.lose_position(error))?);
+        Ok(notices)
+    }
+
+    /// Records that the client meant to change the position, and failed.
+    pub fn lose_position(&mut self, error: anyhow::Error) -> anyhow::Error {
+        self.position = Err(format!("{error:#}"));
+        error
+    }
+
+    /// Prepares a search of the position, among the moves in `only` if there are any.
+    pub fn task(&self, limits: Limits, only: &str) -> Result<Task> {
+        let position = self.position.clone().map_err(|refusal| anyhow!(refusal))?;
+        let settings = self.options.search;
+        ensure!(
+            settings.algorithm != Algorithm::MonteCarlo || !limits.goal.is_solve(),
+            "'solve' needs another algorithm: montecarlo proves nothing"
+        );
+        let read = |text| {
+            let context = || format!("illegal move {} in searchmoves", quote(text));
+            position.read_move(text).map_err(|error| error.context(context()))
+        };
+        let mut only = only.split_whitespace().map(read).collect::<Result<Vec<_>>>()?;
+        only.sort_unstable_by_key(|mv| mv.0);
+        only.dedup();
+        Ok(Task::new(position, settings, limits, only, self.memory.clone()))
+    }
+
+    fn set_game(&mut self, name: &str, drops: bool) -> Result<()> {
+        self.start = registry::start_of(name).map_err(|error| self.lose_position(error))?;
+        self.options.game = name.to_ascii_lowercase();
+        self.options.style.drops = drops;
+        self.new_game();
+        Ok(())
+    }
+
+    fn set_hash(&mut self, mebibytes: usize) -> Result<()> {
+        let memory = Memory::new(mebibytes);
+        memory.check()?;
+        self.memory = Arc::new(Mutex::new(memory));
+        self.options.hash = mebibytes;
+        Ok(())
+    }
+
+    fn forget(&mut self) {
+        self.memory = Arc::new(Mutex::new(Memory::new(self.options.hash)));
+    }
+}

@@ -1,0 +1,151 @@
+//! The options: their names, ranges and effects.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::Engine;
+use super::registry::{DEFAULT_GAME, VARIANTS};
+use crate::game::{Policy, Style, quote};
+use crate::search::{Algorithm, Settings};
+
+const ALGORITHMS: [(&str, Algorithm); 5] = [
+    ("auto", Algorithm::Auto),
+    ("minimax", Algorithm::Minimax),
+    ("alphabeta", Algorithm::AlphaBeta),
+    ("montecarlo", Algorithm::MonteCarlo),
+    ("mcts", Algorithm::Mcts),
+];
+const POLICIES: [(&str, Policy); 2] = [("policy", Policy::Informed), ("uniform", Policy::Uniform)];
+
+/// The values of the `Algorithm` option.
+pub fn algorithm_names() -> [&'static str; 5] {
+    ALGORITHMS.map(|(name, _)| name)
+}
+
+/// The options' values.
+pub struct Options {
+    pub game: String,
+    pub style: Style,
+    pub search: Settings,
+    pub hash: usize,
+    pub ponder: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let search = Settings {
+            algorithm: Algorithm::Auto,
+            policy: Policy::Informed,
+            exploration: 70,
+            seed: 0,
+            threads: 1,
+            lines: 1,
+            overhead: Duration::from_millis(10),
+        };
+        Self { game: DEFAULT_GAME.into(), style: Style::default(), search, hash: 64, ponder: false }
+    }
+}
+
+/// An option as a client sees it.
+pub struct Declaration {
+    /// Its name.
+    pub name: &'static str,
+    /// Its type and value.
+    pub kind: Kind,
+}
+
+/// An option's type, its value, and what setting it does.
+pub enum Kind {
+    /// True or false.
+    Check(bool, fn(&mut Engine, bool)),
+    /// A whole number in a range.
+    Spin(u64, [u64; 2], fn(&mut Engine, u64) -> Result<()>),
+    /// One of some words. The value is the word's index.
+    Combo(usize, Vec<&'static str>, fn(&mut Engine, usize) -> Result<()>),
+    /// Any text.
+    Text(String, fn(&mut Engine, &str) -> Result<()>),
+    /// An action.
+    Button(fn(&mut Engine)),
+}
+
+fn combo<T: PartialEq>(
+    choices: &[(&'static str, T)],
+    value: T,
+    set: fn(&mut Engine, usize) -> Result<()>,
+) -> Kind {
+    let index = choices.iter().position(|(_, choice)| *choice == value).unwrap_or_default();
+    Kind::Combo(index, choices.iter().map(|&(name, _)| name).collect(), set)
+}
+
+/// Stores a value that nothing can refuse.
+fn put<T>(place: &mut T, value: T) -> Result<()> {
+    *place = value;
+    Ok(())
+}
+
+impl Engine {
+    /// Every option, with its present value.
+    pub fn declarations(&self) -> Vec<Declaration> {
+        use Kind::{Button, Check, Combo, Spin, Text};
+        let Options { game, search, hash, ponder, .. } = &self.options;
+        let variant = VARIANTS.iter().position(|name| *name == game.replace("connect4", "cfour"));
+        let overhead = search.overhead.as_millis() as u64;
+        #[rustfmt::skip]
+        let options = [
+            ("Game", Text(game.clone(), |e, name| e.set_game(name, false))),
+            ("UCI_Variant", Combo(variant.unwrap_or(0), VARIANTS.into(),
+                |e, index| e.set_game(VARIANTS[index], true))),
+            ("Algorithm", combo(&ALGORITHMS, search.algorithm,
+                |e, index| put(&mut e.options.search.algorithm, ALGORITHMS[index].1))),
+            ("Playout", combo(&POLICIES, search.policy, |e, index| {
+                e.forget();
+                put(&mut e.options.search.policy, POLICIES[index].1)
+            })),
+            ("Exploration", Spin(search.exploration.into(), [0, 1000],
+                |e, n| put(&mut e.options.search.exploration, n as u32))),
+            ("Seed", Spin(search.seed, [0, i32::MAX as u64],
+                |e, n| put(&mut e.options.search.seed, n))),
+            ("Threads", Spin(search.threads as u64, [1, 256],
+                |e, n| put(&mut e.options.search.threads, n as usize))),
+            ("Hash", Spin(*hash as u64, [1, 1 << 20], |e, n| e.set_hash(n as usize))),
+            ("Clear Hash", Button(Self::forget)),
+            ("MultiPV", Spin(search.lines as u64, [1, 500],
+                |e, n| put(&mut e.options.search.lines, n as usize))),
+            ("Ponder", Check(*ponder, |e, on| e.options.ponder = on)),
+            ("Move Overhead", Spin(overhead, [0, 10_000],
+                |e, n| put(&mut e.options.search.overhead, Duration::from_millis(n)))),
+        ];
+        options.into_iter().map(|(name, kind)| Declaration { name, kind }).collect()
+    }
+
+    /// Sets an option. Its name may be in any letter case, with any white space.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        let wanted = name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let declared =
+            self.declarations().into_iter().find(|o| o.name.eq_ignore_ascii_case(&wanted));
+        let Declaration { name, kind } =
+            declared.with_context(|| format!("unknown option {}", quote(name)))?;
+        let refuse = |expected: String| anyhow!("{name} takes {expected}, not {}", quote(value));
+        match kind {
+            Kind::Check(_, set) => {
+                let on = value.to_ascii_lowercase().parse();
+                set(self, on.map_err(|_| refuse("true or false".into()))?);
+            }
+            Kind::Spin(_, [least, most], set) => match value.parse() {
+                Ok(number) if (least..=most).contains(&number) => set(self, number)?,
+                _ => bail!(refuse(format!("a number from {least} to {most}"))),
+            },
+            Kind::Combo(_, choices, set) => {
+                let Some(index) = choices.iter().position(|c| c.eq_ignore_ascii_case(value)) else {
+                    let error = refuse(format!("one of {}", choices.join(", ")));
+                    bail!(if name == "UCI_Variant" { self.lose_position(error) } else { error });
+                };
+                set(self, index)?;
+            }
+            Kind::Text(_, set) => set(self, value)?,
+            Kind::Button(press) => press(self),
+        }
+        Ok(())
+    }
+}

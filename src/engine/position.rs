@@ -1,0 +1,153 @@
+//! The one dynamic seam: a position of any game. Calls cross it per command, never per node.
+
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result, ensure};
+
+use crate::game::{Move, Notation, Outcome, Searchable, Side, Style, quote};
+use crate::search::{self, Answer, Context, Limits, Request, Settings, Signals};
+
+/// A position, with the moves that led to it. It never changes, so threads can share it.
+pub trait Position: Send + Sync {
+    /// In this position's game: `fen`, or else this position, and then `moves`.
+    fn set_up(
+        &self,
+        fen: Option<&str>,
+        moves: &str,
+        notices: &mut Vec<String>,
+    ) -> Result<Arc<dyn Position>>;
+
+    /// Whose turn it is.
+    fn side_to_move(&self) -> Side;
+
+    /// How the game ended, if it has.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// Whether the game has a longest length, so that every search of it ends.
+    fn is_finite(&self) -> bool;
+
+    /// The legal moves.
+    fn moves(&self) -> Vec<Move>;
+
+    /// The legal move that `text` names.
+    fn read_move(&self, text: &str) -> Result<Move>;
+
+    /// Whether a run of digits can stand for a move each.
+    fn has_digit_moves(&self) -> bool;
+
+    /// The names of `moves`, played one after another from here.
+    fn name_line(&self, moves: &[Move], style: Style) -> Vec<String>;
+
+    /// The position as a FEN.
+    fn fen(&self, style: Style) -> String;
+
+    /// A picture of the board.
+    fn diagram(&self) -> Vec<String>;
+
+    /// See [`search::perft`].
+    fn perft(&self, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>>;
+
+    /// See [`search::search`].
+    fn search(
+        &self,
+        how: Settings,
+        limits: Limits,
+        only: &[Move],
+        context: Context,
+    ) -> Result<Answer>;
+}
+
+/// The position where `game` starts.
+pub fn start<G: Searchable + Notation>(game: G) -> Arc<dyn Position> {
+    Arc::new(Played { origin: game.hash(), game, moves: Vec::new() })
+}
+
+struct Played<G> {
+    game: G,
+    /// The hash of the position before `moves`.
+    origin: u64,
+    moves: Vec<Move>,
+}
+
+impl<G: Searchable + Notation> Position for Played<G> {
+    fn set_up(
+        &self,
+        fen: Option<&str>,
+        moves: &str,
+        notices: &mut Vec<String>,
+    ) -> Result<Arc<dyn Position>> {
+        let read = |fen| {
+            self.game.read_fen(fen, notices).with_context(|| format!("bad FEN {}", quote(fen)))
+        };
+        let game = fen.map_or_else(|| Ok(self.game.clone()), read)?;
+        let mut played = Self { origin: game.hash(), game, moves: Vec::new() };
+        for (text, ply) in moves.split_whitespace().zip(1..) {
+            let context = || format!("illegal move {} at ply {ply}", quote(text));
+            let mv = played.read_move(text).with_context(context)?;
+            played.game.make(mv);
+            played.moves.push(mv);
+        }
+        Ok(Arc::new(played))
+    }
+
+    fn side_to_move(&self) -> Side {
+        self.game.side_to_move()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.game.outcome()
+    }
+
+    fn is_finite(&self) -> bool {
+        self.game.plies_left().is_some()
+    }
+
+    fn moves(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        self.game.list_moves(&mut moves);
+        moves
+    }
+
+    fn read_move(&self, text: &str) -> Result<Move> {
+        ensure!(self.game.outcome().is_none(), "the game is over");
+        self.game.read_move(text)
+    }
+
+    fn has_digit_moves(&self) -> bool {
+        G::DIGIT_MOVES
+    }
+
+    fn name_line(&self, moves: &[Move], style: Style) -> Vec<String> {
+        let mut game = self.game.clone();
+        let name = |&mv| {
+            let name = game.move_name(mv, style);
+            game.make(mv);
+            name
+        };
+        moves.iter().map(name).collect()
+    }
+
+    fn fen(&self, style: Style) -> String {
+        self.game.fen(style)
+    }
+
+    fn diagram(&self) -> Vec<String> {
+        self.game.diagram()
+    }
+
+    fn perft(&self, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>> {
+        search::perft(&self.game, depth, signals)
+    }
+
+    fn search(
+        &self,
+        how: Settings,
+        limits: Limits,
+        only: &[Move],
+        context: Context,
+    ) -> Result<Answer> {
+        let (only, played) = (only.to_vec(), self.moves.clone());
+        let request = Request { settings: how, limits, only, origin: self.origin, played };
+        search::search(&self.game, &request, context)
+    }
+}

@@ -1,0 +1,45 @@
+//! The games by name. This is the only place that names a concrete game.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+use nom::character::complete::{one_of, u32};
+use nom::combinator::all_consuming;
+use nom::multi::separated_list1;
+use nom::{IResult, Parser};
+
+use super::position::{Position, start};
+use crate::game::quote;
+use crate::games::{Connect4, Mnk};
+
+/// The game that the engine starts on.
+pub const DEFAULT_GAME: &str = "tictactoe";
+/// The games that GUIs know as variants of chess.
+pub const VARIANTS: &[&str] = &["tictactoe", "cfour"];
+const FORMS: &str = "tictactoe, mnk:WxHxK or connect4[:WxH]";
+
+/// The start of the game called `name`, such as `connect4:8x7`.
+pub fn start_of(name: &str) -> Result<Arc<dyn Position>> {
+    look_up(&name.to_ascii_lowercase()).with_context(|| format!("bad game {}", quote(name)))
+}
+
+fn look_up(name: &str) -> Result<Arc<dyn Position>> {
+    let (family, sizes) = match name.split_once(':') {
+        Some((family, text)) => (family, sizes(text).map_err(|_| anyhow!("expected {FORMS}"))?.1),
+        None => (name, Vec::new()),
+    };
+    Ok(match (family, sizes.as_slice()) {
+        ("tictactoe", []) => start(Mnk::new(3, 3, 3)?),
+        ("mnk", &[width, height, k]) => start(Mnk::new(width, height, k)?),
+        ("connect4" | "cfour", []) => start(Connect4::<u64>::new(7, 6)?),
+        ("connect4" | "cfour", &[width @ ..8, height]) => {
+            start(Connect4::<u64>::new(width, height)?)
+        }
+        ("connect4" | "cfour", &[width, height]) => start(Connect4::<u128>::new(width, height)?),
+        _ => bail!("expected {FORMS}"),
+    })
+}
+
+fn sizes(text: &str) -> IResult<&str, Vec<u32>> {
+    all_consuming(separated_list1(one_of("x"), u32)).parse(text)
+}

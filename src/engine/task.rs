@@ -1,0 +1,55 @@
+//! A search that is ready to run on any thread.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use anyhow::{Result, anyhow};
+
+use super::Position;
+use crate::game::Move;
+use crate::search::{Answer, Context, Limits, Memory, Report, Settings, Signals};
+
+/// A search, with all that it needs of the engine.
+pub struct Task {
+    /// What is searched.
+    pub position: Arc<dyn Position>,
+    /// For how long.
+    pub limits: Limits,
+    settings: Settings,
+    only: Vec<Move>,
+    memory: Arc<Mutex<Memory>>,
+}
+
+impl Task {
+    pub(super) fn new(
+        position: Arc<dyn Position>,
+        settings: Settings,
+        limits: Limits,
+        only: Vec<Move>,
+        memory: Arc<Mutex<Memory>>,
+    ) -> Self {
+        Self { position, limits, settings, only, memory }
+    }
+
+    /// Searches, on a clock that began at `start`. The thread needs a big stack.
+    pub fn run(
+        &self,
+        signals: &Signals,
+        start: Instant,
+        observer: Option<&(dyn Fn(Report) + Sync)>,
+    ) -> Result<Answer> {
+        let mut memory = self.memory.lock().unwrap_or_else(PoisonError::into_inner);
+        let context = Context { signals, start, memory: &mut memory, observer };
+        let search = || self.position.search(self.settings, self.limits, &self.only, context);
+        catch_unwind(AssertUnwindSafe(search)).unwrap_or_else(|_| {
+            memory.clear();
+            Err(anyhow!("the search failed through a bug in Plyad"))
+        })
+    }
+
+    /// A move to play if the search fails.
+    pub fn fallback(&self) -> Option<Move> {
+        self.only.first().copied().or_else(|| self.position.moves().first().copied())
+    }
+}

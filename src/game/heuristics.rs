@@ -1,0 +1,56 @@
+//! What a game knows about good positions and good moves.
+
+use super::{Game, Move, Proof, Score};
+
+/// What a position's immediate tactics say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Probe {
+    /// The result and its distance are exact. Wins and losses are at most two plies away.
+    Decided(Proof),
+    /// The side to move must answer a threat, so the position is too sharp to evaluate.
+    Forced,
+    /// Nothing is pressing.
+    Open,
+}
+
+/// Evaluation and move ordering.
+///
+/// The *candidates* of a position that is not [`Probe::Decided`] are its
+/// [`quiet_moves`](Self::quiet_moves) and [`remote_moves`](Self::remote_moves), each given once,
+/// with a rank: the highest is tried first. Proofs rest on them, so a legal move may be left out
+/// only if some candidate is at least as good.
+pub trait Heuristics: Game {
+    /// A guess at the value for the side to move, within `MAX_ESTIMATE`.
+    fn evaluate(&self) -> Score {
+        0
+    }
+
+    /// Looks at the immediate tactics. It may miss an ending that shows as a lack of candidates.
+    fn probe(&self) -> Probe {
+        match self.outcome() {
+            Some(outcome) => Probe::Decided(Proof::of(outcome, self.side_to_move())),
+            None => Probe::Open,
+        }
+    }
+
+    /// The result of a position that the probe left open, but that has no candidates.
+    fn final_result(&self) -> Proof {
+        let outcome = self.outcome().expect("only a finished game has no candidates");
+        Proof::of(outcome, self.side_to_move())
+    }
+
+    /// The ordinary candidates.
+    fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
+        self.legal_moves(|mv| visit(mv, 0));
+    }
+
+    /// Candidates so unpromising that alpha-beta tries them only when all others lose.
+    fn remote_moves(&self, _visit: impl FnMut(Move, i32)) {}
+
+    /// All the candidates.
+    #[inline(always)]
+    fn candidates(&self, mut visit: impl FnMut(Move, i32)) {
+        self.quiet_moves(&mut visit);
+        self.remote_moves(&mut visit);
+    }
+}

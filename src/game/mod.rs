@@ -1,0 +1,25 @@
+//! What a game tells the search, and the values that pass between them.
+//!
+//! [`Game`] holds the rules. [`Heuristics`], [`Exact`] and [`Playout`] make the searches faster,
+//! and their defaults are correct for any game. [`Notation`] is for the protocols.
+
+mod exact;
+mod heuristics;
+mod notation;
+mod playout;
+mod random;
+mod rules;
+pub mod score;
+
+pub use exact::Exact;
+pub use heuristics::{Heuristics, Probe};
+pub use notation::{Notation, Style, quote};
+pub use playout::{Playout, Policy};
+pub use random::{Random, scramble};
+pub use rules::{Game, Move, Outcome, Side};
+pub use score::{Proof, Score, Value};
+
+/// A game that all the algorithms can search.
+pub trait Searchable: Exact + Playout {}
+
+impl<G: Exact + Playout> Searchable for G {}

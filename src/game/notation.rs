@@ -1,0 +1,48 @@
+//! Positions and moves as text.
+
+use anyhow::Result;
+
+use super::{Game, Move};
+
+/// The client's preferences, where a game has more than one way to write something.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Style {
+    /// Write a placed stone as a piece drop, `P@d1`, as Cute Chess does.
+    pub drops: bool,
+}
+
+/// Reading and writing a game's text. Errors name the cause, for users to read.
+pub trait Notation: Game {
+    /// Whether each move can be one digit, so that `4453` may stand for four moves in a file.
+    const DIGIT_MOVES: bool = false;
+
+    /// The position that `fen` describes, under the rules and on the board of `self`.
+    /// Whatever had to be mended is explained in `notices`.
+    fn read_fen(&self, fen: &str, notices: &mut Vec<String>) -> Result<Self>;
+
+    /// The position as a FEN.
+    fn fen(&self, style: Style) -> String;
+
+    /// The legal move that `text` names. The game must not be over.
+    fn read_move(&self, text: &str) -> Result<Move>;
+
+    /// The name of a legal move.
+    fn move_name(&self, mv: Move, style: Style) -> String;
+
+    /// A picture of the board with its coordinates, a string for each row.
+    fn diagram(&self) -> Vec<String>;
+}
+
+/// A user's text, made safe and short enough for a one-line message.
+pub fn quote(text: &str) -> String {
+    const LONGEST: usize = 100;
+    let mut quoted = String::from("'");
+    for symbol in text.chars().take(LONGEST) {
+        if symbol.is_control() || (symbol.is_whitespace() && symbol != ' ') {
+            quoted.extend(symbol.escape_default());
+        } else {
+            quoted.push(symbol);
+        }
+    }
+    quoted + if text.chars().nth(LONGEST).is_some() { "...'" } else { "'" }
+}

@@ -1,0 +1,120 @@
+//! The rules of a two-player game of perfect information.
+
+use std::ops::Not;
+
+use bytemuck::Zeroable;
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The player who usually starts: `x`, or White in chess.
+    First,
+    /// The other player.
+    Second,
+}
+
+impl Side {
+    /// Both players, in the order of their indices.
+    pub const BOTH: [Self; 2] = [Self::First, Self::Second];
+
+    /// 0 or 1, for tables with an entry per player.
+    pub fn index(self) -> usize {
+        self as usize
+    }
+}
+
+impl Not for Side {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::First => Self::Second,
+            Self::Second => Self::First,
+        }
+    }
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// This player won.
+    Win(Side),
+    /// Nobody won.
+    Draw,
+}
+
+impl Outcome {
+    /// What `side` earned, in half points: 2 for a win, 1 for a draw, 0 for a loss.
+    pub fn half_points(self, side: Side) -> u32 {
+        match self {
+            Self::Win(winner) => 2 * u32::from(winner == side),
+            Self::Draw => 1,
+        }
+    }
+}
+
+/// A move, in an encoding that only its game knows. Any value but `u16::MAX` will do.
+///
+/// One small type for all games keeps table entries compact and the tables free of generics.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+pub struct Move(pub u16);
+
+impl Move {
+    /// Stands for "no move" in packed tables.
+    pub const NONE: Self = Self(u16::MAX);
+}
+
+/// A position, and the rules that lead on from it. The players alternate; a pass is a move.
+///
+/// Simulations reset their board with `clone_from`, so that should not allocate.
+pub trait Game: Clone + Send + Sync + 'static {
+    /// What [`unmake`](Self::unmake) needs. For a small board, that is the old board.
+    type Undo;
+
+    /// Whose turn it is.
+    fn side_to_move(&self) -> Side;
+
+    /// Calls `visit` with each legal move. The game must not be over.
+    fn legal_moves(&self, visit: impl FnMut(Move));
+
+    /// Plays a legal move.
+    fn make(&mut self, mv: Move) -> Self::Undo;
+
+    /// Takes back the last move made.
+    fn unmake(&mut self, mv: Move, undo: Self::Undo);
+
+    /// How the game ended, or `None` while there is a move to play.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// A well-mixed hash of the position, the side to move included.
+    fn hash(&self) -> u64;
+
+    /// The most plies that the game can still last, if the rules bound that.
+    fn plies_left(&self) -> Option<u32> {
+        None
+    }
+
+    /// Whether `mv` is legal here. It may come from any position of the same game.
+    fn is_legal(&self, mv: Move) -> bool {
+        let mut found = false;
+        self.legal_moves(|legal| found |= legal == mv);
+        found
+    }
+
+    /// Replaces the contents of `moves` with the legal moves: none, once the game is over.
+    fn list_moves(&self, moves: &mut Vec<Move>) {
+        moves.clear();
+        if self.outcome().is_none() {
+            self.legal_moves(|mv| moves.push(mv));
+        }
+    }
+
+    /// Calls `look` on the position after `mv`, and takes the move back.
+    #[inline(always)]
+    fn after<T>(&mut self, mv: Move, look: impl FnOnce(&mut Self) -> T) -> T {
+        let undo = self.make(mv);
+        let seen = look(self);
+        self.unmake(mv, undo);
+        seen
+    }
+}

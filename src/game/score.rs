@@ -1,0 +1,117 @@
+//! Values of positions: estimates, proofs, and the integer scale that orders both.
+
+use super::{Outcome, Side};
+
+/// A value for the side to move. Estimates lie within [`MAX_ESTIMATE`]; beyond it,
+/// `WIN - n` is a win `n` plies from the root, and `n - WIN` such a loss.
+pub type Score = i32;
+
+/// The score of a game already won.
+pub const WIN: Score = 32_000;
+/// Above every score.
+pub const INFINITY: Score = WIN + 1;
+/// The largest estimate.
+pub const MAX_ESTIMATE: Score = 30_000;
+/// No search looks further from its root.
+pub const MAX_PLY: usize = 512;
+
+/// Whether `score` is a win or a loss rather than an estimate.
+pub fn is_decisive(score: Score) -> bool {
+    score.abs() > MAX_ESTIMATE
+}
+
+/// Moves the ending of a decisive score `plies` further away, or nearer if negative.
+/// Tables count distances from the position itself, and searches from their root.
+pub fn delayed(score: Score, plies: i32) -> Score {
+    if is_decisive(score) { score - score.signum() * plies } else { score }
+}
+
+/// A certain result for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// A win within this many plies.
+    Win(u32),
+    /// A draw.
+    Draw,
+    /// A loss within this many plies.
+    Loss(u32),
+}
+
+impl Proof {
+    /// The result of a finished game for `side`.
+    pub fn of(outcome: Outcome, side: Side) -> Self {
+        match outcome {
+            Outcome::Win(winner) if winner == side => Self::Win(0),
+            Outcome::Win(_) => Self::Loss(0),
+            Outcome::Draw => Self::Draw,
+        }
+    }
+
+    /// Reads a root score that is known to be exact.
+    pub fn from_score(score: Score) -> Self {
+        let plies = (WIN - score.abs()) as u32;
+        match score {
+            0 => Self::Draw,
+            1.. => Self::Win(plies),
+            _ => Self::Loss(plies),
+        }
+    }
+
+    /// `win`, `draw` or `loss`.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Win(_) => "win",
+            Self::Draw => "draw",
+            Self::Loss(_) => "loss",
+        }
+    }
+
+    /// The score of this result in a position `ply` plies from the root.
+    #[inline(always)]
+    pub fn score(self, ply: usize) -> Score {
+        match self {
+            Self::Win(plies) => WIN - ply as Score - plies as Score,
+            Self::Draw => 0,
+            Self::Loss(plies) => ply as Score + plies as Score - WIN,
+        }
+    }
+}
+
+/// What a search reports of a position. Only a [`Proof`] is ever shown as a mate or as solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value {
+    /// A guess, where 100 is about a pawn in chess.
+    Estimate(Score),
+    /// A certainty.
+    Proven(Proof),
+}
+
+impl Value {
+    /// Reads a root score. Zero stays an estimate, since the scale cannot tell it from a draw.
+    pub fn from_score(score: Score) -> Self {
+        if is_decisive(score) {
+            Self::Proven(Proof::from_score(score))
+        } else {
+            Self::Estimate(score)
+        }
+    }
+
+    /// The estimate for an expected result between 0 and 1, on the Elo curve.
+    pub fn from_win_rate(rate: f64) -> Self {
+        // `libm` rounds alike on every machine.
+        Self::Estimate((400.0 * libm::log10(rate / (1.0 - rate))).round() as Score)
+    }
+
+    /// Whether this is a proven win in at most `plies`.
+    pub fn wins_within(self, plies: u32) -> bool {
+        matches!(self, Self::Proven(Proof::Win(needed)) if needed <= plies)
+    }
+
+    /// The value's place on the common scale.
+    pub fn score(self) -> Score {
+        match self {
+            Self::Estimate(score) => score,
+            Self::Proven(proof) => proof.score(0),
+        }
+    }
+}

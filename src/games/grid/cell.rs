@@ -1,0 +1,56 @@
+//! Cells and their names.
+
+use std::fmt;
+
+use anyhow::{Result, bail, ensure};
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::{char, i64, satisfy, u32};
+use nom::combinator::{all_consuming, opt};
+use nom::sequence::{preceded, separated_pair};
+use nom::{IResult, Parser};
+
+use super::Size;
+use crate::game::Style;
+
+/// A cell, counted from zero at the bottom left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    /// The column.
+    pub x: u8,
+    /// The row.
+    pub y: u8,
+}
+
+impl Cell {
+    /// Reads `b2`, `P@b2`, or `x,y` counted from zero at the top left.
+    pub fn read(text: &str, size: Size) -> Result<Self> {
+        let (width, height) = (i64::from(size.width), i64::from(size.height));
+        let from_top =
+            separated_pair(i64, char(','), i64).map(|(x, y)| (x, (height - 1).saturating_sub(y)));
+        let Ok((_, (x, y))) = all_consuming(named.or(from_top)).parse(text) else {
+            bail!("expected a cell, such as a1 or 0,0");
+        };
+        ensure!(
+            (0..width).contains(&x) && (0..height).contains(&y),
+            "that is off the {width}x{height} board"
+        );
+        Ok(Self { x: x as u8, y: y as u8 })
+    }
+
+    /// The name of the move that puts a stone here.
+    pub fn move_name(self, style: Style) -> String {
+        format!("{}{self}", if style.drops { "P@" } else { "" })
+    }
+}
+
+fn named(text: &str) -> IResult<&str, (i64, i64)> {
+    preceded(opt(tag_no_case("p@")), (satisfy(|c| c.is_ascii_alphabetic()), u32))
+        .map(|(file, row)| (file.to_ascii_lowercase() as i64 - 'a' as i64, i64::from(row) - 1))
+        .parse(text)
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", char::from(b'a' + self.x), self.y + 1)
+    }
+}

@@ -1,0 +1,108 @@
+//! Threats, evaluation and move order in m,n,k games, all from the live windows.
+
+use super::{Mnk, for_each_in_row, to_move};
+use crate::game::score::MAX_ESTIMATE;
+use crate::game::{Game, Heuristics, Move, Probe, Proof, Score, Side};
+use crate::games::grid::Cell;
+
+/// Boards of up to this many cells are small enough to treat no cell as remote.
+const SMALL_BOARD: usize = 49;
+
+/// What a live window is worth when it lacks `missing` of its `k` stones.
+#[inline(always)]
+pub fn window_worth(k: u32, missing: u32) -> Score {
+    const BY_MISSING: [Score; 5] = [200, 80, 36, 10, 2];
+    let stones = (k - missing) as Score;
+    // The last term tells stones apart in windows that are still far from complete.
+    if stones == 0 { 0 } else { BY_MISSING.get(missing as usize).unwrap_or(&0) + stones }
+}
+
+impl Mnk {
+    /// How much a stone on `cell` would build and block. Zero means that it is in no live window.
+    #[inline(always)]
+    fn urgency(&self, cell: Cell) -> i32 {
+        let mut urgency = 0;
+        for (side, weight) in [(self.side, 5), (!self.side, 4)] {
+            self.lines.live_windows(self.k, side, cell, |_, gaps| {
+                urgency += weight << (2 * 6u32.saturating_sub(gaps.count_ones()));
+            });
+        }
+        urgency
+    }
+
+    /// The cells of row `y` within two steps of a stone. On an empty board, that is the centre.
+    #[inline(always)]
+    fn near_stones(&self, y: usize) -> u32 {
+        if self.size.area() <= SMALL_BOARD {
+            return u32::MAX;
+        }
+        if self.tally.empty_cells as usize == self.size.area() {
+            return u32::from(y == usize::from(self.size.height / 2)) << (self.size.width / 2);
+        }
+        let around = y.saturating_sub(2)..self.rows().end.min(y + 3);
+        let stones = around.fold(0, |stones, y| stones | self.lines.filled_in_row(y));
+        stones | stones << 1 | stones << 2 | stones >> 1 | stones >> 2
+    }
+
+    /// Ranks the empty cells that `choose` picks from each row. Cells in no live window are left
+    /// out: a stone there is a pass, and a stone anywhere else is never worse than a pass.
+    #[inline(always)]
+    fn rank_cells(&self, choose: impl Fn(usize) -> u32, mut visit: impl FnMut(Move, i32)) {
+        for y in self.rows() {
+            for_each_in_row(
+                y,
+                self.lines.empty_in_row(y) & choose(y),
+                #[inline(always)]
+                |cell| match self.urgency(cell) {
+                    0 => {}
+                    urgency => visit(to_move(cell), urgency),
+                },
+            );
+        }
+    }
+
+    /// The cell that must be blocked, if the opponent threatens to win.
+    #[inline(always)]
+    pub(super) fn block(&self) -> Option<Cell> {
+        self.tally.threats[(!self.side).index()].first()
+    }
+}
+
+impl Heuristics for Mnk {
+    #[inline(always)]
+    fn evaluate(&self) -> Score {
+        let worth = |side: Side| self.tally.worth[side.index()];
+        // The mover's windows are a stone nearer to completion than they look.
+        (worth(self.side) * 5 / 4 - worth(!self.side)).clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
+    }
+
+    #[inline(always)]
+    fn probe(&self) -> Probe {
+        if let Some(outcome) = self.outcome() {
+            return Probe::Decided(Proof::of(outcome, self.side));
+        }
+        let threats = |side: Side| self.tally.threats[side.index()].count();
+        match (threats(self.side), threats(!self.side)) {
+            (1.., _) => Probe::Decided(Proof::Win(1)),
+            (0, 2..) => Probe::Decided(Proof::Loss(2)),
+            (0, 1) => Probe::Forced,
+            (0, 0) if self.tally.potential == [0, 0] => Probe::Decided(Proof::Draw),
+            (0, 0) => Probe::Open,
+        }
+    }
+
+    #[inline(always)]
+    fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
+        match self.block() {
+            Some(cell) => visit(to_move(cell), 0),
+            None => self.rank_cells(|y| self.near_stones(y), visit),
+        }
+    }
+
+    #[inline(always)]
+    fn remote_moves(&self, visit: impl FnMut(Move, i32)) {
+        if self.size.area() > SMALL_BOARD && self.block().is_none() {
+            self.rank_cells(|y| !self.near_stones(y), visit);
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The m,n,k games: K or more in a row wins, on a board of up to 20x20.
+
+mod exact;
+mod heuristics;
+mod lines;
+mod notation;
+mod playout;
+mod threats;
+
+use anyhow::{Result, ensure};
+
+use super::grid::{Cell, Size};
+use crate::game::{Game, Move, Outcome, Score, Side, scramble};
+use heuristics::window_worth;
+use lines::{Lines, MAX_SIDE};
+use threats::Threats;
+
+/// A position of an m,n,k game.
+#[derive(Clone, Debug)]
+pub struct Mnk {
+    size: Size,
+    k: u32,
+    side: Side,
+    lines: Lines,
+    tally: Tally,
+}
+
+/// All that is kept up to date move by move, so that no node scans the board.
+/// The arrays have an entry for each side.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    empty_cells: u32,
+    winner: Option<Side>,
+    hash: u64,
+    /// The stones as a number in base 3, if the board is small enough.
+    code: u128,
+    threats: [Threats; 2],
+    /// The sum of `window_worth` over the live windows.
+    worth: [Score; 2],
+    /// The sum of 2 to the number of stones over the live windows.
+    potential: [u32; 2],
+}
+
+fn to_move(cell: Cell) -> Move {
+    Move(u16::from(cell.y) << 5 | u16::from(cell.x))
+}
+
+fn to_cell(mv: Move) -> Cell {
+    Cell { x: (mv.0 & 31) as u8, y: (mv.0 >> 5) as u8 }
+}
+
+/// Calls `visit` with each cell of row `y` whose bit is set in `row`.
+#[inline(always)]
+fn for_each_in_row(y: usize, mut row: u32, mut visit: impl FnMut(Cell)) {
+    while row != 0 {
+        visit(Cell { x: row.trailing_zeros() as u8, y: y as u8 });
+        row &= row - 1;
+    }
+}
+
+impl Mnk {
+    /// An empty board.
+    pub fn new(width: u32, height: u32, k: u32) -> Result<Self> {
+        let sides = 1..=MAX_SIDE as u32;
+        ensure!(
+            sides.contains(&width) && sides.contains(&height),
+            "the width and height run from 1 to {MAX_SIDE}"
+        );
+        let longest = width.max(height);
+        ensure!((1..=longest).contains(&k), "on that board K runs from 1 to {longest}");
+
+        let size = Size { width: width as u8, height: height as u8 };
+        let [across, up] = [width, height].map(|side| (side + 1).saturating_sub(k));
+        let windows = across * height + up * width + 2 * across * up;
+        let mut tally =
+            Tally { empty_cells: width * height, potential: [windows; 2], ..Tally::default() };
+        if k == 1 {
+            size.cells().for_each(|cell| tally.threats.iter_mut().for_each(|t| t.insert(cell)));
+        }
+        Ok(Self { size, k, side: Side::First, lines: Lines::new(size), tally })
+    }
+
+    #[inline(always)]
+    fn rows(&self) -> std::ops::Range<usize> {
+        0..usize::from(self.size.height).min(MAX_SIDE)
+    }
+
+    /// Puts a stone on an empty cell, whoever is to move.
+    #[inline(always)]
+    fn place(&mut self, side: Side, cell: Cell) {
+        let (us, them, k) = (side.index(), (!side).index(), self.k);
+        self.tally.code += self.digit(side, cell);
+        let tally = &mut self.tally;
+        if tally.threats[us].remove(cell) {
+            tally.winner = Some(side);
+        }
+        tally.threats[them].remove(cell);
+        tally.empty_cells -= 1;
+        tally.hash ^= scramble(u64::from(to_move(cell).0) << 1 | us as u64);
+
+        self.lines.live_windows(k, side, cell, |crossing, gaps| {
+            let missing = gaps.count_ones();
+            tally.worth[us] += window_worth(k, missing - 1) - window_worth(k, missing);
+            tally.potential[us] += 1 << (k - missing);
+            if missing == 2 {
+                let last_gap = (gaps ^ (1 << crossing.place)).trailing_zeros();
+                tally.threats[us].insert(crossing.cell_at(cell, last_gap));
+            }
+        });
+        self.lines.live_windows(k, !side, cell, |_, gaps| {
+            tally.worth[them] -= window_worth(k, gaps.count_ones());
+            tally.potential[them] -= 1 << (k - gaps.count_ones());
+        });
+        self.lines.toggle(side, cell);
+    }
+}
+
+impl Game for Mnk {
+    type Undo = Tally;
+
+    #[inline(always)]
+    fn side_to_move(&self) -> Side {
+        self.side
+    }
+
+    #[inline(always)]
+    fn legal_moves(&self, mut visit: impl FnMut(Move)) {
+        for y in self.rows() {
+            for_each_in_row(y, self.lines.empty_in_row(y), |cell| visit(to_move(cell)));
+        }
+    }
+
+    #[inline(always)]
+    fn make(&mut self, mv: Move) -> Tally {
+        let before = self.tally;
+        self.place(self.side, to_cell(mv));
+        self.side = !self.side;
+        before
+    }
+
+    #[inline(always)]
+    fn unmake(&mut self, mv: Move, before: Tally) {
+        self.side = !self.side;
+        self.lines.toggle(self.side, to_cell(mv));
+        self.tally = before;
+    }
+
+    #[inline(always)]
+    fn outcome(&self) -> Option<Outcome> {
+        let full = (self.tally.empty_cells == 0).then_some(Outcome::Draw);
+        self.tally.winner.map(Outcome::Win).or(full)
+    }
+
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        self.tally.hash ^ self.side as u64
+    }
+
+    #[inline(always)]
+    fn plies_left(&self) -> Option<u32> {
+        Some(self.tally.empty_cells)
+    }
+
+    #[inline(always)]
+    fn is_legal(&self, mv: Move) -> bool {
+        let cell = to_cell(mv);
+        self.lines.empty_in_row(cell.y.into()) >> cell.x & 1 == 1
+    }
+}

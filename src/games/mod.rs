@@ -1,0 +1,10 @@
+//! The games. Each folder implements the traits of [`crate::game`], and knows no search.
+
+#[cfg(test)]
+mod conformance;
+mod connect4;
+mod grid;
+mod mnk;
+
+pub use connect4::Connect4;
+pub use mnk::Mnk;

@@ -1,0 +1,5 @@
+//! The `plyad` program.
+
+fn main() -> std::process::ExitCode {
+    plyad::main()
+}

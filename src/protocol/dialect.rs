@@ -1,0 +1,60 @@
+//! What the session needs from a dialect.
+
+use anyhow::Result;
+
+use super::input::Line;
+use super::output::Output;
+use crate::engine::{Engine, Task};
+use crate::game::Move;
+use crate::search::{Answer, Report};
+
+/// A command that does not wait for a search to end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Urgent {
+    /// It can be carried out at once, as it changes nothing.
+    Harmless,
+    /// It ends the searches asked for so far.
+    Stop,
+    /// It starts the clock of the pondering searches asked for so far.
+    PonderHit,
+    /// It ends the searches, and then the session.
+    Quit,
+}
+
+/// Work that takes too long for the session's own thread.
+pub enum Work {
+    Search(Task),
+    Perft(Task, u32),
+}
+
+/// What came of [`Work`].
+pub enum Done {
+    Search(Result<Answer>),
+    /// The count after each move, unless it was stopped.
+    Perft(Option<Vec<(Move, u64)>>),
+}
+
+/// What the session is to do after a command.
+pub enum Next {
+    Listen,
+    Start(Work),
+    Quit,
+}
+
+/// The words of a protocol.
+pub trait Dialect {
+    /// Whether `line` acts at once during a search.
+    fn urgency(&self, line: &Line) -> Option<Urgent>;
+
+    /// Carries out a command whose turn has come.
+    fn execute(&mut self, line: &Line, engine: &mut Engine, out: &mut Output) -> Next;
+
+    /// Passes on a report from a search that is still running.
+    fn progress(&mut self, task: &Task, report: &Report, engine: &Engine, out: &mut Output);
+
+    /// Answers the command that started some work.
+    fn finish(&mut self, task: &Task, done: Done, engine: &mut Engine, out: &mut Output);
+
+    /// Tells the client of an error that no command asked about.
+    fn complain(&mut self, error: &anyhow::Error, out: &mut Output);
+}

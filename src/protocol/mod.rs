@@ -1,0 +1,23 @@
+//! The line protocol: one session loop, and a dialect that gives the lines their meaning.
+//!
+//! A reader thread stamps lines with their arrival time, a worker thread searches, and the session
+//! between them alone writes the output.
+
+mod dialect;
+mod input;
+mod output;
+mod session;
+mod uci;
+mod words;
+
+pub use input::read_line;
+pub use session::{Mode, serve};
+
+/// A dialect of the protocol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Protocol {
+    /// The Universal Chess Interface.
+    Uci,
+    /// The Universal Game Interface.
+    Ugi,
+}

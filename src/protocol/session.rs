@@ -1,0 +1,199 @@
+//! The loop that keeps commands in order while searches run.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread;
+use std::time::Instant;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::Protocol;
+use super::dialect::{Dialect, Done, Next, Urgent, Work};
+use super::input::{Input, Line, read_stdin};
+use super::output::Output;
+use super::uci::Uci;
+use crate::engine::{Engine, Task};
+use crate::search::{Report, Signals, thread_builder};
+
+/// How a session behaves.
+#[derive(Clone, Copy, Debug)]
+pub struct Mode {
+    /// The dialect, unless the first command is to choose it.
+    pub protocol: Option<Protocol>,
+    /// Whether every command waits its turn, and the output is the same on every run.
+    pub batch: bool,
+}
+
+enum Event {
+    Input(Input),
+    Progress(Report),
+    Done(Done),
+}
+
+/// Work that has started and has not been answered.
+struct Running {
+    task: Arc<Task>,
+    signals: Arc<Signals>,
+    /// The result, while it is being held back.
+    done: Option<Done>,
+}
+
+impl Running {
+    /// Whether the client must speak before this can be answered.
+    fn is_held(&self) -> bool {
+        let limits = self.task.limits;
+        !self.signals.is_stopped() && (limits.infinite || (limits.ponder && !self.signals.is_hit()))
+    }
+}
+
+struct Session {
+    engine: Engine,
+    dialect: Box<dyn Dialect>,
+    batch: bool,
+    out: Output,
+    events: Sender<Event>,
+    waiting: VecDeque<Line>,
+    running: Option<Running>,
+    /// When the last work ended. A search that had to wait is not charged for that.
+    idle_since: Instant,
+    /// Searches asked for before this line are stopped.
+    stop_line: u64,
+    /// Those before this line have had their `ponderhit`.
+    hit_line: u64,
+    /// Whether the reader has paused, so that no `stop` can arrive.
+    flooded: bool,
+    /// Whether no more input will be heeded.
+    closed: bool,
+}
+
+/// Serves stdin and stdout until the client quits or the input ends.
+pub fn serve(engine: Engine, mode: Mode) -> Result<()> {
+    let (events, inbox) = channel();
+    let from_reader = events.clone();
+    let read = move || read_stdin(|input| from_reader.send(Event::Input(input)).ok());
+    thread::Builder::new().name("reader".into()).spawn(read)?;
+    let session = Session {
+        engine,
+        dialect: Box::new(Uci::new(mode)),
+        batch: mode.batch,
+        out: Output::default(),
+        events,
+        waiting: VecDeque::new(),
+        running: None,
+        idle_since: Instant::now(),
+        stop_line: 0,
+        hit_line: 0,
+        flooded: false,
+        closed: false,
+    };
+    session.run(&inbox).context("cannot write to stdout")
+}
+
+impl Session {
+    fn run(mut self, inbox: &Receiver<Event>) -> std::io::Result<()> {
+        loop {
+            self.answer_if_due();
+            self.out.flush()?;
+            if self.running.is_none() {
+                if let Some(line) = self.waiting.pop_front() {
+                    self.execute(&line);
+                    continue;
+                }
+                if self.closed {
+                    return Ok(());
+                }
+            }
+            match inbox.recv().expect("the session holds a sender") {
+                Event::Input(_) if self.closed => {}
+                Event::Input(Input::Line(line)) => self.receive(line),
+                Event::Input(Input::Flood) => self.flooded = true,
+                Event::Input(Input::End) => self.closed = true,
+                Event::Progress(report) => {
+                    let task = &self.running.as_ref().expect("only work reports").task;
+                    self.dialect.progress(task, &report, &self.engine, &mut self.out);
+                }
+                Event::Done(done) => {
+                    self.running.as_mut().expect("only work ends").done = Some(done)
+                }
+            }
+        }
+    }
+
+    fn receive(&mut self, line: Line) {
+        self.flooded = false;
+        let running = self.running.as_ref().filter(|_| !self.batch);
+        match running.zip(self.dialect.urgency(&line)) {
+            None => self.waiting.push_back(line),
+            Some((_, Urgent::Harmless)) => self.execute(&line),
+            Some((running, Urgent::PonderHit)) => {
+                running.signals.ponderhit(line.arrived);
+                self.hit_line = line.number;
+            }
+            Some((running, urgent @ (Urgent::Stop | Urgent::Quit))) => {
+                running.signals.stop();
+                self.stop_line = line.number;
+                self.closed = urgent == Urgent::Quit;
+            }
+        }
+    }
+
+    fn execute(&mut self, line: &Line) {
+        match self.dialect.execute(line, &mut self.engine, &mut self.out) {
+            Next::Listen => {}
+            Next::Start(work) => self.start(work, line),
+            Next::Quit => {
+                self.waiting.clear();
+                self.closed = true;
+            }
+        }
+    }
+
+    fn start(&mut self, work: Work, line: &Line) {
+        let start = line.arrived.max(self.idle_since);
+        let signals = Arc::new(Signals::default());
+        if line.number < self.stop_line {
+            signals.stop();
+        }
+        if line.number < self.hit_line {
+            signals.ponderhit(start);
+        }
+        let (task, perft_depth) = match work {
+            Work::Search(task) => (Arc::new(task), None),
+            Work::Perft(task, depth) => (Arc::new(task), Some(depth)),
+        };
+        let mut running = Running { task: task.clone(), signals: signals.clone(), done: None };
+        let events = self.events.clone();
+        // Sending fails only once the session is over, and then nobody is listening.
+        let started = thread_builder().spawn(move || {
+            let observer = |report| drop(events.send(Event::Progress(report)));
+            let done = match perft_depth {
+                Some(depth) => Done::Perft(task.position.perft(depth, &signals)),
+                None => Done::Search(task.run(&signals, start, Some(&observer))),
+            };
+            // The memory must be the engine's alone by the time that the answer is out.
+            drop(task);
+            drop(events.send(Event::Done(done)));
+        });
+        running.done = started.context("cannot start a thread").err().map(|e| Done::Search(Err(e)));
+        self.running = Some(running);
+    }
+
+    fn answer_if_due(&mut self) {
+        let Some(running) = &mut self.running else { return };
+        if running.is_held() && (self.closed || self.flooded) {
+            if !self.closed {
+                let error = anyhow!("over 8 MiB of commands are waiting, so the search is stopped");
+                self.dialect.complain(&error, &mut self.out);
+            }
+            running.signals.stop();
+        }
+        if !running.is_held()
+            && let Some(done) = running.done.take()
+        {
+            self.dialect.finish(&running.task, done, &mut self.engine, &mut self.out);
+            self.running = None;
+            self.idle_since = Instant::now();
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! UCI, and UGI, which differs from it in a few words.
+
+mod parse;
+mod print;
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::dialect::{Dialect, Done, Next, Urgent, Work};
+use super::input::Line;
+use super::output::Output;
+use super::{Mode, Protocol};
+use crate::engine::{Engine, Task};
+use crate::game::{Move, Outcome, Side, quote};
+use crate::search::{Answer, Limits, Report};
+use parse::{Go, Query, Verb};
+
+pub struct Uci {
+    protocol: Protocol,
+    /// Whether the command line chose the protocol.
+    forced: bool,
+    batch: bool,
+}
+
+impl Uci {
+    pub fn new(mode: Mode) -> Self {
+        let protocol = mode.protocol.unwrap_or(Protocol::Uci);
+        Self { protocol, forced: mode.protocol.is_some(), batch: mode.batch }
+    }
+
+    fn obey(
+        &mut self,
+        verb: Verb,
+        rest: &str,
+        engine: &mut Engine,
+        out: &mut Output,
+    ) -> Result<Next> {
+        match verb {
+            Verb::Hello(protocol) => self.introduce(protocol, engine, out)?,
+            Verb::NewGame(protocol) => {
+                if protocol == Protocol::Ugi && !self.forced {
+                    self.protocol = protocol;
+                }
+                engine.new_game();
+            }
+            Verb::IsReady => out.line("readyok"),
+            Verb::SetOption => {
+                let (name, value) = parse::option(rest)?;
+                engine.set_option(name, value)?;
+            }
+            Verb::Position => {
+                let (fen, moves) = parse::position(rest).map_err(|e| engine.lose_position(e))?;
+                for notice in engine.set_position(fen, moves)? {
+                    out.line(format_args!("info string notice: {notice}"));
+                }
+            }
+            Verb::Go => return self.go(rest, engine, out),
+            Verb::Query => {
+                out.line(format!("response {}", answer(parse::query(rest)?, engine)?).trim())
+            }
+            Verb::Display => {
+                let position = engine.position()?;
+                position.diagram().iter().for_each(|row| out.line(row));
+                out.line(format_args!("Fen: {}", position.fen(engine.style())));
+            }
+            Verb::Help => print::HELP.lines().for_each(|row| out.line(row)),
+            Verb::Stop | Verb::PonderHit | Verb::Ignored => {}
+            Verb::Quit => return Ok(Next::Quit),
+        }
+        Ok(Next::Listen)
+    }
+
+    fn introduce(&mut self, protocol: Protocol, engine: &Engine, out: &mut Output) -> Result<()> {
+        let name = if protocol == Protocol::Uci { "uci" } else { "ugi" };
+        ensure!(!self.forced || protocol == self.protocol, "--protocol rules out '{name}'");
+        self.protocol = protocol;
+        out.line(concat!("id name Plyad ", env!("CARGO_PKG_VERSION")));
+        out.line("id author the Plyad project");
+        engine.declarations().iter().for_each(|option| out.line(print::declaration(option)));
+        out.line(format_args!("{name}ok"));
+        Ok(())
+    }
+
+    fn go(&self, text: &str, engine: &Engine, out: &mut Output) -> Result<Next> {
+        if let Some(depth) = parse::perft(text) {
+            let (depth, task) = (depth?, engine.task(Limits::default(), "")?);
+            if depth == 0 {
+                out.line("Nodes searched: 1");
+                return Ok(Next::Listen);
+            }
+            return Ok(Next::Start(Work::Perft(task, depth)));
+        }
+        let (position, go) = (engine.position()?, Go::parse(text, self.protocol)?);
+        let limits = go.limits(position.side_to_move());
+        if self.batch {
+            for (name, given) in [("infinite", limits.infinite), ("ponder", limits.ponder)] {
+                ensure!(!given, "'{name}' needs 'stop', which --batch would never read");
+            }
+            let endless = limits == Limits { goal: limits.goal, ..Limits::default() }
+                && limits.goal.is_solve()
+                && !position.is_finite();
+            ensure!(!endless, "under --batch, 'solve' needs a limit in a game that may never end");
+        }
+        Ok(Next::Start(Work::Search(engine.task(limits, go.only)?)))
+    }
+
+    fn conclude(&self, task: &Task, answer: &Answer, engine: &Engine, out: &mut Output) {
+        self.info(&answer.report, &*task.position, engine.style(), out);
+        if task.limits.goal.is_solve() {
+            out.line(format_args!(
+                "info string {}",
+                print::verdict(answer.bounds, task.limits.goal)
+            ));
+        }
+        self.best_move(task, &answer.report.lines[0].moves, engine, out);
+    }
+
+    fn best_move(&self, task: &Task, line: &[Move], engine: &Engine, out: &mut Output) {
+        match task.position.name_line(line, engine.style()).as_slice() {
+            [] => out.line(NO_MOVE),
+            [best, reply, ..] if engine.ponders() && self.protocol == Protocol::Uci => {
+                out.line(format_args!("bestmove {best} ponder {reply}"));
+            }
+            [best, ..] => out.line(format_args!("bestmove {best}")),
+        }
+    }
+}
+
+const NO_MOVE: &str = "bestmove (none)";
+
+fn answer(query: Query, engine: &Engine) -> Result<String> {
+    let (position, style) = (engine.position()?, engine.style());
+    Ok(match query {
+        Query::FirstToMove => (position.side_to_move() == Side::First).to_string(),
+        Query::GameOver => position.outcome().is_some().to_string(),
+        Query::Result => String::from(match position.outcome() {
+            Some(Outcome::Win(Side::First)) => "p1win",
+            Some(Outcome::Win(Side::Second)) => "p2win",
+            Some(Outcome::Draw) => "draw",
+            None => "none",
+        }),
+        Query::Moves => {
+            let names =
+                position.moves().into_iter().flat_map(|mv| position.name_line(&[mv], style));
+            names.collect::<Vec<_>>().join(" ")
+        }
+        Query::Fen => position.fen(style),
+    })
+}
+
+/// Refuses a line that could not be read whole. If it may have set the position, that is lost.
+fn check_intact(line: &Line, verb: Option<(Verb, &str)>, engine: &mut Engine) -> Result<()> {
+    let Some(flaw) = line.flaw else { return Ok(()) };
+    let names_game = |(name, _): (&str, &str)| {
+        ["Game", "UCI_Variant"].iter().any(|option| option.eq_ignore_ascii_case(name))
+    };
+    let error = flaw.error(&line.text);
+    match verb {
+        Some((Verb::Position, _)) => bail!(engine.lose_position(error)),
+        Some((Verb::SetOption, rest)) if parse::option(rest).is_ok_and(names_game) => {
+            bail!(engine.lose_position(error))
+        }
+        _ => bail!(error),
+    }
+}
+
+impl Dialect for Uci {
+    fn urgency(&self, line: &Line) -> Option<Urgent> {
+        match parse::verb(&line.text).filter(|_| line.flaw.is_none() && !line.is_remark())?.0 {
+            Verb::IsReady => Some(Urgent::Harmless),
+            Verb::Stop => Some(Urgent::Stop),
+            Verb::PonderHit => Some(Urgent::PonderHit),
+            Verb::Quit => Some(Urgent::Quit),
+            _ => None,
+        }
+    }
+
+    fn execute(&mut self, line: &Line, engine: &mut Engine, out: &mut Output) -> Next {
+        if line.is_remark() {
+            return Next::Listen;
+        }
+        let verb = parse::verb(&line.text);
+        let result = check_intact(line, verb, engine).and_then(|()| {
+            let first = line.text.split_whitespace().next().unwrap_or_default();
+            let (verb, rest) =
+                verb.ok_or_else(|| anyhow!("unknown command {}; try 'help'", quote(first)))?;
+            self.obey(verb, rest, engine, out)
+        });
+        result.unwrap_or_else(|error| {
+            self.complain(&error, out);
+            if matches!(verb, Some((Verb::Go, rest)) if parse::perft(rest).is_none()) {
+                out.line(NO_MOVE);
+            }
+            Next::Listen
+        })
+    }
+
+    fn progress(&mut self, task: &Task, report: &Report, engine: &Engine, out: &mut Output) {
+        self.info(report, &*task.position, engine.style(), out);
+    }
+
+    fn finish(&mut self, task: &Task, done: Done, engine: &mut Engine, out: &mut Output) {
+        match done {
+            Done::Search(Ok(answer)) => self.conclude(task, &answer, engine, out),
+            Done::Search(Err(error)) => {
+                self.complain(&error, out);
+                self.best_move(task, task.fallback().as_slice(), engine, out);
+            }
+            Done::Perft(Some(counts)) => {
+                for &(mv, count) in &counts {
+                    let name = task.position.name_line(&[mv], engine.style()).concat();
+                    out.line(format_args!("{name}: {count}"));
+                }
+                let total: u64 = counts.iter().map(|(_, count)| count).sum();
+                out.line(format_args!("Nodes searched: {total}"));
+            }
+            Done::Perft(None) => out.line("info string perft stopped"),
+        }
+    }
+
+    fn complain(&mut self, error: &anyhow::Error, out: &mut Output) {
+        out.line(format_args!("info string error: {error:#}"));
+    }
+}

@@ -1,0 +1,103 @@
+//! The replies of UCI and UGI.
+
+use std::fmt::Write;
+
+use super::Uci;
+use crate::engine::{Declaration, Kind, Position};
+use crate::game::score::WIN;
+use crate::game::{Proof, Style, Value};
+use crate::protocol::Protocol;
+use crate::protocol::output::Output;
+use crate::search::{Bounds, Goal, Report};
+
+pub const HELP: &str = "\
+uci | ugi                   introduce the engine and list its options
+isready                     answer readyok
+setoption name N [value V]  set an option; Game and Algorithm choose what is played and how
+ucinewgame | uginewgame     start a new game
+position startpos | fen F   set the position; add `moves ...` to play on from it
+go                          search; limits: depth N, nodes N, movetime MS, mate N, infinite,
+                            ponder, searchmoves ..., wtime, btime, winc, binc, movestogo
+go solve [wdl]              prove the value of the position
+go perft N                  count the sequences of N moves
+stop | ponderhit            end the search | start its clock
+query Q                     Q is p1turn, gameover, result, moves or fen
+d                           show the board
+help                        show this list
+quit                        exit";
+
+pub fn declaration(Declaration { name, kind }: &Declaration) -> String {
+    let details = match kind {
+        Kind::Check(value, _) => format!("check default {value}"),
+        Kind::Spin(value, [min, max], _) => format!("spin default {value} min {min} max {max}"),
+        Kind::Combo(index, choices, _) => {
+            format!("combo default {} var {}", choices[*index], choices.join(" var "))
+        }
+        Kind::Text(value, _) => format!("string default {value}"),
+        Kind::Button(_) => "button".into(),
+    };
+    format!("option name {name} type {details}")
+}
+
+/// What `go solve` proved.
+pub fn verdict(bounds: Bounds, goal: Goal) -> String {
+    let with_plies = |proof| match proof {
+        Proof::Win(plies) => format!("win {plies}"),
+        Proof::Draw => "draw".into(),
+        Proof::Loss(plies) => format!("loss {plies}"),
+    };
+    match (goal, bounds.result(), bounds.exact()) {
+        (Goal::SolveWdl, Some(proof), _) => format!("solved {}", proof.word()),
+        (_, _, Some(proof)) => format!("solved {}", with_plies(proof)),
+        _ => {
+            let bound = |name: &str, score: i32| match score.abs() < WIN - 1 {
+                true => format!(" {name} {}", with_plies(Proof::from_score(score))),
+                false => String::new(),
+            };
+            format!("unsolved{}{}", bound("atleast", bounds.low), bound("atmost", bounds.high))
+        }
+    }
+}
+
+impl Uci {
+    /// Prints an `info` line for each line of the report.
+    pub(super) fn info(
+        &self,
+        report: &Report,
+        position: &dyn Position,
+        style: Style,
+        out: &mut Output,
+    ) {
+        let Report { depth, seldepth, nodes, elapsed, lines } = report;
+        for (line, rank) in lines.iter().zip(1..) {
+            let score = self.score(line.value);
+            if line.moves.is_empty() {
+                return out.line(format_args!("info depth 0 score {score}"));
+            }
+            let mut text = format!(
+                "info depth {depth} seldepth {seldepth} multipv {rank} score {score} nodes {nodes}"
+            );
+            if !self.batch {
+                let nps = u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1);
+                write!(text, " time {} nps {nps}", elapsed.as_millis()).expect("a string takes it");
+            }
+            out.line(format_args!(
+                "{text} pv {}",
+                position.name_line(&line.moves, style).join(" ")
+            ));
+        }
+    }
+
+    fn score(&self, value: Value) -> String {
+        let distance = |plies: u32| match self.protocol {
+            Protocol::Uci => i64::from(plies.div_ceil(2)),
+            Protocol::Ugi => i64::from(plies),
+        };
+        match value {
+            Value::Estimate(score) => format!("cp {score}"),
+            Value::Proven(Proof::Draw) => "cp 0".into(),
+            Value::Proven(Proof::Win(plies)) => format!("mate {}", distance(plies)),
+            Value::Proven(Proof::Loss(plies)) => format!("mate {}", -distance(plies)),
+        }
+    }
+}

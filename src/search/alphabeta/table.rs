@@ -1,0 +1,142 @@
+//! The transposition table, which threads share without locks.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use bytemuck::Zeroable;
+
+use crate::game::score::delayed;
+use crate::game::{Move, Score};
+use crate::search::cpu;
+use crate::search::pages::Pages;
+
+/// How a stored score relates to the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Lower = 1,
+    Upper = 2,
+    Exact = 3,
+}
+
+/// What a search found out about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub mv: Move,
+    pub score: Score,
+    pub depth: i32,
+    pub bound: Bound,
+}
+
+impl Entry {
+    /// Whether the entry tells on which side of `beta` the score lies.
+    #[inline(always)]
+    pub fn cuts(&self, beta: Score) -> bool {
+        self.bound != if self.score >= beta { Bound::Upper } else { Bound::Lower }
+    }
+
+    #[inline(always)]
+    fn pack(self, age: u8) -> u64 {
+        u64::from(self.mv.0)
+            | u64::from(self.score as u16) << 16
+            | (self.depth.clamp(0, 255) as u64) << 48
+            | (self.bound as u64) << 56
+            | u64::from(age) << 58
+    }
+
+    #[inline(always)]
+    fn unpack(data: u64) -> Self {
+        Self {
+            mv: Move(data as u16),
+            score: ((data >> 16) as i16).into(),
+            depth: ((data >> 48) as u8).into(),
+            bound: [Bound::Upper, Bound::Lower, Bound::Upper, Bound::Exact]
+                [(data >> 56) as usize & 3],
+        }
+    }
+}
+
+/// `check` is the hash xor `data`, so a slot that two threads wrote at once matches no position.
+#[derive(Zeroable)]
+struct Slot {
+    check: AtomicU64,
+    data: AtomicU64,
+}
+
+impl Slot {
+    #[inline(always)]
+    fn data_for(&self, hash: u64) -> Option<u64> {
+        let data = self.data.load(Relaxed);
+        (self.check.load(Relaxed) ^ data == hash && data != 0).then_some(data)
+    }
+}
+
+type Bucket = [Slot; 4];
+const _: () = assert!(size_of::<Bucket>() == 64, "a bucket is one cache line");
+
+const AGES: u8 = 64;
+
+pub struct Table {
+    buckets: Pages<Bucket>,
+    /// Counts the searches, so that old entries give way.
+    age: u8,
+}
+
+impl Table {
+    pub fn new(bytes: usize) -> std::io::Result<Self> {
+        Ok(Self { buckets: Pages::new(bytes)?, age: 0 })
+    }
+
+    /// Marks the start of a search.
+    pub fn grow_older(&mut self) {
+        self.age = (self.age + 1) % AGES;
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, hash: u64) {
+        cpu::prefetch(self.bucket(hash));
+    }
+
+    /// The entry for a position that is `ply` plies from the root.
+    #[inline(always)]
+    pub fn get(&self, hash: u64, ply: usize) -> Option<Entry> {
+        let entry = Entry::unpack(self.bucket(hash).iter().find_map(|slot| slot.data_for(hash))?);
+        Some(Entry { score: delayed(entry.score, ply as i32), ..entry })
+    }
+
+    /// Stores an entry over the position's last one, or over the shallowest and oldest.
+    #[inline(always)]
+    pub fn put(&self, hash: u64, ply: usize, mut entry: Entry) {
+        let bucket = self.bucket(hash);
+        let (mut target, mut least) = (&bucket[0], i32::MAX);
+        for slot in bucket {
+            if let Some(data) = slot.data_for(hash) {
+                if entry.bound != Bound::Exact && self.worth(data) > entry.depth + 3 {
+                    return;
+                }
+                if entry.mv == Move::NONE {
+                    entry.mv = Entry::unpack(data).mv;
+                }
+                target = slot;
+                break;
+            }
+            let worth = self.worth(slot.data.load(Relaxed));
+            if worth < least {
+                (target, least) = (slot, worth);
+            }
+        }
+        let data = Entry { score: delayed(entry.score, -(ply as i32)), ..entry }.pack(self.age);
+        target.check.store(hash ^ data, Relaxed);
+        target.data.store(data, Relaxed);
+    }
+
+    #[inline(always)]
+    fn worth(&self, data: u64) -> i32 {
+        let searches_ago = self.age.wrapping_sub((data >> 58) as u8) % AGES;
+        if data == 0 { i32::MIN } else { Entry::unpack(data).depth - 4 * i32::from(searches_ago) }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, hash: u64) -> &Bucket {
+        &self.buckets[((u128::from(hash) * self.buckets.len() as u128) >> 64) as usize]
+    }
+}

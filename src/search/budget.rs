@@ -1,0 +1,169 @@
+//! Counting nodes and watching the clock.
+
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use super::limits::Allowance;
+
+/// How often a meter aims to look at the clock.
+const POLL_INTERVAL: Duration = Duration::from_micros(200);
+/// The most nodes between two looks, in case they suddenly get dearer.
+const LONGEST_STRIDE: u64 = 1024;
+/// Even a search that is out of time runs this long, which is enough to avoid plain blunders.
+const GRACE: Duration = Duration::from_micros(500);
+
+/// How another thread steers a search.
+#[derive(Debug, Default)]
+pub struct Signals {
+    stop: AtomicBool,
+    ponderhit: OnceLock<Instant>,
+}
+
+impl Signals {
+    /// Asks the search to answer now.
+    pub fn stop(&self) {
+        self.stop.store(true, Relaxed);
+    }
+
+    /// Whether [`stop`](Self::stop) was called.
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
+    /// Starts the clock of a pondering search.
+    pub fn ponderhit(&self, at: Instant) {
+        self.ponderhit.get_or_init(|| at);
+    }
+
+    /// Whether [`ponderhit`](Self::ponderhit) was called.
+    pub fn is_hit(&self) -> bool {
+        self.ponderhit.get().is_some()
+    }
+}
+
+/// The time and nodes that all the threads of a search may spend.
+#[derive(Clone, Copy)]
+pub struct Budget<'a> {
+    pub signals: &'a Signals,
+    /// When the clock started. `None` while pondering.
+    pub start: Option<Instant>,
+    pub time: Allowance,
+    pub nodes: u64,
+    /// The nodes searched so far, as of each meter's last poll.
+    pub spent: &'a AtomicU64,
+}
+
+impl Budget<'_> {
+    /// The budget for a first stage, which leaves half of the usual time to a second.
+    pub fn half(self) -> Self {
+        let hard = self.time.soft.unwrap_or(self.time.hard) / 2;
+        Self { time: Allowance { soft: None, hard }, nodes: self.nodes / 2, ..self }
+    }
+
+    /// The same, with at most `nodes` more to search.
+    pub fn at_most(self, nodes: u64) -> Self {
+        Self { nodes: self.nodes.min(self.spent().saturating_add(nodes)), ..self }
+    }
+
+    /// The same, but using only the time that an ordinary move should take.
+    pub fn ordinary(self) -> Self {
+        let hard = self.time.soft.unwrap_or(self.time.hard);
+        Self { time: Allowance { soft: None, hard }, ..self }
+    }
+
+    /// Whether only a signal can end the search.
+    pub fn is_open_ended(&self) -> bool {
+        self.start.is_none() || (self.time.hard == Duration::MAX && self.nodes == u64::MAX)
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent.load(Relaxed)
+    }
+
+    /// Whether `share` of the ordinary time for a move is used up.
+    pub fn is_past(&self, share: f64) -> bool {
+        let used = self.used(Instant::now());
+        self.time.soft.zip(used).is_some_and(|(soft, used)| used >= soft.mul_f64(share))
+    }
+
+    fn used(&self, now: Instant) -> Option<Duration> {
+        let start = self.start.or_else(|| self.signals.ponderhit.get().copied())?;
+        Some(now.saturating_duration_since(start))
+    }
+}
+
+/// One thread's count against a [`Budget`]. It looks at the clock more often when nodes are dear.
+pub struct Meter<'a> {
+    budget: Budget<'a>,
+    /// Set when the thread's work is no longer wanted.
+    dismissed: Option<&'a AtomicBool>,
+    nodes: u64,
+    /// The part of `nodes` that the budget knows of.
+    booked: u64,
+    next_poll: u64,
+    stride: u64,
+    created: Instant,
+    polled: Instant,
+    out: bool,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(budget: Budget<'a>, dismissed: Option<&'a AtomicBool>) -> Self {
+        let now = Instant::now();
+        let (nodes, booked, next_poll, stride) = (0, 0, 0, 1);
+        let (created, polled) = (now, now);
+        Self { budget, dismissed, nodes, booked, next_poll, stride, created, polled, out: false }
+    }
+
+    /// Counts a node. `None` means that the budget is spent, and stays spent.
+    #[inline(always)]
+    pub fn tick(&mut self) -> Option<()> {
+        if self.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        self.nodes += 1;
+        Some(())
+    }
+
+    /// The nodes that this thread has counted.
+    #[inline(always)]
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Tells the budget of the nodes counted since the last poll.
+    pub fn book(&mut self) {
+        self.budget.spent.fetch_add(self.nodes - self.booked, Relaxed);
+        self.booked = self.nodes;
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Option<()> {
+        self.book();
+        let (budget, now) = (self.budget, Instant::now());
+        let left = budget.nodes.saturating_sub(budget.spent());
+        let due = budget.signals.is_stopped()
+            || budget.used(now).is_some_and(|used| used >= budget.time.hard);
+        self.out |= left == 0
+            || (due && now - self.created >= GRACE)
+            || self.dismissed.is_some_and(|flag| flag.load(Relaxed));
+        if self.out {
+            return None;
+        }
+        let early = now - self.polled < POLL_INTERVAL;
+        self.stride = if early { self.stride + self.stride / 4 + 1 } else { self.stride / 2 };
+        self.stride = self.stride.clamp(1, LONGEST_STRIDE);
+        // Halving what is left keeps several threads from passing a node limit by much.
+        self.next_poll = self.nodes + self.stride.min(left.div_ceil(2));
+        self.polled = now;
+        Some(())
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.book();
+    }
+}

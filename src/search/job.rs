@@ -1,0 +1,164 @@
+//! One search's orders, and what every algorithm does alike with them.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use super::budget::{Budget, Signals};
+use super::{Goal, Limits, Line, Memory, Report, root};
+use crate::game::score::MAX_PLY;
+use crate::game::{Move, Policy, Random, Searchable, scramble};
+
+/// A way to search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    /// The strongest for the game.
+    Auto,
+    /// The plain walk of the whole tree.
+    Minimax,
+    /// Alpha-beta with all its refinements.
+    AlphaBeta,
+    /// Random games from each root move.
+    MonteCarlo,
+    /// Monte Carlo tree search.
+    Mcts,
+}
+
+/// How to search.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// The algorithm.
+    pub algorithm: Algorithm,
+    /// What simulations may know.
+    pub policy: Policy,
+    /// The weight of UCT's exploration term, in hundredths.
+    pub exploration: u32,
+    /// The source of every random choice.
+    pub seed: u64,
+    /// The number of threads.
+    pub threads: usize,
+    /// The number of root moves to report on.
+    pub lines: usize,
+    /// The time lost per move outside the search.
+    pub overhead: Duration,
+}
+
+/// What to search for.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// How.
+    pub settings: Settings,
+    /// How long.
+    pub limits: Limits,
+    /// The root moves to choose from. None means all.
+    pub only: Vec<Move>,
+    /// A hash of where the game began. With `played`, it lets a tree be reused.
+    pub origin: u64,
+    /// The moves since then.
+    pub played: Vec<Move>,
+}
+
+/// A search's ties to its caller.
+pub struct Context<'a> {
+    /// Steers it.
+    pub signals: &'a Signals,
+    /// When it was asked for.
+    pub start: Instant,
+    /// What earlier searches left.
+    pub memory: &'a mut Memory,
+    /// Gets reports along the way. With one thread, they come at the same nodes on every run.
+    pub observer: Option<&'a (dyn Fn(Report) + Sync)>,
+}
+
+/// A search in progress.
+pub struct Job<'a, G> {
+    pub game: &'a G,
+    pub request: &'a Request,
+    /// The root moves, the most promising first, each valued by a look at where it leads.
+    pub root: Vec<Line>,
+    signals: &'a Signals,
+    start: Instant,
+    spent: AtomicU64,
+    observer: Option<&'a (dyn Fn(Report) + Sync)>,
+}
+
+impl<'a, G: Searchable> Job<'a, G> {
+    pub fn new(
+        game: &'a G,
+        request: &'a Request,
+        signals: &'a Signals,
+        start: Instant,
+        observer: Option<&'a (dyn Fn(Report) + Sync)>,
+    ) -> Self {
+        let root = root::lines(game, &request.only);
+        Self { game, request, root, signals, start, spent: AtomicU64::new(0), observer }
+    }
+
+    /// The whole search's budget.
+    pub fn budget(&self) -> Budget<'_> {
+        let Request { limits, settings, .. } = self.request;
+        let mut time = limits.allowance(settings.overhead, self.game.plies_left());
+        if self.root.len() == 1 && limits.goal == Goal::Play {
+            time.soft = time.soft.map(|soft| soft / 50);
+        }
+        log::debug!("{:?} has {time:?} for {} moves", settings.algorithm, self.root.len());
+        Budget {
+            signals: self.signals,
+            start: (!limits.ponder).then_some(self.start),
+            time,
+            nodes: limits.nodes.unwrap_or(u64::MAX),
+            spent: &self.spent,
+        }
+    }
+
+    /// The budget of a search that counts simulations, and can stop at any moment.
+    pub fn simulation_budget(&self) -> Budget<'_> {
+        self.budget().ordinary().at_most(self.request.limits.simulations().unwrap_or(u64::MAX))
+    }
+
+    /// The most plies to look ahead.
+    pub fn depth_limit(&self) -> usize {
+        let depth = self.request.limits.depth.unwrap_or(u32::MAX);
+        (depth.min(self.game.plies_left().unwrap_or(depth)) as usize).clamp(1, MAX_PLY / 2)
+    }
+
+    /// The number of lines to report.
+    pub fn line_count(&self) -> usize {
+        self.request.settings.lines.min(self.root.len())
+    }
+
+    /// The generator for one thread of this search.
+    pub fn random(&self, thread: usize) -> Random {
+        let seed = scramble(self.request.settings.seed) ^ self.game.hash();
+        Random::new(seed.wrapping_add(thread as u64))
+    }
+
+    /// The report to give if nothing better is found in time.
+    pub fn first_look(&self) -> Report {
+        Report::new(1, 1, self.root.clone())
+    }
+
+    /// Whether anyone reads more of the answer than its move and value.
+    pub fn is_watched(&self) -> bool {
+        self.observer.is_some()
+    }
+
+    /// Passes a report to the observer, if there is one.
+    pub fn tell(&self, report: impl FnOnce() -> Report) {
+        if let Some(observer) = self.observer {
+            let mut report = report();
+            self.complete(&mut report);
+            observer(report);
+        }
+    }
+
+    /// Makes a report ready for the caller.
+    pub fn complete(&self, report: &mut Report) {
+        report.nodes = self.spent.load(Relaxed);
+        report.elapsed = self.start.elapsed();
+        report.lines.truncate(self.line_count());
+        for line in &mut report.lines {
+            root::finish_line(self.game, line);
+        }
+    }
+}

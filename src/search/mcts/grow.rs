@@ -1,0 +1,186 @@
+//! One simulation after another.
+//!
+//! Results are proven as in alpha-beta: a window goes down the tree, and moves whose bounds put
+//! them outside it are not selected. So no simulation is spent on what is already known.
+
+use super::node::{Node, best_of};
+use super::tree::Tree;
+use crate::game::score::{INFINITY, MAX_PLY, WIN, delayed};
+use crate::game::{Move, Outcome, Policy, Probe, Proof, Random, Score, Searchable};
+use crate::search::budget::Meter;
+use crate::search::{Bounds, Goal, Job};
+
+/// The visits of the root at which all counts are halved.
+const MOST_VISITS: u32 = 1 << 30;
+
+/// One thread's tools.
+pub struct Grower<'a, G> {
+    job: &'a Job<'a, G>,
+    game: G,
+    random: Random,
+    moves: Vec<Move>,
+    /// The nodes below the root that the current simulation went through.
+    path: Vec<usize>,
+    policy: Policy,
+    exploration: f32,
+    /// Whether distances must be proven too, which takes a look at the siblings at every step.
+    counts_plies: bool,
+    is_full: bool,
+}
+
+impl<'a, G: Searchable> Grower<'a, G> {
+    pub fn new(job: &'a Job<'a, G>, thread: usize) -> Self {
+        let settings = job.request.settings;
+        Self {
+            job,
+            game: job.game.clone(),
+            random: job.random(thread),
+            moves: Vec::new(),
+            path: Vec::new(),
+            policy: settings.policy,
+            exploration: settings.exploration as f32 / 100.0,
+            counts_plies: matches!(job.request.limits.goal, Goal::Solve | Goal::Mate(_)),
+            is_full: false,
+        }
+    }
+
+    /// Simulates until the meter reads `until`. `None` means that the search is over.
+    #[inline(always)]
+    pub fn grow(&mut self, tree: &mut Tree, meter: &mut Meter, until: u64) -> Option<()> {
+        let mut window = self.root_window(tree)?;
+        while meter.nodes() < until {
+            meter.tick()?;
+            if self.simulate(tree, window) {
+                window = self.root_window(tree)?;
+            }
+            if self.is_full && self.job.request.limits.goal.is_solve() {
+                log::debug!("the tree is full, so nothing more can be proven");
+                return None;
+            }
+            if tree.root().visits >= MOST_VISITS {
+                tree.fade();
+            }
+        }
+        Some(())
+    }
+
+    /// The scores that are still worth telling apart at the root, if any are.
+    fn root_window(&mut self, tree: &Tree) -> Option<(Score, Score)> {
+        let children = tree.children(tree.root());
+        let mut lows: Vec<Score> = children.iter().map(|child| child.bounds().low).collect();
+        let alpha = *lows.select_nth_unstable_by_key(self.job.line_count() - 1, |low| -low).1;
+        let is_open = |&(alpha, beta): &_| children.iter().any(|child| child.is_open(alpha, beta));
+        let result = Some((alpha.max(-1), 1)).filter(is_open);
+        match self.job.request.limits.goal {
+            Goal::Play | Goal::SolveWdl => result,
+            Goal::Solve => result.or(Some((alpha, INFINITY)).filter(is_open)),
+            Goal::Mate(plies) => {
+                let beta = WIN - plies.min(MAX_PLY as u32) as Score;
+                Some((alpha.max(beta - 1), beta)).filter(is_open)
+            }
+        }
+    }
+
+    /// Runs one simulation, and says whether the bounds of a root move changed.
+    #[inline(always)]
+    fn simulate(&mut self, tree: &mut Tree, window: (Score, Score)) -> bool {
+        self.game.clone_from(self.job.game);
+        self.path.clear();
+        let proof = self.descend(tree, window);
+        let side = self.game.side_to_move();
+        let outcome = match proof {
+            Some(Proof::Win(_)) => Outcome::Win(side),
+            Some(Proof::Loss(_)) => Outcome::Win(!side),
+            Some(Proof::Draw) => Outcome::Draw,
+            None => self.game.playout(self.policy, &mut self.random, &mut self.moves),
+        };
+        self.back_up(tree, outcome.half_points(!side), proof)
+    }
+
+    /// Walks to a leaf, growing the tree where a leaf is met for the second time.
+    /// Returns the leaf's result for the side to move there, if that is certain.
+    #[inline(always)]
+    fn descend(&mut self, tree: &mut Tree, (mut alpha, mut beta): (Score, Score)) -> Option<Proof> {
+        let mut index = 0;
+        loop {
+            let node = &tree.nodes[index];
+            index = node.first_child as usize + self.select(tree.children(node), node, alpha, beta);
+            self.path.push(index);
+            let node = &tree.nodes[index];
+            self.game.make(node.mv);
+            let Bounds { low, high } = node.bounds();
+            (alpha, beta) = (delayed(-beta.min(high), -1), delayed(-alpha.max(low), -1));
+            if node.child_count == 0 {
+                let proof = self.certain_result();
+                if proof.is_some() || node.visits == 0 || self.path.len() >= MAX_PLY {
+                    return proof;
+                }
+                self.expand(tree, index)?;
+            }
+        }
+    }
+
+    /// UCT: the open child with the best mean plus a bonus for having been tried little.
+    #[inline(always)]
+    fn select(&self, children: &[Node], parent: &Node, alpha: Score, beta: Score) -> usize {
+        let weight = self.exploration * libm::logf(parent.visits.max(1) as f32).sqrt();
+        // Positive floats order as their bits do, which lets one `max` carry the index along.
+        let mut best = 0;
+        for (index, child) in children.iter().enumerate() {
+            let value = (child.mean + weight * child.spread).to_bits() + 1;
+            let value = u64::from(value) * u64::from(child.is_open(alpha, beta));
+            best = best.max(value << 16 | u64::from(!(index as u16)));
+        }
+        usize::from(!(best as u16))
+    }
+
+    #[inline(always)]
+    fn certain_result(&self) -> Option<Proof> {
+        match (self.game.outcome(), self.policy) {
+            (Some(outcome), _) => Some(Proof::of(outcome, self.game.side_to_move())),
+            (None, Policy::Uniform) => None,
+            (None, Policy::Informed) => match self.game.probe() {
+                Probe::Decided(proof) => Some(proof),
+                Probe::Forced | Probe::Open => None,
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, tree: &mut Tree, index: usize) -> Option<()> {
+        if self.is_full {
+            return None;
+        }
+        self.moves.clear();
+        match self.policy {
+            Policy::Uniform => self.game.legal_moves(|mv| self.moves.push(mv)),
+            Policy::Informed => self.game.candidates(|mv, _| self.moves.push(mv)),
+        }
+        self.random.shuffle(&mut self.moves);
+        let expanded = tree.expand(index, &self.moves);
+        self.is_full = expanded.is_none();
+        expanded
+    }
+
+    /// Credits the path with the result, which starts as that of the side that moved last.
+    #[inline(always)]
+    fn back_up(&self, tree: &mut Tree, mut half_points: u32, proof: Option<Proof>) -> bool {
+        let unfinished = self.counts_plies.then_some(Bounds { low: 1 - WIN, high: WIN - 1 });
+        let mut proven = proof.map(|proof| Bounds::exactly(proof.score(0))).or(unfinished);
+        let mut changed = false;
+        for (depth, &index) in self.path.iter().enumerate().rev() {
+            let node = &mut tree.nodes[index];
+            changed = proven.is_some_and(|bounds| node.prove(bounds));
+            // A side that is sure of a draw would not have played the line that lost.
+            let Bounds { low, high } = node.bounds();
+            half_points = half_points.clamp((low.signum() + 1) as u32, (high.signum() + 1) as u32);
+            node.record(half_points);
+            half_points = 2 - half_points;
+            let parent = depth.checked_sub(1).map_or(0, |above| self.path[above]);
+            proven =
+                (changed || self.counts_plies).then(|| best_of(tree.children(&tree.nodes[parent])));
+        }
+        tree.nodes[0].visits += 1;
+        changed
+    }
+}

@@ -1,0 +1,95 @@
+//! From trees to an answer.
+
+use std::cmp::Reverse;
+
+use super::node::Node;
+use super::tree::Tree;
+use crate::game::score::WIN;
+use crate::game::{Move, Searchable, Value};
+use crate::search::{Answer, Bounds, Job, Line, Report};
+
+/// What the trees together say of one move.
+#[derive(Clone, Copy)]
+struct Verdict {
+    visits: u64,
+    half_points: u64,
+    bounds: Bounds,
+}
+
+impl Verdict {
+    fn of<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> Self {
+        let mut sum = Self { visits: 0, half_points: 0, bounds: Bounds::UNKNOWN };
+        for node in nodes {
+            sum.visits += u64::from(node.visits);
+            sum.half_points += u64::from(node.half_points);
+            sum.bounds.low = sum.bounds.low.max(node.bounds().low);
+            sum.bounds.high = sum.bounds.high.min(node.bounds().high);
+        }
+        sum
+    }
+
+    fn value(&self) -> Value {
+        // One imagined draw keeps a move with few visits from looking certain.
+        let rate = (self.half_points + 1) as f64 / (2 * self.visits + 2) as f64;
+        let estimate = Value::from_win_rate(rate).score().clamp(self.bounds.low, self.bounds.high);
+        self.bounds.result().map_or(Value::Estimate(estimate), Value::Proven)
+    }
+
+    /// Higher for the move to play: the quickest win, then the most visited, then the slowest loss.
+    /// A move that is sure to draw is only passed over for one that promises more.
+    fn merit(&self, draw_is_sure: bool) -> (i32, u64) {
+        let Bounds { low, high } = self.bounds;
+        let promising = high > 0 && self.half_points > self.visits;
+        match (low, high) {
+            (1.., _) => (low, 0),
+            (_, ..0) => (high, 0),
+            _ if !draw_is_sure || promising => (2, self.visits),
+            _ => (i32::from(low == 0), self.visits),
+        }
+    }
+}
+
+/// The indices of `verdicts`, the move to play first.
+fn ranking(verdicts: &[Verdict]) -> Vec<usize> {
+    let draw_is_sure = verdicts.iter().any(|verdict| verdict.bounds.low == 0);
+    let mut order: Vec<usize> = (0..verdicts.len()).collect();
+    order.sort_by_key(|&index| Reverse(verdicts[index].merit(draw_is_sure)));
+    order
+}
+
+/// The move of `node`, and the best play after it for as far as the tree has tried it.
+fn line_from<'a>(tree: &'a Tree, mut node: &'a Node) -> Vec<Move> {
+    let mut moves = vec![node.mv];
+    loop {
+        let children = tree.children(node);
+        let verdicts: Vec<Verdict> = children.iter().map(|child| Verdict::of([child])).collect();
+        match ranking(&verdicts).first().map(|&best| &children[best]) {
+            Some(best) if best.visits > 0 => node = best,
+            _ => return moves,
+        }
+        moves.push(node.mv);
+    }
+}
+
+pub fn summarise<G: Searchable>(job: &Job<G>, trees: &[Tree]) -> Answer {
+    let nodes = |index: usize| trees.iter().map(move |tree| &tree.children(tree.root())[index]);
+    let verdicts: Vec<Verdict> = (0..job.root.len()).map(|i| Verdict::of(nodes(i))).collect();
+    let line = |index: usize| {
+        // The tree that holds the proof, if one does, knows the line best.
+        let insight = |(_, node): &(&Tree, &Node)| {
+            let Bounds { low, high } = node.bounds();
+            (low.max(-high), node.visits)
+        };
+        let (tree, node) = trees.iter().zip(nodes(index)).max_by_key(insight).expect("a tree");
+        Line { value: verdicts[index].value(), moves: line_from(tree, node) }
+    };
+    let lines: Vec<Line> =
+        ranking(&verdicts).into_iter().take(job.line_count()).map(line).collect();
+
+    let best = |bound: fn(&Verdict) -> i32| verdicts.iter().map(bound).max().unwrap_or(-WIN);
+    let bounds = Bounds { low: best(|v| v.bounds.low), high: best(|v| v.bounds.high) };
+    // Clients expect a depth that never falls, so it is the depth of a binary tree of this size.
+    let visits: u64 = verdicts.iter().map(|verdict| verdict.visits).sum();
+    let depth = visits.max(2).ilog2() as usize;
+    Answer { report: Report::new(depth, lines[0].moves.len(), lines), bounds }
+}

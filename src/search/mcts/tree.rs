@@ -1,0 +1,105 @@
+//! The arena that holds a tree, and its reuse from one move to the next.
+
+use super::node::{Node, best_of};
+use crate::game::score::delayed;
+use crate::game::{Move, Value};
+use crate::search::pages::Pages;
+use crate::search::{Bounds, Line};
+
+/// The most nodes kept from the last search, in all trees. Copying more would delay a `stop`.
+const MOST_KEPT: usize = 100_000;
+/// Even the smallest arena holds the root's children.
+const LEAST_BYTES: usize = 64 << 10;
+
+/// A tree of nodes, the root first. Children always lie after their parent.
+pub struct Tree {
+    pub nodes: Pages<Node>,
+    used: usize,
+}
+
+impl Tree {
+    pub fn new(bytes: usize) -> std::io::Result<Self> {
+        let most = (u32::MAX as usize).saturating_mul(size_of::<Node>());
+        Ok(Self { nodes: Pages::new(bytes.clamp(LEAST_BYTES, most))?, used: 0 })
+    }
+
+    #[inline(always)]
+    pub fn root(&self) -> &Node {
+        &self.nodes[0]
+    }
+
+    #[inline(always)]
+    pub fn children(&self, node: &Node) -> &[Node] {
+        &self.nodes[node.children()]
+    }
+
+    /// Gives `parent` a child for each of `moves`, unless the arena is too full.
+    #[inline(always)]
+    pub fn expand(&mut self, parent: usize, moves: &[Move]) -> Option<()> {
+        let room = self.nodes.get_mut(self.used..self.used + moves.len())?;
+        room.iter_mut().zip(moves).for_each(|(node, &mv)| *node = Node::new(mv));
+        self.nodes[parent].first_child = self.used as u32;
+        self.nodes[parent].child_count = moves.len() as u16;
+        self.used += moves.len();
+        Some(())
+    }
+
+    /// Halves every count, before any can overflow.
+    pub fn fade(&mut self) {
+        for node in self.nodes[..self.used].iter_mut().filter(|node| node.visits > 1) {
+            node.visits /= 2;
+            node.half_points = (node.half_points / 2).min(2 * node.visits);
+        }
+    }
+
+    /// Starts a tree with the root moves `lines`. If `path` leads from the old root to the new,
+    /// the top of what grew there is kept. `trees` is the number of trees that do this.
+    pub fn replant(&mut self, path: Option<&[Move]>, lines: &[Line], trees: usize) {
+        let old_root = path.and_then(|path| self.find(path));
+        let old_children = old_root.map_or(&[][..], |root| self.children(root));
+        let mut kept = vec![Node::new(Move::NONE)];
+        for line in lines {
+            let old = old_children.iter().find(|child| child.mv == line.moves[0]);
+            kept.push(old.copied().unwrap_or(Node::new(line.moves[0])));
+        }
+        kept[0].visits = kept.iter().map(|node| node.visits).sum();
+        (kept[0].first_child, kept[0].child_count) = (1, lines.len() as u16);
+        self.copy_descendants(&mut kept, (MOST_KEPT / trees).min(self.nodes.len() / 2));
+
+        for (node, line) in kept[1..].iter_mut().zip(lines) {
+            if let Value::Proven(proof) = line.value {
+                node.child_count = 0;
+                node.prove(Bounds::exactly(delayed(-proof.score(0), -1)));
+            }
+        }
+        self.used = kept.len();
+        self.nodes[..self.used].copy_from_slice(&kept);
+    }
+
+    fn find(&self, path: &[Move]) -> Option<&Node> {
+        let root = self.nodes[..self.used].first()?;
+        path.iter().try_fold(root, |node, &mv| self.children(node).iter().find(|n| n.mv == mv))
+    }
+
+    /// Appends, level by level, the descendants of the root moves in `kept`, up to `most` nodes.
+    fn copy_descendants(&self, kept: &mut Vec<Node>, most: usize) {
+        let mut index = 1;
+        while let Some(&node) = kept.get(index) {
+            if kept.len() + usize::from(node.child_count) <= most {
+                kept[index].first_child = kept.len() as u32;
+                kept.extend_from_slice(self.children(&node));
+            } else if node.child_count > 0 {
+                kept[index].child_count = 0;
+                kept[index].prove(Bounds::UNKNOWN);
+            }
+            index += 1;
+        }
+        // A proof whose line was cut off is found again, so that every proof can be shown.
+        for index in (1..kept.len()).rev() {
+            if kept[index].child_count > 0 {
+                let bounds = best_of(&kept[kept[index].children()]);
+                kept[index].prove(bounds);
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The algorithms, each written once for all games.
+//!
+//! [`minimax`] and [`montecarlo`] are the textbook ones, and the place to start reading.
+
+mod alphabeta;
+mod auto;
+mod budget;
+mod cpu;
+mod crew;
+mod job;
+mod limits;
+mod mcts;
+mod memory;
+mod minimax;
+mod montecarlo;
+#[cfg(test)]
+mod oracle;
+mod pages;
+mod perft;
+mod report;
+mod root;
+mod solve;
+mod variations;
+
+use anyhow::Result;
+
+pub use budget::Signals;
+pub use crew::thread_builder;
+pub use job::{Algorithm, Context, Request, Settings};
+pub use limits::{Clock, Goal, Limits};
+pub use memory::Memory;
+pub use perft::perft;
+pub use report::{Answer, Bounds, Line, Report};
+
+use crate::game::Searchable;
+use job::Job;
+
+/// Searches `game` as `request` says. It fails only if there is no memory for the tables.
+pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> Result<Answer> {
+    if let Some(outcome) = game.outcome() {
+        return Ok(Answer::game_over(outcome, game.side_to_move()));
+    }
+    let Context { signals, start, memory, observer } = context;
+    let job = Job::new(game, request, signals, start, observer);
+    let mut answer = match (request.settings.algorithm, request.limits.goal) {
+        (Algorithm::Minimax, _) => minimax::search(&job),
+        (Algorithm::MonteCarlo, _) => montecarlo::search(&job),
+        (Algorithm::Mcts, _) => mcts::search(&job, memory)?,
+        (_, Goal::Solve | Goal::SolveWdl) => solve::search(&job, memory)?,
+        (_, Goal::Mate(_)) => auto::find_mate(&job, memory)?,
+        (Algorithm::AlphaBeta, Goal::Play) => alphabeta::search(&job, memory)?,
+        (Algorithm::Auto, Goal::Play) => auto::play(&job, memory)?,
+    };
+    job.complete(&mut answer.report);
+    log::debug!("searched {} nodes in {:?}", answer.report.nodes, answer.report.elapsed);
+    Ok(answer)
+}

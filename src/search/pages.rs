@@ -1,0 +1,56 @@
+//! Big zeroed arrays that cost nothing until they are touched.
+
+use std::io;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+
+use bytemuck::Zeroable;
+use memmap2::MmapMut;
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// An array in its own memory mapping, on huge pages where the system has them. Table probes
+/// land anywhere, and on small pages most of them would miss the address cache too.
+pub struct Pages<T> {
+    start: NonNull<u8>,
+    len: usize,
+    _mapping: MmapMut,
+    _items: PhantomData<T>,
+}
+
+// SAFETY: `start` points into the mapping, which this value owns as a `Vec` owns its buffer.
+unsafe impl<T: Send> Send for Pages<T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for Pages<T> {}
+
+impl<T: Zeroable> Pages<T> {
+    /// As many zeroed items as fit in `bytes`.
+    pub fn new(bytes: usize) -> io::Result<Self> {
+        let mut mapping = MmapMut::map_anon(bytes.saturating_add(HUGE_PAGE))?;
+        let offset = mapping.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+        // Without huge pages it is only slower.
+        #[cfg(target_os = "linux")]
+        let _ = mapping.advise_range(memmap2::Advice::HugePage, offset, bytes);
+        let start = NonNull::from(&mut mapping[offset..]).cast();
+        Ok(Self { start, len: bytes / size_of::<T>(), _mapping: mapping, _items: PhantomData })
+    }
+}
+
+impl<T> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the mapping has room for `len` aligned items, and all zeroes is a valid item.
+        unsafe { std::slice::from_raw_parts(self.start.cast().as_ptr(), self.len) }
+    }
+}
+
+impl<T> DerefMut for Pages<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`, and `self` is borrowed exclusively.
+        unsafe { std::slice::from_raw_parts_mut(self.start.cast().as_ptr(), self.len) }
+    }
+}

@@ -1,0 +1,95 @@
+//! What a search tells its caller.
+
+use std::time::Duration;
+
+use crate::game::score::{MAX_ESTIMATE, WIN};
+use crate::game::{Move, Outcome, Proof, Score, Side, Value};
+
+/// A root move, with the play expected to follow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// The value for the side to move at the root.
+    pub value: Value,
+    /// The moves, from the root. There are none only when the game is over.
+    pub moves: Vec<Move>,
+}
+
+/// The state of a search.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    /// The plies looked ahead.
+    pub depth: u32,
+    /// The plies looked ahead in the longest line.
+    pub seldepth: u32,
+    /// The nodes or simulations so far.
+    pub nodes: u64,
+    /// The time so far.
+    pub elapsed: Duration,
+    /// The best lines, the best first. There is at least one.
+    pub lines: Vec<Line>,
+}
+
+impl Report {
+    /// A report whose nodes and time are still to be filled in.
+    pub(super) fn new(depth: usize, seldepth: usize, lines: Vec<Line>) -> Self {
+        Self { depth: depth as u32, seldepth: seldepth.max(depth) as u32, lines, ..Self::default() }
+    }
+}
+
+/// What is proven of a value: it lies in `low..=high`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    /// The worst that it can be.
+    pub low: Score,
+    /// The best that it can be.
+    pub high: Score,
+}
+
+impl Bounds {
+    /// Nothing is proven.
+    pub const UNKNOWN: Self = Self { low: -WIN, high: WIN };
+
+    /// The value is `score`.
+    pub fn exactly(score: Score) -> Self {
+        Self { low: score, high: score }
+    }
+
+    /// The result with its exact distance, if that is known.
+    pub fn exact(self) -> Option<Proof> {
+        (self.low == self.high).then(|| Proof::from_score(self.low))
+    }
+
+    /// The result, if that is known. A win or loss may come sooner than it says.
+    pub fn result(self) -> Option<Proof> {
+        let nearest_draw = 0.clamp(self.low, self.high);
+        (self.low.signum() == self.high.signum()).then(|| Proof::from_score(nearest_draw))
+    }
+
+    /// The value to show. A win or a loss of unknown length is the largest estimate.
+    pub(super) fn value(self, guess: Score) -> Value {
+        let estimate = guess.clamp(self.low, self.high).clamp(-MAX_ESTIMATE, MAX_ESTIMATE);
+        self.exact().map_or(Value::Estimate(estimate), Value::Proven)
+    }
+}
+
+/// The end of a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    /// The last report. Its first line starts with the move to play.
+    pub report: Report,
+    /// What was proven. The move to play achieves the lower bound.
+    pub bounds: Bounds,
+}
+
+impl Answer {
+    /// The answer of a search that does not set out to prove anything.
+    pub(super) fn unproven(report: Report) -> Self {
+        Self { report, bounds: Bounds::UNKNOWN }
+    }
+
+    pub(super) fn game_over(outcome: Outcome, side: Side) -> Self {
+        let proof = Proof::of(outcome, side);
+        let line = Line { value: Value::Proven(proof), moves: Vec::new() };
+        Self { report: Report::new(0, 0, vec![line]), bounds: Bounds::exactly(proof.score(0)) }
+    }
+}

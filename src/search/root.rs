@@ -1,0 +1,62 @@
+//! The root moves before a search, and their lines after it.
+
+use std::cmp::Reverse;
+
+use super::Line;
+use crate::game::{Heuristics, Move, Probe, Proof, Score, Value};
+
+/// The score of a position `ply` plies from the root, if no search is needed to know it.
+fn known_score<G: Heuristics>(game: &G, ply: usize) -> Option<Score> {
+    match (game.outcome(), game.probe()) {
+        (Some(outcome), _) => Some(Proof::of(outcome, game.side_to_move()).score(ply)),
+        (None, Probe::Decided(proof)) => Some(proof.score(ply)),
+        (None, _) => None,
+    }
+}
+
+/// A line for each legal move, or for each of `only`: sure wins first, sure losses last, and the
+/// rest as the game ranks them.
+pub fn lines<G: Heuristics>(game: &G, only: &[Move]) -> Vec<Line> {
+    let mut ranks = Vec::new();
+    if !matches!(game.probe(), Probe::Decided(_)) {
+        game.candidates(|mv, rank| ranks.push((mv, rank)));
+    }
+    let mut moves = Vec::new();
+    game.list_moves(&mut moves);
+    moves.retain(|mv| only.is_empty() || only.contains(mv));
+
+    let mut game = game.clone();
+    let look = |mv| {
+        let value = game.after(mv, |next| match known_score(next, 1) {
+            Some(score) => Value::Proven(Proof::from_score(-score)),
+            None => Value::Estimate(-next.evaluate()),
+        });
+        Line { value, moves: vec![mv] }
+    };
+    let mut lines: Vec<Line> = moves.into_iter().map(look).collect();
+    lines.sort_by_cached_key(|line| {
+        let proven = if let Value::Proven(proof) = line.value { proof.score(0) } else { 0 };
+        let rank = ranks.iter().find(|(mv, _)| *mv == line.moves[0]).map(|&(_, rank)| rank);
+        Reverse((proven, rank))
+    });
+    lines
+}
+
+/// Searches stop where the probe knows the result. This adds the last moves of a won or lost line.
+pub fn finish_line<G: Heuristics>(game: &G, line: &mut Line) {
+    let Value::Proven(Proof::Win(plies) | Proof::Loss(plies)) = line.value else { return };
+    let mut game = game.clone();
+    for &mv in &line.moves {
+        game.make(mv);
+    }
+    while line.moves.len() < plies as usize && matches!(game.probe(), Probe::Decided(_)) {
+        let Some(best) = lines(&game, &[]).into_iter().next() else { return };
+        game.make(best.moves[0]);
+        line.moves.extend(best.moves);
+    }
+}
+
+/// Puts the best line first. Equal lines keep their order.
+pub fn sort(lines: &mut [Line]) {
+    lines.sort_by_key(|line| Reverse(line.value.score()));
+}

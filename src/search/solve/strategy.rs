@@ -1,0 +1,48 @@
+//! Which question the solver asks next.
+
+use crate::game::Score;
+use crate::game::score::WIN;
+use crate::search::{Bounds, Goal};
+
+/// What the solver is to find out.
+#[derive(Clone, Copy)]
+pub struct Question {
+    pub goal: Goal,
+    /// The most plies to look ahead.
+    pub horizon: usize,
+}
+
+impl Question {
+    /// The score to test for next, or `None` when there is no more to learn.
+    pub fn next_test(self, Bounds { low, high }: Bounds, plies_left: Option<u32>) -> Option<Score> {
+        if low == high {
+            return None;
+        }
+        if low > 0 || high < 0 {
+            return (self.goal != Goal::SolveWdl).then(|| (low + high + 1).div_euclid(2));
+        }
+
+        // A test for a quick ending looks only that far, so it costs little, and where it
+        // succeeds it spares the full search.
+        let horizon = self.horizon as Score;
+        let sees_the_end = plies_left.is_some_and(|plies| plies as usize <= self.horizon);
+        let wants_wins_only = matches!(self.goal, Goal::Mate(_));
+        let reach = |soonest: Score| match sees_the_end {
+            true if horizon - soonest > QUICK_MARGIN => Some((soonest + horizon) / 2 - 1),
+            true => None,
+            false => (soonest <= horizon).then_some(soonest.max(1)),
+        };
+        let win = reach(WIN - high).filter(|_| high > 0);
+        let loss = reach(WIN + low).filter(|_| low < 0 && !wants_wins_only);
+        match (win, loss) {
+            (Some(win), Some(loss)) if loss < win => Some(loss - WIN + 1),
+            (Some(win), _) => Some(WIN - win),
+            (None, Some(loss)) => Some(loss - WIN + 1),
+            (None, None) if sees_the_end && high > 0 => Some(1),
+            (None, None) => (sees_the_end && !wants_wins_only).then_some(0),
+        }
+    }
+}
+
+/// Tests that would look nearer than this to the end of the game cost as much as the full search.
+const QUICK_MARGIN: Score = 12;
