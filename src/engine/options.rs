@@ -37,7 +37,7 @@ impl Default for Options {
         let search = Settings {
             algorithm: Algorithm::Auto,
             policy: Policy::Informed,
-            exploration: 70,
+            exploration: 100,
             seed: 0,
             threads: 1,
             lines: 1,

@@ -1,1 +1,165 @@
-//! x
+//! The suite that every game passes: seeded random games, checked at every position.
+
+use std::collections::HashMap;
+
+use super::*;
+use crate::game::score::{MAX_ESTIMATE, WIN};
+use crate::game::{Game, Move, Notation, Policy, Probe, Proof, Random, Score, Searchable, Style};
+
+const STYLES: [Style; 2] = [Style { drops: false }, Style { drops: true }];
+/// Positions this near the end are also checked against their true value.
+const SOLVED_PLIES: u32 = 7;
+
+fn moves_of(game: &impl Game) -> Vec<Move> {
+    let mut moves = Vec::new();
+    game.list_moves(&mut moves);
+    moves
+}
+
+fn perft<G: Game>(game: &mut G, depth: usize) -> u64 {
+    let below = |game: &mut G| if depth == 1 { 1 } else { perft(game, depth - 1) };
+    moves_of(game).into_iter().map(|mv| game.after(mv, below)).sum()
+}
+
+/// The true score, from the rules alone. Endings beyond `plies` count as draws.
+fn truth<G: Game>(game: &mut G, ply: usize, plies: usize) -> Score {
+    match game.outcome() {
+        Some(outcome) => Proof::of(outcome, game.side_to_move()).score(ply),
+        None if ply == plies => 0,
+        None => {
+            let moves = moves_of(game);
+            let score = |mv| -game.after(mv, |game| truth(game, ply + 1, plies));
+            moves.into_iter().map(score).max().expect("a game that goes on has moves")
+        }
+    }
+}
+
+fn check_rules<G: Searchable + Notation>(game: &mut G, earlier_moves: &[Move]) {
+    let (fen, hash, moves) = (game.fen(Style::default()), game.hash(), moves_of(game));
+    assert_eq!(moves.is_empty(), game.outcome().is_some(), "{fen}");
+    for &mv in earlier_moves.iter().filter(|_| !moves.is_empty()) {
+        assert_eq!(game.is_legal(mv), moves.contains(&mv), "{fen} {mv:?}");
+    }
+    for &mv in &moves {
+        let (side, left) = (game.side_to_move(), game.plies_left());
+        game.after(mv, |next| {
+            assert_ne!(next.hash(), hash, "{fen} {mv:?}");
+            assert_eq!(next.side_to_move(), !side);
+            assert!(left.is_none() || next.plies_left() < left);
+        });
+        assert_eq!(game.hash(), hash, "{fen} {mv:?}");
+    }
+    assert_eq!((game.fen(Style::default()), moves_of(game)), (fen, moves));
+}
+
+fn check_notation<G: Searchable + Notation>(game: &G) {
+    for style in STYLES {
+        let (fen, mut notices) = (game.fen(style), Vec::new());
+        let read = game.read_fen(&fen, &mut notices).unwrap_or_else(|e| panic!("{fen}: {e}"));
+        assert_eq!(notices, [""; 0], "{fen}");
+        // What was kept up move by move must equal what is computed afresh.
+        assert_eq!((read.fen(style), read.hash()), (fen.clone(), game.hash()));
+        if game.outcome().is_none() {
+            assert_eq!((read.evaluate(), read.key()), (game.evaluate(), game.key()), "{fen}");
+        }
+        for mv in moves_of(game) {
+            let name = game.move_name(mv, style);
+            for text in [name.to_lowercase(), name.to_uppercase()] {
+                assert_eq!(game.read_move(&text).ok(), Some(mv), "{fen} {text}");
+            }
+        }
+    }
+}
+
+fn check_hints<G: Searchable + Notation>(game: &mut G, values: &mut HashMap<u128, Score>) {
+    let (fen, moves) = (game.fen(Style::default()), moves_of(game));
+    let solvable = game.plies_left().is_some_and(|plies| plies <= SOLVED_PLIES);
+    if let Probe::Decided(proof) = game.probe() {
+        if solvable || moves.len() < 40 {
+            let plies = if solvable { SOLVED_PLIES as usize } else { 2 };
+            assert_eq!(proof.score(0), truth(game, 0, plies), "{fen}");
+        }
+        return;
+    }
+    assert!(game.evaluate().abs() <= MAX_ESTIMATE, "{fen}");
+    let mut candidates = Vec::new();
+    game.candidates(|mv, _| {
+        assert!(game.is_legal(mv) && !candidates.contains(&mv), "{fen} {mv:?}");
+        candidates.push(mv);
+    });
+    assert!(moves.is_empty() || !candidates.is_empty(), "{fen}");
+    if solvable {
+        let value = truth(game, 0, WIN as usize);
+        let (worst, best) = game.bounds();
+        assert!((worst.score(0)..=best.score(0)).contains(&value), "{fen}");
+        let score = |&mv: &Move| -game.after(mv, |game| truth(game, 1, WIN as usize));
+        assert_eq!(candidates.iter().map(score).max(), Some(value), "{fen}");
+        if let Some(key) = game.key() {
+            assert_eq!(key >> G::KEY_BITS, 0, "{fen}");
+            assert_eq!(*values.entry(key).or_insert(value), value, "{fen}");
+        }
+    }
+}
+
+/// Checks `counts` as the perft from depth 1, and every position of `games` random games.
+fn conforms<G: Searchable + Notation>(start: G, counts: &[u64], games: u64) {
+    for (&count, depth) in counts.iter().zip(1..) {
+        assert_eq!(perft(&mut start.clone(), depth), count, "perft {depth}");
+    }
+    let (mut values, mut scratch) = (HashMap::new(), Vec::new());
+    for seed in 0..games {
+        let (mut game, mut random, mut played) = (start.clone(), Random::new(seed), Vec::new());
+        loop {
+            check_rules(&mut game, &played);
+            check_notation(&game);
+            check_hints(&mut game, &mut values);
+            for policy in [Policy::Uniform, Policy::Informed] {
+                let outcome = game.clone().playout(policy, &mut random, &mut scratch);
+                assert!(game.outcome().is_none_or(|ended| ended == outcome));
+            }
+            // Half of the games avoid blunders, so that they reach the end of the board.
+            let mut moves = moves_of(&game);
+            if seed % 2 == 0 && !moves.is_empty() && !matches!(game.probe(), Probe::Decided(_)) {
+                moves.clear();
+                game.candidates(|mv, _| moves.push(mv));
+            }
+            let Some(&mv) = moves.get(random.below(moves.len())) else { break };
+            game.make(mv);
+            played.push(mv);
+        }
+    }
+}
+
+#[test]
+fn tic_tac_toe() {
+    let counts = [9, 72, 504, 3024, 15120, 54720, 148_176, 200_448, 127_872];
+    conforms(Mnk::new(3, 3, 3).unwrap(), &counts, 100);
+}
+
+#[test]
+fn row_games() {
+    for (width, height, k, games) in [
+        (4, 4, 4, 40),
+        (5, 4, 4, 40),
+        (3, 6, 3, 40),
+        (7, 1, 3, 40),
+        (2, 2, 1, 4),
+        (3, 3, 2, 10),
+        (9, 8, 6, 4),
+        (20, 20, 5, 1),
+    ] {
+        conforms(Mnk::new(width, height, k).unwrap(), &[(width * height).into()], games);
+    }
+}
+
+#[test]
+fn connect_four() {
+    let counts = [7, 49, 343, 2401, 16807, 117_649, 823_536, 5_673_234];
+    conforms(Connect4::<u64>::new(7, 6).unwrap(), &counts, 200);
+    for (width, height) in [(4, 4), (5, 4), (4, 5), (4, 7), (7, 7)] {
+        conforms(Connect4::<u64>::new(width, height).unwrap(), &[width.into()], 100);
+    }
+    for (width, height) in [(8, 4), (9, 7)] {
+        conforms(Connect4::<u128>::new(width, height).unwrap(), &[width.into()], 40);
+    }
+}

@@ -13,8 +13,6 @@ mod mcts;
 mod memory;
 mod minimax;
 mod montecarlo;
-#[cfg(test)]
-mod oracle;
 mod pages;
 mod perft;
 mod report;

@@ -1,0 +1,69 @@
+//! Flags, exit statuses and logs.
+
+use std::process::Command;
+
+use crate::driver::{BINARY, run, scratch};
+
+#[test]
+fn a_wrong_call_exits_with_2_and_names_the_cause() {
+    for (args, cause) in [
+        (&["--game", "draughts"][..], "'draughts'"),
+        (&["--algorithm", "magic"], "'magic'"),
+        (&["--option", "Hash"], "NAME=VALUE"),
+        (&["--option", "Threads=0"], "from 1 to"),
+        (&["play", "mnk:3x3"], "'mnk:3x3'"),
+        (&["solve", "connect4:10x7"], "4x4 to 9x7"),
+        (&["solve", "connect4", "--option", "Algorithm=montecarlo"], "proves nothing"),
+    ] {
+        let result = run(args, "");
+        assert_eq!((result.status, result.out.as_str()), (2, ""), "{args:?}");
+        assert!(result.err.contains(cause), "{result:?}");
+    }
+}
+
+#[test]
+fn a_missing_file_exits_with_1() {
+    let result = run(&["solve", "connect4", "no-such-file"], "");
+    assert_eq!(result.status, 1);
+    assert!(result.err.starts_with("plyad: cannot read no-such-file: "));
+}
+
+#[test]
+fn the_engine_says_nothing_until_spoken_to() {
+    let result = run(&[], "");
+    assert_eq!((result.status, &*result.out, &*result.err), (0, "", ""));
+}
+
+#[test]
+fn the_dialect_can_be_forced() {
+    let input = "uci\nposition startpos moves b2 b1\ngo solve";
+    let out = run(&["--game", "tictactoe", "--protocol", "ugi"], input).out;
+    assert!(out.starts_with("info string error: --protocol rules out 'uci'"), "{out}");
+    assert!(out.contains("score mate 5 "), "{out}");
+}
+
+#[test]
+fn logs_go_to_stderr() {
+    let path = scratch("logged.txt");
+    std::fs::write(&path, "isready\ngo depth 2\n").unwrap();
+    let mut command = Command::new(BINARY);
+    command.env("RUST_LOG", "debug").stdin(std::fs::File::open(path).unwrap());
+    let output = command.output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(
+        ["<< isready", ">> readyok", "depth 2:"].iter().all(|text| err.contains(text)),
+        "{err}"
+    );
+    assert!(!out.contains("DEBUG"), "{out}");
+}
+
+#[test]
+fn bench_counts_the_same_nodes_every_time() {
+    let count = || {
+        let out = run(&["bench"], "").out;
+        let last: Vec<_> = out.lines().last().unwrap().split(' ').collect();
+        assert_eq!((last[1], last[3]), ("nodes", "nps"));
+        last[0].parse::<u64>().unwrap()
+    };
+    assert_eq!(count(), count());
+}

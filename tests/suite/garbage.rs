@@ -1,0 +1,77 @@
+//! Seeded lines of near-miss input: none may panic or hang the engine.
+
+use crate::driver::{Dice, run};
+
+const TEMPLATES: &[&str] = &[
+    "setoption name Game value mnk:4x3x3",
+    "setoption name Game value connect4:5x4",
+    "setoption name Game value tictactoe",
+    "setoption name UCI_Variant value cfour",
+    "setoption name Algorithm value mcts",
+    "setoption name Algorithm value alphabeta",
+    "setoption name Algorithm value auto",
+    "setoption name MultiPV value 3",
+    "position startpos moves b2 0,0 P@c1",
+    "position startpos moves 1 d d2 2",
+    "position fen 3/1x1/o2 x moves a3",
+    "position fen ----X-O--",
+    "position fen 5/5/2o2/1xx2 o",
+    "position fen 7/7/7/7/7/3P3[PPpp] b - - 0 1",
+    "go nodes 50 searchmoves a1 1 depth 3 mate 2",
+    "go nodes 50 wtime 100 btime 100 winc 1 binc 1 movestogo 3 movetime 9",
+    "go nodes 50 solve wdl",
+    "query moves",
+    "query fen",
+    "d",
+];
+const SCRAPS: &[&str] = &[
+    " ",
+    "\t",
+    "\r",
+    "\0",
+    "/",
+    ":",
+    ",",
+    "-",
+    "x",
+    "o",
+    "0",
+    "1",
+    "9",
+    "[",
+    "]",
+    "@",
+    "é",
+    "\u{2028}",
+    "65536",
+    "4294967296",
+    "99999999999999999999",
+    " -1 ",
+    " moves ",
+    " value ",
+    " fen ",
+];
+
+fn mangled(dice: &mut Dice) -> Vec<u8> {
+    let mut line = dice.pick(TEMPLATES).as_bytes().to_vec();
+    // The node limit stays, so that every search ends.
+    let kept = if line.starts_with(b"go") { "go nodes 50 ".len() } else { 0 };
+    for _ in 0..dice.below(3) {
+        let at = kept + dice.below(line.len() - kept + 1);
+        let end = line.len().min(at + dice.below(3));
+        line.splice(at..end, dice.pick(SCRAPS).bytes().take(1 + dice.below(30)));
+    }
+    line.push(b'\n');
+    line
+}
+
+#[test]
+fn the_engine_survives_and_answers_every_go() {
+    let mut dice = Dice::new(3);
+    let lines: Vec<_> = (0..20_000).map(|_| mangled(&mut dice)).collect();
+    let result = run(&["--batch", "--option", "Hash=1"], lines.concat());
+    assert_eq!((result.status, result.err.as_str()), (0, ""));
+    let answers = result.out.lines().filter(|line| line.starts_with("bestmove")).count();
+    assert_eq!(answers, lines.iter().filter(|line| line.starts_with(b"go ")).count());
+    assert!(result.out.matches(" pv ").count() > 100, "few lines were valid");
+}

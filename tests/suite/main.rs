@@ -1,0 +1,10 @@
+//! Tests of the real binary. They are one program, so that they link once.
+
+mod command_line;
+mod driver;
+mod garbage;
+mod golden;
+mod oracle;
+mod play;
+mod session;
+mod solve;
