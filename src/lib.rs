@@ -8,7 +8,10 @@ mod client;
 mod engine;
 mod game;
 mod games;
+mod lines;
 mod protocol;
 mod search;
+#[cfg(feature = "tune")]
+mod tune;
 
 pub use cli::main;

@@ -19,15 +19,18 @@ use Until::{Depth, Simulations, Solved};
 /// The game, the algorithm, the moves from the start, and the limit. MCTS is given positions that
 /// it proves before its limit, or its count would say nothing.
 const SEARCHES: &[(&str, &str, &str, Until)] = &[
+    ("chess", "alphabeta", "e2e4 e7e5 g1f3 b8c6 f1b5 a7a6 b5a4 g8f6 e1g1 f8e7", Depth(14)),
+    ("chess", "alphabeta", "d2d4 d7d5 c2c4 e7e6 b1c3 g8f6 c4d5 e6d5 c1g5 c7c6 d1c2", Depth(14)),
+    ("chess", "alphabeta", "e2e4 e7e5 d2d4 e5d4 d1d4 d8f6 d4f6 g8f6 c1g5 f8e7", Depth(14)),
     ("tictactoe", "minimax", "", Solved),
-    ("mnk:4x4x4", "auto", "", Solved),
+    ("mnk:5x4x4", "auto", "", Solved),
     ("mnk:4x4x3", "mcts", "", Solved),
     ("mnk:7x7x5", "alphabeta", "d4 c3", Depth(6)),
     ("mnk:15x15x5", "alphabeta", "h8 i9 g9", Depth(5)),
     ("connect4", "alphabeta", "4 4", Depth(16)),
     ("connect4", "auto", "4 4 4 4 4 1 5 3", Solved),
     ("connect4:9x7", "alphabeta", "5", Depth(12)),
-    ("connect4:5x4", "mcts", "3 3", Simulations(1_000_000)),
+    ("connect4:5x4", "mcts", "3 3 3 3", Simulations(1_000_000)),
     ("connect4", "montecarlo", "", Simulations(200_000)),
 ];
 

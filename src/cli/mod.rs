@@ -1,7 +1,9 @@
 //! The command line.
 
 mod bench;
+mod matches;
 mod play;
+mod positions;
 mod solve;
 
 use std::io::{self, Write};
@@ -10,7 +12,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
 
 use crate::engine::{Engine, algorithm_names};
 use crate::protocol::{self, Mode, Protocol};
@@ -20,6 +22,7 @@ const EXAMPLES: &str = "\
 Examples:
   plyad play connect4                       play against the engine
   echo 4453 | plyad solve connect4          find a position's exact value
+  plyad match connect4 mcts alphabeta       find out which is stronger
   echo 'go movetime 500' | plyad            speak the protocol (see protocol.md)";
 
 /// One fast search for many board games.
@@ -40,13 +43,19 @@ enum Command {
     Play(play::Call),
     /// Find the exact value of each position in a file
     Solve(solve::Call),
+    /// Play engines against each other, and measure the difference
+    Match(Box<matches::Call>),
     /// Run fixed searches, and print their node count and speed
     Bench,
+    /// Fit the evaluation to self-play
+    #[cfg(feature = "tune")]
+    #[command(subcommand)]
+    Tune(crate::tune::Call),
 }
 
 #[derive(Args)]
 struct EngineCall {
-    /// The game to start on, such as tictactoe, mnk:5x5x4 or connect4
+    /// The game to start on, such as tictactoe, mnk:5x5x4 or connect4 [default: chess]
     #[arg(long, value_name = "G")]
     game: Option<String>,
     /// How to search
@@ -80,7 +89,7 @@ fn name_and_value(text: &str) -> Result<(String, String)> {
 
 /// An error in the call itself, which exits with status 2.
 fn wrong_call(cause: impl std::fmt::Display) -> anyhow::Error {
-    Call::command().error(ErrorKind::InvalidValue, format!("{cause:#}")).into()
+    clap::Error::raw(ErrorKind::InvalidValue, format!("{cause:#}\n")).into()
 }
 
 impl Options {
@@ -110,7 +119,10 @@ fn run(call: Call) -> Result<ExitCode> {
     match call.command {
         Some(Command::Play(call)) => play::run(&call)?,
         Some(Command::Solve(call)) => return solve::run(&call),
+        Some(Command::Match(call)) => matches::run(&call)?,
         Some(Command::Bench) => bench::run()?,
+        #[cfg(feature = "tune")]
+        Some(Command::Tune(call)) => crate::tune::run(&call)?,
         None => {
             let EngineCall { game, algorithm, options, batch, protocol } = call.engine;
             let engine = options.engine(game.as_deref(), algorithm.as_deref())?;

@@ -9,7 +9,11 @@ use clap::{Args, ValueEnum};
 use super::{Options, algorithms, wrong_call};
 use crate::client::{Launch, Referee, exit_on_interrupt};
 use crate::game::{Outcome, quote};
-use crate::protocol::read_line;
+use crate::lines::read_line;
+
+const HOW_TO_PLAY: &str = "\
+Type a move by the board's labels, or 'quit'. A cell may also be given as two
+numbers: across and then down, from 0 0 at the top left.";
 
 #[derive(Args)]
 pub struct Call {
@@ -53,7 +57,7 @@ pub fn run(call: &Call) -> Result<()> {
     let human = if call.first == Player::Human { starter } else { !starter };
 
     let mut out = io::stdout();
-    writeln!(out, "Type a move by the board's labels, or as \"x y\" from 0 0 at the top left.")?;
+    writeln!(out, "{HOW_TO_PLAY}")?;
     let verdict = loop {
         let (outcome, side) = (referee.outcome()?, referee.side_to_move()?);
         if outcome.is_some() || side == human {
@@ -95,7 +99,11 @@ fn take_move(referee: &mut Referee, out: &mut impl Write) -> Result<bool> {
             .collect();
         let ruling = match (flaw, words.as_slice()) {
             (Some(flaw), _) => Err(flaw.error(&text).to_string()),
-            (None, ["quit"]) => return Ok(false),
+            (None, [word]) if word.eq_ignore_ascii_case("quit") => return Ok(false),
+            (None, [word]) if word.eq_ignore_ascii_case("help") => {
+                writeln!(out, "{HOW_TO_PLAY}")?;
+                continue;
+            }
             (None, []) => Err("the line is empty".into()),
             (None, [_] | [_, _]) => referee.play(&words.join(","))?,
             (None, _) => Err("that is more than one move".into()),

@@ -2,6 +2,8 @@
 
 mod process;
 mod referee;
+mod speaker;
 
-pub use process::{Launch, exit_on_interrupt};
-pub use referee::Referee;
+pub use process::{Launch, Silence, exit_on_interrupt};
+pub use referee::{Referee, Setup};
+pub use speaker::{Choice, Speaker};

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use crate::game::quote;
-use crate::protocol::read_line;
+use crate::lines::read_line;
 
 /// How long an engine has to exit by itself once its input is closed.
 const TIME_TO_LEAVE: Duration = Duration::from_millis(200);

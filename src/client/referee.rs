@@ -1,71 +1,105 @@
 //! A Plyad engine as the keeper of a game: it knows the rules, so that its client need not.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::process::{Launch, Process};
+use super::process::Launch;
+use super::speaker::{Ruling, Speaker};
 use crate::game::{Outcome, Side, quote};
 
-/// How long any reply may take, besides the time allowed for thinking.
-const PATIENCE: Duration = Duration::from_secs(10);
-const ERROR: &str = "info string error: ";
+/// A game so far.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Setup {
+    /// The position that the moves start from, unless that is the game's start.
+    pub fen: Option<String>,
+    /// The moves, with spaces between.
+    pub moves: String,
+}
 
-/// Whether the engine accepted something, and if not, why.
-pub type Ruling = Result<(), String>;
+impl Setup {
+    /// The command that sets the position up.
+    pub fn command(&self) -> String {
+        let start = self.fen.as_ref().map_or("startpos".into(), |fen| format!("fen {fen}"));
+        let separator = if self.moves.is_empty() { "" } else { " moves " };
+        format!("position {start}{separator}{}", self.moves)
+    }
+}
 
-/// An engine, and the moves of the game that it is keeping.
+/// An engine, and the game that it is keeping.
 pub struct Referee {
-    process: Process,
-    /// The command that sets up the game so far.
-    position: String,
+    engine: Speaker,
+    setup: Setup,
 }
 
 impl Referee {
     /// Starts an engine.
     pub fn start(launch: &Launch) -> Result<Self> {
-        let process = Process::start(launch)?;
-        let mut referee = Self { process, position: "position startpos moves".into() };
-        referee.exchange("uci")?;
-        Ok(referee)
+        Ok(Self { engine: Speaker::start(launch, "uci")?, setup: Setup::default() })
     }
 
     /// Sets an option.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<Ruling> {
-        self.command(&format!("setoption name {name} value {value}"))
+        self.engine.set_option(name, value)
+    }
+
+    /// The game so far, in the engine's own spelling.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// Starts over from `setup`. If that is refused, the game stays as it was.
+    pub fn set_up(&mut self, setup: &Setup) -> Result<Ruling> {
+        let mut fen = None;
+        if setup.fen.is_some() && setup.fen != self.setup.fen {
+            let start = Setup { moves: String::new(), ..setup.clone() };
+            if self.engine.command(&start.command())?.is_ok() {
+                fen = Some(self.query("fen")?);
+            }
+        }
+        let ruling = self.engine.command(&setup.command())?;
+        if ruling.is_ok() {
+            self.setup = Setup { fen: fen.or(setup.fen.clone()), moves: self.query("played")? };
+        } else {
+            self.engine.exchange(&self.setup.command())?;
+        }
+        Ok(ruling)
     }
 
     /// Plays a move, given as one word. The reason for a refusal does not repeat the move.
     pub fn play(&mut self, mv: &str) -> Result<Ruling> {
-        let next = format!("{} {mv}", self.position);
-        let Err(error) = self.command(&next)? else {
-            self.position = next;
-            return Ok(Ok(()));
-        };
-        self.exchange(&self.position.clone())?;
-        let reason = error.rsplit_once(" at ply ").and_then(|(_, rest)| rest.split_once(": "));
-        Ok(Err(reason.map_or(error.as_str(), |(_, reason)| reason).into()))
+        let moves = format!("{} {mv}", self.setup.moves).trim_start().into();
+        let ruling = self.set_up(&Setup { fen: self.setup.fen.clone(), moves })?;
+        Ok(ruling.map_err(|error| {
+            let reason = error.rsplit_once(" at ply ").and_then(|(_, rest)| rest.split_once(": "));
+            reason.map_or(error.as_str(), |(_, reason)| reason).into()
+        }))
     }
 
     /// Has the engine think for `time`, and plays its move.
     pub fn think(&mut self, time: Duration) -> Result<String> {
-        self.process.send(&format!("go movetime {}", time.as_millis()))?;
-        let deadline = Instant::now() + time + PATIENCE;
-        loop {
-            let line = self.process.receive(deadline)?;
-            if let ["bestmove", mv, ..] = line.split_whitespace().collect::<Vec<_>>()[..] {
-                let context = || format!("the engine's move {} is illegal", quote(mv));
-                self.play(mv)?.map_err(anyhow::Error::msg).with_context(context)?;
-                return Ok(mv.into());
-            }
-        }
+        let go = format!("go movetime {}", time.as_millis());
+        let mv = self.engine.search(&go, time + Speaker::PATIENCE)?.best;
+        let context = || format!("the engine's move {} is illegal", quote(&mv));
+        self.play(&mv)?.map_err(anyhow::Error::msg).with_context(context)?;
+        Ok(mv)
     }
 
     /// The board, as the engine draws it.
     pub fn diagram(&mut self) -> Result<Vec<String>> {
-        let mut rows = self.exchange("d")?;
+        let mut rows = self.engine.exchange("d")?;
         rows.retain(|row| !row.starts_with("Fen:"));
         Ok(rows)
+    }
+
+    /// The legal moves.
+    pub fn moves(&mut self) -> Result<Vec<String>> {
+        Ok(self.query("moves")?.split_whitespace().map(Into::into).collect())
+    }
+
+    /// The moves played, as a game's record has them.
+    pub fn record(&mut self) -> Result<Vec<String>> {
+        Ok(self.query("record")?.split_whitespace().map(Into::into).collect())
     }
 
     /// Whose turn it is.
@@ -85,30 +119,11 @@ impl Referee {
     }
 
     fn query(&mut self, what: &str) -> Result<String> {
-        let lines = self.exchange(&format!("query {what}"))?;
+        let lines = self.engine.exchange(&format!("query {what}"))?;
         let response = lines.iter().find_map(|line| line.strip_prefix("response"));
         Ok(response
             .with_context(|| format!("the engine does not answer 'query {what}'"))?
             .trim()
             .into())
-    }
-
-    fn command(&mut self, command: &str) -> Result<Ruling> {
-        let lines = self.exchange(command)?;
-        Ok(lines.iter().find_map(|line| line.strip_prefix(ERROR)).map_or(Ok(()), |e| Err(e.into())))
-    }
-
-    /// Sends a command that starts no search, and returns all of its reply.
-    fn exchange(&mut self, command: &str) -> Result<Vec<String>> {
-        const MOST_LINES: usize = 1000;
-        self.process.send(&format!("{command}\nisready"))?;
-        let (deadline, mut lines) = (Instant::now() + PATIENCE, Vec::new());
-        loop {
-            match self.process.receive(deadline)? {
-                line if line == "readyok" => return Ok(lines),
-                _ if lines.len() == MOST_LINES => bail!("the engine will not stop talking"),
-                line => lines.push(line),
-            }
-        }
     }
 }

@@ -17,8 +17,7 @@ use crate::game::{Style, quote};
 use crate::search::{Algorithm, Limits, Memory};
 use options::Options;
 
-/// An engine. A refused call changes nothing, except that a refused position or game leaves it
-/// without a position, so that nobody gets an answer about the wrong one.
+/// An engine. A refused call changes nothing.
 pub struct Engine {
     options: Options,
     /// The start of the game that the options name.
@@ -42,9 +41,11 @@ impl Engine {
         self.position.as_deref().map_err(|refusal| anyhow!("{refusal}"))
     }
 
-    /// The start of the game.
-    pub fn start(&self) -> &dyn Position {
-        &*self.start
+    /// Does now what would slow the next search's start, unless a search is running.
+    pub fn get_ready(&mut self) {
+        if let Some(Ok(memory)) = Arc::get_mut(&mut self.memory).map(Mutex::get_mut) {
+            self.start.warm_up(memory, self.options.search.algorithm);
+        }
     }
 
     /// How the client wants moves written.
@@ -57,6 +58,11 @@ impl Engine {
         self.options.ponder
     }
 
+    /// Whether the client wants the chances of a win, a draw and a loss with each score.
+    pub fn shows_wdl(&self) -> bool {
+        self.options.show_wdl
+    }
+
     /// Goes back to the start, and forgets what earlier searches found.
     pub fn new_game(&mut self) {
         self.position = Ok(self.start.clone());
@@ -67,15 +73,14 @@ impl Engine {
     /// Returns notices of whatever had to be mended.
     pub fn set_position(&mut self, fen: Option<&str>, moves: &str) -> Result<Vec<String>> {
         let mut notices = Vec::new();
-        let position = self.start.set_up(fen, moves, &mut notices);
-        self.position = Ok(position.map_err(|error| self.lose_position(error))?);
+        self.position = Ok(self.start.set_up(fen, moves, &mut notices)?);
         Ok(notices)
     }
 
-    /// Records that the client meant to change the position, and failed.
-    pub fn lose_position(&mut self, error: anyhow::Error) -> anyhow::Error {
+    /// Records that the client meant to change the position, and failed. Until it succeeds, it
+    /// gets this error in place of an answer about the wrong position.
+    pub fn lose_position(&mut self, error: &anyhow::Error) {
         self.position = Err(format!("{error:#}"));
-        error
     }
 
     /// Prepares a search of the position, among the moves in `only` if there are any.
@@ -97,7 +102,7 @@ impl Engine {
     }
 
     fn set_game(&mut self, name: &str, drops: bool) -> Result<()> {
-        self.start = registry::start_of(name).map_err(|error| self.lose_position(error))?;
+        self.start = registry::start_of(name)?;
         self.options.game = name.to_ascii_lowercase();
         self.options.style.drops = drops;
         self.new_game();

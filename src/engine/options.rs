@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::Engine;
 use super::registry::{DEFAULT_GAME, VARIANTS};
 use crate::game::{Policy, Style, quote};
-use crate::search::{Algorithm, Settings};
+use crate::search::{Algorithm, FULL_SKILL, Settings};
 
 const ALGORITHMS: [(&str, Algorithm); 5] = [
     ("auto", Algorithm::Auto),
@@ -30,20 +30,13 @@ pub struct Options {
     pub search: Settings,
     pub hash: usize,
     pub ponder: bool,
+    pub show_wdl: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        let search = Settings {
-            algorithm: Algorithm::Auto,
-            policy: Policy::Informed,
-            exploration: 100,
-            seed: 0,
-            threads: 1,
-            lines: 1,
-            overhead: Duration::from_millis(10),
-        };
-        Self { game: DEFAULT_GAME.into(), style: Style::default(), search, hash: 64, ponder: false }
+        let (game, style, search) = (DEFAULT_GAME.into(), Style::default(), Settings::default());
+        Self { game, style, search, hash: 64, ponder: false, show_wdl: false }
     }
 }
 
@@ -88,7 +81,7 @@ impl Engine {
     /// Every option, with its present value.
     pub fn declarations(&self) -> Vec<Declaration> {
         use Kind::{Button, Check, Combo, Spin, Text};
-        let Options { game, search, hash, ponder, .. } = &self.options;
+        let Options { game, search, hash, ponder, show_wdl, style } = &self.options;
         let variant = VARIANTS.iter().position(|name| *name == game.replace("connect4", "cfour"));
         let overhead = search.overhead.as_millis() as u64;
         #[rustfmt::skip]
@@ -115,6 +108,10 @@ impl Engine {
             ("Ponder", Check(*ponder, |e, on| e.options.ponder = on)),
             ("Move Overhead", Spin(overhead, [0, 10_000],
                 |e, n| put(&mut e.options.search.overhead, Duration::from_millis(n)))),
+            ("Skill Level", Spin(search.skill.into(), [0, FULL_SKILL.into()],
+                |e, n| put(&mut e.options.search.skill, n as u32))),
+            ("UCI_Chess960", Check(style.chess960, |e, on| e.options.style.chess960 = on)),
+            ("UCI_ShowWDL", Check(*show_wdl, |e, on| e.options.show_wdl = on)),
         ];
         options.into_iter().map(|(name, kind)| Declaration { name, kind }).collect()
     }
@@ -138,8 +135,7 @@ impl Engine {
             },
             Kind::Combo(_, choices, set) => {
                 let Some(index) = choices.iter().position(|c| c.eq_ignore_ascii_case(value)) else {
-                    let error = refuse(format!("one of {}", choices.join(", ")));
-                    bail!(if name == "UCI_Variant" { self.lose_position(error) } else { error });
+                    bail!(refuse(format!("one of {}", choices.join(", "))));
                 };
                 set(self, index)?;
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, ensure};
 
 use crate::game::{Move, Notation, Outcome, Searchable, Side, Style, quote};
-use crate::search::{self, Answer, Context, Limits, Request, Settings, Signals};
+use crate::search::{self, Algorithm, Answer, Context, Limits, Memory, Request, Settings, Signals};
 
 /// A position, with the moves that led to it. It never changes, so threads can share it.
 pub trait Position: Send + Sync {
@@ -32,8 +32,8 @@ pub trait Position: Send + Sync {
     /// The legal move that `text` names.
     fn read_move(&self, text: &str) -> Result<Move>;
 
-    /// Whether a run of digits can stand for a move each.
-    fn has_digit_moves(&self) -> bool;
+    /// The moves that led here, as they are sent, or else as a game's record has them.
+    fn played(&self, style: Style, for_record: bool) -> Vec<String>;
 
     /// The names of `moves`, played one after another from here.
     fn name_line(&self, moves: &[Move], style: Style) -> Vec<String>;
@@ -43,6 +43,9 @@ pub trait Position: Send + Sync {
 
     /// A picture of the board.
     fn diagram(&self) -> Vec<String>;
+
+    /// See [`Memory::warm_up`].
+    fn warm_up(&self, memory: &mut Memory, algorithm: Algorithm);
 
     /// See [`search::perft`].
     fn perft(&self, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>>;
@@ -59,14 +62,24 @@ pub trait Position: Send + Sync {
 
 /// The position where `game` starts.
 pub fn start<G: Searchable + Notation>(game: G) -> Arc<dyn Position> {
-    Arc::new(Played { origin: game.hash(), game, moves: Vec::new() })
+    Arc::new(Played { origin: game.clone(), game, moves: Vec::new() })
 }
 
 struct Played<G> {
     game: G,
-    /// The hash of the position before `moves`.
-    origin: u64,
+    /// The position before `moves`.
+    origin: G,
     moves: Vec<Move>,
+}
+
+fn names<G: Notation>(start: &G, moves: &[Move], name: impl Fn(&G, Move) -> String) -> Vec<String> {
+    let mut game = start.clone();
+    let name_and_make = |&mv| {
+        let name = name(&game, mv);
+        game.make(mv);
+        name
+    };
+    moves.iter().map(name_and_make).collect()
 }
 
 impl<G: Searchable + Notation> Position for Played<G> {
@@ -80,7 +93,7 @@ impl<G: Searchable + Notation> Position for Played<G> {
             self.game.read_fen(fen, notices).with_context(|| format!("bad FEN {}", quote(fen)))
         };
         let game = fen.map_or_else(|| Ok(self.game.clone()), read)?;
-        let mut played = Self { origin: game.hash(), game, moves: Vec::new() };
+        let mut played = Self { origin: game.clone(), game, moves: Vec::new() };
         for (text, ply) in moves.split_whitespace().zip(1..) {
             let context = || format!("illegal move {} at ply {ply}", quote(text));
             let mv = played.read_move(text).with_context(context)?;
@@ -109,22 +122,19 @@ impl<G: Searchable + Notation> Position for Played<G> {
     }
 
     fn read_move(&self, text: &str) -> Result<Move> {
-        ensure!(self.game.outcome().is_none(), "the game is over");
+        ensure!(self.game.has_moves(), "the game is over");
         self.game.read_move(text)
     }
 
-    fn has_digit_moves(&self) -> bool {
-        G::DIGIT_MOVES
+    fn played(&self, style: Style, for_record: bool) -> Vec<String> {
+        match for_record {
+            true => names(&self.origin, &self.moves, G::recorded_name),
+            false => names(&self.origin, &self.moves, |game, mv| game.move_name(mv, style)),
+        }
     }
 
     fn name_line(&self, moves: &[Move], style: Style) -> Vec<String> {
-        let mut game = self.game.clone();
-        let name = |&mv| {
-            let name = game.move_name(mv, style);
-            game.make(mv);
-            name
-        };
-        moves.iter().map(name).collect()
+        names(&self.game, moves, |game, mv| game.move_name(mv, style))
     }
 
     fn fen(&self, style: Style) -> String {
@@ -133,6 +143,10 @@ impl<G: Searchable + Notation> Position for Played<G> {
 
     fn diagram(&self) -> Vec<String> {
         self.game.diagram()
+    }
+
+    fn warm_up(&self, memory: &mut Memory, algorithm: Algorithm) {
+        memory.warm_up(&self.game, algorithm);
     }
 
     fn perft(&self, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>> {
@@ -147,7 +161,7 @@ impl<G: Searchable + Notation> Position for Played<G> {
         context: Context,
     ) -> Result<Answer> {
         let (only, played) = (only.to_vec(), self.moves.clone());
-        let request = Request { settings: how, limits, only, origin: self.origin, played };
+        let request = Request { settings: how, limits, only, origin: self.origin.hash(), played };
         search::search(&self.game, &request, context)
     }
 }

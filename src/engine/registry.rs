@@ -10,13 +10,13 @@ use nom::{IResult, Parser};
 
 use super::position::{Position, start};
 use crate::game::quote;
-use crate::games::{Connect4, Mnk};
+use crate::games::{Chess, Connect4, Mnk};
 
 /// The game that the engine starts on.
-pub const DEFAULT_GAME: &str = "tictactoe";
+pub const DEFAULT_GAME: &str = "chess";
 /// The games that GUIs know as variants of chess.
-pub const VARIANTS: &[&str] = &["tictactoe", "cfour"];
-const FORMS: &str = "tictactoe, mnk:WxHxK or connect4[:WxH]";
+pub const VARIANTS: &[&str] = &["chess", "tictactoe", "cfour"];
+const FORMS: &str = "chess, tictactoe, mnk:WxHxK or connect4[:WxH]";
 
 /// The start of the game called `name`, such as `connect4:8x7`.
 pub fn start_of(name: &str) -> Result<Arc<dyn Position>> {
@@ -29,6 +29,7 @@ fn look_up(name: &str) -> Result<Arc<dyn Position>> {
         None => (name, Vec::new()),
     };
     Ok(match (family, sizes.as_slice()) {
+        ("chess", []) => start(Chess::new()),
         ("tictactoe", []) => start(Mnk::new(3, 3, 3)?),
         ("mnk", &[width, height, k]) => start(Mnk::new(width, height, k)?),
         ("connect4" | "cfour", []) => start(Connect4::<u64>::new(7, 6)?),

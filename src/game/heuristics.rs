@@ -1,6 +1,6 @@
 //! What a game knows about good positions and good moves.
 
-use super::{Game, Move, Proof, Score};
+use super::{Game, Move, Proof, Score, Selectivity};
 
 /// What a position's immediate tactics say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,10 +16,14 @@ pub enum Probe {
 /// Evaluation and move ordering.
 ///
 /// The *candidates* of a position that is not [`Probe::Decided`] are its
-/// [`quiet_moves`](Self::quiet_moves) and [`remote_moves`](Self::remote_moves), each given once,
+/// [`noisy_moves`](Self::noisy_moves), [`quiet_moves`](Self::quiet_moves) and
+/// [`remote_moves`](Self::remote_moves), each given once,
 /// with a rank: the highest is tried first. Proofs rest on them, so a legal move may be left out
 /// only if some candidate is at least as good.
 pub trait Heuristics: Game {
+    /// The shortcuts that alpha-beta may take.
+    const SELECTIVITY: Selectivity = Selectivity::NONE;
+
     /// A guess at the value for the side to move, within `MAX_ESTIMATE`.
     fn evaluate(&self) -> Score {
         0
@@ -39,6 +43,9 @@ pub trait Heuristics: Game {
         Proof::of(outcome, self.side_to_move())
     }
 
+    /// Candidates that upset the evaluation, such as captures. A run of them must come to an end.
+    fn noisy_moves(&self, _visit: impl FnMut(Move, i32)) {}
+
     /// The ordinary candidates.
     fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
         self.legal_moves(|mv| visit(mv, 0));
@@ -50,7 +57,45 @@ pub trait Heuristics: Game {
     /// All the candidates.
     #[inline(always)]
     fn candidates(&self, mut visit: impl FnMut(Move, i32)) {
+        self.noisy_moves(&mut visit);
         self.quiet_moves(&mut visit);
         self.remote_moves(&mut visit);
+    }
+
+    /// Whether a legal move is one of the noisy ones.
+    fn is_noisy(&self, _mv: Move) -> bool {
+        false
+    }
+
+    /// Whether a move gains at least `threshold` once the exchanges that it starts are over.
+    fn gains(&self, _mv: Move, threshold: Score) -> bool {
+        threshold <= 0
+    }
+
+    /// A number below `move_kinds`, shared by moves that tend to be good in the same situations.
+    fn move_kind(&self, _mv: Move) -> usize {
+        0
+    }
+
+    /// Hashes of two parts of the position that change slowly. The evaluation tends to make the
+    /// same error wherever they are the same.
+    fn structures(&self) -> [u64; 2] {
+        [0; 2]
+    }
+
+    /// Hands the turn over without a move, where a move would almost surely be better. It is taken
+    /// back by unmaking [`Move::NONE`]. This turns null-move pruning on.
+    fn pass(&mut self) -> Option<Self::Undo> {
+        None
+    }
+
+    /// Whether the position occurred fewer than `plies` ago, in a game where repeating draws.
+    fn repeats_within(&self, _plies: usize) -> bool {
+        false
+    }
+
+    /// The longest win or loss that holds here if it was proven after other moves.
+    fn plies_free_of_past(&self) -> u32 {
+        u32::MAX
     }
 }

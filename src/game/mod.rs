@@ -10,6 +10,8 @@ mod playout;
 mod random;
 mod rules;
 pub mod score;
+mod selectivity;
+mod tuning;
 
 pub use exact::Exact;
 pub use heuristics::{Heuristics, Probe};
@@ -18,6 +20,10 @@ pub use playout::{Playout, Policy};
 pub use random::{Random, scramble};
 pub use rules::{Game, Move, Outcome, Side};
 pub use score::{Proof, Score, Value};
+pub use selectivity::Selectivity;
+pub use tuning::Term;
+#[cfg(feature = "tune")]
+pub use tuning::{Features, Tunable};
 
 /// A game that all the algorithms can search.
 pub trait Searchable: Exact + Playout {}

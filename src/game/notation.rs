@@ -9,13 +9,12 @@ use super::{Game, Move};
 pub struct Style {
     /// Write a placed stone as a piece drop, `P@d1`, as Cute Chess does.
     pub drops: bool,
+    /// Write castling as the king taking its rook, and its rights as files.
+    pub chess960: bool,
 }
 
 /// Reading and writing a game's text. Errors name the cause, for users to read.
 pub trait Notation: Game {
-    /// Whether each move can be one digit, so that `4453` may stand for four moves in a file.
-    const DIGIT_MOVES: bool = false;
-
     /// The position that `fen` describes, under the rules and on the board of `self`.
     /// Whatever had to be mended is explained in `notices`.
     fn read_fen(&self, fen: &str, notices: &mut Vec<String>) -> Result<Self>;
@@ -23,11 +22,16 @@ pub trait Notation: Game {
     /// The position as a FEN.
     fn fen(&self, style: Style) -> String;
 
-    /// The legal move that `text` names. The game must not be over.
+    /// The legal move that `text` names. There must be a legal move.
     fn read_move(&self, text: &str) -> Result<Move>;
 
     /// The name of a legal move.
     fn move_name(&self, mv: Move, style: Style) -> String;
+
+    /// The name of a legal move in a game's record, where people read it.
+    fn recorded_name(&self, mv: Move) -> String {
+        self.move_name(mv, Style::default())
+    }
 
     /// A picture of the board with its coordinates, a string for each row.
     fn diagram(&self) -> Vec<String>;

@@ -74,7 +74,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Whose turn it is.
     fn side_to_move(&self) -> Side;
 
-    /// Calls `visit` with each legal move. The game must not be over.
+    /// Calls `visit` with each legal move. There must be one.
     fn legal_moves(&self, visit: impl FnMut(Move));
 
     /// Plays a legal move.
@@ -83,8 +83,14 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Takes back the last move made.
     fn unmake(&mut self, mv: Move, undo: Self::Undo);
 
-    /// How the game ended, or `None` while there is a move to play.
+    /// How the game ended, or `None` while it goes on.
     fn outcome(&self) -> Option<Outcome>;
+
+    /// Whether there is a legal move. There may be one in a drawn game, for clients that leave a
+    /// draw unclaimed; searches never play on from one.
+    fn has_moves(&self) -> bool {
+        self.outcome().is_none()
+    }
 
     /// A well-mixed hash of the position, the side to move included.
     fn hash(&self) -> u64;
@@ -101,10 +107,10 @@ pub trait Game: Clone + Send + Sync + 'static {
         found
     }
 
-    /// Replaces the contents of `moves` with the legal moves: none, once the game is over.
+    /// Replaces the contents of `moves` with the legal moves.
     fn list_moves(&self, moves: &mut Vec<Move>) {
         moves.clear();
-        if self.outcome().is_none() {
+        if self.has_moves() {
             self.legal_moves(|mv| moves.push(mv));
         }
     }

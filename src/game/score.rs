@@ -102,6 +102,23 @@ impl Value {
         Self::Estimate((400.0 * libm::log10(rate / (1.0 - rate))).round() as Score)
     }
 
+    /// The chances of a win, a draw and a loss, in thousandths. The curve for estimates is fitted
+    /// to Plyad's own chess games.
+    pub fn chances(self) -> [u32; 3] {
+        const EVEN_ODDS: f64 = 120.0;
+        const SPREAD: f64 = 100.0;
+        let chance = |score: Score| {
+            (1000.0 / (1.0 + libm::exp((EVEN_ODDS - f64::from(score)) / SPREAD))) as u32
+        };
+        let [win, loss] = match self {
+            Self::Estimate(score) => [chance(score), chance(-score)],
+            Self::Proven(Proof::Win(_)) => [1000, 0],
+            Self::Proven(Proof::Draw) => [0, 0],
+            Self::Proven(Proof::Loss(_)) => [0, 1000],
+        };
+        [win, 1000 - win - loss, loss]
+    }
+
     /// Whether this is a proven win in at most `plies`.
     pub fn wins_within(self, plies: u32) -> bool {
         matches!(self, Self::Proven(Proof::Win(needed)) if needed <= plies)

@@ -6,7 +6,8 @@ use super::*;
 use crate::game::score::{MAX_ESTIMATE, WIN};
 use crate::game::{Game, Move, Notation, Policy, Probe, Proof, Random, Score, Searchable, Style};
 
-const STYLES: [Style; 2] = [Style { drops: false }, Style { drops: true }];
+const STYLES: [Style; 2] =
+    [Style { drops: false, chess960: false }, Style { drops: true, chess960: true }];
 /// Positions this near the end are also checked against their true value.
 const SOLVED_PLIES: u32 = 7;
 
@@ -36,7 +37,8 @@ fn truth<G: Game>(game: &mut G, ply: usize, plies: usize) -> Score {
 
 fn check_rules<G: Searchable + Notation>(game: &mut G, earlier_moves: &[Move]) {
     let (fen, hash, moves) = (game.fen(Style::default()), game.hash(), moves_of(game));
-    assert_eq!(moves.is_empty(), game.outcome().is_some(), "{fen}");
+    assert!(game.outcome().is_some() || !moves.is_empty(), "{fen}");
+    assert_eq!(moves.is_empty(), !game.has_moves(), "{fen}");
     for &mv in earlier_moves.iter().filter(|_| !moves.is_empty()) {
         assert_eq!(game.is_legal(mv), moves.contains(&mv), "{fen} {mv:?}");
     }
@@ -87,6 +89,10 @@ fn check_hints<G: Searchable + Notation>(game: &mut G, values: &mut HashMap<u128
         assert!(game.is_legal(mv) && !candidates.contains(&mv), "{fen} {mv:?}");
         candidates.push(mv);
     });
+    let mut noisy = Vec::new();
+    game.noisy_moves(|mv, _| noisy.push(mv));
+    assert!(candidates.iter().all(|&mv| game.is_noisy(mv) == noisy.contains(&mv)), "{fen}");
+    assert!(game.plies_left().is_some() || candidates.len() == moves.len(), "{fen}");
     assert!(moves.is_empty() || !candidates.is_empty(), "{fen}");
     if solvable {
         let value = truth(game, 0, WIN as usize);
@@ -123,7 +129,11 @@ fn conforms<G: Searchable + Notation>(start: G, counts: &[u64], games: u64) {
                 moves.clear();
                 game.candidates(|mv, _| moves.push(mv));
             }
-            let Some(&mv) = moves.get(random.below(moves.len())) else { break };
+            let Some(&mv) =
+                moves.get(random.below(moves.len())).filter(|_| game.outcome().is_none())
+            else {
+                break;
+            };
             game.make(mv);
             played.push(mv);
         }
@@ -161,5 +171,20 @@ fn connect_four() {
     }
     for (width, height) in [(8, 4), (9, 7)] {
         conforms(Connect4::<u128>::new(width, height).unwrap(), &[width.into()], 40);
+    }
+}
+
+#[test]
+fn chess() {
+    conforms(Chess::new(), &[20, 400, 8902, 197_281], 10);
+    let read = |fen| Chess::new().read_fen(fen, &mut Vec::new()).unwrap();
+    // Well-known perft positions, rich in castling, en passant and promotion. The last is Chess960.
+    for (fen, counts) in [
+        ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -", [48, 2039, 97862]),
+        ("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -", [14, 191, 2812]),
+        ("rnbq1k1r/pp1Pbppp/2p5/8/2B5/8/PPP1NnPP/RNBQK2R w KQ - 1 8", [44, 1486, 62379]),
+        ("bqnb1rkr/pp3ppp/3ppn2/2p5/5P2/P2P4/NPP1P1PP/BQ1BNRKR w HFhf - 2 9", [21, 528, 12189]),
+    ] {
+        conforms(read(fen), &counts, 4);
     }
 }

@@ -1,10 +1,12 @@
 //! The games. Each folder implements the traits of [`crate::game`], and knows no search.
 
+mod chess;
 #[cfg(test)]
 mod conformance;
 mod connect4;
 mod grid;
 mod mnk;
 
+pub use chess::Chess;
 pub use connect4::Connect4;
 pub use mnk::Mnk;

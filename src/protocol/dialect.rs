@@ -1,5 +1,7 @@
 //! What the session needs from a dialect.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::input::Line;
@@ -23,8 +25,8 @@ pub enum Urgent {
 
 /// Work that takes too long for the session's own thread.
 pub enum Work {
-    Search(Task),
-    Perft(Task, u32),
+    Search(Arc<Task>),
+    Perft(Arc<Task>, u32),
 }
 
 /// What came of [`Work`].

@@ -10,7 +10,6 @@ mod session;
 mod uci;
 mod words;
 
-pub use input::read_line;
 pub use session::{Mode, serve};
 
 /// A dialect of the protocol.

@@ -153,14 +153,14 @@ impl Session {
         let start = line.arrived.max(self.idle_since);
         let signals = Arc::new(Signals::default());
         if line.number < self.stop_line {
-            signals.stop();
+            signals.cancel();
         }
         if line.number < self.hit_line {
             signals.ponderhit(start);
         }
         let (task, perft_depth) = match work {
-            Work::Search(task) => (Arc::new(task), None),
-            Work::Perft(task, depth) => (Arc::new(task), Some(depth)),
+            Work::Search(task) => (task, None),
+            Work::Perft(task, depth) => (task, Some(depth)),
         };
         let mut running = Running { task: task.clone(), signals: signals.clone(), done: None };
         let events = self.events.clone();

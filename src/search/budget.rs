@@ -18,6 +18,7 @@ const GRACE: Duration = Duration::from_micros(500);
 #[derive(Debug, Default)]
 pub struct Signals {
     stop: AtomicBool,
+    cancel: AtomicBool,
     ponderhit: OnceLock<Instant>,
 }
 
@@ -25,6 +26,12 @@ impl Signals {
     /// Asks the search to answer now.
     pub fn stop(&self) {
         self.stop.store(true, Relaxed);
+    }
+
+    /// Stops a search that has not begun, and spares it even the briefest thought.
+    pub fn cancel(&self) {
+        self.cancel.store(true, Relaxed);
+        self.stop();
     }
 
     /// Whether [`stop`](Self::stop) was called.
@@ -56,26 +63,15 @@ pub struct Budget<'a> {
 }
 
 impl Budget<'_> {
-    /// The budget for a first stage, which leaves half of the usual time to a second.
-    pub fn half(self) -> Self {
-        let hard = self.time.soft.unwrap_or(self.time.hard) / 2;
-        Self { time: Allowance { soft: None, hard }, nodes: self.nodes / 2, ..self }
-    }
-
-    /// The same, with at most `nodes` more to search.
+    /// This budget, with at most `nodes` more to search.
     pub fn at_most(self, nodes: u64) -> Self {
         Self { nodes: self.nodes.min(self.spent().saturating_add(nodes)), ..self }
     }
 
-    /// The same, but using only the time that an ordinary move should take.
+    /// This budget, with only the time that an ordinary move should take.
     pub fn ordinary(self) -> Self {
         let hard = self.time.soft.unwrap_or(self.time.hard);
         Self { time: Allowance { soft: None, hard }, ..self }
-    }
-
-    /// Whether only a signal can end the search.
-    pub fn is_open_ended(&self) -> bool {
-        self.start.is_none() || (self.time.hard == Duration::MAX && self.nodes == u64::MAX)
     }
 
     pub fn spent(&self) -> u64 {
@@ -133,8 +129,10 @@ impl<'a> Meter<'a> {
         self.nodes
     }
 
-    /// Tells the budget of the nodes counted since the last poll.
+    /// Tells the budget of the nodes counted since the last poll. The next node polls again, as
+    /// another meter may spend in between.
     pub fn book(&mut self) {
+        self.next_poll = self.nodes;
         self.budget.spent.fetch_add(self.nodes - self.booked, Relaxed);
         self.booked = self.nodes;
     }
@@ -147,6 +145,7 @@ impl<'a> Meter<'a> {
         let due = budget.signals.is_stopped()
             || budget.used(now).is_some_and(|used| used >= budget.time.hard);
         self.out |= left == 0
+            || budget.signals.cancel.load(Relaxed)
             || (due && now - self.created >= GRACE)
             || self.dismissed.is_some_and(|flag| flag.load(Relaxed));
         if self.out {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::budget::{Budget, Signals};
-use super::{Goal, Limits, Line, Memory, Report, root};
+use super::{FULL_SKILL, Goal, Limits, Line, Memory, Report, root};
 use crate::game::score::MAX_PLY;
 use crate::game::{Move, Policy, Random, Searchable, scramble};
 
@@ -41,6 +41,23 @@ pub struct Settings {
     pub lines: usize,
     /// The time lost per move outside the search.
     pub overhead: Duration,
+    /// How well to play, up to [`FULL_SKILL`].
+    pub skill: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            algorithm: Algorithm::Auto,
+            policy: Policy::Informed,
+            exploration: 100,
+            seed: 0,
+            threads: 1,
+            lines: 1,
+            overhead: Duration::from_millis(10),
+            skill: FULL_SKILL,
+        }
+    }
 }
 
 /// What to search for.

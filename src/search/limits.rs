@@ -68,12 +68,15 @@ pub struct Allowance {
 }
 
 impl Limits {
+    /// The time to think, if no limit is given.
+    pub(super) fn default_time(&self) -> Option<Duration> {
+        (*self == Self { ponder: self.ponder, ..Self::default() }).then_some(DEFAULT_TIME)
+    }
+
     /// The time to spend, given the time lost per move outside the search, and the most plies
     /// that the game can last.
     pub(super) fn allowance(&self, overhead: Duration, plies_left: Option<u32>) -> Allowance {
-        let unlimited = Self { ponder: self.ponder, ..Self::default() };
-        let default = if *self == unlimited { DEFAULT_TIME } else { Duration::MAX };
-        let movetime = self.movetime.unwrap_or(default);
+        let movetime = self.movetime.or(self.default_time()).unwrap_or(Duration::MAX);
         let Some(clock) = self.clock else {
             return Allowance { soft: None, hard: movetime };
         };

@@ -2,27 +2,32 @@
 
 use anyhow::{Context, Result};
 
+use super::Algorithm;
 use super::alphabeta::Knowledge;
 use super::mcts::Forest;
 use super::pages::Pages;
 use super::solve::ProofTable;
+use crate::game::Exact;
 
-/// The tables and trees. Each is made when a search first asks for it, and pushes the others out
-/// if together they would pass the allowance.
+/// The tables or the trees of one game. Each is made when a search first asks for it.
+/// In a game with keys, the solver has three quarters of the allowance and alpha-beta the rest.
 pub struct Memory {
     bytes: usize,
-    /// Whether alpha-beta and the solver have half each.
-    shared: bool,
-    knowledge: Option<Knowledge>,
-    proofs: Option<ProofTable>,
+    tables: Option<(Knowledge, Option<ProofTable>)>,
+    /// Whether the tables' pages have all been touched.
+    is_warm: bool,
     forest: Option<Forest>,
 }
 
 impl Memory {
     /// An empty memory of `mebibytes`.
     pub fn new(mebibytes: usize) -> Self {
-        let bytes = mebibytes.saturating_mul(1 << 20);
-        Self { bytes, shared: false, knowledge: None, proofs: None, forest: None }
+        Self {
+            bytes: mebibytes.saturating_mul(1 << 20),
+            tables: None,
+            is_warm: false,
+            forest: None,
+        }
     }
 
     /// Checks that the system will give this much.
@@ -32,41 +37,43 @@ impl Memory {
 
     /// Forgets everything, and gives the pages back.
     pub fn clear(&mut self) {
-        (self.knowledge, self.proofs, self.forest) = (None, None, None);
+        (self.tables, self.is_warm, self.forest) = (None, false, None);
     }
 
-    /// Says whether alpha-beta and the solver are about to be used side by side.
-    pub(super) fn share(&mut self, shared: bool) {
-        if self.shared != shared {
-            self.clear();
-            self.shared = shared;
+    /// Touches the tables that `algorithm` will use. A virtual machine can take milliseconds over
+    /// each new page, and a search would meet them all in its first few nodes.
+    pub fn warm_up<G: Exact>(&mut self, game: &G, algorithm: Algorithm) {
+        if matches!(algorithm, Algorithm::Auto | Algorithm::AlphaBeta)
+            && !self.is_warm
+            && let Ok((knowledge, proofs)) = self.tables(game)
+        {
+            knowledge.touch();
+            proofs.inspect(|proofs| proofs.touch());
+            self.is_warm = true;
         }
     }
 
-    pub(super) fn knowledge(&mut self) -> Result<&mut Knowledge> {
-        let kept = self.knowledge.take();
-        let knowledge = kept.map_or_else(|| self.make(Knowledge::new), Ok)?;
-        Ok(self.knowledge.insert(knowledge))
-    }
-
-    pub(super) fn proofs(&mut self) -> Result<&mut ProofTable> {
-        let kept = self.proofs.take();
-        let proofs = kept.map_or_else(|| self.make(ProofTable::new), Ok)?;
-        Ok(self.proofs.insert(proofs))
+    pub(super) fn tables<G: Exact>(
+        &mut self,
+        game: &G,
+    ) -> Result<(&mut Knowledge, Option<&ProofTable>)> {
+        if self.tables.is_none() {
+            self.clear();
+            let for_proofs = game.key().map(|_| self.bytes / 4 * 3);
+            let knowledge = Knowledge::new(self.bytes - for_proofs.unwrap_or(0));
+            let both =
+                knowledge.and_then(|k| Ok((k, for_proofs.map(ProofTable::new).transpose()?)));
+            self.tables = Some(both.with_context(|| self.refusal())?);
+        }
+        let (knowledge, proofs) = self.tables.as_mut().expect("they were just made");
+        Ok((knowledge, proofs.as_ref()))
     }
 
     pub(super) fn forest(&mut self, trees: usize) -> Result<&mut Forest> {
-        self.share(false);
         let kept = self.forest.take().filter(|forest| forest.len() == trees);
-        let forest = kept.map_or_else(|| self.make(|bytes| Forest::new(bytes, trees)), Ok)?;
-        Ok(self.forest.insert(forest))
-    }
-
-    fn make<T>(&mut self, new: impl FnOnce(usize) -> std::io::Result<T>) -> Result<T> {
-        if !self.shared {
-            self.clear();
-        }
-        new(self.bytes >> usize::from(self.shared)).with_context(|| self.refusal())
+        self.clear();
+        let forest = kept.map_or_else(|| Forest::new(self.bytes, trees), Ok);
+        Ok(self.forest.insert(forest.with_context(|| self.refusal())?))
     }
 
     fn refusal(&self) -> String {

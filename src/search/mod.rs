@@ -17,6 +17,7 @@ mod pages;
 mod perft;
 mod report;
 mod root;
+mod skill;
 mod solve;
 mod variations;
 
@@ -29,27 +30,36 @@ pub use limits::{Clock, Goal, Limits};
 pub use memory::Memory;
 pub use perft::perft;
 pub use report::{Answer, Bounds, Line, Report};
+pub use skill::FULL_SKILL;
 
 use crate::game::Searchable;
 use job::Job;
 
 /// Searches `game` as `request` says. It fails only if there is no memory for the tables.
 pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> Result<Answer> {
-    if let Some(outcome) = game.outcome() {
-        return Ok(Answer::game_over(outcome, game.side_to_move()));
-    }
     let Context { signals, start, memory, observer } = context;
-    let job = Job::new(game, request, signals, start, observer);
+    let weakened = skill::weakened(request);
+    let observer = observer.filter(|_| weakened.is_none());
+    let job = Job::new(game, weakened.as_ref().unwrap_or(request), signals, start, observer);
+    if let Some(outcome) = game.outcome()
+        && (job.root.is_empty() || request.limits.goal.is_solve())
+    {
+        let mv = job.root.first().map(|line| line.moves[0]);
+        return Ok(Answer::game_over(outcome, game.side_to_move(), mv));
+    }
     let mut answer = match (request.settings.algorithm, request.limits.goal) {
         (Algorithm::Minimax, _) => minimax::search(&job),
         (Algorithm::MonteCarlo, _) => montecarlo::search(&job),
         (Algorithm::Mcts, _) => mcts::search(&job, memory)?,
         (_, Goal::Solve | Goal::SolveWdl) => solve::search(&job, memory)?,
-        (_, Goal::Mate(_)) => auto::find_mate(&job, memory)?,
+        (_, Goal::Mate(plies)) => auto::find_mate(&job, plies, memory)?,
         (Algorithm::AlphaBeta, Goal::Play) => alphabeta::search(&job, memory)?,
         (Algorithm::Auto, Goal::Play) => auto::play(&job, memory)?,
     };
     job.complete(&mut answer.report);
+    if weakened.is_some() {
+        skill::choose(&mut answer.report, request.settings, &mut job.random(0));
+    }
     log::debug!("searched {} nodes in {:?}", answer.report.nodes, answer.report.elapsed);
     Ok(answer)
 }

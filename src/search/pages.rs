@@ -37,6 +37,13 @@ impl<T: Zeroable> Pages<T> {
     }
 }
 
+impl<T> Pages<T> {
+    /// An item in every page.
+    pub fn sample(&self) -> impl Iterator<Item = &T> {
+        self.iter().step_by(4096 / size_of::<T>())
+    }
+}
+
 impl<T> Deref for Pages<T> {
     type Target = [T];
 

@@ -21,7 +21,7 @@ fn count<G: Game>(
         return Some(1);
     }
     let first = stack.len();
-    if game.outcome().is_none() {
+    if game.has_moves() {
         game.legal_moves(|mv| stack.push(mv));
     }
     let mut total = 0;

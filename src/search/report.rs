@@ -87,9 +87,10 @@ impl Answer {
         Self { report, bounds: Bounds::UNKNOWN }
     }
 
-    pub(super) fn game_over(outcome: Outcome, side: Side) -> Self {
+    /// `mv` is a move for a client that plays on in a drawn game.
+    pub(super) fn game_over(outcome: Outcome, side: Side, mv: Option<Move>) -> Self {
         let proof = Proof::of(outcome, side);
-        let line = Line { value: Value::Proven(proof), moves: Vec::new() };
+        let line = Line { value: Value::Proven(proof), moves: Vec::from_iter(mv) };
         Self { report: Report::new(0, 0, vec![line]), bounds: Bounds::exactly(proof.score(0)) }
     }
 }

@@ -1,9 +1,11 @@
 //! Tests of the real binary. They are one program, so that they link once.
 
+mod chess;
 mod command_line;
 mod driver;
 mod garbage;
 mod golden;
+mod matches;
 mod oracle;
 mod play;
 mod session;

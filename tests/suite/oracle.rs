@@ -175,3 +175,27 @@ fn every_algorithm_takes_a_win_in_one() {
         assert_eq!(engine.go("nodes 5000").best(), "1", "{algorithm}");
     }
 }
+
+#[test]
+fn a_search_cut_short_claims_nothing_false() {
+    for moves in ["1 1 2 2 2 7 1 5 5 7 1 2 5", "2 7 7 6 6 7 3 6 2"] {
+        for algorithm in ["auto", "alphabeta"] {
+            let mut engine = Plyad::engine("connect4", algorithm);
+            let position = format!("position startpos moves {moves}");
+            engine.send(&position);
+            assert_eq!(engine.go("solve wdl").verdict(), "solved win");
+            for nodes in 1..150 {
+                engine.send(&format!("ucinewgame\n{position}"));
+                let score = engine.go(&format!("nodes {nodes}")).score();
+                assert!(!score.starts_with("mate -"), "{algorithm}, {moves}, {nodes} nodes");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_search_for_a_short_mate_is_short() {
+    let mut engine = Plyad::engine("mnk:15x15x5", "auto");
+    engine.send("position startpos moves h8 a1");
+    assert!(engine.go("mate 2").number("nodes") < 100_000);
+}

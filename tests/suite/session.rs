@@ -2,7 +2,7 @@
 
 use crate::driver::{ALGORITHMS, Plyad, run};
 
-const GAMES: [&str; 3] = ["tictactoe", "connect4", "mnk:15x15x5"];
+const GAMES: [&str; 4] = ["chess", "tictactoe", "connect4", "mnk:15x15x5"];
 
 /// The first words of the replies, without the reports on searches.
 fn gist(lines: &[String]) -> Vec<&str> {
@@ -115,7 +115,7 @@ fn a_spoiled_line_spoils_only_itself() {
     let long = "b2 ".repeat(400_000);
     let mut input = format!("\u{feff}isready\r\nposition startpos moves {long}\ngo\n").into_bytes();
     input.extend(b"position startpos\nis\xffready\ngo \xff\nquery p1turn");
-    let out = run(&["--batch"], input).out;
+    let out = run(&["--batch", "--game", "tictactoe"], input).out;
     let expected = ["readyok", "1 MiB", "1 MiB", "(none)", "UTF-8", "UTF-8", "(none)", "true"];
     assert_eq!(out.lines().count(), expected.len(), "{out}");
     assert!(out.lines().zip(expected).all(|(line, end)| line.ends_with(end)), "{out}");

@@ -33,6 +33,14 @@ fn a_run_of_digits_is_columns() {
 }
 
 #[test]
+fn a_bad_line_is_blamed_on_the_right_word() {
+    let result = run(&["solve", "connect4"], "4453 -2\nstartpos 4\nSTARTPOS MOVES 9\nfen 7/7 x");
+    let causes = ["'-2'", "found '4'", "illegal move '9'", "it has 2 rows"];
+    assert_eq!(result.err.lines().count(), causes.len());
+    assert!(result.err.lines().zip(causes).all(|(line, cause)| line.contains(cause)), "{result:?}");
+}
+
+#[test]
 fn the_way_that_a_file_was_saved_changes_nothing() {
     let clean = "startpos\nb2 b1\n";
     let messy = "\u{feff}startpos  \r\n\r\n b2\tb1";
@@ -40,6 +48,7 @@ fn the_way_that_a_file_was_saved_changes_nothing() {
     assert_eq!(expected.lines().count(), 2);
     for bytes in [
         messy.as_bytes().to_vec(),
+        clean.replace('\n', "\r").into(),
         messy.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         messy.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ] {

@@ -32,8 +32,6 @@ impl<B: Bits> Connect4<B> {
 }
 
 impl<B: Bits> Notation for Connect4<B> {
-    const DIGIT_MOVES: bool = true;
-
     fn read_fen(&self, fen: &str, _: &mut Vec<String>) -> Result<Self> {
         let layout = Layout::read(fen, self.size)?;
         let mut stones = [B::EMPTY; 2];
@@ -76,7 +74,12 @@ impl<B: Bits> Notation for Connect4<B> {
                 let cell = Cell::read(text, self.size)?;
                 let mv = self.drop_in(cell.x)?;
                 let landing = landing_cell(mv);
-                ensure!(landing == cell, "a stone in that column lands on {landing}");
+                ensure!(
+                    landing == cell,
+                    "a stone in column {} lands in row {}",
+                    cell.x + 1,
+                    landing.y + 1
+                );
                 Ok(mv)
             }
         }

@@ -28,7 +28,7 @@ impl Cell {
         let from_top =
             separated_pair(i64, char(','), i64).map(|(x, y)| (x, (height - 1).saturating_sub(y)));
         let Ok((_, (x, y))) = all_consuming(named.or(from_top)).parse(text) else {
-            bail!("expected a cell, such as a1 or 0,0");
+            bail!("expected a cell, such as a1");
         };
         ensure!(
             (0..width).contains(&x) && (0..height).contains(&y),

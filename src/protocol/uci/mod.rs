@@ -3,7 +3,7 @@
 mod parse;
 mod print;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::input::Line;
@@ -42,13 +42,16 @@ impl Uci {
                 }
                 engine.new_game();
             }
-            Verb::IsReady => out.line("readyok"),
+            Verb::IsReady => {
+                engine.get_ready();
+                out.line("readyok");
+            }
             Verb::SetOption => {
                 let (name, value) = parse::option(rest)?;
                 engine.set_option(name, value)?;
             }
             Verb::Position => {
-                let (fen, moves) = parse::position(rest).map_err(|e| engine.lose_position(e))?;
+                let (fen, moves) = parse::position(rest)?;
                 for notice in engine.set_position(fen, moves)? {
                     out.line(format_args!("info string notice: {notice}"));
                 }
@@ -87,7 +90,7 @@ impl Uci {
                 out.line("Nodes searched: 1");
                 return Ok(Next::Listen);
             }
-            return Ok(Next::Start(Work::Perft(task, depth)));
+            return Ok(Next::Start(Work::Perft(task.into(), depth)));
         }
         let (position, go) = (engine.position()?, Go::parse(text, self.protocol)?);
         let limits = go.limits(position.side_to_move());
@@ -100,11 +103,11 @@ impl Uci {
                 && !position.is_finite();
             ensure!(!endless, "under --batch, 'solve' needs a limit in a game that may never end");
         }
-        Ok(Next::Start(Work::Search(engine.task(limits, go.only)?)))
+        Ok(Next::Start(Work::Search(engine.task(limits, go.only)?.into())))
     }
 
     fn conclude(&self, task: &Task, answer: &Answer, engine: &Engine, out: &mut Output) {
-        self.info(&answer.report, &*task.position, engine.style(), out);
+        self.info(&answer.report, &*task.position, engine, out);
         if task.limits.goal.is_solve() {
             out.line(format_args!(
                 "info string {}",
@@ -143,24 +146,18 @@ fn answer(query: Query, engine: &Engine) -> Result<String> {
                 position.moves().into_iter().flat_map(|mv| position.name_line(&[mv], style));
             names.collect::<Vec<_>>().join(" ")
         }
+        Query::Played => position.played(style, false).join(" "),
+        Query::Record => position.played(style, true).join(" "),
         Query::Fen => position.fen(style),
     })
 }
 
-/// Refuses a line that could not be read whole. If it may have set the position, that is lost.
-fn check_intact(line: &Line, verb: Option<(Verb, &str)>, engine: &mut Engine) -> Result<()> {
-    let Some(flaw) = line.flaw else { return Ok(()) };
-    let names_game = |(name, _): (&str, &str)| {
-        ["Game", "UCI_Variant"].iter().any(|option| option.eq_ignore_ascii_case(name))
-    };
-    let error = flaw.error(&line.text);
-    match verb {
-        Some((Verb::Position, _)) => bail!(engine.lose_position(error)),
-        Some((Verb::SetOption, rest)) if parse::option(rest).is_ok_and(names_game) => {
-            bail!(engine.lose_position(error))
-        }
-        _ => bail!(error),
-    }
+/// Whether the command was meant to set the position or the game, however garbled it is.
+fn sets_position(verb: Verb, rest: &str) -> bool {
+    let names_game =
+        |word: &str| ["Game", "UCI_Variant"].iter().any(|name| name.eq_ignore_ascii_case(word));
+    verb == Verb::Position
+        || (verb == Verb::SetOption && rest.split_whitespace().take(2).any(names_game))
 }
 
 impl Dialect for Uci {
@@ -179,13 +176,18 @@ impl Dialect for Uci {
             return Next::Listen;
         }
         let verb = parse::verb(&line.text);
-        let result = check_intact(line, verb, engine).and_then(|()| {
-            let first = line.text.split_whitespace().next().unwrap_or_default();
-            let (verb, rest) =
-                verb.ok_or_else(|| anyhow!("unknown command {}; try 'help'", quote(first)))?;
-            self.obey(verb, rest, engine, out)
-        });
+        let result = match (line.flaw, verb) {
+            (Some(flaw), _) => Err(flaw.error(&line.text)),
+            (None, Some((verb, rest))) => self.obey(verb, rest, engine, out),
+            (None, None) => {
+                let first = line.text.split_whitespace().next().unwrap_or_default();
+                Err(anyhow!("unknown command {}; try 'help'", quote(first)))
+            }
+        };
         result.unwrap_or_else(|error| {
+            if verb.is_some_and(|(verb, rest)| sets_position(verb, rest)) {
+                engine.lose_position(&error);
+            }
             self.complain(&error, out);
             if matches!(verb, Some((Verb::Go, rest)) if parse::perft(rest).is_none()) {
                 out.line(NO_MOVE);
@@ -195,7 +197,7 @@ impl Dialect for Uci {
     }
 
     fn progress(&mut self, task: &Task, report: &Report, engine: &Engine, out: &mut Output) {
-        self.info(report, &*task.position, engine.style(), out);
+        self.info(report, &*task.position, engine, out);
     }
 
     fn finish(&mut self, task: &Task, done: Done, engine: &mut Engine, out: &mut Output) {

@@ -64,8 +64,9 @@ fn one_of<'a, T: Copy>(table: &[(&str, T)]) -> impl FnMut(&'a str) -> Parsed<'a,
 /// The line's verb, and the text after it. Unknown words before it are skipped, as UCI asks.
 pub fn verb(line: &str) -> Option<(Verb, &str)> {
     let names = VERBS.map(|(name, _)| name);
-    let (rest, verb) = preceded(words_before(&names), one_of(&VERBS)).parse(line).ok()?;
-    Some((verb, rest))
+    let (rest, (skipped, verb)) = (words_before(&names), one_of(&VERBS)).parse(line).ok()?;
+    // These two are not UCI's, and `d` is also a move: in a mistyped line they are no command.
+    (skipped.is_empty() || !matches!(verb, Verb::Display | Verb::Help)).then_some((verb, rest))
 }
 
 /// The name and the value in `name N [value V]`.
@@ -91,6 +92,8 @@ pub enum Query {
     Result,
     Moves,
     Fen,
+    Played,
+    Record,
 }
 
 pub fn query(text: &str) -> Result<Query> {
@@ -100,8 +103,13 @@ pub fn query(text: &str) -> Result<Query> {
         ("result", Query::Result),
         ("moves", Query::Moves),
         ("fen", Query::Fen),
+        ("played", Query::Played),
+        ("record", Query::Record),
     ];
-    parse_all(text, expect("p1turn, gameover, result, moves or fen", one_of(&queries)))
+    parse_all(
+        text,
+        expect("p1turn, gameover, result, moves, fen, played or record", one_of(&queries)),
+    )
 }
 
 /// The depth, if the text after `go` asks for a perft.

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::Uci;
-use crate::engine::{Declaration, Kind, Position};
+use crate::engine::{Declaration, Engine, Kind, Position};
 use crate::game::score::WIN;
-use crate::game::{Proof, Style, Value};
+use crate::game::{Proof, Value};
 use crate::protocol::Protocol;
 use crate::protocol::output::Output;
 use crate::search::{Bounds, Goal, Report};
@@ -21,7 +21,7 @@ go                          search; limits: depth N, nodes N, movetime MS, mate 
 go solve [wdl]              prove the value of the position
 go perft N                  count the sequences of N moves
 stop | ponderhit            end the search | start its clock
-query Q                     Q is p1turn, gameover, result, moves or fen
+query Q                     Q is p1turn, gameover, result, moves, fen, played or record
 d                           show the board
 help                        show this list
 quit                        exit";
@@ -65,14 +65,18 @@ impl Uci {
         &self,
         report: &Report,
         position: &dyn Position,
-        style: Style,
+        engine: &Engine,
         out: &mut Output,
     ) {
         let Report { depth, seldepth, nodes, elapsed, lines } = report;
         for (line, rank) in lines.iter().zip(1..) {
-            let score = self.score(line.value);
+            let mut score = self.score(line.value);
             if line.moves.is_empty() {
                 return out.line(format_args!("info depth 0 score {score}"));
+            }
+            if engine.shows_wdl() {
+                let [win, draw, loss] = line.value.chances();
+                score += &format!(" wdl {win} {draw} {loss}");
             }
             let mut text = format!(
                 "info depth {depth} seldepth {seldepth} multipv {rank} score {score} nodes {nodes}"
@@ -83,7 +87,7 @@ impl Uci {
             }
             out.line(format_args!(
                 "{text} pv {}",
-                position.name_line(&line.moves, style).join(" ")
+                position.name_line(&line.moves, engine.style()).join(" ")
             ));
         }
     }

@@ -3,8 +3,12 @@
 //! Every thread runs the same search. They share the table, and so do part of each other's work.
 
 mod deepen;
+mod history;
 mod node;
 mod picker;
+mod quiesce;
+mod searcher;
+mod shortcuts;
 mod table;
 
 use anyhow::Result;
@@ -13,39 +17,48 @@ use super::budget::{Budget, Meter};
 use super::{Answer, Job, Memory, crew};
 use crate::game::Searchable;
 use deepen::Deepening;
-use node::Searcher;
+use history::History;
+use searcher::Searcher;
 use table::Table;
 
 /// What alpha-beta keeps between searches.
 pub struct Knowledge {
     table: Table,
+    /// One for each thread.
+    histories: Vec<History>,
 }
 
 impl Knowledge {
     pub fn new(bytes: usize) -> std::io::Result<Self> {
-        Ok(Self { table: Table::new(bytes)? })
+        Ok(Self { table: Table::new(bytes)?, histories: Vec::new() })
+    }
+
+    /// Makes the system provide every page.
+    pub fn touch(&self) {
+        self.table.touch();
     }
 }
 
-/// Searches with the whole budget and all the memory.
 pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
-    memory.share(false);
-    run(job, job.budget(), job.depth_limit(), memory)
+    Ok(run(job, job.budget(), memory.tables(job.game)?.0, |_| false))
 }
 
-/// Searches to `depth` at most.
+/// Searches, and after each depth calls `interlude` with the nodes so far. True ends the search.
 pub fn run<G: Searchable>(
     job: &Job<G>,
     budget: Budget,
-    depth: usize,
-    memory: &mut Memory,
-) -> Result<Answer> {
-    let Knowledge { table } = memory.knowledge()?;
+    Knowledge { table, histories }: &mut Knowledge,
+    interlude: impl FnMut(u64) -> bool,
+) -> Answer {
     table.grow_older();
-    let table = &*table;
-    let help = |thread: usize, meter: Meter| {
-        Deepening::new(job, Searcher::new(table, meter)).help(thread, depth);
+    histories.resize_with(job.request.settings.threads, History::new::<G>);
+    let (table, (first, others)) =
+        (&*table, histories.split_first_mut().expect("there is a thread"));
+    let help = |(history, thread): (&mut History, usize), meter: Meter| {
+        Deepening::new(job, Searcher::new::<G>(table, history, meter)).help(thread);
     };
-    let lead = |meter: Meter| Deepening::new(job, Searcher::new(table, meter)).lead(budget, depth);
-    Ok(Answer::unproven(crew::run(budget, 1..job.request.settings.threads, help, lead)))
+    let lead = |meter: Meter| {
+        Deepening::new(job, Searcher::new::<G>(table, first, meter)).lead(budget, interlude)
+    };
+    Answer::unproven(crew::run(budget, others.iter_mut().zip(1..), help, lead))
 }

@@ -1,131 +1,149 @@
 //! The search of one node.
 
-use super::picker::{Picker, Ranked};
-use super::table::{Bound, Entry, Table};
-use crate::game::score::{INFINITY, MAX_ESTIMATE, MAX_PLY};
+use super::picker::{Picker, Stage};
+use super::searcher::{Call, NO_EVALUATION, Searcher};
+use super::shortcuts::{Outlook, Verdict};
+use super::table::{Bound, Entry};
+use crate::game::score::{INFINITY, MAX_ESTIMATE, MAX_PLY, is_decisive};
 use crate::game::{Move, Probe, Proof, Score, Searchable};
-use crate::search::budget::Meter;
-use crate::search::cpu;
-use crate::search::variations::Variations;
 
-/// One thread's search. Its methods return `None` when the budget runs out, which unwinds the
-/// search without storing anything.
-pub struct Searcher<'a> {
-    pub meter: Meter<'a>,
-    pub variations: Variations,
-    pub deepest: usize,
-    table: &'a Table,
-    /// The moves of every node on the current path, end to end.
-    moves: Vec<Ranked>,
-}
-
-impl<'a> Searcher<'a> {
-    pub fn new(table: &'a Table, meter: Meter<'a>) -> Self {
-        Self { meter, variations: Variations::new(), deepest: 0, table, moves: Vec::new() }
-    }
-
-    /// The score of the move that led to `game`, for the side that made it. The first move of a
-    /// node is expected to be the best, so the others need only be shown to be no better.
+impl Searcher<'_> {
     #[inline(always)]
-    pub fn child<G: Searchable, const PV: bool>(
+    pub fn node<G: Searchable, const PV: bool>(
         &mut self,
         game: &mut G,
-        depth: i32,
-        ply: usize,
-        alpha: Score,
-        beta: Score,
-        is_first: bool,
+        mut call: Call,
     ) -> Option<Score> {
-        self.table.prefetch(game.hash());
-        if !PV || !is_first {
-            let score = -self.search::<G, false>(game, depth, ply, -alpha - 1, -alpha)?;
-            if !PV || score <= alpha {
-                return Some(score);
-            }
+        let Call { ply, alpha, beta, .. } = call;
+        let probe = game.probe();
+        let excluded = self.frames[ply].excluded;
+        // An answer to a threat is hardly a choice, so it costs no depth.
+        let is_forced = probe == Probe::Forced;
+        call.depth = call.depth.max(0) + i32::from(is_forced && excluded == Move::NONE);
+        if call.depth == 0 && G::SELECTIVITY.quiescence {
+            return self.quiesce::<G, PV>(game, call);
         }
-        Some(-self.search::<G, true>(game, depth, ply, -beta, -alpha)?)
-    }
-
-    /// The score for the side to move: exact if between `alpha` and `beta`, and otherwise a bound.
-    /// `PV` says whether the node may be on the principal variation.
-    #[inline(always)]
-    fn search<G: Searchable, const PV: bool>(
-        &mut self,
-        game: &mut G,
-        depth: i32,
-        ply: usize,
-        alpha: Score,
-        beta: Score,
-    ) -> Option<Score> {
-        cpu::fast(
-            #[inline(always)]
-            || self.node::<G, PV>(game, depth, ply, alpha, beta),
-        )
-    }
-
-    #[inline(always)]
-    fn node<G: Searchable, const PV: bool>(
-        &mut self,
-        game: &mut G,
-        mut depth: i32,
-        ply: usize,
-        mut alpha: Score,
-        beta: Score,
-    ) -> Option<Score> {
-        self.meter.tick()?;
-        if PV {
-            self.variations.clear(ply);
-            self.deepest = self.deepest.max(ply);
+        self.enter::<PV>(ply)?;
+        if let Probe::Decided(proof) = probe {
+            return Some(proof.score(ply));
         }
-        match game.probe() {
-            Probe::Decided(proof) => return Some(proof.score(ply)),
-            // An answer to a threat is no choice, so it costs no depth.
-            Probe::Forced => depth += 1,
-            Probe::Open => {}
+        if game.repeats_within(ply) {
+            return Some(0);
         }
-        if depth <= 0 || ply >= MAX_PLY {
+        if call.depth == 0 || ply >= MAX_PLY {
             return Some(game.evaluate());
         }
         let (worst, best) = (Proof::Loss(0).score(ply), Proof::Win(1).score(ply));
         if worst >= beta || best <= alpha {
             return Some(if best <= alpha { best } else { worst });
         }
+        // A search that reaches the end of the game takes no shortcuts, and so is exact.
         let plies_left = game.plies_left().map_or(i32::MAX, |plies| plies as i32);
-        let exhaustive = depth >= plies_left;
-        depth = depth.min(plies_left);
+        let is_exhaustive = call.depth >= plies_left;
+        call.depth = call.depth.min(plies_left);
 
-        let entry = self.table.get(game.hash(), ply);
-        if let Some(entry) = entry.filter(|entry| !PV && entry.depth >= depth && entry.cuts(beta)) {
+        if excluded == Move::NONE {
+            let is_calm = G::SELECTIVITY.move_kinds > 0 && !is_forced && !is_exhaustive;
+            self.frames[ply].evaluation = if is_calm { self.evaluate(game) } else { NO_EVALUATION };
+        }
+        let entry = self.recall(game, ply).filter(|_| excluded == Move::NONE);
+        if let Some(entry) = entry.filter(|e| !PV && e.depth >= call.depth && e.cuts(beta)) {
             return Some(entry.score);
         }
+        let outlook = self.outlook(game, ply, entry, is_exhaustive);
+        if !PV && let Some(score) = self.cut_early(game, call, &outlook)? {
+            return Some(score);
+        }
+        call.depth -= outlook.doubt::<G, PV>(call);
 
+        let best = self.try_moves::<G, PV>(game, call, &outlook)?;
+        if excluded == Move::NONE {
+            self.table.put(game.hash(), ply, best);
+            self.learn_error(game, best, self.frames[ply].evaluation);
+        }
+        Some(best.score)
+    }
+
+    #[inline(always)]
+    fn try_moves<G: Searchable, const PV: bool>(
+        &mut self,
+        game: &mut G,
+        mut call: Call,
+        outlook: &Outlook,
+    ) -> Option<Entry> {
+        let (Call { depth, ply, .. }, frame) = (call, self.frames[call.ply]);
         let mut best = Entry { mv: Move::NONE, score: -INFINITY, depth, bound: Bound::Upper };
-        let mut picker = Picker::new(game, entry.map(|entry| entry.mv), &self.moves);
-        let mut is_first = true;
-        while let Some(mv) =
-            picker.next(game, &mut self.moves, exhaustive || best.score < -MAX_ESTIMATE)
-        {
-            let undo = game.make(mv);
-            let score = self.child::<G, PV>(game, depth - 1, ply + 1, alpha, beta, is_first)?;
-            game.unmake(mv, undo);
-            is_first = false;
+        let mut picker =
+            Picker::new(outlook.table_move, frame.killer, frame.recent, self.moves.len());
+        let (first_failed, mut count) = (self.failed.len(), 0);
+        self.frames[ply + 1].killer = Move::NONE;
+
+        while let Some(mv) = picker.next(game, self.history, &mut self.moves) {
+            if mv == frame.excluded {
+                continue;
+            }
+            count += 1;
+            // Until some move avoids a loss, none is skipped: a loss must be a proof.
+            let may_skip = best.score >= -MAX_ESTIMATE && !outlook.is_exhaustive;
+            let (extension, reduction) =
+                match self.judge::<G, PV>(game, mv, count, call, outlook, may_skip, &mut picker)? {
+                    Verdict::Skip => continue,
+                    Verdict::Cut(score) => {
+                        (best.score, best.bound, best.depth) = (score, Bound::Lower, depth / 2);
+                        break;
+                    }
+                    Verdict::Search { extension, reduction } => (extension, reduction),
+                };
+            let reduction = (count > 1).then_some(reduction);
+            let score = self.try_move::<G, PV>(game, mv, call, depth - 1 + extension, reduction)?;
             best.score = best.score.max(score);
-            if score > alpha {
-                (alpha, best.mv, best.bound) = (score, mv, Bound::Exact);
+            if score > call.alpha {
+                (call.alpha, best.mv, best.bound) = (score, mv, Bound::Exact);
                 if PV {
                     self.variations.extend(ply, mv);
                 }
-                if score >= beta {
+                if score >= call.beta {
                     best.bound = Bound::Lower;
+                    self.learn_cut(game, mv, first_failed, call);
                     break;
                 }
+            } else if G::SELECTIVITY.move_kinds > 0 {
+                self.failed.push(mv);
+            }
+            if best.score >= -MAX_ESTIMATE && !outlook.is_exhaustive {
+                picker.last_stage = Stage::Losing;
             }
         }
         picker.finish(&mut self.moves);
-        if is_first {
-            return Some(game.final_result().score(ply));
+        self.failed.truncate(first_failed);
+        if count == 0 && frame.excluded == Move::NONE {
+            (best.score, best.bound) = (game.final_result().score(ply), Bound::Exact);
         }
-        self.table.put(game.hash(), ply, best);
-        Some(best.score)
+        Some(best)
+    }
+
+    #[inline(always)]
+    fn learn_cut<G: Searchable>(&mut self, game: &G, mv: Move, first_failed: usize, call: Call) {
+        if G::SELECTIVITY.move_kinds > 0 {
+            let frame = &mut self.frames[call.ply];
+            if !game.is_noisy(mv) {
+                frame.killer = mv;
+            }
+            self.history.learn(game, mv, &self.failed[first_failed..], call.depth, frame.recent);
+        }
+    }
+
+    /// Only quiet results say anything of the evaluation, and bounds only on their own side.
+    #[inline(always)]
+    fn learn_error<G: Searchable>(&mut self, game: &G, best: Entry, evaluation: Score) {
+        let is_quiet =
+            evaluation != NO_EVALUATION && (best.mv == Move::NONE || !game.is_noisy(best.mv));
+        if G::SELECTIVITY.move_kinds > 0
+            && is_quiet
+            && !is_decisive(best.score)
+            && best.cuts(evaluation)
+        {
+            self.history.correct(game, best.score - evaluation, best.depth);
+        }
     }
 }

@@ -1,70 +1,100 @@
 //! Handing out a node's moves, the likeliest first. Each kind is generated only when it is
 //! reached, since most nodes are refuted by their first move.
 
+use super::history::{History, Recent};
 use crate::game::{Heuristics, Move};
 
-/// A move, and how early to try it.
-pub type Ranked = (Move, i32);
+/// A move under its rank, so that the greatest number is the move to try next.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ranked(i64);
 
-#[derive(Clone, Copy)]
-enum Stage {
-    Table,
-    Quiet,
-    Remote,
-    Done,
+impl Ranked {
+    #[inline(always)]
+    fn new(mv: Move, rank: i32) -> Self {
+        Self(i64::from(rank) << 16 | i64::from(mv.0))
+    }
+
+    #[inline(always)]
+    fn mv(self) -> Move {
+        Move(self.0 as u16)
+    }
 }
 
-/// The moves of one node. They live at the end of a stack that all nodes share.
+/// Lifts the killer above every other quiet move.
+const KILLER_BONUS: i32 = 1 << 20;
+
+/// The kinds of move, in the order in which they are tried.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Start,
+    Table,
+    /// Noisy moves that hold their own in the exchange.
+    Noisy,
+    Quiet,
+    /// The other noisy moves.
+    Losing,
+    Remote,
+}
+
+/// The moves of one node. They live at the end of a stack that all nodes share: first the losing
+/// moves that were set aside, and then the present stage's.
 pub struct Picker {
-    /// The kind of move to generate next.
-    stage: Stage,
+    /// The kind of the last move handed out.
+    pub stage: Stage,
+    /// The last kind that is wanted.
+    pub last_stage: Stage,
+    /// Whether quiet moves are still wanted.
+    pub wants_quiet: bool,
     table_move: Move,
-    /// Where this node's part of the stack begins.
+    killer: Move,
+    recent: Recent,
     base: usize,
+    /// Where the present stage's moves begin.
+    front: usize,
 }
 
 impl Picker {
+    /// `table_move` is legal or `Move::NONE`, and `base` is the height of the stack.
     #[inline(always)]
-    pub fn new<G: Heuristics>(game: &G, table_move: Option<Move>, stack: &[Ranked]) -> Self {
-        let table_move = table_move.filter(|&mv| mv != Move::NONE && game.is_legal(mv));
-        let stage = if table_move.is_some() { Stage::Table } else { Stage::Quiet };
-        Self { stage, table_move: table_move.unwrap_or(Move::NONE), base: stack.len() }
+    pub fn new(table_move: Move, killer: Move, recent: Recent, base: usize) -> Self {
+        let (stage, last_stage) = (Stage::Start, Stage::Remote);
+        Self { stage, last_stage, wants_quiet: true, table_move, killer, recent, base, front: base }
     }
 
-    /// The next move. Remote moves come only if `thorough`.
     #[inline(always)]
     pub fn next<G: Heuristics>(
         &mut self,
         game: &G,
+        history: &History,
         stack: &mut Vec<Ranked>,
-        thorough: bool,
     ) -> Option<Move> {
-        loop {
-            if let Some(mv) = self.take_best(stack) {
-                return Some(mv);
+        if self.stage == Stage::Start {
+            self.stage = Stage::Table;
+            if self.table_move != Move::NONE {
+                return Some(self.table_move);
             }
-            let table_move = self.table_move;
-            let add = |mv, rank| {
-                if mv != table_move {
-                    stack.push((mv, rank));
-                }
-            };
-            self.stage = match self.stage {
-                Stage::Table => {
-                    self.stage = Stage::Quiet;
-                    return Some(table_move);
-                }
-                Stage::Quiet => {
-                    game.quiet_moves(add);
-                    Stage::Remote
-                }
-                Stage::Remote if thorough => {
-                    game.remote_moves(add);
-                    Stage::Done
-                }
-                Stage::Remote | Stage::Done => return None,
-            };
         }
+        if self.stage == Stage::Quiet && !self.wants_quiet {
+            stack.truncate(self.front);
+        }
+        while self.stage <= self.last_stage {
+            let Some((index, &best)) =
+                stack[self.front..].iter().enumerate().max_by_key(|&(_, &ranked)| ranked)
+            else {
+                self.begin_next_stage(game, history, stack)?;
+                continue;
+            };
+            if self.stage == Stage::Noisy && !game.gains(best.mv(), 0) {
+                stack.swap(self.front, self.front + index);
+                self.front += 1;
+                continue;
+            }
+            stack.swap_remove(self.front + index);
+            if best.mv() != self.table_move {
+                return Some(best.mv());
+            }
+        }
+        None
     }
 
     /// Gives the node's part of the stack back.
@@ -74,9 +104,45 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn take_best(&self, stack: &mut Vec<Ranked>) -> Option<Move> {
-        let (index, _) =
-            stack[self.base..].iter().enumerate().max_by_key(|(_, ranked)| ranked.1)?;
-        Some(stack.swap_remove(self.base + index).0)
+    fn begin_next_stage<G: Heuristics>(
+        &mut self,
+        game: &G,
+        history: &History,
+        stack: &mut Vec<Ranked>,
+    ) -> Option<()> {
+        if self.stage == self.last_stage {
+            return None;
+        }
+        self.stage = match self.stage {
+            Stage::Start | Stage::Table => {
+                game.noisy_moves(
+                    #[inline(always)]
+                    |mv, rank| stack.push(Ranked::new(mv, rank + history.of_noisy(game, mv) / 8)),
+                );
+                Stage::Noisy
+            }
+            Stage::Noisy if self.wants_quiet => {
+                game.quiet_moves(
+                    #[inline(always)]
+                    |mv, rank| {
+                        let bonus = if mv == self.killer { KILLER_BONUS } else { 0 };
+                        stack.push(Ranked::new(
+                            mv,
+                            rank + bonus + history.of_quiet(game, mv, self.recent),
+                        ));
+                    },
+                );
+                Stage::Quiet
+            }
+            Stage::Noisy | Stage::Quiet => {
+                self.front = self.base;
+                Stage::Losing
+            }
+            Stage::Losing | Stage::Remote => {
+                game.remote_moves(|mv, rank| stack.push(Ranked::new(mv, rank)));
+                Stage::Remote
+            }
+        };
+        Some(())
     }
 }

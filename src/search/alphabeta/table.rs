@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
 
-use crate::game::score::delayed;
+use crate::game::score::{delayed, is_decisive};
 use crate::game::{Move, Score};
 use crate::search::cpu;
 use crate::search::pages::Pages;
@@ -32,6 +32,12 @@ impl Entry {
     #[inline(always)]
     pub fn cuts(&self, beta: Score) -> bool {
         self.bound != if self.score >= beta { Bound::Upper } else { Bound::Lower }
+    }
+
+    /// The entry's score if it is a better guess than `evaluation`.
+    #[inline(always)]
+    pub fn refine(&self, evaluation: Score) -> Score {
+        if self.cuts(evaluation) && !is_decisive(self.score) { self.score } else { evaluation }
     }
 
     #[inline(always)]
@@ -84,6 +90,13 @@ pub struct Table {
 impl Table {
     pub fn new(bytes: usize) -> std::io::Result<Self> {
         Ok(Self { buckets: Pages::new(bytes)?, age: 0 })
+    }
+
+    /// Makes the system provide every page.
+    pub fn touch(&self) {
+        self.buckets
+            .sample()
+            .for_each(|bucket| _ = bucket[0].data.fetch_add(std::hint::black_box(0), Relaxed));
     }
 
     /// Marks the start of a search.

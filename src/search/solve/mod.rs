@@ -5,53 +5,75 @@ mod prover;
 mod strategy;
 mod table;
 
+use std::sync::atomic::AtomicU64;
+
 use anyhow::Result;
 
 pub use strategy::Question;
 pub use table::ProofTable;
 
 use super::budget::{Budget, Meter};
-use super::{Answer, Bounds, Goal, Job, Line, Memory, Report, root};
+use super::{Answer, Bounds, Job, Line, Memory, Report, root};
 use crate::game::score::{INFINITY, WIN};
 use crate::game::{Move, Probe, Score, Searchable, Value};
 use prover::Prover;
 
-/// What finding the rest of a proven line may cost, for those who watch.
-const NODES_FOR_LINE: u64 = 50_000;
+/// What finding the rest of the proven lines may cost, for those who watch.
+const NODES_FOR_LINES: u64 = 200_000;
 
-/// Solves with the whole budget and all the memory.
+/// Solves for as many root moves as there are lines to report.
 pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
-    memory.share(false);
     let question = Question { goal: job.request.limits.goal, horizon: job.depth_limit() };
-    run(job, job.budget(), question, memory)
+    let (budget, mut solving) =
+        (job.budget(), Solving::new(job, question, memory.tables(job.game)?.1));
+    solving.advance(budget, job.line_count());
+    Ok(solving.answer(budget))
 }
 
-/// Answers `question` for the best root move, or for as many as there are lines to report.
-pub fn run<G: Searchable>(
-    job: &Job<G>,
-    budget: Budget,
+/// A proof in progress. It can be taken up again cheaply, since the table keeps what is proven.
+pub struct Solving<'a, G> {
+    job: &'a Job<'a, G>,
     question: Question,
-    memory: &mut Memory,
-) -> Result<Answer> {
-    let table = if G::KEY_BITS > 0 { Some(&*memory.proofs()?) } else { None };
-    let mut prover = Prover::new(table, Meter::new(budget, None));
-    let (mut lines, mut all_bounds) = (job.root.clone(), Vec::new());
-    for first in 0..job.line_count() {
-        let mut bounds = Bounds::UNKNOWN;
-        narrow(&mut prover, job.game, question, &mut lines[first..], &mut bounds);
-        lines[first].value = bounds.value(lines[first].value.score());
-        all_bounds.push(bounds);
-    }
-    let deepest = prover.deepest.max(1);
-    drop(prover);
+    table: Option<&'a ProofTable>,
+    lines: Vec<Line>,
+    /// For each of the first lines, the bounds on the best of it and those after it.
+    bounds: Vec<Bounds>,
+    deepest: usize,
+}
 
-    if job.is_watched() && question.goal != Goal::SolveWdl {
-        let mut prover = Prover::new(table, Meter::new(budget.at_most(NODES_FOR_LINE), None));
-        for line in &mut lines[..job.line_count()] {
-            follow(&mut prover, job.game, line);
+impl<'a, G: Searchable> Solving<'a, G> {
+    pub fn new(job: &'a Job<'a, G>, question: Question, table: Option<&'a ProofTable>) -> Self {
+        let bounds = vec![Bounds::UNKNOWN; job.line_count()];
+        Self { job, question, table, lines: job.root.clone(), bounds, deepest: 1 }
+    }
+
+    /// Works on the best `count` lines, and says whether the question is answered.
+    pub fn advance(&mut self, budget: Budget, count: usize) -> bool {
+        let mut prover = Prover::new(self.table, Meter::new(budget, None));
+        let is_done = (0..count).all(|first| {
+            let (lines, bounds) = (&mut self.lines[first..], &mut self.bounds[first]);
+            narrow(&mut prover, self.job.game, self.question, lines, bounds).is_some()
+        });
+        self.deepest = self.deepest.max(prover.deepest);
+        is_done
+    }
+
+    /// What is proven so far. Filling in the lines takes time from `budget`, but no nodes.
+    pub fn answer(mut self, budget: Budget) -> Answer {
+        let spent = AtomicU64::new(0);
+        let meter = Meter::new(Budget { nodes: NODES_FOR_LINES, spent: &spent, ..budget }, None);
+        let mut prover = Prover::new(self.table, meter);
+        for (line, bounds) in self.lines.iter_mut().zip(&self.bounds) {
+            line.value = bounds.value(line.value.score());
+            if self.job.is_watched() {
+                follow(&mut prover, self.job.game, line);
+            }
+        }
+        Answer {
+            report: Report::new(self.deepest, self.deepest, self.lines),
+            bounds: self.bounds[0],
         }
     }
-    Ok(Answer { report: Report::new(deepest, deepest, lines), bounds: all_bounds[0] })
 }
 
 /// Tightens `bounds` on the best of `lines`, and keeps a line that achieves the lower one first.

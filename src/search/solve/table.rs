@@ -62,6 +62,11 @@ impl ProofTable {
         Pages::new(bytes.min((u32::MAX as usize).saturating_mul(32))).map(Self)
     }
 
+    /// Makes the system provide every page.
+    pub fn touch(&self) {
+        self.0.sample().for_each(|bucket| bucket[0].set(std::hint::black_box(bucket[0].get())));
+    }
+
     /// Finds the place for `key`, and starts to load it.
     #[inline(always)]
     pub fn place<G: Exact>(&self, key: u128) -> Place {

@@ -1,0 +1,102 @@
+//! What limits the engines' thinking.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::game::Side;
+use crate::protocol::Protocol;
+
+#[derive(Clone, Copy)]
+pub enum Control {
+    Clock(TimeControl),
+    MoveTime(u32),
+    Nodes(u64),
+}
+
+#[derive(Clone, Copy)]
+pub struct TimeControl {
+    /// The moves after which `time` is given again.
+    moves: Option<u32>,
+    time: Duration,
+    increment: Duration,
+}
+
+impl FromStr for TimeControl {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (moves, rest) = text.split_once('/').map_or((None, text), |(n, rest)| (Some(n), rest));
+        let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
+        let seconds = |text: &str| {
+            let seconds = text.parse().ok().filter(|seconds| (0.0..1e6).contains(seconds));
+            seconds.map(Duration::from_secs_f64).context("expected seconds, as in 4+0.04 or 40/60")
+        };
+        let moves = moves.map(str::parse).transpose().context("expected moves before the '/'")?;
+        let control = Self { moves, time: seconds(time)?, increment: seconds(increment)? };
+        ensure!(moves != Some(0) && !control.time.is_zero(), "the moves and time cannot be 0");
+        Ok(control)
+    }
+}
+
+/// As PGN has it.
+impl fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.moves.map_or(Ok(()), |moves| write!(f, "{moves}/"))?;
+        write!(f, "{}+{}", self.time.as_secs_f64(), self.increment.as_secs_f64())
+    }
+}
+
+/// The clocks of one game.
+pub struct Clocks {
+    control: Control,
+    margin: Duration,
+    left: [Duration; 2],
+    moves_made: [u32; 2],
+}
+
+impl Clocks {
+    /// `margin` is the milliseconds by which a move may be late.
+    pub fn new(control: Control, margin: Option<u32>) -> Self {
+        let (time, usual_margin) = match control {
+            Control::Clock(clock) => (clock.time, 50),
+            Control::MoveTime(time) => (Duration::from_millis(time.into()), 50),
+            Control::Nodes(_) => (Duration::ZERO, 60_000),
+        };
+        let margin = Duration::from_millis(margin.unwrap_or(usual_margin).into());
+        Self { control, margin, left: [time; 2], moves_made: [0; 2] }
+    }
+
+    /// The command that has `side` think.
+    pub fn go(&self, side: Side, protocol: Protocol) -> String {
+        let clock = match self.control {
+            Control::Clock(clock) => clock,
+            Control::MoveTime(time) => return format!("go movetime {time}"),
+            Control::Nodes(nodes) => return format!("go nodes {nodes}"),
+        };
+        let [a, b] = if protocol == Protocol::Uci { ["w", "b"] } else { ["p1", "p2"] };
+        let [first, second] = self.left.map(|time| time.as_millis().max(1));
+        let increment = clock.increment.as_millis();
+        let to_go = |moves| format!(" movestogo {}", moves - self.moves_made[side.index()] % moves);
+        let to_go = clock.moves.map(to_go).unwrap_or_default();
+        format!("go {a}time {first} {b}time {second} {a}inc {increment} {b}inc {increment}{to_go}")
+    }
+
+    /// The longest that `side` may take.
+    pub fn allowance(&self, side: Side) -> Duration {
+        self.left[side.index()] + self.margin
+    }
+
+    /// Takes the time of a move off the clock.
+    pub fn charge(&mut self, side: Side, time: Duration) {
+        let Control::Clock(clock) = self.control else { return };
+        let (left, made) = (&mut self.left[side.index()], &mut self.moves_made[side.index()]);
+        *made += 1;
+        *left = left.saturating_sub(time) + clock.increment;
+        if clock.moves.is_some_and(|moves| made.is_multiple_of(moves)) {
+            *left += clock.time;
+        }
+    }
+}

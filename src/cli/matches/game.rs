@@ -1,0 +1,140 @@
+//! Playing one game.
+
+use anyhow::Result;
+
+use super::control::Clocks;
+use super::{Call, Table};
+use crate::client::{Setup, Silence};
+use crate::game::{Outcome, Side, quote};
+
+/// The ways to lose a game other than on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    Crash,
+    Hang,
+    Overrun,
+    IllegalMove,
+}
+
+/// Why a game ended.
+pub enum Ending {
+    Rules,
+    Adjudicated,
+    /// The loser's fault, and what it did.
+    Forfeit(Fault, String),
+}
+
+impl Ending {
+    pub fn forfeit(&self) -> Option<(Fault, &str)> {
+        match self {
+            Self::Forfeit(fault, deed) => Some((*fault, deed)),
+            _ => None,
+        }
+    }
+}
+
+impl From<Silence> for Ending {
+    fn from(silence: Silence) -> Self {
+        match silence {
+            Silence::Died => Self::Forfeit(Fault::Crash, "crashed".into()),
+            Silence::Hung => Self::Forfeit(Fault::Hang, "hung".into()),
+        }
+    }
+}
+
+/// A finished game.
+pub struct Played {
+    /// From 0. Games 2N and 2N + 1 share an opening.
+    pub number: usize,
+    pub setup: Setup,
+    /// The moves as a record has them.
+    pub record: Vec<String>,
+    pub outcome: Outcome,
+    pub ending: Ending,
+}
+
+/// Which engine plays `side` in game `number`.
+pub fn engine_of(side: Side, number: usize) -> usize {
+    (side.index() + number) % 2
+}
+
+impl Played {
+    /// The engine that lost, if one did.
+    pub fn loser(&self) -> usize {
+        let side =
+            if self.outcome == Outcome::Win(Side::First) { Side::Second } else { Side::First };
+        engine_of(side, self.number)
+    }
+
+    /// What the first engine earned.
+    pub fn half_points(&self) -> u32 {
+        self.outcome.half_points(Side::BOTH[self.number % 2])
+    }
+}
+
+/// Plays on from the position that the referee holds.
+pub fn play(call: &Call, number: usize, table: &mut Table) -> Result<Played> {
+    let (outcome, ending) = contest(call, number, table)?;
+    let (setup, record) = (table.referee.setup().clone(), table.referee.record()?);
+    Ok(Played { number, setup, record, outcome, ending })
+}
+
+fn contest(
+    call: &Call,
+    number: usize,
+    Table { referee, players }: &mut Table,
+) -> Result<(Outcome, Ending)> {
+    for side in Side::BOTH {
+        if let Err(silence) = players[engine_of(side, number)].new_game() {
+            return Ok((Outcome::Win(!side), silence.into()));
+        }
+    }
+    let mut clocks = Clocks::new(call.control(), call.margin);
+    let (mut side, mut scores) = (referee.side_to_move()?, Vec::new());
+    loop {
+        if let Some(outcome) = referee.outcome()? {
+            return Ok((outcome, Ending::Rules));
+        }
+        if let Some(outcome) = adjudicate(call, &scores) {
+            return Ok((outcome, Ending::Adjudicated));
+        }
+        let loses = |ending| Ok((Outcome::Win(!side), ending));
+        let choice = match players[engine_of(side, number)].choose(referee.setup(), side, &clocks) {
+            Ok(choice) => choice,
+            Err(silence) => return loses(silence.into()),
+        };
+        if choice.time > clocks.allowance(side) {
+            let [took, had] = [choice.time, clocks.allowance(side)].map(|time| time.as_millis());
+            return loses(Ending::Forfeit(
+                Fault::Overrun,
+                format!("took {took} ms, and had {had}"),
+            ));
+        }
+        if let Err(reason) = referee.play(&choice.best)? {
+            return loses(Ending::Forfeit(
+                Fault::IllegalMove,
+                format!("played {}: {reason}", quote(&choice.best)),
+            ));
+        }
+        clocks.charge(side, choice.time);
+        scores.push(choice.score.map(|score| if side == Side::First { score } else { -score }));
+        side = !side;
+    }
+}
+
+/// The result that both engines expect, from their `scores` for the first player.
+fn adjudicate(call: &Call, scores: &[Option<i32>]) -> Option<Outcome> {
+    let lasted = |plies: usize, holds: &dyn Fn(i32) -> bool| {
+        scores.iter().rev().take_while(|score| score.is_some_and(holds)).count() >= plies
+    };
+    let leads =
+        |sign: i32| call.resign.is_some_and(|lead| lasted(6, &|score| sign * score >= lead));
+    let is_level = call
+        .draw
+        .is_some_and(|most| scores.len() >= 80 && lasted(10, &|score| score.abs() <= most));
+    match (leads(1), leads(-1)) {
+        (true, _) => Some(Outcome::Win(Side::First)),
+        (_, true) => Some(Outcome::Win(Side::Second)),
+        _ => is_level.then_some(Outcome::Draw),
+    }
+}

@@ -1,0 +1,126 @@
+//! `plyad match`: engine against engine, with a Plyad process as the referee.
+
+mod call;
+mod control;
+mod game;
+mod openings;
+mod player;
+mod record;
+mod standings;
+
+use std::io::{self, Write};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+
+pub use call::Call;
+
+use super::wrong_call;
+use crate::client::{Launch, Referee, exit_on_interrupt};
+use game::Played;
+use openings::Openings;
+use player::Player;
+use record::Archive;
+use standings::Standings;
+
+/// All that the finished games go into.
+struct Results {
+    standings: Standings,
+    archive: Archive,
+    bar: ProgressBar,
+}
+
+impl Results {
+    fn add(&mut self, played: &Played) -> Result<()> {
+        self.standings.add(played);
+        self.archive.save(played, &self.standings.names)?;
+        if let Some(forfeit) = played.ending.forfeit() {
+            let name = &self.standings.names[played.loser()];
+            self.bar.suspend(|| {
+                super::warn(&anyhow::anyhow!("game {}: {name} {}", played.number + 1, forfeit.1))
+            });
+        }
+        self.bar.set_message(self.standings.brief());
+        self.bar.inc(1);
+        Ok(())
+    }
+
+    fn announce(&self) -> io::Result<()> {
+        self.bar.finish_and_clear();
+        writeln!(io::stdout(), "{}Games: {}", self.standings, self.archive.path().display())
+    }
+}
+
+fn lock(results: &Mutex<Results>) -> MutexGuard<'_, Results> {
+    results.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A referee and two players, which play one game after another.
+struct Table<'a> {
+    referee: Referee,
+    players: [Player<'a>; 2],
+}
+
+impl<'a> Table<'a> {
+    fn new(call: &'a Call) -> Result<Self> {
+        let mut referee = Referee::start(&Launch::plyad()?)?;
+        let chess960 = call.is_chess960().to_string();
+        for (name, value) in [("Hash", "1"), ("Game", &call.game), ("UCI_Chess960", &chess960)] {
+            referee.set_option(name, value)?.map_err(wrong_call)?;
+        }
+        Ok(Self { referee, players: [Player::start(call, 0)?, Player::start(call, 1)?] })
+    }
+}
+
+pub fn run(call: &Call) -> Result<()> {
+    let shared = Arc::new(std::sync::OnceLock::<Mutex<Results>>::new());
+    let on_interrupt = shared.clone();
+    exit_on_interrupt(move || {
+        if let Some(results) = on_interrupt.get().map(lock) {
+            drop(results.announce());
+            // The lock is kept, so that no game is half written at the exit.
+            std::mem::forget(results);
+        }
+    })?;
+
+    let games = call.games();
+    let mut first = Table::new(call)?;
+    let openings = Openings::new(call, &mut first.referee)?;
+    let names = first.players.each_ref().map(Player::name);
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}  {msg}  {elapsed}")?;
+    let bar = ProgressBar::new(games as u64).with_style(style);
+    bar.tick();
+    let results =
+        Results { standings: Standings::new(names, call.sprt), archive: Archive::open(call)?, bar };
+    let results = shared.get_or_init(|| Mutex::new(results));
+
+    let (next, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let work = |table: Result<Table>| {
+        let outcome = table.and_then(|mut table| {
+            while let Some(number) =
+                Some(next.fetch_add(1, Relaxed)).filter(|&n| n < games && !is_over.load(Relaxed))
+            {
+                openings.set_up(number / 2, &mut table.referee)?;
+                let played = game::play(call, number, &mut table)?;
+                let mut results = lock(results);
+                results.add(&played)?;
+                is_over.fetch_or(results.standings.is_decided(), Relaxed);
+            }
+            Ok(())
+        });
+        outcome.inspect_err(|_| is_over.store(true, Relaxed))
+    };
+    let outcome = std::thread::scope(|scope| {
+        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, || work(Table::new(call)));
+        let others: Vec<_> = (1..games.min(call.concurrency.into())).map(spawn).collect();
+        work(Ok(first))?;
+        others.into_iter().try_for_each(|other| {
+            other.context("cannot start a thread")?.join().expect("no table panics")
+        })
+    });
+    lock(results).announce()?;
+    outcome
+}

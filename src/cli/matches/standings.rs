@@ -1,0 +1,184 @@
+//! The score, and what it says of the engines' strength.
+//!
+//! The two games of an opening are not independent, so errors are measured over pairs of games.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+
+use super::game::{Fault, Played};
+
+/// The half-width of a 95% interval, in standard errors.
+const Z_95: f64 = 1.96;
+/// ln(0.95 / 0.05): the evidence at which each wrong verdict has a chance of 5%.
+const LLR_BOUND: f64 = 2.944;
+
+/// The results so far, for the first engine.
+pub struct Standings {
+    pub names: [String; 2],
+    /// Losses, draws and wins.
+    games: [u32; 3],
+    /// The same, of the games that nobody forfeited.
+    fair_games: [u32; 3],
+    /// The finished pairs, by their half points.
+    pairs: [u32; 5],
+    /// The half points of games whose twin is still to end.
+    unpaired: HashMap<usize, u32>,
+    forfeits: BTreeMap<(usize, Fault), u32>,
+    hypotheses: Option<[f64; 2]>,
+    /// The log-likelihood ratio, which stands still once it has passed a bound.
+    evidence: f64,
+}
+
+fn elo(score: f64) -> f64 {
+    400.0 * (score / (1.0 - score)).log10()
+}
+
+/// The count, mean and variance of the pairs' scores. A tenth of an imagined pair of each kind
+/// keeps a one-sided start from looking certain.
+fn moments(pairs: [u32; 5]) -> (f64, f64, f64) {
+    let weighted = || (0..5).map(|points| (f64::from(pairs[points]) + 0.1, points as f64 / 4.0));
+    let count: f64 = weighted().map(|(weight, _)| weight).sum();
+    let mean = weighted().map(|(weight, score)| weight * score).sum::<f64>() / count;
+    let squares: f64 = weighted().map(|(weight, score)| weight * (score - mean).powi(2)).sum();
+    (count, mean, squares / count)
+}
+
+/// The log-likelihood ratio of the high Elo to the low, in the normal approximation.
+fn log_likelihood_ratio(pairs: [u32; 5], hypotheses: [f64; 2]) -> f64 {
+    let (count, mean, variance) = moments(pairs);
+    let [low, high] = hypotheses.map(|elo| 1.0 / (1.0 + 10f64.powf(-elo / 400.0)));
+    count * (high - low) * (2.0 * mean - low - high) / (2.0 * variance)
+}
+
+fn share([losses, draws, wins]: [u32; 3]) -> f64 {
+    f64::from(2 * wins + draws) / f64::from(2 * (losses + draws + wins).max(1))
+}
+
+fn tally([losses, draws, wins]: [u32; 3]) -> String {
+    let percent = 100.0 * share([losses, draws, wins]);
+    format!("{wins} wins, {draws} draws, {losses} losses ({percent:.1}%)")
+}
+
+impl Standings {
+    pub fn new(mut names: [String; 2], hypotheses: Option<[f64; 2]>) -> Self {
+        if names[0] == names[1] {
+            names = [1, 2].map(|number| format!("{} ({number})", names[0]));
+        }
+        let (games, fair_games, pairs, unpaired, forfeits) = Default::default();
+        Self { names, games, fair_games, pairs, unpaired, forfeits, hypotheses, evidence: 0.0 }
+    }
+
+    pub fn add(&mut self, game: &Played) {
+        let points = game.half_points();
+        self.games[points as usize] += 1;
+        match game.ending.forfeit() {
+            Some((fault, _)) => *self.forfeits.entry((game.loser(), fault)).or_default() += 1,
+            None => self.fair_games[points as usize] += 1,
+        }
+        let Some(twin) = self.unpaired.remove(&(game.number ^ 1)) else {
+            self.unpaired.insert(game.number, points);
+            return;
+        };
+        self.pairs[(points + twin) as usize] += 1;
+        if let Some(hypotheses) = self.hypotheses.filter(|_| !self.is_decided()) {
+            self.evidence = log_likelihood_ratio(self.pairs, hypotheses);
+        }
+    }
+
+    /// Whether the sequential test has its verdict.
+    pub fn is_decided(&self) -> bool {
+        self.evidence.abs() >= LLR_BOUND
+    }
+
+    /// The lead in Elo, with its 95% margin, or else the bound that the games allow.
+    fn lead(&self) -> String {
+        let (score, (count, _, variance)) = (share(self.games), moments(self.pairs));
+        let error = Z_95 * (variance / count).sqrt();
+        match (score - error, score + error) {
+            (low, high) if low > 0.0 && high < 1.0 => {
+                format!("{:+.0} +/- {:.0}", elo(score), (elo(high) - elo(low)) / 2.0)
+            }
+            (low, _) if low > 0.0 => format!("above {:+.0}", elo(low)),
+            (_, high) if high < 1.0 && count > 1.0 => format!("below {:+.0}", elo(high)),
+            _ => "unknown".into(),
+        }
+    }
+
+    /// One short line.
+    pub fn brief(&self) -> String {
+        let [losses, draws, wins] = self.games;
+        let test = self.hypotheses.map(|_| format!("  LLR {:.2}", self.evidence));
+        format!("+{wins} ={draws} -{losses}  Elo {}{}", self.lead(), test.unwrap_or_default())
+    }
+}
+
+impl fmt::Display for Standings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [first, second] = &self.names;
+        writeln!(f, "{first} against {second}, {} games", self.games.iter().sum::<u32>())?;
+        writeln!(f, "Score: {}\nElo: {} (95%)", tally(self.games), self.lead())?;
+        if let Some([low, high]) = self.hypotheses {
+            let verdict = match self.evidence {
+                LLR_BOUND.. => "passed",
+                _ if self.is_decided() => "failed",
+                _ => "undecided",
+            };
+            writeln!(
+                f,
+                "SPRT {low},{high}: {verdict}, LLR {:.2} of +/- {LLR_BOUND:.2}",
+                self.evidence
+            )?;
+        }
+        for (&(engine, fault), count) in &self.forfeits {
+            let cause = ["a crash", "a hang", "an overrun", "an illegal move"][fault as usize];
+            writeln!(f, "Forfeits: {count} by {} for {cause}", self.names[engine])?;
+        }
+        match self.forfeits.is_empty() {
+            true => writeln!(f, "Forfeits: none"),
+            false => writeln!(f, "Without forfeits: {}", tally(self.fair_games)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Random;
+
+    /// Pairs of games in which three in ten are drawn, for an engine that is `lead` Elo ahead.
+    fn simulate(lead: f64, random: &mut Random) -> impl FnMut() -> usize {
+        let wins = (10_000.0 / (1.0 + 10f64.powf(-lead / 400.0))) as usize - 1500;
+        let points = move |roll| usize::from(roll < wins) + usize::from(roll < wins + 3000);
+        move || points(random.below(10_000)) + points(random.below(10_000))
+    }
+
+    #[test]
+    fn the_sequential_test_errs_about_once_in_twenty() {
+        let mut random = Random::new(0);
+        for (lead, should_pass) in [(0.0, false), (30.0, true)] {
+            let mut pair = simulate(lead, &mut random);
+            let is_wrong = |_: &u32| {
+                let mut pairs = [0; 5];
+                while log_likelihood_ratio(pairs, [0.0, 30.0]).abs() < LLR_BOUND {
+                    pairs[pair()] += 1;
+                }
+                (log_likelihood_ratio(pairs, [0.0, 30.0]) > 0.0) != should_pass
+            };
+            assert!((25..75).contains(&(0..1000).filter(is_wrong).count()));
+        }
+    }
+
+    #[test]
+    fn the_margin_covers_the_truth_nineteen_times_in_twenty() {
+        let mut random = Random::new(1);
+        let mut pair = simulate(100.0, &mut random);
+        let misses = |_: &u32| {
+            let mut pairs = [0; 5];
+            (0..100).for_each(|_| pairs[pair()] += 1);
+            let (count, mean, variance) = moments(pairs);
+            let error = Z_95 * (variance / count).sqrt();
+            !(elo(mean - error)..elo(mean + error)).contains(&100.0)
+        };
+        assert!((25..75).contains(&(0..1000).filter(misses).count()));
+    }
+}

@@ -1,0 +1,87 @@
+//! Files with a position on each line.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::client::Setup;
+use crate::game::quote;
+use crate::lines::read_line;
+
+/// Calls `visit` with the number and the text of each line that is not blank or a comment, with
+/// single spaces, until it returns false. No path, or `-`, means stdin.
+pub fn for_each_line(
+    path: Option<&Path>,
+    mut visit: impl FnMut(u64, Result<&str>) -> Result<bool>,
+) -> Result<()> {
+    let path = path.filter(|path| path.as_os_str() != "-");
+    let unreadable = || format!("cannot read {}", path.unwrap_or("stdin".as_ref()).display());
+    let source: Box<dyn Read> = match path {
+        Some(path) => Box::new(File::open(path).with_context(unreadable)?),
+        None => Box::new(io::stdin()),
+    };
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
+    let (mut input, mut number) = (BufReader::new(decoded), 0);
+    while let Some((lines, flaw)) = read_line(&mut input).with_context(unreadable)? {
+        // Old Macs end a line with a carriage return alone.
+        for line in lines.split('\r') {
+            number += 1;
+            let text = line.split('#').next().unwrap_or_default();
+            // A comment may hold anything.
+            let flaw = flaw.filter(|_| text.len() == line.len() || lines.contains('\r'));
+            let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+            let goes_on = match flaw {
+                Some(flaw) => visit(number, Err(flaw.error(line)))?,
+                None => text.is_empty() || visit(number, Ok(&text))?,
+            };
+            if !goes_on {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Offers each way of taking `text` to `accept`, which knows the game. If it takes none, the error
+/// is that of the likeliest.
+pub fn read(text: &str, mut accept: impl FnMut(&Setup) -> Result<()>) -> Result<Setup> {
+    let mut first_error = None;
+    for reading in readings(text)? {
+        match accept(&reading) {
+            Ok(()) => return Ok(reading),
+            Err(error) => first_error.get_or_insert(error),
+        };
+    }
+    Err(first_error.expect("there is a reading"))
+}
+
+fn readings(text: &str) -> Result<Vec<Setup>> {
+    let words: Vec<&str> = text.split(' ').collect();
+    let is = |index: usize, name: &str| {
+        words.get(index).is_some_and(|word| word.eq_ignore_ascii_case(name))
+    };
+    let end = (0..words.len()).find(|&index| is(index, "moves")).unwrap_or(words.len());
+    let moves = words.get(end + 1..).unwrap_or_default().join(" ");
+    let first = words[0];
+
+    if is(0, "startpos") {
+        ensure!(end == 1, "expected 'moves' after 'startpos', found {}", quote(words[1]));
+        return Ok(vec![Setup { fen: None, moves }]);
+    }
+    if first.len() > 1 && first.bytes().all(|byte| byte.is_ascii_digit()) {
+        if let Some(extra) = words.get(1) {
+            bail!("unexpected {} after the run of moves {}", quote(extra), quote(first));
+        }
+        return Ok(vec![Setup {
+            fen: None,
+            moves: first.chars().flat_map(|digit| [digit, ' ']).collect(),
+        }]);
+    }
+    let as_fen = Setup { fen: Some(words[usize::from(is(0, "fen"))..end].join(" ")), moves };
+    let as_moves = Setup { fen: None, moves: text.into() };
+    let is_like_fen = is(0, "fen") || first.contains(['/', '-', '.']) || first.len() > 6;
+    Ok(if is_like_fen { vec![as_fen] } else { vec![as_moves, as_fen] })
+}

@@ -1,0 +1,43 @@
+//! Which of alpha-beta's shortcuts suit a game, and with what margins.
+
+use super::Score;
+
+/// The mechanisms that a game turns on. Margins are in the units of its evaluation.
+/// None of them can cause a false proof: they only leave wins unseen until a greater depth.
+#[derive(Clone, Copy, Debug)]
+pub struct Selectivity {
+    /// Play out the noisy moves before evaluating.
+    pub quiescence: bool,
+    /// The bound on `move_kind`. If it is not zero, killers and histories order the moves, and
+    /// inner nodes are evaluated too, which the futilities and the null move need.
+    pub move_kinds: usize,
+    /// Search the root within this much of the last score first.
+    pub aspiration: Option<Score>,
+    /// Give up on a node whose evaluation is above beta by this much for each ply of depth.
+    pub reverse_futility: Option<Score>,
+    /// Skip quiet moves when the evaluation is below alpha by this much for each ply of depth.
+    pub futility: Option<Score>,
+    /// Skip moves that lose this much in an exchange for each ply of depth.
+    pub exchange: Option<Score>,
+    /// Skip the quiet moves after this many, plus the square of the depth.
+    pub late_moves: Option<i32>,
+    /// Search late moves less deeply, unless they surprise.
+    pub reductions: bool,
+    /// Search a move more deeply when no other comes near it.
+    pub singular: bool,
+}
+
+impl Selectivity {
+    /// Every move is searched to the full depth.
+    pub const NONE: Self = Self {
+        quiescence: false,
+        move_kinds: 0,
+        aspiration: None,
+        reverse_futility: None,
+        futility: None,
+        exchange: None,
+        late_moves: None,
+        reductions: false,
+        singular: false,
+    };
+}

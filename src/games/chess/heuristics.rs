@@ -1,0 +1,154 @@
+//! What chess tells alpha-beta. Captures and queenings are noisy, and a check forces.
+
+use cozy_chess::{BitBoard, Piece, PieceMoves, Rank};
+
+use super::exchange::{WORTH, gains};
+use super::moves::{decode, encode, is_capture, piece_index};
+use super::{Chess, FIFTY_MOVES, State, evaluation};
+use crate::game::{Heuristics, Move, Probe, Score, Selectivity, scramble};
+
+impl Chess {
+    /// The targets of `moves` that are captures or promotions.
+    #[inline(always)]
+    fn noisy_targets(&self, moves: PieceMoves) -> BitBoard {
+        let us = self.board().side_to_move();
+        moves.to
+            & match moves.piece {
+                Piece::Pawn => {
+                    Rank::Eighth.relative_to(us).bitboard() | !moves.from.file().bitboard()
+                }
+                _ => self.board().colors(!us),
+            }
+    }
+}
+
+impl Heuristics for Chess {
+    const SELECTIVITY: Selectivity = Selectivity {
+        quiescence: true,
+        move_kinds: 2 * 6 * 64,
+        aspiration: Some(14),
+        reverse_futility: Some(70),
+        futility: Some(90),
+        exchange: Some(80),
+        late_moves: Some(3),
+        reductions: true,
+        singular: true,
+    };
+
+    /// It fades as the fifty-move rule nears, so that the better side makes progress.
+    #[inline(always)]
+    fn evaluate(&self) -> Score {
+        let clock = Score::from(self.now.clock.min(FIFTY_MOVES));
+        evaluation::evaluate(self.board()) * (256 - clock) / 256
+    }
+
+    #[inline(always)]
+    fn probe(&self) -> Probe {
+        if self.is_drawn_by_rule() {
+            Probe::Decided(self.final_result())
+        } else if self.is_in_check() {
+            Probe::Forced
+        } else {
+            Probe::Open
+        }
+    }
+
+    /// The most valuable victim first, and for it the least valuable attacker.
+    #[inline(always)]
+    fn noisy_moves(&self, mut visit: impl FnMut(Move, i32)) {
+        let board = self.board();
+        let last_rank = Rank::Eighth.relative_to(board.side_to_move());
+        board.generate_moves(
+            #[inline(always)]
+            |moves| {
+                for to in self.noisy_targets(moves) {
+                    let queens = moves.piece == Piece::Pawn && to.rank() == last_rank;
+                    let promotion = queens.then_some(Piece::Queen);
+                    let worth = WORTH[piece_index(board, to)] + Score::from(queens) * WORTH[4];
+                    let mv = encode(cozy_chess::Move { from: moves.from, to, promotion });
+                    visit(mv, 16 * worth - 8 * moves.piece as i32);
+                }
+                false
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
+        let last_rank = Rank::Eighth.relative_to(self.board().side_to_move()).bitboard();
+        self.board().generate_moves(
+            #[inline(always)]
+            |moves| {
+                let mv =
+                    |to, promotion| encode(cozy_chess::Move { from: moves.from, to, promotion });
+                for to in moves.to ^ self.noisy_targets(moves) {
+                    visit(mv(to, None), 0);
+                }
+                if moves.piece == Piece::Pawn {
+                    for to in moves.to & last_rank {
+                        for piece in [Piece::Knight, Piece::Rook, Piece::Bishop] {
+                            visit(mv(to, Some(piece)), -20_000);
+                        }
+                    }
+                }
+                false
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn is_noisy(&self, mv: Move) -> bool {
+        let mv = decode(mv);
+        match mv.promotion {
+            Some(piece) => piece == Piece::Queen,
+            None => is_capture(self.board(), mv),
+        }
+    }
+
+    #[inline(always)]
+    fn gains(&self, mv: Move, threshold: Score) -> bool {
+        gains(self.board(), decode(mv), threshold)
+    }
+
+    /// The piece, its colour, and where it goes.
+    #[inline(always)]
+    fn move_kind(&self, mv: Move) -> usize {
+        let (board, mv) = (self.board(), decode(mv));
+        (2 * piece_index(board, mv.from) + board.side_to_move() as usize) * 64 + mv.to as usize
+    }
+
+    /// Where the pawns stand, and where the kings and minor pieces do.
+    #[inline(always)]
+    fn structures(&self) -> [u64; 2] {
+        let board = self.board();
+        let (pawns, white) = (board.pieces(Piece::Pawn), board.colors(cozy_chess::Color::White));
+        let minors =
+            board.pieces(Piece::Knight) | board.pieces(Piece::Bishop) | board.pieces(Piece::King);
+        let hash = |men: BitBoard| scramble(men.0 ^ scramble((men & white).0));
+        [hash(pawns), hash(minors)]
+    }
+
+    /// With only pawns left, having to move is too often a harm.
+    #[inline(always)]
+    fn pass(&mut self) -> Option<State> {
+        let board = self.board();
+        let pawns_and_kings = board.pieces(Piece::Pawn) | board.pieces(Piece::King);
+        if board.colors(board.side_to_move()).is_subset(pawns_and_kings) {
+            return None;
+        }
+        let before = self.now.clone();
+        self.now.board = before.board.null_move()?;
+        self.advance(false);
+        Some(before)
+    }
+
+    #[inline(always)]
+    fn repeats_within(&self, plies: usize) -> bool {
+        usize::from(self.now.period) < plies
+    }
+
+    #[inline(always)]
+    fn plies_free_of_past(&self) -> u32 {
+        if self.now.has_repeats { 0 } else { FIFTY_MOVES.saturating_sub(self.now.clock).into() }
+    }
+}

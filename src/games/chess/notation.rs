@@ -1,0 +1,95 @@
+//! Chess moves as text.
+
+use anyhow::{Context, Result, bail, ensure};
+use cozy_chess::util::display_san_move;
+use cozy_chess::{Color, File, Piece, Rank, Square};
+
+use super::moves::{decode, encode};
+use super::{Chess, fen};
+use crate::game::{Game, Move, Notation, Style};
+
+impl Chess {
+    /// The move as UCI has it: castling is the king's two steps, or in Chess960 taking the rook.
+    fn spelled(&self, mv: Move, chess960: bool) -> cozy_chess::Move {
+        let (board, mv) = (self.board(), decode(mv));
+        let is_castling = board.colors(board.side_to_move()).has(mv.to);
+        let file = match (mv.from.file(), mv.to.file()) {
+            (File::E, File::H) if is_castling && !chess960 => File::G,
+            (File::E, File::A) if is_castling && !chess960 => File::C,
+            (_, file) => file,
+        };
+        cozy_chess::Move { to: Square::new(file, mv.to.rank()), ..mv }
+    }
+}
+
+fn parse_move(text: &str) -> Option<cozy_chess::Move> {
+    let promotion = match text.get(4..)? {
+        "" => None,
+        "n" | "b" | "r" | "q" => text[4..].parse().ok(),
+        _ => return None,
+    };
+    Some(cozy_chess::Move {
+        from: text.get(..2)?.parse().ok()?,
+        to: text[2..4].parse().ok()?,
+        promotion,
+    })
+}
+
+pub fn colour_name(colour: Color) -> &'static str {
+    ["White", "Black"][colour as usize]
+}
+
+impl Notation for Chess {
+    fn read_fen(&self, text: &str, notices: &mut Vec<String>) -> Result<Self> {
+        fen::read(text, notices)
+    }
+
+    fn fen(&self, style: Style) -> String {
+        fen::write(self, style)
+    }
+
+    /// Either way of writing castling is read, whatever the style: no other move looks like them.
+    fn read_move(&self, text: &str) -> Result<Move> {
+        let wanted = parse_move(&text.to_ascii_lowercase())
+            .context("expected a move such as e2e4 or e7e8q")?;
+        let mut found = None;
+        self.legal_moves(|mv| {
+            if mv == encode(wanted) || self.spelled(mv, false) == wanted {
+                found = Some(mv);
+            }
+        });
+        if let Some(mv) = found {
+            return Ok(mv);
+        }
+        let (board, us) = (self.board(), self.board().side_to_move());
+        ensure!(
+            board.colors(us).has(wanted.from),
+            "{} has no piece on {}",
+            colour_name(us),
+            wanted.from
+        );
+        let queening = cozy_chess::Move { promotion: Some(Piece::Queen), ..wanted };
+        ensure!(
+            !board.is_legal(queening),
+            "it must name the piece to promote to, as in {queening}"
+        );
+        ensure!(!self.is_in_check(), "{} is in check", colour_name(us));
+        bail!("the piece on {} cannot make that move", wanted.from)
+    }
+
+    fn move_name(&self, mv: Move, style: Style) -> String {
+        self.spelled(mv, style.chess960).to_string()
+    }
+
+    fn recorded_name(&self, mv: Move) -> String {
+        display_san_move(self.board(), decode(mv)).to_string()
+    }
+
+    fn diagram(&self) -> Vec<String> {
+        let row = |rank: &Rank| {
+            let letter = |file| fen::letter(self.board(), Square::new(file, *rank)).unwrap_or('.');
+            format!(" {rank}{}", File::ALL.map(|file| format!(" {}", letter(file))).concat())
+        };
+        Rank::ALL.iter().rev().map(row).chain(["   a b c d e f g h".into()]).collect()
+    }
+}

@@ -1,0 +1,117 @@
+//! What a thread has learned of which moves are good, and of where the evaluation errs.
+
+use crate::game::{Heuristics, Move, Score};
+
+/// The bound on every entry.
+const LIMIT: i32 = 16_384;
+/// Moves are filed by their low bits, and structures by their hash's.
+const MOVE_SLOTS: usize = 1 << 12;
+const STRUCTURE_SLOTS: usize = 1 << 14;
+/// How many units of a correction's entry make one of the evaluation.
+const CORRECTION_GRAIN: i32 = 256;
+
+/// The kinds of the last move and of the one before it.
+pub type Recent = [usize; 2];
+
+pub struct History {
+    /// One more than the game has, to stand for no move.
+    kinds: usize,
+    /// By side and move.
+    quiet: Vec<i16>,
+    /// By kind.
+    noisy: Vec<i16>,
+    /// By the kind of a recent move, and then of this one.
+    replies: Vec<i16>,
+    /// By side and structure.
+    corrections: [Vec<i16>; 2],
+}
+
+/// Moves an entry towards the limit, the more slowly the nearer it is.
+#[inline(always)]
+fn nudge(entry: &mut i16, bonus: i32) {
+    *entry += (bonus - i32::from(*entry) * bonus.abs() / LIMIT) as i16;
+}
+
+impl History {
+    pub fn new<G: Heuristics>() -> Self {
+        let kinds = G::SELECTIVITY.move_kinds + 1;
+        Self {
+            kinds,
+            quiet: vec![0; 2 * MOVE_SLOTS],
+            noisy: vec![0; kinds],
+            replies: vec![0; kinds * kinds],
+            corrections: [(); 2].map(|()| vec![0; 2 * STRUCTURE_SLOTS]),
+        }
+    }
+
+    /// How well a quiet move has done.
+    #[inline(always)]
+    pub fn of_quiet<G: Heuristics>(&self, game: &G, mv: Move, recent: Recent) -> i32 {
+        if G::SELECTIVITY.move_kinds == 0 {
+            return 0;
+        }
+        let kind = game.move_kind(mv);
+        let reply = |earlier: usize| i32::from(self.replies[earlier * self.kinds + kind]);
+        i32::from(self.quiet[move_slot(game, mv)]) + reply(recent[0]) + reply(recent[1])
+    }
+
+    /// How well a noisy move has done.
+    #[inline(always)]
+    pub fn of_noisy<G: Heuristics>(&self, game: &G, mv: Move) -> i32 {
+        self.noisy[game.move_kind(mv)].into()
+    }
+
+    /// Rewards the move that refuted a node of this depth, and marks down those that failed to.
+    #[inline(always)]
+    pub fn learn<G: Heuristics>(
+        &mut self,
+        game: &G,
+        best: Move,
+        failed: &[Move],
+        depth: i32,
+        recent: Recent,
+    ) {
+        let bonus = (220 * depth - 120).min(2000);
+        let best_is_noisy = game.is_noisy(best);
+        for (mv, bonus) in failed.iter().map(|&mv| (mv, -bonus)).chain([(best, bonus)]) {
+            let kind = game.move_kind(mv);
+            if game.is_noisy(mv) {
+                nudge(&mut self.noisy[kind], bonus);
+            } else if !best_is_noisy {
+                nudge(&mut self.quiet[move_slot(game, mv)], bonus);
+                for earlier in recent {
+                    nudge(&mut self.replies[earlier * self.kinds + kind], bonus);
+                }
+            }
+        }
+    }
+
+    /// By how much searches have beaten the evaluation in positions of this structure.
+    #[inline(always)]
+    pub fn correction<G: Heuristics>(&self, game: &G) -> Score {
+        let slots = structure_slots(game);
+        (i32::from(self.corrections[0][slots[0]]) + i32::from(self.corrections[1][slots[1]]))
+            / CORRECTION_GRAIN
+    }
+
+    /// Notes that a search of this depth beat the corrected evaluation by `error`.
+    #[inline(always)]
+    pub fn correct<G: Heuristics>(&mut self, game: &G, error: Score, depth: i32) {
+        let bonus = (error * depth * 2).clamp(-LIMIT / 4, LIMIT / 4);
+        for (table, slot) in self.corrections.iter_mut().zip(structure_slots(game)) {
+            nudge(&mut table[slot], bonus);
+        }
+    }
+}
+
+#[inline(always)]
+fn move_slot<G: Heuristics>(game: &G, mv: Move) -> usize {
+    game.side_to_move().index() * MOVE_SLOTS + usize::from(mv.0) % MOVE_SLOTS
+}
+
+#[inline(always)]
+fn structure_slots<G: Heuristics>(game: &G) -> [usize; 2] {
+    let slot = |hash: u64| hash as usize % STRUCTURE_SLOTS * 2 + game.side_to_move().index();
+    let [first, second] = game.structures();
+    [slot(first), slot(second)]
+}

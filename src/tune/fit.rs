@@ -1,0 +1,156 @@
+//! Fitting the weights: logistic regression by Adam, on small batches.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::game::{Random, Term, Tunable};
+
+/// The score at which the odds of winning are e to 1. It fixes the unit of the weights.
+const SCALE: f32 = 150.0;
+/// How much of a position's label is the game's result. The rest is the search's score.
+const RESULT_SHARE: f32 = 0.4;
+const EPOCHS: usize = 24;
+const BATCH: usize = 4096;
+/// The pulls on a weight, against the sum of all errors: towards its neighbours, towards zero, and
+/// towards the other half of its pair. They settle the weights that the data hardly touch.
+const SMOOTHING: f32 = 0.005;
+const SHRINKING: f32 = 0.001;
+const PAIRING: f32 = 0.001;
+/// One part in this many is left out of the fit, to measure it by.
+const HELD_OUT: usize = 20;
+
+type Weights = [[f32; 2]];
+
+struct Sample {
+    counts: Box<[(u16, i16)]>,
+    shares: [f32; 2],
+    label: f32,
+}
+
+fn sigmoid(score: f32) -> f32 {
+    1.0 / (1.0 + libm::expf(-score / SCALE))
+}
+
+impl Sample {
+    fn read<G: Tunable>(start: &G, line: &str) -> Result<Option<Self>> {
+        let [fen, score, half_points] = line.split('\t').collect::<Vec<_>>()[..] else {
+            bail!("expected three columns");
+        };
+        let label = RESULT_SHARE * half_points.parse::<f32>()? / 2.0
+            + (1.0 - RESULT_SHARE) * sigmoid(score.parse()?);
+        Ok(start.read_fen(fen, &mut Vec::new())?.features().map(|features| {
+            let counts = (0..).zip(features.counts).filter(|&(_, count)| count != 0);
+            let counts = counts.map(|(index, count)| (index, count as i16)).collect();
+            Self { counts, shares: features.shares, label }
+        }))
+    }
+
+    fn error(&self, weights: &Weights) -> f32 {
+        let mut sums = [0.0; 2];
+        for &(index, count) in &self.counts {
+            sums = [0, 1]
+                .map(|half| sums[half] + weights[usize::from(index)][half] * f32::from(count));
+        }
+        sigmoid(sums[0] * self.shares[0] + sums[1] * self.shares[1]) - self.label
+    }
+}
+
+/// The slope of the cross-entropy over `batch`, which stands for all `total` samples, and of the pulls.
+fn gradient(batch: &[Sample], total: usize, weights: &Weights, terms: &[Term]) -> Vec<[f32; 2]> {
+    let mut slopes = vec![[0.0; 2]; weights.len()];
+    let scale = total as f32 / batch.len() as f32 / SCALE;
+    for sample in batch {
+        let error = sample.error(weights) * scale;
+        for &(index, count) in &sample.counts {
+            let slope = &mut slopes[usize::from(index)];
+            *slope =
+                [0, 1].map(|half| slope[half] + error * sample.shares[half] * f32::from(count));
+        }
+    }
+    for (slope, [first, second]) in slopes.iter_mut().zip(weights) {
+        let pull = PAIRING * (first - second);
+        *slope = [slope[0] + pull, slope[1] - pull];
+    }
+    for term in terms.iter().filter(|term| term.shape[0] * term.shape[1] > 5) {
+        for (index, half) in (term.start..term.end()).flat_map(|index| [(index, 0), (index, 1)]) {
+            slopes[index][half] += SHRINKING * weights[index][half];
+            let below =
+                Some(index + term.shape[1]).filter(|&i| term.is_smooth[0] && i < term.end());
+            let beside = Some(index + 1)
+                .filter(|i| term.is_smooth[1] && (i - term.start) % term.shape[1] > 0);
+            for other in below.into_iter().chain(beside) {
+                let pull = SMOOTHING * (weights[index][half] - weights[other][half]);
+                slopes[index][half] += pull;
+                slopes[other][half] -= pull;
+            }
+        }
+    }
+    slopes
+}
+
+pub fn run<G: Tunable>(start: &G, files: &[PathBuf]) -> Result<()> {
+    let mut samples = Vec::new();
+    for file in files {
+        let text = std::fs::read_to_string(file)
+            .with_context(|| format!("cannot read {}", file.display()))?;
+        for (line, number) in text.lines().zip(1..) {
+            samples.extend(
+                Sample::read(start, line)
+                    .with_context(|| format!("{}, line {number}", file.display()))?,
+            );
+        }
+    }
+    ensure!(samples.len() >= HELD_OUT, "there are too few positions");
+    let held_out = samples.split_off(samples.len() - samples.len() / HELD_OUT);
+
+    let mut weights: Vec<[f32; 2]> =
+        G::weights().iter().map(|pair| pair.map(|w| w as f32)).collect();
+    let (mut momentum, mut energy) = (vec![0.0; 2 * weights.len()], vec![0.0; 2 * weights.len()]);
+    let mut random = Random::new(0);
+    for epoch in 0..EPOCHS {
+        let rate = 0.5 * (1.0 - epoch as f32 / EPOCHS as f32).powi(2);
+        random.shuffle(&mut samples);
+        for batch in samples.chunks(BATCH) {
+            let slopes = gradient(batch, samples.len(), &weights, G::TERMS);
+            for (index, slope) in slopes.as_flattened().iter().enumerate() {
+                momentum[index] += 0.1 * (slope - momentum[index]);
+                energy[index] += 0.01 * (slope * slope - energy[index]);
+                weights.as_flattened_mut()[index] -=
+                    rate * momentum[index] / (energy[index].sqrt() + 1e-9);
+            }
+        }
+    }
+    for (name, samples) in [("fitted", &samples), ("held out", &held_out)] {
+        let squares: f64 = samples.iter().map(|s| f64::from(s.error(&weights).powi(2))).sum();
+        eprintln!(
+            "{} positions {name}: mean squared error {:.6}",
+            samples.len(),
+            squares / samples.len() as f64
+        );
+    }
+    print(&weights, G::TERMS);
+    Ok(())
+}
+
+fn print(weights: &Weights, terms: &[Term]) {
+    println!(
+        "//! Written by `plyad tune fit`, from Plyad's own games. `terms.rs` explains the tables.\n"
+    );
+    println!(
+        "use super::pair as p;\nuse super::terms::COUNT;\n\npub static WEIGHTS: [i32; COUNT] = ["
+    );
+    for term in terms {
+        println!("    // {}", term.name);
+        for row in
+            weights[term.start..term.end()].chunks(term.shape[1]).flat_map(|row| row.chunks(8))
+        {
+            let pairs: Vec<_> = row
+                .iter()
+                .map(|w| format!("p({},{}),", w[0].round() as i32, w[1].round() as i32))
+                .collect();
+            println!("    {}", pairs.join(" "));
+        }
+    }
+    println!("];");
+}

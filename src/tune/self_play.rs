@@ -1,0 +1,90 @@
+//! Making the data.
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::game::score::is_decisive;
+use crate::game::{Outcome, Probe, Random, Score, Style, Tunable};
+use crate::search::{self, Algorithm, Context, Limits, Memory, Request, Settings, Signals};
+
+/// The fewest random moves that open a game.
+const RANDOM_PLIES: usize = 6;
+/// A game is called once the scores have stayed beyond this, or near zero, for some plies.
+const WINNING: Score = 1000;
+const LEVEL: Score = 8;
+
+#[derive(Args)]
+pub struct Plan {
+    /// The number of games
+    #[arg(long)]
+    games: u64,
+    /// The nodes for each move
+    #[arg(long)]
+    nodes: u64,
+    /// The seed of the first game; the others follow it
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+pub fn run<G: Tunable>(start: &G, plan: &Plan) -> Result<()> {
+    let threads = super::threads();
+    let work = |thread: usize| -> Result<()> {
+        for seed in (plan.seed..plan.seed + plan.games).skip(thread).step_by(threads) {
+            io::stdout().write_all(play(start.clone(), seed, plan.nodes)?.as_bytes())?;
+        }
+        Ok(())
+    };
+    std::thread::scope(|scope| {
+        let spawn = |thread| search::thread_builder().spawn_scoped(scope, move || work(thread));
+        let workers = (0..threads).map(spawn).collect::<io::Result<Vec<_>>>()?;
+        workers.into_iter().try_for_each(|worker| worker.join().expect("self-play does not panic"))
+    })
+}
+
+/// The lines of data from one game.
+fn play<G: Tunable>(mut game: G, seed: u64, nodes: u64) -> Result<String> {
+    let (mut random, mut moves) = (Random::new(seed), Vec::new());
+    for _ in 0..RANDOM_PLIES + random.below(4) {
+        game.list_moves(&mut moves);
+        let Some(&mv) = moves.get(random.below(moves.len())) else { return Ok(String::new()) };
+        game.make(mv);
+    }
+    let settings = Settings { algorithm: Algorithm::AlphaBeta, ..Settings::default() };
+    let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+    let request = Request { settings, limits, only: Vec::new(), origin: 0, played: Vec::new() };
+    let (mut memory, signals) = (Memory::new(2), Signals::default());
+
+    let (mut positions, mut scores) = (Vec::new(), Vec::<Score>::new());
+    let outcome = loop {
+        if let Some(outcome) = game.outcome() {
+            break outcome;
+        }
+        let context = Context {
+            signals: &signals,
+            start: Instant::now(),
+            memory: &mut memory,
+            observer: None,
+        };
+        let line = search::search(&game, &request, context)?.report.lines.swap_remove(0);
+        let (side, score) = (game.side_to_move(), line.value.score());
+        scores.push(score.abs());
+        let lasted = |plies, test: fn(&Score) -> bool| {
+            scores.iter().rev().take_while(|s| test(s)).count() >= plies
+        };
+        if is_decisive(score) || lasted(6, |&score| score > WINNING) {
+            break Outcome::Win(if score > 0 { side } else { !side });
+        }
+        if scores.len() > 70 && lasted(12, |&score| score < LEVEL) {
+            break Outcome::Draw;
+        }
+        if game.probe() == Probe::Open && !game.is_noisy(line.moves[0]) {
+            positions.push((game.fen(Style::default()), score, side));
+        }
+        game.make(line.moves[0]);
+    };
+    let line = |(fen, score, side)| format!("{fen}\t{score}\t{}\n", outcome.half_points(side));
+    Ok(positions.into_iter().map(line).collect())
+}

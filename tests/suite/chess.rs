@@ -1,0 +1,201 @@
+//! Chess, and the inputs that broke other engines.
+
+use crate::driver::{ALGORITHMS, Plyad, run};
+
+const SHUFFLE: &str = " g1f3 g8f6 f3g1 f6g8";
+
+fn at(position: &str) -> Plyad {
+    let mut engine = Plyad::engine("chess", "auto");
+    assert_eq!(engine.ask(&format!("position {position}\nisready"), "readyok"), ["readyok"]);
+    engine
+}
+
+#[test]
+fn impossible_positions_are_refused_by_cause() {
+    let mut engine = Plyad::start(&[]);
+    for (fen, cause) in [
+        ("4k3/8/8/8/8/8/8/8 w - - 0 1", "White has no king"),
+        ("4k3/8/8/8/8/8/8/K3K3 w - - 0 1", "White has 2 kings"),
+        ("8/8/8/8/8/8/4k3/4K3 w - - 0 1", "the kings touch"),
+        ("4k2P/8/8/8/8/8/8/4K3 w - - 0 1", "a pawn stands on h8"),
+        ("4k3/pppppppp/p7/8/8/8/8/4K3 w - - 0 1", "Black has 9 pawns"),
+        ("4k3/8/8/8/8/8/8/K3R3 w - - 0 1", "Black is in check, but White is to move"),
+        ("4k3/8/8/b7/7b/8/8/r3K3 w - - 0 1", "more than two pieces"),
+        ("4k3/8/8/8/8/8/4K3 w - - 0 1", "7 ranks"),
+        ("4k4/8/8/8/8/8/8/4K3 w - - 0 1", "rank 8 has 9 squares"),
+        ("4k3/8/8/8/8/8/8/4K2X w - - 0 1", "'X' is not a piece"),
+        ("4k3/8/8/8/8/8/8/4K3", "who is to move"),
+        ("4k3/8/8/8/8/8/8/4K3 w Z - 0 1", "'Z' is not a castling right"),
+        ("4k3/8/8/8/8/8/8/4K3 w - e9 0 1", "'e9' is no en passant square"),
+        ("4k3/8/8/8/8/8/8/4K3 w - - 0 1 e1e2", "unexpected 'e1e2'"),
+    ] {
+        let lines = engine.ask(&format!("position fen {fen}\ngo depth 1"), "bestmove");
+        assert!(
+            lines[0].starts_with("info string error: ") && lines[0].contains(cause),
+            "{lines:?}"
+        );
+        assert_eq!(lines[1..], [&lines[0], "bestmove (none)"]);
+    }
+}
+
+#[test]
+fn fens_are_read_as_people_write_them() {
+    let board = "r3k3/8/8/3pP3/8/8/8/4K2R";
+    for (written, read) in [
+        ("w Kq d6", "w Kq d6 0 1"),
+        ("w Kq - 0 0", "w Kq - 0 1"),
+        ("w - - 140 200", "w - - 140 200"),
+        ("  b   Kq  -  3  9 ", "b Kq - 3 9"),
+        ("w", "w - - 0 1"),
+        ("w aH -", "w Kq - 0 1"),
+        ("w Kq - bm Rh8+; id \"one\";", "w Kq - 0 1"),
+    ] {
+        assert_eq!(at(&format!("fen {board} {written}")).query("fen"), format!("{board} {read}"));
+    }
+}
+
+#[test]
+fn rights_that_cannot_be_are_dropped_with_a_notice() {
+    let mut engine = Plyad::start(&[]);
+    let lines = engine.ask("position fen 4k3/8/8/8/8/8/8/4K3 w Qk e6 0 1\nquery fen", "response");
+    assert_eq!(lines.iter().filter(|line| line.starts_with("info string notice: ")).count(), 3);
+    assert_eq!(lines[3], "response 4k3/8/8/8/8/8/8/4K3 w - - 0 1");
+}
+
+#[test]
+fn an_illegal_move_is_named_and_nothing_is_applied() {
+    for (moves, error) in [
+        ("e2e4 e7e4 g1f3", "'e7e4' at ply 2: the piece on e7 cannot make that move"),
+        ("e2e4k", "'e2e4k' at ply 1: expected a move"),
+        ("e7e5", "White has no piece on e7"),
+        ("e2e4 f7f6 d1h5 a7a6", "Black is in check"),
+        ("a2a4 b7b5 a4b5 h7h6 b5b6 h6h5 b6a7 h5h4 a7b8", "as in a7b8q"),
+    ] {
+        let out = run(&[], format!("position startpos moves {moves}\ngo")).out;
+        assert!(out.contains(error) && out.ends_with("bestmove (none)\n"), "{out}");
+    }
+}
+
+#[test]
+fn castling_is_written_as_the_client_expects() {
+    let mut engine = at("fen r3k2r/8/8/8/8/8/8/R3K2R w KQkq - moves e1h1 e8c8");
+    assert_eq!([engine.query("played"), engine.query("record")], ["e1g1 e8c8", "O-O O-O-O"]);
+    engine.set("UCI_Chess960", true);
+    assert_eq!(engine.query("played"), "e1h1 e8a8");
+    engine.send("position fen 1r4kr/8/8/8/8/8/8/1R4KR w KQkq - moves g1b1");
+    assert_eq!(engine.query("fen"), "1r4kr/8/8/8/8/8/8/2KR3R b hb - 1 1");
+}
+
+#[test]
+fn the_rules_draw_games() {
+    for (position, result) in [
+        (format!("startpos moves{SHUFFLE}"), "none"),
+        (format!("startpos moves{SHUFFLE}{SHUFFLE}"), "draw"),
+        // The first of the three follows a double step that no pawn can take.
+        (format!("startpos moves e2e4 e7e5{SHUFFLE}{SHUFFLE}"), "draw"),
+        (format!("startpos moves e2e4 a7a6 e4e5 d7d5{SHUFFLE}{SHUFFLE}"), "none"),
+        ("fen 6k1/8/6K1/8/8/8/8/R7 w - - 99 80".into(), "none"),
+        ("fen 6k1/8/6K1/8/8/8/8/R7 w - - 99 80 moves a1a2".into(), "draw"),
+        ("fen 6k1/8/6K1/8/8/8/8/R7 w - - 99 80 moves a1a8".into(), "p1win"),
+        ("fen 7k/5Q2/6K1/8/8/8/8/8 b - -".into(), "draw"),
+        ("fen 7k/8/6KN/8/8/8/8/8 b - -".into(), "draw"),
+        ("fen b6k/8/6K1/8/8/8/8/7B b - -".into(), "draw"),
+        ("fen b6k/8/6K1/8/8/8/8/6B1 b - -".into(), "none"),
+        ("fen n6k/8/6KN/8/8/8/8/8 b - -".into(), "none"),
+    ] {
+        assert_eq!(at(&position).query("result"), result, "{position}");
+    }
+}
+
+#[test]
+fn play_goes_on_when_nobody_claims_the_draw() {
+    for algorithm in ALGORITHMS {
+        let mut engine = at(&format!("startpos moves{}", SHUFFLE.repeat(250)));
+        engine.set("Algorithm", algorithm);
+        let reply = engine.go("nodes 300");
+        assert!(engine.moves().iter().any(|mv| mv == reply.best()), "{algorithm}");
+    }
+}
+
+#[test]
+fn a_mated_side_has_no_move() {
+    let reply = at("startpos moves f2f3 e7e5 g2g4 d8h4").go("");
+    assert_eq!(reply.0, ["info depth 0 score mate 0", "bestmove (none)"]);
+}
+
+#[test]
+fn odd_limits_get_a_legal_move() {
+    let mut engine = at("startpos moves e2e4");
+    for limits in ["wtime 60000 btime -1700", "wtime 1 btime 1", "movetime 0", "depth 0"] {
+        let reply = engine.go(limits);
+        assert!(engine.moves().iter().any(|mv| mv == reply.best()), "{limits}");
+    }
+}
+
+#[test]
+fn the_end_of_input_does_not_cut_a_timed_search_short() {
+    let out = run(&[], "go movetime 500").out;
+    let last = out.lines().nth_back(1).unwrap();
+    let reported: u32 =
+        last.split(" time ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+    assert!(reported >= 500, "{out}");
+}
+
+#[test]
+fn mates_are_found_with_their_whole_line() {
+    let fen = "fen r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq - 0 1";
+    for (algorithm, limits) in
+        [("auto", "mate 3"), ("alphabeta", "depth 12"), ("auto", "solve"), ("mcts", "mate 3")]
+    {
+        let mut engine = at(fen);
+        engine.set("Hash", 64);
+        engine.set("Algorithm", algorithm);
+        let reply = engine.go(limits);
+        assert_eq!(
+            (reply.best(), reply.score().as_str()),
+            ("f8c5", "mate 3"),
+            "{algorithm} {limits}"
+        );
+        engine.send(&format!("position {fen} moves {}", reply.after("pv").join(" ")));
+        assert_eq!(engine.query("result"), "p2win");
+    }
+    // Only zugzwang wins here, which the null move is blind to.
+    let reply = at("fen kbK5/pp6/1P6/8/8/8/8/R7 w - -").go("mate 2");
+    assert_eq!((reply.best(), reply.score().as_str()), ("a1a6", "mate 2"));
+}
+
+#[test]
+fn a_remembered_mate_is_not_trusted_past_the_fiftieth_move() {
+    let mut engine = at("fen 7k/8/8/5K2/8/8/8/R7 w - - 0 1");
+    assert_eq!(engine.go("depth 14").score(), "mate 2");
+    engine.send("position fen 7k/8/8/5K2/8/8/8/R7 w - - 98 80");
+    assert_eq!(engine.go("depth 8").score(), "cp 0");
+}
+
+#[test]
+fn chances_add_up_and_follow_the_score() {
+    let chances = |position| {
+        let mut engine = at(position);
+        engine.set("UCI_ShowWDL", true);
+        let reply = engine.go("depth 4");
+        [0, 1, 2].map(|index| reply.after("wdl")[index].parse::<u32>().unwrap())
+    };
+    let (even, ahead) = (chances("startpos"), chances("fen 4k3/8/8/8/8/8/PPP5/1Q2K3 w - -"));
+    assert_eq!([even, ahead].map(|chances| chances.iter().sum::<u32>()), [1000, 1000]);
+    assert!(even[0] < 500 && even[2] < 500 && ahead[0] > 900);
+    assert_eq!(chances("fen 6k1/8/6K1/8/8/8/8/R7 w - -"), [1000, 0, 0]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_endless_mcts_stops_growing() {
+    let mut engine = Plyad::engine("chess", "mcts");
+    engine.set("Hash", 1);
+    let mut pages_after = |command, prefix| {
+        engine.ask(command, prefix);
+        let status = std::fs::read_to_string(format!("/proc/{}/statm", engine.child.id())).unwrap();
+        status.split(' ').nth(1).unwrap().parse::<u32>().unwrap()
+    };
+    let when_full = pages_after("go infinite", "info depth 15");
+    assert!(pages_after("isready", "info depth 16") < when_full + 100);
+}

@@ -1,0 +1,152 @@
+//! `plyad match`, and the strength of `Skill Level`.
+
+use std::fs;
+
+use crate::driver::{Run, run, scratch};
+
+/// Runs a match, and returns the games that it saved too.
+fn play(name: &str, args: &[&str]) -> (Run, String) {
+    let path = scratch(name);
+    let _ = fs::remove_file(&path);
+    let result = run(&[&["match", "--output", &path], args].concat(), "");
+    (result, fs::read_to_string(path).unwrap_or_default())
+}
+
+fn words(text: &str) -> Vec<&str> {
+    text.split(' ').collect()
+}
+
+#[test]
+fn each_opening_is_played_from_both_sides_and_saved() {
+    let args = words(
+        "connect4:5x4 auto montecarlo --nodes 2000 --games 6 --concurrency 2 --option Hash=1",
+    );
+    let (result, saved) = play("both-sides.txt", &args);
+    assert!(result.out.starts_with("auto against montecarlo, 6 games\nScore: "), "{result:?}");
+    assert!(result.out.contains("\nForfeits: none\n"));
+    let game =
+        |number| saved.lines().find(|line| line.contains(&format!("game {number},"))).unwrap();
+    for first in [1, 3, 5] {
+        assert_eq!(words(game(first))[..6], words(game(first + 1))[..6]);
+        assert!(
+            game(first).contains("auto - montecarlo")
+                && game(first + 1).contains("montecarlo - auto")
+        );
+    }
+    // What is saved can be read back, and every game in it is over.
+    let solved = run(&["solve", "connect4:5x4"], &saved).out;
+    assert_eq!(solved.lines().filter(|line| line.ends_with("\t-\t0")).count(), 6);
+}
+
+#[test]
+fn chess_is_saved_as_pgn() {
+    let openings = scratch("mate.epd");
+    fs::write(&openings, "r7/8/8/8/8/5k2/8/7K b - - 3 41 id \"two\";\r\n").unwrap();
+    let args =
+        [&words("chess auto alphabeta --tc 40/600+1 --games 1 --openings")[..], &[&openings]]
+            .concat();
+    let (_, saved) = play("mate.pgn", &args);
+    for part in [
+        "[White \"auto\"]",
+        "[FEN \"r7/8/8/8/8/5k2/8/7K b - - 3 41\"]",
+        "\n\n41... Kf2 42. Kh2 Rh8# 0-1\n\n",
+    ] {
+        assert!(
+            saved.contains(part)
+                || saved.contains("41... Kg3 42. Kg1 Ra1# 0-1") && part.contains("41..."),
+            "{saved}"
+        );
+    }
+}
+
+#[test]
+fn a_bad_opening_or_option_stops_the_match_before_it_starts() {
+    let openings = scratch("bad-openings.txt");
+    fs::write(&openings, "44\n48\n").unwrap();
+    let (result, saved) =
+        play("unplayed.txt", &["connect4", "auto", "mcts", "--openings", &openings]);
+    assert_eq!((result.status, saved.as_str()), (1, ""));
+    assert!(result.err.contains("line 2: illegal move '8'"), "{result:?}");
+
+    let (result, _) = play("unplayed.txt", &words("connect4 auto mcts --option2 Colour=red"));
+    assert_eq!(result.status, 2);
+    assert!(result.err.contains("engine 'mcts': unknown option 'Colour'"), "{result:?}");
+}
+
+#[test]
+fn a_higher_skill_level_wins_in_every_game() {
+    for game in ["tictactoe", "connect4", "mnk:7x7x4", "chess"] {
+        let mut args = vec![game, "--option1", "Skill Level=10", "--option2", "Skill Level=0"];
+        args.extend(words(
+            "auto auto --nodes 5000 --sprt 0,100 --games 200 --random-plies 2 --option Hash=1",
+        ));
+        let (result, _) = play("skill.txt", &args);
+        assert!(result.out.contains("SPRT 0,100: passed"), "{result:?}");
+    }
+}
+
+#[cfg(unix)]
+mod faults {
+    use std::process::Command;
+
+    use super::*;
+    use crate::driver::Plyad;
+
+    /// An engine that does `deed` when it should think.
+    fn mock(name: &str, deed: &str) -> String {
+        let script = format!(
+            "while read -r word rest; do case $word in\n\
+             uci) echo 'id name Mo\"ck'; echo uciok;; isready) echo readyok;; go) {deed};;\nesac; done"
+        );
+        let path = scratch(name);
+        fs::write(&path, script).unwrap();
+        format!("sh '{path}'")
+    }
+
+    #[test]
+    fn an_engine_at_fault_forfeits_and_the_match_goes_on() {
+        for (deed, cause) in [("exit", "a crash"), ("echo 'bestmove e2}e5'", "an illegal move")] {
+            let engine = mock("faulty.sh", deed);
+            let (result, saved) =
+                play("faults.pgn", &["chess", "auto", &engine, "--nodes", "1", "--games", "4"]);
+            assert_eq!((result.status, result.err.lines().count()), (0, 4));
+            assert!(result.out.contains("Score: 4 wins, 0 draws, 0 losses"), "{result:?}");
+            assert!(result.out.contains(&format!("Forfeits: 4 by Mo\"ck for {cause}\n")));
+            assert_eq!(
+                (saved.matches("\"Mo\\\"ck\"]").count(), saved.matches('}').count()),
+                (4, 4)
+            );
+        }
+    }
+
+    #[test]
+    fn a_late_engine_is_told_from_a_hung_one() {
+        for (deed, cause) in [("echo bestmove e2e4", "an overrun"), (":", "a hang")] {
+            let engine = mock("slow.sh", deed);
+            let args = [&["chess", &engine][..], &words("auto --movetime 0 --margin 0 --games 1")]
+                .concat();
+            let (result, _) = play("slow.pgn", &args);
+            assert!(
+                result.out.contains(&format!("Forfeits: 1 by Mo\"ck for {cause}\n")),
+                "{result:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_interrupted_match_reports_and_keeps_its_games() {
+        let args =
+            words("match tictactoe auto mcts --nodes 99 --games 1000000 --output /dev/stdout");
+        let mut runner = Plyad::start(&args);
+        let mut lines = runner.until("startpos");
+        let interrupt = format!("kill -INT {}", runner.child.id());
+        assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+        let (status, rest) = runner.finish();
+        lines.extend(rest);
+        let saved = lines.iter().filter(|line| line.starts_with("startpos")).count();
+        assert_eq!(
+            (status, &lines[saved]),
+            (Some(130), &format!("auto against mcts, {saved} games"))
+        );
+    }
+}
