@@ -9,7 +9,11 @@ from harness import Plyad, heading, row
 
 ALGORITHMS = ["auto", "minimax", "alphabeta", "montecarlo", "mcts"]
 # Each game has first moves after which no algorithm ends a search by itself.
-GAMES = {"connect4": ["2", "3", "4", "5", "6"], "mnk:15x15x5": ["h8", "g7", "e9", "k6", "h4"]}
+GAMES = {
+    "chess": ["e2e4", "d2d4", "c2c4", "g1f3"],
+    "connect4": ["2", "3", "4", "5", "6"],
+    "mnk:15x15x5": ["h8", "g7", "e9", "k6", "h4"],
+}
 TRIALS = 50
 HASH = 64
 

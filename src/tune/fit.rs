@@ -14,7 +14,7 @@ const EPOCHS: usize = 24;
 const BATCH: usize = 4096;
 /// The pulls on a weight, against the sum of all errors: towards its neighbours, towards zero, and
 /// towards the other half of its pair. They settle the weights that the data hardly touch.
-const SMOOTHING: f32 = 0.005;
+const SMOOTHING: f32 = 0.02;
 const SHRINKING: f32 = 0.001;
 const PAIRING: f32 = 0.001;
 /// One part in this many is left out of the fit, to measure it by.

@@ -1,0 +1,90 @@
+"""python-chess, the library behind lichess-bot, as a client: `python_chess.py PLYAD`."""
+
+import random
+import subprocess
+import sys
+import tempfile
+import unittest
+
+import chess
+import chess.engine
+import chess.pgn
+
+PLYAD = sys.argv.pop(1)
+QUICK = chess.engine.Limit(nodes=2000)
+
+
+class Client(unittest.TestCase):
+    def setUp(self):
+        self.engine = chess.engine.SimpleEngine.popen_uci(PLYAD, timeout=60)
+        self.addCleanup(self.engine.quit)
+
+    def test_it_plays_whole_games_on_a_clock_while_pondering(self):
+        clock = chess.engine.Limit(white_clock=0.3, black_clock=0.3, white_inc=0, black_inc=0)
+        for board in [chess.Board(), chess.Board.from_chess960_pos(7)]:
+            hits = 0
+            while not board.is_game_over():
+                result = self.engine.play(board, clock, ponder=True, game=board.chess960)
+                board.push(result.move)
+                if not board.is_game_over():
+                    # Every other reply is the expected one, which python-chess sends as ponderhit.
+                    expected = result.ponder if board.fullmove_number % 2 else None
+                    hits += expected is not None
+                    board.push(expected or next(iter(board.legal_moves)))
+            self.assertGreater(hits, 0)
+
+    def test_it_analyses_several_lines(self):
+        self.engine.configure({"UCI_ShowWDL": True})
+        lines = self.engine.analyse(chess.Board(), chess.engine.Limit(depth=8), multipv=4)
+        self.assertEqual(
+            [(line["multipv"], line["depth"]) for line in lines], [(n, 8) for n in range(1, 5)]
+        )
+        self.assertEqual(len({line["pv"][0] for line in lines}), 4)
+        scores = [line["score"].white() for line in lines]
+        self.assertEqual(scores, sorted(scores, reverse=True))
+        self.assertEqual(lines[0]["wdl"].white().total(), 1000)
+
+    def test_endless_analysis_stops_on_request(self):
+        with self.engine.analysis(chess.Board()) as analysis:
+            next(info for info in analysis if info.get("depth") == 9)
+        self.assertIn(analysis.wait().move, chess.Board().legal_moves)
+
+    def test_every_algorithm_mates_in_one(self):
+        board = chess.Board("6k1/5ppp/8/8/8/8/8/R3K3 w Q - 0 1")
+        for algorithm in self.engine.options["Algorithm"].var:
+            move = self.engine.play(board, QUICK, options={"Algorithm": algorithm}).move
+            self.assertEqual(board.san(move), "Ra8#", algorithm)
+
+
+class Rules(unittest.TestCase):
+    def test_random_games_agree_on_moves_and_endings(self):
+        chance = random.Random(0)
+        for number in range(20):
+            board = chess.Board.from_chess960_pos(chance.randrange(960))
+            start, commands, expected = board.fen(), [], []
+            while True:
+                moves = " ".join(move.uci() for move in board.move_stack)
+                commands.append(f"position fen {start} moves {moves}\nquery moves\nquery gameover")
+                over = board.is_game_over() or board.is_repetition() or board.is_fifty_moves()
+                legal = sorted(move.uci() for move in board.legal_moves)
+                expected += [legal, [str(over).lower()]]
+                if over:
+                    break
+                board.push_uci(chance.choice(legal))
+            output = subprocess.check_output(
+                [PLYAD, "--option", "UCI_Chess960=true"], input="\n".join(commands), text=True
+            )
+            actual = [sorted(line.split()[1:]) for line in output.splitlines()]
+            self.assertEqual(actual, expected, f"game {number}")
+
+    def test_saved_games_are_pgn(self):
+        with tempfile.NamedTemporaryFile("r") as file:
+            match = "match chess auto alphabeta --nodes 500 --games 4 --output"
+            subprocess.run([PLYAD, *match.split(), file.name], check=True, capture_output=True)
+            for _ in range(4):
+                game = chess.pgn.read_game(file)
+                self.assertEqual(game.errors, [])
+                self.assertEqual(game.end().board().result(claim_draw=True), game.headers["Result"])
+
+
+unittest.main()
