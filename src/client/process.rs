@@ -2,9 +2,9 @@
 
 use std::fmt;
 use std::io::{BufReader, Write};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::str::FromStr;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -18,15 +18,21 @@ use crate::lines::read_line;
 const TIME_TO_LEAVE: Duration = Duration::from_millis(200);
 
 /// Every child that may still be running.
-static CHILDREN: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
+static CHILDREN: Mutex<Vec<Weak<Mutex<Option<Child>>>>> = Mutex::new(Vec::new());
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn end(child: &Mutex<Child>) {
-    let mut child = lock(child);
-    // Either fails only if the child is gone already.
+fn end(child: &Mutex<Option<Child>>) {
+    let mut slot = lock(child);
+    let Some(mut child) = slot.take() else { return };
+    // These fail only if the child is gone already. Its group holds whatever a wrapper started.
+    #[cfg(unix)]
+    let _ = nix::sys::signal::killpg(
+        nix::unistd::Pid::from_raw(child.id() as i32),
+        nix::sys::signal::SIGKILL,
+    );
     let _ = child.kill();
     let _ = child.wait();
 }
@@ -88,8 +94,9 @@ impl std::error::Error for Silence {}
 
 /// A running engine.
 pub struct Process {
-    child: Arc<Mutex<Child>>,
-    stdin: Option<ChildStdin>,
+    child: Arc<Mutex<Option<Child>>>,
+    /// A thread does the writing, so that an engine that does not read cannot block us.
+    stdin: Option<Sender<String>>,
     lines: Receiver<String>,
 }
 
@@ -104,14 +111,18 @@ impl Process {
         let mut children = lock(&CHILDREN);
         let context = || format!("cannot start {}", quote(&words[0].to_string_lossy()));
         let mut child = command.spawn().with_context(context)?;
-        let (stdin, stdout) = (child.stdin.take(), child.stdout.take().expect("it is piped"));
-        let child = Arc::new(Mutex::new(child));
+        let (mut stdin, stdout) =
+            child.stdin.take().zip(child.stdout.take()).expect("they are piped");
+        let child = Arc::new(Mutex::new(Some(child)));
         children.retain(|child| child.strong_count() > 0);
         children.push(Arc::downgrade(&child));
         drop(children);
 
         let (sender, lines) = sync_channel(1024);
-        let process = Self { child, stdin, lines };
+        let (commands, outbox) = channel::<String>();
+        let process = Self { child, stdin: Some(commands), lines };
+        thread::Builder::new()
+            .spawn(move || outbox.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
         thread::Builder::new().spawn(move || {
             let mut stdout = BufReader::new(stdout);
             while let Ok(Some((line, _))) = read_line(&mut stdout)
@@ -124,7 +135,7 @@ impl Process {
     pub fn send(&mut self, line: &str) -> Result<(), Silence> {
         log::debug!("to engine: {line}");
         let stdin = self.stdin.as_mut().expect("it is open until the drop");
-        stdin.write_all(format!("{line}\n").as_bytes()).map_err(|_| died())
+        stdin.send(format!("{line}\n")).map_err(|_| died())
     }
 
     /// The next line, if it comes by `deadline`.
@@ -145,6 +156,7 @@ fn died() -> Silence {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        let _ = self.send("quit");
         self.stdin = None;
         let deadline = Instant::now() + TIME_TO_LEAVE;
         while self.receive(deadline).is_ok() {}

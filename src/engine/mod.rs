@@ -66,6 +66,7 @@ impl Engine {
     /// Goes back to the start, and forgets what earlier searches found.
     pub fn new_game(&mut self) {
         self.position = Ok(self.start.clone());
+        self.options.search.games_begun += 1;
         self.forget();
     }
 
@@ -73,7 +74,7 @@ impl Engine {
     /// Returns notices of whatever had to be mended.
     pub fn set_position(&mut self, fen: Option<&str>, moves: &str) -> Result<Vec<String>> {
         let mut notices = Vec::new();
-        self.position = Ok(self.start.set_up(fen, moves, &mut notices)?);
+        self.position = Ok(self.start.set_up(fen, moves, self.style(), &mut notices)?);
         Ok(notices)
     }
 

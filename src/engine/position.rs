@@ -14,6 +14,7 @@ pub trait Position: Send + Sync {
         &self,
         fen: Option<&str>,
         moves: &str,
+        style: Style,
         notices: &mut Vec<String>,
     ) -> Result<Arc<dyn Position>>;
 
@@ -87,10 +88,13 @@ impl<G: Searchable + Notation> Position for Played<G> {
         &self,
         fen: Option<&str>,
         moves: &str,
+        style: Style,
         notices: &mut Vec<String>,
     ) -> Result<Arc<dyn Position>> {
         let read = |fen| {
-            self.game.read_fen(fen, notices).with_context(|| format!("bad FEN {}", quote(fen)))
+            self.game
+                .read_fen(fen, style, notices)
+                .with_context(|| format!("bad FEN {}", quote(fen)))
         };
         let game = fen.map_or_else(|| Ok(self.game.clone()), read)?;
         let mut played = Self { origin: game.clone(), game, moves: Vec::new() };

@@ -77,14 +77,8 @@ pub trait Heuristics: Game {
         0
     }
 
-    /// Hashes of two parts of the position that change slowly. The evaluation tends to make the
-    /// same error wherever they are the same.
-    fn structures(&self) -> [u64; 2] {
-        [0; 2]
-    }
-
     /// Hands the turn over without a move, where a move would almost surely be better. It is taken
-    /// back by unmaking [`Move::NONE`]. This turns null-move pruning on.
+    /// back by unmaking [`Move::NONE`].
     fn pass(&mut self) -> Option<Self::Undo> {
         None
     }

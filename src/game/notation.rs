@@ -17,7 +17,7 @@ pub struct Style {
 pub trait Notation: Game {
     /// The position that `fen` describes, under the rules and on the board of `self`.
     /// Whatever had to be mended is explained in `notices`.
-    fn read_fen(&self, fen: &str, notices: &mut Vec<String>) -> Result<Self>;
+    fn read_fen(&self, fen: &str, style: Style, notices: &mut Vec<String>) -> Result<Self>;
 
     /// The position as a FEN.
     fn fen(&self, style: Style) -> String;

@@ -92,6 +92,9 @@ pub trait Game: Clone + Send + Sync + 'static {
         self.outcome().is_none()
     }
 
+    /// Lifts a draw that was left unclaimed, if it would make every move look alike.
+    fn waive_draw(&mut self) {}
+
     /// A well-mixed hash of the position, the side to move included.
     fn hash(&self) -> u64;
 

@@ -105,8 +105,8 @@ impl Value {
     /// The chances of a win, a draw and a loss, in thousandths. The curve for estimates is fitted
     /// to Plyad's own chess games.
     pub fn chances(self) -> [u32; 3] {
-        const EVEN_ODDS: f64 = 120.0;
-        const SPREAD: f64 = 100.0;
+        const EVEN_ODDS: f64 = 100.0;
+        const SPREAD: f64 = 120.0;
         let chance = |score: Score| {
             (1000.0 / (1.0 + libm::exp((EVEN_ODDS - f64::from(score)) / SPREAD))) as u32
         };

@@ -6,6 +6,8 @@ use super::Score;
 /// None of them can cause a false proof: they only leave wins unseen until a greater depth.
 #[derive(Clone, Copy, Debug)]
 pub struct Selectivity {
+    /// Charge no depth for the answer to a threat. At the horizon it is searched in any case.
+    pub free_replies: bool,
     /// Play out the noisy moves before evaluating.
     pub quiescence: bool,
     /// The bound on `move_kind`. If it is not zero, killers and histories order the moves, and
@@ -23,13 +25,16 @@ pub struct Selectivity {
     pub late_moves: Option<i32>,
     /// Search late moves less deeply, unless they surprise.
     pub reductions: bool,
-    /// Search a move more deeply when no other comes near it.
-    pub singular: bool,
+    /// Give up on a node where even a pass reaches beta. A lead of this much spares a ply of that test.
+    pub null_move: Option<Score>,
+    /// Search a move a ply deeper when no other comes near it, and two when none comes this near.
+    pub singular: Option<Score>,
 }
 
 impl Selectivity {
     /// Every move is searched to the full depth.
     pub const NONE: Self = Self {
+        free_replies: true,
         quiescence: false,
         move_kinds: 0,
         aspiration: None,
@@ -38,6 +43,7 @@ impl Selectivity {
         exchange: None,
         late_moves: None,
         reductions: false,
-        singular: false,
+        null_move: None,
+        singular: None,
     };
 }

@@ -57,7 +57,8 @@ fn check_rules<G: Searchable + Notation>(game: &mut G, earlier_moves: &[Move]) {
 fn check_notation<G: Searchable + Notation>(game: &G) {
     for style in STYLES {
         let (fen, mut notices) = (game.fen(style), Vec::new());
-        let read = game.read_fen(&fen, &mut notices).unwrap_or_else(|e| panic!("{fen}: {e}"));
+        let read =
+            game.read_fen(&fen, style, &mut notices).unwrap_or_else(|e| panic!("{fen}: {e}"));
         assert_eq!(notices, [""; 0], "{fen}");
         // What was kept up move by move must equal what is computed afresh.
         assert_eq!((read.fen(style), read.hash()), (fen.clone(), game.hash()));
@@ -177,7 +178,7 @@ fn connect_four() {
 #[test]
 fn chess() {
     conforms(Chess::new(), &[20, 400, 8902, 197_281], 10);
-    let read = |fen| Chess::new().read_fen(fen, &mut Vec::new()).unwrap();
+    let read = |fen| Chess::new().read_fen(fen, Style::default(), &mut Vec::new()).unwrap();
     // Well-known perft positions, rich in castling, en passant and promotion. The last is Chess960.
     for (fen, counts) in [
         ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -", [48, 2039, 97862]),

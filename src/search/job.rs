@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::budget::{Budget, Signals};
 use super::{FULL_SKILL, Goal, Limits, Line, Memory, Report, root};
 use crate::game::score::MAX_PLY;
-use crate::game::{Move, Policy, Random, Searchable, scramble};
+use crate::game::{Move, Policy, Proof, Random, Searchable, Value, scramble};
 
 /// A way to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,8 @@ pub struct Settings {
     pub overhead: Duration,
     /// How well to play, up to [`FULL_SKILL`].
     pub skill: u32,
+    /// It varies the mistakes of a low skill from game to game.
+    pub games_begun: usize,
 }
 
 impl Default for Settings {
@@ -56,6 +58,7 @@ impl Default for Settings {
             lines: 1,
             overhead: Duration::from_millis(10),
             skill: FULL_SKILL,
+            games_begun: 0,
         }
     }
 }
@@ -175,6 +178,12 @@ impl<'a, G: Searchable> Job<'a, G> {
         report.elapsed = self.start.elapsed();
         report.lines.truncate(self.line_count());
         for line in &mut report.lines {
+            // A move that draws on the spot needs no estimate.
+            let draw = Value::Proven(Proof::Draw);
+            if self.root.iter().any(|first| first.moves[0] == line.moves[0] && first.value == draw)
+            {
+                line.value = draw;
+            }
             root::finish_line(self.game, line);
         }
     }

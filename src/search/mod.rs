@@ -38,9 +38,13 @@ use job::Job;
 /// Searches `game` as `request` says. It fails only if there is no memory for the tables.
 pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> Result<Answer> {
     let Context { signals, start, memory, observer } = context;
+    let mut game = game.clone();
+    if request.limits.goal == Goal::Play {
+        game.waive_draw();
+    }
     let weakened = skill::weakened(request);
     let observer = observer.filter(|_| weakened.is_none());
-    let job = Job::new(game, weakened.as_ref().unwrap_or(request), signals, start, observer);
+    let job = Job::new(&game, weakened.as_ref().unwrap_or(request), signals, start, observer);
     if let Some(outcome) = game.outcome()
         && (job.root.is_empty() || request.limits.goal.is_solve())
     {
@@ -58,7 +62,11 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
     };
     job.complete(&mut answer.report);
     if weakened.is_some() {
-        skill::choose(&mut answer.report, request.settings, &mut job.random(0));
+        skill::choose(
+            &mut answer.report,
+            request.settings,
+            &mut job.random(request.settings.games_begun),
+        );
     }
     log::debug!("searched {} nodes in {:?}", answer.report.nodes, answer.report.elapsed);
     Ok(answer)

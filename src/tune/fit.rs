@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::game::{Random, Term, Tunable};
+use crate::game::{Random, Style, Term, Tunable};
 
 /// The score at which the odds of winning are e to 1. It fixes the unit of the weights.
 const SCALE: f32 = 150.0;
@@ -39,7 +39,7 @@ impl Sample {
         };
         let label = RESULT_SHARE * half_points.parse::<f32>()? / 2.0
             + (1.0 - RESULT_SHARE) * sigmoid(score.parse()?);
-        Ok(start.read_fen(fen, &mut Vec::new())?.features().map(|features| {
+        Ok(start.read_fen(fen, Style::default(), &mut Vec::new())?.features().map(|features| {
             let counts = (0..).zip(features.counts).filter(|&(_, count)| count != 0);
             let counts = counts.map(|(index, count)| (index, count as i16)).collect();
             Self { counts, shares: features.shares, label }

@@ -47,6 +47,9 @@ fn fens_are_read_as_people_write_them() {
         ("w - - 140 200", "w - - 140 200"),
         ("  b   Kq  -  3  9 ", "b Kq - 3 9"),
         ("w", "w - - 0 1"),
+        ("w Kq 2 7", "w Kq - 2 7"),
+        ("w – – bm Kd1", "w - - 0 1"),
+        ("w - - hmvc 90; fmvn 80;", "w - - 90 80"),
         ("w aH -", "w Kq - 0 1"),
         ("w Kq - bm Rh8+; id \"one\";", "w Kq - 0 1"),
     ] {
@@ -60,6 +63,8 @@ fn rights_that_cannot_be_are_dropped_with_a_notice() {
     let lines = engine.ask("position fen 4k3/8/8/8/8/8/8/4K3 w Qk e6 0 1\nquery fen", "response");
     assert_eq!(lines.iter().filter(|line| line.starts_with("info string notice: ")).count(), 3);
     assert_eq!(lines[3], "response 4k3/8/8/8/8/8/8/4K3 w - - 0 1");
+    let lines = engine.ask("position fen 4k3/8/8/8/8/8/8/R4K1R w KQ -\nquery fen", "response");
+    assert_eq!(lines[2], "response 4k3/8/8/8/8/8/8/R4K1R w - - 0 1");
 }
 
 #[test]
@@ -115,6 +120,12 @@ fn play_goes_on_when_nobody_claims_the_draw() {
         let reply = engine.go("nodes 300");
         assert!(engine.moves().iter().any(|mv| mv == reply.best()), "{algorithm}");
     }
+}
+
+#[test]
+fn past_the_fiftieth_move_it_still_plays_well() {
+    let reply = at("fen 6k1/8/8/8/8/8/7r/KQ6 w - - 100 80").go("depth 8");
+    assert!(["b1b8", "b1g1"].contains(&reply.best()), "only a fork wins the rook");
 }
 
 #[test]
@@ -183,6 +194,7 @@ fn chances_add_up_and_follow_the_score() {
     let (even, ahead) = (chances("startpos"), chances("fen 4k3/8/8/8/8/8/PPP5/1Q2K3 w - -"));
     assert_eq!([even, ahead].map(|chances| chances.iter().sum::<u32>()), [1000, 1000]);
     assert!(even[0] < 500 && even[2] < 500 && ahead[0] > 900);
+    assert_eq!(chances("fen 7k/8/8/8/8/8/8/K7 w - -"), [0, 1000, 0]);
     assert_eq!(chances("fen 6k1/8/6K1/8/8/8/8/R7 w - -"), [1000, 0, 0]);
 }
 

@@ -74,6 +74,16 @@ fn a_bad_opening_or_option_stops_the_match_before_it_starts() {
 }
 
 #[test]
+fn repeated_games_are_no_evidence() {
+    let args =
+        words("tictactoe auto auto --nodes 5000 --sprt 0,10 --random-plies 0 --option Hash=1");
+    let (result, _) = play("repeats.txt", &args);
+    for part in ["Elo: unknown\n", "undecided", "Repeats: 100 pairs"] {
+        assert!(result.out.contains(part), "{result:?}");
+    }
+}
+
+#[test]
 fn a_higher_skill_level_wins_in_every_game() {
     for game in ["tictactoe", "connect4", "mnk:7x7x4", "chess"] {
         let mut args = vec![game, "--option1", "Skill Level=10", "--option2", "Skill Level=0"];

@@ -37,7 +37,7 @@ pub struct Call {
     /// The nodes for each move
     #[arg(long, value_name = "N", group = "control")]
     nodes: Option<u64>,
-    /// The milliseconds by which a move may be late [default: 50, or with --nodes 60000]
+    /// The milliseconds by which a move may be late [default: 50 on a clock, 500 for --movetime, 60000 for --nodes]
     #[arg(long, value_name = "MS")]
     pub margin: Option<u32>,
     /// A file of positions to start from, one a line, as `plyad solve` reads them

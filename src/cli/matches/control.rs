@@ -62,7 +62,7 @@ impl Clocks {
     pub fn new(control: Control, margin: Option<u32>) -> Self {
         let (time, usual_margin) = match control {
             Control::Clock(clock) => (clock.time, 50),
-            Control::MoveTime(time) => (Duration::from_millis(time.into()), 50),
+            Control::MoveTime(time) => (Duration::from_millis(time.into()), 500),
             Control::Nodes(_) => (Duration::ZERO, 60_000),
         };
         let margin = Duration::from_millis(margin.unwrap_or(usual_margin).into());

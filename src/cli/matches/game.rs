@@ -107,7 +107,7 @@ fn contest(
             let [took, had] = [choice.time, clocks.allowance(side)].map(|time| time.as_millis());
             return loses(Ending::Forfeit(
                 Fault::Overrun,
-                format!("took {took} ms, and had {had}"),
+                format!("took {took} ms, and had {had} with the --margin"),
             ));
         }
         if let Err(reason) = referee.play(&choice.best)? {

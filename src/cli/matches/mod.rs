@@ -86,6 +86,12 @@ pub fn run(call: &Call) -> Result<()> {
         }
     })?;
 
+    let options = [0, 1]
+        .map(|index| call.entrant(index))
+        .map(|it| it.shared_options.iter().chain(it.own_options));
+    if options.into_iter().flatten().any(|(name, _)| name.eq_ignore_ascii_case("Game")) {
+        return Err(wrong_call("the game is the first argument, not the option 'Game'"));
+    }
     let games = call.games();
     let mut first = Table::new(call)?;
     let openings = Openings::new(call, &mut first.referee)?;
@@ -107,7 +113,7 @@ pub fn run(call: &Call) -> Result<()> {
                 let played = game::play(call, number, &mut table)?;
                 let mut results = lock(results);
                 results.add(&played)?;
-                is_over.fetch_or(results.standings.is_decided(), Relaxed);
+                is_over.fetch_or(results.standings.is_over(), Relaxed);
             }
             Ok(())
         });

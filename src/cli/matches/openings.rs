@@ -23,6 +23,13 @@ impl Openings {
                 let setup =
                     positions::read(text, |setup| referee.set_up(setup)?.map_err(|e| anyhow!(e)))?;
                 ensure!(referee.outcome()?.is_none(), "the game is over");
+                let rights = referee.setup().fen.as_ref().and_then(|fen| fen.split(' ').nth(2));
+                let is_usual = !call.is_chess()
+                    || rights.is_none_or(|rights| rights.chars().all(|c| "KQkq-".contains(c)));
+                ensure!(
+                    is_usual || call.is_chess960(),
+                    "its castling needs --option UCI_Chess960=true"
+                );
                 Ok(setup)
             };
             positions::for_each_line(Some(path), |number, line| {

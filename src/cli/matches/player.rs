@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use super::call::{Call, Entrant};
 use super::control::Clocks;
-use crate::cli::wrong_call;
+use crate::cli::{warn, wrong_call};
 use crate::client::{Choice, Launch, Setup, Silence, Speaker};
 use crate::engine::algorithm_names;
 use crate::game::{Side, quote};
@@ -49,7 +49,9 @@ impl<'a> Player<'a> {
 
     fn launch(&self) -> Result<Speaker> {
         let Entrant { engine: command, shared_options, own_options, .. } = self.entrant;
-        let algorithm = algorithm_names().contains(&command).then_some(("Algorithm", command));
+        let algorithm = algorithm_names()
+            .contains(&&*command.to_ascii_lowercase())
+            .then_some(("Algorithm", command));
         let launch = if algorithm.is_some() {
             Launch::plyad()?
         } else {
@@ -78,6 +80,7 @@ impl<'a> Player<'a> {
             engine.exchange(&format!("{}newgame", self.greeting()))?;
             Ok(engine)
         });
+        let ready = ready.inspect_err(|error| warn(&anyhow!("{}: {error:#}", self.name)));
         self.engine = Some(ready.map_err(|error| error.downcast().unwrap_or(Silence::Died))?);
         Ok(())
     }

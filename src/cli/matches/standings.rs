@@ -1,9 +1,11 @@
 //! The score, and what it says of the engines' strength.
 //!
 //! The two games of an opening are not independent, so errors are measured over pairs of games.
+//! A pair that repeats an earlier one move for move is no new evidence.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::game::{Fault, Played};
 
@@ -12,7 +14,13 @@ const Z_95: f64 = 1.96;
 /// ln(0.95 / 0.05): the evidence at which each wrong verdict has a chance of 5%.
 const LLR_BOUND: f64 = 2.944;
 
+/// Fewer pairs give no estimate.
+const FEWEST_PAIRS: u32 = 5;
+/// A sequential test is given up after this many repeats in a row.
+const MOST_REPEATS: u32 = 100;
+
 /// The results so far, for the first engine.
+#[derive(Default)]
 pub struct Standings {
     pub names: [String; 2],
     /// Losses, draws and wins.
@@ -21,8 +29,12 @@ pub struct Standings {
     fair_games: [u32; 3],
     /// The finished pairs, by their half points.
     pairs: [u32; 5],
-    /// The half points of games whose twin is still to end.
-    unpaired: HashMap<usize, u32>,
+    /// The half points and the hash of each game whose twin is still to end.
+    unpaired: HashMap<usize, (u32, u64)>,
+    /// The hashes of the pairs.
+    seen: HashSet<u64>,
+    repeats: u32,
+    repeats_in_a_row: u32,
     forfeits: BTreeMap<(usize, Fault), u32>,
     hypotheses: Option<[f64; 2]>,
     /// The log-likelihood ratio, which stands still once it has passed a bound.
@@ -64,8 +76,7 @@ impl Standings {
         if names[0] == names[1] {
             names = [1, 2].map(|number| format!("{} ({number})", names[0]));
         }
-        let (games, fair_games, pairs, unpaired, forfeits) = Default::default();
-        Self { names, games, fair_games, pairs, unpaired, forfeits, hypotheses, evidence: 0.0 }
+        Self { names, hypotheses, ..Self::default() }
     }
 
     pub fn add(&mut self, game: &Played) {
@@ -75,31 +86,53 @@ impl Standings {
             Some((fault, _)) => *self.forfeits.entry((game.loser(), fault)).or_default() += 1,
             None => self.fair_games[points as usize] += 1,
         }
-        let Some(twin) = self.unpaired.remove(&(game.number ^ 1)) else {
-            self.unpaired.insert(game.number, points);
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((
+            game.number % 2,
+            game.setup.command(),
+            points,
+        ));
+        let Some((twin, twin_hash)) = self.unpaired.remove(&(game.number ^ 1)) else {
+            self.unpaired.insert(game.number, (points, hash));
             return;
         };
+        if !self.seen.insert(hash ^ twin_hash) {
+            self.repeats += 1;
+            self.repeats_in_a_row += 1;
+            return;
+        }
+        self.repeats_in_a_row = 0;
         self.pairs[(points + twin) as usize] += 1;
         if let Some(hypotheses) = self.hypotheses.filter(|_| !self.is_decided()) {
             self.evidence = log_likelihood_ratio(self.pairs, hypotheses);
         }
     }
 
-    /// Whether the sequential test has its verdict.
-    pub fn is_decided(&self) -> bool {
+    /// Whether the sequential test has its verdict, or will never have one.
+    pub fn is_over(&self) -> bool {
+        self.is_decided() || (self.hypotheses.is_some() && self.repeats_in_a_row >= MOST_REPEATS)
+    }
+
+    fn is_decided(&self) -> bool {
         self.evidence.abs() >= LLR_BOUND
     }
 
     /// The lead in Elo, with its 95% margin, or else the bound that the games allow.
     fn lead(&self) -> String {
-        let (score, (count, _, variance)) = (share(self.games), moments(self.pairs));
+        let pairs: u32 = self.pairs.iter().sum();
+        if pairs < FEWEST_PAIRS {
+            return "unknown".into();
+        }
+        let half_points: u32 =
+            self.pairs.iter().zip(0..).map(|(count, points)| count * points).sum();
+        let (score, (count, _, variance)) =
+            (f64::from(half_points) / f64::from(4 * pairs), moments(self.pairs));
         let error = Z_95 * (variance / count).sqrt();
         match (score - error, score + error) {
             (low, high) if low > 0.0 && high < 1.0 => {
                 format!("{:+.0} +/- {:.0}", elo(score), (elo(high) - elo(low)) / 2.0)
             }
             (low, _) if low > 0.0 => format!("above {:+.0}", elo(low)),
-            (_, high) if high < 1.0 && count > 1.0 => format!("below {:+.0}", elo(high)),
+            (_, high) if high < 1.0 => format!("below {:+.0}", elo(high)),
             _ => "unknown".into(),
         }
     }
@@ -116,7 +149,7 @@ impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [first, second] = &self.names;
         writeln!(f, "{first} against {second}, {} games", self.games.iter().sum::<u32>())?;
-        writeln!(f, "Score: {}\nElo: {} (95%)", tally(self.games), self.lead())?;
+        writeln!(f, "Score: {}\nElo: {}", tally(self.games), self.lead())?;
         if let Some([low, high]) = self.hypotheses {
             let verdict = match self.evidence {
                 LLR_BOUND.. => "passed",
@@ -128,6 +161,9 @@ impl fmt::Display for Standings {
                 "SPRT {low},{high}: {verdict}, LLR {:.2} of +/- {LLR_BOUND:.2}",
                 self.evidence
             )?;
+        }
+        if self.repeats > 0 {
+            writeln!(f, "Repeats: {} pairs of games, left out of the Elo", self.repeats)?;
         }
         for (&(engine, fault), count) in &self.forfeits {
             let cause = ["a crash", "a hang", "an overrun", "an illegal move"][fault as usize];

@@ -8,8 +8,11 @@ use super::{Chess, FIFTY_MOVES, en_passant};
 use crate::game::{Style, quote};
 
 /// Reads a FEN, an X-FEN, a Shredder FEN or an EPD line. Fields after the side may be missing.
-pub fn read(text: &str, notices: &mut Vec<String>) -> Result<Chess> {
-    let mut fields = text.split_whitespace().map(|field| field.trim_end_matches(';'));
+pub fn read(text: &str, style: Style, notices: &mut Vec<String>) -> Result<Chess> {
+    // Text that was pasted from a page or a program may have quotes, and long dashes.
+    let text = text.trim_matches(['"', '\'']).replace(['–', '—'], "-");
+    let mut fields = text.split_whitespace().map(|field| field.trim_end_matches(';')).peekable();
+    let is_no_counter = |field: &&str| field.parse::<u64>().is_err();
     let mut setup = BoardBuilder::empty();
     place_pieces(&mut setup, fields.next().unwrap_or_default())?;
     setup.side_to_move = match fields.next().context("it does not say who is to move")? {
@@ -19,13 +22,15 @@ pub fn read(text: &str, notices: &mut Vec<String>) -> Result<Chess> {
     };
     let board = check_pieces(&setup)?;
 
-    for letter in fields.next().unwrap_or("-").chars().filter(|&letter| letter != '-') {
-        if grant_castling(&mut setup, &board, letter)?.is_none() {
+    for letter in
+        fields.next_if(is_no_counter).unwrap_or("-").chars().filter(|&letter| letter != '-')
+    {
+        if grant_castling(&mut setup, &board, letter, style)?.is_none() {
             notices
                 .push(format!("castling right '{letter}' is dropped: its king or rook has moved"));
         }
     }
-    if let Some(field) = fields.next().filter(|&field| field != "-") {
+    if let Some(field) = fields.next_if(is_no_counter).filter(|&field| field != "-") {
         let square = field.to_ascii_lowercase().parse();
         setup.en_passant =
             Some(square.map_err(|_| anyhow!("{} is no en passant square", quote(field)))?);
@@ -35,24 +40,31 @@ pub fn read(text: &str, notices: &mut Vec<String>) -> Result<Chess> {
         }
     }
 
-    // EPD has operations, each ended by a semicolon, in place of the counters or after them.
-    let mut counters = Vec::new();
-    for field in fields.filter(|field| !field.is_empty()) {
-        match field.parse::<u64>() {
-            Ok(number) if counters.len() < 2 => counters.push(number.min(u16::MAX.into()) as u16),
-            _ if field == "-" && counters.len() < 2 => counters.push(0),
-            _ if text.contains(';')
-                && field.starts_with(|c: char| c == ';' || c.is_alphabetic()) =>
-            {
-                break;
-            }
+    let rest: Vec<&str> = fields.filter(|field| !field.is_empty()).collect();
+    let [clock, move_number] = read_counters(&rest, text.contains(';'))?;
+    setup.halfmove_clock = clock.min(FIFTY_MOVES) as u8;
+    setup.fullmove_number = move_number.max(1);
+    Ok(Chess::from_board(setup.build().map_err(|error| anyhow!("{error}"))?, clock))
+}
+
+/// The halfmove clock and the move number. EPD has operations in their place, or after them.
+fn read_counters(fields: &[&str], has_semicolon: bool) -> Result<[u16; 2]> {
+    let number = |field: &str| field.parse::<u64>().ok().map(|n| n.min(u16::MAX.into()) as u16);
+    let mut counters = [0; 2];
+    for (index, &field) in fields.iter().enumerate() {
+        let is_operation = field.chars().all(char::is_alphabetic)
+            || (has_semicolon && field.starts_with(|c: char| c == ';' || c.is_alphabetic()));
+        match number(field).or((field == "-").then_some(0)) {
+            Some(number) if index < 2 => counters[index] = number,
+            _ if is_operation => break,
             _ => bail!("unexpected {} among the move counters", quote(field)),
         }
     }
-    let clock = counters.first().copied().unwrap_or(0);
-    setup.halfmove_clock = clock.min(FIFTY_MOVES) as u8;
-    setup.fullmove_number = counters.get(1).map_or(1, |&number| number.max(1));
-    Ok(Chess::from_board(setup.build().map_err(|error| anyhow!("{error}"))?, clock))
+    for (counter, name) in counters.iter_mut().zip(["hmvc", "fmvn"]) {
+        let given = fields.windows(2).find(|pair| pair[0] == name).and_then(|pair| number(pair[1]));
+        *counter = given.unwrap_or(*counter);
+    }
+    Ok(counters)
 }
 
 fn place_pieces(setup: &mut BoardBuilder, field: &str) -> Result<()> {
@@ -109,13 +121,21 @@ fn check_pieces(setup: &BoardBuilder) -> Result<Board> {
     Ok(board)
 }
 
-/// Adds the right that `letter` names. `K` and `Q` mean the outermost rook on that side.
-fn grant_castling(setup: &mut BoardBuilder, board: &Board, letter: char) -> Result<Option<()>> {
+/// Adds the right that `letter` names. In Chess960, `K` and `Q` mean the outermost rook on that side.
+fn grant_castling(
+    setup: &mut BoardBuilder,
+    board: &Board,
+    letter: char,
+    style: Style,
+) -> Result<Option<()>> {
     let colour = colour_of(letter);
     let (king, home) = (board.king(colour), Rank::First.relative_to(colour));
     let rooks = board.colored_pieces(colour, Piece::Rook) & home.bitboard();
     let mut files = rooks.into_iter().map(Square::file);
     let rook = match letter.to_ascii_lowercase() {
+        'k' | 'q' if !style.chess960 && king.file() != File::E => None,
+        'k' if !style.chess960 => files.find(|&file| file == File::H),
+        'q' if !style.chess960 => files.find(|&file| file == File::A),
         'k' => files.last().filter(|&file| file > king.file()),
         'q' => files.next().filter(|&file| file < king.file()),
         name @ 'a'..='h' => files.find(|&file| char::from(file) == name),

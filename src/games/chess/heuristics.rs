@@ -5,7 +5,7 @@ use cozy_chess::{BitBoard, Piece, PieceMoves, Rank};
 use super::exchange::{WORTH, gains};
 use super::moves::{decode, encode, is_capture, piece_index};
 use super::{Chess, FIFTY_MOVES, State, evaluation};
-use crate::game::{Heuristics, Move, Probe, Score, Selectivity, scramble};
+use crate::game::{Heuristics, Move, Probe, Score, Selectivity};
 
 impl Chess {
     /// The targets of `moves` that are captures or promotions.
@@ -24,6 +24,7 @@ impl Chess {
 
 impl Heuristics for Chess {
     const SELECTIVITY: Selectivity = Selectivity {
+        free_replies: false,
         quiescence: true,
         move_kinds: 2 * 6 * 64,
         aspiration: Some(14),
@@ -32,7 +33,8 @@ impl Heuristics for Chess {
         exchange: Some(80),
         late_moves: Some(3),
         reductions: true,
-        singular: true,
+        null_move: Some(200),
+        singular: Some(25),
     };
 
     /// It fades as the fifty-move rule nears, so that the better side makes progress.
@@ -115,17 +117,6 @@ impl Heuristics for Chess {
     fn move_kind(&self, mv: Move) -> usize {
         let (board, mv) = (self.board(), decode(mv));
         (2 * piece_index(board, mv.from) + board.side_to_move() as usize) * 64 + mv.to as usize
-    }
-
-    /// Where the pawns stand, and where the kings and minor pieces do.
-    #[inline(always)]
-    fn structures(&self) -> [u64; 2] {
-        let board = self.board();
-        let (pawns, white) = (board.pieces(Piece::Pawn), board.colors(cozy_chess::Color::White));
-        let minors =
-            board.pieces(Piece::Knight) | board.pieces(Piece::Bishop) | board.pieces(Piece::King);
-        let hash = |men: BitBoard| scramble(men.0 ^ scramble((men & white).0));
-        [hash(pawns), hash(minors)]
     }
 
     /// With only pawns left, having to move is too often a harm.

@@ -176,6 +176,12 @@ impl Game for Chess {
         self.board().generate_moves(|_| true)
     }
 
+    fn waive_draw(&mut self) {
+        if self.now.clock >= FIFTY_MOVES {
+            self.now.clock = 0;
+        }
+    }
+
     #[inline(always)]
     fn hash(&self) -> u64 {
         self.now.hash

@@ -40,8 +40,8 @@ pub fn colour_name(colour: Color) -> &'static str {
 }
 
 impl Notation for Chess {
-    fn read_fen(&self, text: &str, notices: &mut Vec<String>) -> Result<Self> {
-        fen::read(text, notices)
+    fn read_fen(&self, text: &str, style: Style, notices: &mut Vec<String>) -> Result<Self> {
+        fen::read(text, style, notices)
     }
 
     fn fen(&self, style: Style) -> String {

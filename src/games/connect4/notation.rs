@@ -32,7 +32,7 @@ impl<B: Bits> Connect4<B> {
 }
 
 impl<B: Bits> Notation for Connect4<B> {
-    fn read_fen(&self, fen: &str, _: &mut Vec<String>) -> Result<Self> {
+    fn read_fen(&self, fen: &str, _: Style, _: &mut Vec<String>) -> Result<Self> {
         let layout = Layout::read(fen, self.size)?;
         let mut stones = [B::EMPTY; 2];
         for (cell, side) in layout.placed() {

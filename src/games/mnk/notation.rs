@@ -13,7 +13,7 @@ impl Mnk {
 }
 
 impl Notation for Mnk {
-    fn read_fen(&self, fen: &str, _: &mut Vec<String>) -> Result<Self> {
+    fn read_fen(&self, fen: &str, _: Style, _: &mut Vec<String>) -> Result<Self> {
         let layout = Layout::read(fen, self.size)?;
         let mut game = Self::new(self.size.width.into(), self.size.height.into(), self.k)?;
         game.side = layout.side;

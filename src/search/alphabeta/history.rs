@@ -1,14 +1,11 @@
-//! What a thread has learned of which moves are good, and of where the evaluation errs.
+//! What a thread has learned of which moves are good.
 
-use crate::game::{Heuristics, Move, Score};
+use crate::game::{Heuristics, Move};
 
 /// The bound on every entry.
 const LIMIT: i32 = 16_384;
-/// Moves are filed by their low bits, and structures by their hash's.
+/// Moves are filed by their low bits.
 const MOVE_SLOTS: usize = 1 << 12;
-const STRUCTURE_SLOTS: usize = 1 << 14;
-/// How many units of a correction's entry make one of the evaluation.
-const CORRECTION_GRAIN: i32 = 256;
 
 /// The kinds of the last move and of the one before it.
 pub type Recent = [usize; 2];
@@ -22,8 +19,6 @@ pub struct History {
     noisy: Vec<i16>,
     /// By the kind of a recent move, and then of this one.
     replies: Vec<i16>,
-    /// By side and structure.
-    corrections: [Vec<i16>; 2],
 }
 
 /// Moves an entry towards the limit, the more slowly the nearer it is.
@@ -40,7 +35,6 @@ impl History {
             quiet: vec![0; 2 * MOVE_SLOTS],
             noisy: vec![0; kinds],
             replies: vec![0; kinds * kinds],
-            corrections: [(); 2].map(|()| vec![0; 2 * STRUCTURE_SLOTS]),
         }
     }
 
@@ -85,33 +79,9 @@ impl History {
             }
         }
     }
-
-    /// By how much searches have beaten the evaluation in positions of this structure.
-    #[inline(always)]
-    pub fn correction<G: Heuristics>(&self, game: &G) -> Score {
-        let slots = structure_slots(game);
-        (i32::from(self.corrections[0][slots[0]]) + i32::from(self.corrections[1][slots[1]]))
-            / CORRECTION_GRAIN
-    }
-
-    /// Notes that a search of this depth beat the corrected evaluation by `error`.
-    #[inline(always)]
-    pub fn correct<G: Heuristics>(&mut self, game: &G, error: Score, depth: i32) {
-        let bonus = (error * depth * 2).clamp(-LIMIT / 4, LIMIT / 4);
-        for (table, slot) in self.corrections.iter_mut().zip(structure_slots(game)) {
-            nudge(&mut table[slot], bonus);
-        }
-    }
 }
 
 #[inline(always)]
 fn move_slot<G: Heuristics>(game: &G, mv: Move) -> usize {
     game.side_to_move().index() * MOVE_SLOTS + usize::from(mv.0) % MOVE_SLOTS
-}
-
-#[inline(always)]
-fn structure_slots<G: Heuristics>(game: &G) -> [usize; 2] {
-    let slot = |hash: u64| hash as usize % STRUCTURE_SLOTS * 2 + game.side_to_move().index();
-    let [first, second] = game.structures();
-    [slot(first), slot(second)]
 }

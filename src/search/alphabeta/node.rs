@@ -4,7 +4,7 @@ use super::picker::{Picker, Stage};
 use super::searcher::{Call, NO_EVALUATION, Searcher};
 use super::shortcuts::{Outlook, Verdict};
 use super::table::{Bound, Entry};
-use crate::game::score::{INFINITY, MAX_ESTIMATE, MAX_PLY, is_decisive};
+use crate::game::score::{INFINITY, MAX_ESTIMATE, MAX_PLY};
 use crate::game::{Move, Probe, Proof, Score, Searchable};
 
 impl Searcher<'_> {
@@ -17,9 +17,9 @@ impl Searcher<'_> {
         let Call { ply, alpha, beta, .. } = call;
         let probe = game.probe();
         let excluded = self.frames[ply].excluded;
-        // An answer to a threat is hardly a choice, so it costs no depth.
         let is_forced = probe == Probe::Forced;
-        call.depth = call.depth.max(0) + i32::from(is_forced && excluded == Move::NONE);
+        let is_free = call.depth <= 0 || (G::SELECTIVITY.free_replies && excluded == Move::NONE);
+        call.depth = call.depth.max(0) + i32::from(is_forced && is_free);
         if call.depth == 0 && G::SELECTIVITY.quiescence {
             return self.quiesce::<G, PV>(game, call);
         }
@@ -42,9 +42,11 @@ impl Searcher<'_> {
         let is_exhaustive = call.depth >= plies_left;
         call.depth = call.depth.min(plies_left);
 
+        // Evaluating takes about as long as the table's line takes to arrive from memory, so it
+        // comes first, and the table does not store it.
         if excluded == Move::NONE {
             let is_calm = G::SELECTIVITY.move_kinds > 0 && !is_forced && !is_exhaustive;
-            self.frames[ply].evaluation = if is_calm { self.evaluate(game) } else { NO_EVALUATION };
+            self.frames[ply].evaluation = if is_calm { game.evaluate() } else { NO_EVALUATION };
         }
         let entry = self.recall(game, ply).filter(|_| excluded == Move::NONE);
         if let Some(entry) = entry.filter(|e| !PV && e.depth >= call.depth && e.cuts(beta)) {
@@ -59,7 +61,6 @@ impl Searcher<'_> {
         let best = self.try_moves::<G, PV>(game, call, &outlook)?;
         if excluded == Move::NONE {
             self.table.put(game.hash(), ply, best);
-            self.learn_error(game, best, self.frames[ply].evaluation);
         }
         Some(best.score)
     }
@@ -130,20 +131,6 @@ impl Searcher<'_> {
                 frame.killer = mv;
             }
             self.history.learn(game, mv, &self.failed[first_failed..], call.depth, frame.recent);
-        }
-    }
-
-    /// Only quiet results say anything of the evaluation, and bounds only on their own side.
-    #[inline(always)]
-    fn learn_error<G: Searchable>(&mut self, game: &G, best: Entry, evaluation: Score) {
-        let is_quiet =
-            evaluation != NO_EVALUATION && (best.mv == Move::NONE || !game.is_noisy(best.mv));
-        if G::SELECTIVITY.move_kinds > 0
-            && is_quiet
-            && !is_decisive(best.score)
-            && best.cuts(evaluation)
-        {
-            self.history.correct(game, best.score - evaluation, best.depth);
         }
     }
 }

@@ -35,7 +35,7 @@ impl Searcher<'_> {
         if game.repeats_within(ply) || ply >= MAX_PLY {
             return Some(0);
         }
-        let standing = if is_forced { NO_EVALUATION } else { self.evaluate(game) };
+        let standing = if is_forced { NO_EVALUATION } else { game.evaluate() };
         let entry = self.recall(game, ply);
         if let Some(entry) = entry.filter(|entry| !PV && entry.depth >= 0 && entry.cuts(beta)) {
             return Some(entry.score);

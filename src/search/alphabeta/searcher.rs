@@ -3,7 +3,7 @@
 use super::history::{History, Recent};
 use super::picker::Ranked;
 use super::table::{Entry, Table};
-use crate::game::score::{INFINITY, MAX_ESTIMATE, MAX_PLY, WIN, is_decisive};
+use crate::game::score::{INFINITY, MAX_PLY, WIN, is_decisive};
 use crate::game::{Move, Score, Searchable};
 use crate::search::budget::Meter;
 use crate::search::cpu;
@@ -31,7 +31,7 @@ impl Call {
 /// What is kept for each ply of the current path.
 #[derive(Clone, Copy)]
 pub struct Frame {
-    /// The corrected evaluation, or `NO_EVALUATION`.
+    /// The evaluation, or `NO_EVALUATION`.
     pub evaluation: Score,
     /// The kinds of the moves that led here.
     pub recent: Recent,
@@ -153,12 +153,5 @@ impl<'a> Searcher<'a> {
             entry.depth = -1;
         }
         Some(entry)
-    }
-
-    /// The corrected evaluation. It takes about as long as the table's line takes to arrive from
-    /// memory, so nodes ask for it first, and the table does not store it.
-    #[inline(always)]
-    pub fn evaluate<G: Searchable>(&self, game: &G) -> Score {
-        (self.history.correction(game) + game.evaluate()).clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
     }
 }

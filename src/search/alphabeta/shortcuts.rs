@@ -23,7 +23,7 @@ pub struct Outlook {
     pub entry: Option<Entry>,
     /// The entry's move if it is legal, or else `Move::NONE`.
     pub table_move: Move,
-    /// The best guess at the score: the corrected evaluation, or what the table knows better.
+    /// The best guess at the score: the evaluation, or what the table knows better.
     guess: Score,
     /// Whether the evaluation has risen since the side's last turn.
     is_improving: bool,
@@ -113,12 +113,13 @@ impl Searcher<'_> {
 
         // The null move: if even a pass reaches beta, some real move surely does.
         let no_move = G::SELECTIVITY.move_kinds;
-        if depth >= 3
+        if let Some(margin) = G::SELECTIVITY.null_move
+            && depth >= 3
             && frame.recent[0] != no_move
             && let Some(undo) = game.pass()
         {
             self.frames[ply + 1].recent = [no_move, frame.recent[0]];
-            let reduced = depth - 4 - depth / 3 - (lead / 200).min(3);
+            let reduced = depth - 4 - depth / 3 - (lead / margin).min(3);
             let score =
                 -self.search::<G, false>(game, call.test_child(reduced, !call.expects_cut))?;
             game.unmake(Move::NONE, undo);
@@ -195,16 +196,15 @@ impl Searcher<'_> {
     ) -> Option<Verdict> {
         let extend = |extension| Some(Verdict::Search { extension, reduction: 0 });
         let Call { depth, ply, .. } = call;
-        let applies = G::SELECTIVITY.singular
-            && depth >= SINGULAR_DEPTH
-            && (ply as i32) < 2 * self.root_depth
-            && !outlook.is_exhaustive;
+        let Some(margin) = G::SELECTIVITY.singular else { return extend(0) };
+        let applies =
+            depth >= SINGULAR_DEPTH && (ply as i32) < 2 * self.root_depth && !outlook.is_exhaustive;
         let is_sound =
             |e: &Entry| e.depth >= depth - 3 && e.bound != Bound::Upper && !is_decisive(e.score);
         let Some(entry) = outlook.entry.filter(|entry| applies && is_sound(entry)) else {
             return extend(0);
         };
-        let beta = entry.score - 3 * depth / 2;
+        let beta = entry.score - margin * depth / 16;
         self.frames[ply].excluded = mv;
         let score = self.search::<G, false>(
             game,
@@ -212,7 +212,7 @@ impl Searcher<'_> {
         )?;
         self.frames[ply].excluded = Move::NONE;
         match score {
-            _ if score < beta - 25 && !PV && (ply as i32) < self.root_depth => extend(2),
+            _ if score < beta - margin && !PV && (ply as i32) < self.root_depth => extend(2),
             _ if score < beta => extend(1),
             _ if beta >= call.beta && !PV && !is_decisive(call.beta) => Some(Verdict::Cut(beta)),
             _ => extend(-i32::from(entry.score >= call.beta)),
