@@ -67,6 +67,11 @@ pub trait Heuristics: Game {
         false
     }
 
+    /// Whether a legal move looks as if it forces the reply. Such moves are seldom skipped.
+    fn is_forcing(&self, _mv: Move) -> bool {
+        false
+    }
+
     /// Whether a move gains at least `threshold` once the exchanges that it starts are over.
     fn gains(&self, _mv: Move, threshold: Score) -> bool {
         threshold <= 0

@@ -1,13 +1,36 @@
 //! What chess tells alpha-beta. Captures and queenings are noisy, and a check forces.
 
-use cozy_chess::{BitBoard, Piece, PieceMoves, Rank};
+use cozy_chess::{
+    BitBoard, Piece, PieceMoves, Rank, get_bishop_moves, get_knight_moves, get_pawn_attacks,
+    get_rook_moves,
+};
 
 use super::exchange::{WORTH, gains};
 use super::moves::{decode, encode, is_capture, piece_index};
 use super::{Chess, FIFTY_MOVES, State, evaluation};
 use crate::game::{Heuristics, Move, Probe, Score, Selectivity};
 
+/// What a check adds to a quiet move's history.
+const CHECK_RANK: i32 = 8000;
+
 impl Chess {
+    /// For each piece, the squares from which it would check.
+    #[inline(always)]
+    fn checking_squares(&self) -> [BitBoard; 6] {
+        let (board, them) = (self.board(), !self.board().side_to_move());
+        let (king, occupied) = (board.king(them), board.occupied());
+        let (diagonal, straight) =
+            (get_bishop_moves(king, occupied), get_rook_moves(king, occupied));
+        [
+            get_pawn_attacks(king, them),
+            get_knight_moves(king),
+            diagonal,
+            straight,
+            diagonal | straight,
+            BitBoard::EMPTY,
+        ]
+    }
+
     /// The targets of `moves` that are captures or promotions.
     #[inline(always)]
     fn noisy_targets(&self, moves: PieceMoves) -> BitBoard {
@@ -78,13 +101,17 @@ impl Heuristics for Chess {
     #[inline(always)]
     fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
         let last_rank = Rank::Eighth.relative_to(self.board().side_to_move()).bitboard();
+        let checks = self.checking_squares();
         self.board().generate_moves(
             #[inline(always)]
             |moves| {
                 let mv =
                     |to, promotion| encode(cozy_chess::Move { from: moves.from, to, promotion });
                 for to in moves.to ^ self.noisy_targets(moves) {
-                    visit(mv(to, None), 0);
+                    visit(
+                        mv(to, None),
+                        CHECK_RANK * i32::from(checks[moves.piece as usize].has(to)),
+                    );
                 }
                 if moves.piece == Piece::Pawn {
                     for to in moves.to & last_rank {
@@ -105,6 +132,13 @@ impl Heuristics for Chess {
             Some(piece) => piece == Piece::Queen,
             None => is_capture(self.board(), mv),
         }
+    }
+
+    /// Discovered checks are missed.
+    #[inline(always)]
+    fn is_forcing(&self, mv: Move) -> bool {
+        let mv = decode(mv);
+        self.checking_squares()[piece_index(self.board(), mv.from) % 6].has(mv.to)
     }
 
     #[inline(always)]

@@ -63,7 +63,11 @@ fn lateness(depth: i32, count: i32) -> i32 {
 /// The reduction of the root's `count`th move.
 pub fn root_reduction<G: Searchable>(game: &G, mv: Move, depth: i32, count: i32) -> i32 {
     let is_exhaustive = game.plies_left().is_some_and(|plies| depth >= plies as i32);
-    let applies = G::SELECTIVITY.reductions && !is_exhaustive && count > 2 && !game.is_noisy(mv);
+    let applies = G::SELECTIVITY.reductions
+        && !is_exhaustive
+        && count > 2
+        && !game.is_noisy(mv)
+        && !game.is_forcing(mv);
     if applies { (lateness(depth, count) / PLY - 1).min(depth - 2) } else { 0 }
 }
 
@@ -147,6 +151,8 @@ impl Searcher<'_> {
         }
         let (rules, depth, frame) = (G::SELECTIVITY, call.depth, &self.frames[call.ply]);
         let is_quiet = !game.is_noisy(mv);
+        let is_forcing = game.is_forcing(mv);
+        let may_skip = may_skip && !(is_forcing && depth > 1);
         let history = if is_quiet { self.history.of_quiet(game, mv, frame.recent) } else { 0 };
         let mut reduction = 0;
         if rules.reductions && !outlook.is_exhaustive {
@@ -177,7 +183,8 @@ impl Searcher<'_> {
         }
 
         if reduction != 0 {
-            let eases = i32::from(PV) + i32::from(!is_quiet) + i32::from(mv == frame.killer);
+            let eases =
+                i32::from(PV) + i32::from(!is_quiet) + i32::from(mv == frame.killer || is_forcing);
             reduction += PLY * (i32::from(call.expects_cut) - eases);
             reduction += PLY / 2 * i32::from(!outlook.is_improving);
         }

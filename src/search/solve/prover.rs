@@ -6,6 +6,9 @@ use crate::game::{Move, Probe, Score, Searchable};
 use crate::search::budget::Meter;
 use crate::search::cpu;
 
+/// Positions with at most this many plies left use the small part of the table.
+const NEAR_END: u32 = 20;
+
 /// A move that only a search can settle.
 #[derive(Clone, Copy)]
 struct Child {
@@ -50,7 +53,8 @@ impl<'a> Prover<'a> {
 
     #[inline(always)]
     fn place<G: Searchable>(&self, game: &G) -> Option<Place> {
-        Some(self.table?.place::<G>(game.key()?))
+        let is_near_end = game.plies_left().is_some_and(|plies| plies <= NEAR_END);
+        Some(self.table?.place::<G>(game.key()?, is_near_end))
     }
 
     #[inline(always)]

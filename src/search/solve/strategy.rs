@@ -45,4 +45,4 @@ impl Question {
 }
 
 /// Tests that would look nearer than this to the end of the game cost as much as the full search.
-const QUICK_MARGIN: Score = 12;
+const QUICK_MARGIN: Score = 6;

@@ -15,6 +15,10 @@ const TAG_BITS: u32 = 42;
 /// The widest key for which that is the whole tag, given at least 2¹⁴ buckets.
 const NARROW_KEY_BITS: u32 = TAG_BITS + 14;
 
+/// The first buckets are kept for positions near the end of the game. Those are many and cheap to
+/// solve again, so they are worth storing only where the processor's cache can hold them.
+const NEAR_BUCKETS: usize = 1 << 15;
+
 /// Where a position's entry belongs.
 #[derive(Clone, Copy)]
 pub struct Place {
@@ -69,7 +73,7 @@ impl ProofTable {
 
     /// Finds the place for `key`, and starts to load it.
     #[inline(always)]
-    pub fn place<G: Exact>(&self, key: u128) -> Place {
+    pub fn place<G: Exact>(&self, key: u128, is_near_end: bool) -> Place {
         const ODD: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
         let (top, tag) = if is_narrow::<G>() {
             let mixed = (key as u64).wrapping_mul(ODD as u64);
@@ -78,7 +82,12 @@ impl ProofTable {
             let mixed = key.wrapping_mul(ODD);
             ((mixed >> 48) as u64, [mixed as u64, (mixed >> TAG_BITS) as u64])
         };
-        let bucket = ((u128::from(top) * self.0.len() as u128) >> 64) as u32;
+        let (first, count) = match self.0.len().saturating_sub(NEAR_BUCKETS) {
+            ..NEAR_BUCKETS => (0, self.0.len()),
+            _ if is_near_end => (0, NEAR_BUCKETS),
+            others => (NEAR_BUCKETS, others),
+        };
+        let bucket = first as u32 + ((u128::from(top) * count as u128) >> 64) as u32;
         cpu::prefetch(&self.0[bucket as usize]);
         Place { bucket, tag: [tag[0] & ((1 << TAG_BITS) - 1), tag[1]] }
     }
