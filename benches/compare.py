@@ -17,6 +17,14 @@ def main() -> None:
     parser.add_argument("--pons", type=Path, help="the folder with Pons' Test_L*_R* files")
     parser.add_argument("--only", choices=PARTS, help="run one part")
     parser.add_argument("--plyad", type=Path, help="the binary (default: build one for release)")
+    parser.add_argument(
+        "--peer",
+        nargs=3,
+        action="append",
+        default=[],
+        metavar=("GAME", "ALGORITHM", "COMMAND"),
+        help="a program that prints its simulations per second",
+    )
     args = parser.parse_args()
     parts = [args.only] if args.only else PARTS
     if "solving" in parts and not args.pons:
@@ -28,7 +36,7 @@ def main() -> None:
     if "solving" in parts:
         solving.run(binary, args.pons)
     if "simulating" in parts:
-        simulating.run(binary)
+        simulating.run(binary, args.peer)
     if "responding" in parts:
         responding.run(binary)
 

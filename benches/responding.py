@@ -10,6 +10,7 @@ from harness import Plyad, heading, row
 ALGORITHMS = ["auto", "minimax", "alphabeta", "montecarlo", "mcts"]
 # Each game has first moves after which no algorithm ends a search by itself.
 GAMES = {
+    "go": ["D4", "Q16", "C4", "K10"],
     "chess": ["e2e4", "d2d4", "c2c4", "g1f3"],
     "connect4": ["2", "3", "4", "5", "6"],
     "mnk:15x15x5": ["h8", "g7", "e9", "k6", "h4"],

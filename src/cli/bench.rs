@@ -16,8 +16,8 @@ enum Until {
 
 use Until::{Depth, Simulations, Solved};
 
-/// The game, the algorithm, the moves from the start, and the limit. MCTS is given positions that
-/// it proves before its limit, or its count would say nothing.
+/// The game, the algorithm, the moves from the start, and the limit. Only a search that ends before
+/// its count of simulations adds to the signature; the others show the speed.
 const SEARCHES: &[(&str, &str, &str, Until)] = &[
     ("chess", "alphabeta", "e2e4 e7e5 g1f3 b8c6 f1b5 a7a6 b5a4 g8f6 e1g1 f8e7", Depth(14)),
     ("chess", "alphabeta", "d2d4 d7d5 c2c4 e7e6 b1c3 g8f6 c4d5 e6d5 c1g5 c7c6 d1c2", Depth(14)),
@@ -31,6 +31,7 @@ const SEARCHES: &[(&str, &str, &str, Until)] = &[
     ("connect4", "auto", "4 4 4 4 4 1 5 3", Solved),
     ("connect4:9x7", "alphabeta", "5", Depth(12)),
     ("connect4:5x4", "mcts", "3 3 3 3", Simulations(1_000_000)),
+    ("go:9", "mcts", "E5", Simulations(5_000)),
     ("connect4", "montecarlo", "", Simulations(200_000)),
 ];
 

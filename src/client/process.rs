@@ -54,6 +54,12 @@ pub fn exit_on_interrupt(farewell: impl Fn() + Send + 'static) -> Result<()> {
 pub struct Launch(Vec<std::ffi::OsString>);
 
 impl Launch {
+    /// The same, with more arguments.
+    pub fn with(mut self, arguments: impl Iterator<Item = String>) -> Self {
+        self.0.extend(arguments.map(Into::into));
+        self
+    }
+
     /// This very program.
     pub fn plyad() -> Result<Self> {
         Ok(Self(vec![std::env::current_exe().context("cannot find my own program")?.into()]))

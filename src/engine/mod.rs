@@ -7,13 +7,13 @@ mod task;
 
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
-pub use options::{Declaration, Kind, algorithm_names};
+pub use options::{Declaration, Kind, algorithm_names, read_komi};
 pub use position::Position;
 pub use task::Task;
 
-use crate::game::{Style, quote};
+use crate::game::{Side, Style, quote};
 use crate::search::{Algorithm, Limits, Memory};
 use options::Options;
 
@@ -48,6 +48,21 @@ impl Engine {
         }
     }
 
+    /// The name of the game, in lower case.
+    pub fn game(&self) -> &str {
+        &self.options.game
+    }
+
+    /// The second player's compensation, in half points.
+    pub fn komi(&self) -> i32 {
+        self.options.komi
+    }
+
+    /// The chance of winning, in percent, below which to resign where the protocol can.
+    pub fn resigns_below(&self) -> u32 {
+        self.options.resign
+    }
+
     /// How the client wants moves written.
     pub fn style(&self) -> Style {
         self.options.style
@@ -78,6 +93,18 @@ impl Engine {
         Ok(notices)
     }
 
+    /// Plays a move for `side`, whoever's turn it was.
+    pub fn impose(&mut self, side: Side, text: &str) -> Result<()> {
+        self.position = Ok(self.position()?.impose(side, text)?);
+        Ok(())
+    }
+
+    /// Makes it the turn of `side`.
+    pub fn give_turn(&mut self, side: Side) -> Result<()> {
+        self.position = Ok(self.position()?.with_turn(side));
+        Ok(())
+    }
+
     /// Records that the client meant to change the position, and failed. Until it succeeds, it
     /// gets this error in place of an answer about the wrong position.
     pub fn lose_position(&mut self, error: &anyhow::Error) {
@@ -103,10 +130,21 @@ impl Engine {
     }
 
     fn set_game(&mut self, name: &str, drops: bool) -> Result<()> {
-        self.start = registry::start_of(name)?;
+        self.start = registry::start_of(name)?.with_komi(self.options.komi);
         self.options.game = name.to_ascii_lowercase();
         self.options.style.drops = drops;
         self.new_game();
+        Ok(())
+    }
+
+    fn set_komi(&mut self, text: &str) -> Result<()> {
+        let refusal = || format!("Komi takes a number from -1000 to 1000, not {}", quote(text));
+        self.options.komi = read_komi(text).with_context(refusal)?;
+        self.start = self.start.with_komi(self.options.komi);
+        if let Ok(position) = &self.position {
+            self.position = Ok(position.with_komi(self.options.komi));
+        }
+        self.forget();
         Ok(())
     }
 

@@ -23,6 +23,12 @@ pub fn algorithm_names() -> [&'static str; 5] {
     ALGORITHMS.map(|(name, _)| name)
 }
 
+/// A komi in half points. Only its side of a whole number matters, so 6.75 is as good as 6.5.
+pub fn read_komi(text: &str) -> Option<i32> {
+    let points = text.parse::<f64>().ok().filter(|points| points.abs() <= 1000.0)?;
+    Some((points.floor() + points.ceil()) as i32)
+}
+
 /// The options' values.
 pub struct Options {
     pub game: String,
@@ -31,12 +37,16 @@ pub struct Options {
     pub hash: usize,
     pub ponder: bool,
     pub show_wdl: bool,
+    /// In half points.
+    pub komi: i32,
+    /// In percent.
+    pub resign: u32,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let (game, style, search) = (DEFAULT_GAME.into(), Style::default(), Settings::default());
-        Self { game, style, search, hash: 64, ponder: false, show_wdl: false }
+        Self { game, style, search, hash: 64, ponder: false, show_wdl: false, komi: 15, resign: 5 }
     }
 }
 
@@ -81,7 +91,7 @@ impl Engine {
     /// Every option, with its present value.
     pub fn declarations(&self) -> Vec<Declaration> {
         use Kind::{Button, Check, Combo, Spin, Text};
-        let Options { game, search, hash, ponder, show_wdl, style } = &self.options;
+        let Options { game, search, hash, ponder, show_wdl, style, komi, resign } = &self.options;
         let variant = VARIANTS.iter().position(|name| *name == game.replace("connect4", "cfour"));
         let overhead = search.overhead.as_millis() as u64;
         #[rustfmt::skip]
@@ -112,6 +122,8 @@ impl Engine {
                 |e, n| put(&mut e.options.search.skill, n as u32))),
             ("UCI_Chess960", Check(style.chess960, |e, on| e.options.style.chess960 = on)),
             ("UCI_ShowWDL", Check(*show_wdl, |e, on| e.options.show_wdl = on)),
+            ("Komi", Text((f64::from(*komi) / 2.0).to_string(), Self::set_komi)),
+            ("Resign", Spin((*resign).into(), [0, 50], |e, n| put(&mut e.options.resign, n as u32))),
         ];
         options.into_iter().map(|(name, kind)| Declaration { name, kind }).collect()
     }

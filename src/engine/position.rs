@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 
-use crate::game::{Move, Notation, Outcome, Searchable, Side, Style, quote};
+use crate::game::{Judgement, Move, Notation, Outcome, Searchable, Side, Style, quote};
 use crate::search::{self, Algorithm, Answer, Context, Limits, Memory, Request, Settings, Signals};
 
 /// A position, with the moves that led to it. It never changes, so threads can share it.
@@ -17,6 +17,21 @@ pub trait Position: Send + Sync {
         style: Style,
         notices: &mut Vec<String>,
     ) -> Result<Arc<dyn Position>>;
+
+    /// This position after a move by `side`, whoever's turn it was.
+    fn impose(&self, side: Side, text: &str) -> Result<Arc<dyn Position>>;
+
+    /// This position with `side` to move.
+    fn with_turn(&self, side: Side) -> Arc<dyn Position>;
+
+    /// This position under another komi.
+    fn with_komi(&self, half_points: i32) -> Arc<dyn Position>;
+
+    /// See [`Notation::judge`].
+    fn judge(&self) -> Option<Judgement>;
+
+    /// The name of each of `moves`, as played here.
+    fn name_each(&self, moves: &[Move], style: Style) -> Vec<String>;
 
     /// Whose turn it is.
     fn side_to_move(&self) -> Side;
@@ -66,6 +81,7 @@ pub fn start<G: Searchable + Notation>(game: G) -> Arc<dyn Position> {
     Arc::new(Played { origin: game.clone(), game, moves: Vec::new() })
 }
 
+#[derive(Clone)]
 struct Played<G> {
     game: G,
     /// The position before `moves`.
@@ -77,10 +93,21 @@ fn names<G: Notation>(start: &G, moves: &[Move], name: impl Fn(&G, Move) -> Stri
     let mut game = start.clone();
     let name_and_make = |&mv| {
         let name = name(&game, mv);
-        game.make(mv);
+        game.advance(mv);
         name
     };
     moves.iter().map(name_and_make).collect()
+}
+
+impl<G: Notation> Played<G> {
+    /// Moves no longer lead here once the turn has changed hands without one.
+    fn turned(&self, side: Side) -> Self {
+        let mut played = self.clone();
+        if played.game.give_turn(side) {
+            (played.origin, played.moves) = (played.game.clone(), Vec::new());
+        }
+        played
+    }
 }
 
 impl<G: Searchable + Notation> Position for Played<G> {
@@ -101,10 +128,37 @@ impl<G: Searchable + Notation> Position for Played<G> {
         for (text, ply) in moves.split_whitespace().zip(1..) {
             let context = || format!("illegal move {} at ply {ply}", quote(text));
             let mv = played.read_move(text).with_context(context)?;
-            played.game.make(mv);
+            played.game.advance(mv);
             played.moves.push(mv);
         }
         Ok(Arc::new(played))
+    }
+
+    fn impose(&self, side: Side, text: &str) -> Result<Arc<dyn Position>> {
+        let mut played = self.turned(side);
+        ensure!(played.game.has_moves(), "the game is over");
+        let mv = played.game.read_imposed_move(text)?;
+        played.game.advance(mv);
+        played.moves.push(mv);
+        Ok(Arc::new(played))
+    }
+
+    fn with_turn(&self, side: Side) -> Arc<dyn Position> {
+        Arc::new(self.turned(side))
+    }
+
+    fn with_komi(&self, half_points: i32) -> Arc<dyn Position> {
+        let mut played = self.clone();
+        played.game.set_komi(half_points);
+        Arc::new(played)
+    }
+
+    fn judge(&self) -> Option<Judgement> {
+        self.game.judge()
+    }
+
+    fn name_each(&self, moves: &[Move], style: Style) -> Vec<String> {
+        moves.iter().map(|&mv| self.game.move_name(mv, style)).collect()
     }
 
     fn side_to_move(&self) -> Side {

@@ -10,13 +10,13 @@ use nom::{IResult, Parser};
 
 use super::position::{Position, start};
 use crate::game::quote;
-use crate::games::{Chess, Connect4, Mnk};
+use crate::games::{Chess, Connect4, Go, Mnk};
 
 /// The game that the engine starts on.
 pub const DEFAULT_GAME: &str = "chess";
 /// The games that GUIs know as variants of chess.
 pub const VARIANTS: &[&str] = &["chess", "tictactoe", "cfour"];
-const FORMS: &str = "chess, tictactoe, mnk:WxHxK or connect4[:WxH]";
+const FORMS: &str = "chess, tictactoe, mnk:WxHxK, connect4[:WxH] or go[:N]";
 
 /// The start of the game called `name`, such as `connect4:8x7`.
 pub fn start_of(name: &str) -> Result<Arc<dyn Position>> {
@@ -37,6 +37,8 @@ fn look_up(name: &str) -> Result<Arc<dyn Position>> {
             start(Connect4::<u64>::new(width, height)?)
         }
         ("connect4" | "cfour", &[width, height]) => start(Connect4::<u128>::new(width, height)?),
+        ("go", []) => start(Go::new(19)?),
+        ("go", &[size]) => start(Go::new(size)?),
         _ => bail!("expected {FORMS}"),
     })
 }

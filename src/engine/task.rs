@@ -16,7 +16,8 @@ pub struct Task {
     pub position: Arc<dyn Position>,
     /// For how long.
     pub limits: Limits,
-    settings: Settings,
+    /// How.
+    pub settings: Settings,
     only: Vec<Move>,
     memory: Arc<Mutex<Memory>>,
 }

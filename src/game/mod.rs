@@ -12,11 +12,12 @@ mod rules;
 pub mod score;
 mod selectivity;
 mod tuning;
+mod vertex;
 
 pub use exact::Exact;
 pub use heuristics::{Heuristics, Probe};
 pub use notation::{Notation, Style, quote};
-pub use playout::{Playout, Policy};
+pub use playout::{Guidance, Playout, Policy, Rave};
 pub use random::{Random, scramble};
 pub use rules::{Game, Move, Outcome, Side};
 pub use score::{Proof, Score, Value};
@@ -24,6 +25,7 @@ pub use selectivity::Selectivity;
 pub use tuning::Term;
 #[cfg(feature = "tune")]
 pub use tuning::{Features, Tunable};
+pub use vertex::{Fate, Judgement, Vertex};
 
 /// A game that all the algorithms can search.
 pub trait Searchable: Exact + Playout {}

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Game, Move};
+use super::{Game, Judgement, Move, Side};
 
 /// The client's preferences, where a game has more than one way to write something.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +24,25 @@ pub trait Notation: Game {
 
     /// The legal move that `text` names. There must be a legal move.
     fn read_move(&self, text: &str) -> Result<Move>;
+
+    /// The same for a client that keeps the rules itself, and may allow a little more.
+    fn read_imposed_move(&self, text: &str) -> Result<Move> {
+        self.read_move(text)
+    }
+
+    /// Makes it the turn of `side`, and resumes a game that passes have ended, if the game has
+    /// such things. Says whether that changed the position.
+    fn give_turn(&mut self, _side: Side) -> bool {
+        false
+    }
+
+    /// Sets the second player's compensation, in half points, if the game has one.
+    fn set_komi(&mut self, _half_points: i32) {}
+
+    /// The score as players would agree on it, in a game of territory.
+    fn judge(&self) -> Option<Judgement> {
+        None
+    }
 
     /// The name of a legal move.
     fn move_name(&self, mv: Move, style: Style) -> String;

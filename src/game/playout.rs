@@ -11,8 +11,49 @@ pub enum Policy {
     Uniform,
 }
 
+/// The mechanisms of MCTS that a game turns on. `Policy::Uniform` turns them off again.
+#[derive(Clone, Copy, Debug)]
+pub struct Guidance {
+    /// Whether MCTS plays this game better than alpha-beta does.
+    pub is_strongest: bool,
+    /// Select by RAVE and priors instead of UCT.
+    pub rave: Option<Rave>,
+}
+
+/// Rapid action value estimation: a move is credited with every simulation in which its side
+/// played it, however much later. The playout must leave its moves in its scratch space.
+#[derive(Clone, Copy, Debug)]
+pub struct Rave {
+    /// More than any move's number.
+    pub moves: usize,
+    /// A move, such as a pass, whose worth at one time says nothing of its worth at another.
+    pub timely: Move,
+    /// The visits at which a move's own results count as much as those credited to it.
+    pub equivalence: f32,
+    /// The visits of a node over which the priors of its moves fade.
+    pub prior_life: f32,
+}
+
 /// Simulation for the Monte Carlo searches.
 pub trait Playout: Game {
+    /// How MCTS is to search.
+    const GUIDANCE: Guidance = Guidance { is_strongest: false, rave: None };
+
+    /// The visits that a leaf needs before it gets children, under `Policy::Informed`.
+    fn expands_after(&self) -> u32 {
+        1
+    }
+
+    /// For RAVE: every legal move, with what it seems to add to the chance of winning, from -1 to 1.
+    fn priors(&self, mut visit: impl FnMut(Move, f32)) {
+        self.legal_moves(|mv| visit(mv, 0.0));
+    }
+
+    /// A legal move that admits defeat, for when playing on would only waste the opponent's time.
+    fn concession(&self) -> Option<Move> {
+        None
+    }
+
     /// Plays to the end. `moves` is scratch space. The position is spent afterwards: it may only
     /// be overwritten, so a game can skip whatever upkeep a playout does not need.
     fn playout(&mut self, _policy: Policy, random: &mut Random, moves: &mut Vec<Move>) -> Outcome {
@@ -22,7 +63,7 @@ pub trait Playout: Game {
             }
             moves.clear();
             self.legal_moves(|mv| moves.push(mv));
-            self.make(moves[random.below(moves.len())]);
+            self.advance(moves[random.below(moves.len())]);
         }
     }
 }

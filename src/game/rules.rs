@@ -80,6 +80,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Plays a legal move.
     fn make(&mut self, mv: Move) -> Self::Undo;
 
+    /// Plays a legal move that will not be taken back, which may be cheaper.
+    #[inline(always)]
+    fn advance(&mut self, mv: Move) {
+        self.make(mv);
+    }
+
     /// Takes back the last move made.
     fn unmake(&mut self, mv: Move, undo: Self::Undo);
 

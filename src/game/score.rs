@@ -102,6 +102,11 @@ impl Value {
         Self::Estimate((400.0 * libm::log10(rate / (1.0 - rate))).round() as Score)
     }
 
+    /// The expected result between 0 and 1: the inverse of [`from_win_rate`](Self::from_win_rate).
+    pub fn win_rate(self) -> f64 {
+        1.0 / (1.0 + libm::exp10(-f64::from(self.score()) / 400.0))
+    }
+
     /// The chances of a win, a draw and a loss, in thousandths. The curve for estimates is fitted
     /// to Plyad's own chess games.
     pub fn chances(self) -> [u32; 3] {

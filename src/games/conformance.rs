@@ -189,3 +189,12 @@ fn chess() {
         conforms(read(fen), &counts, 4);
     }
 }
+
+#[test]
+fn go() {
+    // Before any capture, each move takes a point or passes, and two passes end the game.
+    conforms(Go::new(9).unwrap(), &[82, 81 * 81 + 82], 2);
+    for (size, games) in [(2, 30), (3, 30), (5, 20)] {
+        conforms(Go::new(size).unwrap(), &[(size * size + 1).into()], games);
+    }
+}

@@ -4,9 +4,11 @@ mod chess;
 #[cfg(test)]
 mod conformance;
 mod connect4;
+mod go;
 mod grid;
 mod mnk;
 
 pub use chess::Chess;
 pub use connect4::Connect4;
+pub use go::Go;
 pub use mnk::Mnk;

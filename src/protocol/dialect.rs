@@ -48,6 +48,11 @@ pub trait Dialect {
     /// Whether `line` acts at once during a search.
     fn urgency(&self, line: &Line) -> Option<Urgent>;
 
+    /// Whether any line at all ends a search that has no end of its own.
+    fn yields_to_any_input(&self) -> bool {
+        false
+    }
+
     /// Carries out a command whose turn has come.
     fn execute(&mut self, line: &Line, engine: &mut Engine, out: &mut Output) -> Next;
 

@@ -4,6 +4,7 @@
 //! between them alone writes the output.
 
 mod dialect;
+mod gtp;
 mod input;
 mod output;
 mod session;
@@ -19,4 +20,6 @@ pub enum Protocol {
     Uci,
     /// The Universal Game Interface.
     Ugi,
+    /// The Go Text Protocol.
+    Gtp,
 }

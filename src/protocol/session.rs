@@ -10,9 +10,10 @@ use anyhow::{Context, Result, anyhow};
 
 use super::Protocol;
 use super::dialect::{Dialect, Done, Next, Urgent, Work};
+use super::gtp::{self, Gtp};
 use super::input::{Input, Line, read_stdin};
 use super::output::Output;
-use super::uci::Uci;
+use super::uci::{self, Uci};
 use crate::engine::{Engine, Task};
 use crate::search::{Report, Signals, thread_builder};
 
@@ -50,6 +51,8 @@ impl Running {
 struct Session {
     engine: Engine,
     dialect: Box<dyn Dialect>,
+    /// Whether a command that only one dialect has, or the command line, has chosen it.
+    is_dialect_chosen: bool,
     batch: bool,
     out: Output,
     events: Sender<Event>,
@@ -68,14 +71,18 @@ struct Session {
 }
 
 /// Serves stdin and stdout until the client quits or the input ends.
-pub fn serve(engine: Engine, mode: Mode) -> Result<()> {
+pub fn serve(mut engine: Engine, mode: Mode) -> Result<()> {
     let (events, inbox) = channel();
     let from_reader = events.clone();
     let read = move || read_stdin(|input| from_reader.send(Event::Input(input)).ok());
     thread::Builder::new().name("reader".into()).spawn(read)?;
     let session = Session {
+        dialect: match mode.protocol {
+            Some(Protocol::Gtp) => Box::new(Gtp::new(&mut engine, mode.batch)),
+            _ => Box::new(Uci::new(mode)),
+        },
         engine,
-        dialect: Box::new(Uci::new(mode)),
+        is_dialect_chosen: mode.protocol.is_some(),
         batch: mode.batch,
         out: Output::default(),
         events,
@@ -139,6 +146,13 @@ impl Session {
     }
 
     fn execute(&mut self, line: &Line) {
+        if !self.is_dialect_chosen && !line.is_remark() {
+            let is_gtp = gtp::recognises(&line.text);
+            self.is_dialect_chosen = is_gtp || uci::recognises(&line.text);
+            if is_gtp {
+                self.dialect = Box::new(Gtp::new(&mut self.engine, self.batch));
+            }
+        }
         match self.dialect.execute(line, &mut self.engine, &mut self.out) {
             Next::Listen => {}
             Next::Start(work) => self.start(work, line),
@@ -181,6 +195,9 @@ impl Session {
 
     fn answer_if_due(&mut self) {
         let Some(running) = &mut self.running else { return };
+        if running.is_held() && self.dialect.yields_to_any_input() && !self.waiting.is_empty() {
+            running.signals.stop();
+        }
         if running.is_held() && (self.closed || self.flooded) {
             if !self.closed {
                 let error = anyhow!("over 8 MiB of commands are waiting, so the search is stopped");

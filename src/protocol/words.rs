@@ -37,6 +37,13 @@ pub fn keyword<'a>(name: &str) -> impl Parser<&'a str, Output = &'a str, Error =
     verify(word, move |found: &str| found.eq_ignore_ascii_case(name))
 }
 
+/// One of the words of `table`, as its meaning.
+pub fn one_of<'a, T: Copy>(table: &[(&str, T)]) -> impl FnMut(&'a str) -> Parsed<'a, T> {
+    let meaning =
+        |text: &str| Some(table.iter().find(|(name, _)| name.eq_ignore_ascii_case(text))?.1);
+    move |input| map_opt(word, meaning).parse(input)
+}
+
 /// A word that is a number.
 pub fn number<T: FromStr>(input: &str) -> Parsed<'_, T> {
     map_opt(word, |text| text.parse().ok()).parse(input)

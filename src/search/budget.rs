@@ -78,10 +78,14 @@ impl Budget<'_> {
         self.spent.load(Relaxed)
     }
 
-    /// Whether `share` of the ordinary time for a move is used up.
+    /// The share of the ordinary time for a move that is used up, if there is such a time.
+    pub fn share_used(&self) -> Option<f64> {
+        Some(self.used(Instant::now())?.as_secs_f64() / self.time.soft?.as_secs_f64().max(1e-9))
+    }
+
+    /// Whether `share` of that time is used up.
     pub fn is_past(&self, share: f64) -> bool {
-        let used = self.used(Instant::now());
-        self.time.soft.zip(used).is_some_and(|(soft, used)| used >= soft.mul_f64(share))
+        self.share_used().is_some_and(|used| used >= share)
     }
 
     fn used(&self, now: Instant) -> Option<Duration> {

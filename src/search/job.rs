@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::budget::{Budget, Signals};
 use super::{FULL_SKILL, Goal, Limits, Line, Memory, Report, root};
 use crate::game::score::MAX_PLY;
-use crate::game::{Move, Policy, Proof, Random, Searchable, Value, scramble};
+use crate::game::{Move, Playout, Policy, Proof, Random, Searchable, Value, scramble};
 
 /// A way to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,13 @@ pub enum Algorithm {
     MonteCarlo,
     /// Monte Carlo tree search.
     Mcts,
+}
+
+impl Algorithm {
+    /// `Auto` means MCTS in a game where that is the strongest.
+    pub(super) fn resolved<G: Playout>(self) -> Self {
+        if self == Self::Auto && G::GUIDANCE.is_strongest { Self::Mcts } else { self }
+    }
 }
 
 /// How to search.
@@ -45,6 +52,8 @@ pub struct Settings {
     pub skill: u32,
     /// It varies the mistakes of a low skill from game to game.
     pub games_begun: usize,
+    /// If set, MCTS reports by the clock instead of by its count.
+    pub report_interval: Option<Duration>,
 }
 
 impl Default for Settings {
@@ -59,6 +68,7 @@ impl Default for Settings {
             overhead: Duration::from_millis(10),
             skill: FULL_SKILL,
             games_begun: 0,
+            report_interval: None,
         }
     }
 }
@@ -131,9 +141,9 @@ impl<'a, G: Searchable> Job<'a, G> {
         }
     }
 
-    /// The budget of a search that counts simulations, and can stop at any moment.
+    /// The budget of a search that counts simulations.
     pub fn simulation_budget(&self) -> Budget<'_> {
-        self.budget().ordinary().at_most(self.request.limits.simulations().unwrap_or(u64::MAX))
+        self.budget().at_most(self.request.limits.simulations().unwrap_or(u64::MAX))
     }
 
     /// The most plies to look ahead.

@@ -50,6 +50,8 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// The time for this move.
     pub movetime: Option<Duration>,
+    /// Whether `movetime` is a deadline to keep clear of, rather than a time to fill.
+    pub thrifty: bool,
     /// The time for the rest of the game.
     pub clock: Option<Clock>,
     /// Whether to answer only when stopped.
@@ -78,9 +80,10 @@ impl Limits {
     pub(super) fn allowance(&self, overhead: Duration, plies_left: Option<u32>) -> Allowance {
         let movetime = self.movetime.or(self.default_time()).unwrap_or(Duration::MAX);
         let Some(clock) = self.clock else {
-            return Allowance { soft: None, hard: movetime };
+            let soft = self.thrifty.then_some(movetime.saturating_sub(overhead));
+            return Allowance { soft, hard: soft.unwrap_or(movetime) };
         };
-        let moves = clock.moves_to_go.unwrap_or(EXPECTED_MOVES).min(2 * EXPECTED_MOVES);
+        let moves = clock.moves_to_go.unwrap_or(EXPECTED_MOVES).min(150);
         // Games that fill their board are mostly settled well before it is full.
         let moves = plies_left.map_or(moves, |plies| moves.min(plies / 4 + 2)).max(1);
         let available = clock.time.saturating_sub(overhead);

@@ -7,7 +7,7 @@ use super::alphabeta::Knowledge;
 use super::mcts::Forest;
 use super::pages::Pages;
 use super::solve::ProofTable;
-use crate::game::Exact;
+use crate::game::{Exact, Searchable};
 
 /// The tables or the trees of one game. Each is made when a search first asks for it.
 /// In a game with keys, the solver has three quarters of the allowance and alpha-beta the rest.
@@ -42,8 +42,8 @@ impl Memory {
 
     /// Touches the tables that `algorithm` will use. A virtual machine can take milliseconds over
     /// each new page, and a search would meet them all in its first few nodes.
-    pub fn warm_up<G: Exact>(&mut self, game: &G, algorithm: Algorithm) {
-        if matches!(algorithm, Algorithm::Auto | Algorithm::AlphaBeta)
+    pub fn warm_up<G: Searchable>(&mut self, game: &G, algorithm: Algorithm) {
+        if matches!(algorithm.resolved::<G>(), Algorithm::Auto | Algorithm::AlphaBeta)
             && !self.is_warm
             && let Ok((knowledge, proofs)) = self.tables(game)
         {

@@ -51,7 +51,7 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
         let mv = job.root.first().map(|line| line.moves[0]);
         return Ok(Answer::game_over(outcome, game.side_to_move(), mv));
     }
-    let mut answer = match (request.settings.algorithm, request.limits.goal) {
+    let mut answer = match (request.settings.algorithm.resolved::<G>(), request.limits.goal) {
         (Algorithm::Minimax, _) => minimax::search(&job),
         (Algorithm::MonteCarlo, _) => montecarlo::search(&job),
         (Algorithm::Mcts, _) => mcts::search(&job, memory)?,

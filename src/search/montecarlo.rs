@@ -19,7 +19,7 @@ fn simulate<G: Searchable>(job: &Job<G>, thread: usize, records: &mut [Record], 
         for (line, record) in job.root.iter().zip(&mut *records) {
             let Some(()) = meter.tick() else { return };
             game.clone_from(job.game);
-            game.make(line.moves[0]);
+            game.advance(line.moves[0]);
             let outcome = game.playout(job.request.settings.policy, &mut random, &mut scratch);
             record.games += 1;
             record.half_points += u64::from(outcome.half_points(job.game.side_to_move()));
@@ -38,7 +38,7 @@ pub fn search<G: Searchable>(job: &Job<G>) -> Answer {
     };
     let mut threads = records.iter_mut().enumerate();
     let first = threads.next().expect("there is a thread");
-    crew::run(job.simulation_budget(), threads, work, |meter| work(first, meter));
+    crew::run(job.simulation_budget().ordinary(), threads, work, |meter| work(first, meter));
 
     let average = |(index, line): (usize, &Line)| {
         let games: u64 = records.iter().map(|thread| thread[index].games).sum();

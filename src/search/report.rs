@@ -27,6 +27,8 @@ pub struct Report {
     pub elapsed: Duration,
     /// The best lines, the best first. There is at least one.
     pub lines: Vec<Line>,
+    /// From MCTS, the simulations behind each line.
+    pub visits: Vec<u64>,
 }
 
 impl Report {

@@ -35,5 +35,8 @@ pub fn choose(report: &mut Report, settings: Settings, random: &mut Random) {
     let chosen =
         appeals.enumerate().max_by_key(|&(_, appeal)| appeal).map_or(0, |(index, _)| index);
     report.lines[..=chosen].rotate_right(1);
+    if let Some(visits) = report.visits.get_mut(..=chosen) {
+        visits.rotate_right(1);
+    }
     report.lines.truncate(settings.lines);
 }

@@ -35,6 +35,10 @@ fn examples_in_the_protocol_reference() {
         let (sent, expected): (Vec<_>, Vec<_>) =
             block.lines().skip(1).partition(|l| l.starts_with("> "));
         let input: String = sent.iter().map(|line| format!("{}\n", &line[2..])).collect();
-        assert_eq!(run(&["--batch"], input).out.lines().collect::<Vec<_>>(), expected);
+        // A page cannot show the space that ends an empty GTP reply.
+        assert_eq!(
+            run(&["--batch"], input).out.lines().map(str::trim_end).collect::<Vec<_>>(),
+            expected
+        );
     }
 }

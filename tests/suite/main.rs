@@ -4,6 +4,7 @@ mod chess;
 mod command_line;
 mod driver;
 mod garbage;
+mod go;
 mod golden;
 mod matches;
 mod oracle;

@@ -2,7 +2,7 @@
 
 use crate::driver::{ALGORITHMS, Plyad, run};
 
-const GAMES: [&str; 4] = ["chess", "tictactoe", "connect4", "mnk:15x15x5"];
+const GAMES: [&str; 5] = ["chess", "go:5", "tictactoe", "connect4", "mnk:15x15x5"];
 
 /// The first words of the replies, without the reports on searches.
 fn gist(lines: &[String]) -> Vec<&str> {
@@ -33,8 +33,8 @@ fn every_algorithm_honours_every_limit() {
         }
         assert!(engine.go("nodes 777").number("nodes") <= 777, "{game} {algorithm}");
         let reply = engine.go("depth 2");
-        match algorithm {
-            "mcts" | "montecarlo" => assert!(reply.number("nodes") <= 400),
+        match (*game, algorithm) {
+            (_, "mcts" | "montecarlo") | ("go:5", "auto") => assert!(reply.number("nodes") <= 400),
             _ => assert_eq!(reply.number("depth"), 2),
         }
         let only = &moves[1..3];

@@ -61,7 +61,7 @@ pub struct Call {
     /// Call a draw once, after move 40, both have scored within this for five moves
     #[arg(long, value_name = "CP", value_parser = value_parser!(i32).range(0..))]
     pub draw: Option<i32>,
-    /// The file to add the games to [default: plyad-match.pgn for chess, else plyad-match.txt]
+    /// The file to add the games to [default: plyad-match.pgn for chess, .sgf for Go, else .txt]
     #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
@@ -116,6 +116,17 @@ impl Call {
     /// Chess is what engines play unless told otherwise, and its games are saved as PGN.
     pub(super) fn is_chess(&self) -> bool {
         self.game.eq_ignore_ascii_case("chess")
+    }
+
+    /// The board's size, if the game is Go, which GTP and SGF need to know.
+    pub(super) fn go_size(&self) -> Option<u8> {
+        let (family, size) = self.game.split_once(':').unwrap_or((&self.game, "19"));
+        size.parse().ok().filter(|_| family.eq_ignore_ascii_case("go"))
+    }
+
+    pub(super) fn komi(&self) -> &str {
+        let given = self.options.pairs.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("Komi"));
+        given.map_or("7.5", |(_, value)| value)
     }
 
     pub(super) fn is_chess960(&self) -> bool {

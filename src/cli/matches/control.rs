@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::client::GtpSpeaker;
 use crate::game::Side;
 use crate::protocol::Protocol;
 
@@ -82,6 +83,31 @@ impl Clocks {
         let to_go = |moves| format!(" movestogo {}", moves - self.moves_made[side.index()] % moves);
         let to_go = clock.moves.map(to_go).unwrap_or_default();
         format!("go {a}time {first} {b}time {second} {a}inc {increment} {b}inc {increment}{to_go}")
+    }
+
+    /// The GTP command that sets the limit. GTP has no increment, for which a
+    /// byo-yomi period of one stone stands in.
+    pub fn gtp_settings(&self) -> String {
+        let seconds = |time: Duration| time.as_secs_f64();
+        match self.control {
+            Control::Nodes(nodes) => format!("plyad-nodes {nodes}"),
+            Control::MoveTime(_) => format!("time_settings 0 {} 1", seconds(self.left[0])),
+            Control::Clock(TimeControl { time, increment, .. }) => {
+                format!(
+                    "time_settings {} {} {}",
+                    seconds(time),
+                    seconds(increment),
+                    u8::from(!increment.is_zero())
+                )
+            }
+        }
+    }
+
+    /// The GTP command that tells `side` its time, if it has a clock.
+    pub fn gtp_time_left(&self, side: Side) -> Option<String> {
+        let Control::Clock(clock) = self.control else { return None };
+        let time = self.left[side.index()].saturating_sub(clock.increment);
+        Some(format!("time_left {} {} 0", GtpSpeaker::colour(side), time.as_secs()))
     }
 
     /// The longest that `side` may take.

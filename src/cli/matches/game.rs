@@ -20,6 +20,7 @@ pub enum Fault {
 pub enum Ending {
     Rules,
     Adjudicated,
+    Resigned,
     /// The loser's fault, and what it did.
     Forfeit(Fault, String),
 }
@@ -66,6 +67,11 @@ impl Played {
         engine_of(side, self.number)
     }
 
+    /// The result as records write it.
+    pub fn result(&self) -> &'static str {
+        ["0-1", "1/2-1/2", "1-0"][self.outcome.half_points(Side::First) as usize]
+    }
+
     /// What the first engine earned.
     pub fn half_points(&self) -> u32 {
         self.outcome.half_points(Side::BOTH[self.number % 2])
@@ -84,12 +90,12 @@ fn contest(
     number: usize,
     Table { referee, players }: &mut Table,
 ) -> Result<(Outcome, Ending)> {
+    let mut clocks = Clocks::new(call.control(), call.margin);
     for side in Side::BOTH {
-        if let Err(silence) = players[engine_of(side, number)].new_game() {
+        if let Err(silence) = players[engine_of(side, number)].new_game(&clocks) {
             return Ok((Outcome::Win(!side), silence.into()));
         }
     }
-    let mut clocks = Clocks::new(call.control(), call.margin);
     let (mut side, mut scores) = (referee.side_to_move()?, Vec::new());
     loop {
         if let Some(outcome) = referee.outcome()? {
@@ -109,6 +115,9 @@ fn contest(
                 Fault::Overrun,
                 format!("took {took} ms, and had {had} with the --margin"),
             ));
+        }
+        if choice.best.eq_ignore_ascii_case("resign") {
+            return loses(Ending::Resigned);
         }
         if let Err(reason) = referee.play(&choice.best)? {
             return loses(Ending::Forfeit(

@@ -4,8 +4,10 @@ mod call;
 mod control;
 mod game;
 mod openings;
+mod pgn;
 mod player;
 mod record;
+mod sgf;
 mod standings;
 
 use std::io::{self, Write};
@@ -68,7 +70,12 @@ impl<'a> Table<'a> {
     fn new(call: &'a Call) -> Result<Self> {
         let mut referee = Referee::start(&Launch::plyad()?)?;
         let chess960 = call.is_chess960().to_string();
-        for (name, value) in [("Hash", "1"), ("Game", &call.game), ("UCI_Chess960", &chess960)] {
+        for (name, value) in [
+            ("Hash", "1"),
+            ("Game", &call.game),
+            ("UCI_Chess960", &chess960),
+            ("Komi", call.komi()),
+        ] {
             referee.set_option(name, value)?.map_err(wrong_call)?;
         }
         Ok(Self { referee, players: [Player::start(call, 0)?, Player::start(call, 1)?] })

@@ -23,6 +23,10 @@ impl Openings {
                 let setup =
                     positions::read(text, |setup| referee.set_up(setup)?.map_err(|e| anyhow!(e)))?;
                 ensure!(referee.outcome()?.is_none(), "the game is over");
+                ensure!(
+                    setup.fen.is_none() || call.go_size().is_none(),
+                    "Go openings must be moves, not a FEN"
+                );
                 let rights = referee.setup().fen.as_ref().and_then(|fen| fen.split(' ').nth(2));
                 let is_usual = !call.is_chess()
                     || rights.is_none_or(|rights| rights.chars().all(|c| "KQkq-".contains(c)));

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use super::call::{Call, Entrant};
 use super::control::Clocks;
 use crate::cli::{warn, wrong_call};
-use crate::client::{Choice, Launch, Setup, Silence, Speaker};
+use crate::client::{Choice, GtpSpeaker, Launch, Setup, Silence, Speaker};
 use crate::engine::algorithm_names;
 use crate::game::{Side, quote};
 use crate::protocol::Protocol;
@@ -15,23 +15,27 @@ use crate::protocol::Protocol;
 /// How long past its time an engine is waited for, to tell a late one from a hung one.
 const HANG: Duration = Duration::from_secs(2);
 
+enum Link {
+    Uci(Speaker),
+    Gtp(GtpSpeaker),
+}
+
 pub struct Player<'a> {
     call: &'a Call,
     entrant: Entrant<'a>,
     name: String,
-    engine: Option<Speaker>,
+    link: Option<Link>,
 }
 
 impl<'a> Player<'a> {
     /// Starts the call's first or second engine.
     pub fn start(call: &'a Call, index: usize) -> Result<Self> {
         let entrant = call.entrant(index);
-        let mut player = Self { call, name: entrant.engine.into(), entrant, engine: None };
-        let engine = player.launch().with_context(|| format!("engine {}", quote(&player.name)))?;
-        if let Some(name) = engine.name.as_ref().filter(|name| !name.starts_with("Plyad")) {
-            player.name.clone_from(name);
-        }
-        player.engine = Some(engine);
+        let mut player = Self { call, name: entrant.engine.into(), entrant, link: None };
+        let (link, name) =
+            player.launch().with_context(|| format!("engine {}", quote(&player.name)))?;
+        player.name = name.filter(|name| !name.starts_with("Plyad")).unwrap_or(player.name);
+        player.link = Some(link);
         Ok(player)
     }
 
@@ -47,8 +51,13 @@ impl<'a> Player<'a> {
         if self.entrant.protocol == Protocol::Uci { "uci" } else { "ugi" }
     }
 
-    fn launch(&self) -> Result<Speaker> {
-        let Entrant { engine: command, shared_options, own_options, .. } = self.entrant;
+    fn refusal(&self, cause: impl std::fmt::Display) -> anyhow::Error {
+        wrong_call(format!("engine {}: {cause}", quote(self.entrant.engine)))
+    }
+
+    /// The running engine, and its name for itself.
+    fn launch(&self) -> Result<(Link, Option<String>)> {
+        let Entrant { engine: command, shared_options, own_options, protocol } = self.entrant;
         let algorithm = algorithm_names()
             .contains(&&*command.to_ascii_lowercase())
             .then_some(("Algorithm", command));
@@ -57,31 +66,64 @@ impl<'a> Player<'a> {
         } else {
             command.parse().map_err(wrong_call)?
         };
-        let mut engine = Speaker::start(&launch, self.greeting())?;
-
-        // An engine with neither option is taken to play just the one game.
-        let game_option = engine.option("Game").map(|_| "Game").or_else(|| {
-            engine.option("UCI_Variant").filter(|_| !self.call.is_chess()).map(|_| "UCI_Variant")
-        });
         let given =
             shared_options.iter().chain(own_options).map(|(name, value)| (&**name, &**value));
-        for (name, value) in
-            game_option.zip(Some(&*self.call.game)).into_iter().chain(algorithm).chain(given)
-        {
-            let refused = |error| wrong_call(format!("engine {}: {error}", quote(command)));
-            engine.set_option(name, value)?.map_err(refused)?;
+        let options = algorithm.into_iter().chain(given);
+        if protocol != Protocol::Gtp {
+            let engine = self.greet(&launch, options)?;
+            let name = engine.name.clone();
+            return Ok((Link::Uci(engine), name));
+        }
+
+        // GTP has no options, so only a Plyad gets them, as flags.
+        if self.call.go_size().is_none() || (algorithm.is_none() && !own_options.is_empty()) {
+            return Err(self.refusal("GTP is for Go, and has no options"));
+        }
+        let flags = options
+            .filter(|_| algorithm.is_some())
+            .map(|(name, value)| format!("--option={name}={value}"));
+        let mut engine = GtpSpeaker::start(&launch.with(flags))?;
+        let name = engine.ask("name")?.ok();
+        Ok((Link::Gtp(engine), name))
+    }
+
+    fn greet(
+        &self,
+        launch: &Launch,
+        options: impl Iterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Speaker> {
+        let mut engine = Speaker::start(launch, self.greeting())?;
+        // An engine with neither option is taken to play just the one game.
+        let variant =
+            engine.option("UCI_Variant").filter(|_| !self.call.is_chess()).map(|_| "UCI_Variant");
+        let game = engine.option("Game").map(|_| "Game").or(variant).zip(Some(&*self.call.game));
+        for (name, value) in game.into_iter().chain(options) {
+            engine.set_option(name, value)?.map_err(|error| self.refusal(error))?;
         }
         Ok(engine)
     }
 
     /// Readies the engine for a game.
-    pub fn new_game(&mut self) -> Result<(), Silence> {
-        let ready = self.engine.take().map_or_else(|| self.launch(), Ok).and_then(|mut engine| {
-            engine.exchange(&format!("{}newgame", self.greeting()))?;
-            Ok(engine)
+    pub fn new_game(&mut self, clocks: &Clocks) -> Result<(), Silence> {
+        let link = self.link.take().map_or_else(|| self.launch().map(|(link, _)| link), Ok);
+        let ready = link.and_then(|mut link| {
+            match &mut link {
+                Link::Uci(engine) => drop(engine.exchange(&format!("{}newgame", self.greeting()))?),
+                Link::Gtp(engine) => {
+                    engine.new_game(
+                        self.call.go_size().context("the game is Go")?,
+                        self.call.komi(),
+                    )?;
+                    let limit = clocks.gtp_settings();
+                    if engine.ask(&limit)?.is_err() {
+                        warn(&anyhow!("{} refuses '{limit}', and keeps its own limits", self.name));
+                    }
+                }
+            }
+            Ok(link)
         });
         let ready = ready.inspect_err(|error| warn(&anyhow!("{}: {error:#}", self.name)));
-        self.engine = Some(ready.map_err(|error| error.downcast().unwrap_or(Silence::Died))?);
+        self.link = Some(ready.map_err(|error| error.downcast().unwrap_or(Silence::Died))?);
         Ok(())
     }
 
@@ -92,8 +134,18 @@ impl<'a> Player<'a> {
         side: Side,
         clocks: &Clocks,
     ) -> Result<Choice, Silence> {
-        let commands = format!("{}\n{}", setup.command(), clocks.go(side, self.entrant.protocol));
-        let engine = self.engine.as_mut().ok_or(Silence::Died)?;
-        engine.search(&commands, clocks.allowance(side) + HANG).inspect_err(|_| self.engine = None)
+        let patience = clocks.allowance(side) + HANG;
+        let choice = match self.link.as_mut().ok_or(Silence::Died)? {
+            Link::Uci(engine) => engine.search(
+                &format!("{}\n{}", setup.command(), clocks.go(side, self.entrant.protocol)),
+                patience,
+            ),
+            Link::Gtp(engine) => {
+                let told =
+                    clocks.gtp_time_left(side).map(|command| engine.ask(&command)).transpose();
+                told.and_then(|_| engine.search(&setup.moves, patience))
+            }
+        };
+        choice.inspect_err(|_| self.link = None)
     }
 }

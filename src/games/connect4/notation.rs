@@ -91,6 +91,6 @@ impl<B: Bits> Notation for Connect4<B> {
     }
 
     fn diagram(&self) -> Vec<String> {
-        self.layout().diagram(b'1')
+        self.layout().diagram('1'..='9')
     }
 }

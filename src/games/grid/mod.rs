@@ -49,15 +49,15 @@ impl Layout {
         self.size.cells().zip(&self.stones).filter_map(|(cell, stone)| Some((cell, (*stone)?)))
     }
 
-    /// The board as text. The columns are labelled in sequence from `first_label`.
-    pub fn diagram(&self, first_label: u8) -> Vec<String> {
+    /// The board as text. The columns take the first of `labels`.
+    pub fn diagram(&self, labels: impl Iterator<Item = char>) -> Vec<String> {
         let rows = self.stones.chunks(self.size.width.into()).zip((1..=self.size.height).rev());
         let mut lines: Vec<String> = rows
             .map(|(row, number)| {
                 format!("{number:>2}{}", spaced(row.iter().map(|stone| stone.map_or('.', letter))))
             })
             .collect();
-        let labels = (0..self.size.width).map(|x| char::from(first_label + x));
+        let labels = labels.take(self.size.width.into());
         lines.push(format!("  {}", spaced(labels)));
         lines
     }

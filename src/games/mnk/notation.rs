@@ -40,6 +40,6 @@ impl Notation for Mnk {
     }
 
     fn diagram(&self) -> Vec<String> {
-        self.layout().diagram(b'a')
+        self.layout().diagram('a'..='z')
     }
 }

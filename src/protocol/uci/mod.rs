@@ -21,6 +21,11 @@ pub struct Uci {
     batch: bool,
 }
 
+/// Whether `line` holds a command of UCI's or UGI's.
+pub fn recognises(line: &str) -> bool {
+    parse::verb(line).is_some()
+}
+
 impl Uci {
     pub fn new(mode: Mode) -> Self {
         let protocol = mode.protocol.unwrap_or(Protocol::Uci);
@@ -141,11 +146,7 @@ fn answer(query: Query, engine: &Engine) -> Result<String> {
             Some(Outcome::Draw) => "draw",
             None => "none",
         }),
-        Query::Moves => {
-            let names =
-                position.moves().into_iter().flat_map(|mv| position.name_line(&[mv], style));
-            names.collect::<Vec<_>>().join(" ")
-        }
+        Query::Moves => position.name_each(&position.moves(), style).join(" "),
         Query::Played => position.played(style, false).join(" "),
         Query::Record => position.played(style, true).join(" "),
         Query::Fen => position.fen(style),

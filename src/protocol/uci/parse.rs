@@ -5,12 +5,14 @@ use std::time::Duration;
 use anyhow::Result;
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{map_opt, opt, value, verify};
+use nom::combinator::{opt, value, verify};
 use nom::sequence::preceded;
 
 use crate::game::Side;
 use crate::protocol::Protocol;
-use crate::protocol::words::{Parsed, expect, keyword, number, parse_all, word, words_before};
+use crate::protocol::words::{
+    Parsed, expect, keyword, number, one_of, parse_all, word, words_before,
+};
 use crate::search::{Clock, Goal, Limits};
 
 /// The deepest `go perft`.
@@ -54,19 +56,16 @@ const VERBS: [(&str, Verb); 16] = [
     ("quit", Verb::Quit),
 ];
 
-/// One of the words of `table`, as its meaning.
-fn one_of<'a, T: Copy>(table: &[(&str, T)]) -> impl FnMut(&'a str) -> Parsed<'a, T> {
-    let meaning =
-        |text: &str| Some(table.iter().find(|(name, _)| name.eq_ignore_ascii_case(text))?.1);
-    move |input| map_opt(word, meaning).parse(input)
-}
-
 /// The line's verb, and the text after it. Unknown words before it are skipped, as UCI asks.
 pub fn verb(line: &str) -> Option<(Verb, &str)> {
     let names = VERBS.map(|(name, _)| name);
     let (rest, (skipped, verb)) = (words_before(&names), one_of(&VERBS)).parse(line).ok()?;
-    // These two are not UCI's, and `d` is also a move: in a mistyped line they are no command.
-    (skipped.is_empty() || !matches!(verb, Verb::Display | Verb::Help)).then_some((verb, rest))
+    // `d` is also a move and `go` a game, so in a mistyped line they may be no command.
+    let is_argument = match verb {
+        Verb::Display | Verb::Help => !skipped.is_empty(),
+        _ => skipped.split_whitespace().any(|word| word.eq_ignore_ascii_case("value")),
+    };
+    (!is_argument).then_some((verb, rest))
 }
 
 /// The name and the value in `name N [value V]`.

@@ -68,7 +68,7 @@ impl Uci {
         engine: &Engine,
         out: &mut Output,
     ) {
-        let Report { depth, seldepth, nodes, elapsed, lines } = report;
+        let Report { depth, seldepth, nodes, elapsed, lines, .. } = report;
         for (line, rank) in lines.iter().zip(1..) {
             let mut score = self.score(line.value);
             if line.moves.is_empty() {
@@ -94,8 +94,8 @@ impl Uci {
 
     fn score(&self, value: Value) -> String {
         let distance = |plies: u32| match self.protocol {
-            Protocol::Uci => i64::from(plies.div_ceil(2)),
             Protocol::Ugi => i64::from(plies),
+            _ => i64::from(plies.div_ceil(2)),
         };
         match value {
             Value::Estimate(score) => format!("cp {score}"),

@@ -6,12 +6,17 @@
 use super::node::{Node, best_of};
 use super::tree::Tree;
 use crate::game::score::{INFINITY, MAX_PLY, WIN, delayed};
-use crate::game::{Move, Outcome, Policy, Probe, Proof, Random, Score, Searchable};
+use crate::game::{Move, Outcome, Policy, Probe, Proof, Random, Rave, Score, Searchable};
 use crate::search::budget::Meter;
-use crate::search::{Bounds, Goal, Job};
+use crate::search::{Bounds, Goal, Job, cpu};
 
 /// The visits of the root at which all counts are halved.
 const MOST_VISITS: u32 = 1 << 30;
+
+/// The game's RAVE, unless the job is to be done by the textbook.
+pub fn rave_of<G: Searchable>(job: &Job<G>) -> Option<Rave> {
+    G::GUIDANCE.rave.filter(|_| job.request.settings.policy == Policy::Informed)
+}
 
 /// One thread's tools.
 pub struct Grower<'a, G> {
@@ -19,6 +24,9 @@ pub struct Grower<'a, G> {
     game: G,
     random: Random,
     moves: Vec<Move>,
+    children: Vec<Node>,
+    /// For RAVE: by move, 1 or 2 for the side that played it first, by the parity of its ply.
+    first_player: Vec<u8>,
     /// The nodes below the root that the current simulation went through.
     path: Vec<usize>,
     policy: Policy,
@@ -36,6 +44,8 @@ impl<'a, G: Searchable> Grower<'a, G> {
             game: job.game.clone(),
             random: job.random(thread),
             moves: Vec::new(),
+            children: Vec::new(),
+            first_player: vec![0; G::GUIDANCE.rave.map_or(0, |rave| rave.moves)],
             path: Vec::new(),
             policy: settings.policy,
             exploration: settings.exploration as f32 / 100.0,
@@ -44,11 +54,23 @@ impl<'a, G: Searchable> Grower<'a, G> {
         }
     }
 
-    /// Simulates until the meter reads `until`. `None` means that the search is over.
+    /// Runs `count` simulations. `None` means that the search is over.
+    pub fn grow(&mut self, tree: &mut Tree, meter: &mut Meter, count: u64) -> Option<()> {
+        cpu::fast(
+            #[inline(always)]
+            || self.repeat(tree, meter, count),
+        )
+    }
+
     #[inline(always)]
-    pub fn grow(&mut self, tree: &mut Tree, meter: &mut Meter, until: u64) -> Option<()> {
+    fn rave(&self) -> Option<Rave> {
+        G::GUIDANCE.rave.filter(|_| self.policy == Policy::Informed)
+    }
+
+    #[inline(always)]
+    fn repeat(&mut self, tree: &mut Tree, meter: &mut Meter, count: u64) -> Option<()> {
         let mut window = self.root_window(tree)?;
-        while meter.nodes() < until {
+        for _ in 0..count {
             meter.tick()?;
             if self.simulate(tree, window) {
                 window = self.root_window(tree)?;
@@ -88,16 +110,21 @@ impl<'a, G: Searchable> Grower<'a, G> {
         self.path.clear();
         let proof = self.descend(tree, window);
         let side = self.game.side_to_move();
+        self.moves.clear();
         let outcome = match proof {
             Some(Proof::Win(_)) => Outcome::Win(side),
             Some(Proof::Loss(_)) => Outcome::Win(!side),
             Some(Proof::Draw) => Outcome::Draw,
             None => self.game.playout(self.policy, &mut self.random, &mut self.moves),
         };
-        self.back_up(tree, outcome.half_points(!side), proof)
+        let changed = self.back_up(tree, outcome.half_points(!side), proof);
+        if let Some(rave) = self.rave() {
+            self.credit(tree, outcome.half_points(!side), rave);
+        }
+        changed
     }
 
-    /// Walks to a leaf, growing the tree where a leaf is met for the second time.
+    /// Walks to a leaf, growing the tree where a leaf has been met often enough.
     /// Returns the leaf's result for the side to move there, if that is certain.
     #[inline(always)]
     fn descend(&mut self, tree: &mut Tree, (mut alpha, mut beta): (Score, Score)) -> Option<Proof> {
@@ -107,12 +134,14 @@ impl<'a, G: Searchable> Grower<'a, G> {
             index = node.first_child as usize + self.select(tree.children(node), node, alpha, beta);
             self.path.push(index);
             let node = &tree.nodes[index];
-            self.game.make(node.mv);
+            self.game.advance(node.mv);
             let Bounds { low, high } = node.bounds();
             (alpha, beta) = (delayed(-beta.min(high), -1), delayed(-alpha.max(low), -1));
             if node.child_count == 0 {
                 let proof = self.certain_result();
-                if proof.is_some() || node.visits == 0 || self.path.len() >= MAX_PLY {
+                let needed =
+                    if self.policy == Policy::Uniform { 1 } else { self.game.expands_after() };
+                if proof.is_some() || node.visits < needed || self.path.len() >= MAX_PLY {
                     return proof;
                 }
                 self.expand(tree, index)?;
@@ -120,14 +149,19 @@ impl<'a, G: Searchable> Grower<'a, G> {
         }
     }
 
-    /// UCT: the open child with the best mean plus a bonus for having been tried little.
+    /// The open child with the best mean plus bonus. UCT's grows with the visits, and a prior fades.
     #[inline(always)]
     fn select(&self, children: &[Node], parent: &Node, alpha: Score, beta: Score) -> usize {
-        let weight = self.exploration * libm::logf(parent.visits.max(1) as f32).sqrt();
+        let visits = parent.visits.max(1) as f32;
+        // The lift keeps the sum positive under a negative prior.
+        let (weight, lift) = match self.rave() {
+            Some(rave) => ((rave.prior_life / (rave.prior_life + visits)).sqrt(), 4.0),
+            None => (self.exploration * libm::logf(visits).sqrt(), 0.0),
+        };
         // Positive floats order as their bits do, which lets one `max` carry the index along.
         let mut best = 0;
         for (index, child) in children.iter().enumerate() {
-            let value = (child.mean + weight * child.spread).to_bits() + 1;
+            let value = (child.mean + weight * child.bonus + lift).to_bits() + 1;
             let value = u64::from(value) * u64::from(child.is_open(alpha, beta));
             best = best.max(value << 16 | u64::from(!(index as u16)));
         }
@@ -151,13 +185,17 @@ impl<'a, G: Searchable> Grower<'a, G> {
         if self.is_full {
             return None;
         }
-        self.moves.clear();
+        let (uses_rave, children) = (self.rave().is_some(), &mut self.children);
+        children.clear();
         match self.policy {
-            Policy::Uniform => self.game.legal_moves(|mv| self.moves.push(mv)),
-            Policy::Informed => self.game.candidates(|mv, _| self.moves.push(mv)),
+            Policy::Uniform => self.game.legal_moves(|mv| children.push(Node::new(mv))),
+            _ if uses_rave => {
+                self.game.priors(|mv, prior| children.push(Node::with_prior(mv, prior)))
+            }
+            Policy::Informed => self.game.candidates(|mv, _| children.push(Node::new(mv))),
         }
-        self.random.shuffle(&mut self.moves);
-        let expanded = tree.expand(index, &self.moves);
+        self.random.shuffle(children);
+        let expanded = tree.expand(index, children);
         self.is_full = expanded.is_none();
         expanded
     }
@@ -174,7 +212,7 @@ impl<'a, G: Searchable> Grower<'a, G> {
             // A side that is sure of a draw would not have played the line that lost.
             let Bounds { low, high } = node.bounds();
             half_points = half_points.clamp((low.signum() + 1) as u32, (high.signum() + 1) as u32);
-            node.record(half_points);
+            node.record(half_points, self.rave().is_some());
             half_points = 2 - half_points;
             let parent = depth.checked_sub(1).map_or(0, |above| self.path[above]);
             proven =
@@ -182,5 +220,27 @@ impl<'a, G: Searchable> Grower<'a, G> {
         }
         tree.nodes[0].visits += 1;
         changed
+    }
+
+    /// Credits the moves beside the path that their side went on to play before the other did.
+    #[inline(always)]
+    fn credit(&mut self, tree: &mut Tree, mut half_points: u32, rave: Rave) {
+        let player = |ply: usize| 1 + (ply % 2) as u8;
+        self.first_player.fill(0);
+        for (ply, mv) in self.moves.iter().enumerate().rev() {
+            self.first_player[usize::from(mv.0)] = player(self.path.len() + ply);
+        }
+        for (ply, &index) in self.path.iter().enumerate().rev() {
+            self.first_player[usize::from(rave.timely.0)] = 0;
+            self.first_player[usize::from(tree.nodes[index].mv.0)] = player(ply);
+            let siblings =
+                tree.nodes[ply.checked_sub(1).map_or(0, |above| self.path[above])].children();
+            for node in &mut tree.nodes[siblings] {
+                if self.first_player[usize::from(node.mv.0)] == player(ply) {
+                    node.credit(half_points, rave);
+                }
+            }
+            half_points = 2 - half_points;
+        }
     }
 }

@@ -4,22 +4,20 @@
 
 mod grow;
 mod node;
+mod pace;
 mod summary;
 mod tree;
 
 use anyhow::Result;
 
 use super::budget::Meter;
-use super::{Answer, Job, Memory, cpu, crew};
+use super::{Answer, Job, Memory, crew};
 use crate::game::{Move, Searchable};
 use grow::Grower;
+use node::Node;
+use pace::{Reports, STRETCH, has_seen_enough};
 use summary::summarise;
 use tree::Tree;
-
-/// The simulations before the first report. Later ones come at ever longer intervals.
-const FIRST_REPORT: u64 = 1 << 10;
-/// The most simulations between two reports.
-const LONGEST_SILENCE: u64 = 1 << 20;
 
 /// The trees, and the position that they were grown for.
 pub struct Forest {
@@ -43,9 +41,12 @@ impl Forest {
         let request = job.request;
         let path = request.played.strip_prefix(self.played.as_slice());
         let path = path.filter(|_| self.origin == request.origin);
-        let trees = self.trees.len();
+        let (trees, mut fresh) = (self.trees.len(), Vec::new());
+        if grow::rave_of(job).is_some() {
+            job.game.priors(|mv, prior| fresh.push(Node::with_prior(mv, prior)));
+        }
         for tree in &mut self.trees {
-            tree.replant(path, &job.root, trees);
+            tree.replant(path, &job.root, &fresh, trees);
         }
         log::debug!("kept {} simulations", self.trees[0].root().visits);
         self.origin = request.origin;
@@ -59,23 +60,18 @@ pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer
     let (first, others) = forest.trees.split_first_mut().expect("there is a thread");
 
     let help = |(tree, thread): (&mut Tree, usize), mut meter: Meter| {
-        let mut grower = Grower::new(job, thread);
-        cpu::fast(
-            #[inline(always)]
-            || grower.grow(tree, &mut meter, u64::MAX),
-        );
+        Grower::new(job, thread).grow(tree, &mut meter, u64::MAX);
     };
-    crew::run(job.simulation_budget(), others.iter_mut().zip(1..), help, |mut meter| {
-        let (mut grower, mut next_report) = (Grower::new(job, 0), FIRST_REPORT);
-        while cpu::fast(
-            #[inline(always)]
-            || grower.grow(first, &mut meter, next_report),
-        )
-        .is_some()
+    let budget = job.simulation_budget();
+    crew::run(budget, others.iter_mut().zip(1..), help, |mut meter| {
+        let (mut grower, mut reports) = (Grower::new(job, 0), Reports::new());
+        while grower.grow(first, &mut meter, STRETCH).is_some()
+            && !has_seen_enough(first, budget, meter.nodes())
         {
-            meter.book();
-            job.tell(|| summarise(job, std::slice::from_ref(first)).report);
-            next_report += next_report.min(LONGEST_SILENCE);
+            if reports.is_due(job, meter.nodes()) {
+                meter.book();
+                job.tell(|| summarise(job, std::slice::from_ref(first)).report);
+            }
         }
     });
     Ok(summarise(job, &forest.trees))

@@ -5,16 +5,17 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use crate::game::score::{WIN, delayed};
-use crate::game::{Move, Score};
+use crate::game::{Move, Rave, Score};
 use crate::search::Bounds;
 
 /// A move, and what is known of it *for the side that makes it*.
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub struct Node {
-    /// The average result, from 0 to 1. Selection reads it far more often than backup changes it.
+    /// The expected result, from 0 to 1. Selection reads it far more often than backup changes it.
     pub mean: f32,
-    /// One over the square root of the visits, kept for the same reason.
-    pub spread: f32,
+    /// The claim to be tried besides that, which the parent weighs. Under UCT it is one over the
+    /// square root of the visits, and under RAVE the prior.
+    pub bonus: f32,
     pub visits: u32,
     pub half_points: u32,
     /// Where the children lie, side by side, in the arena.
@@ -24,7 +25,15 @@ pub struct Node {
     /// Proven bounds, with distances counted from before the move.
     low: i16,
     high: i16,
+    /// For RAVE: the simulations in which the side played this move at any later time.
+    credited_visits: u16,
+    credited_half_points: u16,
 }
+
+const _: () = assert!(size_of::<Node>() == 32, "two nodes share a cache line");
+
+/// The imagined draws that a move is credited with at first, so that a few results do not sway it.
+const IMAGINED_VISITS: u16 = 4;
 
 impl Node {
     /// A move never tried. Its mean is beyond any other's UCT value, so it soon will be.
@@ -32,6 +41,13 @@ impl Node {
     pub fn new(mv: Move) -> Self {
         let high = WIN as i16 - 1;
         Self { mean: 1e6, mv, low: -high, high, ..Self::zeroed() }
+    }
+
+    /// A move never tried, for RAVE.
+    #[inline(always)]
+    pub fn with_prior(mv: Move, bonus: f32) -> Self {
+        let (credited_visits, credited_half_points) = (IMAGINED_VISITS, IMAGINED_VISITS);
+        Self { mean: 0.5, bonus, credited_visits, credited_half_points, ..Self::new(mv) }
     }
 
     #[inline(always)]
@@ -59,14 +75,33 @@ impl Node {
         alpha.max(self.low.into()) < beta.min(self.high.into())
     }
 
-    /// Counts a simulation.
+    /// Counts a simulation through this move.
     #[inline(always)]
-    pub fn record(&mut self, half_points: u32) {
+    pub fn record(&mut self, half_points: u32, uses_rave: bool) {
         self.visits += 1;
         self.half_points += half_points;
-        let share = 1.0 / self.visits as f32;
-        self.mean = 0.5 * self.half_points as f32 * share;
-        self.spread = share.sqrt();
+        if !uses_rave {
+            let share = 1.0 / self.visits as f32;
+            self.mean = 0.5 * self.half_points as f32 * share;
+            self.bonus = share.sqrt();
+        }
+    }
+
+    /// Counts a simulation in which the move was played, now or later. The credited results stand
+    /// in for the move's own, but for no more than `equivalence` of them.
+    #[inline(always)]
+    pub fn credit(&mut self, half_points: u32, rave: Rave) {
+        if self.credited_visits >= u16::MAX / 2 {
+            self.credited_visits /= 2;
+            self.credited_half_points /= 2;
+        }
+        self.credited_visits += 1;
+        self.credited_half_points += half_points as u16;
+        let (visits, points) =
+            (f32::from(self.credited_visits), f32::from(self.credited_half_points));
+        let damping = 1.0 + visits / rave.equivalence;
+        self.mean = 0.5 * (self.half_points as f32 * damping + points)
+            / (self.visits as f32 * damping + visits);
     }
 }
 

@@ -6,7 +6,11 @@ use super::node::Node;
 use super::tree::Tree;
 use crate::game::score::WIN;
 use crate::game::{Move, Searchable, Value};
-use crate::search::{Answer, Bounds, Job, Line, Report};
+use crate::search::{Answer, Bounds, Goal, Job, Line, Report};
+
+/// A game is given up when the best move, with this many visits, has a lower chance than this.
+const SURE_VISITS: u64 = 200;
+const HOPELESS: f64 = 0.02;
 
 /// What the trees together say of one move.
 #[derive(Clone, Copy)]
@@ -83,13 +87,26 @@ pub fn summarise<G: Searchable>(job: &Job<G>, trees: &[Tree]) -> Answer {
         let (tree, node) = trees.iter().zip(nodes(index)).max_by_key(insight).expect("a tree");
         Line { value: verdicts[index].value(), moves: line_from(tree, node) }
     };
-    let lines: Vec<Line> =
-        ranking(&verdicts).into_iter().take(job.line_count()).map(line).collect();
+    let mut order = ranking(&verdicts);
+    let favourite = verdicts[order[0]];
+    let is_hopeless = job.request.limits.goal == Goal::Play
+        && favourite.visits >= SURE_VISITS
+        && favourite.value().win_rate() < HOPELESS;
+    let concedes =
+        |&index: &usize| is_hopeless && Some(job.root[index].moves[0]) == job.game.concession();
+    let concession = order.iter().position(concedes);
+    order[..=concession.unwrap_or(0)].rotate_right(1);
+    order.truncate(job.line_count());
+    let mut lines: Vec<Line> = order.iter().copied().map(line).collect();
+    if concession.is_some() {
+        lines[0].value = favourite.value();
+    }
 
     let best = |bound: fn(&Verdict) -> i32| verdicts.iter().map(bound).max().unwrap_or(-WIN);
     let bounds = Bounds { low: best(|v| v.bounds.low), high: best(|v| v.bounds.high) };
     // Clients expect a depth that never falls, so it is the depth of a binary tree of this size.
     let visits: u64 = verdicts.iter().map(|verdict| verdict.visits).sum();
     let depth = visits.max(2).ilog2() as usize;
-    Answer { report: Report::new(depth, lines[0].moves.len(), lines), bounds }
+    let visits = order.iter().map(|&index| verdicts[index].visits).collect();
+    Answer { report: Report { visits, ..Report::new(depth, lines[0].moves.len(), lines) }, bounds }
 }

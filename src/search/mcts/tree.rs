@@ -33,14 +33,13 @@ impl Tree {
         &self.nodes[node.children()]
     }
 
-    /// Gives `parent` a child for each of `moves`, unless the arena is too full.
+    /// Gives `parent` these children, unless the arena is too full.
     #[inline(always)]
-    pub fn expand(&mut self, parent: usize, moves: &[Move]) -> Option<()> {
-        let room = self.nodes.get_mut(self.used..self.used + moves.len())?;
-        room.iter_mut().zip(moves).for_each(|(node, &mv)| *node = Node::new(mv));
+    pub fn expand(&mut self, parent: usize, children: &[Node]) -> Option<()> {
+        self.nodes.get_mut(self.used..self.used + children.len())?.copy_from_slice(children);
         self.nodes[parent].first_child = self.used as u32;
-        self.nodes[parent].child_count = moves.len() as u16;
-        self.used += moves.len();
+        self.nodes[parent].child_count = children.len() as u16;
+        self.used += children.len();
         Some(())
     }
 
@@ -53,13 +52,14 @@ impl Tree {
     }
 
     /// Starts a tree with the root moves `lines`. If `path` leads from the old root to the new,
-    /// the top of what grew there is kept. `trees` is the number of trees that do this.
-    pub fn replant(&mut self, path: Option<&[Move]>, lines: &[Line], trees: usize) {
+    /// the top of what grew there is kept. Other moves start as
+    /// in `fresh`, if they are there. `trees` is the number of trees that do this.
+    pub fn replant(&mut self, path: Option<&[Move]>, lines: &[Line], fresh: &[Node], trees: usize) {
         let old_root = path.and_then(|path| self.find(path));
         let old_children = old_root.map_or(&[][..], |root| self.children(root));
         let mut kept = vec![Node::new(Move::NONE)];
         for line in lines {
-            let old = old_children.iter().find(|child| child.mv == line.moves[0]);
+            let old = old_children.iter().chain(fresh).find(|child| child.mv == line.moves[0]);
             kept.push(old.copied().unwrap_or(Node::new(line.moves[0])));
         }
         kept[0].visits = kept.iter().map(|node| node.visits).sum();

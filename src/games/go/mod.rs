@@ -1,0 +1,207 @@
+//! Go from 2x2 to 19x19: area scoring, positional superko, no suicide. A move is its point.
+
+mod board;
+mod notation;
+mod playout;
+mod priors;
+mod scoring;
+mod shapes;
+mod tactics;
+
+use anyhow::{Result, ensure};
+
+use crate::game::{Exact, Game, Heuristics, Move, Outcome, Probe, Proof, Score, Side, scramble};
+use board::{Board, Content, NOWHERE, POINTS, PerPoint, Point, stone_hash};
+
+const PASS: Move = Move(NOWHERE);
+/// A game is counted after this many stones, which bounds the cost of looking for repetitions.
+const MOST_STONES: usize = 5000;
+
+/// A Go position, with the earlier ones that it may not repeat.
+#[derive(Debug)]
+pub struct Go {
+    board: Board,
+    now: Turn,
+    /// White's compensation, in half points.
+    komi: i32,
+    /// The hash of the stones before each stone was played.
+    past: Vec<u64>,
+    /// Where a stone has been captured. Only a move there can repeat a position.
+    vacated: PerPoint<bool>,
+}
+
+/// What changes with a move, besides the board.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    side: Side,
+    stones_hash: u64,
+    /// The passes in a row.
+    passes: u8,
+    /// The last move's point, and that of the one before.
+    last: [Point; 2],
+}
+
+impl Clone for Go {
+    fn clone(&self) -> Self {
+        Self {
+            board: self.board.clone(),
+            past: self.past.clone(),
+            vacated: self.vacated.clone(),
+            ..*self
+        }
+    }
+
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Self) {
+        self.board.clone_from(&source.board);
+        self.past.clone_from(&source.past);
+        self.vacated.clone_from(&source.vacated);
+        (self.now, self.komi) = (source.now, source.komi);
+    }
+}
+
+impl Go {
+    /// An empty board, with no komi.
+    pub fn new(size: u32) -> Result<Self> {
+        ensure!((2..=19).contains(&size), "Go boards run from 2 to 19");
+        shapes::prepare();
+        let now = Turn { side: Side::First, stones_hash: 0, passes: 0, last: [NOWHERE; 2] };
+        let (board, vacated) = (Board::new(size as u16), PerPoint([false; POINTS]));
+        Ok(Self { board, now, komi: 0, past: Vec::new(), vacated })
+    }
+
+    /// Whether a stone that the board allows would bring back an earlier position.
+    #[inline(always)]
+    fn repeats(&self, point: Point) -> bool {
+        if !self.vacated[point] {
+            return false;
+        }
+        let (board, side) = (&self.board, self.now.side);
+        let mut hash = self.now.stones_hash ^ stone_hash(side, point);
+        for head in board.chains_beside(point, (!side).into()).filter(|&head| board.is_atari(head))
+        {
+            hash = board.chain(head).fold(hash, |hash, stone| hash ^ stone_hash(!side, stone));
+        }
+        self.past.contains(&hash)
+    }
+
+    #[inline(always)]
+    fn may_play(&self, point: Point) -> bool {
+        self.board.at(point) == Content::Empty
+            && self.board.allows(self.now.side, point)
+            && !self.repeats(point)
+    }
+
+    /// The result, if Black has `lead` points more on the board.
+    #[inline(always)]
+    fn result(&self, lead: i32) -> Outcome {
+        match 2 * lead - self.komi {
+            0 => Outcome::Draw,
+            1.. => Outcome::Win(Side::First),
+            _ => Outcome::Win(Side::Second),
+        }
+    }
+}
+
+impl Game for Go {
+    type Undo = (Board, Turn);
+
+    #[inline(always)]
+    fn side_to_move(&self) -> Side {
+        self.now.side
+    }
+
+    #[inline(always)]
+    fn legal_moves(&self, mut visit: impl FnMut(Move)) {
+        for point in self.board.points() {
+            if self.may_play(point) {
+                visit(Move(point));
+            }
+        }
+        visit(PASS);
+    }
+
+    fn make(&mut self, mv: Move) -> Self::Undo {
+        let before = (self.board.clone(), self.now);
+        self.advance(mv);
+        before
+    }
+
+    /// `vacated` stays as it is: to mark too many points is safe.
+    fn unmake(&mut self, mv: Move, (board, turn): Self::Undo) {
+        self.board.clone_from(&board);
+        self.now = turn;
+        self.past.truncate(self.past.len() - usize::from(mv != PASS));
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, Move(point): Move) {
+        let (side, now) = (self.now.side, &mut self.now);
+        if point == NOWHERE {
+            self.board.ko = NOWHERE;
+            now.passes = now.passes.saturating_add(1);
+        } else {
+            self.past.push(now.stones_hash);
+            now.stones_hash ^= stone_hash(side, point);
+            now.passes = 0;
+            self.board.play(side, point, |stone| {
+                now.stones_hash ^= stone_hash(!side, stone);
+                self.vacated[stone] = true;
+            });
+        }
+        (now.side, now.last) = (!side, [point, now.last[0]]);
+    }
+
+    /// Two passes end the game, and every stone on the board then counts as alive.
+    #[inline(always)]
+    fn outcome(&self) -> Option<Outcome> {
+        (!self.has_moves()).then(|| self.result(self.board.area_lead()))
+    }
+
+    #[inline(always)]
+    fn has_moves(&self) -> bool {
+        self.now.passes < 2 && self.past.len() < MOST_STONES
+    }
+
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let Turn { side, stones_hash, passes, .. } = self.now;
+        stones_hash
+            ^ scramble(!(u64::from(self.board.ko) << 16 | u64::from(passes) << 1 | side as u64))
+    }
+
+    #[inline(always)]
+    fn is_legal(&self, mv: Move) -> bool {
+        mv == PASS || self.may_play(mv.0)
+    }
+}
+
+impl Heuristics for Go {
+    fn evaluate(&self) -> Score {
+        let lead = 10 * (2 * self.board.influence_lead() - self.komi);
+        if self.now.side == Side::First { lead } else { -lead }
+    }
+
+    /// After a pass, the side that leads on the board as it stands wins by passing too.
+    #[inline(always)]
+    fn probe(&self) -> Probe {
+        let wins = || self.result(self.board.area_lead()) == Outcome::Win(self.now.side);
+        match self.outcome() {
+            Some(outcome) => Probe::Decided(Proof::of(outcome, self.now.side)),
+            None if self.now.passes == 1 && wins() => Probe::Decided(Proof::Win(1)),
+            None => Probe::Open,
+        }
+    }
+
+    fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
+        self.rate_moves(|mv, prior| visit(mv, (1000.0 * prior) as i32));
+    }
+
+    /// Superko can forbid any move of a line that was proven after other moves.
+    fn plies_free_of_past(&self) -> u32 {
+        0
+    }
+}
+
+/// No keys: superko makes the value of a position depend on the moves that led to it.
+impl Exact for Go {}

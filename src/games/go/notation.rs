@@ -1,0 +1,127 @@
+//! Go as text. A move is a GTP vertex, whose letters skip I, or `pass`.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::board::{Content, NOWHERE, Point, stone_hash};
+use super::{Go, PASS};
+use crate::game::{Judgement, Move, Notation, Side, Style, Vertex, quote};
+use crate::games::grid::{Cell, Layout, Size};
+
+impl Go {
+    fn size(&self) -> Size {
+        Size { width: self.board.size as u8, height: self.board.size as u8 }
+    }
+
+    fn point(&self, cell: Cell) -> Point {
+        self.board.point(cell.x.into(), cell.y.into())
+    }
+
+    fn layout(&self) -> Layout {
+        let owner = |cell| {
+            Side::BOTH.into_iter().find(|&side| self.board.at(self.point(cell)) == side.into())
+        };
+        Layout::new(self.size(), self.now.side, owner)
+    }
+
+    fn read_empty_point(&self, text: &str) -> Result<Point> {
+        let Vertex { x, y } =
+            Vertex::read(text).context("expected a point, such as D4, or pass")?;
+        let size = self.size().width;
+        ensure!(x < size && y < size, "that is off the {size}x{size} board");
+        let point = self.point(Cell { x, y });
+        ensure!(self.board.at(point) == Content::Empty, "{} is occupied", Vertex { x, y });
+        Ok(point)
+    }
+}
+
+impl Notation for Go {
+    /// After the side to move may come the point of a ko, or `pass` for each pass just played.
+    fn read_fen(&self, fen: &str, _: Style, _: &mut Vec<String>) -> Result<Self> {
+        let fields: Vec<&str> = fen.split_whitespace().collect();
+        let (plain, extras) = fields.split_at(fields.len().min(2));
+        let layout = Layout::read(&plain.join(" "), self.size())?;
+        let mut game = Self { komi: self.komi, ..Self::new(self.board.size.into())? };
+        game.now.side = layout.side;
+        for (cell, side) in layout.placed() {
+            let point = game.point(cell);
+            let breathes = game.board.allows(side, point) && game.board.captures(side, point) == 0;
+            ensure!(
+                breathes,
+                "a chain at or beside {} has no liberty",
+                Vertex { x: cell.x, y: cell.y }
+            );
+            game.board.play(side, point, |_| {});
+            game.now.stones_hash ^= stone_hash(side, point);
+        }
+        match extras {
+            _ if extras.len() <= 2
+                && extras.iter().all(|field| field.eq_ignore_ascii_case("pass")) =>
+            {
+                game.now.passes = extras.len() as u8;
+            }
+            [ko] => {
+                let point = game
+                    .read_empty_point(ko)
+                    .with_context(|| format!("the ko is {}", quote(ko)))?;
+                let is_ko = game.board.count(game.board.beside(point), Content::Empty) == 0
+                    && game.board.captures(layout.side, point) == 1;
+                ensure!(is_ko, "there is no ko on {ko}");
+                game.board.ko = point;
+            }
+            _ => bail!("unexpected {} after the side to move", quote(&extras.join(" "))),
+        }
+        Ok(game)
+    }
+
+    fn fen(&self, style: Style) -> String {
+        let ko = Some(Move(self.board.ko)).filter(|&ko| ko != PASS);
+        let extras = ko.into_iter().chain(std::iter::repeat_n(PASS, self.now.passes.min(2).into()));
+        extras.fold(self.layout().fen(), |fen, mv| format!("{fen} {}", self.move_name(mv, style)))
+    }
+
+    fn read_move(&self, text: &str) -> Result<Move> {
+        let mv = self.read_imposed_move(text)?;
+        ensure!(mv == PASS || !self.repeats(mv.0), "that repeats an earlier position");
+        Ok(mv)
+    }
+
+    /// A client that knows only simple ko may repeat a position.
+    fn read_imposed_move(&self, text: &str) -> Result<Move> {
+        if text.eq_ignore_ascii_case("pass") {
+            return Ok(PASS);
+        }
+        let point = self.read_empty_point(text)?;
+        ensure!(point != self.board.ko, "the ko cannot be retaken at once");
+        ensure!(self.board.allows(self.now.side, point), "that is suicide");
+        Ok(Move(point))
+    }
+
+    fn give_turn(&mut self, side: Side) -> bool {
+        let changes = side != self.now.side || self.now.passes > 1;
+        if side != self.now.side {
+            (self.board.ko, self.now.passes, self.now.last) = (NOWHERE, 0, [NOWHERE; 2]);
+        }
+        (self.now.side, self.now.passes) = (side, self.now.passes.min(1));
+        changes
+    }
+
+    fn set_komi(&mut self, half_points: i32) {
+        self.komi = half_points;
+    }
+
+    fn move_name(&self, mv: Move, _: Style) -> String {
+        if mv == PASS {
+            return "pass".into();
+        }
+        let (x, y) = self.board.coordinates(mv.0);
+        Vertex { x: x as u8, y: y as u8 }.to_string()
+    }
+
+    fn diagram(&self) -> Vec<String> {
+        self.layout().diagram(Vertex::LETTERS.chars())
+    }
+
+    fn judge(&self) -> Option<Judgement> {
+        Some(self.judge_by_playouts())
+    }
+}

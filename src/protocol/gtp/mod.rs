@@ -1,0 +1,324 @@
+//! GTP 2, with Leela Zero's analysis commands.
+
+mod clock;
+mod parse;
+mod record;
+mod sgf;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::dialect::{Dialect, Done, Next, Urgent, Work};
+use super::input::Line;
+use super::output::Output;
+use crate::engine::{Engine, Task};
+use crate::game::{Side, Value, Vertex};
+use crate::search::{Algorithm, Answer, Limits, Report};
+use clock::Clocks;
+use parse::{COMMANDS, Command, Purpose};
+use record::{Record, impose};
+
+/// The most moves that an analysis reports on.
+const ANALYSED_MOVES: usize = 20;
+/// No resignation rests on fewer simulations, unless the loss is proven.
+const SURE_NODES: u64 = 1000;
+
+pub struct Gtp {
+    batch: bool,
+    record: Record,
+    clocks: Clocks,
+    /// If it is set, it takes the place of the clocks.
+    nodes: Option<u64>,
+    /// The id of the command in hand.
+    id: String,
+    /// What the last search was for.
+    purpose: Purpose,
+}
+
+enum Reply {
+    Text(String),
+    Search(Box<Task>),
+}
+
+/// Whether `line` is a command of GTP's and not of UCI's.
+pub fn recognises(line: &str) -> bool {
+    let line = parse::clean(line);
+    let (id, name, _) = parse::split(&line);
+    (parse::is_known(name) && name != "quit") || (!id.is_empty() && !name.is_empty())
+}
+
+fn names(vertices: &[Vertex]) -> String {
+    vertices.iter().map(Vertex::to_string).collect::<Vec<_>>().join(" ")
+}
+
+impl Gtp {
+    /// Keeps the engine's board size, if it is playing Go already.
+    pub fn new(engine: &mut Engine, batch: bool) -> Self {
+        let size =
+            engine.game().strip_prefix("go:").and_then(|size| size.parse().ok()).unwrap_or(19);
+        let record = Record { size, komi: engine.komi(), stones: Vec::new(), fixed: 0, turn: None };
+        record.replay(engine).expect("an empty board is legal");
+        Self {
+            batch,
+            record,
+            clocks: Clocks::default(),
+            nodes: None,
+            id: String::new(),
+            purpose: Purpose::Play,
+        }
+    }
+
+    fn obey(&mut self, command: Command, engine: &mut Engine) -> Result<Reply> {
+        let mut text = String::new();
+        match command {
+            Command::ProtocolVersion => text += "2",
+            Command::Name => text += "Plyad",
+            Command::Version => text += env!("CARGO_PKG_VERSION"),
+            Command::Known(name) => text = parse::is_known(name).to_string(),
+            Command::List => text = COMMANDS.map(|(name, _)| name).join("\n"),
+            Command::Quit => {}
+            Command::BoardSize(size) => {
+                ensure!((2..=19).contains(&size), "unacceptable size");
+                self.start(Record { size: size as u8, ..self.record.cleared() }, engine)?;
+            }
+            Command::Clear => self.start(self.record.cleared(), engine)?,
+            Command::Komi(komi) => self.adopt(Record { komi, ..self.record.clone() }, engine)?,
+            Command::Play(stone) => {
+                self.play(stone, engine).map_err(|_| anyhow!("illegal move"))?
+            }
+            Command::Undo => {
+                let mut record = self.record.clone();
+                ensure!(record.stones.len() > record.fixed, "cannot undo");
+                record.turn = record.stones.pop().map(|(side, _)| side);
+                self.adopt(record, engine)?;
+            }
+            Command::Show => text = format!("\n{}", engine.position()?.diagram().join("\n")),
+            Command::Handicap(count, free) => {
+                let vertices = self.record.handicap(count, free)?;
+                self.set_handicap(&vertices, engine)?;
+                text = names(&vertices);
+            }
+            Command::SetHandicap(vertices) => {
+                let vertices: Option<Vec<_>> = vertices.into_iter().collect();
+                self.set_handicap(
+                    &vertices.filter(|list| list.len() > 1).context("bad vertex list")?,
+                    engine,
+                )?;
+            }
+            Command::TimeSettings(main, period, stones) => {
+                self.clocks = Clocks::new(main, period, stones)
+            }
+            Command::TimeLeft(side, time, stones) => self.clocks.set(side, time, stones),
+            Command::Nodes(nodes) => self.nodes = Some(nodes).filter(|&nodes| nodes > 0),
+            Command::Score => {
+                text = match engine.position()?.judge().context("cannot score")?.half_points {
+                    0 => "0".into(),
+                    lead => format!(
+                        "{}+{}",
+                        if lead > 0 { "B" } else { "W" },
+                        f64::from(lead.abs()) / 2.0
+                    ),
+                };
+            }
+            Command::Status(wanted) => {
+                let position = engine.position()?;
+                let mut chains = position.judge().context("cannot score")?.chains;
+                chains.retain(|&(fate, _)| fate == wanted);
+                let line = |(_, stones): &(_, Vec<_>)| {
+                    position.name_each(stones, engine.style()).join(" ")
+                };
+                text = chains.iter().map(line).collect::<Vec<_>>().join("\n");
+            }
+            Command::Load(path, end) => {
+                let loaded = sgf::load(path, end, self.record.komi)
+                    .and_then(|record| self.adopt(record, engine));
+                loaded.context("cannot load file")?;
+            }
+            Command::Think(purpose, side, interval) => {
+                return self.think(purpose, side, interval, engine);
+            }
+        }
+        Ok(Reply::Text(text))
+    }
+
+    /// Makes `record` the game, or else leaves the game as it was.
+    fn adopt(&mut self, record: Record, engine: &mut Engine) -> Result<()> {
+        record
+            .replay(engine)
+            .inspect_err(|_| self.record.replay(engine).expect("it was accepted before"))?;
+        self.record = record;
+        Ok(())
+    }
+
+    fn start(&mut self, record: Record, engine: &mut Engine) -> Result<()> {
+        self.clocks.reset();
+        self.adopt(record, engine)
+    }
+
+    fn set_handicap(&mut self, vertices: &[Vertex], engine: &mut Engine) -> Result<()> {
+        ensure!(self.record.stones.iter().all(|(_, vertex)| vertex.is_none()), "board not empty");
+        self.adopt(self.record.with_handicap(vertices), engine)
+            .map_err(|_| anyhow!("bad vertex list"))
+    }
+
+    fn play(&mut self, stone: parse::Stone, engine: &mut Engine) -> Result<()> {
+        if self.record.turn.is_some() {
+            // The stone must be legal without that change of turn, which the record now forgets.
+            let stones = [&self.record.stones[..], &[stone]].concat();
+            return self.adopt(Record { stones, turn: None, ..self.record }, engine);
+        }
+        impose(engine, stone)?;
+        self.record.stones.push(stone);
+        Ok(())
+    }
+
+    fn think(
+        &mut self,
+        purpose: Purpose,
+        side: Option<Side>,
+        interval: Option<Duration>,
+        engine: &Engine,
+    ) -> Result<Reply> {
+        let position = engine.position()?;
+        let side = side.unwrap_or(position.side_to_move());
+        let position = position.with_turn(side);
+        let limits = match (purpose, self.nodes) {
+            (Purpose::Analyse, _) if self.batch => {
+                bail!("only more input would end it, and --batch reads none")
+            }
+            (Purpose::Analyse, _) => Limits { infinite: true, ..Limits::default() },
+            (_, Some(nodes)) => Limits { nodes: Some(nodes), ..Limits::default() },
+            (_, None) => self.clocks.limits(side, position.moves().len()),
+        };
+        let mut task = engine.task(limits, "")?;
+        task.position = position;
+        self.purpose = purpose;
+        if self.is_aloud() {
+            let interval =
+                interval.filter(|interval| !interval.is_zero()).unwrap_or(Duration::from_secs(1));
+            task.settings.algorithm = Algorithm::Mcts;
+            task.settings.lines = ANALYSED_MOVES;
+            task.settings.report_interval = Some(interval).filter(|_| !self.batch);
+        }
+        Ok(Reply::Search(task.into()))
+    }
+
+    fn is_aloud(&self) -> bool {
+        matches!(self.purpose, Purpose::Analyse | Purpose::PlayAloud)
+    }
+
+    /// The move to give: a vertex, `pass` or `resign`.
+    fn decide(&self, task: &Task, answer: &Result<Answer>, engine: &Engine) -> String {
+        let report = answer
+            .as_ref()
+            .inspect_err(|error| log::error!("{error:#}"))
+            .ok()
+            .map(|answer| &answer.report);
+        let best = report
+            .and_then(|report| report.lines[0].moves.first().copied())
+            .or_else(|| task.fallback());
+        let choice = task.position.name_each(best.as_slice(), engine.style()).pop();
+        let choice = choice.unwrap_or("pass".into());
+        let is_late = 4 * self.record.stones.len() >= usize::from(self.record.size).pow(2);
+        let is_hopeless = |report: &Report| {
+            let value = report.lines[0].value;
+            let is_sure = matches!(value, Value::Proven(_))
+                || (is_late && report.nodes >= SURE_NODES && !report.visits.is_empty());
+            is_sure && 100.0 * value.win_rate() < f64::from(engine.resigns_below())
+        };
+        // A pass can win by the strict count on stones that any player would call dead.
+        let loses_the_count = || {
+            let sign = if task.position.side_to_move() == Side::First { 1 } else { -1 };
+            task.position.judge().is_some_and(|judgement| sign * judgement.half_points < 0)
+        };
+        let ends_game =
+            choice == "pass" && self.record.stones.last().is_some_and(|stone| stone.1.is_none());
+        let resigns = report.is_some_and(is_hopeless)
+            || (ends_game && is_late && engine.resigns_below() > 0 && loses_the_count());
+        if resigns { "resign".into() } else { choice }
+    }
+}
+
+impl Dialect for Gtp {
+    fn urgency(&self, _: &Line) -> Option<Urgent> {
+        None
+    }
+
+    fn yields_to_any_input(&self) -> bool {
+        true
+    }
+
+    fn execute(&mut self, line: &Line, engine: &mut Engine, out: &mut Output) -> Next {
+        let text = parse::clean(&line.text);
+        let (id, name, arguments) = parse::split(&text);
+        if id.is_empty() && name.is_empty() {
+            return Next::Listen;
+        }
+        self.id = id.into();
+        let command = match line.flaw.filter(|_| !line.text.contains('#')) {
+            Some(flaw) => Err(flaw.error(&line.text)),
+            None => parse::command(name, arguments),
+        };
+        let quits = matches!(command, Ok(Command::Quit));
+        match command.and_then(|command| self.obey(command, engine)) {
+            Ok(Reply::Text(text)) => out.line(format_args!("={id} {text}\n")),
+            Ok(Reply::Search(task)) => {
+                if self.is_aloud() {
+                    out.line(format_args!("={id}"));
+                }
+                return Next::Start(Work::Search(task.into()));
+            }
+            Err(error) => {
+                out.line(format_args!("?{id} {}\n", format!("{error:#}").replace('\n', " ")))
+            }
+        }
+        if quits { Next::Quit } else { Next::Listen }
+    }
+
+    fn progress(&mut self, task: &Task, report: &Report, engine: &Engine, out: &mut Output) {
+        // Sabaki shows the best rate of all, which a few lucky visits would inflate.
+        let tried =
+            report.lines.iter().zip(&report.visits).enumerate().filter(|&(order, (_, &visits))| {
+                order == 0 || visits >= 20 + report.visits[0] / 100
+            });
+        let group = |(order, (line, visits)): (usize, (&crate::search::Line, &u64))| {
+            let moves = task.position.name_line(&line.moves, engine.style());
+            let rate = (10_000.0 * line.value.win_rate()).round();
+            format!(
+                "info move {} visits {visits} winrate {rate} order {order} pv {}",
+                moves[0],
+                moves.join(" ")
+            )
+        };
+        if self.is_aloud() && !report.visits.is_empty() {
+            out.line(tried.map(group).collect::<Vec<_>>().join(" "));
+        }
+    }
+
+    fn finish(&mut self, task: &Task, done: Done, engine: &mut Engine, out: &mut Output) {
+        let Done::Search(answer) = done else { unreachable!("GTP has no perft") };
+        if let Ok(answer) = &answer {
+            self.progress(task, &answer.report, engine, out);
+        }
+        if self.purpose == Purpose::Analyse {
+            return out.line("");
+        }
+        let (side, choice) = (task.position.side_to_move(), self.decide(task, &answer, engine));
+        if self.purpose != Purpose::Suggest && choice != "resign" {
+            self.clocks.charge(side, answer.map_or(Duration::ZERO, |answer| answer.report.elapsed));
+            if let Err(error) = self.play((side, Vertex::read(&choice)), engine) {
+                self.complain(&error, out);
+            }
+        }
+        match self.purpose {
+            Purpose::PlayAloud => out.line(format_args!("play {choice}\n")),
+            _ => out.line(format_args!("={} {choice}\n", self.id)),
+        }
+    }
+
+    /// GTP has no room for a reply that nothing asked for.
+    fn complain(&mut self, error: &anyhow::Error, _: &mut Output) {
+        log::error!("{error:#}");
+    }
+}

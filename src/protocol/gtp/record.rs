@@ -1,0 +1,93 @@
+//! The game as a GTP client has built it up.
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::parse::Stone;
+use crate::engine::Engine;
+use crate::game::{Side, Vertex};
+
+#[derive(Clone)]
+pub struct Record {
+    pub size: u8,
+    /// In half points.
+    pub komi: i32,
+    /// The stones that were set up, and then the moves.
+    pub stones: Vec<Stone>,
+    /// How many were set up, and so cannot be undone.
+    pub fixed: usize,
+    /// Whose turn it is, if the stones do not say.
+    pub turn: Option<Side>,
+}
+
+/// Plays one stone on the engine's board.
+pub fn impose(engine: &mut Engine, (side, vertex): Stone) -> Result<()> {
+    engine.impose(side, &vertex.map_or("pass".into(), |vertex| vertex.to_string()))
+}
+
+impl Record {
+    /// The same board and komi, with nothing on it.
+    pub fn cleared(&self) -> Self {
+        Self { stones: Vec::new(), fixed: 0, turn: None, ..*self }
+    }
+
+    /// The same board, with Black's handicap stones.
+    pub fn with_handicap(&self, vertices: &[Vertex]) -> Self {
+        let stones = vertices.iter().map(|&vertex| (Side::First, Some(vertex))).collect();
+        Self { stones, fixed: vertices.len(), ..self.cleared() }
+    }
+
+    /// Puts the game into the engine. If a stone is refused, the engine is left partway.
+    pub fn replay(&self, engine: &mut Engine) -> Result<()> {
+        engine.set_option("Komi", &(f64::from(self.komi) / 2.0).to_string())?;
+        engine.set_option("Game", &format!("go:{}", self.size))?;
+        for (index, &stone) in self.stones.iter().enumerate() {
+            impose(engine, stone).map_err(|error| match index.checked_sub(self.fixed) {
+                Some(before) => error.context(format!("move {}", before + 1)),
+                None => error.context("a stone that is set up"),
+            })?;
+        }
+        self.turn.map_or(Ok(()), |side| engine.give_turn(side))
+    }
+
+    /// Where `count` handicap stones go. The first are on the star points, as GTP lays down.
+    /// If the choice is `free`, each further one goes as far from the rest and the edge as it can.
+    pub fn handicap(&self, count: i64, free: bool) -> Result<Vec<Vertex>> {
+        let size = self.size;
+        let most_fixed = match size {
+            ..7 => 0,
+            _ if size == 7 || size.is_multiple_of(2) => 4,
+            _ => 9,
+        };
+        let most = if free { i64::from(size).pow(2) - 1 } else { most_fixed };
+        ensure!((2..=most).contains(&count), "invalid number of stones");
+
+        let fixed = count.min(most_fixed) as usize;
+        let near = if size < 13 { 2 } else { 3 };
+        let (middle, far) = (size / 2, (size - 1).saturating_sub(near));
+        let stars = [
+            (near, near),
+            (far, far),
+            (near, far),
+            (far, near),
+            (near, middle),
+            (far, middle),
+            (middle, near),
+            (middle, far),
+        ];
+        let centre = (fixed > 4 && fixed % 2 == 1).then_some((middle, middle));
+        let stars = stars.into_iter().take(fixed - usize::from(centre.is_some())).chain(centre);
+        let mut vertices: Vec<Vertex> = stars.map(|(x, y)| Vertex { x, y }).collect();
+        while vertices.len() < count as usize {
+            let room = |&Vertex { x, y }: &Vertex| {
+                let edge = 1 + x.min(y).min(size - 1 - x).min(size - 1 - y);
+                let gaps = vertices.iter().map(|other| {
+                    u32::from(x.abs_diff(other.x)).pow(2) + u32::from(y.abs_diff(other.y)).pow(2)
+                });
+                gaps.fold(u32::from(edge).pow(3), u32::min)
+            };
+            let all = (0..size).flat_map(|y| (0..size).map(move |x| Vertex { x, y }));
+            vertices.push(all.max_by_key(room).ok_or(anyhow!("the board has points"))?);
+        }
+        Ok(vertices)
+    }
+}
