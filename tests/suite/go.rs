@@ -134,7 +134,7 @@ fn any_input_ends_an_analysis() {
 
 #[test]
 fn sgf_loads_up_to_a_move_and_a_bad_file_changes_nothing() {
-    let path = scratch("game.sgf");
+    let path = scratch("a game.sgf");
     let load = |text: &str, end: &str| {
         fs::write(&path, text).unwrap();
         gtp(&format!("boardsize 2|play b A1|loadsgf {path} {end}|showboard")).split_off(2)

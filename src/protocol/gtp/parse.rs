@@ -86,7 +86,7 @@ pub const COMMANDS: [(&str, Grammar); 25] = [
         let fates = [("alive", Fate::Alive), ("dead", Fate::Dead), ("seki", Fate::Seki)];
         one_of(&fates).map(Command::Status).parse(rest)
     }),
-    ("loadsgf", |rest| (word, opt(number)).map(|(path, end)| Command::Load(path, end)).parse(rest)),
+    ("loadsgf", file_and_move),
     ("lz-analyze", |rest| analysis(Purpose::Analyse, rest)),
     ("lz-genmove_analyze", |rest| analysis(Purpose::PlayAloud, rest)),
     ("plyad-nodes", |rest| number.map(Command::Nodes).parse(rest)),
@@ -109,6 +109,16 @@ fn vertex(input: &str) -> Parsed<'_, Option<Vertex>> {
 fn seconds(input: &str) -> Parsed<'_, Duration> {
     let time = verify(number, |time: &f64| time.is_finite());
     time.map(|time: f64| Duration::from_secs_f64(time.clamp(0.0, 1e9))).parse(input)
+}
+
+/// `FILE [move number]`, where the file's name may hold spaces.
+fn file_and_move(input: &str) -> Parsed<'_, Command<'_>> {
+    word(input)?;
+    let text = input.trim();
+    let numbered = text
+        .rsplit_once(char::is_whitespace)
+        .and_then(|(path, end)| Some(Command::Load(path.trim_end(), Some(end.parse().ok()?))));
+    Ok(("", numbered.unwrap_or(Command::Load(text, None))))
 }
 
 /// `[colour] [[interval] centiseconds]`
