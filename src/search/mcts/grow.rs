@@ -13,9 +13,10 @@ use crate::search::{Bounds, Goal, Job, cpu};
 /// The visits of the root at which all counts are halved.
 const MOST_VISITS: u32 = 1 << 30;
 
-/// The game's RAVE, unless the job is to be done by the textbook.
-pub fn rave_of<G: Searchable>(job: &Job<G>) -> Option<Rave> {
-    G::GUIDANCE.rave.filter(|_| job.request.settings.policy == Policy::Informed)
+/// The game's RAVE, unless `policy` is the textbook's.
+#[inline(always)]
+pub fn rave_of<G: Searchable>(policy: Policy) -> Option<Rave> {
+    G::GUIDANCE.rave.filter(|_| policy == Policy::Informed)
 }
 
 /// One thread's tools.
@@ -64,7 +65,7 @@ impl<'a, G: Searchable> Grower<'a, G> {
 
     #[inline(always)]
     fn rave(&self) -> Option<Rave> {
-        G::GUIDANCE.rave.filter(|_| self.policy == Policy::Informed)
+        rave_of::<G>(self.policy)
     }
 
     #[inline(always)]

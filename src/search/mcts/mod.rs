@@ -42,7 +42,7 @@ impl Forest {
         let path = request.played.strip_prefix(self.played.as_slice());
         let path = path.filter(|_| self.origin == request.origin);
         let (trees, mut fresh) = (self.trees.len(), Vec::new());
-        if grow::rave_of(job).is_some() {
+        if grow::rave_of::<G>(request.settings.policy).is_some() {
             job.game.priors(|mv, prior| fresh.push(Node::with_prior(mv, prior)));
         }
         for tree in &mut self.trees {
