@@ -13,7 +13,7 @@ from harness import Plyad, field, heading, row
 
 # Plyad's name for the game, OpenSpiel's, and the simulations in one search.
 GAMES = [("connect4", "connect_four", 100_000), ("go:9", "go(board_size=9)", 10_000)]
-ROUNDS = 7
+ROUNDS = 15
 # UCT's textbook constant for results from 0 to 1. OpenSpiel's results span twice that.
 EXPLORATION = 1.41
 

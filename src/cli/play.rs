@@ -12,8 +12,8 @@ use crate::game::{Outcome, quote};
 use crate::lines::read_line;
 
 const HOW_TO_PLAY: &str = "\
-Type a move by the board's labels, or 'quit'. A cell may also be given as two
-numbers: across and then down, from 0 0 at the top left.";
+Type a move by the board's labels, or 'quit'. In Go, 'pass' is a move. In the row
+games a cell may also be two numbers: across and then down, from 0 0 at the top left.";
 
 #[derive(Args)]
 pub struct Call {
@@ -59,7 +59,7 @@ pub fn run(call: &Call) -> Result<()> {
     let mut out = io::stdout();
     writeln!(out, "{HOW_TO_PLAY}")?;
     let verdict = loop {
-        let (outcome, side) = (referee.outcome()?, referee.side_to_move()?);
+        let (outcome, side) = (referee.verdict()?, referee.side_to_move()?);
         if outcome.is_some() || side == human {
             writeln!(out, "\n{}\n", referee.diagram()?.join("\n"))?;
         }

@@ -94,12 +94,12 @@ impl Referee {
 
     /// The legal moves.
     pub fn moves(&mut self) -> Result<Vec<String>> {
-        Ok(self.query("moves")?.split_whitespace().map(Into::into).collect())
+        self.query_list("moves")
     }
 
     /// The moves played, as a game's record has them.
     pub fn record(&mut self) -> Result<Vec<String>> {
-        Ok(self.query("record")?.split_whitespace().map(Into::into).collect())
+        self.query_list("record")
     }
 
     /// Whose turn it is.
@@ -109,7 +109,21 @@ impl Referee {
 
     /// How the game ended, if it has.
     pub fn outcome(&mut self) -> Result<Option<Outcome>> {
-        Ok(match self.query("result")?.as_str() {
+        self.query_outcome("result")
+    }
+
+    /// The same as people would agree on it, with the dead stones taken off.
+    pub fn verdict(&mut self) -> Result<Option<Outcome>> {
+        // An engine from before this query knows only the strict result.
+        self.query_outcome("verdict").or_else(|_| self.outcome())
+    }
+
+    fn query_list(&mut self, what: &str) -> Result<Vec<String>> {
+        Ok(self.query(what)?.split_whitespace().map(Into::into).collect())
+    }
+
+    fn query_outcome(&mut self, what: &str) -> Result<Option<Outcome>> {
+        Ok(match self.query(what)?.as_str() {
             "p1win" => Some(Outcome::Win(Side::First)),
             "p2win" => Some(Outcome::Win(Side::Second)),
             "draw" => Some(Outcome::Draw),

@@ -44,7 +44,7 @@ impl Engine {
     /// Does now what would slow the next search's start, unless a search is running.
     pub fn get_ready(&mut self) {
         if let Some(Ok(memory)) = Arc::get_mut(&mut self.memory).map(Mutex::get_mut) {
-            self.start.warm_up(memory, self.options.search.algorithm);
+            self.start.warm_up(memory, self.options.search);
         }
     }
 

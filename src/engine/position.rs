@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, ensure};
 
 use crate::game::{Judgement, Move, Notation, Outcome, Searchable, Side, Style, quote};
-use crate::search::{self, Algorithm, Answer, Context, Limits, Memory, Request, Settings, Signals};
+use crate::search::{self, Answer, Context, Limits, Memory, Request, Settings, Signals};
 
 /// A position, with the moves that led to it. It never changes, so threads can share it.
 pub trait Position: Send + Sync {
@@ -61,7 +61,7 @@ pub trait Position: Send + Sync {
     fn diagram(&self) -> Vec<String>;
 
     /// See [`Memory::warm_up`].
-    fn warm_up(&self, memory: &mut Memory, algorithm: Algorithm);
+    fn warm_up(&self, memory: &mut Memory, settings: Settings);
 
     /// See [`search::perft`].
     fn perft(&self, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>>;
@@ -203,8 +203,8 @@ impl<G: Searchable + Notation> Position for Played<G> {
         self.game.diagram()
     }
 
-    fn warm_up(&self, memory: &mut Memory, algorithm: Algorithm) {
-        memory.warm_up(&self.game, algorithm);
+    fn warm_up(&self, memory: &mut Memory, settings: Settings) {
+        memory.warm_up(&self.game, settings);
     }
 
     fn perft(&self, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>> {

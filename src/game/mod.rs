@@ -24,7 +24,7 @@ pub use score::{Proof, Score, Value};
 pub use selectivity::Selectivity;
 pub use tuning::Term;
 #[cfg(feature = "tune")]
-pub use tuning::{Features, Tunable};
+pub use tuning::{Features, Imitable, Tunable};
 pub use vertex::{Fate, Judgement, Vertex};
 
 /// A game that all the algorithms can search.

@@ -44,6 +44,15 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// The result of a game in which the first player ends up `lead` points ahead.
+    pub fn of_lead(lead: i32) -> Self {
+        match lead {
+            0 => Self::Draw,
+            1.. => Self::Win(Side::First),
+            _ => Self::Win(Side::Second),
+        }
+    }
+
     /// What `side` earned, in half points: 2 for a win, 1 for a draw, 0 for a loss.
     pub fn half_points(self, side: Side) -> u32 {
         match self {
@@ -100,6 +109,12 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// Lifts a draw that was left unclaimed, if it would make every move look alike.
     fn waive_draw(&mut self) {}
+
+    /// A move that wins by the letter of the rules, but that people would count as a loss. In play
+    /// it is not chosen.
+    fn hollow_win(&self) -> Option<Move> {
+        None
+    }
 
     /// A well-mixed hash of the position, the side to move included.
     fn hash(&self) -> u64;

@@ -1,7 +1,7 @@
 //! Evaluations that are sums of weights, and so can be fitted to games.
 
 #[cfg(feature = "tune")]
-use super::{Notation, Score, Searchable};
+use super::{Move, Notation, Score, Searchable};
 
 /// A table of weights, within one long array of them.
 #[derive(Clone, Copy, Debug)]
@@ -65,4 +65,14 @@ pub trait Tunable: Searchable + Notation {
 
     /// The features, unless the evaluation here is more than their sum.
     fn features(&self) -> Option<Features>;
+}
+
+/// A game that rates its moves by sums of weights, which `plyad tune imitate` can fit.
+#[cfg(feature = "tune")]
+pub trait Imitable {
+    /// The layout of the weights.
+    const MOVE_TERMS: &[Term];
+
+    /// The moves that are rated so, each with the indices of its weights.
+    fn move_features(&self) -> Vec<(Move, Vec<usize>)>;
 }

@@ -21,12 +21,12 @@ fn plain<T>(work: impl FnOnce() -> T) -> T {
 
 /// Starts to load `item` into the cache.
 #[inline(always)]
-pub fn prefetch<T>(item: &T) {
+pub fn prefetch<T>(item: *const T) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch has no visible effect, and every x86-64 processor has it.
+    // SAFETY: a prefetch has no visible effect, whatever the address, and every x86-64 processor has it.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+        _mm_prefetch::<_MM_HINT_T0>(item.cast());
     }
     let _ = item;
 }

@@ -120,7 +120,13 @@ impl<'a, G: Searchable> Job<'a, G> {
         start: Instant,
         observer: Option<&'a (dyn Fn(Report) + Sync)>,
     ) -> Self {
-        let root = root::lines(game, &request.only);
+        let mut root = root::lines(game, &request.only);
+        if request.limits.goal == Goal::Play
+            && root.len() > 1
+            && let Some(hollow) = game.hollow_win()
+        {
+            root.retain(|line| line.moves[0] != hollow);
+        }
         Self { game, request, root, signals, start, spent: AtomicU64::new(0), observer }
     }
 

@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result};
 
-use super::Algorithm;
 use super::alphabeta::Knowledge;
 use super::mcts::Forest;
 use super::pages::Pages;
 use super::solve::ProofTable;
+use super::{Algorithm, Settings};
 use crate::game::{Exact, Searchable};
 
 /// The tables or the trees of one game. Each is made when a search first asks for it.
@@ -40,10 +40,17 @@ impl Memory {
         (self.tables, self.is_warm, self.forest) = (None, false, None);
     }
 
-    /// Touches the tables that `algorithm` will use. A virtual machine can take milliseconds over
-    /// each new page, and a search would meet them all in its first few nodes.
-    pub fn warm_up<G: Searchable>(&mut self, game: &G, algorithm: Algorithm) {
-        if matches!(algorithm.resolved::<G>(), Algorithm::Auto | Algorithm::AlphaBeta)
+    /// Touches the tables or trees that a search will use. A virtual machine can take milliseconds
+    /// over each new page, and the search would have to wait for them.
+    pub fn warm_up<G: Searchable>(&mut self, game: &G, settings: Settings) {
+        let algorithm = settings.algorithm.resolved::<G>();
+        if algorithm == Algorithm::Mcts
+            && self.forest.is_none()
+            && let Ok(forest) = self.forest(settings.threads)
+        {
+            forest.touch();
+        }
+        if matches!(algorithm, Algorithm::Auto | Algorithm::AlphaBeta)
             && !self.is_warm
             && let Ok((knowledge, proofs)) = self.tables(game)
         {

@@ -4,6 +4,8 @@
 //! side to move, with tabs between.
 
 mod fit;
+mod imitate;
+mod records;
 mod self_play;
 
 use std::path::PathBuf;
@@ -11,7 +13,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Subcommand;
 
-use crate::games::Chess;
+use crate::game::Imitable;
+use crate::games::{Chess, Go};
 
 #[derive(Subcommand)]
 pub enum Call {
@@ -23,12 +26,19 @@ pub enum Call {
         #[arg(required = true)]
         files: Vec<PathBuf>,
     },
+    /// Fit Go's priors to the moves in its games, and print them as Rust
+    Imitate {
+        /// SGF files from `plyad match`
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
 }
 
 pub fn run(call: &Call) -> Result<()> {
     match call {
         Call::Play(plan) => self_play::run(&Chess::new(), plan),
         Call::Fit { files } => fit::run(&Chess::new(), files),
+        Call::Imitate { files } => imitate::run(records::read(files)?, Go::MOVE_TERMS),
     }
 }
 

@@ -172,3 +172,33 @@ fn a_match_takes_a_gtp_opponent_and_saves_what_loadsgf_reads() {
     assert_eq!(fs::read_to_string(&path).unwrap().matches("SZ[5]KM[3]").count(), 2);
     assert_eq!(gtp(&format!("loadsgf {path}|undo")), ["=", "="]);
 }
+
+#[test]
+fn the_verdict_takes_dead_stones_off() {
+    let board = "1x1xo2/3xo2/3xo2/o2xo2/3xo2/3xo2/1x1xo2";
+    let input = format!(
+        "position fen {board} x\nquery verdict\nposition fen {board} x pass pass\nquery result\nquery verdict"
+    );
+    let result = run(&["--game", "go:7", "--option", "Komi=0.5"], input);
+    assert_eq!(result.out, "response none\nresponse p2win\nresponse p1win\n");
+}
+
+/// Two walls side by side on 9x9, and one white stone behind Black's.
+fn walls_and(stray: &str) -> String {
+    let walls: String = (1..=9).map(|row| format!("play b E{row}|play w F{row}|")).collect();
+    format!("boardsize 9|{walls}play w {stray}")
+}
+
+#[test]
+fn a_stray_stone_does_not_spoil_a_territory() {
+    for stray in ["A1", "B2", "C3", "B5"] {
+        let replies = gtp(&format!("{}|final_status_list dead|final_score", walls_and(stray)));
+        assert_eq!(replies[replies.len() - 2..], [format!("= {stray}"), "= B+1.5".into()]);
+    }
+}
+
+#[test]
+fn it_does_not_pass_to_a_win_that_rests_on_dead_stones() {
+    let replies = gtp(&format!("{}|plyad-nodes 300|play b pass|genmove w", walls_and("A1")));
+    assert_ne!(replies.last().unwrap(), "= pass");
+}

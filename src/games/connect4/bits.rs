@@ -86,13 +86,14 @@ pub trait Bits:
     /// The cells that would complete a four, occupied and off-board ones included.
     #[inline(always)]
     fn completions(self) -> Self {
-        let sideways = |step: u32| {
+        let along = |step: u32| {
             let (left, right) = (self << step, self >> step);
             let (two_left, two_right) = (left & (left << step), right & (right >> step));
             (two_left & (right | (self << (3 * step))))
                 | (two_right & (left | (self >> (3 * step))))
         };
-        ((self << 1) & (self << 2) & (self << 3)) | sideways(7) | sideways(8) | sideways(9)
+        // Columns need less, but four alike become the lanes of one vector.
+        along(1) | along(7) | along(8) | along(9)
     }
 }
 

@@ -15,7 +15,7 @@ pub const NOWHERE: Point = 0;
 /// More than any point.
 pub const POINTS: usize = 512;
 
-/// What is on a point.
+/// What is on a point. The codes of shapes rest on this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
     Black,
@@ -209,6 +209,12 @@ impl Board {
     #[inline(always)]
     pub fn head(&self, stone: Point) -> Point {
         self.links[stone].head
+    }
+
+    /// The stone that stands for each chain.
+    #[inline(always)]
+    pub fn heads(&self) -> impl Iterator<Item = Point> {
+        (self.stride()..self.stride().pow(2)).filter(|&point| self.head(point) == point)
     }
 
     #[inline(always)]

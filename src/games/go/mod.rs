@@ -6,7 +6,9 @@ mod playout;
 mod priors;
 mod scoring;
 mod shapes;
+mod small;
 mod tactics;
+mod weights;
 
 use anyhow::{Result, ensure};
 
@@ -16,6 +18,9 @@ use board::{Board, Content, NOWHERE, POINTS, PerPoint, Point, stone_hash};
 const PASS: Move = Move(NOWHERE);
 /// A game is counted after this many stones, which bounds the cost of looking for repetitions.
 const MOST_STONES: usize = 5000;
+
+/// The playouts that a search can spare for telling the dead stones.
+const QUICK_JURY: i32 = 48;
 
 /// A Go position, with the earlier ones that it may not repeat.
 #[derive(Debug)]
@@ -95,11 +100,7 @@ impl Go {
     /// The result, if Black has `lead` points more on the board.
     #[inline(always)]
     fn result(&self, lead: i32) -> Outcome {
-        match 2 * lead - self.komi {
-            0 => Outcome::Draw,
-            1.. => Outcome::Win(Side::First),
-            _ => Outcome::Win(Side::Second),
-        }
+        Outcome::of_lead(2 * lead - self.komi)
     }
 }
 
@@ -161,6 +162,15 @@ impl Game for Go {
     #[inline(always)]
     fn has_moves(&self) -> bool {
         self.now.passes < 2 && self.past.len() < MOST_STONES
+    }
+
+    /// A second pass, when it wins only because dead stones count as alive.
+    fn hollow_win(&self) -> Option<Move> {
+        let loses = || {
+            let lead = self.judge_by_playouts(QUICK_JURY).half_points;
+            Outcome::of_lead(lead) == Outcome::Win(!self.now.side)
+        };
+        (self.probe() == Probe::Decided(Proof::Win(1)) && loses()).then_some(PASS)
     }
 
     #[inline(always)]

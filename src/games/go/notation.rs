@@ -122,6 +122,6 @@ impl Notation for Go {
     }
 
     fn judge(&self) -> Option<Judgement> {
-        Some(self.judge_by_playouts())
+        Some(self.judge_by_playouts(super::scoring::JURY))
     }
 }

@@ -1,6 +1,7 @@
 //! Go's playouts. They go by simple ko, and a cap on their length ends any longer cycle.
 
 use super::board::{Board, Content, NOWHERE, POINTS, Point};
+use super::small::{self, SmallBoard};
 use super::tactics::Few;
 use super::{Go, PASS};
 use crate::game::{Game, Guidance, Move, Outcome, Playout, Policy, Random, Rave, Side};
@@ -9,6 +10,11 @@ use crate::game::{Game, Guidance, Move, Outcome, Playout, Policy, Random, Rave, 
 type Replies = Few<8>;
 
 impl Board {
+    #[inline(always)]
+    fn longest_playout(&self) -> u16 {
+        3 * self.size * self.size
+    }
+
     /// A random empty point that is legal, no eye of `side`, and `acceptable`; or `NOWHERE`.
     #[inline(always)]
     fn sample(
@@ -194,7 +200,7 @@ impl Go {
         // A pass that came before the playout does not count: it may have left dead stones.
         let mut passes = 0;
         moves.clear();
-        for _ in 0..3 * board.size * board.size {
+        for _ in 0..board.longest_playout() {
             last = match policy {
                 Policy::Uniform => board.sample(side, random, |_, _| true),
                 Policy::Informed => board.informed_move(side, last, random),
@@ -229,6 +235,10 @@ impl Playout for Go {
         let start = (2 * i32::from(self.board.stone_lead) - self.komi).abs() / 2;
         let mercy = start + i32::from(self.board.size.pow(2)) / 4 + 5;
         match policy {
+            Policy::Uniform if self.board.size <= small::LARGEST => {
+                let (side, plies) = (self.now.side, self.board.longest_playout());
+                return self.result(SmallBoard::new(&self.board).play_out(side, plies, random));
+            }
             Policy::Uniform => self.play_out(Policy::Uniform, i32::MAX, random, moves),
             Policy::Informed => self.play_out(Policy::Informed, mercy, random, moves),
         }

@@ -1,26 +1,35 @@
-//! First impressions of moves, as what they add to the chance of winning.
+//! First impressions of moves: a sum of weights for what each move does, where, and in what shape.
 
 use super::board::{Content, NOWHERE, POINTS, PerPoint, Point};
-use super::tactics::Few;
+use super::shapes::SHAPES;
+use super::weights::WEIGHTS;
 use super::{Go, PASS};
-use crate::game::Move;
+use crate::game::{Move, Term};
 
-const CAPTURE: f32 = 0.04;
-/// For a move that saves or takes stones, per stone, up to four.
-const PER_STONE: f32 = 0.012;
-const RESCUE: f32 = 0.04;
-const RUN_INTO_LADDER: f32 = -0.12;
-const ATARI: f32 = 0.01;
-const LADDER_ATARI: f32 = 0.03;
-const SELF_ATARI: f32 = -0.06;
-const SHAPE: f32 = 0.025;
+// What a move does for a chain that is short of liberties, by its stones, up to four.
+const CAPTURE: Term = Term::new("capture", 0, [1, 4]);
+const ESCAPE: Term = Term::new("escape from atari", CAPTURE.end(), [1, 4]);
+const INTO_LADDER: Term = Term::new("run into a ladder", ESCAPE.end(), [1, 4]);
+const RESCUE: Term = Term::new("rescue by a capture", INTO_LADDER.end(), [1, 4]);
+const ATARI: Term = Term::new("atari", RESCUE.end(), [1, 4]);
+const LADDER: Term = Term::new("atari that starts a ladder", ATARI.end(), [1, 4]);
+const EXTEND: Term = Term::new("extend from two liberties", LADDER.end(), [1, 4]);
+const PRESS: Term = Term::new("take one of three liberties", EXTEND.end(), [1, 4]);
+const SELF_ATARI: Term = Term::new("self-atari", PRESS.end(), [1, 4]);
+/// By both offsets, plus the greater of them. The rows are the last move and the one before.
+const NEARNESS: Term = Term::new("nearness", SELF_ATARI.end(), [2, 14]);
+/// By the distance from the nearest edge, and from the nearest other one. The second half is for
+/// points with no stone near.
+const PLACE: Term = Term::new("place", NEARNESS.end(), [10, 5]);
+const SHAPE: Term = Term::new("shape", PLACE.end(), [1, SHAPES]);
+pub const COUNT: usize = SHAPE.end();
+const _: () = assert!(PRESS.end() <= 64, "`fights` has a bit for each of those weights");
+
+/// What a unit of weight adds to the chance of winning.
+const UNIT: f32 = 0.000_4;
+/// Games are given up long before these two matter, so they cannot be learned.
 const OWN_EYE: f32 = -0.5;
 const PASSING: f32 = -0.2;
-/// By the distance from the last move: both offsets, plus the greater of them.
-const NEARNESS: [f32; 8] = [0.0, 0.0, 0.04, 0.04, 0.03, 0.025, 0.015, 0.01];
-/// By the distance from the edge, where no stone is near.
-const OPEN_LINE: [f32; 5] = [-0.24, -0.12, 0.04, 0.05, 0.01];
-const FIRST_LINE: f32 = -0.03;
 /// After the opponent's pass, for a move towards taking stones, shared among their liberties.
 const CLEARING: f32 = 0.15;
 
@@ -29,84 +38,113 @@ impl Go {
     #[inline(always)]
     pub(super) fn rate_moves(&self, mut visit: impl FnMut(Move, f32)) {
         let (board, side) = (&self.board, self.now.side);
-        let fights = self.rate_fights();
+        let fights = self.fights();
+        let mut clearing = PerPoint([0.0; POINTS]);
+        for head in
+            board.heads().filter(|&head| self.now.passes > 0 && board.at(head) != side.into())
+        {
+            let liberties = board.breath::<3>(head);
+            liberties
+                .iter()
+                .for_each(|&point| clearing[point] += CLEARING / liberties.len() as f32);
+        }
         for point in board.points().filter(|&point| self.may_play(point)) {
-            let mut prior = fights[point] + self.rate_place(point);
-            if board.is_eye(side, point) {
-                prior += OWN_EYE;
-            } else if board.is_self_atari(side, point) {
-                prior += SELF_ATARI * f32::from(board.size_after(side, point).min(3));
-            } else if board.is_urgent(point) {
-                prior += SHAPE;
-            }
-            visit(Move(point), prior);
+            let mut sum = 0;
+            self.features(point, fights[point], |index| sum += i32::from(WEIGHTS[index]));
+            let eye = if board.is_eye(side, point) { OWN_EYE } else { 0.0 };
+            visit(Move(point), UNIT * sum as f32 + eye + clearing[point]);
         }
         visit(PASS, PASSING);
     }
 
+    /// Calls `count` with the index of each weight that a stone on `point` earns.
     #[inline(always)]
-    fn rate_place(&self, point: Point) -> f32 {
-        let board = &self.board;
+    fn features(&self, point: Point, mut fights: u64, mut count: impl FnMut(usize)) {
+        let (board, side) = (&self.board, self.now.side);
+        while fights != 0 {
+            count(fights.trailing_zeros() as usize);
+            fights &= fights - 1;
+        }
+        if board.is_self_atari(side, point) {
+            count(SELF_ATARI.at(0, usize::from(board.size_after(side, point).min(4)) - 1));
+        }
         let (x, y) = board.coordinates(point);
-        let nearness = |other: Point| {
-            if other == NOWHERE {
-                return 0.0;
+        for (age, other) in self.now.last.into_iter().enumerate() {
+            if other != NOWHERE {
+                let (other_x, other_y) = board.coordinates(other);
+                let (across, up) = (x.abs_diff(other_x), y.abs_diff(other_y));
+                count(NEARNESS.at(age, usize::from(across + up + across.max(up)).min(13)));
             }
-            let (other_x, other_y) = board.coordinates(other);
-            let (across, up) = (x.abs_diff(other_x), y.abs_diff(other_y));
-            NEARNESS.get(usize::from(across + up + across.max(up))).copied().unwrap_or(0.0)
-        };
-        let line = x.min(y).min(board.size - 1 - x).min(board.size - 1 - y);
+        }
+        let [a, b] = [x, y].map(|line| usize::from(line.min(board.size - 1 - line).min(4)));
         let around = |centre: u16| centre.saturating_sub(2)..board.size.min(centre + 3);
-        let is_open =
-            || around(y).all(|y| around(x).all(|x| board.at(board.point(x, y)) == Content::Empty));
-        let height = match OPEN_LINE.get(usize::from(line)) {
-            Some(&prior) if board.size > 6 && is_open() => prior,
-            _ => FIRST_LINE * f32::from(line == 0),
-        };
-        height + nearness(self.now.last[0]) + 0.4 * nearness(self.now.last[1])
+        let is_open = board.size > 6
+            && around(y).all(|y| around(x).all(|x| board.at(board.point(x, y)) == Content::Empty));
+        count(PLACE.at(5 * usize::from(is_open) + a.min(b), a.max(b)));
+        count(SHAPE.at(0, board.shape(side, point)));
     }
 
-    /// What each point is worth to the chains that are short of liberties.
+    /// For each point, a bit for each weight that it earns from the chains in trouble.
     #[inline(always)]
-    fn rate_fights(&self) -> PerPoint<f32> {
+    fn fights(&self) -> PerPoint<u64> {
         let (board, us) = (&self.board, self.now.side);
-        let mut priors = PerPoint([0.0; POINTS]);
-        for head in board.points().filter(|&point| board.head(point) == point) {
-            let stake = PER_STONE * f32::from(board.chain_size(head).min(4));
-            let (is_ours, liberties) = (board.at(head) == us.into(), board.breath(head));
-            match (is_ours, &*liberties) {
-                (false, &[point]) => priors[point] += CAPTURE + stake,
+        let mut fights = PerPoint([0; POINTS]);
+        for head in board.heads() {
+            let stones = usize::from(board.chain_size(head).min(4));
+            let mut mark = |point: Point, term: Term| fights[point] |= 1 << term.at(0, stones - 1);
+            match (board.at(head) == us.into(), &*board.breath::<4>(head)) {
+                (false, &[point]) => mark(point, CAPTURE),
                 (true, &[point]) => {
                     let is_doomed = board.dies_in_ladder(us, head, us, point);
-                    priors[point] += if is_doomed { RUN_INTO_LADDER } else { RESCUE + stake };
-                    let mut remedies = Few::<4>::new();
-                    board.counter_captures(us, head, |point| remedies.insert(point));
-                    remedies.iter().for_each(|&point| priors[point] += RESCUE + stake);
+                    mark(point, if is_doomed { INTO_LADDER } else { ESCAPE });
+                    board.counter_captures(us, head, |point| mark(point, RESCUE));
                 }
                 (false, &[a, b]) => {
                     for (point, way_out) in [(a, b), (b, a)] {
                         let works = board.is_cramped(!us, way_out)
                             && board.dies_in_ladder(!us, head, us, point);
-                        priors[point] += if works { LADDER_ATARI + stake } else { ATARI };
+                        mark(point, if works { LADDER } else { ATARI });
                     }
                 }
                 (true, &[a, b]) => {
-                    for point in [a, b]
-                        .into_iter()
-                        .filter(|&point| board.liberties_after::<3>(us, point) == 3)
-                    {
-                        priors[point] += stake / 2.0;
+                    for point in [a, b] {
+                        if board.liberties_after::<3>(us, point) == 3 {
+                            mark(point, EXTEND);
+                        }
                     }
                 }
+                (false, &[a, b, c]) => [a, b, c].into_iter().for_each(|point| mark(point, PRESS)),
                 _ => {}
             }
-            if !is_ours && self.now.passes > 0 {
-                liberties
-                    .iter()
-                    .for_each(|&point| priors[point] += CLEARING / liberties.len() as f32);
-            }
         }
-        priors
+        fights
+    }
+}
+
+#[cfg(feature = "tune")]
+impl crate::game::Imitable for Go {
+    const MOVE_TERMS: &[Term] = &[
+        CAPTURE,
+        ESCAPE,
+        INTO_LADDER,
+        RESCUE,
+        ATARI,
+        LADDER,
+        EXTEND,
+        PRESS,
+        SELF_ATARI,
+        NEARNESS,
+        PLACE,
+        SHAPE,
+    ];
+
+    fn move_features(&self) -> Vec<(Move, Vec<usize>)> {
+        let fights = self.fights();
+        let describe = |point| {
+            let mut features = Vec::new();
+            self.features(point, fights[point], |index| features.push(index));
+            (Move(point), features)
+        };
+        self.board.points().filter(|&point| self.may_play(point)).map(describe).collect()
     }
 }

@@ -5,7 +5,9 @@ use super::board::{Board, Content, POINTS, PerPoint, Point};
 use crate::game::{Fate, Judgement, Move, Policy, Random};
 
 /// The playouts that decide which stones are dead.
-const JURY: i32 = 1000;
+pub const JURY: i32 = 1000;
+/// A region's wall must have this many stones for each stray one inside.
+const WALL_PER_STRAY: usize = 3;
 
 /// 1 for Black, -1 for White.
 #[inline(always)]
@@ -46,6 +48,26 @@ impl Board {
         lead
     }
 
+    /// Whether `stone` is one of a few unsafe ones behind a safe wall. Given room, playouts often
+    /// let such a stone live, but no player would leave it there and still claim it.
+    fn has_strayed(&self, stone: Point, is_safe: impl Fn(Point) -> bool) -> bool {
+        let (mut seen, mut waiting) = (PerPoint([false; POINTS]), vec![stone]);
+        let (mut strays, mut wall) = (0, 0);
+        while let Some(point) = waiting.pop() {
+            if self.at(point) == Content::Edge || std::mem::replace(&mut seen[point], true) {
+                continue;
+            }
+            let is_friend = self.at(point) == self.at(stone);
+            match is_safe(point) {
+                true if is_friend => return false,
+                true => wall += 1,
+                false => waiting.extend(self.beside(point)),
+            }
+            strays += usize::from(is_friend);
+        }
+        wall >= WALL_PER_STRAY * strays
+    }
+
     /// The sign of the one colour beside the empty `point`, or else 0.
     #[inline(always)]
     fn eye_owner(&self, point: Point) -> i32 {
@@ -77,13 +99,13 @@ impl Board {
 }
 
 impl Go {
-    /// A chain is dead if it is mostly lost in playouts, and in seki if it mostly keeps a liberty
-    /// that neither side dares to fill.
-    pub(super) fn judge_by_playouts(&self) -> Judgement {
+    /// A chain is dead if it is mostly lost in `jury` playouts or has strayed, and in seki if it
+    /// mostly keeps a liberty that neither side dares to fill.
+    pub(super) fn judge_by_playouts(&self, jury: i32) -> Judgement {
         let board = &self.board;
         let (mut owners, mut neutral) = (PerPoint([0; POINTS]), PerPoint([0; POINTS]));
         let (mut game, mut random, mut moves) = (self.clone(), Random::new(0), Vec::new());
-        for _ in 0..JURY {
+        for _ in 0..jury {
             game.clone_from(self);
             game.play_out(Policy::Informed, i32::MAX, &mut random, &mut moves);
             for point in board.points() {
@@ -97,19 +119,22 @@ impl Go {
                 neutral[point] += i32::from(owner == 0);
             }
         }
+        let kept = |stone: Point| owners[stone] * sign(board.at(stone));
+        let is_safe = |stone: Point| 5 * kept(stone) > 2 * jury;
         let fate = |stone: Point| {
-            let kept: i32 =
-                board.chain(stone).map(|stone| owners[stone] * sign(board.at(stone))).sum();
+            let kept: i32 = board.chain(stone).map(kept).sum();
             let mut around = board.chain(stone).flat_map(|stone| board.beside(stone));
-            if 3 * kept < -JURY * i32::from(board.chain_size(stone)) {
+            if 3 * kept < -jury * i32::from(board.chain_size(stone))
+                || board.has_strayed(stone, is_safe)
+            {
                 Fate::Dead
-            } else if around.any(|point| 2 * neutral[point] > JURY) {
+            } else if around.any(|point| 2 * neutral[point] > jury) {
                 Fate::Seki
             } else {
                 Fate::Alive
             }
         };
-        let heads = board.points().filter(|&point| board.head(point) == point);
+        let heads = board.heads();
         let chains: Vec<(Fate, Vec<Move>)> =
             heads.map(|head| (fate(head), board.chain(head).map(Move).collect())).collect();
         let mut is_dead = PerPoint([false; POINTS]);

@@ -1,8 +1,10 @@
-//! The 3x3 shapes in which a move is urgent: hanes, cuts and blocks, as in MoGo's playouts.
+//! The 3x3 shapes around a move: a number for each, and which are urgent. Those are the hanes,
+//! cuts and blocks of MoGo's playouts.
 
 use std::sync::LazyLock;
 
 use super::board::{Board, Content, Point};
+use crate::game::Side;
 
 /// The eight points around a move, clockwise from straight above: even places touch it.
 type Ring = [Content; 8];
@@ -10,7 +12,7 @@ type Ring = [Content; 8];
 /// Whether the centre is urgent in this one orientation, with `a` and `b` as the two colours.
 fn is_urgent(ring: Ring, a: Content, b: Content) -> bool {
     use Content::{Edge, Empty};
-    let [north, north_east, east, _, south, south_west, west, north_west] = ring;
+    let [north, north_east, east, south_east, south, south_west, west, north_west] = ring;
     if south == Edge {
         let descends = north == a && (east == b || north_east == b) && west != a;
         let crawls = north_west == a && west == b && north == Empty;
@@ -30,46 +32,87 @@ fn is_urgent(ring: Ring, a: Content, b: Content) -> bool {
         && west == b
         && !is_guarded(east, south)
         && !is_guarded(south, east);
-    let wedge = north == a && west == b && east == b && ![south_west, south, ring[3]].contains(&b);
+    let wedge =
+        north == a && west == b && east == b && ![south_west, south, south_east].contains(&b);
     !ring.contains(&Edge) && (hane || attachment || cut || wedge)
 }
 
-/// A bit for each ring, at two bits to a point.
-static URGENT: LazyLock<Vec<u64>> = LazyLock::new(|| {
+/// The shapes that differ by more than a turn or a reflection.
+pub const SHAPES: usize = 1107;
+
+/// What is known of each ring, by its code: two bits to a point.
+struct Tables {
+    /// A bit for each.
+    urgent: Vec<u64>,
+    /// The number of its shape, with Black to move.
+    shapes: Vec<u16>,
+}
+
+fn ring_of(code: u16) -> Ring {
     use Content::{Black, Edge, Empty, White};
-    let mut table = vec![0; 1 << 10];
-    for code in 0..1usize << 16 {
-        let content = |place: usize| [Black, White, Empty, Edge][code >> (2 * (place % 8)) & 3];
-        let is_possible = (0..8).step_by(2).all(|place| {
-            content(place) != Edge || content(place + 1) == Edge && content(place + 7) == Edge
-        });
-        // Stepping by seven walks the ring the other way round.
-        let matches = |(turn, step): (usize, usize)| {
-            let ring = std::array::from_fn(|place| content(2 * turn + step * place));
-            is_urgent(ring, Black, White) || is_urgent(ring, White, Black)
-        };
-        if is_possible && (0..4).flat_map(|turn| [(turn, 1), (turn, 7)]).any(matches) {
-            table[code / 64] |= 1 << (code % 64);
+    std::array::from_fn(|place| [Black, White, Empty, Edge][usize::from(code) >> (2 * place) & 3])
+}
+
+/// The code under each turn and reflection.
+fn images(code: u16) -> impl Iterator<Item = u16> {
+    let mirrored =
+        (0..8).fold(0, |sum, place| sum | (code >> (2 * place) & 3) << (2 * ((8 - place) % 8)));
+    (0..4).flat_map(move |turn| [code, mirrored].map(|code| code.rotate_left(4 * turn)))
+}
+
+static TABLES: LazyLock<Tables> = LazyLock::new(|| {
+    use Content::{Black, White};
+    // A bit at the start of each point that is off the board: none, a side, or a corner.
+    let edges: Vec<u16> = [0, 0x0540, 0x0554].into_iter().flat_map(images).collect();
+    let is_first = |&code: &u16| {
+        edges.contains(&(code & code >> 1 & 0x5555)) && images(code).all(|image| image >= code)
+    };
+    let mut tables = Tables { urgent: vec![0; 1 << 10], shapes: vec![0; 1 << 16] };
+    for (code, number) in (0..=u16::MAX).filter(is_first).zip(0..) {
+        let matches = |ring| is_urgent(ring, Black, White) || is_urgent(ring, White, Black);
+        let is_urgent = images(code).map(ring_of).any(matches);
+        for image in images(code).map(usize::from) {
+            tables.urgent[image / 64] |= u64::from(is_urgent) << (image % 64);
+            tables.shapes[image] = number;
         }
     }
-    table
+    tables
 });
 
-/// Builds the table now, so that no search has to.
+/// Builds the tables now, so that no search has to.
 pub fn prepare() {
-    LazyLock::force(&URGENT);
+    LazyLock::force(&TABLES);
 }
 
 impl Board {
-    /// Whether the empty `point` is urgent, for either side.
     #[inline(always)]
-    pub fn is_urgent(&self, point: Point) -> bool {
+    fn ring_code(&self, point: Point) -> usize {
         let ([south, west, east, north], [south_west, south_east, north_west, north_east]) =
             (self.beside(point), self.diagonal(point));
         let mut code = 0;
         for next in [north_west, west, south_west, south, south_east, east, north_east, north] {
             code = code << 2 | self.at(next) as usize;
         }
-        URGENT[code / 64] >> (code % 64) & 1 == 1
+        code
     }
+
+    /// Whether the empty `point` is urgent, for either side.
+    #[inline(always)]
+    pub fn is_urgent(&self, point: Point) -> bool {
+        let code = self.ring_code(point);
+        TABLES.urgent[code / 64] >> (code % 64) & 1 == 1
+    }
+
+    /// The number of the shape around the empty `point`, as `side` sees it.
+    #[inline(always)]
+    pub fn shape(&self, side: Side, point: Point) -> usize {
+        let code = self.ring_code(point);
+        let stones = !code >> 1 & 0x5555;
+        TABLES.shapes[code ^ (stones * side.index())].into()
+    }
+}
+
+#[test]
+fn every_shape_has_a_number() {
+    assert_eq!(TABLES.shapes.iter().max().map(|&last| usize::from(last) + 1), Some(SHAPES));
 }

@@ -34,9 +34,6 @@ impl<const N: usize> std::ops::Deref for Few<N> {
     }
 }
 
-/// Enough liberties to tell one and two from many.
-pub type Breath = Few<3>;
-
 /// The most moves read in one ladder.
 const LADDER_EFFORT: u32 = 160;
 
@@ -87,9 +84,9 @@ impl Board {
         }
     }
 
-    /// The first few liberties of the chain of `stone`.
+    /// The first `N` liberties of the chain of `stone`.
     #[inline(always)]
-    pub fn breath(&self, stone: Point) -> Breath {
+    pub fn breath<const N: usize>(&self, stone: Point) -> Few<N> {
         let mut found = Few::new();
         self.gather(stone, NOWHERE, &mut found);
         found
@@ -101,7 +98,7 @@ impl Board {
         if self.liberties(stone).count() > 5 {
             return None;
         }
-        (*self.breath(stone)).try_into().ok()
+        (*self.breath::<3>(stone)).try_into().ok()
     }
 
     /// How many liberties, up to `N`, a stone on `point` would have. Taking two stones counts as two.
@@ -215,7 +212,7 @@ impl Board {
                 point = self.liberties(stone).last();
                 continue;
             }
-            let [a, b] = match *self.breath(stone) {
+            let [a, b] = match *self.breath::<3>(stone) {
                 [a, b] => [a, b],
                 ref others => return others.len() < 2,
             };

@@ -35,7 +35,8 @@ fn read_text(path: &str) -> Result<String> {
 
 /// The first game tree, if it is small enough to hand to the parser.
 fn first_game(text: &str) -> Result<&str> {
-    let text = &text[text.find('(').context("it holds no game")?..];
+    let opens_game = |&(index, _): &(usize, &str)| text[index + 1..].trim_start().starts_with(';');
+    let text = &text[text.match_indices('(').find(opens_game).context("it holds no game")?.0..];
     let (mut depth, mut nodes, mut value_start, mut is_escaped) = (0, 0, None, false);
     for (index, byte) in text.bytes().enumerate() {
         match (value_start, byte) {
@@ -102,7 +103,12 @@ pub fn load(path: &str, end: Option<usize>, komi: i32) -> Result<Record> {
                 record.stones.extend(vertices.into_iter().map(|vertex| (side, Some(vertex))));
                 record.fixed = record.stones.len();
             }
-            Prop::AB(_) | Prop::AW(_) | Prop::AE(_) if !record.stones.is_empty() => {
+            Prop::AE(points) if moves == 0 => {
+                let cleared = points.iter().map(vertex).collect::<Result<Vec<_>>>()?;
+                record.stones.retain(|(_, stone)| stone.is_none_or(|it| !cleared.contains(&it)));
+                record.fixed = record.stones.len();
+            }
+            Prop::AB(_) | Prop::AW(_) | Prop::AE(_) => {
                 bail!("it edits the board during the game")
             }
             Prop::Invalid(name, values)

@@ -135,17 +135,24 @@ impl Uci {
 
 const NO_MOVE: &str = "bestmove (none)";
 
+fn result_word(outcome: Option<Outcome>) -> String {
+    String::from(match outcome {
+        Some(Outcome::Win(Side::First)) => "p1win",
+        Some(Outcome::Win(Side::Second)) => "p2win",
+        Some(Outcome::Draw) => "draw",
+        None => "none",
+    })
+}
+
 fn answer(query: Query, engine: &Engine) -> Result<String> {
     let (position, style) = (engine.position()?, engine.style());
     Ok(match query {
         Query::FirstToMove => (position.side_to_move() == Side::First).to_string(),
         Query::GameOver => position.outcome().is_some().to_string(),
-        Query::Result => String::from(match position.outcome() {
-            Some(Outcome::Win(Side::First)) => "p1win",
-            Some(Outcome::Win(Side::Second)) => "p2win",
-            Some(Outcome::Draw) => "draw",
-            None => "none",
-        }),
+        Query::Result => result_word(position.outcome()),
+        Query::Verdict => result_word(position.outcome().map(|strict| {
+            position.judge().map_or(strict, |judgement| Outcome::of_lead(judgement.half_points))
+        })),
         Query::Moves => position.name_each(&position.moves(), style).join(" "),
         Query::Played => position.played(style, false).join(" "),
         Query::Record => position.played(style, true).join(" "),

@@ -89,6 +89,7 @@ pub enum Query {
     FirstToMove,
     GameOver,
     Result,
+    Verdict,
     Moves,
     Fen,
     Played,
@@ -100,6 +101,7 @@ pub fn query(text: &str) -> Result<Query> {
         ("p1turn", Query::FirstToMove),
         ("gameover", Query::GameOver),
         ("result", Query::Result),
+        ("verdict", Query::Verdict),
         ("moves", Query::Moves),
         ("fen", Query::Fen),
         ("played", Query::Played),
@@ -107,7 +109,7 @@ pub fn query(text: &str) -> Result<Query> {
     ];
     parse_all(
         text,
-        expect("p1turn, gameover, result, moves, fen, played or record", one_of(&queries)),
+        expect("p1turn, gameover, result, verdict, moves, fen, played or record", one_of(&queries)),
     )
 }
 

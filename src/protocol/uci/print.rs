@@ -21,7 +21,7 @@ go                          search; limits: depth N, nodes N, movetime MS, mate 
 go solve [wdl]              prove the value of the position
 go perft N                  count the sequences of N moves
 stop | ponderhit            end the search | start its clock
-query Q                     Q is p1turn, gameover, result, moves, fen, played or record
+query Q                     Q is p1turn, gameover, result, verdict, moves, fen, played or record
 d                           show the board
 help                        show this list
 quit                        exit";

@@ -4,6 +4,7 @@
 //! them outside it are not selected. So no simulation is spent on what is already known.
 
 use super::node::{Node, best_of};
+use super::select::{select, weight};
 use super::tree::Tree;
 use crate::game::score::{INFINITY, MAX_PLY, WIN, delayed};
 use crate::game::{Move, Outcome, Policy, Probe, Proof, Random, Rave, Score, Searchable};
@@ -129,15 +130,20 @@ impl<'a, G: Searchable> Grower<'a, G> {
     /// Returns the leaf's result for the side to move there, if that is certain.
     #[inline(always)]
     fn descend(&mut self, tree: &mut Tree, (mut alpha, mut beta): (Score, Score)) -> Option<Proof> {
-        let mut index = 0;
+        let mut node = tree.root();
         loop {
-            let node = &tree.nodes[index];
-            index = node.first_child as usize + self.select(tree.children(node), node, alpha, beta);
+            let children = tree.children(node);
+            let weight = weight(node.visits, self.rave(), self.exploration);
+            let choice = select(tree, children, weight, alpha, beta);
+            let index = node.first_child as usize + choice;
             self.path.push(index);
-            let node = &tree.nodes[index];
+            node = &children[choice];
             self.game.advance(node.mv);
             let Bounds { low, high } = node.bounds();
-            (alpha, beta) = (delayed(-beta.min(high), -1), delayed(-alpha.max(low), -1));
+            (alpha, beta) = (-beta.min(high), -alpha.max(low));
+            if self.counts_plies {
+                (alpha, beta) = (delayed(alpha, -1), delayed(beta, -1));
+            }
             if node.child_count == 0 {
                 let proof = self.certain_result();
                 let needed =
@@ -146,27 +152,9 @@ impl<'a, G: Searchable> Grower<'a, G> {
                     return proof;
                 }
                 self.expand(tree, index)?;
+                node = &tree.nodes[index];
             }
         }
-    }
-
-    /// The open child with the best mean plus bonus. UCT's grows with the visits, and a prior fades.
-    #[inline(always)]
-    fn select(&self, children: &[Node], parent: &Node, alpha: Score, beta: Score) -> usize {
-        let visits = parent.visits.max(1) as f32;
-        // The lift keeps the sum positive under a negative prior.
-        let (weight, lift) = match self.rave() {
-            Some(rave) => ((rave.prior_life / (rave.prior_life + visits)).sqrt(), 4.0),
-            None => (self.exploration * libm::logf(visits).sqrt(), 0.0),
-        };
-        // Positive floats order as their bits do, which lets one `max` carry the index along.
-        let mut best = 0;
-        for (index, child) in children.iter().enumerate() {
-            let value = (child.mean + weight * child.bonus + lift).to_bits() + 1;
-            let value = u64::from(value) * u64::from(child.is_open(alpha, beta));
-            best = best.max(value << 16 | u64::from(!(index as u16)));
-        }
-        usize::from(!(best as u16))
     }
 
     #[inline(always)]
@@ -212,7 +200,10 @@ impl<'a, G: Searchable> Grower<'a, G> {
             changed = proven.is_some_and(|bounds| node.prove(bounds));
             // A side that is sure of a draw would not have played the line that lost.
             let Bounds { low, high } = node.bounds();
-            half_points = half_points.clamp((low.signum() + 1) as u32, (high.signum() + 1) as u32);
+            if low >= 0 || high <= 0 {
+                let [least, most] = [low, high].map(|bound| (bound.signum() + 1) as u32);
+                half_points = half_points.clamp(least, most);
+            }
             node.record(half_points, self.rave().is_some());
             half_points = 2 - half_points;
             let parent = depth.checked_sub(1).map_or(0, |above| self.path[above]);

@@ -5,6 +5,7 @@
 mod grow;
 mod node;
 mod pace;
+mod select;
 mod summary;
 mod tree;
 
@@ -30,6 +31,11 @@ impl Forest {
     pub fn new(bytes: usize, trees: usize) -> std::io::Result<Self> {
         let trees = (0..trees).map(|_| Tree::new(bytes / trees)).collect::<Result<_, _>>()?;
         Ok(Self { trees, origin: 0, played: Vec::new() })
+    }
+
+    /// Makes the system provide every page.
+    pub fn touch(&mut self) {
+        self.trees.iter_mut().for_each(Tree::touch);
     }
 
     pub fn len(&self) -> usize {

@@ -1,10 +1,12 @@
 //! The arena that holds a tree, and its reuse from one move to the next.
 
+use std::collections::BinaryHeap;
+
 use super::node::{Node, best_of};
 use crate::game::score::delayed;
 use crate::game::{Move, Value};
 use crate::search::pages::Pages;
-use crate::search::{Bounds, Line};
+use crate::search::{Bounds, Line, cpu};
 
 /// The most nodes kept from the last search, in all trees. Copying more would delay a `stop`.
 const MOST_KEPT: usize = 100_000;
@@ -23,6 +25,11 @@ impl Tree {
         Ok(Self { nodes: Pages::new(bytes.clamp(LEAST_BYTES, most))?, used: 0 })
     }
 
+    pub fn touch(&mut self) {
+        let pages = self.nodes[self.used..].iter_mut().step_by(4096 / size_of::<Node>());
+        pages.for_each(|node| node.visits = std::hint::black_box(0));
+    }
+
     #[inline(always)]
     pub fn root(&self) -> &Node {
         &self.nodes[0]
@@ -31,6 +38,13 @@ impl Tree {
     #[inline(always)]
     pub fn children(&self, node: &Node) -> &[Node] {
         &self.nodes[node.children()]
+    }
+
+    /// Starts to load the first few children of `node`.
+    #[inline(always)]
+    pub fn prefetch_children(&self, node: &Node) {
+        let first = self.nodes.as_ptr().wrapping_add(node.first_child as usize);
+        (0..4).for_each(|line| cpu::prefetch(first.wrapping_add(2 * line)));
     }
 
     /// Gives `parent` these children, unless the arena is too full.
@@ -52,8 +66,8 @@ impl Tree {
     }
 
     /// Starts a tree with the root moves `lines`. If `path` leads from the old root to the new,
-    /// the top of what grew there is kept. Other moves start as
-    /// in `fresh`, if they are there. `trees` is the number of trees that do this.
+    /// the top of what grew there is kept. Other moves start as in `fresh`, if they are there.
+    /// `trees` is the number of trees that do this.
     pub fn replant(&mut self, path: Option<&[Move]>, lines: &[Line], fresh: &[Node], trees: usize) {
         let old_root = path.and_then(|path| self.find(path));
         let old_children = old_root.map_or(&[][..], |root| self.children(root));
@@ -81,18 +95,22 @@ impl Tree {
         path.iter().try_fold(root, |node, &mv| self.children(node).iter().find(|n| n.mv == mv))
     }
 
-    /// Appends, level by level, the descendants of the root moves in `kept`, up to `most` nodes.
+    /// Appends the descendants of the root moves in `kept`, the most visited first, up to `most` nodes.
     fn copy_descendants(&self, kept: &mut Vec<Node>, most: usize) {
-        let mut index = 1;
-        while let Some(&node) = kept.get(index) {
-            if kept.len() + usize::from(node.child_count) <= most {
+        let (mut waiting, mut seen) = (BinaryHeap::new(), 1);
+        loop {
+            let parents = (seen..kept.len()).filter(|&index| kept[index].child_count > 0);
+            waiting.extend(parents.map(|index| (kept[index].visits, index)));
+            seen = kept.len();
+            let Some((_, index)) = waiting.pop() else { break };
+            let children = self.children(&kept[index]);
+            if kept.len() + children.len() <= most {
                 kept[index].first_child = kept.len() as u32;
-                kept.extend_from_slice(self.children(&node));
-            } else if node.child_count > 0 {
+                kept.extend_from_slice(children);
+            } else {
                 kept[index].child_count = 0;
                 kept[index].prove(Bounds::UNKNOWN);
             }
-            index += 1;
         }
         // A proof whose line was cut off is found again, so that every proof can be shown.
         for index in (1..kept.len()).rev() {

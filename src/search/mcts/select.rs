@@ -1,0 +1,57 @@
+//! Choosing the child to go down to: the one with the best mean, plus its bonus times a weight.
+
+use std::sync::LazyLock;
+
+use super::node::Node;
+use super::tree::Tree;
+use crate::game::{Rave, Score};
+
+/// Among no more children than this, it pays to load the children of each before the choice.
+const FEW: usize = 9;
+
+/// The weight of the bonuses below a node. UCT's grows with the visits, and a prior's fades.
+#[inline(always)]
+pub fn weight(visits: u32, rave: Option<Rave>, exploration: f32) -> f32 {
+    let visits = visits.max(1) as f32;
+    match rave {
+        Some(rave) => (rave.prior_life / (rave.prior_life + visits)).sqrt(),
+        None => exploration * root_log(visits),
+    }
+}
+
+/// The index of the best of the `children` that are open between `alpha` and `beta`.
+#[inline(always)]
+pub fn select(tree: &Tree, children: &[Node], weight: f32, alpha: Score, beta: Score) -> usize {
+    let value = |child: &Node| child.mean + weight * child.bonus;
+    if children.len() <= FEW {
+        children.iter().for_each(|child| tree.prefetch_children(child));
+    }
+    // Most moves are open, so at first only the favourite is asked.
+    let favourite = best_index(children, value);
+    if children[favourite].is_open(alpha, beta) {
+        return favourite;
+    }
+    best_index(children, |child| if child.is_open(alpha, beta) { value(child) } else { f32::MIN })
+}
+
+/// The square root of the logarithm of `visits`, rounded down to six digits in base 2. Each step
+/// down the tree waits for it, so it comes from a table.
+#[inline(always)]
+fn root_log(visits: f32) -> f32 {
+    const ONE: u32 = 1f32.to_bits();
+    static TABLE: LazyLock<[f32; 1024]> = LazyLock::new(|| {
+        std::array::from_fn(|index| libm::logf(f32::from_bits(ONE + ((index as u32) << 18))).sqrt())
+    });
+    TABLE[((visits.to_bits() - ONE) >> 18) as usize % 1024]
+}
+
+/// The first child with the greatest value.
+#[inline(always)]
+fn best_index(children: &[Node], value: impl Fn(&Node) -> f32) -> usize {
+    let (mut best, mut greatest) = (0, f32::MIN);
+    for (index, value) in children.iter().map(value).enumerate() {
+        best = std::hint::select_unpredictable(value > greatest, index, best);
+        greatest = if value > greatest { value } else { greatest };
+    }
+    best
+}

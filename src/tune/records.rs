@@ -1,0 +1,44 @@
+//! The games that `plyad match` saves as SGF, as choices to imitate.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, bail};
+use sgf_parse::go::{Move, Prop};
+
+use super::imitate::Choice;
+use crate::game::{Game, Notation, Vertex};
+use crate::games::Go;
+
+/// The moves that open each game, which are random.
+const RANDOM_PLIES: usize = 2;
+
+/// The choices in all the files, with the games in a fixed random order.
+pub fn read(files: &[PathBuf]) -> Result<Vec<Choice>> {
+    let mut games = Vec::new();
+    for file in files {
+        let mut read = || -> Result<()> {
+            let text = std::fs::read_to_string(file)?;
+            for root in sgf_parse::go::parse(&text).map_err(|error| anyhow!("{error}"))? {
+                games.push(choices(&root)?);
+            }
+            Ok(())
+        };
+        read().with_context(|| format!("cannot read {}", file.display()))?;
+    }
+    crate::game::Random::new(0).shuffle(&mut games);
+    Ok(games.into_iter().flatten().collect())
+}
+
+fn choices(root: &sgf_parse::SgfNode<Prop>) -> Result<Vec<Choice>> {
+    let Some(&Prop::SZ((size, _))) = root.get_property("SZ") else { bail!("a game has no size") };
+    let (mut game, mut choices) = (Go::new(size.into())?, Vec::new());
+    for (ply, node) in root.main_variation().filter_map(|node| node.get_move()).enumerate() {
+        let (Prop::B(Move::Move(point)) | Prop::W(Move::Move(point))) = node else { break };
+        let y = (size - 1).checked_sub(point.y).filter(|_| point.x < size);
+        let vertex = Vertex { x: point.x, y: y.context("a stone is off the board")? };
+        let mv = game.read_move(&vertex.to_string())?;
+        choices.extend(Choice::new(&game, mv).filter(|_| ply >= RANDOM_PLIES));
+        game.advance(mv);
+    }
+    Ok(choices)
+}
