@@ -12,8 +12,12 @@ import pyspiel
 from harness import Plyad, field, heading, row
 
 # Plyad's name for the game, OpenSpiel's, and the simulations in one search.
-GAMES = [("connect4", "connect_four", 100_000), ("go:9", "go(board_size=9)", 10_000)]
-ROUNDS = 15
+GAMES = [
+    ("connect4", "connect_four", 100_000),
+    ("go:9", "go(board_size=9)", 10_000),
+    ("gomokufreestyle", "gomoku", 10_000),
+]
+ROUNDS = 9
 # UCT's textbook constant for results from 0 to 1. OpenSpiel's results span twice that.
 EXPLORATION = 1.41
 

@@ -115,6 +115,12 @@ impl Options {
     }
 }
 
+/// Piskvork runs only programs with such a name, and passes no arguments.
+fn is_named_pbrain() -> bool {
+    let program = std::path::PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    program.file_name().is_some_and(|name| name.to_string_lossy().starts_with("pbrain-"))
+}
+
 fn run(call: Call) -> Result<ExitCode> {
     match call.command {
         Some(Command::Play(call)) => play::run(&call)?,
@@ -126,6 +132,7 @@ fn run(call: Call) -> Result<ExitCode> {
         None => {
             let EngineCall { game, algorithm, options, batch, protocol } = call.engine;
             let engine = options.engine(game.as_deref(), algorithm.as_deref())?;
+            let protocol = protocol.or(is_named_pbrain().then_some(Protocol::Pbrain));
             protocol::serve(engine, Mode { protocol, batch })?;
         }
     }

@@ -17,7 +17,7 @@ pub struct GtpSpeaker {
 impl GtpSpeaker {
     /// Starts an engine.
     pub fn start(launch: &Launch) -> Result<Self> {
-        Ok(Self { process: Process::start(launch)?, moves_known: 0 })
+        Ok(Self { process: Process::start(launch, "quit")?, moves_known: 0 })
     }
 
     /// The engine's answer to a command, or its refusal.

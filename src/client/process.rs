@@ -104,10 +104,12 @@ pub struct Process {
     /// A thread does the writing, so that an engine that does not read cannot block us.
     stdin: Option<Sender<String>>,
     lines: Receiver<String>,
+    /// The command that asks it to exit.
+    farewell: &'static str,
 }
 
 impl Process {
-    pub fn start(Launch(words): &Launch) -> Result<Self> {
+    pub fn start(Launch(words): &Launch, farewell: &'static str) -> Result<Self> {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
         // The terminal's Ctrl-C is for us. If it reached the engine first, that would look a crash.
@@ -126,7 +128,7 @@ impl Process {
 
         let (sender, lines) = sync_channel(1024);
         let (commands, outbox) = channel::<String>();
-        let process = Self { child, stdin: Some(commands), lines };
+        let process = Self { child, stdin: Some(commands), lines, farewell };
         thread::Builder::new()
             .spawn(move || outbox.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
         thread::Builder::new().spawn(move || {
@@ -162,7 +164,7 @@ fn died() -> Silence {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let _ = self.send("quit");
+        let _ = self.send(self.farewell);
         self.stdin = None;
         let deadline = Instant::now() + TIME_TO_LEAVE;
         while self.receive(deadline).is_ok() {}

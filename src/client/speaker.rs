@@ -34,7 +34,7 @@ impl Speaker {
     /// Starts an engine, and greets it with `uci` or `ugi`.
     pub fn start(launch: &Launch, greeting: &str) -> Result<Self> {
         let mut speaker =
-            Self { process: Process::start(launch)?, name: None, options: Vec::new() };
+            Self { process: Process::start(launch, "quit")?, name: None, options: Vec::new() };
         speaker.process.send(greeting)?;
         for line in speaker.lines_before(&format!("{greeting}ok"))? {
             if let Some(name) = line.strip_prefix("id name ") {

@@ -53,6 +53,11 @@ impl Engine {
         &self.options.game
     }
 
+    /// The MiB for tables and trees.
+    pub fn hash(&self) -> usize {
+        self.options.hash
+    }
+
     /// The second player's compensation, in half points.
     pub fn komi(&self) -> i32 {
         self.options.komi

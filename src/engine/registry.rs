@@ -10,13 +10,14 @@ use nom::{IResult, Parser};
 
 use super::position::{Position, start};
 use crate::game::quote;
-use crate::games::{Chess, Connect4, Go, Mnk};
+use crate::games::{Chess, Connect4, Go, Gomoku, Mnk};
 
 /// The game that the engine starts on.
 pub const DEFAULT_GAME: &str = "chess";
 /// The games that GUIs know as variants of chess.
-pub const VARIANTS: &[&str] = &["chess", "tictactoe", "cfour"];
-const FORMS: &str = "chess, tictactoe, mnk:WxHxK, connect4[:WxH] or go[:N]";
+pub const VARIANTS: &[&str] = &["chess", "tictactoe", "cfour", "gomoku", "gomokufreestyle"];
+const FORMS: &str =
+    "chess, tictactoe, mnk:WxHxK, gomoku[:N], gomokufreestyle[:N], connect4[:WxH] or go[:N]";
 
 /// The start of the game called `name`, such as `connect4:8x7`.
 pub fn start_of(name: &str) -> Result<Arc<dyn Position>> {
@@ -31,6 +32,12 @@ fn look_up(name: &str) -> Result<Arc<dyn Position>> {
     Ok(match (family, sizes.as_slice()) {
         ("chess", []) => start(Chess::new()),
         ("tictactoe", []) => start(Mnk::new(3, 3, 3)?),
+        // Five in a row on a board too large to solve is gomoku, which knows it better.
+        ("mnk", &[width @ 9..=20, height @ 9..=20, 5]) => start(Gomoku::new(width, height, false)?),
+        ("gomokufreestyle" | "gomoku", []) => start(Gomoku::new(15, 15, family == "gomoku")?),
+        ("gomokufreestyle" | "gomoku", &[width @ height] | &[width, height]) => {
+            start(Gomoku::new(width, height, family == "gomoku")?)
+        }
         ("mnk", &[width, height, k]) => start(Mnk::new(width, height, k)?),
         ("connect4" | "cfour", []) => start(Connect4::<u64>::new(7, 6)?),
         ("connect4" | "cfour", &[width @ ..8, height]) => {

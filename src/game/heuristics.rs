@@ -5,12 +5,24 @@ use super::{Game, Move, Proof, Score, Selectivity};
 /// What a position's immediate tactics say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Probe {
-    /// The result and its distance are exact. Wins and losses are at most two plies away.
+    /// The result and its distance are exact. A win or a loss is a few plies away, and along
+    /// the way the probe decides every other position at least.
     Decided(Proof),
     /// The side to move must answer a threat, so the position is too sharp to evaluate.
     Forced,
     /// Nothing is pressing.
     Open,
+}
+
+/// A threat that need not be answered at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pressure {
+    /// There is none.
+    Calm,
+    /// It makes the evaluation too unsure to prune by.
+    Sharp,
+    /// It also leaves so few moves that they are charged no depth.
+    Pressing,
 }
 
 /// Evaluation and move ordering.
@@ -62,6 +74,10 @@ pub trait Heuristics: Game {
         self.remote_moves(&mut visit);
     }
 
+    /// Candidates that force the reply, and may win by more of the kind. `last` is the threat that
+    /// they would follow, or [`Move::NONE`].
+    fn threats(&self, _last: Move, _visit: impl FnMut(Move, i32)) {}
+
     /// Whether a legal move is one of the noisy ones.
     fn is_noisy(&self, _mv: Move) -> bool {
         false
@@ -70,6 +86,16 @@ pub trait Heuristics: Game {
     /// Whether a legal move looks as if it forces the reply. Such moves are seldom skipped.
     fn is_forcing(&self, _mv: Move) -> bool {
         false
+    }
+
+    /// How hard the side to move is pressed, where the probe says `Open`.
+    fn pressure(&self) -> Pressure {
+        Pressure::Calm
+    }
+
+    /// How much less deeply to search a late move, given the `usual`, in 1024ths of a ply.
+    fn reduction(&self, _mv: Move, usual: i32) -> i32 {
+        usual
     }
 
     /// Whether a move gains at least `threshold` once the exchanges that it starts are over.

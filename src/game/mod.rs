@@ -15,16 +15,16 @@ mod tuning;
 mod vertex;
 
 pub use exact::Exact;
-pub use heuristics::{Heuristics, Probe};
-pub use notation::{Notation, Style, quote};
+pub use heuristics::{Heuristics, Pressure, Probe};
+pub use notation::{Notation, Style, place_from_top, quote};
 pub use playout::{Guidance, Playout, Policy, Rave};
 pub use random::{Random, scramble};
 pub use rules::{Game, Move, Outcome, Side};
 pub use score::{Proof, Score, Value};
 pub use selectivity::Selectivity;
-pub use tuning::Term;
 #[cfg(feature = "tune")]
 pub use tuning::{Features, Imitable, Tunable};
+pub use tuning::{LANES, Term};
 pub use vertex::{Fate, Judgement, Vertex};
 
 /// A game that all the algorithms can search.

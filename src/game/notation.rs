@@ -69,3 +69,9 @@ pub fn quote(text: &str) -> String {
     }
     quoted + if text.chars().nth(LONGEST).is_some() { "...'" } else { "'" }
 }
+
+/// The cell that a row game calls `name`, as pbrain has it: from zero at the top left.
+pub fn place_from_top(name: &str, height: u8) -> Option<(u8, u8)> {
+    let (column, row) = name.split_at_checked(1)?;
+    Some((column.as_bytes()[0].checked_sub(b'a')?, height.checked_sub(row.parse().ok()?)?))
+}

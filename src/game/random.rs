@@ -20,12 +20,31 @@ impl Random {
         (((self.0.next_u64() >> 32) * bound as u64) >> 32) as usize
     }
 
+    /// A source of a few small numbers, for the price of one.
+    #[inline(always)]
+    pub(crate) fn dice(&mut self) -> Dice {
+        Dice(self.0.next_u64())
+    }
+
     /// Puts `items` in a random order.
     #[inline(always)]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));
         }
+    }
+}
+
+/// One random fraction, read digit by digit in a mixed base.
+pub(crate) struct Dice(u64);
+
+impl Dice {
+    /// A number in `0..bound`. The bias is under the product of all bounds so far in 2⁶⁴.
+    #[inline(always)]
+    pub fn below(&mut self, bound: usize) -> usize {
+        let product = u128::from(self.0) * bound as u128;
+        self.0 = product as u64;
+        (product >> 64) as usize
     }
 }
 

@@ -65,7 +65,7 @@ impl Outcome {
 /// A move, in an encoding that only its game knows. Any value but `u16::MAX` will do.
 ///
 /// One small type for all games keeps table entries compact and the tables free of generics.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Zeroable)]
 pub struct Move(pub u16);
 
 impl Move {

@@ -20,6 +20,11 @@ pub fn is_decisive(score: Score) -> bool {
     score.abs() > MAX_ESTIMATE
 }
 
+/// Whether `score` is decisive, or the estimate that stands for a win or a loss without a proof.
+pub fn is_extreme(score: Score) -> bool {
+    score.abs() >= MAX_ESTIMATE
+}
+
 /// Moves the ending of a decisive score `plies` further away, or nearer if negative.
 /// Tables count distances from the position itself, and searches from their root.
 pub fn delayed(score: Score, plies: i32) -> Score {
@@ -44,6 +49,15 @@ impl Proof {
             Outcome::Win(winner) if winner == side => Self::Win(0),
             Outcome::Win(_) => Self::Loss(0),
             Outcome::Draw => Self::Draw,
+        }
+    }
+
+    /// How the game ends, if this is the result for `side`.
+    pub fn outcome(self, side: Side) -> Outcome {
+        match self {
+            Self::Win(_) => Outcome::Win(side),
+            Self::Draw => Outcome::Draw,
+            Self::Loss(_) => Outcome::Win(!side),
         }
     }
 

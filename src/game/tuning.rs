@@ -1,7 +1,10 @@
 //! Evaluations that are sums of weights, and so can be fitted to games.
 
 #[cfg(feature = "tune")]
-use super::{Move, Notation, Score, Searchable};
+use super::{Move, Notation, Searchable};
+
+/// The sums in the hidden layer of an evaluation that has one. They fill one vector register.
+pub const LANES: usize = 16;
 
 /// A table of weights, within one long array of them.
 #[derive(Clone, Copy, Debug)]
@@ -54,14 +57,12 @@ pub struct Features {
     pub shares: [f32; 2],
 }
 
-/// A game whose evaluation `plyad tune` can fit. A weight is a pair, such as for early and late.
+/// A game whose evaluation `plyad tune` can fit. A weight is a pair, such as for early and late,
+/// or has a number for each of [`LANES`].
 #[cfg(feature = "tune")]
 pub trait Tunable: Searchable + Notation {
     /// The layout of the weights.
     const TERMS: &[Term];
-
-    /// The present weights.
-    fn weights() -> Vec<[Score; 2]>;
 
     /// The features, unless the evaluation here is more than their sum.
     fn features(&self) -> Option<Features>;

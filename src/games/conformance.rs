@@ -80,7 +80,8 @@ fn check_hints<G: Searchable + Notation>(game: &mut G, values: &mut HashMap<u128
     if let Probe::Decided(proof) = game.probe() {
         if solvable || moves.len() < 40 {
             let plies = if solvable { SOLVED_PLIES as usize } else { 2 };
-            assert_eq!(proof.score(0), truth(game, 0, plies), "{fen}");
+            let is_further = !solvable && matches!(proof, Proof::Win(3..));
+            assert_eq!(if is_further { 0 } else { proof.score(0) }, truth(game, 0, plies), "{fen}");
         }
         return;
     }
@@ -160,6 +161,16 @@ fn row_games() {
         (20, 20, 5, 1),
     ] {
         conforms(Mnk::new(width, height, k).unwrap(), &[(width * height).into()], games);
+    }
+}
+
+#[test]
+fn gomoku() {
+    for is_exact in [false, true] {
+        for (width, height, games) in [(5, 5, 20), (6, 6, 30), (8, 5, 30), (15, 15, 1)] {
+            let game = Gomoku::new(width, height, is_exact).unwrap();
+            conforms(game, &[(width * height).into()], games);
+        }
     }
 }
 

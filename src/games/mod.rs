@@ -5,10 +5,12 @@ mod chess;
 mod conformance;
 mod connect4;
 mod go;
+mod gomoku;
 mod grid;
 mod mnk;
 
 pub use chess::Chess;
 pub use connect4::Connect4;
 pub use go::Go;
+pub use gomoku::Gomoku;
 pub use mnk::Mnk;

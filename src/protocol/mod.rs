@@ -7,6 +7,7 @@ mod dialect;
 mod gtp;
 mod input;
 mod output;
+mod pbrain;
 mod session;
 mod uci;
 mod words;
@@ -22,4 +23,6 @@ pub enum Protocol {
     Ugi,
     /// The Go Text Protocol.
     Gtp,
+    /// The protocol of Piskvork and Gomocup.
+    Pbrain,
 }

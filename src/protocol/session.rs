@@ -13,6 +13,7 @@ use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::gtp::{self, Gtp};
 use super::input::{Input, Line, read_stdin};
 use super::output::Output;
+use super::pbrain::{self, Pbrain};
 use super::uci::{self, Uci};
 use crate::engine::{Engine, Task};
 use crate::search::{Report, Signals, thread_builder};
@@ -70,6 +71,14 @@ struct Session {
     closed: bool,
 }
 
+fn dialect(mode: Mode, engine: &mut Engine) -> Box<dyn Dialect> {
+    match mode.protocol {
+        Some(Protocol::Gtp) => Box::new(Gtp::new(engine, mode.batch)),
+        Some(Protocol::Pbrain) => Box::new(Pbrain::new(engine, mode.batch)),
+        _ => Box::new(Uci::new(mode)),
+    }
+}
+
 /// Serves stdin and stdout until the client quits or the input ends.
 pub fn serve(mut engine: Engine, mode: Mode) -> Result<()> {
     let (events, inbox) = channel();
@@ -77,10 +86,7 @@ pub fn serve(mut engine: Engine, mode: Mode) -> Result<()> {
     let read = move || read_stdin(|input| from_reader.send(Event::Input(input)).ok());
     thread::Builder::new().name("reader".into()).spawn(read)?;
     let session = Session {
-        dialect: match mode.protocol {
-            Some(Protocol::Gtp) => Box::new(Gtp::new(&mut engine, mode.batch)),
-            _ => Box::new(Uci::new(mode)),
-        },
+        dialect: dialect(mode, &mut engine),
         engine,
         is_dialect_chosen: mode.protocol.is_some(),
         batch: mode.batch,
@@ -147,10 +153,13 @@ impl Session {
 
     fn execute(&mut self, line: &Line) {
         if !self.is_dialect_chosen && !line.is_remark() {
-            let is_gtp = gtp::recognises(&line.text);
-            self.is_dialect_chosen = is_gtp || uci::recognises(&line.text);
-            if is_gtp {
-                self.dialect = Box::new(Gtp::new(&mut self.engine, self.batch));
+            let protocol = match &line.text {
+                text if gtp::recognises(text) => Some(Protocol::Gtp),
+                text => pbrain::recognises(text).then_some(Protocol::Pbrain),
+            };
+            self.is_dialect_chosen = protocol.is_some() || uci::recognises(&line.text);
+            if protocol.is_some() {
+                self.dialect = dialect(Mode { protocol, batch: self.batch }, &mut self.engine);
             }
         }
         match self.dialect.execute(line, &mut self.engine, &mut self.out) {

@@ -88,6 +88,11 @@ impl Budget<'_> {
         self.share_used().is_some_and(|used| used >= share)
     }
 
+    /// Whether stopping early would leave more time for other moves.
+    pub fn can_save(&self) -> bool {
+        self.time.soft != Some(self.time.hard)
+    }
+
     fn used(&self, now: Instant) -> Option<Duration> {
         let start = self.start.or_else(|| self.signals.ponderhit.get().copied())?;
         Some(now.saturating_duration_since(start))

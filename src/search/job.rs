@@ -134,7 +134,8 @@ impl<'a, G: Searchable> Job<'a, G> {
     pub fn budget(&self) -> Budget<'_> {
         let Request { limits, settings, .. } = self.request;
         let mut time = limits.allowance(settings.overhead, self.game.plies_left());
-        if self.root.len() == 1 && limits.goal == Goal::Play {
+        let is_lost = |line: &Line| matches!(line.value, Value::Proven(Proof::Loss(_)));
+        if self.root.get(1).is_none_or(is_lost) && limits.goal == Goal::Play {
             time.soft = time.soft.map(|soft| soft / 50);
         }
         log::debug!("{:?} has {time:?} for {} moves", settings.algorithm, self.root.len());

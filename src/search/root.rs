@@ -49,11 +49,30 @@ pub fn finish_line<G: Heuristics>(game: &G, line: &mut Line) {
     for &mv in &line.moves {
         game.make(mv);
     }
-    while line.moves.len() < plies as usize && matches!(game.probe(), Probe::Decided(_)) {
-        let Some(best) = lines(&game, &[]).into_iter().next() else { return };
-        game.make(best.moves[0]);
-        line.moves.extend(best.moves);
+    let (mut moves, mut score) = (Vec::new(), line.value.score());
+    score *= if line.moves.len().is_multiple_of(2) { 1 } else { -1 };
+    if !matches!(game.probe(), Probe::Decided(_)) {
+        return;
     }
+    for ply in line.moves.len()..plies as usize {
+        game.list_moves(&mut moves);
+        let keeps = |&mv: &Move| game.after(mv, |next| stays_under(next, ply + 1, -score));
+        let Some(mv) = moves.iter().copied().find(keeps) else { return };
+        game.make(mv);
+        line.moves.push(mv);
+        score = -score;
+    }
+}
+
+/// Whether the probe shows, here or a ply later, that the side to move gets `score` at most.
+fn stays_under<G: Heuristics>(game: &mut G, ply: usize, score: Score) -> bool {
+    if let Some(known) = known_score(game, ply) {
+        return known <= score;
+    }
+    let mut replies = Vec::new();
+    game.candidates(|mv, _| replies.push(mv));
+    let is_refuted = |next: &mut G| known_score(next, ply + 1).is_some_and(|it| -it <= score);
+    replies.into_iter().all(|mv| game.after(mv, is_refuted))
 }
 
 /// Puts the best line first. Equal lines keep their order.

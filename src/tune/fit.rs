@@ -2,14 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::Result;
 
-use crate::game::{Random, Style, Term, Tunable};
+use super::samples::{SCALE, Sample, read, report, sigmoid};
+use crate::game::{Random, Score, Term, Tunable};
 
-/// The score at which the odds of winning are e to 1. It fixes the unit of the weights.
-const SCALE: f32 = 150.0;
-/// How much of a position's label is the game's result. The rest is the search's score.
-const RESULT_SHARE: f32 = 0.4;
 const EPOCHS: usize = 24;
 const BATCH: usize = 4096;
 /// The pulls on a weight, against the sum of all errors: towards its neighbours, towards zero, and
@@ -17,35 +14,10 @@ const BATCH: usize = 4096;
 const SMOOTHING: f32 = 0.02;
 const SHRINKING: f32 = 0.001;
 const PAIRING: f32 = 0.001;
-/// One part in this many is left out of the fit, to measure it by.
-const HELD_OUT: usize = 20;
 
 type Weights = [[f32; 2]];
 
-struct Sample {
-    counts: Box<[(u16, i16)]>,
-    shares: [f32; 2],
-    label: f32,
-}
-
-fn sigmoid(score: f32) -> f32 {
-    1.0 / (1.0 + libm::expf(-score / SCALE))
-}
-
 impl Sample {
-    fn read<G: Tunable>(start: &G, line: &str) -> Result<Option<Self>> {
-        let [fen, score, half_points] = line.split('\t').collect::<Vec<_>>()[..] else {
-            bail!("expected three columns");
-        };
-        let label = RESULT_SHARE * half_points.parse::<f32>()? / 2.0
-            + (1.0 - RESULT_SHARE) * sigmoid(score.parse()?);
-        Ok(start.read_fen(fen, Style::default(), &mut Vec::new())?.features().map(|features| {
-            let counts = (0..).zip(features.counts).filter(|&(_, count)| count != 0);
-            let counts = counts.map(|(index, count)| (index, count as i16)).collect();
-            Self { counts, shares: features.shares, label }
-        }))
-    }
-
     fn error(&self, weights: &Weights) -> f32 {
         let mut sums = [0.0; 2];
         for &(index, count) in &self.counts {
@@ -89,23 +61,10 @@ fn gradient(batch: &[Sample], total: usize, weights: &Weights, terms: &[Term]) -
     slopes
 }
 
-pub fn run<G: Tunable>(start: &G, files: &[PathBuf]) -> Result<()> {
-    let mut samples = Vec::new();
-    for file in files {
-        let text = std::fs::read_to_string(file)
-            .with_context(|| format!("cannot read {}", file.display()))?;
-        for (line, number) in text.lines().zip(1..) {
-            samples.extend(
-                Sample::read(start, line)
-                    .with_context(|| format!("{}, line {number}", file.display()))?,
-            );
-        }
-    }
-    ensure!(samples.len() >= HELD_OUT, "there are too few positions");
-    let held_out = samples.split_off(samples.len() - samples.len() / HELD_OUT);
-
-    let mut weights: Vec<[f32; 2]> =
-        G::weights().iter().map(|pair| pair.map(|w| w as f32)).collect();
+/// Fits the weights from the `first` ones on, and prints them as Rust.
+pub fn run<G: Tunable>(start: &G, first: &[[Score; 2]], files: &[PathBuf]) -> Result<()> {
+    let (mut samples, held_out) = read(start, files)?;
+    let mut weights: Vec<[f32; 2]> = first.iter().map(|pair| pair.map(|w| w as f32)).collect();
     let (mut momentum, mut energy) = (vec![0.0; 2 * weights.len()], vec![0.0; 2 * weights.len()]);
     let mut random = Random::new(0);
     for epoch in 0..EPOCHS {
@@ -121,14 +80,7 @@ pub fn run<G: Tunable>(start: &G, files: &[PathBuf]) -> Result<()> {
             }
         }
     }
-    for (name, samples) in [("fitted", &samples), ("held out", &held_out)] {
-        let squares: f64 = samples.iter().map(|s| f64::from(s.error(&weights).powi(2))).sum();
-        eprintln!(
-            "{} positions {name}: mean squared error {:.6}",
-            samples.len(),
-            squares / samples.len() as f64
-        );
-    }
+    report([&samples, &held_out], |sample| sample.error(&weights));
     print(&weights, G::TERMS);
     Ok(())
 }

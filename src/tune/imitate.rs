@@ -4,6 +4,8 @@ use anyhow::{Result, ensure};
 
 use crate::game::{Imitable, Move, Random, Term};
 
+/// The choices to learn from, repeats included, and the most passes over them.
+const STEPS: usize = 400_000;
 const EPOCHS: usize = 12;
 const RATE: f32 = 0.08;
 /// The pull of each weight towards zero, which settles those that are seldom seen.
@@ -14,7 +16,7 @@ const HELD_OUT: usize = 10;
 const PARTS: f32 = 100.0;
 
 /// The features of each move in a position, the chosen move first.
-pub struct Choice(Vec<Vec<usize>>);
+pub struct Choice(Vec<Box<[u16]>>);
 
 impl Choice {
     /// `None` if `chosen` is not among the moves that have features.
@@ -22,12 +24,14 @@ impl Choice {
         let mut moves = game.move_features();
         let index = moves.iter().position(|(mv, _)| *mv == chosen)?;
         moves.swap(0, index);
-        Some(Self(moves.into_iter().map(|(_, features)| features).collect()))
+        Some(Self(
+            moves.into_iter().map(|(_, all)| all.into_iter().map(|i| i as u16).collect()).collect(),
+        ))
     }
 
     fn chances(&self, weights: &[f32]) -> Vec<f32> {
-        let odds = |features: &Vec<usize>| libm::expf(features.iter().map(|&i| weights[i]).sum());
-        let odds: Vec<f32> = self.0.iter().map(odds).collect();
+        let odds = |all: &[u16]| libm::expf(all.iter().map(|&i| weights[usize::from(i)]).sum());
+        let odds: Vec<f32> = self.0.iter().map(|features| odds(features)).collect();
         let total: f32 = odds.iter().sum();
         odds.iter().map(|odds| odds / total).collect()
     }
@@ -40,7 +44,7 @@ pub fn run(mut choices: Vec<Choice>, terms: &[Term]) -> Result<()> {
     let count = terms.last().map_or(0, |term| term.end());
     let (mut weights, mut energy) = (vec![0.0; count], vec![0.01; count]);
     let mut random = Random::new(0);
-    for _ in 0..EPOCHS {
+    for _ in 0..STEPS.div_ceil(choices.len()).min(EPOCHS) {
         random.shuffle(&mut choices);
         for batch in choices.chunks(16) {
             let pull = SHRINKING * batch.len() as f32 / choices.len() as f32;
@@ -48,7 +52,9 @@ pub fn run(mut choices: Vec<Choice>, terms: &[Term]) -> Result<()> {
             for choice in batch {
                 for (index, chance) in choice.chances(&weights).into_iter().enumerate() {
                     let error = chance - f32::from(index == 0);
-                    choice.0[index].iter().for_each(|&feature| slopes[feature] += error);
+                    choice.0[index]
+                        .iter()
+                        .for_each(|&feature| slopes[usize::from(feature)] += error);
                 }
             }
             for (index, slope) in slopes.into_iter().enumerate() {
@@ -65,20 +71,6 @@ pub fn run(mut choices: Vec<Choice>, terms: &[Term]) -> Result<()> {
         let share = 100.0 * choices.iter().filter(is_guessed).count() as f64 / choices.len() as f64;
         eprintln!("{} moves {name}: {share:.1}% are guessed first", choices.len());
     }
-    print(&weights, terms);
+    super::print("imitate", weights.iter().map(|weight| PARTS * weight).collect(), terms);
     Ok(())
-}
-
-fn print(weights: &[f32], terms: &[Term]) {
-    println!("//! Written by `plyad tune imitate`, from Plyad's own games.\n");
-    println!("#[rustfmt::skip]\npub static WEIGHTS: [i16; super::priors::COUNT] = [");
-    for term in terms {
-        println!("    // {}", term.name);
-        let rows = weights[term.start..term.end()].chunks(term.shape[1]);
-        for row in rows.flat_map(|row| row.chunks(16)) {
-            let numbers = row.iter().map(|weight| format!("{},", (PARTS * weight).round() as i16));
-            println!("    {}", numbers.collect::<Vec<_>>().join(" "));
-        }
-    }
-    println!("];");
 }

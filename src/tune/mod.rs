@@ -1,47 +1,88 @@
-//! `plyad tune`: fits an evaluation to Plyad's own games. It is built with `--features tune`.
+//! `plyad tune`: fits weights to Plyad's own games. It is built with `--features tune`.
 //!
 //! A line of data is a FEN, the search's score and the game's result in half points, both for the
-//! side to move, with tabs between.
+//! side to move, and the moves of the game up to the one chosen there, with tabs between.
 
 mod fit;
 mod imitate;
+mod network;
 mod records;
+mod samples;
 mod self_play;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use clap::Subcommand;
+use anyhow::{Result, bail};
+use clap::{Args, Subcommand, ValueEnum};
 
-use crate::game::Imitable;
-use crate::games::{Chess, Go};
+use crate::game::{Imitable, Term};
+use crate::games::{Chess, Go, Gomoku};
 
 #[derive(Subcommand)]
 pub enum Call {
-    /// Play chess against itself, and print the quiet positions
-    Play(self_play::Plan),
-    /// Fit the weights to such positions, and print them as Rust
-    Fit {
-        /// The output of `tune play`
-        #[arg(required = true)]
-        files: Vec<PathBuf>,
+    /// Play a game against itself, and print the quiet positions
+    Play {
+        #[arg(long, default_value = "chess")]
+        game: Tuned,
+        #[command(flatten)]
+        plan: self_play::Plan,
     },
-    /// Fit Go's priors to the moves in its games, and print them as Rust
-    Imitate {
-        /// SGF files from `plyad match`
-        #[arg(required = true)]
-        files: Vec<PathBuf>,
-    },
+    /// Fit the evaluation to such positions, and print its weights as Rust
+    Fit(Data),
+    /// Fit the rating of moves to those that were chosen, and print its weights as Rust
+    Imitate(Data),
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Tuned {
+    Chess,
+    Gomoku,
+    Go,
+}
+
+#[derive(Args)]
+pub struct Data {
+    #[arg(long, default_value = "chess")]
+    game: Tuned,
+    /// The output of `tune play`, or for Go the SGF files of `plyad match`
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
 }
 
 pub fn run(call: &Call) -> Result<()> {
+    let gomoku = Gomoku::new(15, 15, false)?;
     match call {
-        Call::Play(plan) => self_play::run(&Chess::new(), plan),
-        Call::Fit { files } => fit::run(&Chess::new(), files),
-        Call::Imitate { files } => imitate::run(records::read(files)?, Go::MOVE_TERMS),
+        Call::Play { game: Tuned::Chess, plan } => self_play::run(&Chess::new(), plan),
+        Call::Play { game: Tuned::Gomoku, plan } => self_play::run(&gomoku, plan),
+        Call::Fit(Data { game: Tuned::Chess, files }) => {
+            fit::run(&Chess::new(), &Chess::weights(), files)
+        }
+        Call::Fit(Data { game: Tuned::Gomoku, files }) => network::run(&gomoku, files),
+        Call::Imitate(Data { game: Tuned::Gomoku, files }) => {
+            imitate::run(records::read_lines(&gomoku, files)?, Gomoku::MOVE_TERMS)
+        }
+        Call::Imitate(Data { game: Tuned::Go, files }) => {
+            imitate::run(records::read_sgf(files)?, Go::MOVE_TERMS)
+        }
+        _ => bail!("that game has no such weights"),
     }
 }
 
 fn threads() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Prints a table of single weights as Rust.
+fn print(command: &str, weights: Vec<f32>, terms: &[Term]) {
+    println!("//! Written by `plyad tune {command}`, from Plyad's own games.\n");
+    println!("#[rustfmt::skip]\npub static WEIGHTS: [i16; {}] = [", weights.len());
+    for term in terms {
+        println!("    // {}", term.name);
+        let rows = weights[term.start..term.end()].chunks(term.shape[1]);
+        for row in rows.flat_map(|row| row.chunks(16)) {
+            let numbers = row.iter().map(|weight| format!("{},", weight.round() as i16));
+            println!("    {}", numbers.collect::<Vec<_>>().join(" "));
+        }
+    }
+    println!("];");
 }

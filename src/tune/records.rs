@@ -1,4 +1,4 @@
-//! The games that `plyad match` saves as SGF, as choices to imitate.
+//! Saved games, as choices to imitate.
 
 use std::path::PathBuf;
 
@@ -6,14 +6,35 @@ use anyhow::{Context, Result, anyhow, bail};
 use sgf_parse::go::{Move, Prop};
 
 use super::imitate::Choice;
-use crate::game::{Game, Notation, Vertex};
+use crate::game::{Game, Imitable, Notation, Vertex};
 use crate::games::Go;
 
 /// The moves that open each game, which are random.
 const RANDOM_PLIES: usize = 2;
 
-/// The choices in all the files, with the games in a fixed random order.
-pub fn read(files: &[PathBuf]) -> Result<Vec<Choice>> {
+/// The choices in the output of `tune play`.
+pub fn read_lines<G: Imitable + Notation>(start: &G, files: &[PathBuf]) -> Result<Vec<Choice>> {
+    let mut choices = Vec::new();
+    for file in files {
+        let mut read = || -> Result<()> {
+            for line in std::fs::read_to_string(file)?.lines() {
+                let moves = line.split('\t').nth(3).context("expected four columns")?;
+                let (before, chosen) = moves.rsplit_once(' ').context("expected moves")?;
+                let mut game = start.clone();
+                for name in before.split(' ') {
+                    game.advance(game.read_move(name)?);
+                }
+                choices.extend(Choice::new(&game, game.read_move(chosen)?));
+            }
+            Ok(())
+        };
+        read().with_context(|| format!("cannot read {}", file.display()))?;
+    }
+    Ok(choices)
+}
+
+/// The choices in the SGF files of `plyad match`, with the games in a fixed random order.
+pub fn read_sgf(files: &[PathBuf]) -> Result<Vec<Choice>> {
     let mut games = Vec::new();
     for file in files {
         let mut read = || -> Result<()> {

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use clap::Args;
 
-use crate::game::score::is_decisive;
+use crate::game::score::is_extreme;
 use crate::game::{Outcome, Probe, Random, Score, Style, Tunable};
 use crate::search::{self, Algorithm, Context, Limits, Memory, Request, Settings, Signals};
 
@@ -24,6 +24,9 @@ pub struct Plan {
     /// The nodes for each move
     #[arg(long)]
     nodes: u64,
+    /// Drop a game whose random opening leaves one side this far ahead
+    #[arg(long, default_value_t = WINNING)]
+    lead: Score,
     /// The seed of the first game; the others follow it
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -33,7 +36,7 @@ pub fn run<G: Tunable>(start: &G, plan: &Plan) -> Result<()> {
     let threads = super::threads();
     let work = |thread: usize| -> Result<()> {
         for seed in (plan.seed..plan.seed + plan.games).skip(thread).step_by(threads) {
-            io::stdout().write_all(play(start.clone(), seed, plan.nodes)?.as_bytes())?;
+            io::stdout().write_all(play(start.clone(), seed, plan)?.as_bytes())?;
         }
         Ok(())
     };
@@ -45,15 +48,20 @@ pub fn run<G: Tunable>(start: &G, plan: &Plan) -> Result<()> {
 }
 
 /// The lines of data from one game.
-fn play<G: Tunable>(mut game: G, seed: u64, nodes: u64) -> Result<String> {
+fn play<G: Tunable>(mut game: G, seed: u64, plan: &Plan) -> Result<String> {
     let (mut random, mut moves) = (Random::new(seed), Vec::new());
-    for _ in 0..RANDOM_PLIES + random.below(4) {
+    let mut names = Vec::new();
+    for ply in 0..RANDOM_PLIES + random.below(4) {
         game.list_moves(&mut moves);
+        if ply > 0 {
+            game.remote_moves(|remote, _| moves.retain(|&mv| mv != remote));
+        }
         let Some(&mv) = moves.get(random.below(moves.len())) else { return Ok(String::new()) };
+        names.push(game.move_name(mv, Style::default()));
         game.make(mv);
     }
     let settings = Settings { algorithm: Algorithm::AlphaBeta, ..Settings::default() };
-    let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+    let limits = Limits { nodes: Some(plan.nodes), ..Limits::default() };
     let request = Request { settings, limits, only: Vec::new(), origin: 0, played: Vec::new() };
     let (mut memory, signals) = (Memory::new(2), Signals::default());
 
@@ -70,21 +78,27 @@ fn play<G: Tunable>(mut game: G, seed: u64, nodes: u64) -> Result<String> {
         };
         let line = search::search(&game, &request, context)?.report.lines.swap_remove(0);
         let (side, score) = (game.side_to_move(), line.value.score());
+        if scores.is_empty() && score.abs() > plan.lead {
+            return Ok(String::new());
+        }
         scores.push(score.abs());
         let lasted = |plies, test: fn(&Score) -> bool| {
             scores.iter().rev().take_while(|s| test(s)).count() >= plies
         };
-        if is_decisive(score) || lasted(6, |&score| score > WINNING) {
+        if is_extreme(score) || lasted(6, |&score| score > WINNING) {
             break Outcome::Win(if score > 0 { side } else { !side });
         }
         if scores.len() > 70 && lasted(12, |&score| score < LEVEL) {
             break Outcome::Draw;
         }
+        names.push(game.move_name(line.moves[0], Style::default()));
         if game.probe() == Probe::Open && !game.is_noisy(line.moves[0]) {
-            positions.push((game.fen(Style::default()), score, side));
+            positions.push((game.fen(Style::default()), score, side, names.join(" ")));
         }
         game.make(line.moves[0]);
     };
-    let line = |(fen, score, side)| format!("{fen}\t{score}\t{}\n", outcome.half_points(side));
+    let line = |(fen, score, side, moves)| {
+        format!("{fen}\t{score}\t{}\t{moves}\n", outcome.half_points(side))
+    };
     Ok(positions.into_iter().map(line).collect())
 }

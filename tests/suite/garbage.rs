@@ -27,6 +27,7 @@ const TEMPLATES: &[&str] = &[
     "position fen 4k3/8/8/8/8/8/4p3/4K2R w K - bm Rh8; id x;",
     "setoption name Game value GO:3",
     "setoption name Komi value 0.5",
+    "setoption name Game value gomoku:6x5",
     "position fen 1x1/xox/1o1 x pass moves A1 pass c3",
     "query record",
     "query moves",

@@ -6,6 +6,7 @@ mod driver;
 mod garbage;
 mod go;
 mod golden;
+mod gomoku;
 mod matches;
 mod oracle;
 mod play;

@@ -40,7 +40,7 @@ pub struct Call {
     /// The milliseconds by which a move may be late [default: 50 on a clock, 500 for --movetime, 60000 for --nodes]
     #[arg(long, value_name = "MS")]
     pub margin: Option<u32>,
-    /// A file of positions to start from, one a line, as `plyad solve` reads them
+    /// A file of positions to start from, one a line, as `plyad solve` reads them or as Gomocup's offsets
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
     /// The random moves to start with [default: 4, or with --openings 0]
@@ -122,6 +122,26 @@ impl Call {
     pub(super) fn go_size(&self) -> Option<u8> {
         let (family, size) = self.game.split_once(':').unwrap_or((&self.game, "19"));
         size.parse().ok().filter(|_| family.eq_ignore_ascii_case("go"))
+    }
+
+    /// The number of pbrain's rule, if the game is gomoku.
+    pub(super) fn gomoku_rule(&self) -> Option<usize> {
+        let family = self.game.split(':').next()?;
+        ["gomokufreestyle", "gomoku"].iter().position(|name| name.eq_ignore_ascii_case(family))
+    }
+
+    /// The board's width and height, if the game is gomoku or `mnk`.
+    pub(super) fn row_board(&self) -> Option<[u8; 2]> {
+        let (family, sizes) = self.game.split_once(':').unwrap_or((&self.game, "15"));
+        let mut sizes = sizes.split(['x', 'X']).map(|size| size.parse().ok());
+        let width = sizes.next()??;
+        let is_row_game = self.gomoku_rule().is_some() || family.eq_ignore_ascii_case("mnk");
+        is_row_game.then_some([width, sizes.next().unwrap_or(Some(width))?])
+    }
+
+    /// Whether an engine can be told of a position only by its moves.
+    pub(super) fn needs_moves(&self) -> bool {
+        self.go_size().is_some() || [self.protocol1, self.protocol2].contains(&Protocol::Pbrain)
     }
 
     pub(super) fn komi(&self) -> &str {

@@ -110,6 +110,29 @@ impl Clocks {
         Some(format!("time_left {} {} 0", GtpSpeaker::colour(side), time.as_secs()))
     }
 
+    /// The keys and values of pbrain's `INFO` that set the limit. Not every engine takes a
+    /// `timeout_match` of 0 for no limit, so a time that cannot run out stands in.
+    pub fn pbrain_infos(&self) -> Vec<String> {
+        let whole = self.pbrain_time_left(Side::First).as_millis();
+        let (turn, nodes) = match self.control {
+            Control::Clock(_) => (whole, None),
+            Control::MoveTime(time) => (time.into(), None),
+            Control::Nodes(nodes) => (self.margin.as_millis(), Some(format!("max_node {nodes}"))),
+        };
+        [format!("timeout_turn {turn}"), format!("timeout_match {whole}")]
+            .into_iter()
+            .chain(nodes)
+            .collect()
+    }
+
+    /// The time that pbrain's `time_left` gives `side`.
+    pub fn pbrain_time_left(&self, side: Side) -> Duration {
+        match self.control {
+            Control::Clock(_) => self.left[side.index()],
+            _ => Duration::from_millis(1 << 30),
+        }
+    }
+
     /// The longest that `side` may take.
     pub fn allowance(&self, side: Side) -> Duration {
         self.left[side.index()] + self.margin

@@ -14,18 +14,37 @@ pub struct Openings {
     seed: u32,
 }
 
+/// The moves of a line of Gomocup's, whose numbers are offsets from the centre: `0,0, 1,-1`.
+fn from_offsets(text: &str, [width, height]: [u8; 2]) -> Option<String> {
+    let numbers = text.split(',').map(|number| number.trim().parse::<i16>().ok().map(i32::from));
+    let numbers: Vec<i32> = numbers.collect::<Option<_>>()?;
+    let (pairs, []) = numbers.as_chunks::<2>() else { return None };
+    let place =
+        |[x, y]: &[i32; 2]| format!("{},{}", x + i32::from(width / 2), y + i32::from(height / 2));
+    Some(pairs.iter().map(place).collect::<Vec<_>>().join(" "))
+}
+
 impl Openings {
     /// Reads as many of the file's positions as the match needs, and has each checked.
     pub fn new(call: &Call, referee: &mut Referee) -> Result<Self> {
         let mut starts = Vec::new();
         if let Some(path) = &call.openings {
+            let mut has_offsets = false;
             let mut check = |text: &str| {
+                // A single `x,y` is a move from the corner, unless it is among Gomocup's lines.
+                has_offsets |=
+                    text.contains(", ") || text.matches(',').count() > text.split(' ').count();
+                let board = call
+                    .row_board()
+                    .filter(|_| has_offsets || text.contains(",-") || text.starts_with('-'));
+                let moves = board.and_then(|size| from_offsets(text, size));
+                let text = moves.as_deref().unwrap_or(text);
                 let setup =
                     positions::read(text, |setup| referee.set_up(setup)?.map_err(|e| anyhow!(e)))?;
                 ensure!(referee.outcome()?.is_none(), "the game is over");
                 ensure!(
-                    setup.fen.is_none() || call.go_size().is_none(),
-                    "Go openings must be moves, not a FEN"
+                    setup.fen.is_none() || !call.needs_moves(),
+                    "openings for Go and for pbrain must be moves, not a FEN"
                 );
                 let rights = referee.setup().fen.as_ref().and_then(|fen| fen.split(' ').nth(2));
                 let is_usual = !call.is_chess()

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use super::call::{Call, Entrant};
 use super::control::Clocks;
 use crate::cli::{warn, wrong_call};
-use crate::client::{Choice, GtpSpeaker, Launch, Setup, Silence, Speaker};
+use crate::client::{Choice, GtpSpeaker, Launch, PbrainSpeaker, Setup, Silence, Speaker};
 use crate::engine::algorithm_names;
 use crate::game::{Side, quote};
 use crate::protocol::Protocol;
@@ -18,6 +18,7 @@ const HANG: Duration = Duration::from_secs(2);
 enum Link {
     Uci(Speaker),
     Gtp(GtpSpeaker),
+    Pbrain(PbrainSpeaker),
 }
 
 pub struct Player<'a> {
@@ -69,20 +70,30 @@ impl<'a> Player<'a> {
         let given =
             shared_options.iter().chain(own_options).map(|(name, value)| (&**name, &**value));
         let options = algorithm.into_iter().chain(given);
-        if protocol != Protocol::Gtp {
+        if matches!(protocol, Protocol::Uci | Protocol::Ugi) {
             let engine = self.greet(&launch, options)?;
             let name = engine.name.clone();
             return Ok((Link::Uci(engine), name));
         }
 
-        // GTP has no options, so only a Plyad gets them, as flags.
-        if self.call.go_size().is_none() || (algorithm.is_none() && !own_options.is_empty()) {
-            return Err(self.refusal("GTP is for Go, and has no options"));
+        // The others have no options, so only a Plyad gets them, as flags.
+        let (fits, limits) = match protocol {
+            Protocol::Gtp => (self.call.go_size().is_some(), "GTP is for Go"),
+            _ => (self.call.gomoku_rule().is_some(), "pbrain is for gomoku"),
+        };
+        if !fits || (algorithm.is_none() && !own_options.is_empty()) {
+            return Err(self.refusal(format!("{limits}, and has no options")));
         }
         let flags = options
             .filter(|_| algorithm.is_some())
             .map(|(name, value)| format!("--option={name}={value}"));
-        let mut engine = GtpSpeaker::start(&launch.with(flags))?;
+        let launch = launch.with(flags);
+        if protocol == Protocol::Pbrain {
+            let mut engine = PbrainSpeaker::start(&launch)?;
+            let name = engine.name()?;
+            return Ok((Link::Pbrain(engine), name));
+        }
+        let mut engine = GtpSpeaker::start(&launch)?;
         let name = engine.ask("name")?.ok();
         Ok((Link::Gtp(engine), name))
     }
@@ -109,6 +120,13 @@ impl<'a> Player<'a> {
         let ready = link.and_then(|mut link| {
             match &mut link {
                 Link::Uci(engine) => drop(engine.exchange(&format!("{}newgame", self.greeting()))?),
+                Link::Pbrain(engine) => {
+                    let game = self.call.row_board().zip(self.call.gomoku_rule());
+                    let (size, rule) = game.context("the game is gomoku")?;
+                    let mut infos = clocks.pbrain_infos();
+                    infos.push(format!("rule {rule}"));
+                    engine.new_game(size, &infos)?;
+                }
                 Link::Gtp(engine) => {
                     engine.new_game(
                         self.call.go_size().context("the game is Go")?,
@@ -140,6 +158,9 @@ impl<'a> Player<'a> {
                 &format!("{}\n{}", setup.command(), clocks.go(side, self.entrant.protocol)),
                 patience,
             ),
+            Link::Pbrain(engine) => {
+                engine.search(&setup.moves, clocks.pbrain_time_left(side), patience)
+            }
             Link::Gtp(engine) => {
                 let told =
                     clocks.gtp_time_left(side).map(|command| engine.ask(&command)).transpose();

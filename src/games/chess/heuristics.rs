@@ -49,13 +49,16 @@ impl Heuristics for Chess {
     const SELECTIVITY: Selectivity = Selectivity {
         free_replies: false,
         quiescence: true,
+        threat_runs: false,
+        presumes_losses: false,
         move_kinds: 2 * 6 * 64,
         aspiration: Some(14),
         reverse_futility: Some(70),
         futility: Some(90),
         exchange: Some(80),
-        late_moves: Some(3),
-        reductions: true,
+        late_moves: Some([3, 0, 1]),
+        reductions: Some(100),
+        razoring: None,
         null_move: Some(200),
         singular: Some(25),
     };

@@ -22,8 +22,8 @@ const NEARNESS: Term = Term::new("nearness", SELF_ATARI.end(), [2, 14]);
 /// points with no stone near.
 const PLACE: Term = Term::new("place", NEARNESS.end(), [10, 5]);
 const SHAPE: Term = Term::new("shape", PLACE.end(), [1, SHAPES]);
-pub const COUNT: usize = SHAPE.end();
 const _: () = assert!(PRESS.end() <= 64, "`fights` has a bit for each of those weights");
+const _: () = assert!(WEIGHTS.len() == SHAPE.end());
 
 /// What a unit of weight adds to the chance of winning.
 const UNIT: f32 = 0.000_4;

@@ -1,7 +1,7 @@
 //! Written by `plyad tune imitate`, from Plyad's own games.
 
 #[rustfmt::skip]
-pub static WEIGHTS: [i16; super::priors::COUNT] = [
+pub static WEIGHTS: [i16; 1221] = [
     // capture
     91, 76, 76, 60,
     // escape from atari

@@ -10,7 +10,7 @@ use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Parser};
 
 use super::Size;
-use crate::game::Style;
+use crate::game::{Move, Style};
 
 /// A cell, counted from zero at the bottom left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,9 +37,36 @@ impl Cell {
         Ok(Self { x: x as u8, y: y as u8 })
     }
 
+    /// The direction of the line to `other`, in the order of `Crossing::all`, and the steps along it.
+    #[inline(always)]
+    pub fn way_to(self, other: Self) -> Option<(usize, i32)> {
+        let across = i32::from(other.x) - i32::from(self.x);
+        match i32::from(other.y) - i32::from(self.y) {
+            0 => Some((0, across)),
+            up if across == 0 => Some((1, up)),
+            up if up == across => Some((2, across)),
+            up => (up == -across).then_some((3, across)),
+        }
+    }
+
     /// The name of the move that puts a stone here.
     pub fn move_name(self, style: Style) -> String {
         format!("{}{self}", if style.drops { "P@" } else { "" })
+    }
+}
+
+/// In the row games, a move is its cell.
+impl From<Cell> for Move {
+    #[inline(always)]
+    fn from(cell: Cell) -> Self {
+        Self(u16::from(cell.y) << 5 | u16::from(cell.x))
+    }
+}
+
+impl From<Move> for Cell {
+    #[inline(always)]
+    fn from(mv: Move) -> Self {
+        Self { x: (mv.0 & 31) as u8, y: (mv.0 >> 5) as u8 }
     }
 }
 

@@ -2,8 +2,14 @@
 
 mod cell;
 mod fen;
+mod lines;
+mod rows;
+mod set;
 
 pub use cell::Cell;
+pub use lines::{Crossing, Lines, MAX_SIDE};
+pub use rows::{Row, draw, stone_hash};
+pub use set::CellSet;
 
 use crate::game::{Proof, Side};
 

@@ -1,6 +1,6 @@
 //! Threats, evaluation and move order in m,n,k games, all from the live windows.
 
-use super::{Mnk, for_each_in_row, to_move};
+use super::Mnk;
 use crate::game::score::MAX_ESTIMATE;
 use crate::game::{Game, Heuristics, Move, Probe, Proof, Score, Side};
 use crate::games::grid::Cell;
@@ -37,9 +37,9 @@ impl Mnk {
             return u32::MAX;
         }
         if self.tally.empty_cells as usize == self.size.area() {
-            return u32::from(y == usize::from(self.size.height / 2)) << (self.size.width / 2);
+            return self.lines.centre_in_row(y);
         }
-        let around = y.saturating_sub(2)..self.rows().end.min(y + 3);
+        let around = y.saturating_sub(2)..usize::from(self.size.height).min(y + 3);
         let stones = around.fold(0, |stones, y| stones | self.lines.filled_in_row(y));
         stones | stones << 1 | stones << 2 | stones >> 1 | stones >> 2
     }
@@ -48,17 +48,14 @@ impl Mnk {
     /// out: a stone there is a pass, and a stone anywhere else is never worse than a pass.
     #[inline(always)]
     fn rank_cells(&self, choose: impl Fn(usize) -> u32, mut visit: impl FnMut(Move, i32)) {
-        for y in self.rows() {
-            for_each_in_row(
-                y,
-                self.lines.empty_in_row(y) & choose(y),
-                #[inline(always)]
-                |cell| match self.urgency(cell) {
-                    0 => {}
-                    urgency => visit(to_move(cell), urgency),
-                },
-            );
-        }
+        self.lines.for_each_empty(
+            choose,
+            #[inline(always)]
+            |cell| match self.urgency(cell) {
+                0 => {}
+                urgency => visit(cell.into(), urgency),
+            },
+        );
     }
 
     /// The cell that must be blocked, if the opponent threatens to win.
@@ -94,7 +91,7 @@ impl Heuristics for Mnk {
     #[inline(always)]
     fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
         match self.block() {
-            Some(cell) => visit(to_move(cell), 0),
+            Some(cell) => visit(cell.into(), 0),
             None => self.rank_cells(|y| self.near_stones(y), visit),
         }
     }

@@ -2,17 +2,15 @@
 
 mod exact;
 mod heuristics;
-mod lines;
 mod notation;
 mod playout;
 mod threats;
 
 use anyhow::{Result, ensure};
 
-use super::grid::{Cell, Size};
-use crate::game::{Game, Move, Outcome, Score, Side, scramble};
+use super::grid::{Cell, Lines, MAX_SIDE, Row, Size, stone_hash};
+use crate::game::{Game, Move, Outcome, Score, Side};
 use heuristics::window_worth;
-use lines::{Lines, MAX_SIDE};
 use threats::Threats;
 
 /// A position of an m,n,k game.
@@ -41,23 +39,6 @@ pub struct Tally {
     potential: [u32; 2],
 }
 
-fn to_move(cell: Cell) -> Move {
-    Move(u16::from(cell.y) << 5 | u16::from(cell.x))
-}
-
-fn to_cell(mv: Move) -> Cell {
-    Cell { x: (mv.0 & 31) as u8, y: (mv.0 >> 5) as u8 }
-}
-
-/// Calls `visit` with each cell of row `y` whose bit is set in `row`.
-#[inline(always)]
-fn for_each_in_row(y: usize, mut row: u32, mut visit: impl FnMut(Cell)) {
-    while row != 0 {
-        visit(Cell { x: row.trailing_zeros() as u8, y: y as u8 });
-        row &= row - 1;
-    }
-}
-
 impl Mnk {
     /// An empty board.
     pub fn new(width: u32, height: u32, k: u32) -> Result<Self> {
@@ -81,8 +62,8 @@ impl Mnk {
     }
 
     #[inline(always)]
-    fn rows(&self) -> std::ops::Range<usize> {
-        0..usize::from(self.size.height).min(MAX_SIDE)
+    fn row(&self) -> Row {
+        Row { length: self.k, is_exact: false }
     }
 
     /// Puts a stone on an empty cell, whoever is to move.
@@ -96,7 +77,7 @@ impl Mnk {
         }
         tally.threats[them].remove(cell);
         tally.empty_cells -= 1;
-        tally.hash ^= scramble(u64::from(to_move(cell).0) << 1 | us as u64);
+        tally.hash ^= stone_hash(side, cell);
 
         self.lines.live_windows(k, side, cell, |crossing, gaps| {
             let missing = gaps.count_ones();
@@ -104,7 +85,7 @@ impl Mnk {
             tally.potential[us] += 1 << (k - missing);
             if missing == 2 {
                 let last_gap = (gaps ^ (1 << crossing.place)).trailing_zeros();
-                tally.threats[us].insert(crossing.cell_at(cell, last_gap));
+                tally.threats[us].insert(crossing.move_at(cell.into(), last_gap).into());
             }
         });
         self.lines.live_windows(k, !side, cell, |_, gaps| {
@@ -125,15 +106,13 @@ impl Game for Mnk {
 
     #[inline(always)]
     fn legal_moves(&self, mut visit: impl FnMut(Move)) {
-        for y in self.rows() {
-            for_each_in_row(y, self.lines.empty_in_row(y), |cell| visit(to_move(cell)));
-        }
+        self.lines.for_each_empty(|_| u32::MAX, |cell| visit(cell.into()));
     }
 
     #[inline(always)]
     fn make(&mut self, mv: Move) -> Tally {
         let before = self.tally;
-        self.place(self.side, to_cell(mv));
+        self.place(self.side, mv.into());
         self.side = !self.side;
         before
     }
@@ -141,7 +120,7 @@ impl Game for Mnk {
     #[inline(always)]
     fn unmake(&mut self, mv: Move, before: Tally) {
         self.side = !self.side;
-        self.lines.toggle(self.side, to_cell(mv));
+        self.lines.toggle(self.side, mv.into());
         self.tally = before;
     }
 
@@ -163,7 +142,6 @@ impl Game for Mnk {
 
     #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
-        let cell = to_cell(mv);
-        self.lines.empty_in_row(cell.y.into()) >> cell.x & 1 == 1
+        self.lines.is_empty(mv.into())
     }
 }

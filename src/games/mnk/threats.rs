@@ -1,7 +1,6 @@
 //! The empty cells on which a side would win.
 
-use super::lines::MAX_SIDE;
-use crate::games::grid::Cell;
+use crate::games::grid::{Cell, MAX_SIDE};
 
 /// A set of winning cells. A threat's window lacks only that cell, so nothing but a stone there
 /// can end the threat.

@@ -18,6 +18,8 @@ struct Candidate {
     /// The nodes spent on it. A move that is hard to refute is likely to be good.
     effort: u64,
     is_lost: bool,
+    /// Whether it is tried only when the others lose.
+    is_remote: bool,
 }
 
 /// One thread's view of the root.
@@ -33,10 +35,16 @@ impl<'a, G: Searchable> Deepening<'a, G> {
         if job.game.probe() == Probe::Open {
             searcher.frames[0].evaluation = job.game.evaluate();
         }
+        let mut near = Vec::new();
+        if G::SELECTIVITY.presumes_losses && !matches!(job.game.probe(), Probe::Decided(_)) {
+            job.game.noisy_moves(|mv, _| near.push(mv));
+            job.game.quiet_moves(|mv, _| near.push(mv));
+        }
         let candidates = job.root.iter().map(|line| Candidate {
             line: line.clone(),
             effort: 0,
             is_lost: line.value.score() < -MAX_ESTIMATE,
+            is_remote: !near.is_empty() && !near.contains(&line.moves[0]),
         });
         Self { job, searcher, candidates: candidates.collect() }
     }
@@ -62,7 +70,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             if self.is_settled(depth)
                 || interlude(self.searcher.meter.nodes())
                 || depth == limit
-                || budget.is_past(patience)
+                || (budget.can_save() && budget.is_past(patience))
             {
                 break;
             }
@@ -114,7 +122,8 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             return self.candidates[0].line.value.wins_within(plies);
         }
         // With reductions, a quicker win can hide well beyond its own length.
-        let needed = |plies| if G::SELECTIVITY.reductions { 2 * plies + 8 } else { plies };
+        let needed =
+            |plies| if G::SELECTIVITY.reductions.is_some() { 2 * plies + 8 } else { plies };
         let scores = self.wanted().map(|line| line.value.score());
         scores
             .into_iter()
@@ -153,7 +162,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
                 // A move that surprises is seldom wrong, so it is confirmed less deeply.
                 call.beta = bound(score + margin);
                 call.depth -= i32::from(
-                    G::SELECTIVITY.reductions
+                    G::SELECTIVITY.reductions.is_some()
                         && self.job.game.plies_left().is_none()
                         && call.depth > depth - 3,
                 );
@@ -166,15 +175,20 @@ impl<'a, G: Searchable> Deepening<'a, G> {
     /// Brings the best of the candidates from `first` on to that place, and returns its score.
     fn find_best(&mut self, first: usize, mut call: Call) -> Option<Score> {
         let (mut game, mut best) = (self.job.game.clone(), -INFINITY);
+        let is_exhaustive = game.plies_left().is_some_and(|plies| call.depth >= plies as i32);
         self.searcher.meter.tick()?;
         for (index, count) in (first..self.candidates.len()).zip(1..) {
             let (candidate, searcher) = (&mut self.candidates[index], &mut self.searcher);
+            if candidate.is_remote && best > -MAX_ESTIMATE && !is_exhaustive {
+                continue;
+            }
             let (mv, nodes_before) = (candidate.line.moves[0], searcher.meter.nodes());
             let reduction = (count > 1).then(|| root_reduction(&game, mv, call.depth, count));
             let score =
                 searcher.try_move::<G, true>(&mut game, mv, call, call.depth - 1, reduction)?;
             candidate.effort += searcher.meter.nodes() - nodes_before;
-            candidate.is_lost |= score < -MAX_ESTIMATE && score < call.beta;
+            candidate.is_lost |= score <= -MAX_ESTIMATE && score < call.beta;
+            candidate.is_lost &= score <= call.alpha.max(-MAX_ESTIMATE);
             best = best.max(score);
             if score > call.alpha {
                 // Beyond the window the line is cut short, so a win's length is not shown.

@@ -4,6 +4,7 @@
 
 mod deepen;
 mod history;
+mod hunt;
 mod node;
 mod picker;
 mod quiesce;

@@ -5,7 +5,7 @@ use super::searcher::{Call, NO_EVALUATION, Searcher};
 use super::shortcuts::{Outlook, Verdict};
 use super::table::{Bound, Entry};
 use crate::game::score::{INFINITY, MAX_ESTIMATE, MAX_PLY};
-use crate::game::{Move, Probe, Proof, Score, Searchable};
+use crate::game::{Move, Pressure, Probe, Proof, Score, Searchable};
 
 impl Searcher<'_> {
     #[inline(always)]
@@ -20,6 +20,9 @@ impl Searcher<'_> {
         let is_forced = probe == Probe::Forced;
         let is_free = call.depth <= 0 || (G::SELECTIVITY.free_replies && excluded == Move::NONE);
         call.depth = call.depth.max(0) + i32::from(is_forced && is_free);
+        if call.depth > 0 && probe == Probe::Open && (ply as i32) < 2 * self.root_depth {
+            call.depth += i32::from(game.pressure() == Pressure::Pressing);
+        }
         if call.depth == 0 && G::SELECTIVITY.quiescence {
             return self.quiesce::<G, PV>(game, call);
         }
@@ -31,7 +34,11 @@ impl Searcher<'_> {
             return Some(0);
         }
         if call.depth == 0 || ply >= MAX_PLY {
-            return Some(game.evaluate());
+            let estimate = game.evaluate();
+            if G::SELECTIVITY.threat_runs && estimate < beta {
+                return self.win_or::<G, PV>(game, ply, estimate);
+            }
+            return Some(estimate);
         }
         let (worst, best) = (Proof::Loss(0).score(ply), Proof::Win(1).score(ply));
         if worst >= beta || best <= alpha {
@@ -83,9 +90,13 @@ impl Searcher<'_> {
             if mv == frame.excluded {
                 continue;
             }
+            if picker.stage == Stage::Remote && outlook.may_presume::<G>(call) && count > 0 {
+                best.score = best.score.max(-MAX_ESTIMATE);
+                break;
+            }
             count += 1;
             // Until some move avoids a loss, none is skipped: a loss must be a proof.
-            let may_skip = best.score >= -MAX_ESTIMATE && !outlook.is_exhaustive;
+            let may_skip = best.score > -MAX_ESTIMATE && !outlook.is_exhaustive;
             let (extension, reduction) =
                 match self.judge::<G, PV>(game, mv, count, call, outlook, may_skip, &mut picker)? {
                     Verdict::Skip => continue,
@@ -111,7 +122,7 @@ impl Searcher<'_> {
             } else if G::SELECTIVITY.move_kinds > 0 {
                 self.failed.push(mv);
             }
-            if best.score >= -MAX_ESTIMATE && !outlook.is_exhaustive {
+            if best.score > -MAX_ESTIMATE && !outlook.is_exhaustive {
                 picker.last_stage = Stage::Losing;
             }
         }

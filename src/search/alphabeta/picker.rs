@@ -10,7 +10,7 @@ pub struct Ranked(i64);
 
 impl Ranked {
     #[inline(always)]
-    fn new(mv: Move, rank: i32) -> Self {
+    pub fn new(mv: Move, rank: i32) -> Self {
         Self(i64::from(rank) << 16 | i64::from(mv.0))
     }
 
@@ -18,6 +18,19 @@ impl Ranked {
     fn mv(self) -> Move {
         Move(self.0 as u16)
     }
+}
+
+/// Takes the best move from the part of `stack` that begins at `first`.
+#[inline(always)]
+pub fn take_best(stack: &mut Vec<Ranked>, first: usize) -> Option<Move> {
+    Some(stack.swap_remove(best_index(stack, first)?).mv())
+}
+
+#[inline(always)]
+fn best_index(stack: &[Ranked], first: usize) -> Option<usize> {
+    // Two plain passes become vector code, and one that carries the index does not.
+    let best = stack[first..].iter().map(|ranked| ranked.0).max()?;
+    Some(first + stack[first..].iter().position(|ranked| ranked.0 == best)?)
 }
 
 /// Lifts the killer above every other quiet move.
@@ -78,18 +91,17 @@ impl Picker {
             stack.truncate(self.front);
         }
         while self.stage <= self.last_stage {
-            let Some((index, &best)) =
-                stack[self.front..].iter().enumerate().max_by_key(|&(_, &ranked)| ranked)
-            else {
+            let Some(index) = best_index(stack, self.front) else {
                 self.begin_next_stage(game, history, stack)?;
                 continue;
             };
+            let best = stack[index];
             if self.stage == Stage::Noisy && !game.gains(best.mv(), 0) {
-                stack.swap(self.front, self.front + index);
+                stack.swap(self.front, index);
                 self.front += 1;
                 continue;
             }
-            stack.swap_remove(self.front + index);
+            stack.swap_remove(index);
             if best.mv() != self.table_move {
                 return Some(best.mv());
             }

@@ -6,11 +6,13 @@ use std::sync::LazyLock;
 use super::picker::{Picker, Stage};
 use super::searcher::{Call, NO_EVALUATION, Searcher};
 use super::table::{Bound, Entry};
-use crate::game::score::is_decisive;
-use crate::game::{Move, Score, Searchable};
+use crate::game::score::{MAX_ESTIMATE, is_extreme};
+use crate::game::{Move, Pressure, Score, Searchable};
 
 /// The greatest depth at which margins prune.
 const SHALLOW: i32 = 8;
+/// The greatest depth at which a node is razored.
+const RAZOR_DEPTH: i32 = 2;
 /// The least depth at which a move is tested for being singular.
 const SINGULAR_DEPTH: i32 = 6;
 /// Reductions are summed in these fractions of a ply.
@@ -42,33 +44,43 @@ pub enum Verdict {
 }
 
 impl Outlook {
+    /// Whether the lowest estimate would answer the call as well as a proven loss.
+    #[inline(always)]
+    pub fn may_presume<G: Searchable>(&self, call: Call) -> bool {
+        G::SELECTIVITY.presumes_losses && !self.is_exhaustive && call.alpha >= -MAX_ESTIMATE
+    }
+
     /// A node that was never worth storing a move for is searched a ply less.
     #[inline(always)]
     pub fn doubt<G: Searchable, const PV: bool>(&self, call: Call) -> i32 {
         let is_unknown = self.table_move == Move::NONE && !self.is_exhaustive;
         i32::from(
-            G::SELECTIVITY.reductions && is_unknown && call.depth >= 4 && (PV || call.expects_cut),
+            G::SELECTIVITY.reductions.is_some()
+                && is_unknown
+                && call.depth >= 4
+                && (PV || call.expects_cut),
         )
     }
 }
 
 /// The usual reduction of the `count`th move, in fractions of a ply.
 #[inline(always)]
-fn lateness(depth: i32, count: i32) -> i32 {
+fn lateness<G: Searchable>(depth: i32, count: i32) -> i32 {
     static LOGS: LazyLock<[i32; 64]> =
         LazyLock::new(|| std::array::from_fn(|n| (21.0 * libm::log(n.max(1) as f64)) as i32));
-    PLY * 3 / 4 + LOGS[depth.min(63) as usize] * LOGS[count.min(63) as usize]
+    let growth = LOGS[depth.min(63) as usize] * LOGS[count.min(63) as usize];
+    PLY * 3 / 4 + growth * G::SELECTIVITY.reductions.unwrap_or(0) / 100
 }
 
 /// The reduction of the root's `count`th move.
 pub fn root_reduction<G: Searchable>(game: &G, mv: Move, depth: i32, count: i32) -> i32 {
     let is_exhaustive = game.plies_left().is_some_and(|plies| depth >= plies as i32);
-    let applies = G::SELECTIVITY.reductions
+    let applies = G::SELECTIVITY.reductions.is_some()
         && !is_exhaustive
         && count > 2
         && !game.is_noisy(mv)
         && !game.is_forcing(mv);
-    if applies { (lateness(depth, count) / PLY - 1).min(depth - 2) } else { 0 }
+    if applies { (lateness::<G>(depth, count) / PLY - 1).min(depth - 2) } else { 0 }
 }
 
 impl Searcher<'_> {
@@ -91,7 +103,7 @@ impl Searcher<'_> {
         }
     }
 
-    /// A score for a node that is so far ahead that its moves need not be searched.
+    /// A score for a node that is so far ahead, or behind, that its moves need not be searched.
     #[inline(always)]
     pub fn cut_early<G: Searchable>(
         &mut self,
@@ -103,9 +115,18 @@ impl Searcher<'_> {
         let lead = outlook.guess - beta;
         if frame.evaluation == NO_EVALUATION
             || frame.excluded != Move::NONE
-            || is_decisive(beta)
-            || lead < 0
+            || is_extreme(beta)
+            || game.pressure() != Pressure::Calm
         {
+            return Some(None);
+        }
+        if let Some(margin) = G::SELECTIVITY.razoring
+            && depth <= RAZOR_DEPTH
+            && frame.evaluation + margin * depth < call.alpha
+        {
+            return self.win_or::<G, false>(game, ply, frame.evaluation).map(Some);
+        }
+        if lead < 0 {
             return Some(None);
         }
         if let Some(margin) = G::SELECTIVITY.reverse_futility
@@ -128,7 +149,7 @@ impl Searcher<'_> {
                 -self.search::<G, false>(game, call.test_child(reduced, !call.expects_cut))?;
             game.unmake(Move::NONE, undo);
             // A win that rests on a pass is no proof.
-            return Some((score >= beta).then_some(if is_decisive(score) { beta } else { score }));
+            return Some((score >= beta).then_some(if is_extreme(score) { beta } else { score }));
         }
         Some(None)
     }
@@ -155,18 +176,20 @@ impl Searcher<'_> {
         let may_skip = may_skip && !(is_forcing && depth > 1);
         let history = if is_quiet { self.history.of_quiet(game, mv, frame.recent) } else { 0 };
         let mut reduction = 0;
-        if rules.reductions && !outlook.is_exhaustive {
-            reduction = lateness(depth, count) - history * PLY / HISTORY_PER_PLY;
+        if rules.reductions.is_some() && !outlook.is_exhaustive {
+            reduction = lateness::<G>(depth, count) - history * PLY / HISTORY_PER_PLY;
         }
 
         if may_skip && is_quiet {
             let reach = (depth - reduction / PLY).max(0);
-            let enough = |base| (base + depth * depth) >> i32::from(!outlook.is_improving);
-            picker.wants_quiet &= rules.late_moves.is_none_or(|base| count < enough(base));
+            let enough = |[base, per_ply, per_square]: [i32; 3]| {
+                (base + (per_ply + per_square * depth) * depth) >> i32::from(!outlook.is_improving)
+            };
+            picker.wants_quiet &= rules.late_moves.is_none_or(|limit| count < enough(limit));
             let is_futile = |margin| frame.evaluation + margin * (reach + 1) <= call.alpha;
             if frame.evaluation != NO_EVALUATION
                 && reach <= SHALLOW
-                && !is_decisive(call.alpha)
+                && !is_extreme(call.alpha)
                 && rules.futility.is_some_and(is_futile)
             {
                 picker.wants_quiet = false;
@@ -187,6 +210,7 @@ impl Searcher<'_> {
                 i32::from(PV) + i32::from(!is_quiet) + i32::from(mv == frame.killer || is_forcing);
             reduction += PLY * (i32::from(call.expects_cut) - eases);
             reduction += PLY / 2 * i32::from(!outlook.is_improving);
+            reduction = game.reduction(mv, reduction);
         }
         Some(Verdict::Search { extension: 0, reduction: (reduction / PLY).min(depth - 2) })
     }
@@ -207,7 +231,7 @@ impl Searcher<'_> {
         let applies =
             depth >= SINGULAR_DEPTH && (ply as i32) < 2 * self.root_depth && !outlook.is_exhaustive;
         let is_sound =
-            |e: &Entry| e.depth >= depth - 3 && e.bound != Bound::Upper && !is_decisive(e.score);
+            |e: &Entry| e.depth >= depth - 3 && e.bound != Bound::Upper && !is_extreme(e.score);
         let Some(entry) = outlook.entry.filter(|entry| applies && is_sound(entry)) else {
             return extend(0);
         };
@@ -221,7 +245,7 @@ impl Searcher<'_> {
         match score {
             _ if score < beta - margin && !PV && (ply as i32) < self.root_depth => extend(2),
             _ if score < beta => extend(1),
-            _ if beta >= call.beta && !PV && !is_decisive(call.beta) => Some(Verdict::Cut(beta)),
+            _ if beta >= call.beta && !PV && !is_extreme(call.beta) => Some(Verdict::Cut(beta)),
             _ => extend(-i32::from(entry.score >= call.beta)),
         }
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
 
-use crate::game::score::{delayed, is_decisive};
+use crate::game::score::{delayed, is_extreme};
 use crate::game::{Move, Score};
 use crate::search::cpu;
 use crate::search::pages::Pages;
@@ -37,7 +37,7 @@ impl Entry {
     /// The entry's score if it is a better guess than `evaluation`.
     #[inline(always)]
     pub fn refine(&self, evaluation: Score) -> Score {
-        if self.cuts(evaluation) && !is_decisive(self.score) { self.score } else { evaluation }
+        if self.cuts(evaluation) && !is_extreme(self.score) { self.score } else { evaluation }
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use super::node::{Node, best_of};
 use super::select::{select, weight};
 use super::tree::Tree;
 use crate::game::score::{INFINITY, MAX_PLY, WIN, delayed};
-use crate::game::{Move, Outcome, Policy, Probe, Proof, Random, Rave, Score, Searchable};
+use crate::game::{Move, Policy, Probe, Proof, Random, Rave, Score, Searchable};
 use crate::search::budget::Meter;
 use crate::search::{Bounds, Goal, Job, cpu};
 
@@ -114,9 +114,7 @@ impl<'a, G: Searchable> Grower<'a, G> {
         let side = self.game.side_to_move();
         self.moves.clear();
         let outcome = match proof {
-            Some(Proof::Win(_)) => Outcome::Win(side),
-            Some(Proof::Loss(_)) => Outcome::Win(!side),
-            Some(Proof::Draw) => Outcome::Draw,
+            Some(proof) => proof.outcome(side),
             None => self.game.playout(self.policy, &mut self.random, &mut self.moves),
         };
         let changed = self.back_up(tree, outcome.half_points(!side), proof);

@@ -8,6 +8,8 @@ use crate::game::{Rave, Score};
 
 /// Among no more children than this, it pays to load the children of each before the choice.
 const FEW: usize = 9;
+/// The children that `best_index` takes together.
+const GROUP: usize = 8;
 
 /// The weight of the bonuses below a node. UCT's grows with the visits, and a prior's fades.
 #[inline(always)]
@@ -45,13 +47,40 @@ fn root_log(visits: f32) -> f32 {
     TABLE[((visits.to_bits() - ONE) >> 18) as usize % 1024]
 }
 
-/// The first child with the greatest value.
+/// The first child with the greatest value. Each comparison waits for the one before, so a long
+/// list is first narrowed to a group, whose comparisons do not wait for the other groups'.
 #[inline(always)]
 fn best_index(children: &[Node], value: impl Fn(&Node) -> f32) -> usize {
-    let (mut best, mut greatest) = (0, f32::MIN);
-    for (index, value) in children.iter().map(value).enumerate() {
-        best = std::hint::select_unpredictable(value > greatest, index, best);
-        greatest = if value > greatest { value } else { greatest };
+    let mut group = Best::NONE;
+    if children.len() > GROUP {
+        let greater = |a: f32, b: f32| if a > b { a } else { b };
+        let (groups, rest) = children.as_chunks::<GROUP>();
+        for (index, nodes) in groups.iter().enumerate() {
+            let [a, b, c, d, e, f, g, h] = nodes.each_ref().map(&value);
+            let halves =
+                [greater(greater(a, b), greater(c, d)), greater(greater(e, f), greater(g, h))];
+            group.offer(GROUP * index, greater(halves[0], halves[1]));
+        }
+        rest.iter().for_each(|node| group.offer(GROUP * groups.len(), value(node)));
     }
-    best
+    let mut best = Best::NONE;
+    for (node, index) in children[group.index..].iter().take(GROUP).zip(group.index..) {
+        best.offer(index, value(node));
+    }
+    best.index
+}
+
+struct Best {
+    index: usize,
+    value: f32,
+}
+
+impl Best {
+    const NONE: Self = Self { index: 0, value: f32::MIN };
+
+    #[inline(always)]
+    fn offer(&mut self, index: usize, value: f32) {
+        self.index = std::hint::select_unpredictable(value > self.value, index, self.index);
+        self.value = if value > self.value { value } else { self.value };
+    }
 }

@@ -17,12 +17,15 @@ impl Tally for Counts {
     }
 }
 
-impl Tunable for Chess {
-    const TERMS: &[Term] = terms::ALL;
-
-    fn weights() -> Vec<[Score; 2]> {
+impl Chess {
+    /// The present weights.
+    pub fn weights() -> Vec<[Score; 2]> {
         WEIGHTS.iter().map(|&pair| unpair(pair).into()).collect()
     }
+}
+
+impl Tunable for Chess {
+    const TERMS: &[Term] = terms::ALL;
 
     fn features(&self) -> Option<Features> {
         let board = self.board();

@@ -1,0 +1,95 @@
+//! What alpha-beta is told of gomoku.
+
+use super::patterns::Pattern;
+use super::shape::Threat;
+use super::{Gomoku, MOVES};
+use crate::game::{Heuristics, Move, Pressure, Probe, Score, Selectivity};
+use crate::games::grid::Cell;
+
+/// How much of a rank a hundredth of log-odds is, beside the histories.
+pub const RANK: i32 = 400;
+
+impl Gomoku {
+    /// The cells of row `y` that are near a stone. On an empty board, that is the centre.
+    #[inline(always)]
+    fn near_row(&self, y: usize) -> u32 {
+        let is_empty = self.tally.empty_cells as usize == self.lines.size().area();
+        if is_empty { self.lines.centre_in_row(y) } else { self.tally.near.row(y) }
+    }
+}
+
+impl Heuristics for Gomoku {
+    const SELECTIVITY: Selectivity = Selectivity {
+        move_kinds: 2 * MOVES,
+        aspiration: Some(30),
+        reverse_futility: Some(24),
+        razoring: Some(90),
+        late_moves: Some([11, 3, 0]),
+        reductions: Some(200),
+        threat_runs: true,
+        presumes_losses: true,
+        ..Selectivity::NONE
+    };
+
+    #[inline(always)]
+    fn evaluate(&self) -> Score {
+        self.worth()
+    }
+
+    #[inline(always)]
+    fn probe(&self) -> Probe {
+        self.read_threats()
+    }
+
+    #[inline(always)]
+    fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
+        let urge = self.urges();
+        if self.is_threatened() {
+            self.defences(|mv| visit(mv, RANK * urge(mv)));
+        } else {
+            self.lines.for_each_empty(
+                |y| self.near_row(y),
+                #[inline(always)]
+                |cell| visit(cell.into(), RANK * urge(cell.into())),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn remote_moves(&self, mut visit: impl FnMut(Move, i32)) {
+        if !self.is_threatened() {
+            let urge = self.urges();
+            let rank = |cell: Cell| visit(cell.into(), RANK * urge(cell.into()));
+            self.lines.for_each_empty(|y| !self.near_row(y), rank);
+        }
+    }
+
+    #[inline(always)]
+    fn threats(&self, last: Move, mut visit: impl FnMut(Move, i32)) {
+        self.promising_fours(last, |mv| visit(mv, self.urges()(mv)));
+    }
+
+    #[inline(always)]
+    fn pressure(&self) -> Pressure {
+        match self.count(!self.side, Threat::FourThree) {
+            _ if self.is_threatened() => Pressure::Pressing,
+            0 => Pressure::Calm,
+            _ => Pressure::Sharp,
+        }
+    }
+
+    /// The less likely a move, the more it is reduced; defences are few, and are all treated alike.
+    /// An open three that builds on another line too is how most attacks go on.
+    #[inline(always)]
+    fn reduction(&self, mv: Move, usual: i32) -> i32 {
+        let doubt = if self.is_threatened() { 300 } else { 750 - 3 * self.urges()(mv) };
+        let shape = self.shape(self.side, mv);
+        let attacks = shape.count(Pattern::OpenThree) > 0 && shape.count(Pattern::Two) > 1;
+        (usual + doubt) >> i32::from(attacks)
+    }
+
+    #[inline(always)]
+    fn move_kind(&self, mv: Move) -> usize {
+        self.side.index() * MOVES + usize::from(mv.0)
+    }
+}

@@ -1,0 +1,89 @@
+//! How likely a move is to be the best: by what it builds, what it blocks, and where play last was.
+
+use super::Gomoku;
+use super::move_weights::WEIGHTS;
+use super::shape::{SHAPES, Threat};
+use crate::game::{Move, Term};
+
+/// By the two offsets from the opponent's last move, and then from the mover's own, where near.
+const NEARNESS: Term = Term::new("nearness", SHAPES.end(), [10, 5]);
+/// By the worst that the opponent has in hand: a row for the threat made, and one for that blocked.
+const TENSION: Term = Term::new("tension", NEARNESS.end(), [10, 6]);
+const _: () = assert!(WEIGHTS.len() == TENSION.end());
+
+/// Stands for a last move that is not known. It is near no cell.
+pub const NOWHERE: Move = Move(1344);
+
+/// The index in `NEARNESS` for a difference of two moves. That of no difference serves for far ones.
+const fn nearness(age: usize, difference: usize) -> usize {
+    let from_corner = (difference + 4 * 33) % 2048;
+    let (a, b) = ((from_corner % 32).abs_diff(4), (from_corner / 32).abs_diff(4));
+    let (least, most) = if a < b { (a, b) } else { (b, a) };
+    if most < 5 { NEARNESS.at(5 * age + least, most) } else { NEARNESS.at(5 * age, 0) }
+}
+
+static NEARNESS_WEIGHTS: [[i16; 2048]; 2] = {
+    let (mut table, mut index) = ([[0; 2048]; 2], 0);
+    while index < 2 * 2048 {
+        table[index / 2048][index % 2048] = WEIGHTS[nearness(index / 2048, index % 2048)];
+        index += 1;
+    }
+    table
+};
+
+impl Gomoku {
+    #[inline(always)]
+    fn difference(&self, mv: Move, age: usize) -> usize {
+        usize::from(mv.0.wrapping_sub(self.tally.last[age].0)) % 2048
+    }
+
+    /// The first of the two rows of `TENSION` that apply.
+    #[inline(always)]
+    fn tension(&self) -> usize {
+        let threats = [Threat::Four, Threat::Fork, Threat::FourThree, Threat::Unstoppable];
+        let worst = threats.iter().rposition(|&threat| self.count(!self.side, threat) > 0);
+        worst.map_or(0, |index| 2 * index + 2)
+    }
+
+    /// Gives for a move the log-odds, in hundredths, that it is the one to play.
+    #[inline(always)]
+    pub(super) fn urges(&self) -> impl Fn(Move) -> i32 {
+        let (row, us, meanings) = (self.tension(), self.side, self.meanings);
+        let tension: &[i16; 12] =
+            WEIGHTS[TENSION.at(row, 0)..].first_chunk().expect("it has two rows");
+        #[inline(always)]
+        move |mv| {
+            let (builds, blocks) =
+                (meanings.of(self.shape(us, mv)), meanings.of(self.shape(!us, mv)));
+            let near = |age: usize| NEARNESS_WEIGHTS[age][self.difference(mv, age)];
+            let rest = near(0)
+                + near(1)
+                + tension[builds.threat as usize]
+                + tension[6 + blocks.threat as usize];
+            10 * (i32::from(builds.urge[0]) + i32::from(blocks.urge[1])) + i32::from(rest)
+        }
+    }
+}
+
+#[cfg(feature = "tune")]
+impl crate::game::Imitable for Gomoku {
+    const MOVE_TERMS: &[Term] = &[SHAPES, NEARNESS, TENSION];
+
+    fn move_features(&self) -> Vec<(Move, Vec<usize>)> {
+        use crate::game::{Heuristics, Probe};
+        let mut moves = Vec::new();
+        if self.probe() == Probe::Open {
+            self.quiet_moves(|mv, _| {
+                let mut features = Vec::new();
+                for (role, side) in [self.side, !self.side].into_iter().enumerate() {
+                    self.shape(side, mv).features(role == 0, |index| features.push(index));
+                    features.push(nearness(role, self.difference(mv, role)));
+                    features
+                        .push(TENSION.at(self.tension() + role, self.threat(side, mv) as usize));
+                }
+                moves.push((mv, features));
+            });
+        }
+        moves
+    }
+}

@@ -1,0 +1,77 @@
+//! Gomoku's playouts and priors.
+
+use super::heuristics::RANK;
+use super::{Gomoku, MOVES};
+use crate::game::{Game, Guidance, Heuristics, Move, Outcome, Playout, Policy, Probe, Proof};
+use crate::game::{Random, Rave};
+use crate::games::grid::Row;
+
+/// A playout that has lasted this long has little to do with where it began, and counts as a draw.
+const LONGEST_PLAYOUT: usize = 60;
+/// The most that chance adds to a move's log-odds, in hundredths.
+const NOISE: usize = 300;
+/// What a hundredth of log-odds adds to the chance of winning.
+const PRIOR: f32 = 0.0006;
+
+impl Gomoku {
+    #[inline(always)]
+    pub(super) fn row(&self) -> Row {
+        Row { length: 5, is_exact: self.is_exact }
+    }
+
+    /// Answers threats, and otherwise plays one of the likeliest moves.
+    #[inline(always)]
+    fn informed_playout(&mut self, random: &mut Random, moves: &mut Vec<Move>) -> Outcome {
+        moves.clear();
+        loop {
+            match self.probe() {
+                Probe::Decided(proof) => return proof.outcome(self.side),
+                _ if moves.len() == LONGEST_PLAYOUT => return Proof::Draw.outcome(self.side),
+                _ => {}
+            }
+            let mut best = (i32::MIN, 0);
+            self.quiet_moves(
+                #[inline(always)]
+                |mv, rank| {
+                    best = best.max((rank + RANK * random.below(NOISE) as i32, mv.0));
+                },
+            );
+            if best.0 == i32::MIN {
+                self.legal_moves(|mv| best.1 = mv.0);
+            }
+            moves.push(Move(best.1));
+            self.advance(Move(best.1));
+        }
+    }
+}
+
+impl Playout for Gomoku {
+    const GUIDANCE: Guidance = Guidance {
+        is_strongest: false,
+        rave: Some(Rave {
+            moves: MOVES + 1,
+            timely: Move(MOVES as u16),
+            equivalence: 30.0,
+            prior_life: 300.0,
+        }),
+    };
+
+    #[inline(always)]
+    fn playout(&mut self, policy: Policy, random: &mut Random, moves: &mut Vec<Move>) -> Outcome {
+        match (self.outcome(), policy) {
+            (Some(outcome), _) => outcome,
+            (None, Policy::Uniform) => self.lines.play_out(self.row(), self.side, random),
+            (None, Policy::Informed) => self.informed_playout(random, moves),
+        }
+    }
+
+    #[inline(always)]
+    fn priors(&self, mut visit: impl FnMut(Move, f32)) {
+        self.candidates(|mv, rank| visit(mv, PRIOR / RANK as f32 * rank as f32));
+    }
+
+    #[inline(always)]
+    fn expands_after(&self) -> u32 {
+        if self.is_threatened() { 1 } else { 4 }
+    }
+}

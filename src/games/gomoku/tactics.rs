@@ -1,0 +1,130 @@
+//! What the threats on the board prove, and the moves that they leave.
+
+use super::Gomoku;
+use super::patterns::{Pattern, pack};
+use super::shape::Threat;
+use crate::game::{Game, Move, Probe, Proof, Side};
+use crate::games::grid::{Cell, Crossing};
+
+impl Gomoku {
+    /// Each win here is the quickest there is, since all quicker ones are looked for first.
+    #[inline(always)]
+    pub(super) fn read_threats(&self) -> Probe {
+        let (us, them) = (self.side, !self.side);
+        if let Some(outcome) = self.outcome() {
+            return Probe::Decided(Proof::of(outcome, us));
+        }
+        if self.count(us, Threat::Five) > 0 {
+            return Probe::Decided(Proof::Win(1));
+        }
+        match self.count(them, Threat::Five) {
+            0 if self.count(us, Threat::Unstoppable) > 0 => Probe::Decided(Proof::Win(3)),
+            // The two lines share only the cell played, so one stone cannot answer both, and a side
+            // without fours cannot gain time.
+            0 if self.count(us, Threat::FourThree) + self.count(us, Threat::Fork) > 0
+                && !self.has_four(them) =>
+            {
+                Probe::Decided(Proof::Win(5))
+            }
+            0 => Probe::Open,
+            1 => Probe::Forced,
+            _ => Probe::Decided(Proof::Loss(2)),
+        }
+    }
+
+    /// Whether `side`, which cannot make five, can make a four.
+    #[inline(always)]
+    fn has_four(&self, side: Side) -> bool {
+        let count = |threat| self.count(side, threat);
+        count(Threat::Four) + count(Threat::FourThree) + count(Threat::Unstoppable) > 0
+    }
+
+    /// Whether only a few moves avoid a loss within four plies.
+    #[inline(always)]
+    pub(super) fn is_threatened(&self) -> bool {
+        self.count(!self.side, Threat::Five) + self.count(!self.side, Threat::Unstoppable) > 0
+    }
+
+    /// Calls `visit` with each cell where `side` would make `least` or more, which is a four at least.
+    #[inline(always)]
+    fn for_each_threat(&self, side: Side, least: Threat, mut visit: impl FnMut(Move)) {
+        self.tally.fours[side.index()].for_each(
+            #[inline(always)]
+            |cell| {
+                if self.threat(side, cell.into()) >= least {
+                    visit(cell.into());
+                }
+            },
+        );
+    }
+
+    /// The moves of a threatened side. Against a four that is the block. Against an open three they
+    /// are its own fours, and the moves that stop the three: any other lets it become unstoppable,
+    /// and so loses as soon as a move can.
+    #[inline(always)]
+    pub(super) fn defences(&self, mut visit: impl FnMut(Move)) {
+        let (us, them) = (self.side, !self.side);
+        if self.count(them, Threat::Five) > 0 {
+            return self.for_each_threat(them, Threat::Five, visit);
+        }
+        // Looking at only some of the dangers lets more moves through, which is safe.
+        let (mut dangers, mut count) = ([Move::NONE; 4], 0);
+        self.for_each_threat(them, Threat::Unstoppable, |mv| {
+            dangers[count % 4] = mv;
+            count += 1;
+        });
+        let dangers = &dangers[..count.min(4)];
+        let mut is_hopeless = true;
+        self.for_each_threat(us, Threat::Four, |mv| {
+            is_hopeless = false;
+            visit(mv);
+        });
+        // A stone that stops a four lies in one of its rows, where the opponent would make a four too.
+        self.for_each_threat(them, Threat::Four, |mv| {
+            if self.threat(us, mv) < Threat::Four && dangers.iter().all(|&it| self.defuses(mv, it))
+            {
+                is_hopeless = false;
+                visit(mv);
+            }
+        });
+        if is_hopeless {
+            visit(dangers[0]);
+        }
+    }
+
+    /// Whether a stone on `mv` keeps the opponent from making two ways to five on `danger`.
+    #[inline(always)]
+    fn defuses(&self, mv: Move, danger: Move) -> bool {
+        let Some((direction, steps)) = Cell::from(danger).way_to(mv.into()) else { return false };
+        let (crossing, them) = (Crossing::all(danger.into())[direction], !self.side);
+        let mut open = self.lines.open(crossing);
+        open[them.index()] &= !(1 << crossing.place.wrapping_add_signed(steps));
+        let pattern = self.patterns.at(pack(open), crossing.place)[them.index()];
+        let shape = self.shape(them, danger).with(direction, pattern);
+        steps == 0 || self.meanings.of(shape).threat < Threat::Unstoppable
+    }
+
+    /// The fours that may lead to more: those that also build on another line and, after the first,
+    /// lie in line with the `last`.
+    #[inline(always)]
+    pub(super) fn promising_fours(&self, last: Move, mut visit: impl FnMut(Move)) {
+        let (us, them) = (self.side, !self.side);
+        if !self.has_four(us) {
+            return;
+        }
+        let must_block = self.count(them, Threat::Five) > 0;
+        let follows = |mv: Move| {
+            last == Move::NONE
+                || Cell::from(last).way_to(mv.into()).is_some_and(|(_, steps)| steps.abs() < 5)
+        };
+        self.for_each_threat(us, Threat::Four, |mv| {
+            let is_wanted = match must_block {
+                true => self.threat(them, mv) == Threat::Five,
+                false => self.shape(us, mv).count(Pattern::Three) > 1 && follows(mv),
+            };
+            if is_wanted {
+                visit(mv);
+            }
+        });
+    }
+}

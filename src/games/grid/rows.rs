@@ -1,0 +1,108 @@
+//! What the row games share above their board: the rule, text, and uniform playouts.
+
+use anyhow::{Result, ensure};
+
+use super::{Cell, Crossing, Layout, Lines, letter};
+use crate::game::{Move, Outcome, Random, Side, scramble};
+
+/// The row that wins.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    /// Its stones.
+    pub length: u32,
+    /// Whether a longer one counts for nothing.
+    pub is_exact: bool,
+}
+
+impl Row {
+    /// Whether such a row passes through a cell, given the `stones` of the lines that cross there.
+    #[inline(always)]
+    pub(super) fn passes_through(self, crossings: [Crossing; 4], stones: [u32; 4]) -> bool {
+        crossings.into_iter().zip(stones).any(|(Crossing { place, .. }, stones)| {
+            let run =
+                (stones >> place).trailing_ones() + (stones << (31 - place)).leading_ones() - 1;
+            run == self.length || (run > self.length && !self.is_exact)
+        })
+    }
+
+    /// Whether any of four lines has enough stones in a row. It is quicker, two lines to a word.
+    #[inline(always)]
+    fn may_be_in(self, [a, b, c, d]: [u32; 4]) -> bool {
+        let starts = |low: u32, high: u32| {
+            let (mut starts, mut run) = (u64::from(low) | u64::from(high) << 32, 1);
+            while run < self.length {
+                let step = run.min(self.length - run);
+                (starts, run) = (starts & starts >> step, run + step);
+            }
+            starts
+        };
+        starts(a, b) | starts(c, d) != 0
+    }
+}
+
+/// What a stone adds to a position's hash.
+#[inline(always)]
+pub fn stone_hash(side: Side, cell: Cell) -> u64 {
+    scramble(u64::from(Move::from(cell).0) << 1 | side as u64)
+}
+
+/// Takes a move out of `moves`, by the index that `below` gives for their number.
+#[inline(always)]
+pub fn draw(moves: &mut &mut [Move], below: impl FnOnce(usize) -> usize) -> Option<Move> {
+    let index = below(moves.len());
+    let last = *moves.split_off_last_mut()?;
+    Some(moves.get_mut(index).map_or(last, |slot| std::mem::replace(slot, last)))
+}
+
+impl Lines {
+    /// The position, with `side` to move.
+    pub fn layout(&self, side: Side) -> Layout {
+        Layout::new(self.size(), side, |cell| self.stone_at(cell))
+    }
+
+    /// The move on the empty cell that `text` names.
+    pub fn read_move(&self, text: &str) -> Result<Move> {
+        let cell = Cell::read(text, self.size())?;
+        ensure!(self.is_empty(cell), "{cell} is occupied");
+        Ok(cell.into())
+    }
+
+    /// Who has won, once the stones of `layout` are on the board. It cannot be the side to move.
+    pub fn winner(&self, row: Row, layout: &Layout) -> Result<Option<Side>> {
+        let has_won = |side| layout.placed().any(|it| it.1 == side && self.wins(row, side, it.0));
+        ensure!(!has_won(layout.side), "{} is to move but has already won", letter(layout.side));
+        Ok(Some(!layout.side).filter(|&side| has_won(side)))
+    }
+
+    /// Plays at random to the end.
+    #[inline(always)]
+    pub fn play_out(&self, row: Row, side: Side, random: &mut Random) -> Outcome {
+        // A `push` for each cell would store the length each time.
+        let (mut cells, mut count) = ([Move(0); 512], 0);
+        self.for_each_empty(
+            |_| u32::MAX,
+            #[inline(always)]
+            |cell| {
+                cells[count % 512] = cell.into();
+                count += 1;
+            },
+        );
+        let (mut empty, mut board) = (&mut cells[..count], self.all_stones());
+        loop {
+            let mut dice = random.dice();
+            for side in [side, !side, side, !side] {
+                let Some(mv) = draw(&mut empty, |count| dice.below(count)) else {
+                    return Outcome::Draw;
+                };
+                let (crossings, mut stones) = (Crossing::all(mv.into()), [0; 4]);
+                for (crossing, stones) in crossings.into_iter().zip(&mut stones) {
+                    *stones = board[side.index()][crossing.line] | 1 << crossing.place;
+                    board[side.index()][crossing.line] = *stones;
+                }
+                if row.may_be_in(stones) && row.passes_through(crossings, stones) {
+                    return Outcome::Win(side);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! pbrain, the protocol of Piskvork and Gomocup.
+
+mod parse;
+mod stones;
+mod terms;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::dialect::{Dialect, Done, Next, Urgent, Work};
+use super::input::Line;
+use super::output::Output;
+use crate::engine::{Engine, Task};
+use crate::game::{Proof, Style, Value, place_from_top, quote};
+use crate::search::Report;
+use parse::{Command, Key, Verb};
+use stones::Stones;
+use terms::Terms;
+
+/// The MiB of `max_memory` that are kept for all but the tables.
+const RESERVED_MEMORY: i64 = 16;
+
+pub struct Pbrain {
+    terms: Terms,
+    /// `None` until a size is accepted.
+    stones: Option<Stones>,
+    /// Between `BOARD` and `DONE`: the stones so far, or the first fault.
+    incoming: Option<Result<Stones>>,
+    /// The `Hash` that the user chose, which `max_memory` can only lower.
+    hash: usize,
+    batch: bool,
+}
+
+/// Whether `line` is a command of pbrain's.
+pub fn recognises(line: &str) -> bool {
+    parse::verb(line).is_some()
+}
+
+impl Pbrain {
+    /// Keeps the engine's rule, if it is playing gomoku already.
+    pub fn new(engine: &Engine, batch: bool) -> Self {
+        let rule = i64::from(engine.game().split(':').next() == Some("gomoku"));
+        let terms = Terms { rule, ..Terms::default() };
+        Self { terms, stones: None, incoming: None, hash: engine.hash(), batch }
+    }
+
+    fn stones(&self) -> Result<Stones> {
+        self.stones.clone().context("there is no board: send START first")
+    }
+
+    fn obey(&mut self, command: Command, engine: &mut Engine, out: &mut Output) -> Result<Next> {
+        match command {
+            Command::About => {
+                out.line(concat!("name=\"Plyad\", version=\"", env!("CARGO_PKG_VERSION"), "\""))
+            }
+            Command::Start(width, height) => {
+                self.choose_game(width.max(0), height.max(0), engine)?;
+                self.start(Stones::new(width, height), out);
+            }
+            Command::Restart => self.start(self.stones()?.cleared(), out),
+            Command::Info(None) => {}
+            Command::Info(Some((key, value))) => self.note(key, value, engine)?,
+            Command::Begin => return self.think(self.stones()?, engine),
+            Command::Turn(place) => {
+                let mut stones = self.stones()?;
+                stones.add(place, false)?;
+                return self.think(stones, engine);
+            }
+            Command::Takeback(place) => {
+                let mut stones = self.stones()?;
+                stones.remove(place)?;
+                self.stones = Some(stones);
+                out.line("OK");
+            }
+            Command::Board => self.incoming = Some(self.stones().map(|stones| stones.cleared())),
+            Command::End => return Ok(Next::Quit),
+        }
+        Ok(Next::Listen)
+    }
+
+    fn start(&mut self, stones: Stones, out: &mut Output) {
+        (self.stones, self.terms.time_left) = (Some(stones), None);
+        out.line("OK");
+    }
+
+    /// What earlier searches found is kept for as long as the size and the rule stay the same.
+    fn choose_game(&self, width: i64, height: i64, engine: &mut Engine) -> Result<()> {
+        let name = format!("{}:{width}x{height}", self.terms.family()?);
+        if engine.game() != name {
+            let refusal = || format!("the board's sides run from 5 to 20, not {width}x{height}");
+            engine.set_option("Game", &name).ok().with_context(refusal)?;
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, key: Key, value: i64, engine: &mut Engine) -> Result<()> {
+        let time = Some(Duration::from_millis(value.max(0) as u64));
+        match key {
+            Key::TurnTime => self.terms.turn_time = time,
+            Key::MatchTime => (self.terms.match_time, self.terms.time_left) = (time, None),
+            Key::TimeLeft => self.terms.time_left = time,
+            Key::Rule => self.terms.rule = value,
+            Key::Nodes => self.terms.nodes = u64::try_from(value).ok().filter(|&nodes| nodes > 0),
+            Key::Depth => self.terms.depth = u32::try_from(value).ok().filter(|&depth| depth > 0),
+            Key::Threads => engine.set_option("Threads", &value.max(1).to_string())?,
+            Key::Memory => {
+                let room = if value > 0 { (value >> 20) - RESERVED_MEMORY } else { i64::MAX };
+                let hash = room.clamp(1, self.hash as i64) as usize;
+                if hash != engine.hash() {
+                    engine.set_option("Hash", &hash.to_string())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a line that follows `BOARD`. A fault is kept for `DONE`, which alone gets an answer.
+    fn read_board(
+        &mut self,
+        so_far: Result<Stones>,
+        line: &Line,
+        engine: &mut Engine,
+    ) -> Result<Next> {
+        let stone = match line.flaw {
+            Some(flaw) => Err(flaw.error(&line.text)),
+            None => parse::stone(&line.text),
+        };
+        let Some(stone) = stone.transpose() else { return self.think(so_far?, engine) };
+        self.incoming = Some(so_far.and_then(|mut stones| {
+            stone.and_then(|(place, is_own)| stones.add(place, is_own)).map(|()| stones)
+        }));
+        Ok(Next::Listen)
+    }
+
+    /// Makes `stones` the board and starts the search, unless there is no move to make there.
+    fn think(&mut self, stones: Stones, engine: &mut Engine) -> Result<Next> {
+        self.choose_game(stones.width, stones.height, engine)?;
+        let is_set = engine.set_position(Some(&stones.fen()), "").is_ok();
+        if !is_set || engine.position()?.outcome().is_some() {
+            bail!("the game is over");
+        }
+        let task = engine.task(self.terms.limits(), "")?;
+        self.stones = Some(stones);
+        Ok(Next::Start(Work::Search(task.into())))
+    }
+
+    /// A line for the manager's log.
+    fn message(&self, report: &Report) -> String {
+        let value = match report.lines[0].value {
+            Value::Proven(proof @ (Proof::Win(plies) | Proof::Loss(plies))) => {
+                format!("{} in {plies}", proof.word())
+            }
+            value => value.score().to_string(),
+        };
+        let time = format!(" time {}", report.elapsed.as_millis());
+        let (Report { depth, nodes, .. }, time) = (report, if self.batch { "" } else { &time });
+        format!("MESSAGE depth {depth} score {value} nodes {nodes}{time}")
+    }
+}
+
+impl Dialect for Pbrain {
+    fn urgency(&self, line: &Line) -> Option<Urgent> {
+        (parse::verb(&line.text)?.1 == Verb::End).then_some(Urgent::Quit)
+    }
+
+    fn execute(&mut self, line: &Line, engine: &mut Engine, out: &mut Output) -> Next {
+        let verb = parse::verb(&line.text);
+        let result = match (self.incoming.take(), verb) {
+            (_, Some((_, Verb::End))) => Ok(Next::Quit),
+            (incoming, _) if line.text.is_empty() => {
+                self.incoming = incoming;
+                Ok(Next::Listen)
+            }
+            (Some(_), Some(_)) => {
+                Err(anyhow::anyhow!("expected DONE, found {}", quote(&line.text)))
+            }
+            (Some(so_far), None) => self.read_board(so_far, line, engine),
+            (None, None) => {
+                out.line(format_args!("UNKNOWN command {}", quote(&line.text)));
+                Ok(Next::Listen)
+            }
+            // A folder's name may be in any encoding.
+            (None, Some((text, verb))) => match line.flaw.filter(|_| verb != Verb::Info) {
+                Some(flaw) => Err(flaw.error(&line.text)),
+                None => parse::command(verb, text).and_then(|it| self.obey(it, engine, out)),
+            },
+        };
+        result.unwrap_or_else(|error| {
+            out.line(format_args!("ERROR {error:#}"));
+            Next::Listen
+        })
+    }
+
+    fn progress(&mut self, _: &Task, _: &Report, _: &Engine, _: &mut Output) {}
+
+    fn finish(&mut self, task: &Task, done: Done, _: &mut Engine, out: &mut Output) {
+        let Done::Search(answer) = done else { unreachable!("pbrain has no perft") };
+        let best = match answer {
+            Ok(answer) => {
+                out.line(self.message(&answer.report));
+                self.terms.charge(answer.report.elapsed);
+                answer.report.lines[0].moves.first().copied()
+            }
+            Err(error) => {
+                self.complain(&error, out);
+                task.fallback()
+            }
+        };
+        let stones = self.stones.as_mut().expect("a search has a board");
+        let name = task.position.name_each(best.as_slice(), Style::default()).concat();
+        let (x, y) =
+            place_from_top(&name, stones.height as u8).expect("a game that goes on has a move");
+        stones.add((x.into(), y.into()), true).expect("the move is legal");
+        out.line(format_args!("{x},{y}"));
+    }
+
+    fn complain(&mut self, error: &anyhow::Error, out: &mut Output) {
+        out.line(format_args!("MESSAGE error: {error:#}"));
+    }
+}

@@ -1,0 +1,51 @@
+//! The board as pbrain sees it: the engine's stones and the opponent's, in no order.
+
+use anyhow::{Result, bail, ensure};
+
+use super::parse::Place;
+
+#[derive(Clone)]
+pub struct Stones {
+    pub width: i64,
+    pub height: i64,
+    /// In reading order, whether each stone is the engine's.
+    cells: Vec<Option<bool>>,
+}
+
+impl Stones {
+    /// An empty board, of a size that the engine has accepted.
+    pub fn new(width: i64, height: i64) -> Self {
+        Self { width, height, cells: vec![None; (width * height) as usize] }
+    }
+
+    pub fn cleared(&self) -> Self {
+        Self::new(self.width, self.height)
+    }
+
+    fn cell(&mut self, (x, y): Place) -> Result<&mut Option<bool>> {
+        let Self { width, height, .. } = *self;
+        let is_inside = (0..width).contains(&x) && (0..height).contains(&y);
+        ensure!(is_inside, "{x},{y} is off the {width}x{height} board");
+        Ok(&mut self.cells[(y * width + x) as usize])
+    }
+
+    pub fn add(&mut self, place: Place, is_own: bool) -> Result<()> {
+        match self.cell(place)? {
+            Some(_) => bail!("{},{} is occupied", place.0, place.1),
+            cell => *cell = Some(is_own),
+        }
+        Ok(())
+    }
+
+    pub fn remove(&mut self, place: Place) -> Result<()> {
+        ensure!(self.cell(place)?.take().is_some(), "{},{} is empty", place.0, place.1);
+        Ok(())
+    }
+
+    /// The position with the engine to move. The rules treat both sides alike, so it is always `x`.
+    pub fn fen(&self) -> String {
+        let symbol =
+            |cell: &Option<bool>| cell.map_or('.', |is_own| if is_own { 'x' } else { 'o' });
+        self.cells.iter().map(symbol).chain(" x".chars()).collect()
+    }
+}
