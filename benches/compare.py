@@ -25,6 +25,14 @@ def main() -> None:
         metavar=("GAME", "ALGORITHM", "COMMAND"),
         help="a program that prints its simulations per second",
     )
+    parser.add_argument(
+        "--solver",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "COMMAND"),
+        help="a Connect Four solver that reads and answers lines as Pons' does",
+    )
     args = parser.parse_args()
     parts = [args.only] if args.only else PARTS
     if "solving" in parts and not args.pons:
@@ -34,7 +42,7 @@ def main() -> None:
     binary = args.plyad or ROOT / "target/release/plyad"
 
     if "solving" in parts:
-        solving.run(binary, args.pons)
+        solving.run(binary, args.pons, args.solver)
     if "simulating" in parts:
         simulating.run(binary, args.peer)
     if "responding" in parts:

@@ -1,17 +1,36 @@
-"""Exact Connect Four values, checked against Pascal Pons' test sets and timed beside BitBully."""
+"""Exact Connect Four values, checked against Pascal Pons' test sets and timed beside other solvers."""
 
+import math
+import random
+import shlex
 import subprocess
 import time
+from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 
 import bitbully
 from harness import heading, row
 
-SETS = {"L3_R1": 1000, "L2_R1": 1000, "L1_R1": 1000, "L2_R2": 1000, "L1_R2": 100}
+# A set's name, the positions taken from it, and the runs that its time is the median of.
+SETS = [
+    ("L3_R1", 1000, 5),
+    ("L2_R1", 1000, 5),
+    ("L1_R1", 1000, 3),
+    ("L2_R2", 1000, 1),
+    ("L1_R2", 100, 1),
+    ("L1_R3", 20, 1),
+]
+FRESH_POSITIONS = 1000
+# The seconds after which a run is given up.
+PATIENCE = 120
+
+# The columns played, and the score: 22 less the stones that the winner needs, or 0 for a draw.
+Case = tuple[str, int]
 
 
 def expected(moves: str, score: int) -> tuple[str, str]:
-    """The result and plies for a score, which is 22 less the stones that the winner needs."""
+    """The result and the plies, as Plyad prints them."""
     if score == 0:
         return "draw", "-"
     winner_has = len(moves) // 2 if score > 0 else (len(moves) + 1) // 2
@@ -19,34 +38,74 @@ def expected(moves: str, score: int) -> tuple[str, str]:
     return ("win", str(2 * needs - 1)) if score > 0 else ("loss", str(2 * needs))
 
 
-def time_plyad(binary: Path, cases: list[tuple[str, int]]) -> float:
+def timed(command: list[str], lines: list[str], are_right: Callable[[list[str]], bool]) -> float:
     """The whole process, start-up included."""
-    text = "".join(f"{moves}\n" for moves, _ in cases)
+    text = "".join(f"{line}\n" for line in lines)
     start = time.perf_counter()
-    output = subprocess.check_output([binary, "solve", "connect4"], input=text, text=True)
+    try:
+        done = subprocess.run(
+            command, input=text, text=True, capture_output=True, check=True, timeout=PATIENCE
+        )
+    except subprocess.TimeoutExpired:
+        return math.inf
     seconds = time.perf_counter() - start
-    for (moves, score), line in zip(cases, output.splitlines(), strict=True):
-        if tuple(line.split("\t")[1:3]) != expected(moves, score):
-            raise SystemExit(f"wrong value for {moves}, whose score is {score}: {line}")
+    if not are_right(done.stdout.splitlines()):
+        raise SystemExit(f"{command} gave a wrong value")
     return seconds
 
 
-def time_bitbully(cases: list[tuple[str, int]]) -> float:
-    """Only the calls to its solver, with no book and the table kept between positions."""
-    solver = bitbully.BitBully(opening_book=None)
-    boards = [bitbully.Board([int(column) - 1 for column in moves]) for moves, _ in cases]
-    start = time.perf_counter()
-    scores = [solver.mtdf(board) for board in boards]
-    seconds = time.perf_counter() - start
-    if scores != [score for _, score in cases]:
-        raise SystemExit("BitBully disagrees with the test set")
-    return seconds
+def time_plyad(binary: Path, cases: list[Case], threads: int = 1) -> float:
+    def are_right(rows: list[str]) -> bool:
+        return [tuple(it.split("\t")[1:3]) for it in rows] == [expected(*case) for case in cases]
+
+    lines = [moves or "startpos" for moves, _ in cases]
+    lines = [f"startpos moves {line}" if len(line) == 1 else line for line in lines]
+    return timed([str(binary), "solve", "connect4", f"--option=Threads={threads}"], lines, are_right)
 
 
-def run(binary: Path, data: Path) -> None:
-    heading("Solving Connect Four", "set", "positions", "Plyad", "BitBully", "ratio")
-    for name, count in SETS.items():
+def time_peer(command: str, cases: list[Case]) -> float:
+    def are_right(rows: list[str]) -> bool:
+        return [int(it.split()[-1]) for it in rows] == [score for _, score in cases]
+
+    return timed(shlex.split(command), [moves for moves, _ in cases], are_right)
+
+
+def fresh_cases() -> list[Case]:
+    """Random positions that nobody has won, valued by BitBully."""
+    chance, solver = random.Random(0), bitbully.BitBully(opening_book=None)
+    cases: list[Case] = []
+    while len(cases) < FRESH_POSITIONS:
+        board, moves = bitbully.Board(), ""
+        for _ in range(chance.randrange(12, 34)):
+            column = chance.choice(board.legal_moves())
+            board.play(column)
+            moves += str(column + 1)
+            if board.is_game_over():
+                break
+        if not board.is_game_over() and not board.can_win_next():
+            cases.append((moves, solver.mtdf(board)))
+    return cases
+
+
+def run(binary: Path, data: Path, peers: list[tuple[str, str]]) -> None:
+    """A peer is a name, and a command that reads the columns played and ends each line with a score."""
+    time_plyad(binary, fresh_cases())
+    print(f"\nPlyad agrees with BitBully on {FRESH_POSITIONS} random positions.")
+    tasks: list[tuple[str, list[Case], int]] = []
+    for name, count, runs in SETS:
         lines = (data / f"Test_{name}").read_text().splitlines()[:count]
-        cases = [(moves, int(score)) for moves, score in map(str.split, lines)]
-        ours, theirs = time_plyad(binary, cases), time_bitbully(cases)
-        row(name, len(cases), f"{ours:.3f} s", f"{theirs:.3f} s", f"{theirs / ours:.1f}×")
+        tasks.append((name, [(moves, int(it)) for moves, it in map(str.split, lines)], runs))
+    tasks.append(("empty board", [("", 1)], 1))
+
+    names = [name for name, _ in peers]
+    heading("Solving", "set", "positions", "Plyad", *names, "ratio", "two threads")
+    for name, cases, runs in tasks:
+        rounds = [
+            [time_plyad(binary, cases)] + [time_peer(command, cases) for _, command in peers]
+            for _ in range(runs)
+        ]
+        ours, *theirs = map(median, zip(*rounds, strict=True))
+        ratio = f"{min(theirs) / ours:.1f}×" if theirs else "-"
+        times = [f"{it:.3f} s" if it < PATIENCE else f"over {PATIENCE} s" for it in [ours, *theirs]]
+        gain = median(time_plyad(binary, cases) / time_plyad(binary, cases, 2) for _ in range(3))
+        row(name, len(cases), *times, ratio, f"{gain:.1f}×")

@@ -71,7 +71,7 @@ struct EngineCall {
     protocol: Option<Protocol>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 struct Options {
     /// Set an engine option; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value)]

@@ -120,6 +120,7 @@ impl Engine {
                 |e, n| put(&mut e.options.search.overhead, Duration::from_millis(n)))),
             ("Skill Level", Spin(search.skill.into(), [0, FULL_SKILL.into()],
                 |e, n| put(&mut e.options.search.skill, n as u32))),
+            ("OwnBook", Check(search.uses_book, |e, on| e.options.search.uses_book = on)),
             ("UCI_Chess960", Check(style.chess960, |e, on| e.options.style.chess960 = on)),
             ("UCI_ShowWDL", Check(*show_wdl, |e, on| e.options.show_wdl = on)),
             ("Komi", Text((f64::from(*komi) / 2.0).to_string(), Self::set_komi)),

@@ -41,7 +41,18 @@ impl Task {
         observer: Option<&(dyn Fn(Report) + Sync)>,
     ) -> Result<Answer> {
         let mut memory = self.memory.lock().unwrap_or_else(PoisonError::into_inner);
-        let context = Context { signals, start, memory: &mut memory, observer };
+        self.run_in(&mut memory, signals, start, observer)
+    }
+
+    /// The same, with another memory than the engine's.
+    pub fn run_in(
+        &self,
+        memory: &mut Memory,
+        signals: &Signals,
+        start: Instant,
+        observer: Option<&(dyn Fn(Report) + Sync)>,
+    ) -> Result<Answer> {
+        let context = Context { signals, start, memory, observer };
         let search = || self.position.search(self.settings, self.limits, &self.only, context);
         catch_unwind(AssertUnwindSafe(search)).unwrap_or_else(|_| {
             memory.clear();

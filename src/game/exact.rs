@@ -1,8 +1,8 @@
 //! What a game can prove without searching.
 
-use super::{Heuristics, Proof};
+use super::{Heuristics, Move, Proof, Side};
 
-/// Keys and bounds for the exact solver.
+/// Keys, bounds and move order for the exact solver.
 pub trait Exact: Heuristics {
     /// Every [`key`](Self::key) is below 2 to this power, at most 112.
     /// Up to 56, a table entry takes half the room.
@@ -17,7 +17,30 @@ pub trait Exact: Heuristics {
     }
 
     /// The worst and the best that the side to move can get, where the probe decided nothing.
-    fn bounds(&self) -> (Proof, Proof) {
+    /// `needs_win` tells whether a win is in question or a loss, so that the other can be spared.
+    fn bounds(&self, _needs_win: bool) -> (Proof, Proof) {
         (Proof::Loss(0), Proof::Win(1))
+    }
+
+    /// The candidates, or fewer that are as good, ranked by how quickly they may yield a proof.
+    #[inline(always)]
+    fn proof_moves(&self, visit: impl FnMut(Move, i32)) {
+        self.candidates(visit);
+    }
+
+    /// What this position adds to the rank of the move that led to it.
+    fn promise(&self, _last: Move) -> i32 {
+        0
+    }
+
+    /// Changes the rules in favour of `side` so that the game is easier to solve, if there is a way.
+    /// If `side` cannot win even then, it cannot win at all. Keys must tell the two games apart.
+    fn relax(&mut self, _side: Side) -> bool {
+        false
+    }
+
+    /// A move that the game's opening book knows to win, and the most plies that takes.
+    fn book_move(&self) -> Option<(Move, u32)> {
+        None
     }
 }

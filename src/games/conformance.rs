@@ -98,8 +98,9 @@ fn check_hints<G: Searchable + Notation>(game: &mut G, values: &mut HashMap<u128
     assert!(moves.is_empty() || !candidates.is_empty(), "{fen}");
     if solvable {
         let value = truth(game, 0, WIN as usize);
-        let (worst, best) = game.bounds();
-        assert!((worst.score(0)..=best.score(0)).contains(&value), "{fen}");
+        for (worst, best) in [false, true].map(|needs_win| game.bounds(needs_win)) {
+            assert!((worst.score(0)..=best.score(0)).contains(&value), "{fen}");
+        }
         let score = |&mv: &Move| -game.after(mv, |game| truth(game, 1, WIN as usize));
         assert_eq!(candidates.iter().map(score).max(), Some(value), "{fen}");
         if let Some(key) = game.key() {

@@ -8,6 +8,8 @@ mod go;
 mod gomoku;
 mod grid;
 mod mnk;
+#[cfg(test)]
+mod solving;
 
 pub use chess::Chess;
 pub use connect4::Connect4;

@@ -132,6 +132,11 @@ impl<'a> Meter<'a> {
         Some(())
     }
 
+    /// Whether the budget has room, and the thread has not been dismissed.
+    pub fn is_wanted(&mut self) -> bool {
+        self.poll().is_some()
+    }
+
     /// The nodes that this thread has counted.
     #[inline(always)]
     pub fn nodes(&self) -> u64 {

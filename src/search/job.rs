@@ -50,6 +50,8 @@ pub struct Settings {
     pub overhead: Duration,
     /// How well to play, up to [`FULL_SKILL`].
     pub skill: u32,
+    /// Whether to play from the game's opening book.
+    pub uses_book: bool,
     /// It varies the mistakes of a low skill from game to game.
     pub games_begun: usize,
     /// If set, MCTS reports by the clock instead of by its count.
@@ -67,6 +69,7 @@ impl Default for Settings {
             lines: 1,
             overhead: Duration::from_millis(10),
             skill: FULL_SKILL,
+            uses_book: false,
             games_begun: 0,
             report_interval: None,
         }

@@ -1,5 +1,7 @@
 //! What the searches remember from one move to the next, all within one allowance.
 
+use std::sync::{Arc, OnceLock};
+
 use anyhow::{Context, Result};
 
 use super::alphabeta::Knowledge;
@@ -17,6 +19,14 @@ pub struct Memory {
     /// Whether the tables' pages have all been touched.
     is_warm: bool,
     forest: Option<Forest>,
+    common: Option<Common>,
+}
+
+/// The table of some threads that only solve, as one of them has it.
+struct Common {
+    table: Arc<OnceLock<Option<ProofTable>>>,
+    threads: usize,
+    seat: usize,
 }
 
 impl Memory {
@@ -27,7 +37,15 @@ impl Memory {
             tables: None,
             is_warm: false,
             forest: None,
+            common: None,
         }
+    }
+
+    /// A memory for each of `count` threads that only solve. They share one table of `mebibytes`.
+    pub fn for_solvers(mebibytes: usize, count: usize) -> Vec<Self> {
+        let (bytes, table) = (Self::new(mebibytes).bytes / count, Arc::default());
+        let common = |seat| Some(Common { table: Arc::clone(&table), threads: count, seat });
+        (0..count).map(|seat| Self { bytes, common: common(seat), ..Self::new(0) }).collect()
     }
 
     /// Checks that the system will give this much.
@@ -74,6 +92,19 @@ impl Memory {
         }
         let (knowledge, proofs) = self.tables.as_mut().expect("they were just made");
         Ok((knowledge, proofs.as_ref()))
+    }
+
+    /// The solver's table, if the game has keys, and this memory's number if others share it.
+    pub(super) fn proofs<G: Exact>(
+        &mut self,
+        game: &G,
+    ) -> Result<(Option<&ProofTable>, Option<usize>)> {
+        if self.common.is_none() || game.key().is_none() {
+            return Ok((self.tables(game)?.1, None));
+        }
+        let Common { table, threads, seat } = self.common.as_ref().expect("it was just seen");
+        let table = table.get_or_init(|| ProofTable::new(self.bytes * threads).ok());
+        Ok((Some(table.as_ref().with_context(|| self.refusal())?), (*threads > 1).then_some(*seat)))
     }
 
     pub(super) fn forest(&mut self, trees: usize) -> Result<&mut Forest> {

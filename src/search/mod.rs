@@ -4,6 +4,7 @@
 
 mod alphabeta;
 mod auto;
+mod book;
 mod budget;
 mod cpu;
 mod crew;
@@ -50,6 +51,10 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
     {
         let mv = job.root.first().map(|line| line.moves[0]);
         return Ok(Answer::game_over(outcome, game.side_to_move(), mv));
+    }
+    if let Some(mut answer) = book::answer(&job).filter(|_| weakened.is_none()) {
+        job.complete(&mut answer.report);
+        return Ok(answer);
     }
     let mut answer = match (request.settings.algorithm.resolved::<G>(), request.limits.goal) {
         (Algorithm::Minimax, _) => minimax::search(&job),

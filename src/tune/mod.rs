@@ -6,17 +6,20 @@
 mod fit;
 mod imitate;
 mod network;
+mod proofs;
 mod records;
 mod samples;
 mod self_play;
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Result, bail};
 use clap::{Args, Subcommand, ValueEnum};
 
-use crate::game::{Imitable, Term};
-use crate::games::{Chess, Go, Gomoku};
+use crate::game::{Imitable, Searchable, Term};
+use crate::games::{Chess, Connect4, Go, Gomoku};
+use crate::search::{self, Algorithm, Answer, Context, Limits, Memory, Request, Settings, Signals};
 
 #[derive(Subcommand)]
 pub enum Call {
@@ -31,6 +34,16 @@ pub enum Call {
     Fit(Data),
     /// Fit the rating of moves to those that were chosen, and print its weights as Rust
     Imitate(Data),
+    /// Tune the order of the solver's moves in Connect Four, and print its weights as Rust
+    Order,
+    /// Make Connect Four's opening book, or go on with it
+    Book {
+        /// The book so far, which is added to
+        file: PathBuf,
+        /// Leave out the positions that are solved within this many nodes
+        #[arg(long)]
+        nodes: u64,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -51,7 +64,10 @@ pub struct Data {
 
 pub fn run(call: &Call) -> Result<()> {
     let gomoku = Gomoku::new(15, 15, false)?;
+    let connect4 = Connect4::<u64>::new(7, 6)?;
     match call {
+        Call::Book { file, nodes } => proofs::book(&connect4, file, *nodes),
+        Call::Order => proofs::order(connect4),
         Call::Play { game: Tuned::Chess, plan } => self_play::run(&Chess::new(), plan),
         Call::Play { game: Tuned::Gomoku, plan } => self_play::run(&gomoku, plan),
         Call::Fit(Data { game: Tuned::Chess, files }) => {
@@ -66,6 +82,15 @@ pub fn run(call: &Call) -> Result<()> {
         }
         _ => bail!("that game has no such weights"),
     }
+}
+
+/// Searches by alpha-beta or the solver.
+fn think<G: Searchable>(game: &G, limits: Limits, memory: &mut Memory) -> Result<Answer> {
+    let settings = Settings { algorithm: Algorithm::AlphaBeta, ..Settings::default() };
+    let request = Request { settings, limits, only: Vec::new(), origin: 0, played: Vec::new() };
+    let context =
+        Context { signals: &Signals::default(), start: Instant::now(), memory, observer: None };
+    search::search(game, &request, context)
 }
 
 fn threads() -> usize {

@@ -1,14 +1,13 @@
 //! Making the data.
 
 use std::io::{self, Write};
-use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
 
 use crate::game::score::is_extreme;
 use crate::game::{Outcome, Probe, Random, Score, Style, Tunable};
-use crate::search::{self, Algorithm, Context, Limits, Memory, Request, Settings, Signals};
+use crate::search::{self, Limits, Memory};
 
 /// The fewest random moves that open a game.
 const RANDOM_PLIES: usize = 6;
@@ -22,7 +21,7 @@ pub struct Plan {
     #[arg(long)]
     games: u64,
     /// The nodes for each move
-    #[arg(long)]
+    #[arg(long, default_value_t = 2000)]
     nodes: u64,
     /// Drop a game whose random opening leaves one side this far ahead
     #[arg(long, default_value_t = WINNING)]
@@ -33,18 +32,27 @@ pub struct Plan {
 }
 
 pub fn run<G: Tunable>(start: &G, plan: &Plan) -> Result<()> {
-    let threads = super::threads();
-    let work = |thread: usize| -> Result<()> {
-        for seed in (plan.seed..plan.seed + plan.games).skip(thread).step_by(threads) {
-            io::stdout().write_all(play(start.clone(), seed, plan)?.as_bytes())?;
-        }
-        Ok(())
-    };
-    std::thread::scope(|scope| {
-        let spawn = |thread| search::thread_builder().spawn_scoped(scope, move || work(thread));
-        let workers = (0..threads).map(spawn).collect::<io::Result<Vec<_>>>()?;
-        workers.into_iter().try_for_each(|worker| worker.join().expect("self-play does not panic"))
-    })
+    plan.run(|seed| play(start.clone(), seed, plan))
+}
+
+impl Plan {
+    /// Prints what `play` makes of each seed, on all the cores.
+    pub fn run(&self, play: impl Fn(u64) -> Result<String> + Sync) -> Result<()> {
+        let threads = super::threads();
+        let work = |thread: usize| -> Result<()> {
+            for seed in (self.seed..self.seed + self.games).skip(thread).step_by(threads) {
+                io::stdout().write_all(play(seed)?.as_bytes())?;
+            }
+            Ok(())
+        };
+        std::thread::scope(|scope| {
+            let spawn = |thread| search::thread_builder().spawn_scoped(scope, move || work(thread));
+            let workers = (0..threads).map(spawn).collect::<io::Result<Vec<_>>>()?;
+            workers
+                .into_iter()
+                .try_for_each(|worker| worker.join().expect("self-play does not panic"))
+        })
+    }
 }
 
 /// The lines of data from one game.
@@ -60,23 +68,14 @@ fn play<G: Tunable>(mut game: G, seed: u64, plan: &Plan) -> Result<String> {
         names.push(game.move_name(mv, Style::default()));
         game.make(mv);
     }
-    let settings = Settings { algorithm: Algorithm::AlphaBeta, ..Settings::default() };
-    let limits = Limits { nodes: Some(plan.nodes), ..Limits::default() };
-    let request = Request { settings, limits, only: Vec::new(), origin: 0, played: Vec::new() };
-    let (mut memory, signals) = (Memory::new(2), Signals::default());
-
+    let (limits, mut memory) =
+        (Limits { nodes: Some(plan.nodes), ..Limits::default() }, Memory::new(2));
     let (mut positions, mut scores) = (Vec::new(), Vec::<Score>::new());
     let outcome = loop {
         if let Some(outcome) = game.outcome() {
             break outcome;
         }
-        let context = Context {
-            signals: &signals,
-            start: Instant::now(),
-            memory: &mut memory,
-            observer: None,
-        };
-        let line = search::search(&game, &request, context)?.report.lines.swap_remove(0);
+        let line = super::think(&game, limits, &mut memory)?.report.lines.swap_remove(0);
         let (side, score) = (game.side_to_move(), line.value.score());
         if scores.is_empty() && score.abs() > plan.lead {
             return Ok(String::new());

@@ -64,3 +64,46 @@ fn each_result_comes_before_the_next_line_is_read() {
     assert!(solver.ask("startpos", "startpos")[0].starts_with("startpos\tdraw\t-\t"));
     assert!(solver.ask("b2 b1", "b2")[0].starts_with("b2 b1\twin\t5\t"));
 }
+
+#[test]
+fn threads_change_nothing_but_the_time() {
+    let input = "startpos\n11\n999\n3324\n".repeat(3) + &"33332\n".repeat(1500);
+    let [alone, together] = ["Threads=1", "Threads=3"]
+        .map(|it| run(&["solve", "connect4:6x5", "--option", it], &input));
+    let results = |out: &str| {
+        out.lines().map(|it| it.rsplitn(3, '\t').last().unwrap().to_string()).collect::<Vec<_>>()
+    };
+    assert_eq!(results(&alone.out).len(), 1509);
+    assert_eq!((results(&alone.out), alone.err), (results(&together.out), together.err));
+
+    let mut engine = Plyad::engine("connect4:6x4", "auto");
+    engine.set("Threads", 3);
+    assert_eq!(engine.go("solve").verdict(), "solved loss 24");
+}
+
+#[test]
+fn a_position_that_takes_too_long_is_unsolved() {
+    for threads in ["Threads=1", "Threads=2"] {
+        let args = ["solve", "connect4:9x7", "--movetime", "20", "--option", threads];
+        let result = run(&args, "startpos\n121212");
+        assert_eq!(
+            (result.status, values(&result.out)),
+            (0, vec!["startpos\tunsolved\t-\t-", "121212\twin\t1\t1"])
+        );
+    }
+}
+
+#[test]
+fn the_book_is_for_play_only() {
+    let mut engine = Plyad::engine("connect4", "auto");
+    engine.set("OwnBook", true);
+    assert_eq!(engine.go("nodes 1000").number("nodes"), 0);
+    assert!(engine.go("solve wdl nodes 1000").verdict().starts_with("unsolved"));
+    // The only first move that wins, and the same reply to a move and its mirror image.
+    assert_eq!(engine.go("nodes 1").best(), "4");
+    let [left, right] = [3, 5].map(|column| {
+        engine.send(&format!("position startpos moves 4 {column}"));
+        engine.go("nodes 1").best().parse::<u8>().unwrap()
+    });
+    assert_eq!(left + right, 8);
+}

@@ -77,6 +77,24 @@ pub trait Bits:
         pairs & (pairs >> (2 * step))
     }
 
+    /// In each column, the lowest of these cells and all below it, or else the whole column.
+    #[inline(always)]
+    fn up_to_lowest(self) -> Self {
+        let capped = self | Self::BOTTOM << 7;
+        capped ^ (capped - Self::BOTTOM)
+    }
+
+    /// The lowest row that has a cell.
+    #[inline(always)]
+    fn lowest_row(self) -> Option<u32> {
+        let wide: u128 = self.into();
+        let mut folded = wide as u64 | (wide >> 64) as u64;
+        for shift in [32, 16, 8] {
+            folded |= folded >> shift;
+        }
+        (folded != 0).then_some(folded.trailing_zeros())
+    }
+
     /// Whether four cells are in a row.
     #[inline(always)]
     fn has_four(self) -> bool {

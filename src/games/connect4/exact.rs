@@ -1,7 +1,7 @@
-//! Connect Four's keys and static bounds.
+//! What the solver is told of Connect Four.
 
-use super::{Bits, Connect4};
-use crate::game::{Exact, Proof};
+use super::{Bits, Connect4, book};
+use crate::game::{Exact, Move, Proof};
 use crate::games::grid::quiet_bounds;
 
 impl<B: Bits> Exact for Connect4<B> {
@@ -14,21 +14,26 @@ impl<B: Bits> Exact for Connect4<B> {
         Some(code.min(code.mirrored(self.size.width.into())).into())
     }
 
-    /// When every column has an even number of empty cells, the opponent can answer each move on
-    /// top of it, to the end. That gives the mover the lower cell of each pair, and the opponent
-    /// the upper. If the mover's share holds no four, it cannot win; if the opponent's then holds
-    /// one, the mover loses by the time that the board is full.
     #[inline(always)]
-    fn bounds(&self) -> (Proof, Proof) {
-        let empty = self.empty();
-        let (worst, best) = quiet_bounds(empty.count(), true, true);
-        let upper_cells = if self.size.height % 2 == 1 { B::ODD_ROWS } else { !B::ODD_ROWS };
-        if (self.playable() & upper_cells).any() || (self.own | (empty & !upper_cells)).has_four() {
-            (worst, best)
-        } else if (self.theirs() | (empty & upper_cells)).has_four() {
-            (worst, Proof::Loss(empty.count()))
-        } else {
-            (worst, Proof::Draw)
-        }
+    fn bounds(&self, _: bool) -> (Proof, Proof) {
+        let (worst, best) = quiet_bounds(self.empty().count(), true, true);
+        (worst, self.best_against_follow_up().unwrap_or(best))
+    }
+
+    #[inline(always)]
+    fn proof_moves(&self, mut visit: impl FnMut(Move, i32)) {
+        self.safe().for_each(
+            #[inline(always)]
+            |cell| visit(Move(cell as u16), 0),
+        );
+    }
+
+    #[inline(always)]
+    fn promise(&self, last: Move) -> i32 {
+        self.rate(last)
+    }
+
+    fn book_move(&self) -> Option<(Move, u32)> {
+        book::look_up(self)
     }
 }

@@ -28,10 +28,8 @@ impl<B: Bits> Connect4<B> {
     /// The cells that the side to move gets if all other columns fill up first: on an even number
     /// of rows, the odd ones for the player who started.
     #[inline(always)]
-    fn due_cells(&self) -> B {
-        let moves_last = self.empty().count() % 2 == 1;
-        let top_row_is_odd = self.size.height % 2 == 1;
-        if moves_last == top_row_is_odd { B::ODD_ROWS } else { !B::ODD_ROWS }
+    pub(super) fn due_cells(&self) -> B {
+        if self.empty().count() % 2 == 1 { self.upper } else { !self.upper }
     }
 }
 

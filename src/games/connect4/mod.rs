@@ -1,10 +1,16 @@
 //! Connect Four, from 4x4 up to 9x7. A move is the bit index of its landing cell.
 
 mod bits;
+mod book;
 mod exact;
+mod follow_up;
 mod heuristics;
 mod notation;
 mod playout;
+mod promise;
+mod weights;
+
+use std::hint::select_unpredictable;
 
 use anyhow::{Result, ensure};
 
@@ -25,10 +31,14 @@ pub struct Connect4<B> {
     their_wins: B,
     /// Every cell of the board.
     board: B,
+    /// The top cell of each column, and every second one below it.
+    upper: B,
     size: Size,
     side: Side,
     /// Whether the last move made a four.
     lost: bool,
+    #[cfg(feature = "tune")]
+    trial_weights: [i16; weights::WEIGHTS.len()],
 }
 
 impl<B: Bits> Connect4<B> {
@@ -45,9 +55,12 @@ impl<B: Bits> Connect4<B> {
             own_wins: B::EMPTY,
             their_wins: B::EMPTY,
             board: (0..width).fold(B::EMPTY, |board, x| board | (column << (8 * x))),
+            upper: if height % 2 == 1 { B::ODD_ROWS } else { !B::ODD_ROWS },
             size: Size { width: width as u8, height: height as u8 },
             side: Side::First,
             lost: false,
+            #[cfg(feature = "tune")]
+            trial_weights: weights::WEIGHTS,
         })
     }
 
@@ -77,11 +90,8 @@ impl<B: Bits> Connect4<B> {
     #[inline(always)]
     fn safe(&self) -> B {
         let blocks = self.playable() & self.their_wins;
-        let choice = match blocks.count() {
-            0 => self.playable(),
-            1 => blocks,
-            _ => B::EMPTY,
-        };
+        let block = select_unpredictable(blocks.count() == 1, blocks, B::EMPTY);
+        let choice = select_unpredictable(blocks.any(), block, self.playable());
         choice & !((self.their_wins & self.board) >> 1)
     }
 
@@ -93,7 +103,8 @@ impl<B: Bits> Connect4<B> {
 }
 
 impl<B: Bits> Game for Connect4<B> {
-    type Undo = Self;
+    /// The winning cells of the side that moved, from before its move.
+    type Undo = B;
 
     #[inline(always)]
     fn side_to_move(&self) -> Side {
@@ -106,7 +117,7 @@ impl<B: Bits> Game for Connect4<B> {
     }
 
     #[inline(always)]
-    fn make(&mut self, mv: Move) -> Self {
+    fn make(&mut self, mv: Move) -> B {
         let before = *self;
         let stone = B::cell(mv.0.into());
         self.own = before.theirs();
@@ -115,12 +126,15 @@ impl<B: Bits> Game for Connect4<B> {
         self.their_wins = (before.own | stone).completions();
         self.side = !before.side;
         self.lost = (before.own_wins & stone).any();
-        before
+        before.own_wins
     }
 
     #[inline(always)]
-    fn unmake(&mut self, _: Move, before: Self) {
-        *self = before;
+    fn unmake(&mut self, mv: Move, own_wins: B) {
+        self.filled = self.filled ^ B::cell(mv.0.into());
+        self.own = self.theirs();
+        (self.own_wins, self.their_wins) = (own_wins, self.own_wins);
+        (self.side, self.lost) = (!self.side, false);
     }
 
     #[inline(always)]

@@ -241,7 +241,7 @@ impl Game for Gomoku {
 /// No keys: the boards that are small enough to solve are `mnk`'s.
 impl Exact for Gomoku {
     #[inline(always)]
-    fn bounds(&self) -> (Proof, Proof) {
+    fn bounds(&self, _: bool) -> (Proof, Proof) {
         quiet_bounds(self.tally.empty_cells, true, true)
     }
 }

@@ -1,48 +1,161 @@
-//! Keys and static bounds for m,n,k games.
+//! What the solver is told of m,n,k games. Small boards are reduced to their live windows.
 
 use super::Mnk;
-use crate::game::{Exact, Proof, Side};
+use super::threats::Threats;
+use super::windows::{Cells, Geometry, MOST_CELLS, Windows, places, weight};
+use crate::game::{Exact, Heuristics, Move, Proof, Side};
 use crate::games::grid::{Cell, quiet_bounds};
 
 /// The largest board that has keys: twice 3⁷⁰ is just under 2¹¹².
 const KEYED_CELLS: usize = 70;
-
-static POWERS_OF_THREE: [u128; KEYED_CELLS] = {
-    let mut powers = [1; KEYED_CELLS];
-    let mut index = 1;
-    while index < KEYED_CELLS {
-        powers[index] = 3 * powers[index - 1];
-        index += 1;
-    }
-    powers
-};
+/// With more stones than this, a position's mirror images are seldom met.
+const SYMMETRIC_STONES: u32 = 7;
+/// The moves that a side that can only block may choose from.
+const BLOCKS: usize = 3;
 
 impl Mnk {
-    /// What a stone adds to the position's code.
+    /// What a stone adds to the position's set of stones, if the board has keys.
     #[inline(always)]
-    pub(super) fn digit(&self, side: Side, cell: Cell) -> u128 {
-        let index = usize::from(cell.y) * usize::from(self.size.width) + usize::from(cell.x);
-        POWERS_OF_THREE.get(index).map_or(0, |power| power << side.index())
+    pub(super) fn bit(&self, cell: Cell) -> u128 {
+        1u128.unbounded_shl(u32::from(cell.y) * u32::from(self.size.width) + u32::from(cell.x))
+    }
+
+    #[inline(always)]
+    fn cell(&self, place: usize) -> Cell {
+        Cell { x: place as u8 % self.size.width, y: place as u8 / self.size.width }
+    }
+
+    #[inline(always)]
+    fn stones(&self) -> [Cells; 2] {
+        self.tally.stones.map(|stones| stones as Cells)
+    }
+
+    /// The windows that `side` can still fill. Where only it can win, those that are sure to be
+    /// blocked at no cost are as good as gone.
+    #[inline(always)]
+    fn windows(&self, geometry: &Geometry, stones: [Cells; 2], side: Side) -> Windows {
+        let blocked = if self.can_win(side) { stones[(!side).index()] } else { Cells::MAX };
+        let mut windows = Windows::new(geometry, blocked, !(stones[0] | stones[1]));
+        if self.only_winner == Some(side) {
+            windows.drop_the_private();
+        }
+        windows
+    }
+
+    /// The least of the stones' images under the board's symmetries.
+    fn least_image(&self, stones: [Cells; 2]) -> [Cells; 2] {
+        let (width, height) = (self.size.width, self.size.height);
+        let image = |symmetry: u8| {
+            let moved = |Cell { x, y }| {
+                let x = if symmetry & 1 == 0 { x } else { width - 1 - x };
+                let y = if symmetry & 2 == 0 { y } else { height - 1 - y };
+                if symmetry & 4 == 0 { Cell { x, y } } else { Cell { x: y, y: x } }
+            };
+            stones.map(|set| places(set).map(|it| self.bit(moved(self.cell(it))) as Cells).sum())
+        };
+        (0..if width == height { 8 } else { 4 }).map(image).min().unwrap_or(stones)
+    }
+
+    /// The stones as a number in base 3.
+    fn plain_key(&self) -> u128 {
+        let digit = |place: usize| {
+            (self.tally.stones[0] >> place & 1) + 2 * (self.tally.stones[1] >> place & 1)
+        };
+        (0..self.size.area()).fold(0, |code, place| 3 * code + digit(place)) << 1
+            | self.side as u128
     }
 }
 
 impl Exact for Mnk {
     const KEY_BITS: u32 = 112;
 
+    /// For each side, the cells of its live windows. A cell in no live window matters to nobody,
+    /// filled or not, since a stone there is a pass. The other empty cells are put in both sets, so
+    /// the stones are the cells that are in only one, and the same windows can be read back.
     #[inline(always)]
     fn key(&self) -> Option<u128> {
-        (self.size.area() <= KEYED_CELLS).then_some(self.tally.code << 1 | self.side as u128)
+        let Some(geometry) = &self.geometry else {
+            return (self.size.area() <= KEYED_CELLS).then(|| self.plain_key());
+        };
+        let mut stones = self.stones();
+        if (stones[0] | stones[1]).count_ones() <= SYMMETRIC_STONES {
+            stones = self.least_image(stones);
+        }
+        let cover = |side| self.windows(geometry, stones, side).all().iter().fold(0, |a, b| a | b);
+        let (ours, theirs) = (cover(self.side), cover(!self.side));
+        let gaps = (ours | theirs) & !(stones[0] | stones[1]);
+        let rules = self.only_winner.map_or(0, |side| 1 + u128::from(side == self.side));
+        Some(
+            (rules << MOST_CELLS | u128::from(ours | gaps)) << MOST_CELLS
+                | u128::from(theirs | gaps),
+        )
     }
 
-    /// The theorem of Erdős and Selfridge. A complete row alone has a potential of 2ᴷ. A blocker
-    /// who is to move, and always takes the cell with the most potential, removes at least as much
-    /// as the next stone can add. So a side whose potential is below 2ᴷ at the blocker's turn never
-    /// wins. The mover gets one stone first, which at most doubles its potential.
+    /// On a large board, the sums of `Windows::can_be_blocked` are kept up as the potentials, where
+    /// 2ᴷ stands for 1. The mover's stone at most doubles its own.
     #[inline(always)]
-    fn bounds(&self) -> (Proof, Proof) {
+    fn bounds(&self, needs_win: bool) -> (Proof, Proof) {
         let potential = |side: Side| self.tally.potential[side.index()];
-        let may_win = 2 * potential(self.side) >= 1 << self.k;
-        let may_lose = potential(!self.side) >= 1 << self.k;
+        let mut may_win = 2 * potential(self.side) >= 1 << self.k;
+        let mut may_lose = potential(!self.side) >= 1 << self.k;
+        if let Some(geometry) = &self.geometry {
+            let windows = |side| self.windows(geometry, self.stones(), side);
+            match needs_win {
+                true => may_win = may_win && !windows(self.side).can_be_blocked(false),
+                false => may_lose = may_lose && !windows(!self.side).can_be_blocked(true),
+            }
+        }
         quiet_bounds(self.tally.empty_cells, may_win, may_lose)
+    }
+
+    /// Leaves out each cell whose live windows all pass through some other empty cell. A stone on
+    /// that other is as good: play on as if the two had changed places, and every window is filled
+    /// as soon for the mover, and no sooner for the opponent.
+    #[inline(always)]
+    fn proof_moves(&self, mut visit: impl FnMut(Move, i32)) {
+        let Some(geometry) = self.geometry.as_ref().filter(|_| self.block().is_none()) else {
+            return self.candidates(visit);
+        };
+        let stones = self.stones();
+        let (empty, mut live) = (!(stones[0] | stones[1]), 0);
+        let (mut companions, mut weights) = ([Cells::MAX; 64], [0; 64]);
+        for side in Side::BOTH {
+            for gaps in self.windows(geometry, stones, side).all().iter().map(|it| it & empty) {
+                live |= gaps;
+                for place in places(gaps) {
+                    companions[place] &= gaps;
+                    weights[place] += weight(gaps) as i32;
+                }
+            }
+        }
+        // Of cells that have the same windows, the first stays.
+        let is_outdone = |&place: &usize| {
+            places(companions[place])
+                .any(|other| other < place || companions[other] >> place & 1 == 0)
+        };
+        let mut choices: Cells = places(live).filter(|it| !is_outdone(it)).map(|it| 1 << it).sum();
+        if choices == 0 {
+            return self.candidates(visit);
+        }
+        if !self.can_win(self.side) {
+            for _ in 0..BLOCKS {
+                let Some(place) = places(choices).max_by_key(|&it| weights[it]) else { break };
+                visit(self.cell(place).into(), weights[place]);
+                choices ^= 1 << place;
+            }
+        } else {
+            places(choices).for_each(|place| visit(self.cell(place).into(), weights[place]));
+        }
+    }
+
+    /// The other side can then only block, and only on its few best cells. With no threats of its
+    /// own to weigh, far more positions are alike.
+    fn relax(&mut self, side: Side) -> bool {
+        if self.geometry.is_some() {
+            let (tally, blocker) = (&mut self.tally, (!side).index());
+            (tally.threats[blocker], tally.potential[blocker]) = (Threats::default(), 0);
+            self.only_winner = Some(side);
+        }
+        self.geometry.is_some()
     }
 }

@@ -5,6 +5,7 @@ mod heuristics;
 mod notation;
 mod playout;
 mod threats;
+mod windows;
 
 use anyhow::{Result, ensure};
 
@@ -12,6 +13,7 @@ use super::grid::{Cell, Lines, MAX_SIDE, Row, Size, stone_hash};
 use crate::game::{Game, Move, Outcome, Score, Side};
 use heuristics::window_worth;
 use threats::Threats;
+use windows::Geometry;
 
 /// A position of an m,n,k game.
 #[derive(Clone, Debug)]
@@ -21,6 +23,10 @@ pub struct Mnk {
     side: Side,
     lines: Lines,
     tally: Tally,
+    /// For a small board.
+    geometry: Option<Geometry>,
+    /// In the solver's relaxed game, the one side whose rows count.
+    only_winner: Option<Side>,
 }
 
 /// All that is kept up to date move by move, so that no node scans the board.
@@ -30,8 +36,8 @@ pub struct Tally {
     empty_cells: u32,
     winner: Option<Side>,
     hash: u64,
-    /// The stones as a number in base 3, if the board is small enough.
-    code: u128,
+    /// A bit for each stone, if the board is small enough.
+    stones: [u128; 2],
     threats: [Threats; 2],
     /// The sum of `window_worth` over the live windows.
     worth: [Score; 2],
@@ -58,7 +64,8 @@ impl Mnk {
         if k == 1 {
             size.cells().for_each(|cell| tally.threats.iter_mut().for_each(|t| t.insert(cell)));
         }
-        Ok(Self { size, k, side: Side::First, lines: Lines::new(size), tally })
+        let (lines, geometry) = (Lines::new(size), Geometry::new(size, k));
+        Ok(Self { size, k, side: Side::First, lines, tally, geometry, only_winner: None })
     }
 
     #[inline(always)]
@@ -66,11 +73,17 @@ impl Mnk {
         Row { length: self.k, is_exact: false }
     }
 
+    #[inline(always)]
+    fn can_win(&self, side: Side) -> bool {
+        self.only_winner != Some(!side)
+    }
+
     /// Puts a stone on an empty cell, whoever is to move.
     #[inline(always)]
     fn place(&mut self, side: Side, cell: Cell) {
         let (us, them, k) = (side.index(), (!side).index(), self.k);
-        self.tally.code += self.digit(side, cell);
+        self.tally.stones[us] |= self.bit(cell);
+        let (builds, blocks) = (self.can_win(side), self.can_win(!side));
         let tally = &mut self.tally;
         if tally.threats[us].remove(cell) {
             tally.winner = Some(side);
@@ -79,19 +92,23 @@ impl Mnk {
         tally.empty_cells -= 1;
         tally.hash ^= stone_hash(side, cell);
 
-        self.lines.live_windows(k, side, cell, |crossing, gaps| {
-            let missing = gaps.count_ones();
-            tally.worth[us] += window_worth(k, missing - 1) - window_worth(k, missing);
-            tally.potential[us] += 1 << (k - missing);
-            if missing == 2 {
-                let last_gap = (gaps ^ (1 << crossing.place)).trailing_zeros();
-                tally.threats[us].insert(crossing.move_at(cell.into(), last_gap).into());
-            }
-        });
-        self.lines.live_windows(k, !side, cell, |_, gaps| {
-            tally.worth[them] -= window_worth(k, gaps.count_ones());
-            tally.potential[them] -= 1 << (k - gaps.count_ones());
-        });
+        if builds {
+            self.lines.live_windows(k, side, cell, |crossing, gaps| {
+                let missing = gaps.count_ones();
+                tally.worth[us] += window_worth(k, missing - 1) - window_worth(k, missing);
+                tally.potential[us] += 1 << (k - missing);
+                if missing == 2 {
+                    let last_gap = (gaps ^ (1 << crossing.place)).trailing_zeros();
+                    tally.threats[us].insert(crossing.move_at(cell.into(), last_gap).into());
+                }
+            });
+        }
+        if blocks {
+            self.lines.live_windows(k, !side, cell, |_, gaps| {
+                tally.worth[them] -= window_worth(k, gaps.count_ones());
+                tally.potential[them] -= 1 << (k - gaps.count_ones());
+            });
+        }
         self.lines.toggle(side, cell);
     }
 }

@@ -4,7 +4,9 @@
 mod prover;
 mod strategy;
 mod table;
+mod team;
 
+use std::cmp::Reverse;
 use std::sync::atomic::AtomicU64;
 
 use anyhow::Result;
@@ -13,10 +15,10 @@ pub use strategy::Question;
 pub use table::ProofTable;
 
 use super::budget::{Budget, Meter};
-use super::{Answer, Bounds, Job, Line, Memory, Report, root};
+use super::{Answer, Bounds, Job, Line, Memory, Report, crew, root};
 use crate::game::score::{INFINITY, WIN};
 use crate::game::{Move, Probe, Score, Searchable, Value};
-use prover::Prover;
+use prover::{Prover, Test};
 
 /// What finding the rest of the proven lines may cost, for those who watch.
 const NODES_FOR_LINES: u64 = 200_000;
@@ -24,10 +26,24 @@ const NODES_FOR_LINES: u64 = 200_000;
 /// Solves for as many root moves as there are lines to report.
 pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
     let question = Question { goal: job.request.limits.goal, horizon: job.depth_limit() };
-    let (budget, mut solving) =
-        (job.budget(), Solving::new(job, question, memory.tables(job.game)?.1));
-    solving.advance(budget, job.line_count());
-    Ok(solving.answer(budget))
+    let ((table, seat), budget) = (memory.proofs(job.game)?, job.budget());
+    let helpers = if table.is_some() { job.request.settings.threads - 1 } else { 0 };
+    let seat = seat.or((helpers > 0).then_some(0));
+    let solve = |prover: &mut Prover<G>| {
+        let mut solving = Solving::new(job, question, table);
+        solving.advance_with(prover, job.line_count());
+        solving
+    };
+    // A helper that left would dismiss the leader, which is a few looks at the table behind it.
+    let help = |seat, meter: Meter| {
+        let mut prover = Prover::new(table, Some(seat), meter);
+        solve(&mut prover);
+        while prover.meter.is_wanted() {
+            std::thread::yield_now();
+        }
+    };
+    let lead = |meter: Meter| solve(&mut Prover::new(table, seat, meter));
+    Ok(crew::run(budget, 1..=helpers, help, lead).answer(budget))
 }
 
 /// A proof in progress. It can be taken up again cheaply, since the table keeps what is proven.
@@ -44,15 +60,23 @@ pub struct Solving<'a, G> {
 impl<'a, G: Searchable> Solving<'a, G> {
     pub fn new(job: &'a Job<'a, G>, question: Question, table: Option<&'a ProofTable>) -> Self {
         let bounds = vec![Bounds::UNKNOWN; job.line_count()];
-        Self { job, question, table, lines: job.root.clone(), bounds, deepest: 1 }
+        let (mut lines, mut game) = (job.root.clone(), job.game.clone());
+        lines.sort_by_cached_key(|line| match (line.value, line.moves[0]) {
+            (Value::Proven(proof), _) => Reverse((proof.score(0), 0)),
+            (_, mv) => Reverse((0, game.after(mv, |next| next.promise(mv)))),
+        });
+        Self { job, question, table, lines, bounds, deepest: 1 }
     }
 
     /// Works on the best `count` lines, and says whether the question is answered.
     pub fn advance(&mut self, budget: Budget, count: usize) -> bool {
-        let mut prover = Prover::new(self.table, Meter::new(budget, None));
+        self.advance_with(&mut Prover::new(self.table, None, Meter::new(budget, None)), count)
+    }
+
+    fn advance_with(&mut self, prover: &mut Prover<G>, count: usize) -> bool {
         let is_done = (0..count).all(|first| {
             let (lines, bounds) = (&mut self.lines[first..], &mut self.bounds[first]);
-            narrow(&mut prover, self.job.game, self.question, lines, bounds).is_some()
+            narrow(prover, self.job.game, self.question, lines, bounds).is_some()
         });
         self.deepest = self.deepest.max(prover.deepest);
         is_done
@@ -62,7 +86,7 @@ impl<'a, G: Searchable> Solving<'a, G> {
     pub fn answer(mut self, budget: Budget) -> Answer {
         let spent = AtomicU64::new(0);
         let meter = Meter::new(Budget { nodes: NODES_FOR_LINES, spent: &spent, ..budget }, None);
-        let mut prover = Prover::new(self.table, meter);
+        let mut prover = Prover::new(self.table, None, meter);
         for (line, bounds) in self.lines.iter_mut().zip(&self.bounds) {
             line.value = bounds.value(line.value.score());
             if self.job.is_watched() {
@@ -78,13 +102,16 @@ impl<'a, G: Searchable> Solving<'a, G> {
 
 /// Tightens `bounds` on the best of `lines`, and keeps a line that achieves the lower one first.
 fn narrow<G: Searchable>(
-    prover: &mut Prover,
+    prover: &mut Prover<G>,
     game: &G,
     question: Question,
     lines: &mut [Line],
     bounds: &mut Bounds,
 ) -> Option<()> {
     let plies_left = game.plies_left();
+    if question.sees_the_end(plies_left) && game.probe() == Probe::Open {
+        try_relaxed(prover, game, lines, bounds)?;
+    }
     let mut game = game.clone();
     while let Some(beta) = question.next_test(*bounds, plies_left) {
         match first_to_reach(prover, &mut game, 0, lines.iter().map(|line| line.moves[0]), beta)? {
@@ -99,9 +126,34 @@ fn narrow<G: Searchable>(
     Some(())
 }
 
+/// Rules out a win for either side, if it cannot win even the game's relaxed form.
+fn try_relaxed<G: Searchable>(
+    prover: &mut Prover<G>,
+    game: &G,
+    lines: &mut [Line],
+    bounds: &mut Bounds,
+) -> Option<()> {
+    for (side, beta) in [(game.side_to_move(), 1), (!game.side_to_move(), 0)] {
+        let mut relaxed = game.clone();
+        if bounds.low < beta && bounds.high >= beta && relaxed.relax(side) {
+            let moves = lines.iter().map(|line| line.moves[0]);
+            match (first_to_reach(prover, &mut relaxed, 0, moves, beta)?.0, beta) {
+                (Some(index), 0) => {
+                    bounds.low = 0;
+                    lines[..=index].rotate_right(1);
+                }
+                (None, 1) => bounds.high = 0,
+                // The real game is then likely to be won too, which makes the other test needless.
+                _ => break,
+            }
+        }
+    }
+    Some(())
+}
+
 /// The first of `moves` that scores `beta` or more, with a lower bound; or else an upper bound.
 fn first_to_reach<G: Searchable>(
-    prover: &mut Prover,
+    prover: &mut Prover<G>,
     game: &mut G,
     ply: usize,
     moves: impl Iterator<Item = Move>,
@@ -110,7 +162,7 @@ fn first_to_reach<G: Searchable>(
     prover.meter.tick()?;
     let mut best = -INFINITY;
     for (index, mv) in moves.enumerate() {
-        let score = -game.after(mv, |game| prover.test(game, ply + 1, 1 - beta))?;
+        let score = prover.test(game, mv, Test { ply, beta })?;
         if score >= beta {
             return Some((Some(index), score));
         }
@@ -120,7 +172,7 @@ fn first_to_reach<G: Searchable>(
 }
 
 /// Lengthens a proven line with moves that keep its value. The table holds most of the answers.
-fn follow<G: Searchable>(prover: &mut Prover, game: &G, line: &mut Line) -> Option<()> {
+fn follow<G: Searchable>(prover: &mut Prover<G>, game: &G, line: &mut Line) -> Option<()> {
     let Value::Proven(proof) = line.value else { return None };
     let (mut game, mut score) = (game.clone(), proof.score(0));
     loop {

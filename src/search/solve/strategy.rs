@@ -13,6 +13,11 @@ pub struct Question {
 }
 
 impl Question {
+    /// Whether the whole game lies within the horizon.
+    pub fn sees_the_end(self, plies_left: Option<u32>) -> bool {
+        plies_left.is_some_and(|plies| plies as usize <= self.horizon)
+    }
+
     /// The score to test for next, or `None` when there is no more to learn.
     pub fn next_test(self, Bounds { low, high }: Bounds, plies_left: Option<u32>) -> Option<Score> {
         if low == high {
@@ -25,10 +30,13 @@ impl Question {
         // A test for a quick ending looks only that far, so it costs little, and where it
         // succeeds it spares the full search.
         let horizon = self.horizon as Score;
-        let sees_the_end = plies_left.is_some_and(|plies| plies as usize <= self.horizon);
+        let sees_the_end = self.sees_the_end(plies_left);
         let wants_wins_only = matches!(self.goal, Goal::Mate(_));
         let reach = |soonest: Score| match sees_the_end {
-            true if horizon - soonest > QUICK_MARGIN => Some((soonest + horizon) / 2 - 1),
+            true if horizon - soonest > LONG => Some(soonest.max(1)),
+            true if horizon - soonest > QUICK_MARGIN => {
+                Some(soonest + (horizon - soonest) * 7 / 12 - 1)
+            }
             true => None,
             false => (soonest <= horizon).then_some(soonest.max(1)),
         };
@@ -46,3 +54,5 @@ impl Question {
 
 /// Tests that would look nearer than this to the end of the game cost as much as the full search.
 const QUICK_MARGIN: Score = 6;
+/// With more plies left than this, half of them are too many, so the tests look a move further each.
+const LONG: Score = 50;

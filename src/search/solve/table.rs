@@ -2,9 +2,16 @@
 //!
 //! A key is mixed one to one. The top of the result picks the bucket, which therefore need store
 //! only the rest: the *tag*. An entry is one word for narrow keys, and two for wide ones.
+//! Threads share the table without locks. A second word is stored xor the first, so an entry that two
+//! threads wrote at once matches neither.
 
-use std::cell::Cell;
+use std::hint::select_unpredictable;
+use std::slice::ChunksExact;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
+use super::prover::Test;
+use super::team::Noticeboard;
 use crate::game::score::{MAX_ESTIMATE, WIN};
 use crate::game::{Exact, Score};
 use crate::search::cpu;
@@ -16,32 +23,43 @@ const TAG_BITS: u32 = 42;
 const NARROW_KEY_BITS: u32 = TAG_BITS + 14;
 
 /// The first buckets are kept for positions near the end of the game. Those are many and cheap to
-/// solve again, so they are worth storing only where the processor's cache can hold them.
+/// solve again, so they are worth storing only where a core's own cache can hold them. Hence each
+/// thread has this many to itself, if the table has room.
 const NEAR_BUCKETS: usize = 1 << 15;
+/// There is such a part for every so many of its size.
+const ROOM_FOR_NEAR: usize = 24;
+
+/// A run of buckets.
+#[derive(Clone, Copy, Default)]
+pub struct Part {
+    first: usize,
+    count: usize,
+}
 
 /// Where a position's entry belongs.
 #[derive(Clone, Copy)]
 pub struct Place {
-    bucket: u32,
+    bucket: usize,
     /// The tag's part in the first word, and in the second.
     tag: [u64; 2],
 }
 
-/// An entry's first word: the tag, then 6 bits for the logarithm of the work behind it, and a byte
+impl Place {
+    /// For a position without a key. It is beyond the table, so nothing is found or stored there.
+    pub const NONE: Self = Self { bucket: usize::MAX, tag: [0; 2] };
+
+    /// A number that other positions seldom share.
+    #[inline(always)]
+    pub fn fingerprint(self) -> u64 {
+        self.tag[0] << 20 ^ self.bucket as u64
+    }
+}
+
+/// An entry's first word is the tag, then 6 bits for the logarithm of the work behind it, and a byte
 /// for each bound, where zero means none.
-#[derive(Clone, Copy)]
-struct Word(u64);
-
-impl Word {
-    #[inline(always)]
-    fn work(self) -> u64 {
-        self.0 >> 16 & 63
-    }
-
-    #[inline(always)]
-    fn has_tag(self, tag: u64) -> bool {
-        self.0 >> (64 - TAG_BITS) == tag
-    }
+#[inline(always)]
+fn work_of(word: u64) -> u64 {
+    word >> 16 & 63
 }
 
 /// Packs a score of the position `ply` plies from the root into 1 to 255, keeping the order.
@@ -57,23 +75,41 @@ fn unpack(byte: u8, ply: usize) -> Score {
     nearness + nearness.signum() * (WIN - 127 - ply as Score)
 }
 
-/// Buckets of four words.
-pub struct ProofTable(Pages<[Cell<u64>; 4]>);
+pub struct ProofTable {
+    buckets: Pages<[AtomicU64; 4]>,
+    pub(super) noticeboard: Noticeboard,
+}
 
 impl ProofTable {
     pub fn new(bytes: usize) -> std::io::Result<Self> {
         debug_assert!(bytes >= 32 << (NARROW_KEY_BITS - TAG_BITS), "the tags would be too short");
-        Pages::new(bytes.min((u32::MAX as usize).saturating_mul(32))).map(Self)
+        Ok(Self { buckets: Pages::new(bytes)?, noticeboard: Noticeboard::new() })
+    }
+
+    /// Where a thread keeps most positions, and where those near the end.
+    pub fn parts(&self, thread: usize) -> [Part; 2] {
+        let all = self.buckets.len();
+        if all < 2 * NEAR_BUCKETS {
+            return [Part { first: 0, count: all }; 2];
+        }
+        let near_parts = (all / NEAR_BUCKETS / ROOM_FOR_NEAR).max(1);
+        let first = near_parts * NEAR_BUCKETS;
+        [
+            Part { first, count: all - first },
+            Part { first: thread % near_parts * NEAR_BUCKETS, count: NEAR_BUCKETS },
+        ]
     }
 
     /// Makes the system provide every page.
     pub fn touch(&self) {
-        self.0.sample().for_each(|bucket| bucket[0].set(std::hint::black_box(bucket[0].get())));
+        self.buckets
+            .sample()
+            .for_each(|bucket| _ = bucket[0].fetch_add(std::hint::black_box(0), Relaxed));
     }
 
     /// Finds the place for `key`, and starts to load it.
     #[inline(always)]
-    pub fn place<G: Exact>(&self, key: u128, is_near_end: bool) -> Place {
+    pub fn place<G: Exact>(&self, key: u128, Part { first, count }: Part) -> Place {
         const ODD: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
         let (top, tag) = if is_narrow::<G>() {
             let mixed = (key as u64).wrapping_mul(ODD as u64);
@@ -82,48 +118,52 @@ impl ProofTable {
             let mixed = key.wrapping_mul(ODD);
             ((mixed >> 48) as u64, [mixed as u64, (mixed >> TAG_BITS) as u64])
         };
-        let (first, count) = match self.0.len().saturating_sub(NEAR_BUCKETS) {
-            ..NEAR_BUCKETS => (0, self.0.len()),
-            _ if is_near_end => (0, NEAR_BUCKETS),
-            others => (NEAR_BUCKETS, others),
-        };
-        let bucket = first as u32 + ((u128::from(top) * count as u128) >> 64) as u32;
-        cpu::prefetch(&self.0[bucket as usize]);
+        let bucket = first + ((u128::from(top) * count as u128) >> 64) as usize;
+        cpu::prefetch(self.buckets.as_ptr().wrapping_add(bucket));
         Place { bucket, tag: [tag[0] & ((1 << TAG_BITS) - 1), tag[1]] }
     }
 
-    /// A stored bound that tells on which side of `beta` the score lies.
+    /// A stored bound that answers `test`.
     #[inline(always)]
-    pub fn get<G: Exact>(&self, place: Place, ply: usize, beta: Score) -> Option<Score> {
-        let word = self.entries::<G>(place).find(|entry| matches(entry, place))?[0].get();
+    pub fn get<G: Exact>(&self, place: Place, Test { ply, beta }: Test) -> Option<Score> {
+        let mut word = 0;
+        for entry in self.entries::<G>(place)? {
+            let (first, is_own) = read(entry, place);
+            word = select_unpredictable(is_own, first, word);
+        }
+        if word == 0 {
+            return None;
+        }
+        let (low, high) = ((word >> 8) as u8, word as u8);
         let bound = |byte: u8| (byte != 0).then(|| unpack(byte, ply));
-        let low = bound((word >> 8) as u8).filter(|&low| low >= beta);
-        low.or(bound(word as u8).filter(|&high| high < beta))
+        bound(low).filter(|&low| low >= beta).or(bound(high).filter(|&high| high < beta))
     }
 
     /// Adds a bound to the position's entry, or stores it over the entry with the least work.
     #[inline(always)]
-    pub fn put<G: Exact>(&self, place: Place, ply: usize, score: Score, is_low: bool, nodes: u64) {
-        let shift = 8 * u32::from(is_low);
-        let mut work = u64::from((nodes | 1).ilog2());
-        let mut bounds = pack(score, ply) << shift;
-        let entry = if let Some(entry) = self.entries::<G>(place).find(|e| matches(e, place)) {
-            bounds |= entry[0].get() & (0xff00 >> shift);
-            work = work.max(Word(entry[0].get()).work());
-            entry
-        } else {
-            let cheapest = self.entries::<G>(place).min_by_key(|entry| Word(entry[0].get()).work());
-            cheapest.expect("a bucket has entries")
-        };
-        entry[0].set(place.tag[0] << (64 - TAG_BITS) | work << 16 | bounds);
+    pub fn put<G: Exact>(&self, place: Place, test: Test, score: Score, nodes: u64) {
+        let Some(entries) = self.entries::<G>(place) else { return };
+        let (mut old, mut cheapest) = (0, u64::MAX);
+        for (entry, index) in entries.clone().zip(0..) {
+            let (word, is_own) = read(entry, place);
+            old = select_unpredictable(is_own, word, old);
+            cheapest =
+                cheapest.min(select_unpredictable(is_own, 0, work_of(word) + 1) << 2 | index);
+        }
+        let shift = 8 * u32::from(score >= test.beta);
+        let bounds = pack(score, test.ply) << shift | old & (0xff00 >> shift);
+        let work = work_of(old).max((nodes + 1).ilog2().into());
+        let word = place.tag[0] << (64 - TAG_BITS) | work << 16 | bounds;
+        let entry = { entries }.nth(cheapest as usize & 3).expect("it was there");
+        entry[0].store(word, Relaxed);
         if let Some(second) = entry.get(1) {
-            second.set(place.tag[1]);
+            second.store(place.tag[1] ^ word, Relaxed);
         }
     }
 
     #[inline(always)]
-    fn entries<G: Exact>(&self, place: Place) -> impl Iterator<Item = &[Cell<u64>]> {
-        self.0[place.bucket as usize].chunks_exact(if is_narrow::<G>() { 1 } else { 2 })
+    fn entries<G: Exact>(&self, place: Place) -> Option<ChunksExact<'_, AtomicU64>> {
+        Some(self.buckets.get(place.bucket)?.chunks_exact(if is_narrow::<G>() { 1 } else { 2 }))
     }
 }
 
@@ -131,8 +171,11 @@ const fn is_narrow<G: Exact>() -> bool {
     G::KEY_BITS <= NARROW_KEY_BITS
 }
 
+/// An entry's first word, and whether it is for `place`.
 #[inline(always)]
-fn matches(entry: &[Cell<u64>], place: Place) -> bool {
-    Word(entry[0].get()).has_tag(place.tag[0])
-        && entry.get(1).is_none_or(|w| w.get() == place.tag[1])
+fn read(entry: &[AtomicU64], place: Place) -> (u64, bool) {
+    let word = entry[0].load(Relaxed);
+    let is_own = (word >> (64 - TAG_BITS) == place.tag[0])
+        & entry.get(1).is_none_or(|second| second.load(Relaxed) ^ word == place.tag[1]);
+    (word, is_own)
 }

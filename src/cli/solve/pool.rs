@@ -1,0 +1,89 @@
+//! Solving several positions at once. A thread that has no position of its own helps with another's:
+//! it solves the same one, and the table that they share divides the work.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Instant;
+
+use anyhow::Result;
+
+use crate::engine::Task;
+use crate::search::{Answer, Memory, Signals, thread_builder};
+
+/// A position, and in time its answer.
+pub struct Order {
+    pub task: Task,
+    pub answer: OnceLock<Result<Answer>>,
+}
+
+#[derive(Default)]
+struct State {
+    waiting: VecDeque<Arc<Order>>,
+    /// The orders that have been begun, and can do with help.
+    running: Vec<Arc<Order>>,
+    /// Stops those who are helping. It is replaced each time.
+    recall: Arc<Signals>,
+}
+
+/// Threads that run until the program ends.
+#[derive(Default)]
+pub struct Pool {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+impl Pool {
+    /// Starts a thread for each of `memories`.
+    pub fn start(memories: Vec<Memory>) -> Result<Arc<Self>> {
+        let pool = Arc::new(Self::default());
+        for mut memory in memories {
+            let pool = pool.clone();
+            thread_builder().spawn(move || {
+                loop {
+                    pool.work(&mut memory);
+                }
+            })?;
+        }
+        Ok(pool)
+    }
+
+    pub fn order(&self, task: Task) -> Arc<Order> {
+        let order = Arc::new(Order { task, answer: OnceLock::new() });
+        self.change(|state| state.waiting.push_back(order.clone()));
+        order
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// After any change, the idle and the helping threads look again for the best thing to do.
+    fn change(&self, change: impl FnOnce(&mut State)) {
+        let mut state = self.lock();
+        change(&mut state);
+        std::mem::take(&mut state.recall).cancel();
+        self.changed.notify_all();
+    }
+
+    fn work(&self, memory: &mut Memory) {
+        let is_idle = |state: &mut State| state.waiting.is_empty() && state.running.is_empty();
+        let state = self.changed.wait_while(self.lock(), is_idle);
+        let mut state = state.unwrap_or_else(PoisonError::into_inner);
+        let (order, recall) = match state.waiting.pop_front() {
+            Some(order) => {
+                state.running.push(order.clone());
+                (order, None)
+            }
+            None => (state.running[0].clone(), Some(state.recall.clone())),
+        };
+        drop(state);
+        let answer =
+            order.task.run_in(memory, &recall.clone().unwrap_or_default(), Instant::now(), None);
+        if recall.as_ref().is_none_or(|recall| !recall.is_stopped()) {
+            self.change(|state| state.running.retain(|other| !Arc::ptr_eq(other, &order)));
+        }
+        if recall.is_none() {
+            order.answer.get_or_init(|| answer);
+        }
+    }
+}

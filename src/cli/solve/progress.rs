@@ -1,0 +1,81 @@
+//! A line on the terminal that tells how far `plyad solve` has got.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+const INTERVAL: Duration = Duration::from_millis(200);
+
+#[derive(Default)]
+struct State {
+    done: u64,
+    /// The line that is being solved. Between lines nothing is drawn, as somebody may be typing.
+    line: Option<u64>,
+    /// The length of what is on the screen.
+    shown: usize,
+}
+
+impl State {
+    /// Overwrites with spaces, which every terminal can do.
+    fn show(&mut self, text: &str) {
+        let _ = write!(io::stderr(), "\r{text:width$}\r", width = self.shown);
+        self.shown = text.len();
+    }
+}
+
+pub struct Progress {
+    state: Arc<Mutex<State>>,
+    /// Whether the rows go to a terminal too, so that the line must make way for each.
+    makes_way: bool,
+}
+
+fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Progress {
+    pub fn start() -> Result<Self> {
+        let (state, start) = (Arc::<Mutex<State>>::default(), Instant::now());
+        let watched = Arc::downgrade(&state);
+        std::thread::Builder::new().spawn(move || {
+            while let Some(state) = watched.upgrade() {
+                std::thread::sleep(INTERVAL);
+                let mut state = lock(&state);
+                if let State { done, line: Some(line), .. } = *state {
+                    let time =
+                        humantime::format_duration(Duration::from_secs(start.elapsed().as_secs()));
+                    state.show(&format!("{done} done in {time}, solving line {line}"));
+                }
+            }
+        })?;
+        Ok(Self { state, makes_way: io::stdout().is_terminal() })
+    }
+
+    pub fn begin(&self, line: u64) {
+        lock(&self.state).line = Some(line);
+    }
+
+    pub fn end(&self) {
+        let mut state = lock(&self.state);
+        (state.done, state.line) = (state.done + 1, None);
+        drop(state);
+        if self.makes_way {
+            self.hide();
+        }
+    }
+
+    pub fn hide(&self) {
+        let mut state = lock(&self.state);
+        if state.shown > 0 {
+            state.show("");
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.hide();
+    }
+}
