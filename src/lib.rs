@@ -1,11 +1,17 @@
 //! One fast search for many board games, behind a UCI-style line protocol.
 //!
-//! Dependencies run one way: `cli → protocol → engine → {search, games} → game`.
-//! `docs/architecture.md` is the map, and `protocol.md` the users' reference.
+//! To add a game, implement [`Rules`] and hand it to a [`Program`]. That program is all of `plyad`,
+//! with one more game: the four algorithms, the solver, the protocol, `play`, `match` and `tree`.
+//!
+//! This is `examples/nim.rs`:
+//!
+#![doc = concat!("```no_run\n", include_str!("../examples/nim.rs"), "```")]
 
 mod cli;
 mod client;
 mod engine;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod game;
 mod games;
 mod lines;
@@ -14,4 +20,6 @@ mod search;
 #[cfg(feature = "tune")]
 mod tune;
 
-pub use cli::main;
+pub use cli::{Program, main};
+pub use game::{Outcome, Side};
+pub use games::Rules;

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use crate::engine::Engine;
+use crate::engine::{Engine, Registry};
 use crate::search::{Goal, Limits, Signals};
 
 enum Until {
@@ -39,7 +39,7 @@ const SEARCHES: &[(&str, &str, &str, Until)] = &[
 pub fn run() -> Result<()> {
     let (mut out, mut total, start) = (io::stdout(), 0, Instant::now());
     for (game, algorithm, moves, until) in SEARCHES {
-        let mut engine = Engine::new();
+        let mut engine = Engine::new(&Registry::default());
         engine.set_option("Game", game)?;
         engine.set_option("Algorithm", algorithm)?;
         engine.set_position(None, moves)?;

@@ -1,10 +1,14 @@
 //! The command line.
 
 mod bench;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod matches;
 mod play;
 mod positions;
 mod solve;
+mod status;
+mod tree;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -12,9 +16,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::engine::{Engine, algorithm_names};
+use crate::engine::{Engine, Registry, algorithm_names};
+use crate::games::Rules;
 use crate::protocol::{self, Mode, Protocol};
 use crate::search::thread_builder;
 
@@ -23,6 +28,7 @@ Examples:
   plyad play connect4                       play against the engine
   echo 4453 | plyad solve connect4          find a position's exact value
   plyad match connect4 mcts alphabeta       find out which is stronger
+  plyad tree tictactoe --output tree.svg    draw a search
   echo 'go movetime 500' | plyad            speak the protocol (see protocol.md)";
 
 /// One fast search for many board games.
@@ -39,14 +45,19 @@ struct Call {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play a game against the engine
+    /// Play against the engine or a friend, or watch two algorithms play
     Play(play::Call),
     /// Find the exact value of each position in a file
     Solve(solve::Call),
     /// Play engines against each other, and measure the difference
     Match(Box<matches::Call>),
+    /// Draw what a search does, as SVG or DOT
+    Tree(tree::Call),
     /// Run fixed searches, and print their node count and speed
     Bench,
+    /// Print a script that completes Plyad's arguments in a shell
+    #[command(after_help = "Example:\n  source <(plyad completions bash)")]
+    Completions { shell: clap_complete::Shell },
     /// Fit the evaluation to self-play
     #[cfg(feature = "tune")]
     #[command(subcommand)]
@@ -106,8 +117,13 @@ impl Options {
             .chain(self.pairs.iter().map(|(name, value)| (&**name, &**value)))
     }
 
-    fn engine(&self, game: Option<&str>, algorithm: Option<&str>) -> Result<Engine> {
-        let mut engine = Engine::new();
+    fn engine(
+        &self,
+        games: &Registry,
+        game: Option<&str>,
+        algorithm: Option<&str>,
+    ) -> Result<Engine> {
+        let mut engine = Engine::new(games);
         for (name, value) in self.with(game, algorithm) {
             engine.set_option(name, value).map_err(wrong_call)?;
         }
@@ -121,17 +137,24 @@ fn is_named_pbrain() -> bool {
     program.file_name().is_some_and(|name| name.to_string_lossy().starts_with("pbrain-"))
 }
 
-fn run(call: Call) -> Result<ExitCode> {
+fn run(call: Call, games: &Registry) -> Result<ExitCode> {
     match call.command {
         Some(Command::Play(call)) => play::run(&call)?,
-        Some(Command::Solve(call)) => return solve::run(&call),
+        Some(Command::Solve(call)) => return solve::run(&call, games),
         Some(Command::Match(call)) => matches::run(&call)?,
+        Some(Command::Tree(call)) => tree::run(&call, games)?,
         Some(Command::Bench) => bench::run()?,
+        Some(Command::Completions { shell }) => {
+            // The generator panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Call::command(), "plyad", &mut script);
+            io::stdout().write_all(&script)?;
+        }
         #[cfg(feature = "tune")]
         Some(Command::Tune(call)) => crate::tune::run(&call)?,
         None => {
             let EngineCall { game, algorithm, options, batch, protocol } = call.engine;
-            let engine = options.engine(game.as_deref(), algorithm.as_deref())?;
+            let engine = options.engine(games, game.as_deref(), algorithm.as_deref())?;
             let protocol = protocol.or(is_named_pbrain().then_some(Protocol::Pbrain));
             protocol::serve(engine, Mode { protocol, batch })?;
         }
@@ -146,22 +169,52 @@ fn warn(error: &anyhow::Error) {
 
 /// Runs the `plyad` program on this process's arguments.
 pub fn main() -> ExitCode {
-    env_logger::init();
-    let call = Call::parse();
-    // Some commands search on the thread that they are called on, which needs a big stack.
-    let thread = thread_builder().name("plyad".into()).spawn(|| run(call));
-    let result = match thread.context("cannot start a thread").map(|thread| thread.join()) {
-        Ok(joined) => joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(error) => Err(error),
-    };
-    result.unwrap_or_else(|error| {
-        if let Some(wrong_call) = error.downcast_ref::<clap::Error>() {
-            wrong_call.exit();
-        }
-        // Whoever closes a pipe, as `head` does, has all that they want.
-        if error.downcast_ref::<io::Error>().is_none_or(|e| e.kind() != io::ErrorKind::BrokenPipe) {
-            warn(&error);
-        }
-        ExitCode::FAILURE
-    })
+    Program::new().run()
+}
+
+/// The `plyad` program, with games of your own.
+#[derive(Default)]
+#[must_use]
+pub struct Program {
+    games: Registry,
+}
+
+impl Program {
+    /// One that knows the built-in games.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a game that begins at `start`. Its `name` is one word, which then serves wherever a game
+    /// is named: `--game NAME`, `play NAME`, the option `Game` and so on.
+    pub fn game(mut self, name: &str, start: impl Rules) -> Self {
+        self.games.add(name, start);
+        self
+    }
+
+    /// Runs it on this process's arguments. `play` and `match` start this same executable as their
+    /// engine, so call it from `main`.
+    pub fn run(self) -> ExitCode {
+        // The caller may have a logger of its own.
+        let _ = env_logger::try_init();
+        let call = Call::parse();
+        // Some commands search on the thread that they are called on, which needs a big stack.
+        let thread = thread_builder().name("plyad".into()).spawn(move || run(call, &self.games));
+        let result = match thread.context("cannot start a thread").map(|thread| thread.join()) {
+            Ok(joined) => joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(error) => Err(error),
+        };
+        result.unwrap_or_else(fail)
+    }
+}
+
+fn fail(error: anyhow::Error) -> ExitCode {
+    if let Some(wrong_call) = error.downcast_ref::<clap::Error>() {
+        wrong_call.exit();
+    }
+    // Whoever closes a pipe, as `head` does, has all that they want.
+    if error.downcast_ref::<io::Error>().is_none_or(|e| e.kind() != io::ErrorKind::BrokenPipe) {
+        warn(&error);
+    }
+    ExitCode::FAILURE
 }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::client::Setup;
+use crate::engine::Engine;
 use crate::game::quote;
 use crate::lines::read_line;
 
@@ -15,14 +16,22 @@ use crate::lines::read_line;
 /// single spaces, until it returns false. No path, or `-`, means stdin.
 pub fn for_each_line(
     path: Option<&Path>,
+    visit: impl FnMut(u64, Result<&str>) -> Result<bool>,
+) -> Result<()> {
+    let Some(path) = path.filter(|path| path.as_os_str() != "-") else {
+        return for_each_line_of(io::stdin(), "stdin", visit);
+    };
+    let name = path.display().to_string();
+    for_each_line_of(File::open(path).with_context(|| format!("cannot read {name}"))?, &name, visit)
+}
+
+/// The same for any `source`, which errors call `name`.
+pub fn for_each_line_of(
+    source: impl Read,
+    name: &str,
     mut visit: impl FnMut(u64, Result<&str>) -> Result<bool>,
 ) -> Result<()> {
-    let path = path.filter(|path| path.as_os_str() != "-");
-    let unreadable = || format!("cannot read {}", path.unwrap_or("stdin".as_ref()).display());
-    let source: Box<dyn Read> = match path {
-        Some(path) => Box::new(File::open(path).with_context(unreadable)?),
-        None => Box::new(io::stdin()),
-    };
+    let unreadable = || format!("cannot read {name}");
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
     let (mut input, mut number) = (BufReader::new(decoded), 0);
     while let Some((lines, flaw)) = read_line(&mut input).with_context(unreadable)? {
@@ -45,6 +54,11 @@ pub fn for_each_line(
     Ok(())
 }
 
+/// Sets an engine to the position in `text`.
+pub fn set_up(engine: &mut Engine, text: &str) -> Result<()> {
+    read(text, |it| engine.set_position(it.fen.as_deref(), &it.moves).map(drop)).map(drop)
+}
+
 /// Offers each way of taking `text` to `accept`, which knows the game. If it takes none, the error
 /// is that of the likeliest.
 pub fn read(text: &str, mut accept: impl FnMut(&Setup) -> Result<()>) -> Result<Setup> {
@@ -59,13 +73,13 @@ pub fn read(text: &str, mut accept: impl FnMut(&Setup) -> Result<()>) -> Result<
 }
 
 fn readings(text: &str) -> Result<Vec<Setup>> {
-    let words: Vec<&str> = text.split(' ').collect();
+    let words: Vec<&str> = text.split_whitespace().collect();
     let is = |index: usize, name: &str| {
         words.get(index).is_some_and(|word| word.eq_ignore_ascii_case(name))
     };
     let end = (0..words.len()).find(|&index| is(index, "moves")).unwrap_or(words.len());
     let moves = words.get(end + 1..).unwrap_or_default().join(" ");
-    let first = words[0];
+    let first = *words.first().context("the position is empty")?;
 
     if is(0, "startpos") {
         ensure!(end == 1, "expected 'moves' after 'startpos', found {}", quote(words[1]));

@@ -1,13 +1,15 @@
 //! The other end of the pipe: starts an engine and talks to it. It knows no rules.
 
 mod gtp;
+mod info;
 mod pbrain;
 mod process;
 mod referee;
 mod speaker;
 
 pub use gtp::GtpSpeaker;
+pub use info::{Info, Rating};
 pub use pbrain::PbrainSpeaker;
-pub use process::{Launch, Silence, exit_on_interrupt};
-pub use referee::{Referee, Setup};
+pub use process::{Launch, Silence, exit_on_interrupt, interrupt};
+pub use referee::{Limit, Referee, Setup};
 pub use speaker::{Choice, Speaker};

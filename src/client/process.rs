@@ -37,16 +37,18 @@ fn end(child: &Mutex<Option<Child>>) {
     let _ = child.wait();
 }
 
-/// Makes Ctrl-C call `farewell`, end every engine, and exit with status 130.
+/// Calls `farewell`, ends every engine, and exits with status 130.
+pub fn interrupt(farewell: impl Fn()) -> ! {
+    // The lock is never released, so no engine is started or mourned from here on.
+    let children = lock(&CHILDREN);
+    farewell();
+    children.iter().filter_map(Weak::upgrade).for_each(|child| end(&child));
+    std::process::exit(130)
+}
+
+/// Makes Ctrl-C do the same.
 pub fn exit_on_interrupt(farewell: impl Fn() + Send + 'static) -> Result<()> {
-    let handler = move || {
-        // The lock is never released, so no engine is started or mourned from here on.
-        let children = lock(&CHILDREN);
-        farewell();
-        children.iter().filter_map(Weak::upgrade).for_each(|child| end(&child));
-        std::process::exit(130);
-    };
-    ctrlc::set_handler(handler).context("cannot catch Ctrl-C")
+    ctrlc::set_handler(move || interrupt(&farewell)).context("cannot catch Ctrl-C")
 }
 
 /// A program and its arguments.

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::process::Launch;
+use super::info::{Info, Rating};
+use super::process::{Launch, Silence};
 use super::speaker::{Ruling, Speaker};
-use crate::game::{Outcome, Side, quote};
+use crate::game::{Board, Outcome, Side, quote};
 
 /// A game so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -24,6 +25,41 @@ impl Setup {
         let separator = if self.moves.is_empty() { "" } else { " moves " };
         format!("position {start}{separator}{}", self.moves)
     }
+
+    /// Adds moves.
+    pub fn push(&mut self, moves: &str) {
+        self.moves += if self.moves.is_empty() || moves.is_empty() { "" } else { " " };
+        self.moves += moves;
+    }
+
+    /// Takes the last move off, if there is one.
+    pub fn pop(&mut self) -> bool {
+        let had_moves = !self.moves.is_empty();
+        self.moves.truncate(self.moves.rfind(' ').unwrap_or(0));
+        had_moves
+    }
+}
+
+/// How long to think.
+#[derive(Clone, Copy)]
+pub enum Limit {
+    Time(Duration),
+    Nodes(u32),
+}
+
+/// A legal move.
+pub struct LegalMove {
+    /// As the protocol has it.
+    pub mv: String,
+    /// As people write it.
+    pub name: String,
+    /// The index of the cell that it ends on.
+    pub cell: Option<usize>,
+}
+
+/// A name without the marks that people add or leave out at will.
+fn bare(name: &str) -> String {
+    name.replace(['x', '+', '#', '=', '!', '?', '-'], "").replace('0', "O")
 }
 
 /// An engine, and the game that it is keeping.
@@ -41,6 +77,31 @@ impl Referee {
     /// Sets an option.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<Ruling> {
         self.engine.set_option(name, value)
+    }
+
+    /// The value of an option, if the engine has it.
+    pub fn option(&self, name: &str) -> Option<&str> {
+        self.engine.option(name).map(|option| &*option.value)
+    }
+
+    /// The value that it had at the start.
+    pub fn default_of(&self, name: &str) -> Option<&str> {
+        self.engine.option(name).map(|option| &*option.default)
+    }
+
+    /// Sets those of `options` that the engine has, and returns what they were.
+    pub fn swap_options<'a>(
+        &mut self,
+        options: Vec<(&'a str, String)>,
+    ) -> Result<Vec<(&'a str, String)>> {
+        let mut before = Vec::new();
+        for (name, value) in options {
+            if let Some(old) = self.option(name) {
+                before.push((name, old.into()));
+                self.set_option(name, &value)?.map_err(anyhow::Error::msg)?;
+            }
+        }
+        Ok(before)
     }
 
     /// The game so far, in the engine's own spelling.
@@ -68,21 +129,82 @@ impl Referee {
 
     /// Plays a move, given as one word. The reason for a refusal does not repeat the move.
     pub fn play(&mut self, mv: &str) -> Result<Ruling> {
-        let moves = format!("{} {mv}", self.setup.moves).trim_start().into();
-        let ruling = self.set_up(&Setup { fen: self.setup.fen.clone(), moves })?;
-        Ok(ruling.map_err(|error| {
+        let mut setup = self.setup.clone();
+        setup.push(mv);
+        Ok(self.set_up(&setup)?.map_err(|error| {
             let reason = error.rsplit_once(" at ply ").and_then(|(_, rest)| rest.split_once(": "));
             reason.map_or(error.as_str(), |(_, reason)| reason).into()
         }))
     }
 
-    /// Has the engine think for `time`, and plays its move.
-    pub fn think(&mut self, time: Duration) -> Result<String> {
-        let go = format!("go movetime {}", time.as_millis());
-        let mv = self.engine.search(&go, time + Speaker::PATIENCE)?.best;
-        let context = || format!("the engine's move {} is illegal", quote(&mv));
-        self.play(&mv)?.map_err(anyhow::Error::msg).with_context(context)?;
-        Ok(mv)
+    /// The same for a move that may be written as in a game's record, such as chess's `Nf3`.
+    pub fn play_typed(&mut self, text: &str) -> Result<Ruling> {
+        let Err(reason) = self.play(text)? else { return Ok(Ok(())) };
+        let mut moves = self.legal_moves()?;
+        moves.retain(|it| it.name != it.mv && bare(&it.name).eq_ignore_ascii_case(&bare(text)));
+        // `bxc3` may be a pawn's move and `Bxc3` a bishop's.
+        if moves.len() > 1 {
+            moves.retain(|it| bare(&it.name) == bare(text));
+        }
+        match moves.as_slice() {
+            [only] => self.play(&only.mv),
+            _ => Ok(Err(reason)),
+        }
+    }
+
+    /// Has the engine think, and returns its move.
+    pub fn search(&mut self, limit: Limit, listen: impl FnMut(&Info)) -> Result<String> {
+        let (go, time) = match limit {
+            Limit::Time(time) => (format!("go movetime {}", time.as_millis()), time),
+            Limit::Nodes(nodes) => {
+                (format!("go nodes {nodes}"), Duration::from_millis(nodes.into()))
+            }
+        };
+        Ok(self.engine.search(&go, time + Speaker::PATIENCE, listen)?.best)
+    }
+
+    /// The exact value of a move, if the engine can find it in `time`.
+    pub fn solve(&mut self, mv: &str, time: Duration) -> Result<Option<Rating>> {
+        let (go, mut rating) =
+            (format!("go solve movetime {} searchmoves {mv}", time.as_millis()), None);
+        self.engine.search(&go, time + Speaker::PATIENCE, |info| {
+            let moves = |plies: &str| Some((plies.parse::<i32>().ok()? + 1) / 2);
+            rating = match *info.remark.split(' ').collect::<Vec<_>>() {
+                ["solved", "win", plies] => moves(plies).map(Rating::Mate),
+                ["solved", "loss", plies] => moves(plies).map(|moves| Rating::Mate(-moves)),
+                ["solved", "draw"] => Some(Rating::Draw),
+                _ => None,
+            };
+        })?;
+        Ok(rating)
+    }
+
+    /// The board and the index of the last move's cell, if the game has a board of cells.
+    pub fn board(&mut self) -> Result<Option<(Board, Option<usize>)>> {
+        let words = self.query_if_known("board")?;
+        let [columns, cells, last, winning @ ..] = words.as_slice() else { return Ok(None) };
+        let board = Board {
+            columns: columns.chars().collect(),
+            cells: cells.chars().collect(),
+            winning: winning.iter().filter_map(|index| index.parse().ok()).collect(),
+        };
+        Ok(Some((board, last.parse().ok())))
+    }
+
+    /// The first player's lead in points, in a game that has them.
+    pub fn lead(&mut self) -> Result<Option<f64>> {
+        Ok(self.query_if_known("lead")?.first().and_then(|lead| lead.parse().ok()))
+    }
+
+    /// The legal moves, with their other names.
+    pub fn legal_moves(&mut self) -> Result<Vec<LegalMove>> {
+        let (names, cells) = (self.query_if_known("names")?, self.query_if_known("cells")?);
+        let describe = |(index, mv): (usize, String)| LegalMove {
+            name: names.get(index).unwrap_or(&mv).clone(),
+            cell: cells.get(index).and_then(|cell| cell.parse().ok()),
+            mv,
+        };
+        Ok(self.moves()?.into_iter().enumerate().map(describe).collect())
     }
 
     /// The board, as the engine draws it.
@@ -120,6 +242,12 @@ impl Referee {
 
     fn query_list(&mut self, what: &str) -> Result<Vec<String>> {
         Ok(self.query(what)?.split_whitespace().map(Into::into).collect())
+    }
+
+    /// An older engine may not know the query, and then the list is empty.
+    fn query_if_known(&mut self, what: &str) -> Result<Vec<String>> {
+        self.query_list(what)
+            .or_else(|error| if error.is::<Silence>() { Err(error) } else { Ok(Vec::new()) })
     }
 
     fn query_outcome(&mut self, what: &str) -> Result<Option<Outcome>> {

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
+use super::info::{Info, Rating};
 use super::process::{Launch, Process, Silence};
 
 /// Whether the engine accepted something, and if not, why.
@@ -24,7 +25,17 @@ pub struct Speaker {
     process: Process,
     /// What it calls itself.
     pub name: Option<String>,
-    options: Vec<String>,
+    options: Vec<Setting>,
+}
+
+/// An option that the engine has declared.
+pub struct Setting {
+    /// In the engine's own spelling.
+    name: String,
+    /// Its value at the start.
+    pub default: String,
+    /// Its value now.
+    pub value: String,
 }
 
 impl Speaker {
@@ -39,26 +50,34 @@ impl Speaker {
         for line in speaker.lines_before(&format!("{greeting}ok"))? {
             if let Some(name) = line.strip_prefix("id name ") {
                 speaker.name = Some(name.trim().into());
-            } else if let Some((name, _)) =
+            } else if let Some((name, rest)) =
                 line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "))
             {
-                speaker.options.push(name.trim().into());
+                let default = rest.split_whitespace().skip_while(|&it| it != "default").nth(1);
+                let default = String::from(default.unwrap_or_default());
+                speaker.options.push(Setting {
+                    name: name.trim().into(),
+                    value: default.clone(),
+                    default,
+                });
             }
         }
         Ok(speaker)
     }
 
-    /// The engine's own spelling of the option `name`, if it has one.
-    pub fn option(&self, name: &str) -> Option<&str> {
-        self.options.iter().map(String::as_str).find(|option| option.eq_ignore_ascii_case(name))
+    /// The option `name`, if the engine has one.
+    pub fn option(&self, name: &str) -> Option<&Setting> {
+        self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 
     /// Sets an option.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<Ruling> {
-        match self.option(name) {
-            Some(name) => self.command(&format!("setoption name {name} value {value}")),
-            None => Ok(Err(format!("unknown option {}", crate::game::quote(name)))),
-        }
+        let Some(index) = self.options.iter().position(|it| it.name.eq_ignore_ascii_case(name))
+        else {
+            return Ok(Err(format!("unknown option {}", crate::game::quote(name))));
+        };
+        let command = format!("setoption name {} value {value}", self.options[index].name);
+        Ok(self.command(&command)?.map(|()| self.options[index].value = value.into()))
     }
 
     /// Sends a command that has no reply unless it is refused.
@@ -74,19 +93,30 @@ impl Speaker {
         self.lines_before("readyok")
     }
 
-    /// Sends commands that end in a `go`, and waits for the move.
-    pub fn search(&mut self, commands: &str, patience: Duration) -> Result<Choice, Silence> {
+    /// Sends commands that end in a `go`, and waits for the move. `listen` gets each `info` line.
+    pub fn search(
+        &mut self,
+        commands: &str,
+        patience: Duration,
+        mut listen: impl FnMut(&Info),
+    ) -> Result<Choice, Silence> {
         let (start, mut score) = (Instant::now(), None);
         self.process.send(commands)?;
         loop {
             let line = self.process.receive(start + patience)?;
-            let mut words = line.split_whitespace();
-            match words.next() {
-                Some("bestmove") => {
-                    let best = words.next().unwrap_or("(none)").into();
+            let line = line.trim_start();
+            match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
+                ("bestmove", rest) => {
+                    let best = rest.split_whitespace().next().unwrap_or("(none)").into();
                     return Ok(Choice { best, score, time: start.elapsed() });
                 }
-                Some("info") => score = read_score(words).or(score),
+                ("info", rest) => {
+                    let info = Info::read(rest);
+                    let clamped =
+                        |it: Rating| it.order().clamp((-i32::MAX).into(), i32::MAX.into()) as i32;
+                    score = info.rating.filter(|_| info.rank == 1).map(clamped).or(score);
+                    listen(&info);
+                }
                 _ => {}
             }
         }
@@ -103,19 +133,4 @@ impl Speaker {
             }
         }
     }
-}
-
-/// The score in the words of an `info` line, unless it is that of a lesser line.
-fn read_score<'a>(words: impl Iterator<Item = &'a str>) -> Option<i32> {
-    let words: Vec<&str> = words.take_while(|&word| word != "string").collect();
-    if words.windows(2).any(|pair| pair[0] == "multipv" && pair[1] != "1") {
-        return None;
-    }
-    words.windows(3).find_map(|triple| {
-        match (triple[0], triple[1], triple[2].parse::<i32>().ok()?) {
-            ("score", "cp", score) => Some(score.max(-i32::MAX)),
-            ("score", "mate", moves) => Some(if moves > 0 { i32::MAX } else { -i32::MAX }),
-            _ => None,
-        }
-    })
 }

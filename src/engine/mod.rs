@@ -4,6 +4,8 @@ mod options;
 mod position;
 mod registry;
 mod task;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, Mutex};
 
@@ -11,6 +13,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 pub use options::{Declaration, Kind, algorithm_names, read_komi};
 pub use position::Position;
+pub use registry::Registry;
 pub use task::Task;
 
 use crate::game::{Side, Style, quote};
@@ -19,6 +22,7 @@ use options::Options;
 
 /// An engine. A refused call changes nothing.
 pub struct Engine {
+    games: Registry,
     options: Options,
     /// The start of the game that the options name.
     start: Arc<dyn Position>,
@@ -29,11 +33,11 @@ pub struct Engine {
 
 impl Engine {
     /// An engine at the start of the default game, with the default options.
-    pub fn new() -> Self {
+    pub fn new(games: &Registry) -> Self {
         let options = Options::default();
-        let start = registry::start_of(&options.game).expect("the default game exists");
+        let start = games.start_of(&options.game).expect("the default game exists");
         let memory = Arc::new(Mutex::new(Memory::new(options.hash)));
-        Self { options, position: Ok(start.clone()), start, memory }
+        Self { games: games.clone(), options, position: Ok(start.clone()), start, memory }
     }
 
     /// The position, unless the last one was refused.
@@ -81,6 +85,11 @@ impl Engine {
     /// Whether the client wants the chances of a win, a draw and a loss with each score.
     pub fn shows_wdl(&self) -> bool {
         self.options.show_wdl
+    }
+
+    /// Whether the client wants to know the simulations behind each line.
+    pub fn shows_visits(&self) -> bool {
+        self.options.show_visits
     }
 
     /// Goes back to the start, and forgets what earlier searches found.
@@ -135,7 +144,7 @@ impl Engine {
     }
 
     fn set_game(&mut self, name: &str, drops: bool) -> Result<()> {
-        self.start = registry::start_of(name)?.with_komi(self.options.komi);
+        self.start = self.games.start_of(name)?.with_komi(self.options.komi);
         self.options.game = name.to_ascii_lowercase();
         self.options.style.drops = drops;
         self.new_game();

@@ -37,6 +37,7 @@ pub struct Options {
     pub hash: usize,
     pub ponder: bool,
     pub show_wdl: bool,
+    pub show_visits: bool,
     /// In half points.
     pub komi: i32,
     /// In percent.
@@ -46,7 +47,17 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         let (game, style, search) = (DEFAULT_GAME.into(), Style::default(), Settings::default());
-        Self { game, style, search, hash: 64, ponder: false, show_wdl: false, komi: 15, resign: 5 }
+        Self {
+            game,
+            style,
+            search,
+            hash: 64,
+            ponder: false,
+            show_wdl: false,
+            show_visits: false,
+            komi: 15,
+            resign: 5,
+        }
     }
 }
 
@@ -91,7 +102,8 @@ impl Engine {
     /// Every option, with its present value.
     pub fn declarations(&self) -> Vec<Declaration> {
         use Kind::{Button, Check, Combo, Spin, Text};
-        let Options { game, search, hash, ponder, show_wdl, style, komi, resign } = &self.options;
+        let Options { game, search, hash, ponder, show_wdl, show_visits, style, komi, resign } =
+            &self.options;
         let variant = VARIANTS.iter().position(|name| *name == game.replace("connect4", "cfour"));
         let overhead = search.overhead.as_millis() as u64;
         #[rustfmt::skip]
@@ -125,6 +137,7 @@ impl Engine {
             ("UCI_ShowWDL", Check(*show_wdl, |e, on| e.options.show_wdl = on)),
             ("Komi", Text((f64::from(*komi) / 2.0).to_string(), Self::set_komi)),
             ("Resign", Spin((*resign).into(), [0, 50], |e, n| put(&mut e.options.resign, n as u32))),
+            ("ShowVisits", Check(*show_visits, |e, on| e.options.show_visits = on)),
         ];
         options.into_iter().map(|(name, kind)| Declaration { name, kind }).collect()
     }

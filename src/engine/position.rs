@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 
-use crate::game::{Judgement, Move, Notation, Outcome, Searchable, Side, Style, quote};
+use crate::game::{Board, Judgement, Move, Notation, Outcome, Searchable, Side, Style};
+use crate::game::{Vertex, quote};
 use crate::search::{self, Answer, Context, Limits, Memory, Request, Settings, Signals};
 
 /// A position, with the moves that led to it. It never changes, so threads can share it.
@@ -60,6 +61,21 @@ pub trait Position: Send + Sync {
     /// A picture of the board.
     fn diagram(&self) -> Vec<String>;
 
+    /// See [`Notation::picture`].
+    fn picture(&self) -> Option<Board>;
+
+    /// See [`Notation::cell_of`].
+    fn cell_of(&self, mv: Move) -> Option<Vertex>;
+
+    /// The cell that the last move ended on.
+    fn last_cell(&self) -> Option<Vertex>;
+
+    /// See [`Notation::recorded_name`].
+    fn recorded_name(&self, mv: Move) -> String;
+
+    /// This position after a legal move.
+    fn after(&self, mv: Move) -> Arc<dyn Position>;
+
     /// See [`Memory::warm_up`].
     fn warm_up(&self, memory: &mut Memory, settings: Settings);
 
@@ -100,6 +116,11 @@ fn names<G: Notation>(start: &G, moves: &[Move], name: impl Fn(&G, Move) -> Stri
 }
 
 impl<G: Notation> Played<G> {
+    fn play(&mut self, mv: Move) {
+        self.game.advance(mv);
+        self.moves.push(mv);
+    }
+
     /// Moves no longer lead here once the turn has changed hands without one.
     fn turned(&self, side: Side) -> Self {
         let mut played = self.clone();
@@ -128,8 +149,7 @@ impl<G: Searchable + Notation> Position for Played<G> {
         for (text, ply) in moves.split_whitespace().zip(1..) {
             let context = || format!("illegal move {} at ply {ply}", quote(text));
             let mv = played.read_move(text).with_context(context)?;
-            played.game.advance(mv);
-            played.moves.push(mv);
+            played.play(mv);
         }
         Ok(Arc::new(played))
     }
@@ -138,8 +158,7 @@ impl<G: Searchable + Notation> Position for Played<G> {
         let mut played = self.turned(side);
         ensure!(played.game.has_moves(), "the game is over");
         let mv = played.game.read_imposed_move(text)?;
-        played.game.advance(mv);
-        played.moves.push(mv);
+        played.play(mv);
         Ok(Arc::new(played))
     }
 
@@ -201,6 +220,30 @@ impl<G: Searchable + Notation> Position for Played<G> {
 
     fn diagram(&self) -> Vec<String> {
         self.game.diagram()
+    }
+
+    fn picture(&self) -> Option<Board> {
+        self.game.picture()
+    }
+
+    fn cell_of(&self, mv: Move) -> Option<Vertex> {
+        self.game.cell_of(mv)
+    }
+
+    fn last_cell(&self) -> Option<Vertex> {
+        let ((&last, earlier), mut before) = (self.moves.split_last()?, self.origin.clone());
+        earlier.iter().for_each(|&mv| before.advance(mv));
+        before.cell_of(last)
+    }
+
+    fn recorded_name(&self, mv: Move) -> String {
+        self.game.recorded_name(mv)
+    }
+
+    fn after(&self, mv: Move) -> Arc<dyn Position> {
+        let mut played = self.clone();
+        played.play(mv);
+        Arc::new(played)
     }
 
     fn warm_up(&self, memory: &mut Memory, settings: Settings) {

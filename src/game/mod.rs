@@ -3,6 +3,7 @@
 //! [`Game`] holds the rules. [`Heuristics`], [`Exact`] and [`Playout`] make the searches faster,
 //! and their defaults are correct for any game. [`Notation`] is for the protocols.
 
+mod board;
 mod exact;
 mod heuristics;
 mod notation;
@@ -14,6 +15,7 @@ mod selectivity;
 mod tuning;
 mod vertex;
 
+pub use board::Board;
 pub use exact::Exact;
 pub use heuristics::{Heuristics, Pressure, Probe};
 pub use notation::{Notation, Style, place_from_top, quote};

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Game, Judgement, Move, Side};
+use super::{Board, Game, Judgement, Move, Side, Vertex};
 
 /// The client's preferences, where a game has more than one way to write something.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,8 +52,20 @@ pub trait Notation: Game {
         self.move_name(mv, Style::default())
     }
 
-    /// A picture of the board with its coordinates, a string for each row.
-    fn diagram(&self) -> Vec<String>;
+    /// The board, in a game that is played on a rectangle of cells.
+    fn picture(&self) -> Option<Board> {
+        None
+    }
+
+    /// The cell that a legal move ends on.
+    fn cell_of(&self, _mv: Move) -> Option<Vertex> {
+        None
+    }
+
+    /// A picture of the position, a string for each line.
+    fn diagram(&self) -> Vec<String> {
+        self.picture().as_ref().map_or_else(Vec::new, Board::diagram)
+    }
 }
 
 /// A user's text, made safe and short enough for a one-line message.

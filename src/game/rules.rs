@@ -5,7 +5,7 @@ use std::ops::Not;
 use bytemuck::Zeroable;
 
 /// One of the two players.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     /// The player who usually starts: `x`, or White in chess.
     First,
@@ -15,10 +15,10 @@ pub enum Side {
 
 impl Side {
     /// Both players, in the order of their indices.
-    pub const BOTH: [Self; 2] = [Self::First, Self::Second];
+    pub(crate) const BOTH: [Self; 2] = [Self::First, Self::Second];
 
     /// 0 or 1, for tables with an entry per player.
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self as usize
     }
 }
@@ -45,7 +45,7 @@ pub enum Outcome {
 
 impl Outcome {
     /// The result of a game in which the first player ends up `lead` points ahead.
-    pub fn of_lead(lead: i32) -> Self {
+    pub(crate) fn of_lead(lead: i32) -> Self {
         match lead {
             0 => Self::Draw,
             1.. => Self::Win(Side::First),
@@ -54,7 +54,7 @@ impl Outcome {
     }
 
     /// What `side` earned, in half points: 2 for a win, 1 for a draw, 0 for a loss.
-    pub fn half_points(self, side: Side) -> u32 {
+    pub(crate) fn half_points(self, side: Side) -> u32 {
         match self {
             Self::Win(winner) => 2 * u32::from(winner == side),
             Self::Draw => 1,

@@ -110,13 +110,15 @@ impl Value {
         }
     }
 
-    /// The estimate for an expected result between 0 and 1, on the Elo curve.
-    pub fn from_win_rate(rate: f64) -> Self {
+    /// The estimate for the results of some simulations, on the Elo curve.
+    pub fn from_results(half_points: u64, games: u64) -> Self {
+        // One imagined draw keeps a move with few games or none from looking certain.
+        let rate = (half_points + 1) as f64 / (2 * games + 2) as f64;
         // `libm` rounds alike on every machine.
         Self::Estimate((400.0 * libm::log10(rate / (1.0 - rate))).round() as Score)
     }
 
-    /// The expected result between 0 and 1: the inverse of [`from_win_rate`](Self::from_win_rate).
+    /// The expected result between 0 and 1, on the Elo curve.
     pub fn win_rate(self) -> f64 {
         1.0 / (1.0 + libm::exp10(-f64::from(self.score()) / 400.0))
     }

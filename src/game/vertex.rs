@@ -1,10 +1,10 @@
-//! Points as GTP and SGF name them, and the verdict on a board of stones.
+//! Points of a board, and the verdict on a board of stones.
 
 use std::fmt;
 
 use super::Move;
 
-/// A point, counted from zero at the bottom left.
+/// A point, counted from zero at the bottom left. As text it is named as GTP does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Vertex {
     /// The column.

@@ -7,6 +7,7 @@ mod connect4;
 mod go;
 mod gomoku;
 mod grid;
+mod guest;
 mod mnk;
 #[cfg(test)]
 mod solving;
@@ -15,4 +16,5 @@ pub use chess::Chess;
 pub use connect4::Connect4;
 pub use go::Go;
 pub use gomoku::Gomoku;
+pub use guest::{Guest, Rules};
 pub use mnk::Mnk;

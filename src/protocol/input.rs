@@ -1,6 +1,6 @@
 //! The reader thread, and the bound on how much input may wait.
 
-use std::io;
+use std::io::BufRead;
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Instant;
 
@@ -53,10 +53,13 @@ pub enum Input {
     End,
 }
 
-/// Reads stdin to its end, for as long as `deliver` returns `Some`.
-pub fn read_stdin(deliver: impl Fn(Input) -> Option<()>) -> Option<()> {
-    let (mut stdin, backlog) = (io::stdin().lock(), Arc::new(Backlog::default()));
-    let mut next_line = || read_line(&mut stdin).inspect_err(|e| log::error!("stdin: {e}")).ok()?;
+/// Reads `input` to its end, for as long as `deliver` returns `Some`.
+pub fn read_lines(
+    mut input: impl BufRead,
+    mut deliver: impl FnMut(Input) -> Option<()>,
+) -> Option<()> {
+    let backlog = Arc::new(Backlog::default());
+    let mut next_line = || read_line(&mut input).inspect_err(|e| log::error!("stdin: {e}")).ok()?;
     for ((text, flaw), number) in std::iter::from_fn(&mut next_line).zip(1..) {
         let arrived = Instant::now();
         log::debug!("<< {text}");

@@ -4,6 +4,8 @@
 //! between them alone writes the output.
 
 mod dialect;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod gtp;
 mod input;
 mod output;

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, anyhow};
 use super::Protocol;
 use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::gtp::{self, Gtp};
-use super::input::{Input, Line, read_stdin};
+use super::input::{Input, Line, read_lines};
 use super::output::Output;
 use super::pbrain::{self, Pbrain};
 use super::uci::{self, Uci};
@@ -71,7 +71,7 @@ struct Session {
     closed: bool,
 }
 
-fn dialect(mode: Mode, engine: &mut Engine) -> Box<dyn Dialect> {
+pub(super) fn dialect(mode: Mode, engine: &mut Engine) -> Box<dyn Dialect> {
     match mode.protocol {
         Some(Protocol::Gtp) => Box::new(Gtp::new(engine, mode.batch)),
         Some(Protocol::Pbrain) => Box::new(Pbrain::new(engine, mode.batch)),
@@ -83,7 +83,9 @@ fn dialect(mode: Mode, engine: &mut Engine) -> Box<dyn Dialect> {
 pub fn serve(mut engine: Engine, mode: Mode) -> Result<()> {
     let (events, inbox) = channel();
     let from_reader = events.clone();
-    let read = move || read_stdin(|input| from_reader.send(Event::Input(input)).ok());
+    let read = move || {
+        read_lines(std::io::stdin().lock(), |input| from_reader.send(Event::Input(input)).ok())
+    };
     thread::Builder::new().name("reader".into()).spawn(read)?;
     let session = Session {
         dialect: dialect(mode, &mut engine),

@@ -14,8 +14,9 @@ pub fn fast<T>(work: impl FnOnce() -> T) -> T {
     plain(work)
 }
 
+/// Runs `work` as it is compiled for any processor.
 #[inline(never)]
-fn plain<T>(work: impl FnOnce() -> T) -> T {
+pub fn plain<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 

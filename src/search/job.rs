@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::budget::{Budget, Signals};
 use super::{FULL_SKILL, Goal, Limits, Line, Memory, Report, root};
 use crate::game::score::MAX_PLY;
-use crate::game::{Move, Playout, Policy, Proof, Random, Searchable, Value, scramble};
+use crate::game::{Game, Move, Playout, Policy, Proof, Random, Searchable, Value, scramble};
 
 /// A way to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +56,8 @@ pub struct Settings {
     pub games_begun: usize,
     /// If set, MCTS reports by the clock instead of by its count.
     pub report_interval: Option<Duration>,
+    /// If set, the answer has a sketch of the search, with about this many nodes.
+    pub sketch: Option<usize>,
 }
 
 impl Default for Settings {
@@ -72,6 +74,7 @@ impl Default for Settings {
             uses_book: false,
             games_begun: 0,
             report_interval: None,
+            sketch: None,
         }
     }
 }
@@ -103,6 +106,10 @@ pub struct Context<'a> {
     pub observer: Option<&'a (dyn Fn(Report) + Sync)>,
 }
 
+fn generator(game: &impl Game, settings: Settings, stream: usize) -> Random {
+    Random::new((scramble(settings.seed) ^ game.hash()).wrapping_add(stream as u64))
+}
+
 /// A search in progress.
 pub struct Job<'a, G> {
     pub game: &'a G,
@@ -124,6 +131,13 @@ impl<'a, G: Searchable> Job<'a, G> {
         observer: Option<&'a (dyn Fn(Report) + Sync)>,
     ) -> Self {
         let mut root = root::lines(game, &request.only);
+        if request.limits.goal == Goal::Play && request.settings.seed != 0 {
+            // Of moves that are equally good, the first is played.
+            let is_open = |line: &Line| matches!(line.value, Value::Estimate(_));
+            let first = root.iter().position(is_open).unwrap_or(0);
+            let count = root[first..].iter().take_while(|line| is_open(line)).count();
+            generator(game, request.settings, usize::MAX).shuffle(&mut root[first..][..count]);
+        }
         if request.limits.goal == Goal::Play
             && root.len() > 1
             && let Some(hollow) = game.hollow_win()
@@ -169,8 +183,7 @@ impl<'a, G: Searchable> Job<'a, G> {
 
     /// The generator for one thread of this search.
     pub fn random(&self, thread: usize) -> Random {
-        let seed = scramble(self.request.settings.seed) ^ self.game.hash();
-        Random::new(seed.wrapping_add(thread as u64))
+        generator(self.game, self.request.settings, thread)
     }
 
     /// The report to give if nothing better is found in time.

@@ -18,9 +18,11 @@ mod pages;
 mod perft;
 mod report;
 mod root;
+mod sketch;
 mod skill;
 mod solve;
 mod variations;
+mod watch;
 
 use anyhow::Result;
 
@@ -31,10 +33,12 @@ pub use limits::{Clock, Goal, Limits};
 pub use memory::Memory;
 pub use perft::perft;
 pub use report::{Answer, Bounds, Line, Report};
+pub use sketch::{Finding, Sketch};
 pub use skill::FULL_SKILL;
 
 use crate::game::Searchable;
 use job::Job;
+use watch::Sketcher;
 
 /// Searches `game` as `request` says. It fails only if there is no memory for the tables.
 pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> Result<Answer> {
@@ -56,14 +60,21 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
         job.complete(&mut answer.report);
         return Ok(answer);
     }
-    let mut answer = match (request.settings.algorithm.resolved::<G>(), request.limits.goal) {
-        (Algorithm::Minimax, _) => minimax::search(&job),
+    let (algorithm, sketch) = (request.settings.algorithm.resolved::<G>(), request.settings.sketch);
+    let mut answer = match (algorithm, request.limits.goal) {
+        (Algorithm::Minimax, _) => match sketch {
+            Some(size) => minimax::search(&job, &mut Sketcher::new(size)),
+            None => minimax::search(&job, &mut ()),
+        },
         (Algorithm::MonteCarlo, _) => montecarlo::search(&job),
         (Algorithm::Mcts, _) => mcts::search(&job, memory)?,
         (_, Goal::Solve | Goal::SolveWdl) => solve::search(&job, memory)?,
         (_, Goal::Mate(plies)) => auto::find_mate(&job, plies, memory)?,
-        (Algorithm::AlphaBeta, Goal::Play) => alphabeta::search(&job, memory)?,
-        (Algorithm::Auto, Goal::Play) => auto::play(&job, memory)?,
+        (_, Goal::Play) => match sketch {
+            Some(size) => alphabeta::watch(&job, memory, Sketcher::new(size))?,
+            None if algorithm == Algorithm::Auto => auto::play(&job, memory)?,
+            None => alphabeta::search(&job, memory)?,
+        },
     };
     job.complete(&mut answer.report);
     if weakened.is_some() {

@@ -1,14 +1,22 @@
 //! Flat Monte Carlo: play random games after each root move, and choose the best average.
 
+use std::cmp::Reverse;
+
 use super::budget::Meter;
-use super::{Answer, Job, Line, Report, cpu, crew, root};
-use crate::game::{Searchable, Value};
+use super::{Answer, Bounds, Finding, Job, Line, Report, Sketch, cpu, crew};
+use crate::game::{Move, Searchable, Value};
 
 /// The results of one root move's games.
 #[derive(Clone, Copy, Default)]
 struct Record {
     games: u64,
     half_points: u64,
+}
+
+impl Record {
+    fn value(self) -> Value {
+        Value::from_results(self.half_points, self.games)
+    }
 }
 
 /// Gives the root moves a game each in turn, until the budget is spent.
@@ -40,14 +48,26 @@ pub fn search<G: Searchable>(job: &Job<G>) -> Answer {
     let first = threads.next().expect("there is a thread");
     crew::run(job.simulation_budget().ordinary(), threads, work, |meter| work(first, meter));
 
-    let average = |(index, line): (usize, &Line)| {
-        let games: u64 = records.iter().map(|thread| thread[index].games).sum();
-        let half_points: u64 = records.iter().map(|thread| thread[index].half_points).sum();
-        // One imagined draw keeps a move with few games or none from looking certain.
-        let value = Value::from_win_rate((half_points + 1) as f64 / (2 * games + 2) as f64);
-        Line { value, moves: line.moves.clone() }
+    let total = |(index, line): (usize, &Line)| {
+        let games = records.iter().map(|thread| thread[index].games).sum();
+        let half_points = records.iter().map(|thread| thread[index].half_points).sum();
+        (line.moves[0], Record { games, half_points })
     };
-    let mut lines: Vec<Line> = job.root.iter().enumerate().map(average).collect();
-    root::sort(&mut lines);
-    Answer::unproven(Report::new(1, 1, lines))
+    let mut totals: Vec<(Move, Record)> = job.root.iter().enumerate().map(total).collect();
+    totals.sort_by_key(|(_, record)| Reverse(record.value().score()));
+    Answer::unproven(report(&totals, job.request.settings.sketch))
+}
+
+fn report(totals: &[(Move, Record)], sketch_size: Option<usize>) -> Report {
+    let line = |&(mv, record): &(Move, Record)| Line { value: record.value(), moves: vec![mv] };
+    let branch = |&(mv, Record { games, half_points }): &(Move, Record)| {
+        let finding = Finding::Games { visits: games, half_points, bounds: Bounds::UNKNOWN };
+        Sketch::new(mv, finding, Vec::new())
+    };
+    let sketch = |size| Sketch::of_games(totals.iter().map(branch).collect()).trimmed(size, &[]);
+    Report {
+        visits: totals.iter().map(|(_, record)| record.games).collect(),
+        sketch: sketch_size.map(sketch),
+        ..Report::new(1, 1, totals.iter().map(line).collect())
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Sketch;
 use crate::game::score::{MAX_ESTIMATE, WIN};
 use crate::game::{Move, Outcome, Proof, Score, Side, Value};
 
@@ -27,8 +28,10 @@ pub struct Report {
     pub elapsed: Duration,
     /// The best lines, the best first. There is at least one.
     pub lines: Vec<Line>,
-    /// From MCTS, the simulations behind each line.
+    /// The simulations behind each line, if there were any.
     pub visits: Vec<u64>,
+    /// What the search did, if that was asked for.
+    pub sketch: Option<Sketch>,
 }
 
 impl Report {

@@ -67,3 +67,11 @@ fn bench_counts_the_same_nodes_every_time() {
     };
     assert_eq!(count(), count());
 }
+
+#[test]
+fn completions_know_the_commands_and_their_values() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let out = run(&["completions", shell], "").out;
+        assert!(out.contains("two-players") && out.contains("tree"), "{shell}");
+    }
+}

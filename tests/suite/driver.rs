@@ -1,5 +1,6 @@
 //! Running the binary.
 
+use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
@@ -14,9 +15,9 @@ pub const ALGORITHMS: [&str; 5] = ["auto", "minimax", "alphabeta", "montecarlo",
 /// Only a hang takes this long. No test measures time.
 const HANG: Duration = Duration::from_secs(120);
 
-fn spawn(args: &[&str], stderr: Stdio) -> Child {
-    let mut command = Command::new(BINARY);
-    command.args(args).env_remove("RUST_LOG");
+pub fn spawn(program: impl AsRef<OsStr>, args: &[&str], stderr: Stdio) -> Child {
+    let mut command = Command::new(program);
+    command.args(args).env_remove("RUST_LOG").env_remove("CLICOLOR_FORCE").env("LANGUAGE", "en");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr).spawn().unwrap()
 }
 
@@ -30,7 +31,11 @@ pub struct Run {
 
 /// Runs the binary on `input`, to its end.
 pub fn run(args: &[&str], input: impl AsRef<[u8]>) -> Run {
-    let mut child = spawn(args, Stdio::piped());
+    run_program(BINARY, args, input)
+}
+
+pub fn run_program(program: impl AsRef<OsStr>, args: &[&str], input: impl AsRef<[u8]>) -> Run {
+    let mut child = spawn(program, args, Stdio::piped());
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
     thread::spawn(move || stdin.write_all(&input));
     let output = child.wait_with_output().unwrap();
@@ -47,7 +52,7 @@ pub struct Plyad {
 
 impl Plyad {
     pub fn start(args: &[&str]) -> Self {
-        let mut child = spawn(args, Stdio::inherit());
+        let mut child = spawn(BINARY, args, Stdio::inherit());
         let (stdout, (sender, lines)) = (child.stdout.take().unwrap(), channel());
         thread::spawn(move || {
             BufReader::new(stdout).lines().try_for_each(|line| sender.send(line.unwrap()))
@@ -61,7 +66,11 @@ impl Plyad {
     }
 
     pub fn send(&mut self, text: &str) {
-        self.stdin.as_mut().unwrap().write_all(format!("{text}\n").as_bytes()).unwrap();
+        self.send_bytes(format!("{text}\n").as_bytes());
+    }
+
+    pub fn send_bytes(&mut self, bytes: &[u8]) {
+        self.stdin.as_mut().unwrap().write_all(bytes).unwrap();
     }
 
     pub fn set(&mut self, name: &str, value: impl std::fmt::Display) {

@@ -2,7 +2,7 @@
 
 use crate::driver::{Dice, run};
 
-const TEMPLATES: &[&str] = &[
+pub const TEMPLATES: &[&str] = &[
     "setoption name Game value mnk:4x3x3",
     "setoption name Game value connect4:5x4",
     "setoption name Game value tictactoe",
@@ -82,7 +82,7 @@ const GTP_TEMPLATES: &[&str] = &[
     "known_command undo",
 ];
 
-fn mangled(templates: &[&str], dice: &mut Dice) -> Vec<u8> {
+pub fn mangled(templates: &[&str], dice: &mut Dice) -> Vec<u8> {
     let mut line = dice.pick(templates).as_bytes().to_vec();
     // The node limit stays, so that every search ends.
     let kept = if line.starts_with(b"go ") { "go nodes 50 ".len() } else { 0 };

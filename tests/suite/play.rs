@@ -1,6 +1,24 @@
 //! `plyad play`.
 
-use crate::driver::run;
+use std::collections::HashSet;
+use std::process::{Command, Stdio};
+
+use crate::driver::{BINARY, run, scratch};
+
+/// The output of `plyad play`, which must succeed.
+fn play(call: &str, input: &str) -> String {
+    let result = run(&[vec!["play"], call.split_whitespace().collect()].concat(), input);
+    assert_eq!((result.status, &*result.err), (0, ""));
+    result.out
+}
+
+/// The boards that were shown, without their labels.
+fn boards(out: &str) -> Vec<String> {
+    let rows = |board: &str| {
+        board.lines().map(|row| &row[2..]).collect::<Vec<_>>().split_last().unwrap().1.join("/")
+    };
+    out.split("\n\n").skip(1).step_by(2).map(rows).collect()
+}
 
 #[test]
 fn each_bad_move_gets_a_reason_and_another_try() {
@@ -29,6 +47,120 @@ fn it_announces_each_result() {
         let result = run(args, input);
         assert_eq!((result.status, result.out.lines().last()), (0, Some(verdict)), "{result:?}");
     }
+}
+
+#[test]
+fn the_last_move_and_the_winning_line_are_marked() {
+    let out = play("--two-players", "a1\nb1\nb2\nc1\nc3\n");
+    assert_eq!(boards(&out)[2], " . . ./ . . ./ x(o).");
+    assert_eq!(boards(&out)[5], " . .(X)/ . X ./ X o o");
+    assert!(out.contains("Player 2's move: b1") && out.ends_with("Player 1 wins.\n"));
+}
+
+#[test]
+fn colour_and_language_follow_the_environment() {
+    let out = |variables: &[(&str, &str)]| {
+        let mut command = Command::new(BINARY);
+        command.arg("play").stdin(Stdio::null()).env_clear().envs(variables.iter().copied());
+        String::from_utf8(command.output().unwrap().stdout).unwrap()
+    };
+    assert!(out(&[("CLICOLOR_FORCE", "1")]).contains('\x1b'));
+    assert!(
+        !out(&[]).contains('\x1b')
+            && !out(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]).contains('\x1b')
+    );
+    assert_eq!(out(&[("LANG", "ko_KR.UTF-8")]).contains("당신의 차례"), cfg!(target_os = "linux"));
+    let korean = play("--lang ko", "help\nhint\nanalyse\nundo\nlevel\nsave\nz9\n\nresign\n");
+    assert!(korean.ends_with("졌습니다.\n") && !korean.contains(" the "), "{korean}");
+}
+
+#[test]
+fn undo_and_new_go_back() {
+    let out = play("--seed 1", "undo\nb2\nundo\na1\nnew\nmoves\nresign\n");
+    let shown = boards(&out);
+    assert!(shown[0] == shown[2] && shown[0] == shown[4] && shown[0] != shown[3], "{out}");
+    assert!(
+        out.contains("no move to take back")
+            && out.contains("a3  b3  c3")
+            && out.ends_with("You lose.\n")
+    );
+}
+
+#[test]
+fn hints_and_analysis_give_true_values_at_any_level() {
+    // After a corner, only the centre holds the draw.
+    let out = play("--position a1 --level beginner --movetime 60000", "hint\nanalyse\n");
+    assert!(out.contains("Try b2 (draw)."), "{out}");
+    assert_eq!(boards(&out)[1], " L3 L3 L3/ L3 =  L3/ x  L3 L3");
+    let out = play("connect4 --algorithm mcts --nodes 700", "analyse\n");
+    let visits = out.split(['(', ')']).filter_map(|visits| visits.parse::<u32>().ok());
+    assert_eq!((visits.sum::<u32>(), boards(&out)[1].matches('%').count()), (700, 7));
+}
+
+#[test]
+fn chess_takes_san() {
+    let out = play("chess --two-players", "e4\ne5\nBc4\nnc6\nQh5\ng8f6\nNf9\nQxf7#\n");
+    assert!(out.matches("Not played").count() == 1 && out.ends_with("Player 1 wins.\n"), "{out}");
+    // A pawn and a bishop can both take on c3.
+    for (typed, row) in
+        [("bxc3", " . .(P). . . . ."), ("Bxc3", " . .(B). . . . ."), ("0-0", " . . . . . R(K).")]
+    {
+        let args =
+            ["play", "chess", "--two-players", "--position", "6k1/8/8/8/8/2n5/1P1B4/4K2R w K"];
+        assert!(boards(&run(&args, typed).out)[1].contains(row), "{typed}");
+    }
+}
+
+#[test]
+fn games_vary_unless_seeded() {
+    let games = |seed: &str| {
+        let call = format!("connect4:5x4 --watch alphabeta mcts --nodes 200 {seed}");
+        (0..8).map(|_| play(&call, "")).collect::<HashSet<_>>().len()
+    };
+    assert!(games("") > 1 && games("--seed 3") == 1);
+    let openings: HashSet<_> =
+        (1..9).map(|seed| play(&format!("--first engine --seed {seed}"), "")).collect();
+    assert!(openings.len() > 2);
+}
+
+#[test]
+fn a_game_of_go_is_counted() {
+    let out = play("go:3 --two-players --option Komi=0.5", "B2\npass\npass\n");
+    assert!(out.ends_with("The margin is 8.5 points.\nPlayer 1 wins.\n"), "{out}");
+}
+
+/// Every later release must read this.
+const VERSION_1: &str =
+    "plyad-game 1\ngame go:3\nkomi 0.5\nhuman second\nfen 3/1x1/3 o\nmoves A1 pass\n";
+
+#[test]
+fn a_saved_game_comes_back_whole() {
+    let (first, second) = (scratch("first game.txt"), scratch("second.txt"));
+    std::fs::write(&first, VERSION_1).unwrap();
+    let out = play("chess", &format!("load {first}\nsave {second}\nundo\n"));
+    assert_eq!(boards(&out)[1..], [" . . ./ . x ./ o . .", " . . ./ . x ./ . . ."]);
+    assert_eq!(std::fs::read_to_string(&second).unwrap(), VERSION_1);
+    assert_eq!(boards(&play(&format!("--load {second}"), ""))[0], boards(&out)[1]);
+}
+
+#[test]
+fn a_bad_file_changes_nothing() {
+    let file = scratch("bad game.txt");
+    for (from, to, cause) in [
+        ("plyad-game 1", "plyad-game 2", "reads only 1"),
+        ("A1", "B2", "B2 is occupied"),
+        ("komi 0.5", "komi much", "'much'"),
+        ("human", "robot", "line 4: unknown key 'robot'"),
+    ] {
+        let text = VERSION_1.replace(from, to);
+        std::fs::write(&file, &text).unwrap();
+        let out = play("--two-players", &format!("b2\nload {file}\na1\n"));
+        assert!(out.contains(cause) && boards(&out)[2] == " . . ./ . x ./(o). .", "{out}");
+    }
+    std::fs::write(&file, "my notes").unwrap();
+    let out = play("", &format!("save {file}\nsave {file}/below\n"));
+    assert_eq!(out.matches("Not saved").count(), 2, "{out}");
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "my notes");
 }
 
 #[cfg(unix)]

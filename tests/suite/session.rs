@@ -1,6 +1,9 @@
 //! The order of replies, and the limits of a search.
 
-use crate::driver::{ALGORITHMS, Plyad, run};
+use std::io::Write;
+use std::process::Stdio;
+
+use crate::driver::{ALGORITHMS, BINARY, Plyad, run, spawn};
 
 const GAMES: [&str; 5] = ["chess", "go:5", "tictactoe", "connect4", "mnk:15x15x5"];
 
@@ -169,4 +172,24 @@ fn the_seed_settles_the_random_choices() {
         assert_eq!(search("Seed=1"), search("Seed=1"));
         assert_ne!(search("Seed=1"), search("Seed=2"));
     }
+}
+
+#[test]
+fn a_closed_stdout_ends_the_engine_even_in_a_search() {
+    let mut child = spawn(BINARY, &[], Stdio::piped());
+    drop(child.stdout.take());
+    child.stdin.as_mut().unwrap().write_all(b"go infinite\n").unwrap();
+    let _open_input = child.stdin.take();
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hash_that_the_system_will_not_give_is_refused() {
+    let input = "setoption name Hash value 100000\ngo depth 2";
+    let out =
+        crate::driver::run_program("sh", &["-c", "ulimit -v 4000000; exec \"$0\"", BINARY], input)
+            .out;
+    assert!(out.starts_with("info string error: the system will not give 100000 MiB"), "{out}");
+    assert!(out.contains(" pv ") && out.matches("error:").count() == 1, "{out}");
 }

@@ -19,6 +19,8 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub use call::Call;
+#[cfg(any(fuzzing, test))]
+pub use openings::Offsets;
 
 use super::wrong_call;
 use crate::client::{Launch, Referee, exit_on_interrupt};

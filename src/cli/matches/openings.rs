@@ -14,14 +14,32 @@ pub struct Openings {
     seed: u32,
 }
 
-/// The moves of a line of Gomocup's, whose numbers are offsets from the centre: `0,0, 1,-1`.
-fn from_offsets(text: &str, [width, height]: [u8; 2]) -> Option<String> {
-    let numbers = text.split(',').map(|number| number.trim().parse::<i16>().ok().map(i32::from));
-    let numbers: Vec<i32> = numbers.collect::<Option<_>>()?;
-    let (pairs, []) = numbers.as_chunks::<2>() else { return None };
-    let place =
-        |[x, y]: &[i32; 2]| format!("{},{}", x + i32::from(width / 2), y + i32::from(height / 2));
-    Some(pairs.iter().map(place).collect::<Vec<_>>().join(" "))
+/// Reads Gomocup's lines, whose numbers are offsets from the centre: `0,0, 1,-1`.
+pub struct Offsets {
+    /// The width and the height, in a game that has such lines.
+    board: Option<[u8; 2]>,
+    has_seen_any: bool,
+}
+
+impl Offsets {
+    pub fn new(board: Option<[u8; 2]>) -> Self {
+        Self { board, has_seen_any: false }
+    }
+
+    /// The moves, if `text` is such a line.
+    pub fn moves_of(&mut self, text: &str) -> Option<String> {
+        // A single `x,y` is a move from the corner, unless it is among Gomocup's lines.
+        self.has_seen_any |=
+            text.contains(", ") || text.matches(',').count() > text.split(' ').count();
+        let is_offset = self.has_seen_any || text.contains(",-") || text.starts_with('-');
+        let [width, height] = self.board.filter(|_| is_offset)?.map(i32::from);
+        let numbers =
+            text.split(',').map(|number| number.trim().parse::<i16>().ok().map(i32::from));
+        let numbers: Vec<i32> = numbers.collect::<Option<_>>()?;
+        let (pairs, []) = numbers.as_chunks::<2>() else { return None };
+        let place = |[x, y]: &[i32; 2]| format!("{},{}", x + width / 2, y + height / 2);
+        Some(pairs.iter().map(place).collect::<Vec<_>>().join(" "))
+    }
 }
 
 impl Openings {
@@ -29,15 +47,9 @@ impl Openings {
     pub fn new(call: &Call, referee: &mut Referee) -> Result<Self> {
         let mut starts = Vec::new();
         if let Some(path) = &call.openings {
-            let mut has_offsets = false;
+            let mut offsets = Offsets::new(call.row_board());
             let mut check = |text: &str| {
-                // A single `x,y` is a move from the corner, unless it is among Gomocup's lines.
-                has_offsets |=
-                    text.contains(", ") || text.matches(',').count() > text.split(' ').count();
-                let board = call
-                    .row_board()
-                    .filter(|_| has_offsets || text.contains(",-") || text.starts_with('-'));
-                let moves = board.and_then(|size| from_offsets(text, size));
+                let moves = offsets.moves_of(text);
                 let text = moves.as_deref().unwrap_or(text);
                 let setup =
                     positions::read(text, |setup| referee.set_up(setup)?.map_err(|e| anyhow!(e)))?;

@@ -157,6 +157,7 @@ impl<'a> Player<'a> {
             Link::Uci(engine) => engine.search(
                 &format!("{}\n{}", setup.command(), clocks.go(side, self.entrant.protocol)),
                 patience,
+                |_| (),
             ),
             Link::Pbrain(engine) => {
                 engine.search(&setup.moves, clocks.pbrain_time_left(side), patience)

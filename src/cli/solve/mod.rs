@@ -13,7 +13,7 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 
 use super::{Options, positions, wrong_call};
-use crate::engine::{Engine, Task};
+use crate::engine::{Engine, Registry, Task};
 use crate::search::{Goal, Limits, Memory, Signals};
 use pool::Pool;
 use rows::Rows;
@@ -60,9 +60,7 @@ impl Call {
     ) -> Result<()> {
         positions::for_each_line(self.file.as_deref(), |number, line| {
             let task = line.and_then(|text| {
-                positions::read(text, |it| {
-                    engine.set_position(it.fen.as_deref(), &it.moves).map(drop)
-                })?;
+                positions::set_up(engine, text)?;
                 let mut task = engine.task(self.limits(), "")?;
                 (task.settings.threads, task.settings.lines) = (1, 1);
                 Ok((text.into(), task))
@@ -72,8 +70,8 @@ impl Call {
     }
 }
 
-pub fn run(call: &Call) -> Result<ExitCode> {
-    let mut engine = call.options.engine(Some(&call.game), None)?;
+pub fn run(call: &Call, games: &Registry) -> Result<ExitCode> {
+    let mut engine = call.options.engine(games, Some(&call.game), None)?;
     let threads = engine.task(call.limits(), "").map_err(wrong_call)?.settings.threads;
     let (mut memories, mut rows) =
         (Memory::for_solvers(engine.hash(), threads), Rows::new(engine.style())?);

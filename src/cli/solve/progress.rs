@@ -1,10 +1,12 @@
 //! A line on the terminal that tells how far `plyad solve` has got.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+
+use crate::cli::status::StatusLine;
 
 const INTERVAL: Duration = Duration::from_millis(200);
 
@@ -13,16 +15,7 @@ struct State {
     done: u64,
     /// The line that is being solved. Between lines nothing is drawn, as somebody may be typing.
     line: Option<u64>,
-    /// The length of what is on the screen.
-    shown: usize,
-}
-
-impl State {
-    /// Overwrites with spaces, which every terminal can do.
-    fn show(&mut self, text: &str) {
-        let _ = write!(io::stderr(), "\r{text:width$}\r", width = self.shown);
-        self.shown = text.len();
-    }
+    status: StatusLine,
 }
 
 pub struct Progress {
@@ -46,7 +39,10 @@ impl Progress {
                 if let State { done, line: Some(line), .. } = *state {
                     let time =
                         humantime::format_duration(Duration::from_secs(start.elapsed().as_secs()));
-                    state.show(&format!("{done} done in {time}, solving line {line}"));
+                    state.status.show(
+                        &mut io::stderr(),
+                        &format!("{done} done in {time}, solving line {line}"),
+                    );
                 }
             }
         })?;
@@ -67,10 +63,7 @@ impl Progress {
     }
 
     pub fn hide(&self) {
-        let mut state = lock(&self.state);
-        if state.shown > 0 {
-            state.show("");
-        }
+        lock(&self.state).status.show(&mut io::stderr(), "");
     }
 }
 

@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use cozy_chess::util::display_san_move;
-use cozy_chess::{Color, File, Piece, Rank, Square};
+use cozy_chess::{Color, File, Piece, Square};
 
 use super::moves::{decode, encode};
 use super::{Chess, fen};
-use crate::game::{Game, Move, Notation, Style};
+use crate::game::{Board, Game, Move, Notation, Style, Vertex};
 
 impl Chess {
     /// The move as UCI has it: castling is the king's two steps, or in Chess960 taking the rook.
@@ -85,11 +85,14 @@ impl Notation for Chess {
         display_san_move(self.board(), decode(mv)).to_string()
     }
 
-    fn diagram(&self) -> Vec<String> {
-        let row = |rank: &Rank| {
-            let letter = |file| fen::letter(self.board(), Square::new(file, *rank)).unwrap_or('.');
-            format!(" {rank}{}", File::ALL.map(|file| format!(" {}", letter(file))).concat())
-        };
-        Rank::ALL.iter().rev().map(row).chain(["   a b c d e f g h".into()]).collect()
+    fn picture(&self) -> Option<Board> {
+        let letter = |square: Square| fen::letter(self.board(), square.flip_rank());
+        let cells = Square::ALL.map(|square| letter(square).unwrap_or(Board::EMPTY)).into();
+        Some(Board { columns: ('a'..='h').collect(), cells, winning: Vec::new() })
+    }
+
+    fn cell_of(&self, mv: Move) -> Option<Vertex> {
+        let to = self.spelled(mv, false).to;
+        Some(Vertex { x: to.file() as u8, y: to.rank() as u8 })
     }
 }

@@ -3,8 +3,8 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{Bits, Connect4};
-use crate::game::{Move, Notation, Side, Style};
-use crate::games::grid::{Cell, Layout, letter};
+use crate::game::{Board, Move, Notation, Side, Style, Vertex};
+use crate::games::grid::{Cell, Layout, Row, letter};
 
 fn bit<B: Bits>(cell: Cell) -> B {
     B::cell(u32::from(8 * cell.x + cell.y))
@@ -90,7 +90,11 @@ impl<B: Bits> Notation for Connect4<B> {
         if style.drops { cell.move_name(style) } else { (cell.x + 1).to_string() }
     }
 
-    fn diagram(&self) -> Vec<String> {
-        self.layout().diagram('1'..='9')
+    fn picture(&self) -> Option<Board> {
+        Some(self.layout().board('1'..='9', Some(Row { length: 4, is_exact: false })))
+    }
+
+    fn cell_of(&self, mv: Move) -> Option<Vertex> {
+        Some(landing_cell(mv).into())
     }
 }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::board::{Content, NOWHERE, Point, stone_hash};
 use super::{Go, PASS};
-use crate::game::{Judgement, Move, Notation, Side, Style, Vertex, quote};
+use crate::game::{Board, Judgement, Move, Notation, Side, Style, Vertex, quote};
 use crate::games::grid::{Cell, Layout, Size};
 
 impl Go {
@@ -110,15 +110,16 @@ impl Notation for Go {
     }
 
     fn move_name(&self, mv: Move, _: Style) -> String {
-        if mv == PASS {
-            return "pass".into();
-        }
-        let (x, y) = self.board.coordinates(mv.0);
-        Vertex { x: x as u8, y: y as u8 }.to_string()
+        self.cell_of(mv).map_or("pass".into(), |vertex| vertex.to_string())
     }
 
-    fn diagram(&self) -> Vec<String> {
-        self.layout().diagram(Vertex::LETTERS.chars())
+    fn picture(&self) -> Option<Board> {
+        Some(self.layout().board(Vertex::LETTERS.chars(), None))
+    }
+
+    fn cell_of(&self, mv: Move) -> Option<Vertex> {
+        let (x, y) = (mv != PASS).then(|| self.board.coordinates(mv.0))?;
+        Some(Vertex { x: x as u8, y: y as u8 })
     }
 
     fn judge(&self) -> Option<Judgement> {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Gomoku;
 use super::ordering::NOWHERE;
-use crate::game::{Move, Notation, Style};
+use crate::game::{Board, Move, Notation, Style, Vertex};
 use crate::games::grid::{Cell, Layout};
 
 impl Notation for Gomoku {
@@ -33,7 +33,11 @@ impl Notation for Gomoku {
         Cell::from(mv).move_name(style)
     }
 
-    fn diagram(&self) -> Vec<String> {
-        self.lines.layout(self.side).diagram('a'..='z')
+    fn picture(&self) -> Option<Board> {
+        Some(self.lines.layout(self.side).board('a'..='z', Some(self.row())))
+    }
+
+    fn cell_of(&self, mv: Move) -> Option<Vertex> {
+        Some(Cell::from(mv).into())
     }
 }

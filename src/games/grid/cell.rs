@@ -10,7 +10,7 @@ use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Parser};
 
 use super::Size;
-use crate::game::{Move, Style};
+use crate::game::{Move, Style, Vertex};
 
 /// A cell, counted from zero at the bottom left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +67,12 @@ impl From<Move> for Cell {
     #[inline(always)]
     fn from(mv: Move) -> Self {
         Self { x: (mv.0 & 31) as u8, y: (mv.0 >> 5) as u8 }
+    }
+}
+
+impl From<Cell> for Vertex {
+    fn from(Cell { x, y }: Cell) -> Self {
+        Self { x, y }
     }
 }
 

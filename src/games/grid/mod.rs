@@ -11,7 +11,7 @@ pub use lines::{Crossing, Lines, MAX_SIDE};
 pub use rows::{Row, draw, stone_hash};
 pub use set::CellSet;
 
-use crate::game::{Proof, Side};
+use crate::game::{Board, Proof, Side};
 
 /// A board's dimensions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,22 +55,38 @@ impl Layout {
         self.size.cells().zip(&self.stones).filter_map(|(cell, stone)| Some((cell, (*stone)?)))
     }
 
-    /// The board as text. The columns take the first of `labels`.
-    pub fn diagram(&self, labels: impl Iterator<Item = char>) -> Vec<String> {
-        let rows = self.stones.chunks(self.size.width.into()).zip((1..=self.size.height).rev());
-        let mut lines: Vec<String> = rows
-            .map(|(row, number)| {
-                format!("{number:>2}{}", spaced(row.iter().map(|stone| stone.map_or('.', letter))))
-            })
-            .collect();
-        let labels = labels.take(self.size.width.into());
-        lines.push(format!("  {}", spaced(labels)));
-        lines
+    /// The board, with the rows that win marked. The columns take the first of `labels`.
+    pub fn board(&self, labels: impl Iterator<Item = char>, row: Option<Row>) -> Board {
+        let has_won = |&(_, cell): &(usize, Cell)| row.is_some_and(|row| self.is_in(row, cell));
+        Board {
+            columns: labels.take(self.size.width.into()).collect(),
+            cells: self.stones.iter().map(|stone| stone.map_or(Board::EMPTY, letter)).collect(),
+            winning: self
+                .size
+                .cells()
+                .enumerate()
+                .filter(has_won)
+                .map(|(index, _)| index)
+                .collect(),
+        }
     }
-}
 
-fn spaced(symbols: impl Iterator<Item = char>) -> String {
-    symbols.flat_map(|symbol| [' ', symbol]).collect()
+    fn stone_at(&self, x: i32, y: i32) -> Option<Side> {
+        let (width, height) = (i32::from(self.size.width), i32::from(self.size.height));
+        let is_inside = (0..width).contains(&x) && (0..height).contains(&y);
+        is_inside.then(|| self.stones[((height - 1 - y) * width + x) as usize])?
+    }
+
+    fn is_in(&self, row: Row, cell: Cell) -> bool {
+        let (x, y) = (i32::from(cell.x), i32::from(cell.y));
+        let Some(side) = self.stone_at(x, y) else { return false };
+        let run = |across: i32, up: i32| {
+            (1..).take_while(|n| self.stone_at(x + n * across, y + n * up) == Some(side)).count()
+        };
+        [(1, 0), (0, 1), (1, 1), (1, -1)]
+            .into_iter()
+            .any(|(across, up)| row.is_made_by((run(across, up) + 1 + run(-across, -up)) as u32))
+    }
 }
 
 /// A player's letter in FENs and diagrams.

@@ -15,13 +15,19 @@ pub struct Row {
 }
 
 impl Row {
+    /// Whether so many stones in a line win.
+    #[inline(always)]
+    pub(super) fn is_made_by(self, run: u32) -> bool {
+        run == self.length || (run > self.length && !self.is_exact)
+    }
+
     /// Whether such a row passes through a cell, given the `stones` of the lines that cross there.
     #[inline(always)]
     pub(super) fn passes_through(self, crossings: [Crossing; 4], stones: [u32; 4]) -> bool {
         crossings.into_iter().zip(stones).any(|(Crossing { place, .. }, stones)| {
-            let run =
-                (stones >> place).trailing_ones() + (stones << (31 - place)).leading_ones() - 1;
-            run == self.length || (run > self.length && !self.is_exact)
+            self.is_made_by(
+                (stones >> place).trailing_ones() + (stones << (31 - place)).leading_ones() - 1,
+            )
         })
     }
 

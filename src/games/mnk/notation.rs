@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Mnk;
-use crate::game::{Move, Notation, Style};
+use crate::game::{Board, Move, Notation, Style, Vertex};
 use crate::games::grid::{Cell, Layout};
 
 impl Notation for Mnk {
@@ -28,7 +28,11 @@ impl Notation for Mnk {
         Cell::from(mv).move_name(style)
     }
 
-    fn diagram(&self) -> Vec<String> {
-        self.lines.layout(self.side).diagram('a'..='z')
+    fn picture(&self) -> Option<Board> {
+        Some(self.lines.layout(self.side).board('a'..='z', Some(self.row())))
+    }
+
+    fn cell_of(&self, mv: Move) -> Option<Vertex> {
+        Some(Cell::from(mv).into())
     }
 }

@@ -3,7 +3,7 @@
 mod clock;
 mod parse;
 mod record;
-mod sgf;
+pub(super) mod sgf;
 
 use std::time::Duration;
 

@@ -17,12 +17,8 @@ const LARGEST_FILE: u64 = 4 << 20;
 /// The parser's trees are dropped by recursion, so their depth needs a bound.
 const MOST_NODES: usize = 20_000;
 
-fn read_text(path: &str) -> Result<String> {
-    let metadata = std::fs::metadata(path)?;
-    ensure!(metadata.is_file(), "it is not a file");
-    ensure!(metadata.len() <= LARGEST_FILE, "it is larger than 4 MiB");
+fn read_text(file: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
-    let file = File::open(path)?.take(LARGEST_FILE);
     DecodeReaderBytesBuilder::new().strip_bom(true).build(file).read_to_end(&mut bytes)?;
     // In some East Asian encodings a character can end in the byte of a `]`.
     let label = bytes
@@ -61,7 +57,15 @@ fn first_game(text: &str) -> Result<&str> {
 
 /// The game in the file, up to just before move number `end`. `komi` stands if the file has none.
 pub fn load(path: &str, end: Option<usize>, komi: i32) -> Result<Record> {
-    let games = sgf_parse::go::parse(&read_text(path)?).map_err(|error| anyhow!("{error}"))?;
+    let metadata = std::fs::metadata(path)?;
+    ensure!(metadata.is_file(), "it is not a file");
+    ensure!(metadata.len() <= LARGEST_FILE, "it is larger than 4 MiB");
+    read(File::open(path)?.take(LARGEST_FILE), end, komi)
+}
+
+/// The same for a file that is open.
+pub fn read(file: impl Read, end: Option<usize>, komi: i32) -> Result<Record> {
+    let games = sgf_parse::go::parse(&read_text(file)?).map_err(|error| anyhow!("{error}"))?;
     let root = games.first().context("it holds no game")?;
     let size = match root.get_property("SZ") {
         None => 19,

@@ -2,6 +2,7 @@
 
 mod parse;
 mod print;
+mod query;
 
 use anyhow::{Result, anyhow, ensure};
 
@@ -10,9 +11,9 @@ use super::input::Line;
 use super::output::Output;
 use super::{Mode, Protocol};
 use crate::engine::{Engine, Task};
-use crate::game::{Move, Outcome, Side, quote};
+use crate::game::{Move, quote};
 use crate::search::{Answer, Limits, Report};
-use parse::{Go, Query, Verb};
+use parse::{Go, Verb};
 
 pub struct Uci {
     protocol: Protocol,
@@ -62,9 +63,7 @@ impl Uci {
                 }
             }
             Verb::Go => return self.go(rest, engine, out),
-            Verb::Query => {
-                out.line(format!("response {}", answer(parse::query(rest)?, engine)?).trim())
-            }
+            Verb::Query => out.line(format!("response {}", query::answer(rest, engine)?).trim()),
             Verb::Display => {
                 let position = engine.position()?;
                 position.diagram().iter().for_each(|row| out.line(row));
@@ -134,31 +133,6 @@ impl Uci {
 }
 
 const NO_MOVE: &str = "bestmove (none)";
-
-fn result_word(outcome: Option<Outcome>) -> String {
-    String::from(match outcome {
-        Some(Outcome::Win(Side::First)) => "p1win",
-        Some(Outcome::Win(Side::Second)) => "p2win",
-        Some(Outcome::Draw) => "draw",
-        None => "none",
-    })
-}
-
-fn answer(query: Query, engine: &Engine) -> Result<String> {
-    let (position, style) = (engine.position()?, engine.style());
-    Ok(match query {
-        Query::FirstToMove => (position.side_to_move() == Side::First).to_string(),
-        Query::GameOver => position.outcome().is_some().to_string(),
-        Query::Result => result_word(position.outcome()),
-        Query::Verdict => result_word(position.outcome().map(|strict| {
-            position.judge().map_or(strict, |judgement| Outcome::of_lead(judgement.half_points))
-        })),
-        Query::Moves => position.name_each(&position.moves(), style).join(" "),
-        Query::Played => position.played(style, false).join(" "),
-        Query::Record => position.played(style, true).join(" "),
-        Query::Fen => position.fen(style),
-    })
-}
 
 /// Whether the command was meant to set the position or the game, however garbled it is.
 fn sets_position(verb: Verb, rest: &str) -> bool {

@@ -83,36 +83,6 @@ pub fn position(text: &str) -> Result<(Option<&str>, &str)> {
     parse_all(text, (expect("'startpos' or 'fen'", start), expect("'moves'", moves)))
 }
 
-/// What `query` asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Query {
-    FirstToMove,
-    GameOver,
-    Result,
-    Verdict,
-    Moves,
-    Fen,
-    Played,
-    Record,
-}
-
-pub fn query(text: &str) -> Result<Query> {
-    let queries = [
-        ("p1turn", Query::FirstToMove),
-        ("gameover", Query::GameOver),
-        ("result", Query::Result),
-        ("verdict", Query::Verdict),
-        ("moves", Query::Moves),
-        ("fen", Query::Fen),
-        ("played", Query::Played),
-        ("record", Query::Record),
-    ];
-    parse_all(
-        text,
-        expect("p1turn, gameover, result, verdict, moves, fen, played or record", one_of(&queries)),
-    )
-}
-
 /// The depth, if the text after `go` asks for a perft.
 pub fn perft(text: &str) -> Option<Result<u32>> {
     let (rest, _) = keyword("perft").parse(text).ok()?;

@@ -21,7 +21,8 @@ go                          search; limits: depth N, nodes N, movetime MS, mate 
 go solve [wdl]              prove the value of the position
 go perft N                  count the sequences of N moves
 stop | ponderhit            end the search | start its clock
-query Q                     Q is p1turn, gameover, result, verdict, moves, fen, played or record
+query Q                     Q is p1turn, gameover, result, verdict, lead, moves, names, cells,
+                            fen, board, played or record
 d                           show the board
 help                        show this list
 quit                        exit";
@@ -84,6 +85,9 @@ impl Uci {
             if !self.batch {
                 let nps = u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1);
                 write!(text, " time {} nps {nps}", elapsed.as_millis()).expect("a string takes it");
+            }
+            if let Some(visits) = report.visits.get(rank - 1).filter(|_| engine.shows_visits()) {
+                write!(text, " visits {visits}").expect("a string takes it");
             }
             out.line(format_args!(
                 "{text} pv {}",

@@ -7,6 +7,7 @@ use super::shortcuts::root_reduction;
 use crate::game::score::{INFINITY, MAX_ESTIMATE, WIN, is_decisive};
 use crate::game::{Probe, Score, Searchable, Value};
 use crate::search::budget::Budget;
+use crate::search::watch::Watcher;
 use crate::search::{Goal, Job, Line, Report};
 
 /// Shallower scores are too unsteady to aspire to.
@@ -23,15 +24,15 @@ struct Candidate {
 }
 
 /// One thread's view of the root.
-pub struct Deepening<'a, G> {
+pub struct Deepening<'a, G, W> {
     job: &'a Job<'a, G>,
-    searcher: Searcher<'a>,
+    searcher: Searcher<'a, W>,
     /// The best first. Only the wanted lines have exact values.
     candidates: Vec<Candidate>,
 }
 
-impl<'a, G: Searchable> Deepening<'a, G> {
-    pub fn new(job: &'a Job<'a, G>, mut searcher: Searcher<'a>) -> Self {
+impl<'a, G: Searchable, W: Watcher> Deepening<'a, G, W> {
+    pub fn new(job: &'a Job<'a, G>, mut searcher: Searcher<'a, W>) -> Self {
         if job.game.probe() == Probe::Open {
             searcher.frames[0].evaluation = job.game.evaluate();
         }
@@ -56,12 +57,14 @@ impl<'a, G: Searchable> Deepening<'a, G> {
         for depth in 1..=limit {
             let last = report.lines[0].clone();
             if self.iterate(depth).is_none() {
-                if self.job.line_count() == 1 {
+                // A sketch is of a whole depth, and the line must be the one that it shows.
+                if self.job.line_count() == 1 && !W::IS_ON {
                     report.lines[0] = self.salvage(last);
                 }
                 break;
             }
             report = Report::new(depth, self.searcher.deepest, self.wanted().cloned().collect());
+            report.sketch = self.searcher.watcher.sketch(&report.lines[0].moves);
             let best = &report.lines[0];
             steady_depths = if best.moves[0] == last.moves[0] { steady_depths + 1 } else { 0 };
             let patience = self.patience(steady_depths, last.value.score() - best.value.score());
@@ -177,6 +180,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
         let (mut game, mut best) = (self.job.game.clone(), -INFINITY);
         let is_exhaustive = game.plies_left().is_some_and(|plies| call.depth >= plies as i32);
         self.searcher.meter.tick()?;
+        self.searcher.watcher.enter(0, Some((call.alpha, call.beta)));
         for (index, count) in (first..self.candidates.len()).zip(1..) {
             let (candidate, searcher) = (&mut self.candidates[index], &mut self.searcher);
             if candidate.is_remote && best > -MAX_ESTIMATE && !is_exhaustive {
@@ -202,6 +206,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
                 break;
             }
         }
+        self.searcher.watcher.leave(&game, best);
         Some(best)
     }
 }

@@ -5,11 +5,12 @@ use super::searcher::Searcher;
 use crate::game::score::{INFINITY, MAX_PLY};
 use crate::game::{Move, Probe, Proof, Score, Searchable};
 use crate::search::cpu;
+use crate::search::watch::Watcher;
 
 /// The most threats in a run.
 const LONGEST_RUN: usize = 12;
 
-impl Searcher<'_> {
+impl<W: Watcher> Searcher<'_, W> {
     /// The score of a win by threats if one is found, and else `estimate`.
     #[inline(always)]
     pub fn win_or<G: Searchable, const PV: bool>(

@@ -15,6 +15,7 @@ mod table;
 use anyhow::Result;
 
 use super::budget::{Budget, Meter};
+use super::watch::Watcher;
 use super::{Answer, Job, Memory, crew};
 use crate::game::Searchable;
 use deepen::Deepening;
@@ -44,6 +45,18 @@ pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer
     Ok(run(job, job.budget(), memory.tables(job.game)?.0, |_| false))
 }
 
+/// The same search, on one thread and under a watcher.
+pub fn watch<G: Searchable>(
+    job: &Job<G>,
+    memory: &mut Memory,
+    watcher: impl Watcher,
+) -> Result<Answer> {
+    let (table, mut history) = (&mut memory.tables(job.game)?.0.table, History::new::<G>());
+    table.grow_older();
+    let searcher = Searcher::new::<G>(table, &mut history, Meter::new(job.budget(), None), watcher);
+    Ok(Answer::unproven(Deepening::new(job, searcher).lead(job.budget(), |_| false)))
+}
+
 /// Searches, and after each depth calls `interlude` with the nodes so far. True ends the search.
 pub fn run<G: Searchable>(
     job: &Job<G>,
@@ -56,10 +69,10 @@ pub fn run<G: Searchable>(
     let (table, (first, others)) =
         (&*table, histories.split_first_mut().expect("there is a thread"));
     let help = |(history, thread): (&mut History, usize), meter: Meter| {
-        Deepening::new(job, Searcher::new::<G>(table, history, meter)).help(thread);
+        Deepening::new(job, Searcher::new::<G>(table, history, meter, ())).help(thread);
     };
     let lead = |meter: Meter| {
-        Deepening::new(job, Searcher::new::<G>(table, first, meter)).lead(budget, interlude)
+        Deepening::new(job, Searcher::new::<G>(table, first, meter, ())).lead(budget, interlude)
     };
     Answer::unproven(crew::run(budget, others.iter_mut().zip(1..), help, lead))
 }

@@ -6,8 +6,9 @@ use super::shortcuts::{Outlook, Verdict};
 use super::table::{Bound, Entry};
 use crate::game::score::{INFINITY, MAX_ESTIMATE, MAX_PLY};
 use crate::game::{Move, Pressure, Probe, Proof, Score, Searchable};
+use crate::search::watch::Watcher;
 
-impl Searcher<'_> {
+impl<W: Watcher> Searcher<'_, W> {
     #[inline(always)]
     pub fn node<G: Searchable, const PV: bool>(
         &mut self,

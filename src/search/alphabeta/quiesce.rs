@@ -5,18 +5,20 @@ use super::searcher::{Call, NO_EVALUATION, Searcher};
 use super::table::{Bound, Entry};
 use crate::game::score::{INFINITY, MAX_ESTIMATE, MAX_PLY};
 use crate::game::{Move, Probe, Score, Searchable};
-use crate::search::cpu;
+use crate::search::watch::Watcher;
 
-impl Searcher<'_> {
+impl<W: Watcher> Searcher<'_, W> {
     #[inline(always)]
     pub fn quiesce<G: Searchable, const PV: bool>(
         &mut self,
         game: &mut G,
         call: Call,
     ) -> Option<Score> {
-        cpu::fast(
+        self.visit(
+            game,
+            call,
             #[inline(always)]
-            || self.quiet_node::<G, PV>(game, call),
+            |this, game| this.quiet_node::<G, PV>(game, call),
         )
     }
 

@@ -8,6 +8,7 @@ use crate::game::{Move, Score, Searchable};
 use crate::search::budget::Meter;
 use crate::search::cpu;
 use crate::search::variations::Variations;
+use crate::search::watch::Watcher;
 
 /// What a node is asked. Its score is exact if between `alpha` and `beta`, and otherwise a bound.
 #[derive(Clone, Copy)]
@@ -46,7 +47,8 @@ pub const NO_EVALUATION: Score = -INFINITY;
 
 /// One thread's search. Its methods return `None` when the budget runs out, which unwinds the
 /// search without storing anything. `PV` says whether a node may be on the principal variation.
-pub struct Searcher<'a> {
+pub struct Searcher<'a, W> {
+    pub watcher: W,
     pub meter: Meter<'a>,
     pub variations: Variations,
     pub deepest: usize,
@@ -61,16 +63,18 @@ pub struct Searcher<'a> {
     pub failed: Vec<Move>,
 }
 
-impl<'a> Searcher<'a> {
+impl<'a, W: Watcher> Searcher<'a, W> {
     pub fn new<G: Searchable>(
         table: &'a Table,
         history: &'a mut History,
         meter: Meter<'a>,
+        watcher: W,
     ) -> Self {
         let recent = [G::SELECTIVITY.move_kinds; 2];
         let frame =
             Frame { evaluation: NO_EVALUATION, recent, killer: Move::NONE, excluded: Move::NONE };
         Self {
+            watcher,
             meter,
             variations: Variations::new(),
             deepest: 0,
@@ -117,6 +121,7 @@ impl<'a> Searcher<'a> {
         if G::SELECTIVITY.move_kinds > 0 {
             self.frames[ply + 1].recent = [game.move_kind(mv), self.frames[ply].recent[0]];
         }
+        self.watcher.step(ply + 1, mv);
         let undo = game.make(mv);
         self.table.prefetch(game.hash());
         undo
@@ -128,10 +133,32 @@ impl<'a> Searcher<'a> {
         game: &mut G,
         call: Call,
     ) -> Option<Score> {
-        cpu::fast(
+        self.visit(
+            game,
+            call,
             #[inline(always)]
-            || self.node::<G, PV>(game, call),
+            |this, game| this.node::<G, PV>(game, call),
         )
+    }
+
+    /// Runs the search of a node: under the watcher's eyes, or else as fast as can be.
+    #[inline(always)]
+    pub fn visit<G: Searchable>(
+        &mut self,
+        game: &mut G,
+        call: Call,
+        search: impl FnOnce(&mut Self, &mut G) -> Option<Score>,
+    ) -> Option<Score> {
+        if !W::IS_ON {
+            return cpu::fast(
+                #[inline(always)]
+                || search(self, game),
+            );
+        }
+        self.watcher.enter(call.ply, Some((call.alpha, call.beta)));
+        let score = cpu::plain(|| search(self, game))?;
+        self.watcher.leave(game, score);
+        Some(score)
     }
 
     /// Counts a node.

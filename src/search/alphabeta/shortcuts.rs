@@ -8,6 +8,7 @@ use super::searcher::{Call, NO_EVALUATION, Searcher};
 use super::table::{Bound, Entry};
 use crate::game::score::{MAX_ESTIMATE, is_extreme};
 use crate::game::{Move, Pressure, Score, Searchable};
+use crate::search::watch::Watcher;
 
 /// The greatest depth at which margins prune.
 const SHALLOW: i32 = 8;
@@ -83,7 +84,7 @@ pub fn root_reduction<G: Searchable>(game: &G, mv: Move, depth: i32, count: i32)
     if applies { (lateness::<G>(depth, count) / PLY - 1).min(depth - 2) } else { 0 }
 }
 
-impl Searcher<'_> {
+impl<W: Watcher> Searcher<'_, W> {
     #[inline(always)]
     pub fn outlook<G: Searchable>(
         &self,
@@ -143,6 +144,7 @@ impl Searcher<'_> {
             && frame.recent[0] != no_move
             && let Some(undo) = game.pass()
         {
+            self.watcher.step(ply + 1, Move::NONE);
             self.frames[ply + 1].recent = [no_move, frame.recent[0]];
             let reduced = depth - 4 - depth / 3 - (lead / margin).min(3);
             let score =

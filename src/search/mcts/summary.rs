@@ -6,7 +6,7 @@ use super::node::Node;
 use super::tree::Tree;
 use crate::game::score::WIN;
 use crate::game::{Move, Searchable, Value};
-use crate::search::{Answer, Bounds, Goal, Job, Line, Report};
+use crate::search::{Answer, Bounds, Finding, Goal, Job, Line, Report, Sketch};
 
 /// A game is given up when the best move, with this many visits, has a lower chance than this.
 const SURE_VISITS: u64 = 200;
@@ -33,9 +33,8 @@ impl Verdict {
     }
 
     fn value(&self) -> Value {
-        // One imagined draw keeps a move with few visits from looking certain.
-        let rate = (self.half_points + 1) as f64 / (2 * self.visits + 2) as f64;
-        let estimate = Value::from_win_rate(rate).score().clamp(self.bounds.low, self.bounds.high);
+        let estimate = Value::from_results(self.half_points, self.visits).score();
+        let estimate = estimate.clamp(self.bounds.low, self.bounds.high);
         self.bounds.result().map_or(Value::Estimate(estimate), Value::Proven)
     }
 
@@ -75,6 +74,19 @@ fn line_from<'a>(tree: &'a Tree, mut node: &'a Node) -> Vec<Move> {
     }
 }
 
+/// The children of `node` that have been tried, the best first, with what has grown below them.
+fn branches(tree: &Tree, node: &Node, size: usize) -> Vec<Sketch> {
+    let children = tree.children(node);
+    let verdicts: Vec<Verdict> = children.iter().map(|child| Verdict::of([child])).collect();
+    let sketch = |index: usize| {
+        let (child, Verdict { visits, half_points, bounds }) = (&children[index], verdicts[index]);
+        let finding = Finding::Games { visits, half_points, bounds };
+        (visits > 0 || bounds.result().is_some())
+            .then(|| Sketch::new(child.mv, finding, branches(tree, child, size)).trimmed(size, &[]))
+    };
+    ranking(&verdicts).into_iter().filter_map(sketch).collect()
+}
+
 pub fn summarise<G: Searchable>(job: &Job<G>, trees: &[Tree]) -> Answer {
     let nodes = |index: usize| trees.iter().map(move |tree| &tree.children(tree.root())[index]);
     let verdicts: Vec<Verdict> = (0..job.root.len()).map(|i| Verdict::of(nodes(i))).collect();
@@ -108,5 +120,11 @@ pub fn summarise<G: Searchable>(job: &Job<G>, trees: &[Tree]) -> Answer {
     let visits: u64 = verdicts.iter().map(|verdict| verdict.visits).sum();
     let depth = visits.max(2).ilog2() as usize;
     let visits = order.iter().map(|&index| verdicts[index].visits).collect();
-    Answer { report: Report { visits, ..Report::new(depth, lines[0].moves.len(), lines) }, bounds }
+    let sketch = job.request.settings.sketch.map(|size| {
+        Sketch::of_games(branches(&trees[0], trees[0].root(), size)).trimmed(size, &lines[0].moves)
+    });
+    Answer {
+        report: Report { visits, sketch, ..Report::new(depth, lines[0].moves.len(), lines) },
+        bounds,
+    }
 }

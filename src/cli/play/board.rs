@@ -1,0 +1,59 @@
+//! Drawing the board.
+
+use std::collections::HashMap;
+
+use anstyle::{Ansi256Color, AnsiColor, Style};
+
+use crate::game::Board;
+
+const FIRST: Style = AnsiColor::BrightRed.on_default().bold();
+const SECOND: Style = AnsiColor::BrightBlue.on_default().bold();
+const FAINT: Style = Style::new().dimmed();
+/// The backgrounds of the last move and of the winning line.
+const LAST: Ansi256Color = Ansi256Color(229);
+const WINNING: Ansi256Color = Ansi256Color(157);
+
+/// What to show on some cells in place of their contents, by index.
+pub type Notes = HashMap<usize, (String, Style)>;
+
+/// The board as lines of text. Without colour, brackets mark the last move and capitals the winning line.
+pub fn draw(board: &Board, last: Option<usize>, notes: &Notes, has_colour: bool) -> Vec<String> {
+    let least = if has_colour { 3 } else { 1 };
+    let width = notes.values().map(|(text, _)| text.len()).fold(least, usize::max);
+    // In colour a cell has its own margins, which its background fills.
+    let gap = if has_colour && notes.is_empty() { "" } else { " " };
+    let cell = |index: usize| {
+        let (symbol, has_won) = (board.cells[index], board.winning.contains(&index));
+        let style = match symbol {
+            Board::EMPTY => FAINT,
+            _ if Board::is_firsts(symbol) => FIRST,
+            _ => SECOND,
+        };
+        let background = has_won.then_some(WINNING).or((last == Some(index)).then_some(LAST));
+        let symbol = if has_won && !has_colour { symbol.to_ascii_uppercase() } else { symbol };
+        let plain = (symbol.into(), style.bg_color(background.map(Into::into)));
+        let (text, style) = notes.get(&index).cloned().unwrap_or(plain);
+        format!("{style}{text:^width$}{style:#}")
+    };
+    let bracketed = last.filter(|_| !has_colour && notes.is_empty());
+    let row = |(number, first): (usize, usize)| {
+        let (mut line, mut closes) = (format!("{FAINT}{number:>2}{FAINT:#}"), false);
+        for index in first..first + board.columns.len() {
+            let opens = bracketed == Some(index);
+            line += if opens {
+                "("
+            } else if closes {
+                ")"
+            } else {
+                gap
+            };
+            line += &cell(index);
+            closes = opens;
+        }
+        line + if closes { ")" } else { "" }
+    };
+    let labels: String =
+        board.columns.iter().map(|label| format!("{gap}{label:^width$}")).collect();
+    let rows = (1..=board.height()).rev().zip((0..).step_by(board.columns.len())).map(row);
+    rows.chain([format!("  {FAINT}{}{FAINT:#}", labels.trim_end())]).collect()
+}

@@ -1,0 +1,88 @@
+//! The terminal, or the pipes that stand in for it.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+
+use anstream::AutoStream;
+use anyhow::Result;
+use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
+
+use super::phrases::{Language, Phrase};
+use crate::cli::status::StatusLine;
+use crate::client::{exit_on_interrupt, interrupt};
+use crate::game::quote;
+use crate::lines::read_line;
+
+pub struct Console {
+    pub language: Language,
+    /// It drops the colours under `NO_COLOR`, and in a pipe.
+    out: AutoStream<io::Stdout>,
+    /// If a person is typing.
+    editor: Option<DefaultEditor>,
+    /// If a person is watching.
+    status: Option<StatusLine>,
+}
+
+impl Console {
+    pub fn open(language: Language) -> Result<Self> {
+        exit_on_interrupt(|| drop(writeln!(io::stdout())))?;
+        let is_watched = io::stdout().is_terminal();
+        let editor =
+            (is_watched && io::stdin().is_terminal()).then(DefaultEditor::new).transpose()?;
+        let status = is_watched.then(StatusLine::default);
+        Ok(Self { language, out: AutoStream::auto(io::stdout()), editor, status })
+    }
+
+    pub fn has_colour(&self) -> bool {
+        self.out.current_choice() != anstream::ColorChoice::Never
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.editor.is_some()
+    }
+
+    pub fn is_watched(&self) -> bool {
+        self.status.is_some()
+    }
+
+    pub fn print(&mut self, text: &str) -> Result<()> {
+        self.show_status("");
+        Ok(writeln!(self.out, "{text}")?)
+    }
+
+    pub fn say(&mut self, phrase: Phrase, details: &[&dyn Display]) -> Result<()> {
+        self.print(&phrase.fill(self.language, details))
+    }
+
+    /// Shows `text` until the next is shown, or anything is printed.
+    pub fn show_status(&mut self, text: &str) {
+        if let Some(status) = &mut self.status {
+            status.show(&mut io::stdout(), text);
+        }
+    }
+
+    /// The next line, or why it cannot be read. `None` is the end of the input.
+    pub fn ask(&mut self, prompt: &str) -> Result<Option<Result<String>>> {
+        if let Some(editor) = &mut self.editor {
+            return match editor.readline(prompt) {
+                Ok(line) => Ok(editor.add_history_entry(&line).map(|_| Some(Ok(line)))?),
+                Err(ReadlineError::Eof) => Ok(None),
+                Err(ReadlineError::Interrupted) => interrupt(|| ()),
+                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                    Ok(Some(Err(anyhow::anyhow!("the line is not UTF-8"))))
+                }
+                Err(error) => Err(error.into()),
+            };
+        }
+        write!(self.out, "{prompt}")?;
+        self.out.flush()?;
+        let line = read_line(&mut io::stdin().lock())?;
+        // A terminal has already shown what was typed.
+        if line.is_none() || !io::stdin().is_terminal() {
+            let echo = line.as_ref().map_or(String::new(), |(text, _)| quote(text));
+            self.print(echo.trim_matches('\''))?;
+        }
+        Ok(line.map(|(text, flaw)| flaw.map_or(Ok(()), |it| Err(it.error(&text))).map(|()| text)))
+    }
+}

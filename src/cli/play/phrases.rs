@@ -1,0 +1,114 @@
+//! All that `plyad play` says, in each of its languages.
+
+use std::fmt::Display;
+
+use clap::ValueEnum;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Language {
+    /// English
+    En,
+    /// Korean
+    Ko,
+}
+
+/// A message in each language, where `{0}`, `{1}` and so on stand for its details.
+#[derive(Clone, Copy)]
+pub struct Phrase([&'static str; 2]);
+
+impl Phrase {
+    pub fn fill(self, language: Language, details: &[&dyn Display]) -> String {
+        let mut parts = self.0[language as usize].split(['{', '}']);
+        let mut text = String::from(parts.next().unwrap_or_default());
+        while let Some((number, rest)) = parts.next().zip(parts.next()) {
+            text += &format!("{}{rest}", details[number.parse::<usize>().expect("it is an index")]);
+        }
+        text
+    }
+}
+
+pub const WELCOME: Phrase = Phrase([
+    "Type a move by the board's labels, such as {0}, or 'help' for the commands.",
+    "판의 좌표로 수를 입력하세요(예: {0}). 명령 목록은 'help'를 입력하면 나옵니다.",
+]);
+pub const HELP: Phrase = Phrase([
+    "\
+A move is b2, a column such as 4, e2e4 or Nf3, or pass, as the game has it. In the row
+games a cell may also be two numbers: across and then down, from 0 0 at the top left.
+  moves        list the legal moves
+  hint         ask for a good move
+  analyse      show each move's value
+  undo         take back your last move
+  level NAME   beginner, easy, medium, hard or perfect
+  new          start again
+  resign       give the game up
+  save FILE    write the game to a file
+  load FILE    go on with a saved game
+  help         show this list
+  quit         leave",
+    "\
+수는 게임에 따라 b2, 열 번호(4), e2e4 또는 Nf3, pass처럼 입력합니다. 줄 맞추기 게임에서는
+왼쪽 위를 0 0으로 하는 가로, 세로 두 숫자로 칸을 입력해도 됩니다.
+  moves        둘 수 있는 수 보기
+  hint         좋은 수 추천받기
+  analyse      각 수의 가치 보기
+  undo         한 수 무르기
+  level 이름   난이도: beginner, easy, medium, hard, perfect
+  new          새 게임
+  resign       기권
+  save 파일    게임을 파일에 저장
+  load 파일    저장한 게임 불러오기
+  help         이 목록 보기
+  quit         끝내기",
+]);
+
+pub const YOUR_MOVE: Phrase = Phrase(["Your move: ", "당신의 차례: "]);
+pub const MOVE_OF: Phrase = Phrase(["{0}'s move: ", "{0} 차례: "]);
+pub const WHAT_NEXT: Phrase =
+    Phrase(["Type new, undo, save FILE or quit: ", "new, undo, save 파일, quit 중에서 입력: "]);
+pub const PLAYER: Phrase = Phrase(["Player {0}", "플레이어 {0}"]);
+pub const PLAYS: Phrase = Phrase(["{0} plays {1}.", "{0}의 수: {1}"]);
+pub const THINKING: Phrase =
+    Phrase(["depth {0}  {1}  {2} nodes  {3}", "깊이 {0}  {1}  노드 {2}  {3}"]);
+
+pub const YOU_WIN: Phrase = Phrase(["You win.", "이겼습니다."]);
+pub const YOU_LOSE: Phrase = Phrase(["You lose.", "졌습니다."]);
+pub const WINS: Phrase = Phrase(["{0} wins.", "{0}의 승리입니다."]);
+pub const DRAW: Phrase = Phrase(["It is a draw.", "비겼습니다."]);
+pub const MARGIN: Phrase = Phrase(["The margin is {0} points.", "{0}집 차이입니다."]);
+pub const UNFINISHED: Phrase =
+    Phrase(["The game is left unfinished.", "게임을 끝내지 않고 나갑니다."]);
+
+pub const ILLEGAL: Phrase = Phrase([
+    "Not played: {0}. Try again.",
+    "둘 수 없는 수입니다. 'moves'를 입력하면 둘 수 있는 수가 나옵니다.",
+]);
+pub const EMPTY_LINE: Phrase =
+    Phrase(["Not played: the line is empty. Try again.", "빈 줄입니다. 수를 입력하세요."]);
+pub const SEVERAL_MOVES: Phrase =
+    Phrase(["Not played: that is more than one move. Try again.", "한 번에 한 수만 입력하세요."]);
+pub const OVER: Phrase = Phrase(["The game is over.", "게임이 끝났습니다."]);
+pub const NOTHING_TO_UNDO: Phrase =
+    Phrase(["There is no move to take back.", "무를 수가 없습니다."]);
+pub const HINT: Phrase = Phrase(["Try {0} ({1}).", "추천 수: {0} ({1})"]);
+pub const LEVEL_SET: Phrase = Phrase(["The level is now {0}.", "난이도를 바꿨습니다: {0}"]);
+pub const WHICH_LEVEL: Phrase = Phrase([
+    "Name a level: beginner, easy, medium, hard or perfect.",
+    "난이도는 beginner, easy, medium, hard, perfect 중 하나입니다.",
+]);
+pub const WHICH_FILE: Phrase =
+    Phrase(["Name a file, as in: {0} game.txt", "파일 이름을 함께 입력하세요. 예: {0} game.txt"]);
+pub const SAVED: Phrase = Phrase(["Saved in {0}.", "{0} 파일에 저장했습니다."]);
+pub const NOT_SAVED: Phrase = Phrase(["Not saved: {0}.", "저장하지 못했습니다: {0}"]);
+pub const NOT_LOADED: Phrase = Phrase(["Not loaded: {0}.", "불러오지 못했습니다: {0}"]);
+
+pub const WIN_IN: Phrase = Phrase(["win in {0}", "{0}수 만에 승리"]);
+pub const LOSS_IN: Phrase = Phrase(["loss in {0}", "{0}수 만에 패배"]);
+pub const WINNING: Phrase = Phrase(["winning", "필승"]);
+pub const LOSING: Phrase = Phrase(["losing", "필패"]);
+pub const SURE_DRAW: Phrase = Phrase(["draw", "무승부"]);
+pub const RATE: Phrase = Phrase(["{0}% of {1} visits", "방문 {1}회, 승률 {0}%"]);
+pub const KEY: Phrase = Phrase([
+    "W3 wins in 3 moves, L3 loses after 3, and = draws. The rest are estimates.",
+    "W3은 3수 만에 승리, L3은 3수 만에 패배, =는 무승부, 나머지는 추정치입니다.",
+]);

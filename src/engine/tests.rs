@@ -1,0 +1,66 @@
+//! What cannot be brought about from outside.
+
+use std::time::Instant;
+
+use super::*;
+use crate::game::Outcome;
+use crate::games::Rules;
+use crate::search::Signals;
+
+/// A game whose rules panic a few moves in: on any thread, or only on the search's helpers.
+#[derive(Clone, Hash)]
+struct Broken {
+    plies: u32,
+    spared: Option<std::thread::ThreadId>,
+}
+
+impl Rules for Broken {
+    fn side_to_move(&self) -> Side {
+        Side::BOTH[self.plies as usize % 2]
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        (self.plies == 60).then_some(Outcome::Draw)
+    }
+
+    fn moves(&self, visit: impl FnMut(u16)) {
+        (0..5).for_each(visit);
+    }
+
+    fn play(&mut self, _: u16) {
+        self.plies += 1;
+        assert!(self.plies < 3 || self.spared == Some(std::thread::current().id()), "as planned");
+    }
+
+    fn move_name(&self, mv: u16) -> String {
+        mv.to_string()
+    }
+
+    fn fen(&self) -> String {
+        self.plies.to_string()
+    }
+
+    fn read_fen(&self, _: &str) -> Result<Self, String> {
+        Err("it has none".into())
+    }
+}
+
+#[test]
+fn a_panic_in_any_search_thread_ends_in_an_error_and_a_legal_move() {
+    for algorithm in algorithm_names() {
+        for spared in [None, Some(std::thread::current().id()).filter(|_| algorithm != "minimax")] {
+            let mut games = Registry::default();
+            games.add("broken", Broken { plies: 0, spared });
+            let mut engine = Engine::new(&games);
+            for (name, value) in
+                [("Game", "broken"), ("Algorithm", algorithm), ("Threads", "3"), ("Hash", "1")]
+            {
+                engine.set_option(name, value).unwrap();
+            }
+            let endless = Limits { infinite: true, ..Limits::default() };
+            let task = engine.task(endless, "").unwrap();
+            let error = task.run(&Signals::default(), Instant::now(), None).unwrap_err();
+            assert!(error.to_string().contains("bug") && task.fallback().is_some(), "{algorithm}");
+        }
+    }
+}

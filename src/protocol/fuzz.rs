@@ -1,0 +1,50 @@
+//! The dialects without a session around them, for the fuzzer.
+
+use std::time::Instant;
+
+use super::dialect::{Done, Next, Work};
+use super::input::{Input, read_lines};
+use super::output::Output;
+use super::session::dialect;
+use super::{Mode, Protocol, gtp};
+use crate::engine::Engine;
+use crate::search::Signals;
+
+/// Carries out each line of `data`. Every search is cancelled before it starts.
+pub fn converse(protocol: Protocol, engine: &mut Engine, data: &[u8]) {
+    let mut dialect = dialect(Mode { protocol: Some(protocol), batch: false }, engine);
+    let (mut out, cancelled) = (Output::default(), Signals::default());
+    cancelled.cancel();
+    read_lines(data, |input| {
+        let Input::Line(line) = input else { return None };
+        // The fuzzer is to open no file.
+        if line
+            .text
+            .chars()
+            .filter(|it| !it.is_control())
+            .collect::<String>()
+            .to_lowercase()
+            .contains("loadsgf")
+        {
+            return Some(());
+        }
+        dialect.urgency(&line);
+        match dialect.execute(&line, engine, &mut out) {
+            Next::Start(Work::Search(task)) => {
+                let answer = task.run(&cancelled, Instant::now(), None).expect("the search works");
+                dialect.finish(&task, Done::Search(Ok(answer)), engine, &mut out);
+            }
+            Next::Start(Work::Perft(..)) | Next::Listen => {}
+            Next::Quit => return None,
+        }
+        if engine.hash() > 1 {
+            engine.set_option("Hash", "1").expect("it is small");
+        }
+        engine.set_option("Threads", "1").ok()
+    });
+}
+
+/// Reads `data` as an SGF file, and plays its game.
+pub fn load_sgf(engine: &mut Engine, data: &[u8]) {
+    let _ = gtp::sgf::read(data, None, 0).and_then(|record| record.replay(engine));
+}

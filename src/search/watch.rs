@@ -1,0 +1,96 @@
+//! Watching a depth-first search. The watcher is a type, so that an unwatched search pays nothing.
+
+use super::sketch::{Finding, Sketch};
+use crate::game::{Game, Move, Score};
+
+/// Is told of each step of minimax or alpha-beta.
+pub trait Watcher {
+    /// Whether it does anything.
+    const IS_ON: bool = false;
+
+    /// The next node to be entered at `ply` follows `mv`, or a pass if that is [`Move::NONE`].
+    #[inline(always)]
+    fn step(&mut self, _ply: usize, _mv: Move) {}
+
+    /// The search of a node begins. It may be searched again, even before this search is left.
+    #[inline(always)]
+    fn enter(&mut self, _ply: usize, _window: Option<(Score, Score)>) {}
+
+    /// It ends. A search that runs out of budget leaves no more nodes.
+    #[inline(always)]
+    fn leave(&mut self, _game: &impl Game, _score: Score) {}
+
+    /// The last search of the root that was finished, around its best `line`.
+    fn sketch(&mut self, _line: &[Move]) -> Option<Sketch> {
+        None
+    }
+}
+
+/// Nobody.
+impl Watcher for () {}
+
+/// Keeps a sketch of what it sees, in bounded memory.
+pub struct Sketcher {
+    most: usize,
+    /// By ply, the last move that led there.
+    moves: Vec<Move>,
+    /// The nodes that have been entered and not left, with their plies.
+    path: Vec<(usize, Sketch)>,
+    finished: Option<Sketch>,
+}
+
+impl Sketcher {
+    /// One whose sketches have about `most` nodes.
+    pub fn new(most: usize) -> Self {
+        Self { most, moves: vec![Move::NONE], path: Vec::new(), finished: None }
+    }
+}
+
+impl Watcher for Sketcher {
+    const IS_ON: bool = true;
+
+    fn step(&mut self, ply: usize, mv: Move) {
+        self.moves.resize(self.moves.len().max(ply + 1), Move::NONE);
+        self.moves[ply] = mv;
+    }
+
+    fn enter(&mut self, ply: usize, window: Option<(Score, Score)>) {
+        self.path.push((ply, Sketch::new(self.moves[ply], Finding::Value(0, window), Vec::new())));
+    }
+
+    fn leave(&mut self, game: &impl Game, score: Score) {
+        let (ply, mut node) = self.path.pop().expect("it was entered");
+        if let Finding::Value(value, _) = &mut node.finding {
+            *value = score;
+        }
+        match self.path.last_mut() {
+            Some((same, outer)) if *same == ply => outer.branches = node.branches,
+            Some(_) if node.mv == Move::NONE => {}
+            parent => {
+                add_pruned(&mut node, game);
+                let Some((_, parent)) = parent else { return self.finished = Some(node) };
+                let node = node.trimmed(self.most, &[]);
+                match parent.branches.iter_mut().find(|earlier| earlier.mv == node.mv) {
+                    Some(earlier) => *earlier = node,
+                    None => parent.branches.push(node),
+                }
+            }
+        }
+    }
+
+    fn sketch(&mut self, line: &[Move]) -> Option<Sketch> {
+        Some(self.finished.take()?.trimmed(self.most, line))
+    }
+}
+
+/// Adds the moves that were not tried, where some were.
+fn add_pruned(node: &mut Sketch, game: &impl Game) {
+    let tried = node.branches.len();
+    if tried > 0 {
+        game.legal_moves(|mv| {
+            if node.branches[..tried].iter().all(|branch| branch.mv != mv) {
+                node.branches.push(Sketch::new(mv, Finding::Pruned, Vec::new()));
+            }
+        });
+    }
+}
