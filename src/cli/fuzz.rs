@@ -17,8 +17,8 @@ pub fn positions(engine: &mut Engine, data: &[u8]) {
 }
 
 pub fn openings(engine: &mut Engine, data: &[u8]) {
-    let mut offsets = Offsets::new(Some([15, 15]));
-    set_each(engine, data, |text| offsets.moves_of(text));
+    let offsets = Offsets { board: [15, 15], takes_single_cells: true };
+    set_each(engine, data, |text| offsets.moves_of(text).ok()?);
 }
 
 /// A game that is accepted must be saved in a way that reads back.

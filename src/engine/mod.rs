@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-pub use options::{Declaration, Kind, algorithm_names, read_komi};
+pub use options::{Declaration, Kind, MOST_THREADS, algorithm_names, read_komi};
 pub use position::Position;
 pub use registry::Registry;
 pub use task::Task;

@@ -9,6 +9,9 @@ use super::registry::{DEFAULT_GAME, VARIANTS};
 use crate::game::{Policy, Style, quote};
 use crate::search::{Algorithm, FULL_SKILL, Settings};
 
+/// The greatest value of `Threads`.
+pub const MOST_THREADS: u64 = 256;
+
 const ALGORITHMS: [(&str, Algorithm); 5] = [
     ("auto", Algorithm::Auto),
     ("minimax", Algorithm::Minimax),
@@ -121,7 +124,7 @@ impl Engine {
                 |e, n| put(&mut e.options.search.exploration, n as u32))),
             ("Seed", Spin(search.seed, [0, i32::MAX as u64],
                 |e, n| put(&mut e.options.search.seed, n))),
-            ("Threads", Spin(search.threads as u64, [1, 256],
+            ("Threads", Spin(search.threads as u64, [1, MOST_THREADS],
                 |e, n| put(&mut e.options.search.threads, n as usize))),
             ("Hash", Spin(*hash as u64, [1, 1 << 20], |e, n| e.set_hash(n as usize))),
             ("Clear Hash", Button(Self::forget)),

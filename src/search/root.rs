@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Line;
-use crate::game::{Heuristics, Move, Probe, Proof, Score, Value};
+use crate::game::{Heuristics, Move, Outcome, Probe, Proof, Score, Value};
 
 /// The score of a position `ply` plies from the root, if no search is needed to know it.
 fn known_score<G: Heuristics>(game: &G, ply: usize) -> Option<Score> {
@@ -14,6 +14,13 @@ fn known_score<G: Heuristics>(game: &G, ply: usize) -> Option<Score> {
     }
 }
 
+/// A move that wins on the spot. Even in a lost position, people expect one to be blocked.
+fn winning_move<G: Heuristics>(game: &mut G) -> Option<Move> {
+    let (mut moves, win) = (Vec::new(), Outcome::Win(game.side_to_move()));
+    game.list_moves(&mut moves);
+    moves.into_iter().find(|&mv| game.after(mv, |next| next.outcome() == Some(win)))
+}
+
 /// A line for each legal move, or for each of `only`: sure wins first, sure losses last, and the
 /// rest as the game ranks them.
 pub fn lines<G: Heuristics>(game: &G, only: &[Move]) -> Vec<Line> {
@@ -21,11 +28,13 @@ pub fn lines<G: Heuristics>(game: &G, only: &[Move]) -> Vec<Line> {
     if !matches!(game.probe(), Probe::Decided(_)) {
         game.candidates(|mv, rank| ranks.push((mv, rank)));
     }
-    let mut moves = Vec::new();
+    let (mut game, mut moves) = (game.clone(), Vec::new());
     game.list_moves(&mut moves);
+    if let (Probe::Decided(Proof::Loss(_)), Some(&any)) = (game.probe(), moves.first()) {
+        ranks.extend(game.after(any, winning_move).map(|block| (block, 0)));
+    }
     moves.retain(|mv| only.is_empty() || only.contains(mv));
 
-    let mut game = game.clone();
     let look = |mv| {
         let value = game.after(mv, |next| match known_score(next, 1) {
             Some(score) => Value::Proven(Proof::from_score(-score)),

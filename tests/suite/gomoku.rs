@@ -36,6 +36,58 @@ fn every_claimed_win_or_loss_is_true() {
     assert!(claims >= 20, "only {claims} long wins were found");
 }
 
+/// Minimax knows only the rules, so it is a second opinion where a sixth stone spoils a row.
+#[test]
+fn claims_are_true_under_exactly_five() {
+    let (mut dice, mut claims) = (Dice::new(6), 0);
+    let [mut engine, mut judge] = ["alphabeta", "minimax"].map(|it| Plyad::engine("gomoku:7", it));
+    for _ in 0..400 {
+        let position = engine.wander(34, &mut dice);
+        let score = engine.go("depth 5").score();
+        if let Some(Ok(moves @ -2..=3)) = score.strip_prefix("mate ").map(str::parse::<i32>) {
+            judge.send(&position);
+            let truth =
+                judge.go(&format!("depth {}", if moves > 0 { 2 * moves - 1 } else { -2 * moves }));
+            assert!(
+                truth.score().starts_with(if moves > 0 { "mate " } else { "mate -" }),
+                "{position}"
+            );
+            assert_eq!(truth.score().contains('-'), moves < 0, "{position}");
+            claims += usize::from(moves.abs() > 1);
+        }
+    }
+    assert!(claims >= 20, "only {claims} long wins were found");
+}
+
+#[test]
+fn it_opens_in_the_centre_and_blocks_even_when_lost() {
+    for algorithm in ["auto", "mcts"] {
+        let mut engine = Plyad::engine("gomoku", algorithm);
+        assert_eq!(engine.go("nodes 2000").best(), "h8");
+        engine.send("position startpos moves h8 a1 i8 a5 j8 o1 k8");
+        assert!(["g8", "l8"].contains(&engine.go("nodes 2000").best()), "{algorithm}");
+    }
+}
+
+#[test]
+fn a_bad_board_gets_one_error() {
+    let input = "START 5\nBOARD x\n1,1,1\nDONE\nBOARD\n1,1,1\nINFO thread_num -1\n1,1,2\nDONE\n";
+    let out = run(&[], input).out;
+    assert_eq!(out.lines().map(|it| &it[..2]).collect::<Vec<_>>(), ["OK", "ER", "ER"], "{out}");
+}
+
+#[test]
+fn a_bad_opening_is_named_as_it_was_written() {
+    let file = scratch("offsets.txt");
+    for (line, cause) in
+        [("0,0, -8,-6", "-8,-6 is off"), ("0,0, 0,0", "0,0 comes twice"), ("0,0, 1", "no y")]
+    {
+        std::fs::write(&file, line).unwrap();
+        let result = run(&["match", "gomoku", "auto", "auto", "--openings", &file], "");
+        assert!(result.status == 1 && result.err.contains(cause), "{result:?}");
+    }
+}
+
 #[test]
 fn a_copy_named_for_piskvork_needs_no_arguments() {
     let copy = scratch(&format!("pbrain-plyad{}", std::env::consts::EXE_SUFFIX));

@@ -72,12 +72,12 @@ pub struct Call {
     /// Set an option of the second engine only
     #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
     option2: Vec<(String, String)>,
-    /// What the first engine speaks
-    #[arg(long, value_name = "PROTOCOL", default_value = "uci")]
-    protocol1: Protocol,
+    /// What the first engine speaks [default: uci, or pbrain if it is named pbrain-...]
+    #[arg(long, value_name = "PROTOCOL")]
+    protocol1: Option<Protocol>,
     /// What the second engine speaks
-    #[arg(long, value_name = "PROTOCOL", default_value = "uci")]
-    protocol2: Protocol,
+    #[arg(long, value_name = "PROTOCOL")]
+    protocol2: Option<Protocol>,
 }
 
 /// One engine's part of the call.
@@ -101,6 +101,9 @@ impl Call {
             0 => (&self.engine1, self.protocol1, &self.option1),
             _ => (&self.engine2, self.protocol2, &self.option2),
         };
+        let is_pbrain = engine.split(['/', '\\']).any(|part| part.starts_with("pbrain-"))
+            && self.gomoku_rule().is_some();
+        let protocol = protocol.unwrap_or(if is_pbrain { Protocol::Pbrain } else { Protocol::Uci });
         Entrant { engine, protocol, shared_options: &self.options.pairs, own_options }
     }
 
@@ -141,7 +144,7 @@ impl Call {
 
     /// Whether an engine can be told of a position only by its moves.
     pub(super) fn needs_moves(&self) -> bool {
-        self.go_size().is_some() || [self.protocol1, self.protocol2].contains(&Protocol::Pbrain)
+        self.go_size().is_some() || (0..2).any(|it| self.entrant(it).protocol == Protocol::Pbrain)
     }
 
     pub(super) fn komi(&self) -> &str {

@@ -1,6 +1,6 @@
 //! Where the games begin.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::Call;
 use crate::cli::positions;
@@ -16,29 +16,34 @@ pub struct Openings {
 
 /// Reads Gomocup's lines, whose numbers are offsets from the centre: `0,0, 1,-1`.
 pub struct Offsets {
-    /// The width and the height, in a game that has such lines.
-    board: Option<[u8; 2]>,
-    has_seen_any: bool,
+    pub board: [u8; 2],
+    /// Whether a line such as `3,3` is one of them, and not a cell counted from the corner.
+    pub takes_single_cells: bool,
 }
 
 impl Offsets {
-    pub fn new(board: Option<[u8; 2]>) -> Self {
-        Self { board, has_seen_any: false }
-    }
-
     /// The moves, if `text` is such a line.
-    pub fn moves_of(&mut self, text: &str) -> Option<String> {
-        // A single `x,y` is a move from the corner, unless it is among Gomocup's lines.
-        self.has_seen_any |=
-            text.contains(", ") || text.matches(',').count() > text.split(' ').count();
-        let is_offset = self.has_seen_any || text.contains(",-") || text.starts_with('-');
-        let [width, height] = self.board.filter(|_| is_offset)?.map(i32::from);
-        let numbers =
-            text.split(',').map(|number| number.trim().parse::<i16>().ok().map(i32::from));
-        let numbers: Vec<i32> = numbers.collect::<Option<_>>()?;
-        let (pairs, []) = numbers.as_chunks::<2>() else { return None };
-        let place = |[x, y]: &[i32; 2]| format!("{},{}", x + width / 2, y + height / 2);
-        Some(pairs.iter().map(place).collect::<Vec<_>>().join(" "))
+    pub fn moves_of(&self, text: &str) -> Result<Option<String>> {
+        let numbers = text
+            .trim_end_matches(',')
+            .split(',')
+            .map(|it| it.trim().parse::<i16>().ok().map(i32::from));
+        let Some(numbers) = numbers.collect::<Option<Vec<i32>>>() else { return Ok(None) };
+        if numbers.len() == 1
+            || (numbers.len() == 2 && !self.takes_single_cells && !text.contains('-'))
+        {
+            return Ok(None);
+        }
+        let (pairs, []) = numbers.as_chunks::<2>() else { bail!("the last offset has no y") };
+        let [width, height] = self.board.map(i32::from);
+        let place = |(index, &[x, y]): (usize, &[i32; 2])| {
+            let (across, down) = (x + width / 2, y + height / 2);
+            let fits = (0..width).contains(&across) && (0..height).contains(&down);
+            ensure!(fits, "the offset {x},{y} is off the {width}x{height} board");
+            ensure!(!pairs[..index].contains(&[x, y]), "the offset {x},{y} comes twice");
+            Ok(format!("{across},{down}"))
+        };
+        Ok(Some(pairs.iter().enumerate().map(place).collect::<Result<Vec<_>>>()?.join(" ")))
     }
 }
 
@@ -47,9 +52,10 @@ impl Openings {
     pub fn new(call: &Call, referee: &mut Referee) -> Result<Self> {
         let mut starts = Vec::new();
         if let Some(path) = &call.openings {
-            let mut offsets = Offsets::new(call.row_board());
+            let takes_single_cells = call.gomoku_rule().is_some();
+            let offsets = call.row_board().map(|board| Offsets { board, takes_single_cells });
             let mut check = |text: &str| {
-                let moves = offsets.moves_of(text);
+                let moves = offsets.as_ref().map_or(Ok(None), |offsets| offsets.moves_of(text))?;
                 let text = moves.as_deref().unwrap_or(text);
                 let setup =
                     positions::read(text, |setup| referee.set_up(setup)?.map_err(|e| anyhow!(e)))?;

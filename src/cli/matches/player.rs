@@ -81,8 +81,11 @@ impl<'a> Player<'a> {
             Protocol::Gtp => (self.call.go_size().is_some(), "GTP is for Go"),
             _ => (self.call.gomoku_rule().is_some(), "pbrain is for gomoku"),
         };
-        if !fits || (algorithm.is_none() && !own_options.is_empty()) {
-            return Err(self.refusal(format!("{limits}, and has no options")));
+        if !fits {
+            return Err(self.refusal(limits));
+        }
+        if algorithm.is_none() && !own_options.is_empty() {
+            return Err(self.refusal("its protocol has no options"));
         }
         let flags = options
             .filter(|_| algorithm.is_some())

@@ -9,12 +9,22 @@ use crate::games::grid::Cell;
 /// How much of a rank a hundredth of log-odds is, beside the histories.
 pub const RANK: i32 = 400;
 
+/// In 1024ths of a ply: the further reduction of a defence, that of any other move at even odds, and
+/// what each hundredth of log-odds takes off that.
+const DEFENCE_DOUBT: i32 = 300;
+const DOUBT: i32 = 750;
+const TRUST: i32 = 3;
+
 impl Gomoku {
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.tally.empty_cells as usize == self.lines.size().area()
+    }
+
     /// The cells of row `y` that are near a stone. On an empty board, that is the centre.
     #[inline(always)]
     fn near_row(&self, y: usize) -> u32 {
-        let is_empty = self.tally.empty_cells as usize == self.lines.size().area();
-        if is_empty { self.lines.centre_in_row(y) } else { self.tally.near.row(y) }
+        if self.is_empty() { self.lines.centre_in_row(y) } else { self.tally.near.row(y) }
     }
 }
 
@@ -82,7 +92,8 @@ impl Heuristics for Gomoku {
     /// An open three that builds on another line too is how most attacks go on.
     #[inline(always)]
     fn reduction(&self, mv: Move, usual: i32) -> i32 {
-        let doubt = if self.is_threatened() { 300 } else { 750 - 3 * self.urges()(mv) };
+        let doubt =
+            if self.is_threatened() { DEFENCE_DOUBT } else { DOUBT - TRUST * self.urges()(mv) };
         let shape = self.shape(self.side, mv);
         let attacks = shape.count(Pattern::OpenThree) > 0 && shape.count(Pattern::Two) > 1;
         (usual + doubt) >> i32::from(attacks)

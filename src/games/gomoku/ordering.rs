@@ -11,21 +11,24 @@ const NEARNESS: Term = Term::new("nearness", SHAPES.end(), [10, 5]);
 const TENSION: Term = Term::new("tension", NEARNESS.end(), [10, 6]);
 const _: () = assert!(WEIGHTS.len() == TENSION.end());
 
-/// Stands for a last move that is not known. It is near no cell.
-pub const NOWHERE: Move = Move(1344);
+/// Stands for a last move that is not known. It is a cell far above any board.
+pub const NOWHERE: Move = Move(42 * 32);
+/// Differences of moves are taken modulo this, which keeps those of all cells and `NOWHERE` apart.
+const SPAN: usize = 2048;
 
 /// The index in `NEARNESS` for a difference of two moves. That of no difference serves for far ones.
 const fn nearness(age: usize, difference: usize) -> usize {
-    let from_corner = (difference + 4 * 33) % 2048;
+    // A row is 32 moves, so this counts from the cell four down and four to the left.
+    let from_corner = (difference + 4 * 32 + 4) % SPAN;
     let (a, b) = ((from_corner % 32).abs_diff(4), (from_corner / 32).abs_diff(4));
     let (least, most) = if a < b { (a, b) } else { (b, a) };
     if most < 5 { NEARNESS.at(5 * age + least, most) } else { NEARNESS.at(5 * age, 0) }
 }
 
-static NEARNESS_WEIGHTS: [[i16; 2048]; 2] = {
-    let (mut table, mut index) = ([[0; 2048]; 2], 0);
-    while index < 2 * 2048 {
-        table[index / 2048][index % 2048] = WEIGHTS[nearness(index / 2048, index % 2048)];
+static NEARNESS_WEIGHTS: [[i16; SPAN]; 2] = {
+    let (mut table, mut index) = ([[0; SPAN]; 2], 0);
+    while index < 2 * SPAN {
+        table[index / SPAN][index % SPAN] = WEIGHTS[nearness(index / SPAN, index % SPAN)];
         index += 1;
     }
     table
@@ -34,7 +37,7 @@ static NEARNESS_WEIGHTS: [[i16; 2048]; 2] = {
 impl Gomoku {
     #[inline(always)]
     fn difference(&self, mv: Move, age: usize) -> usize {
-        usize::from(mv.0.wrapping_sub(self.tally.last[age].0)) % 2048
+        usize::from(mv.0.wrapping_sub(self.tally.last[age].0)) % SPAN
     }
 
     /// The first of the two rows of `TENSION` that apply.

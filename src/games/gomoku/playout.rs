@@ -67,6 +67,10 @@ impl Playout for Gomoku {
 
     #[inline(always)]
     fn priors(&self, mut visit: impl FnMut(Move, f32)) {
+        if self.is_empty() {
+            self.quiet_moves(|centre, _| visit(centre, 1.0));
+            return self.remote_moves(|mv, _| visit(mv, -1.0));
+        }
         self.candidates(|mv, rank| visit(mv, PRIOR / RANK as f32 * rank as f32));
     }
 

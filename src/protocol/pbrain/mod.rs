@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::input::Line;
 use super::output::Output;
-use crate::engine::{Engine, Task};
+use crate::engine::{Engine, MOST_THREADS, Task};
 use crate::game::{Proof, Style, Value, place_from_top, quote};
 use crate::search::Report;
 use parse::{Command, Key, Verb};
@@ -55,7 +55,7 @@ impl Pbrain {
                 out.line(concat!("name=\"Plyad\", version=\"", env!("CARGO_PKG_VERSION"), "\""))
             }
             Command::Start(width, height) => {
-                self.choose_game(width.max(0), height.max(0), engine)?;
+                self.choose_game(width, height, engine)?;
                 self.start(Stones::new(width, height), out);
             }
             Command::Restart => self.start(self.stones()?.cleared(), out),
@@ -73,14 +73,13 @@ impl Pbrain {
                 self.stones = Some(stones);
                 out.line("OK");
             }
-            Command::Board => self.incoming = Some(self.stones().map(|stones| stones.cleared())),
-            Command::End => return Ok(Next::Quit),
+            Command::Board | Command::End => unreachable!("`execute` takes these"),
         }
         Ok(Next::Listen)
     }
 
     fn start(&mut self, stones: Stones, out: &mut Output) {
-        (self.stones, self.terms.time_left) = (Some(stones), None);
+        (self.stones, self.terms.counted) = (Some(stones), None);
         out.line("OK");
     }
 
@@ -98,12 +97,14 @@ impl Pbrain {
         let time = Some(Duration::from_millis(value.max(0) as u64));
         match key {
             Key::TurnTime => self.terms.turn_time = time,
-            Key::MatchTime => (self.terms.match_time, self.terms.time_left) = (time, None),
+            Key::MatchTime => (self.terms.match_time, self.terms.counted) = (time, None),
             Key::TimeLeft => self.terms.time_left = time,
             Key::Rule => self.terms.rule = value,
             Key::Nodes => self.terms.nodes = u64::try_from(value).ok().filter(|&nodes| nodes > 0),
             Key::Depth => self.terms.depth = u32::try_from(value).ok().filter(|&depth| depth > 0),
-            Key::Threads => engine.set_option("Threads", &value.max(1).to_string())?,
+            Key::Threads => {
+                engine.set_option("Threads", &value.clamp(1, MOST_THREADS as i64).to_string())?
+            }
             Key::Memory => {
                 let room = if value > 0 { (value >> 20) - RESERVED_MEMORY } else { i64::MAX };
                 let hash = room.clamp(1, self.hash as i64) as usize;
@@ -136,6 +137,7 @@ impl Pbrain {
     /// Makes `stones` the board and starts the search, unless there is no move to make there.
     fn think(&mut self, stones: Stones, engine: &mut Engine) -> Result<Next> {
         self.choose_game(stones.width, stones.height, engine)?;
+        // The only FEN of theirs that can be refused is one in which Plyad has a row already.
         let is_set = engine.set_position(Some(&stones.fen()), "").is_ok();
         if !is_set || engine.position()?.outcome().is_some() {
             bail!("the game is over");
@@ -153,8 +155,9 @@ impl Pbrain {
             }
             value => value.score().to_string(),
         };
-        let time = format!(" time {}", report.elapsed.as_millis());
-        let (Report { depth, nodes, .. }, time) = (report, if self.batch { "" } else { &time });
+        let Report { depth, nodes, elapsed, .. } = report;
+        let time =
+            if self.batch { String::new() } else { format!(" time {}", elapsed.as_millis()) };
         format!("MESSAGE depth {depth} score {value} nodes {nodes}{time}")
     }
 }
@@ -170,6 +173,16 @@ impl Dialect for Pbrain {
             (_, Some((_, Verb::End))) => Ok(Next::Quit),
             (incoming, _) if line.text.is_empty() => {
                 self.incoming = incoming;
+                Ok(Next::Listen)
+            }
+            (incoming @ Some(_), Some((_, Verb::Info))) => {
+                self.execute(line, engine, out);
+                self.incoming = incoming;
+                Ok(Next::Listen)
+            }
+            (None, Some((text, Verb::Board))) => {
+                let stones = parse::command(Verb::Board, text).and_then(|_| self.stones());
+                self.incoming = Some(stones.map(|stones| stones.cleared()));
                 Ok(Next::Listen)
             }
             (Some(_), Some(_)) => {

@@ -13,7 +13,10 @@ pub struct Terms {
     pub turn_time: Option<Duration>,
     /// Zero means no limit.
     pub match_time: Option<Duration>,
+    /// As the manager has given it since the last move.
     pub time_left: Option<Duration>,
+    /// What is left of this game by Plyad's own count.
+    pub counted: Option<Duration>,
     pub nodes: Option<u64>,
     pub depth: Option<u32>,
 }
@@ -34,12 +37,15 @@ impl Terms {
 
     /// Takes the time of a move off the clock, for a manager that does not say what is left.
     pub fn charge(&mut self, time: Duration) {
-        self.time_left = self.time_left.or(self.match_time).map(|left| left.saturating_sub(time));
+        (self.counted, self.time_left) = (self.left().map(|it| it.saturating_sub(time)), None);
+    }
+
+    fn left(&self) -> Option<Duration> {
+        self.time_left.or(self.counted).or(self.match_time)
     }
 
     pub fn limits(&self) -> Limits {
-        let is_endless = self.match_time == Some(Duration::ZERO);
-        let time = self.time_left.or(self.match_time).filter(|_| !is_endless);
+        let time = self.left().filter(|_| self.match_time != Some(Duration::ZERO));
         Limits {
             movetime: self.turn_time,
             thrifty: self.turn_time.is_some(),
@@ -49,4 +55,15 @@ impl Terms {
             ..Limits::default()
         }
     }
+}
+
+#[test]
+fn the_managers_word_outlasts_a_new_game_and_the_own_count_does_not() {
+    let seconds = |count| Some(Duration::from_secs(count));
+    let mut terms = Terms { match_time: seconds(100), time_left: seconds(9), ..Terms::default() };
+    assert_eq!(terms.left(), seconds(9));
+    terms.charge(Duration::from_secs(2));
+    assert_eq!(terms.left(), seconds(7));
+    terms.counted = None;
+    assert_eq!(terms.left(), seconds(100));
 }

@@ -10,6 +10,9 @@ use crate::search::watch::Watcher;
 /// The most threats in a run.
 const LONGEST_RUN: usize = 12;
 
+/// The score of a win, if one is found. As ever, an outer `None` means that the budget ran out.
+type Win = Option<Score>;
+
 impl<W: Watcher> Searcher<'_, W> {
     /// The score of a win by threats if one is found, and else `estimate`.
     #[inline(always)]
@@ -30,7 +33,7 @@ impl<W: Watcher> Searcher<'_, W> {
         ply: usize,
         last: Move,
         room: usize,
-    ) -> Option<Option<Score>> {
+    ) -> Option<Win> {
         let (first, mut win) = (self.moves.len(), None);
         if room > 0 && ply + 2 < MAX_PLY {
             game.threats(last, |mv, rank| self.moves.push(Ranked::new(mv, rank)));
@@ -58,7 +61,7 @@ impl<W: Watcher> Searcher<'_, W> {
         ply: usize,
         threat: Move,
         room: usize,
-    ) -> Option<Option<Score>> {
+    ) -> Option<Win> {
         self.enter::<PV>(ply + 1)?;
         let (undo, first) = (game.make(threat), self.moves.len());
         let mut slowest = match game.probe() {
