@@ -12,7 +12,7 @@ PICTURES = {
     "minimax": "tictactoe --position 'oox/1x1/ox1 x' --depth 3",
     "alphabeta": "connect4:4x4 --depth 2",
     "montecarlo": "connect4 --position 44 --nodes 700 --option Playout=uniform",
-    "mcts": "connect4:4x4 --position 2233 --nodes 200 --boards 17 --option Playout=uniform",
+    "mcts": "tictactoe --position a1 --nodes 1000 --boards 16 --option Playout=uniform",
 }
 # A game, and the moves that lead to a position.
 POSITIONS = [

@@ -1,4 +1,4 @@
-"""Exact Connect Four values, checked against Pascal Pons' test sets and timed beside other solvers."""
+"""Exact Connect Four values, checked on Pascal Pons' test sets and timed beside other solvers."""
 
 import math
 import random
@@ -60,7 +60,9 @@ def time_plyad(binary: Path, cases: list[Case], threads: int = 1) -> float:
 
     lines = [moves or "startpos" for moves, _ in cases]
     lines = [f"startpos moves {line}" if len(line) == 1 else line for line in lines]
-    return timed([str(binary), "solve", "connect4", f"--option=Threads={threads}"], lines, are_right)
+    return timed(
+        [str(binary), "solve", "connect4", f"--option=Threads={threads}"], lines, are_right
+    )
 
 
 def time_peer(command: str, cases: list[Case]) -> float:
@@ -88,7 +90,7 @@ def fresh_cases() -> list[Case]:
 
 
 def run(binary: Path, data: Path, peers: list[tuple[str, str]]) -> None:
-    """A peer is a name, and a command that reads the columns played and ends each line with a score."""
+    """A peer is a name, and a command that reads the columns played and answers with a score."""
     time_plyad(binary, fresh_cases())
     print(f"\nPlyad agrees with BitBully on {FRESH_POSITIONS} random positions.")
     tasks: list[tuple[str, list[Case], int]] = []

@@ -5,11 +5,13 @@ mod info;
 mod pbrain;
 mod process;
 mod referee;
+mod setup;
 mod speaker;
 
 pub use gtp::GtpSpeaker;
 pub use info::{Info, Rating};
 pub use pbrain::PbrainSpeaker;
 pub use process::{Launch, Silence, exit_on_interrupt, interrupt};
-pub use referee::{Limit, Referee, Setup};
+pub use referee::{Limit, Referee};
+pub use setup::Setup;
 pub use speaker::{Choice, Speaker};

@@ -3,6 +3,7 @@
 mod analysis;
 mod board;
 mod call;
+mod commands;
 mod console;
 mod phrases;
 mod saved;

@@ -5,7 +5,7 @@ use super::board::{Board, Content, POINTS, PerPoint, Point};
 use crate::game::{Fate, Judgement, Move, Policy, Random};
 
 /// The playouts that decide which stones are dead.
-pub const JURY: i32 = 1000;
+pub const JURY: i32 = if cfg!(fuzzing) { 2 } else { 1000 };
 /// A region's wall must have this many stones for each stray one inside.
 const WALL_PER_STRAY: usize = 3;
 
