@@ -50,7 +50,7 @@ impl Rules for Nim {
             Some((heaps, "o")) => (heaps, Side::Second),
             _ => return Err("expected the heaps, and then x or o".into()),
         };
-        let sizes: Option<Vec<u8>> = heaps.split('/').map(|size| size.parse().ok()).collect();
+        let sizes: Option<Vec<u8>> = heaps.split('/').map(|size| size.parse::<u8>().ok()).collect();
         let heaps = sizes.and_then(|sizes| sizes.try_into().ok());
         Ok(Self { heaps: heaps.ok_or("expected three heaps of 0 to 255, as in 3/4/5")?, side })
     }

@@ -85,7 +85,12 @@ fn readings(text: &str) -> Result<Vec<Setup>> {
         ensure!(end == 1, "expected 'moves' after 'startpos', found {}", quote(words[1]));
         return Ok(vec![Setup { fen: None, moves }]);
     }
-    if first.len() > 1 && first.bytes().all(|byte| byte.is_ascii_digit()) {
+    // With a side to move, a number is the FEN of an empty row.
+    if first.len() > 1
+        && first.bytes().all(|byte| byte.is_ascii_digit())
+        && !is(1, "x")
+        && !is(1, "o")
+    {
         if let Some(extra) = words.get(1) {
             bail!("unexpected {} after the run of moves {}", quote(extra), quote(first));
         }

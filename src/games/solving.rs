@@ -1,4 +1,4 @@
-//! The solver's hints against plain search, at every position of some small games.
+//! The solver's hints against plain search, in seeded random games on small boards.
 
 use std::collections::HashMap;
 
@@ -89,6 +89,7 @@ fn connect_four() {
         check(Connect4::<u64>::new(width, height).unwrap(), plies, games);
     }
     check(Connect4::<u128>::new(9, 5).unwrap(), 11, 600);
+    check(Connect4::<u128>::new(8, 7).unwrap(), 11, 1500);
 }
 
 #[test]
@@ -100,6 +101,9 @@ fn row_games() {
         (5, 5, 4, 60),
         (7, 2, 3, 100),
         (7, 4, 4, 60),
+        (9, 1, 2, 10),
+        (1, 12, 3, 60),
+        (8, 8, 7, 20),
     ] {
         check(Mnk::new(width, height, k).unwrap(), if height == 3 { 12 } else { 10 }, games);
     }

@@ -68,12 +68,11 @@ impl Memory {
         {
             forest.touch();
         }
-        if matches!(algorithm, Algorithm::Auto | Algorithm::AlphaBeta)
-            && !self.is_warm
-            && let Ok((knowledge, proofs)) = self.tables(game)
-        {
-            knowledge.touch();
-            proofs.inspect(|proofs| proofs.touch());
+        if matches!(algorithm, Algorithm::Auto | Algorithm::AlphaBeta) && !self.is_warm {
+            if let Ok((Some(proofs), _)) = self.proofs(game) {
+                proofs.touch();
+            }
+            self.tables.iter().for_each(|(knowledge, _)| knowledge.touch());
             self.is_warm = true;
         }
     }

@@ -107,3 +107,33 @@ fn the_book_is_for_play_only() {
     });
     assert_eq!(left + right, 8);
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_keeps_the_rows_that_wait_behind_a_hard_one() {
+    use std::io::{BufRead, BufReader, Write};
+
+    let mut command = std::process::Command::new(crate::driver::BINARY);
+    command
+        .args(["solve", "connect4:9x7", "--option", "Threads=2"])
+        .env("RUST_LOG", "plyad::search=debug");
+    let pipe = std::process::Stdio::piped;
+    let mut child = command.stdin(pipe()).stdout(pipe()).stderr(pipe()).spawn().unwrap();
+    child.stdin.as_mut().unwrap().write_all(b"startpos\n445566\n121212\n").unwrap();
+    // The second easy search starts only once the first has been handed in.
+    let mut log = BufReader::new(child.stderr.take().unwrap()).lines();
+    log.by_ref().filter(|line| line.as_ref().unwrap().contains("searched")).nth(1);
+    std::thread::spawn(move || log.count());
+    std::process::Command::new("sh")
+        .args(["-c", &format!("kill -INT {}", child.id())])
+        .status()
+        .unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert!(output.stdout.starts_with(b"445566\twin\t1\t"), "{output:?}");
+}
+
+#[test]
+fn a_number_with_a_side_to_move_is_a_fen() {
+    assert!(run(&["solve", "mnk:12x1x3"], "12 x").out.starts_with("12 x\tdraw"));
+}

@@ -6,6 +6,7 @@ mod rows;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::mpsc::sync_channel;
 use std::time::{Duration, Instant};
 
@@ -14,8 +15,8 @@ use clap::Args;
 
 use super::{Options, positions, wrong_call};
 use crate::engine::{Engine, Registry, Task};
-use crate::search::{Goal, Limits, Memory, Signals};
-use pool::Pool;
+use crate::search::{Goal, Limits, Memory, Settings, Signals};
+use pool::{Order, Pool};
 use rows::Rows;
 
 /// The most lines that are read ahead of the one that is printed next.
@@ -72,38 +73,73 @@ impl Call {
 
 pub fn run(call: &Call, games: &Registry) -> Result<ExitCode> {
     let mut engine = call.options.engine(games, Some(&call.game), None)?;
-    let threads = engine.task(call.limits(), "").map_err(wrong_call)?.settings.threads;
+    let settings = engine.task(call.limits(), "").map_err(wrong_call)?.settings;
     let (mut memories, mut rows) =
-        (Memory::for_solvers(engine.hash(), threads), Rows::new(engine.style())?);
-    if let [memory] = memories.as_mut_slice() {
-        call.read(&mut engine, |number, line| match line {
-            Ok((text, task)) => rows.add(number, &text, &task, || {
-                task.run_in(memory, &Signals::default(), Instant::now(), None)
-            }),
-            Err(error) => {
-                rows.refuse(number, &error);
-                Ok(())
-            }
-        })?;
-        return Ok(rows.status());
+        (Memory::for_solvers(engine.hash(), settings.threads), Rows::new(engine.style())?);
+    if call.movetime.is_some() {
+        engine.position()?.warm_up(&mut memories[0], Settings { threads: 1, ..settings });
     }
-
-    // The reader is not waited for if printing fails, since its input may never end.
-    let (pool, (sender, orders), call) =
-        (Pool::start(memories)?, sync_channel(READ_AHEAD), call.clone());
-    let reader = std::thread::Builder::new().spawn(move || {
-        call.read(&mut engine, |number, line| {
-            let order = line.map(|(text, task)| (text, pool.order(task)));
-            sender.send((number, order)).map_err(|_| anyhow!("nobody is listening"))
-        })
+    let [memory] = memories.as_mut_slice() else {
+        return run_together(call.clone(), engine, Pool::start(memories)?, rows);
+    };
+    call.read(&mut engine, |number, line| match line {
+        Ok((text, task)) => rows.add(number, &text, &task, || {
+            Some(task.run_in(memory, &Signals::default(), Instant::now(), None))
+        }),
+        Err(error) => {
+            rows.refuse(number, &error);
+            Ok(())
+        }
     })?;
-    for (number, order) in orders {
-        match order {
-            Ok((text, order)) => rows.add(number, &text, &order.task, || {
-                order.answer.wait().as_ref().cloned().map_err(|error| anyhow!("{error:#}"))
-            })?,
-            Err(error) => rows.refuse(number, &error),
+    Ok(rows.status())
+}
+
+/// What the printing thread is told, in the order of the input.
+enum Event {
+    Line(u64, Result<(String, Arc<Order>)>),
+    End(Result<()>),
+    Interrupt,
+}
+
+/// The reader is not waited for, since its input may never end.
+fn run_together(
+    call: Call,
+    mut engine: Engine,
+    pool: Arc<Pool>,
+    mut rows: Rows,
+) -> Result<ExitCode> {
+    let (sender, events) = sync_channel(READ_AHEAD);
+    let (halted, from_handler) = (pool.clone(), sender.clone());
+    // Rows that are finished may be waiting behind one that is not, and are still to be printed.
+    ctrlc::set_handler(move || {
+        halted.halt();
+        // Whoever reads the rows may have stopped reading.
+        std::thread::spawn(|| {
+            std::thread::sleep(Duration::from_secs(2));
+            std::process::exit(130)
+        });
+        let _ = from_handler.send(Event::Interrupt);
+    })?;
+    std::thread::Builder::new().spawn(move || {
+        let result = call.read(&mut engine, |number, line| {
+            let order = line.map(|(text, task)| (text, pool.order(task)));
+            sender.send(Event::Line(number, order)).map_err(|_| anyhow!("nobody is listening"))
+        });
+        let _ = sender.send(Event::End(result));
+    })?;
+    let mut is_whole = true;
+    loop {
+        match events.recv().expect("the handler holds a sender") {
+            Event::Line(number, Ok((text, order))) => {
+                rows.add(number, &text, &order.task, || {
+                    let answer = order.answer.wait().as_ref();
+                    is_whole &= answer.is_some();
+                    Some(answer?.as_ref().cloned().map_err(|error| anyhow!("{error:#}")))
+                })?
+            }
+            Event::Line(number, Err(error)) => rows.refuse(number, &error),
+            Event::End(result) if is_whole => return result.map(|()| rows.status()),
+            Event::End(_) | Event::Interrupt => return Ok(ExitCode::from(130)),
         }
     }
-    reader.join().expect("reading does not panic").map(|()| rows.status())
 }

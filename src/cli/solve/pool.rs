@@ -13,7 +13,8 @@ use crate::search::{Answer, Memory, Signals, thread_builder};
 /// A position, and in time its answer.
 pub struct Order {
     pub task: Task,
-    pub answer: OnceLock<Result<Answer>>,
+    /// `None` if the pool was halted first.
+    pub answer: OnceLock<Option<Result<Answer>>>,
 }
 
 #[derive(Default)]
@@ -30,6 +31,7 @@ struct State {
 pub struct Pool {
     state: Mutex<State>,
     changed: Condvar,
+    halt: Signals,
 }
 
 impl Pool {
@@ -51,6 +53,12 @@ impl Pool {
         let order = Arc::new(Order { task, answer: OnceLock::new() });
         self.change(|state| state.waiting.push_back(order.clone()));
         order
+    }
+
+    /// Ends every search at once, from now on.
+    pub fn halt(&self) {
+        self.halt.cancel();
+        self.change(|state| state.running.clear());
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
@@ -77,13 +85,13 @@ impl Pool {
             None => (state.running[0].clone(), Some(state.recall.clone())),
         };
         drop(state);
-        let answer =
-            order.task.run_in(memory, &recall.clone().unwrap_or_default(), Instant::now(), None);
+        let signals = recall.as_deref().unwrap_or(&self.halt);
+        let answer = order.task.run_in(memory, signals, Instant::now(), None);
         if recall.as_ref().is_none_or(|recall| !recall.is_stopped()) {
             self.change(|state| state.running.retain(|other| !Arc::ptr_eq(other, &order)));
         }
         if recall.is_none() {
-            order.answer.get_or_init(|| answer);
+            order.answer.get_or_init(|| (!self.halt.is_stopped()).then_some(answer));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A line on the terminal that tells how far `plyad solve` has got.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -20,7 +20,7 @@ struct State {
 
 pub struct Progress {
     state: Arc<Mutex<State>>,
-    /// Whether the rows go to a terminal too, so that the line must make way for each.
+    /// Whether the rows may reach the terminal too, so that the line must make way for each.
     makes_way: bool,
 }
 
@@ -46,7 +46,10 @@ impl Progress {
                 }
             }
         })?;
-        Ok(Self { state, makes_way: io::stdout().is_terminal() })
+        Ok(Self {
+            state,
+            makes_way: !std::fs::metadata("/dev/stdout").is_ok_and(|it| it.is_file()),
+        })
     }
 
     pub fn begin(&self, line: u64) {

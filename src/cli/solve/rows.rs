@@ -23,21 +23,24 @@ impl Rows {
         Ok(Self { style, bar, has_refused: false })
     }
 
-    /// Prints the row for the position on line `number`, once `answer` has it.
+    /// Prints the row for the position on line `number`, once `answer` has it. `None` gives no row.
     pub fn add(
         &mut self,
         number: u64,
         text: &str,
         task: &Task,
-        answer: impl FnOnce() -> Result<Answer>,
+        answer: impl FnOnce() -> Option<Result<Answer>>,
     ) -> Result<()> {
         self.bar.iter().for_each(|bar| bar.begin(number));
-        let columns = answer().and_then(|answer| self.columns(task, &answer));
+        let columns = answer().map(|answer| self.columns(task, &answer?));
         self.bar.iter().for_each(|bar| bar.end());
         match columns {
             // One write, so that an interrupt leaves no half of a row.
-            Ok(columns) => io::stdout().write_all(format!("{text}\t{columns}\n").as_bytes())?,
-            Err(error) => self.refuse(number, &error),
+            Some(Ok(columns)) => {
+                io::stdout().write_all(format!("{text}\t{columns}\n").as_bytes())?
+            }
+            Some(Err(error)) => self.refuse(number, &error),
+            None => {}
         }
         Ok(())
     }

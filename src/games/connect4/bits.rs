@@ -55,6 +55,12 @@ pub trait Bits:
         Self::from(1) << index
     }
 
+    /// The column with this number, from zero.
+    #[inline(always)]
+    fn column(x: u32) -> Self {
+        Self::from(0xff) << (8 * x)
+    }
+
     /// All cells but the lowest. There must be one.
     #[inline(always)]
     fn without_first(self) -> Self {

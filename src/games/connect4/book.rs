@@ -21,7 +21,7 @@ static BOOK: LazyLock<HashMap<u128, (u32, u32)>> = LazyLock::new(|| {
         }
         entry
     };
-    include_str!("book.txt").lines().filter_map(read).collect()
+    include_str!("book.txt").lines().map(|line| read(line).expect("the tool wrote it")).collect()
 });
 
 /// The book's move here or in the mirror image, and the plies that it takes to win.
@@ -31,5 +31,5 @@ pub fn look_up<B: Bits>(game: &Connect4<B>) -> Option<(Move, u32)> {
     }
     let mirrored = || BOOK.get(&game.code().mirrored(7).into()).map(|&(x, plies)| (6 - x, plies));
     let (column, plies) = BOOK.get(&game.code().into()).copied().or_else(mirrored)?;
-    Some((Move((game.playable() & B::from(0xff) << (8 * column)).first() as u16), plies))
+    Some((Move((game.playable() & B::column(column)).first() as u16), plies))
 }

@@ -20,7 +20,7 @@ impl<B: Bits> Connect4<B> {
         // With an odd number of cells, a threat on a lower cell restores the count: its column ends
         // there, and is paired off from there. Without one, the opponent would run out of answers.
         let threats = self.their_wins & later & !self.upper;
-        threats.any().then(|| later & (self.upper ^ B::from(0xff) << (threats.first() & !7)))
+        threats.any().then(|| later & (self.upper ^ B::column(threats.first() / 8)))
     }
 
     /// The best result for the mover, if following up keeps it from winning.
@@ -42,6 +42,7 @@ impl<B: Bits> Connect4<B> {
         if ends > 0 {
             return Some(Proof::Loss(reach.count() + 2 - 2 * ends));
         }
+        // If the row's highest cell is filled already, the game ends sooner still, so the bound holds.
         let highest_cells =
             theirs.fours(7) | theirs.fours(8) | theirs.fours(9) << 3 | theirs.fours(1) << 3;
         Some(match highest_cells.lowest_row() {

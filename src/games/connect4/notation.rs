@@ -25,7 +25,7 @@ impl<B: Bits> Connect4<B> {
     fn drop_in(&self, column: u8) -> Result<Move> {
         let width = self.size.width;
         ensure!(column < width, "the columns run from 1 to {width}");
-        let cell = self.playable() & (B::from(0xff) << u32::from(8 * column));
+        let cell = self.playable() & B::column(column.into());
         ensure!(cell.any(), "column {} is full", column + 1);
         Ok(Move(cell.first() as u16))
     }

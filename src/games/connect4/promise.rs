@@ -7,8 +7,17 @@ use crate::game::Move;
 /// With no more empty cells than this, a look at the rows costs more time than it saves.
 const FEW_CELLS: u32 = 22;
 
+/// Indices of weights. Each of the first three is for an even number of empty cells, and the one
+/// after it for an odd. A cell is *due* to the side that gets it if the board fills up in turn.
+const DUE_THREAT: usize = 0;
+const OTHER_THREAT: usize = 2;
+const DUE_CELL: usize = 4;
+const FROM_SIDE: usize = 6;
+const SAFE_REPLY: usize = 7;
+const HALF_FULL_ROW: usize = 8;
+const OPPONENTS_ROW: usize = 9;
+
 impl<B: Bits> Connect4<B> {
-    /// The first three weights come in pairs: for an even number of empty cells, and for an odd.
     #[inline(always)]
     pub(super) fn rate(&self, last: Move) -> i32 {
         let weights = self.order_weights();
@@ -17,11 +26,11 @@ impl<B: Bits> Connect4<B> {
         let (parity, due) = (empty.count() as usize % 2, !self.due_cells());
         // A threat just above one of the opponent's never comes into play.
         let threats = self.their_wins & empty & !((self.own_wins & empty) << 1);
-        let rating = worth(parity, (threats & due).count())
-            + worth(2 + parity, (threats & !due).count())
-            + worth(4 + parity, (B::cell(last.0.into()) & due).count())
-            + worth(6, column.min(u32::from(self.size.width) - 1 - column))
-            + worth(7, self.safe().count());
+        let rating = worth(DUE_THREAT + parity, (threats & due).count())
+            + worth(OTHER_THREAT + parity, (threats & !due).count())
+            + worth(DUE_CELL + parity, (B::cell(last.0.into()) & due).count())
+            + worth(FROM_SIDE, column.min(u32::from(self.size.width) - 1 - column))
+            + worth(SAFE_REPLY, self.safe().count());
         if empty.count() <= FEW_CELLS {
             return rating;
         }
@@ -32,7 +41,7 @@ impl<B: Bits> Connect4<B> {
             half_full += ((stones | empty).fours(step) & has_two).count();
             open_to_mover += (self.own | empty).fours(step).count();
         }
-        rating + worth(8, half_full) + worth(9, open_to_mover)
+        rating + worth(HALF_FULL_ROW, half_full) + worth(OPPONENTS_ROW, open_to_mover)
     }
 
     /// The weights that the solver orders its moves by.

@@ -10,7 +10,8 @@ use crate::games::grid::{Cell, quiet_bounds};
 const KEYED_CELLS: usize = 70;
 /// With more stones than this, a position's mirror images are seldom met.
 const SYMMETRIC_STONES: u32 = 7;
-/// The moves that a side that can only block may choose from.
+/// The moves that a side that can only block may choose from. That favours the other side further,
+/// so a win in the relaxed game proves nothing, and its keys keep it apart.
 const BLOCKS: usize = 3;
 
 impl Mnk {

@@ -133,20 +133,26 @@ fn try_relaxed<G: Searchable>(
     lines: &mut [Line],
     bounds: &mut Bounds,
 ) -> Option<()> {
-    for (side, beta) in [(game.side_to_move(), 1), (!game.side_to_move(), 0)] {
-        let mut relaxed = game.clone();
-        if bounds.low < beta && bounds.high >= beta && relaxed.relax(side) {
-            let moves = lines.iter().map(|line| line.moves[0]);
-            match (first_to_reach(prover, &mut relaxed, 0, moves, beta)?.0, beta) {
-                (Some(index), 0) => {
-                    bounds.low = 0;
-                    lines[..=index].rotate_right(1);
-                }
-                (None, 1) => bounds.high = 0,
-                // The real game is then likely to be won too, which makes the other test needless.
-                _ => break,
-            }
+    let mover = game.side_to_move();
+    // The first move that reaches `beta` with the rules in favour of `side`, if they can be.
+    let mut reach = |side, beta, lines: &[Line]| {
+        let (mut relaxed, moves) = (game.clone(), lines.iter().map(|line| line.moves[0]));
+        relaxed.relax(side).then(|| first_to_reach(prover, &mut relaxed, 0, moves, beta))
+    };
+    if bounds.low <= 0 && bounds.high > 0 {
+        match reach(mover, 1, lines) {
+            Some(found) if found?.0.is_none() => bounds.high = 0,
+            // The real game is then likely to be won too, which makes the other test needless.
+            _ => return Some(()),
         }
+    }
+    if bounds.low < 0
+        && bounds.high >= 0
+        && let Some(found) = reach(!mover, 0, lines)
+        && let Some(holding) = found?.0
+    {
+        bounds.low = 0;
+        lines[..=holding].rotate_right(1);
     }
     Some(())
 }

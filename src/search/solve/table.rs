@@ -66,6 +66,7 @@ fn work_of(word: u64) -> u64 {
 #[inline(always)]
 fn pack(score: Score, ply: usize) -> u64 {
     let nearness = 127 - (WIN - score.abs() - ply as Score);
+    debug_assert!(score == 0 || nearness > 0, "see `Exact::key` for the longest game");
     (128 + if score.abs() > MAX_ESTIMATE { score.signum() * nearness } else { 0 }) as u64 & 255
 }
 
@@ -82,7 +83,7 @@ pub struct ProofTable {
 
 impl ProofTable {
     pub fn new(bytes: usize) -> std::io::Result<Self> {
-        debug_assert!(bytes >= 32 << (NARROW_KEY_BITS - TAG_BITS), "the tags would be too short");
+        assert!(bytes >= 32 << (NARROW_KEY_BITS - TAG_BITS), "the tags would be too short");
         Ok(Self { buckets: Pages::new(bytes)?, noticeboard: Noticeboard::new() })
     }
 
