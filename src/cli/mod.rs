@@ -131,10 +131,9 @@ impl Options {
     }
 }
 
-/// Piskvork runs only programs with such a name, and passes no arguments.
-fn is_named_pbrain() -> bool {
-    let program = std::path::PathBuf::from(std::env::args_os().next().unwrap_or_default());
-    program.file_name().is_some_and(|name| name.to_string_lossy().starts_with("pbrain-"))
+fn program_name() -> String {
+    let path = std::path::PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    path.file_stem().map_or("plyad".into(), |name| name.to_string_lossy().into())
 }
 
 fn run(call: Call, games: &Registry) -> Result<ExitCode> {
@@ -147,7 +146,7 @@ fn run(call: Call, games: &Registry) -> Result<ExitCode> {
         Some(Command::Completions { shell }) => {
             // The generator panics if it cannot write.
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Call::command(), "plyad", &mut script);
+            clap_complete::generate(shell, &mut Call::command(), program_name(), &mut script);
             io::stdout().write_all(&script)?;
         }
         #[cfg(feature = "tune")]
@@ -155,7 +154,9 @@ fn run(call: Call, games: &Registry) -> Result<ExitCode> {
         None => {
             let EngineCall { game, algorithm, options, batch, protocol } = call.engine;
             let engine = options.engine(games, game.as_deref(), algorithm.as_deref())?;
-            let protocol = protocol.or(is_named_pbrain().then_some(Protocol::Pbrain));
+            // Piskvork looks for such a name, and passes no arguments.
+            let protocol =
+                protocol.or(program_name().starts_with("pbrain-").then_some(Protocol::Pbrain));
             protocol::serve(engine, Mode { protocol, batch })?;
         }
     }
@@ -186,7 +187,8 @@ impl Program {
     }
 
     /// Adds a game that begins at `start`. Its `name` is one word, which then serves wherever a game
-    /// is named: `--game NAME`, `play NAME`, the option `Game` and so on.
+    /// is named: `--game NAME`, `play NAME`, the option `Game` and so on. It hides a built-in game
+    /// of that name.
     pub fn game(mut self, name: &str, start: impl Rules) -> Self {
         self.games.add(name, start);
         self

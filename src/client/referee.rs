@@ -27,11 +27,6 @@ pub struct LegalMove {
     pub cell: Option<usize>,
 }
 
-/// A name without the marks that people add or leave out at will.
-fn bare(name: &str) -> String {
-    name.replace(['x', '+', '#', '=', '!', '?', '-'], "").replace('0', "O")
-}
-
 /// An engine, and the game that it is keeping.
 pub struct Referee {
     engine: Speaker,
@@ -105,21 +100,6 @@ impl Referee {
             let reason = error.rsplit_once(" at ply ").and_then(|(_, rest)| rest.split_once(": "));
             reason.map_or(error.as_str(), |(_, reason)| reason).into()
         }))
-    }
-
-    /// The same for a move that may be written as in a game's record, such as chess's `Nf3`.
-    pub fn play_typed(&mut self, text: &str) -> Result<Ruling> {
-        let Err(reason) = self.play(text)? else { return Ok(Ok(())) };
-        let mut moves = self.legal_moves()?;
-        moves.retain(|it| it.name != it.mv && bare(&it.name).eq_ignore_ascii_case(&bare(text)));
-        // `bxc3` may be a pawn's move and `Bxc3` a bishop's.
-        if moves.len() > 1 {
-            moves.retain(|it| bare(&it.name) == bare(text));
-        }
-        match moves.as_slice() {
-            [only] => self.play(&only.mv),
-            _ => Ok(Err(reason)),
-        }
     }
 
     /// Has the engine think, and returns its move.

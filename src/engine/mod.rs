@@ -1,5 +1,6 @@
 //! The engine's state: a game, a position, options and memory. It speaks no protocol.
 
+mod library;
 mod options;
 mod position;
 mod registry;
@@ -11,6 +12,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+pub use library::best_move;
 pub use options::{Declaration, Kind, MOST_THREADS, algorithm_names, read_komi};
 pub use position::Position;
 pub use registry::Registry;

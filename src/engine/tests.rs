@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::*;
-use crate::game::Outcome;
+use crate::game::{Outcome, scramble};
 use crate::games::Rules;
 use crate::search::Signals;
 
@@ -11,6 +11,8 @@ use crate::search::Signals;
 #[derive(Clone, Hash)]
 struct Broken {
     plies: u32,
+    /// Tells the positions apart, so that no search comes to an end.
+    path: u64,
     spared: Option<std::thread::ThreadId>,
 }
 
@@ -27,8 +29,8 @@ impl Rules for Broken {
         (0..5).for_each(visit);
     }
 
-    fn play(&mut self, _: u16) {
-        self.plies += 1;
+    fn play(&mut self, mv: u16) {
+        (self.plies, self.path) = (self.plies + 1, scramble(self.path ^ u64::from(mv)));
         assert!(self.plies < 3 || self.spared == Some(std::thread::current().id()), "as planned");
     }
 
@@ -39,10 +41,6 @@ impl Rules for Broken {
     fn fen(&self) -> String {
         self.plies.to_string()
     }
-
-    fn read_fen(&self, _: &str) -> Result<Self, String> {
-        Err("it has none".into())
-    }
 }
 
 #[test]
@@ -50,7 +48,7 @@ fn a_panic_in_any_search_thread_ends_in_an_error_and_a_legal_move() {
     for algorithm in algorithm_names() {
         for spared in [None, Some(std::thread::current().id()).filter(|_| algorithm != "minimax")] {
             let mut games = Registry::default();
-            games.add("broken", Broken { plies: 0, spared });
+            games.add("broken", Broken { plies: 0, path: 0, spared });
             let mut engine = Engine::new(&games);
             for (name, value) in
                 [("Game", "broken"), ("Algorithm", algorithm), ("Threads", "3"), ("Hash", "1")]

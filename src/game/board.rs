@@ -27,9 +27,9 @@ impl Board {
         (self.height() - 1 - usize::from(y)) * self.columns.len() + usize::from(x)
     }
 
-    /// Each row from the top, with its number.
-    pub fn rows(&self) -> impl Iterator<Item = (usize, &[char])> {
-        (1..=self.height()).rev().zip(self.cells.chunks(self.columns.len()))
+    /// Whether it holds pieces with letters of their own, and not plain stones.
+    pub fn has_pieces(&self) -> bool {
+        self.cells.iter().any(|&symbol| !matches!(symbol, 'x' | 'o' | Self::EMPTY))
     }
 
     /// Whether what is on a cell is the first player's, as `x` and the capitals are.
@@ -40,7 +40,8 @@ impl Board {
     /// The board as lines of text, with its labels.
     pub fn diagram(&self) -> Vec<String> {
         let spaced = |row: &[char]| row.iter().flat_map(|&it| [' ', it]).collect::<String>();
-        let rows = self.rows().map(|(number, row)| format!("{number:>2}{}", spaced(row)));
+        let rows = (1..=self.height()).rev().zip(self.cells.chunks(self.columns.len()));
+        let rows = rows.map(|(number, row)| format!("{number:>2}{}", spaced(row)));
         rows.chain([format!("  {}", spaced(&self.columns))]).collect()
     }
 }

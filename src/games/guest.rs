@@ -13,7 +13,7 @@ use crate::game::{Style, scramble};
 /// It is cloned at each move, so keep it small. `Hash` must cover all that the rest of the game
 /// depends on. A move is any number below `u16::MAX`, and a pass is a move.
 pub trait Rules: Clone + Hash + Send + Sync + 'static {
-    /// Whose turn it is. It must change with each move.
+    /// Whose turn it is. It must change with each move, so after an extra turn the other side passes.
     fn side_to_move(&self) -> Side;
 
     /// How the game ended, or `None` while it goes on. Random moves must end it sooner or later.
@@ -33,7 +33,12 @@ pub trait Rules: Clone + Hash + Send + Sync + 'static {
     fn fen(&self) -> String;
 
     /// The position that [`fen`](Self::fen) wrote as `text`, or a message that says what is wrong.
-    fn read_fen(&self, text: &str) -> Result<Self, String>;
+    /// `self` is the game's start, for whatever a FEN leaves out. Without this, users can give
+    /// positions only as moves from the start.
+    fn read_fen(&self, text: &str) -> Result<Self, String> {
+        let _ = text;
+        Err("this game reads no FEN".into())
+    }
 
     /// A picture of the position, with a string for each line.
     fn diagram(&self) -> Vec<String> {
@@ -53,7 +58,8 @@ pub trait Rules: Clone + Hash + Send + Sync + 'static {
     }
 
     /// A number that two positions share only if they have the same value for the side to move.
-    /// With it, and at most 120 plies left, the solver never solves a position twice.
+    /// Where [`plies_left`](Self::plies_left) says that the end is near enough, the solver then
+    /// remembers what it has solved.
     fn key(&self) -> Option<u64> {
         None
     }
@@ -87,7 +93,10 @@ impl<R: Rules> Game for Guest<R> {
     }
 
     fn legal_moves(&self, mut visit: impl FnMut(Move)) {
-        self.0.moves(|mv| visit(Move(mv)));
+        self.0.moves(|mv| {
+            assert_ne!(mv, u16::MAX, "a move must be below u16::MAX");
+            visit(Move(mv));
+        });
     }
 
     fn make(&mut self, mv: Move) -> R {
@@ -97,7 +106,10 @@ impl<R: Rules> Game for Guest<R> {
     }
 
     fn advance(&mut self, mv: Move) {
+        let (side, left) = (self.side_to_move(), self.plies_left());
         self.0.play(mv.0);
+        assert_ne!(self.side_to_move(), side, "the side to move must change with each move");
+        debug_assert!(left.is_none() || self.plies_left() < left, "`plies_left` must fall");
     }
 
     fn unmake(&mut self, _: Move, before: R) {

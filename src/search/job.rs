@@ -11,6 +11,7 @@ use crate::game::{Game, Move, Playout, Policy, Proof, Random, Searchable, Value,
 
 /// A way to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Algorithm {
     /// The strongest for the game.
     Auto,

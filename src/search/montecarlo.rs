@@ -64,10 +64,14 @@ fn report(totals: &[(Move, Record)], sketch_size: Option<usize>) -> Report {
         let finding = Finding::Games { visits: games, half_points, bounds: Bounds::UNKNOWN };
         Sketch::new(mv, finding, Vec::new())
     };
-    let sketch = |size| Sketch::of_games(totals.iter().map(branch).collect()).trimmed(size, &[]);
+    let visits: Vec<u64> = totals.iter().map(|(_, record)| record.games).collect();
+    let sketch = |size| {
+        Sketch::of_games(visits.iter().sum(), totals.iter().map(branch).collect())
+            .trimmed(size, &[])
+    };
     Report {
-        visits: totals.iter().map(|(_, record)| record.games).collect(),
         sketch: sketch_size.map(sketch),
+        visits,
         ..Report::new(1, 1, totals.iter().map(line).collect())
     }
 }

@@ -17,8 +17,8 @@ const PRUNED_BRANCHES: usize = 2;
 pub enum Finding {
     /// A score for the side to move, and for alpha-beta the window that it was sought in.
     Value(Score, Option<(Score, Score)>),
-    /// It was never looked at.
-    Pruned,
+    /// It was never looked at: because a sibling reached beta, or else by some shortcut.
+    Untried { is_pruned: bool },
     /// The results of the simulations through it, and what is proven, for the side that moved there.
     Games { visits: u64, half_points: u64, bounds: Bounds },
 }
@@ -41,13 +41,8 @@ impl Sketch {
     }
 
     /// The root of a search by simulations.
-    pub(super) fn of_games(branches: Vec<Self>) -> Self {
-        let visits = branches.iter().map(|branch| match branch.finding {
-            Finding::Games { visits, .. } => visits,
-            _ => 0,
-        });
-        let finding =
-            Finding::Games { visits: visits.sum(), half_points: 0, bounds: Bounds::UNKNOWN };
+    pub(super) fn of_games(visits: u64, branches: Vec<Self>) -> Self {
+        let finding = Finding::Games { visits, half_points: 0, bounds: Bounds::UNKNOWN };
         Self::new(Move::NONE, finding, branches)
     }
 
@@ -69,7 +64,7 @@ impl Sketch {
                 Finding::Value(score, _) => -i64::from(score),
                 // These come sorted.
                 Finding::Games { .. } => 0,
-                Finding::Pruned => i64::MIN,
+                Finding::Untried { .. } => i64::MIN,
             };
             Reverse((Some(self.branches[index].mv) == chosen, merit))
         });
@@ -120,8 +115,9 @@ impl Sketch {
         if order.len() <= ALL_BRANCHES {
             return order;
         }
-        let (pruned, searched): (Vec<_>, Vec<_>) =
-            order.into_iter().partition(|&index| self.branches[index].finding == Finding::Pruned);
+        let (pruned, searched): (Vec<_>, Vec<_>) = order
+            .into_iter()
+            .partition(|&index| matches!(self.branches[index].finding, Finding::Untried { .. }));
         let pruned = pruned.into_iter().take(PRUNED_BRANCHES);
         searched.into_iter().take(BEST_BRANCHES).chain(pruned).collect()
     }

@@ -63,12 +63,17 @@ impl Watcher for Sketcher {
         if let Finding::Value(value, _) = &mut node.finding {
             *value = score;
         }
+        if let Some((_, outer)) = self.path.last_mut().filter(|(above, _)| *above == ply) {
+            // One search of this node has called another, and will return its result.
+            outer.branches = node.branches;
+            return;
+        }
+        add_untried(&mut node, game);
         match self.path.last_mut() {
-            Some((same, outer)) if *same == ply => outer.branches = node.branches,
+            None => self.finished = Some(node),
+            // A pass is no move of the game.
             Some(_) if node.mv == Move::NONE => {}
-            parent => {
-                add_pruned(&mut node, game);
-                let Some((_, parent)) = parent else { return self.finished = Some(node) };
+            Some((_, parent)) => {
                 let node = node.trimmed(self.most, &[]);
                 match parent.branches.iter_mut().find(|earlier| earlier.mv == node.mv) {
                     Some(earlier) => *earlier = node,
@@ -84,12 +89,13 @@ impl Watcher for Sketcher {
 }
 
 /// Adds the moves that were not tried, where some were.
-fn add_pruned(node: &mut Sketch, game: &impl Game) {
+fn add_untried(node: &mut Sketch, game: &impl Game) {
     let tried = node.branches.len();
+    let is_pruned = matches!(node.finding, Finding::Value(score, Some((_, beta))) if score >= beta);
     if tried > 0 {
         game.legal_moves(|mv| {
             if node.branches[..tried].iter().all(|branch| branch.mv != mv) {
-                node.branches.push(Sketch::new(mv, Finding::Pruned, Vec::new()));
+                node.branches.push(Sketch::new(mv, Finding::Untried { is_pruned }, Vec::new()));
             }
         });
     }

@@ -211,3 +211,22 @@ fn an_endless_mcts_stops_growing() {
     let when_full = pages_after("go infinite", "info depth 15");
     assert!(pages_after("isready", "info depth 16") < when_full + 100);
 }
+
+#[test]
+fn san_is_read_as_people_type_it() {
+    let mut engine = Plyad::engine("chess", "auto");
+    for (typed, reply) in [
+        ("bxc4", "response b3c4"),
+        ("o-o", "response e1g1"),
+        ("nbd2+", "response b1d2"),
+        ("a8=N", "response a7a8n"),
+        ("Bc4", "expected a move"),
+        ("Nd2", "it could mean Nbd2 or Nfd2"),
+        ("a8", "it could mean a8=N or"),
+    ] {
+        let command = format!(
+            "position fen 8/P5k1/8/8/2p5/1P3N2/8/1N2K2R w K moves {typed}\nquery played\nisready"
+        );
+        assert!(engine.ask(&command, "readyok")[0].contains(reply), "{typed}");
+    }
+}

@@ -1,6 +1,9 @@
 //! A game from outside the crate: `examples/nim.rs`, against Bouton's theorem.
 
 use std::path::Path;
+use std::time::Duration;
+
+use plyad::{Algorithm, Outcome, Rules, Side, best_move};
 
 use crate::driver::{ALGORITHMS, BINARY, run_program, scratch};
 
@@ -42,4 +45,42 @@ fn it_can_be_played_and_drawn() {
     let file = scratch("nim.svg");
     nim(&["tree", "nim", "--output", &file], "");
     assert!(std::fs::read_to_string(file).unwrap().contains(">c |||||<"));
+}
+
+/// The players take one or two from a pile by turns, and whoever takes the last wins.
+#[derive(Clone, Hash)]
+struct Pile(u16, Side);
+
+impl Rules for Pile {
+    fn side_to_move(&self) -> Side {
+        self.1
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        (self.0 == 0).then_some(Outcome::Win(!self.1))
+    }
+
+    fn moves(&self, visit: impl FnMut(u16)) {
+        (1..=self.0.min(2)).for_each(visit);
+    }
+
+    fn play(&mut self, mv: u16) {
+        *self = Self(self.0 - mv, !self.1);
+    }
+
+    fn move_name(&self, mv: u16) -> String {
+        mv.to_string()
+    }
+
+    fn fen(&self) -> String {
+        self.0.to_string()
+    }
+}
+
+#[test]
+fn best_move_leaves_a_multiple_of_three() {
+    for algorithm in [Algorithm::Auto, Algorithm::Minimax, Algorithm::AlphaBeta, Algorithm::Mcts] {
+        let choice = |size| best_move(&Pile(size, Side::First), algorithm, Duration::from_secs(60));
+        assert_eq!([0, 10, 11].map(choice), [None, Some(1), Some(2)], "{algorithm:?}");
+    }
 }

@@ -69,9 +69,12 @@ fn colour_and_language_follow_the_environment() {
         !out(&[]).contains('\x1b')
             && !out(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]).contains('\x1b')
     );
-    assert_eq!(out(&[("LANG", "ko_KR.UTF-8")]).contains("당신의 차례"), cfg!(target_os = "linux"));
+    assert_eq!(
+        out(&[("LANG", "ko_KR.UTF-8")]).contains("둘 차례입니다"),
+        cfg!(target_os = "linux")
+    );
     let korean = play("--lang ko", "help\nhint\nanalyse\nundo\nlevel\nsave\nz9\n\nresign\n");
-    assert!(korean.ends_with("졌습니다.\n") && !korean.contains(" the "), "{korean}");
+    assert!(korean.ends_with("졌습니다.\n") && !korean.contains("move."), "{korean}");
 }
 
 #[test]
@@ -109,6 +112,19 @@ fn chess_takes_san() {
             ["play", "chess", "--two-players", "--position", "6k1/8/8/8/8/2n5/1P1B4/4K2R w K"];
         assert!(boards(&run(&args, typed).out)[1].contains(row), "{typed}");
     }
+}
+
+#[test]
+fn black_sees_the_board_from_its_own_side() {
+    let out = play("chess --first engine --nodes 100", "");
+    assert!(out.contains("\n 8 r n b k q b n r\n   h g f e d c b a\n"), "{out}");
+}
+
+#[test]
+fn analysis_knows_the_book_and_leaves_out_untried_moves() {
+    assert!(play("connect4 --position 44 --nodes 1000", "analyse\n").contains("\n4 W "));
+    let out = play("go --nodes 100", "analyse\n");
+    assert!(!out.contains("% (0)") && boards(&out)[1].matches('%').count() <= 100, "{out}");
 }
 
 #[test]

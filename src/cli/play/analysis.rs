@@ -10,12 +10,14 @@ use super::board::Notes;
 use super::phrases::{self, Language};
 use crate::client::{Info, Rating, Referee};
 use crate::game::Value;
-use crate::game::score::{MAX_ESTIMATE, is_extreme};
+use crate::game::score::MAX_ESTIMATE;
 
 /// The width that the list of moves fills.
 const COLUMNS: usize = 78;
 /// The most moves that it names. The board shows the others.
 const LISTED: usize = 60;
+/// A win rate means little if another move has this many times the visits.
+const BARELY: u64 = 50;
 
 /// A move, and what the engine makes of it.
 pub struct Appraisal {
@@ -24,64 +26,85 @@ pub struct Appraisal {
     visits: Option<u64>,
 }
 
+/// A rating as people would put it. A win or a loss may be of unknown length.
+enum Worth {
+    Win(Option<u32>),
+    Loss(Option<u32>),
+    Draw,
+    Score(i32),
+    /// In percent, with the visits.
+    Rate(f64, u64),
+}
+
 impl Appraisal {
     pub fn of(info: &Info) -> Option<Self> {
         Some(Self { mv: info.line.first()?.clone(), rating: info.rating?, visits: info.visits })
     }
 
-    fn percent(score: i32) -> f64 {
-        (100.0 * Value::Estimate(score).win_rate()).round()
+    fn worth(&self) -> Worth {
+        match (self.rating, self.visits) {
+            (Rating::Mate(moves @ 1..), _) => Worth::Win(Some(moves.unsigned_abs())),
+            (Rating::Mate(moves), _) => Worth::Loss(Some(moves.unsigned_abs())),
+            (Rating::Draw, _) => Worth::Draw,
+            (Rating::Estimate(MAX_ESTIMATE..), _) => Worth::Win(None),
+            (Rating::Estimate(score), _) if score <= -MAX_ESTIMATE => Worth::Loss(None),
+            (Rating::Estimate(score), None) => Worth::Score(score),
+            (Rating::Estimate(score), Some(visits)) => {
+                Worth::Rate((100.0 * Value::Estimate(score).win_rate()).round(), visits)
+            }
+        }
     }
 
-    /// In at most four letters.
-    fn briefly(&self) -> String {
-        match (self.rating, self.visits) {
-            (Rating::Mate(moves @ 1..), _) => format!("W{moves}"),
-            (Rating::Mate(moves), _) => format!("L{}", moves.unsigned_abs()),
-            (Rating::Draw, _) => "=".into(),
-            (Rating::Estimate(MAX_ESTIMATE..), _) => "W".into(),
-            (Rating::Estimate(score), _) if is_extreme(score) => "L".into(),
-            (Rating::Estimate(score), Some(_)) => format!("{}%", Self::percent(score)),
-            (Rating::Estimate(score), None) => format!("{:+}", score.clamp(-999, 999)),
+    pub fn is_proven(&self) -> bool {
+        !matches!(self.worth(), Worth::Score(_) | Worth::Rate(..))
+    }
+
+    /// In at most four letters, with its colour.
+    fn briefly(&self) -> (String, Style) {
+        let length = |moves: Option<u32>| moves.map_or(String::new(), |moves| moves.to_string());
+        match self.worth() {
+            Worth::Win(moves) => {
+                (format!("W{}", length(moves)), AnsiColor::Green.on_default().bold())
+            }
+            Worth::Loss(moves) => (format!("L{}", length(moves)), AnsiColor::Magenta.on_default()),
+            Worth::Draw => ("=".into(), AnsiColor::Yellow.on_default()),
+            Worth::Score(score) => (format!("{:+}", score.clamp(-999, 999)), Style::new()),
+            Worth::Rate(percent, _) => (format!("{percent}%"), Style::new()),
         }
     }
 
     pub fn in_words(&self, language: Language) -> String {
-        match (self.rating, self.visits) {
-            (Rating::Mate(moves @ 1..), _) => phrases::WIN_IN.fill(language, &[&moves]),
-            (Rating::Mate(moves), _) => phrases::LOSS_IN.fill(language, &[&moves.unsigned_abs()]),
-            (Rating::Draw, _) => phrases::SURE_DRAW.fill(language, &[]),
-            (Rating::Estimate(MAX_ESTIMATE..), _) => phrases::WINNING.fill(language, &[]),
-            (Rating::Estimate(score), _) if is_extreme(score) => {
-                phrases::LOSING.fill(language, &[])
-            }
-            (Rating::Estimate(score), Some(visits)) => {
-                phrases::RATE.fill(language, &[&Self::percent(score), &visits])
-            }
-            (Rating::Estimate(score), None) => format!("{score:+}"),
-        }
-    }
-
-    fn style(&self) -> Style {
-        match self.rating {
-            Rating::Mate(1..) => AnsiColor::Green.on_default().bold(),
-            Rating::Mate(_) => AnsiColor::Magenta.on_default(),
-            Rating::Draw => AnsiColor::Yellow.on_default(),
-            Rating::Estimate(_) => Style::new(),
+        match self.worth() {
+            Worth::Win(Some(moves)) => phrases::WIN_IN.fill(language, &[&moves]),
+            Worth::Loss(Some(moves)) => phrases::LOSS_IN.fill(language, &[&moves]),
+            Worth::Win(None) => phrases::WINNING.fill(language, &[]),
+            Worth::Loss(None) => phrases::LOSING.fill(language, &[]),
+            Worth::Draw => phrases::SURE_DRAW.fill(language, &[]),
+            Worth::Score(score) => format!("{score:+}"),
+            Worth::Rate(percent, visits) => phrases::RATE.fill(language, &[&percent, &visits]),
         }
     }
 }
 
-/// Turns estimates into proofs, for as many moves as can be solved within `time`, and sorts them.
-/// Simulations are left as they are.
-pub fn prove(referee: &mut Referee, moves: &mut [Appraisal], time: Duration) -> Result<()> {
-    if moves.iter().any(|it| it.visits.is_some()) {
+/// After simulations, drops the moves that were barely tried. After another search, turns estimates
+/// into proofs: that of the move that is `known`, and as many more as are found within `time`.
+pub fn complete(
+    referee: &mut Referee,
+    moves: &mut Vec<Appraisal>,
+    known: Option<Appraisal>,
+    time: Duration,
+) -> Result<()> {
+    if let Some(most) = moves.iter().filter_map(|it| it.visits).max() {
+        let best = moves[0].mv.clone();
+        moves.retain(|it| it.is_proven() || it.mv == best || it.visits > Some(most / BARELY));
         return Ok(());
     }
     let deadline = Instant::now() + time;
     for appraisal in moves.iter_mut().filter(|it| matches!(it.rating, Rating::Estimate(_))) {
-        let Some(left) = deadline.checked_duration_since(Instant::now()) else { break };
-        appraisal.rating = referee.solve(&appraisal.mv, left)?.unwrap_or(appraisal.rating);
+        let left = deadline.checked_duration_since(Instant::now());
+        let solved = left.map_or(Ok(None), |left| referee.solve(&appraisal.mv, left))?;
+        let known = known.as_ref().filter(|it| it.mv == appraisal.mv).map(|it| it.rating);
+        appraisal.rating = solved.or(known).unwrap_or(appraisal.rating);
     }
     moves.sort_by_key(|appraisal| Reverse(appraisal.rating.order()));
     Ok(())
@@ -90,8 +113,8 @@ pub fn prove(referee: &mut Referee, moves: &mut [Appraisal], time: Duration) -> 
 /// For each cell, the value of the best move that ends there. `moves` has the best first.
 pub fn notes(moves: &[Appraisal], cell_of: impl Fn(&str) -> Option<usize>) -> Notes {
     let note = |(rank, it): (usize, &Appraisal)| {
-        let style = if rank == 0 { it.style().underline() } else { it.style() };
-        Some((cell_of(&it.mv)?, (it.briefly(), style)))
+        let (text, style) = it.briefly();
+        Some((cell_of(&it.mv)?, (text, if rank == 0 { style.underline() } else { style })))
     };
     moves.iter().enumerate().rev().filter_map(note).collect()
 }
@@ -100,7 +123,7 @@ pub fn notes(moves: &[Appraisal], cell_of: impl Fn(&str) -> Option<usize>) -> No
 pub fn list(moves: &[Appraisal], name_of: impl Fn(&str) -> String) -> Vec<String> {
     let entry = |it: &Appraisal| {
         let visits = it.visits.map_or(String::new(), |visits| format!(" ({visits})"));
-        format!("{} {}{visits}", name_of(&it.mv), it.briefly())
+        format!("{} {}{visits}", name_of(&it.mv), it.briefly().0)
     };
     in_columns(&moves.iter().take(LISTED).map(entry).collect::<Vec<_>>())
 }

@@ -16,8 +16,15 @@ const WINNING: Ansi256Color = Ansi256Color(157);
 /// What to show on some cells in place of their contents, by index.
 pub type Notes = HashMap<usize, (String, Style)>;
 
-/// The board as lines of text. Without colour, brackets mark the last move and capitals the winning line.
-pub fn draw(board: &Board, last: Option<usize>, notes: &Notes, has_colour: bool) -> Vec<String> {
+/// The board as lines of text, turned for the second player if need be.
+/// Without colour, brackets mark the last move and capitals the winning line.
+pub fn draw(
+    board: &Board,
+    last: Option<usize>,
+    notes: &Notes,
+    has_colour: bool,
+    is_turned: bool,
+) -> Vec<String> {
     let least = if has_colour { 3 } else { 1 };
     let width = notes.values().map(|(text, _)| text.len()).fold(least, usize::max);
     // In colour a cell has its own margins, which its background fills.
@@ -36,9 +43,12 @@ pub fn draw(board: &Board, last: Option<usize>, notes: &Notes, has_colour: bool)
         format!("{style}{text:^width$}{style:#}")
     };
     let bracketed = last.filter(|_| !has_colour && notes.is_empty());
-    let row = |(number, first): (usize, usize)| {
-        let (mut line, mut closes) = (format!("{FAINT}{number:>2}{FAINT:#}"), false);
-        for index in first..first + board.columns.len() {
+    let (columns, rows) = (board.columns.len(), board.height());
+    let in_order =
+        |count: usize| (0..count).map(move |it| if is_turned { count - 1 - it } else { it });
+    let row = |y: usize| {
+        let (mut line, mut closes) = (format!("{FAINT}{:>2}{FAINT:#}", rows - y), false);
+        for index in in_order(columns).map(|x| y * columns + x) {
             let opens = bracketed == Some(index);
             line += if opens {
                 "("
@@ -53,7 +63,6 @@ pub fn draw(board: &Board, last: Option<usize>, notes: &Notes, has_colour: bool)
         line + if closes { ")" } else { "" }
     };
     let labels: String =
-        board.columns.iter().map(|label| format!("{gap}{label:^width$}")).collect();
-    let rows = (1..=board.height()).rev().zip((0..).step_by(board.columns.len())).map(row);
-    rows.chain([format!("  {FAINT}{}{FAINT:#}", labels.trim_end())]).collect()
+        in_order(columns).map(|x| format!("{gap}{:^width$}", board.columns[x])).collect();
+    in_order(rows).map(row).chain([format!("  {FAINT}{}{FAINT:#}", labels.trim_end())]).collect()
 }

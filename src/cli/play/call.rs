@@ -73,9 +73,9 @@ pub enum Player {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Level {
     Beginner = 0,
-    Easy = 4,
-    Medium = 9,
-    Hard = 15,
+    Easy = 2,
+    Medium = 7,
+    Hard = 13,
     Perfect = 20,
 }
 

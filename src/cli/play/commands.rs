@@ -1,6 +1,6 @@
 //! What a typed line does.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
@@ -10,7 +10,7 @@ use super::call::Level;
 use super::phrases::{self, Phrase};
 use super::saved::Saved;
 use super::sitting::Sitting;
-use crate::client::Setup;
+use crate::client::{Limit, Setup};
 use crate::game::Side;
 
 /// What a line has done.
@@ -19,6 +19,13 @@ pub enum Effect {
     Nothing,
     NewPosition,
     Quit,
+}
+
+/// A file's name as it would be typed to a shell.
+fn path_of(text: &str) -> PathBuf {
+    let text = text.trim().trim_matches(['"', '\'']);
+    let at_home = text.strip_prefix("~/").zip(std::env::home_dir());
+    at_home.map_or(text.into(), |(rest, home)| home.join(rest))
 }
 
 impl Sitting<'_> {
@@ -32,7 +39,7 @@ impl Sitting<'_> {
 
     pub(super) fn obey(&mut self, line: &str, side: Side, is_over: bool) -> Result<Effect> {
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let file = Path::new(rest.trim().trim_matches(['"', '\'']));
+        let file = &path_of(rest);
         match (word.to_ascii_lowercase().as_str(), rest.trim()) {
             ("quit" | "exit", "") => Ok(Effect::Quit),
             ("help" | "?", "") => self.remark(phrases::HELP, ""),
@@ -71,7 +78,7 @@ impl Sitting<'_> {
         match words.len() {
             0 => self.remark(phrases::EMPTY_LINE, ""),
             3.. => self.remark(phrases::SEVERAL_MOVES, ""),
-            _ => match self.referee.play_typed(&words.join(","))? {
+            _ => match self.referee.play(&words.join(","))? {
                 Ok(()) => Ok(Effect::NewPosition),
                 Err(reason) => self.remark(phrases::ILLEGAL, reason),
             },
@@ -93,7 +100,8 @@ impl Sitting<'_> {
         self.show_board(&analysis::notes(&moves, |mv| find(mv)?.cell))?;
         let list = analysis::list(&moves, |mv| find(mv).map_or(mv, |it| &it.name).into());
         self.console.print(&list.join("\n"))?;
-        self.remark(phrases::KEY, "")
+        let needs_key = moves.iter().any(Appraisal::is_proven);
+        if needs_key { self.remark(phrases::KEY, "") } else { Ok(Effect::Nothing) }
     }
 
     fn set_level(&mut self, name: &str) -> Result<Effect> {
@@ -147,10 +155,19 @@ impl Sitting<'_> {
 
     /// The same at full strength, for `count` moves, with what can be proven of them.
     fn appraise(&mut self, count: usize) -> Result<Vec<Appraisal>> {
-        let wanted = [("Skill Level", "20".into()), ("MultiPV", count.to_string())];
-        let before = self.referee.swap_options(wanted.into())?;
-        let (mut moves, time) = (self.think()?.1, self.movetime());
-        analysis::prove(&mut self.referee, &mut moves, if count == 1 { time / 4 } else { time })?;
+        let full = (Level::Perfect as u8).to_string();
+        let before =
+            self.referee.swap_options(vec![("Skill Level", full), ("MultiPV", "1".into())])?;
+        // The book speaks only to a search for one line.
+        let known = self.think(Limit::Nodes(1))?.1.into_iter().find(Appraisal::is_proven);
+        self.referee.swap_options(vec![("MultiPV", count.to_string())])?;
+        let (mut moves, time) = (self.think(self.limit())?.1, self.movetime());
+        analysis::complete(
+            &mut self.referee,
+            &mut moves,
+            known,
+            if count == 1 { time / 4 } else { time },
+        )?;
         self.referee.swap_options(before)?;
         Ok(moves)
     }

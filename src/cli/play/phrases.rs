@@ -33,8 +33,9 @@ pub const WELCOME: Phrase = Phrase([
 ]);
 pub const HELP: Phrase = Phrase([
     "\
-A move is b2, a column such as 4, e2e4 or Nf3, or pass, as the game has it. In the row
-games a cell may also be two numbers: across and then down, from 0 0 at the top left.
+A move is b2, a column such as 4, e2e4 or Nf3, or pass, as the game has it.
+In the row games a cell may also be two numbers: across and then down, from
+0 0 at the top left.
   moves        list the legal moves
   hint         ask for a good move
   analyse      show each move's value
@@ -47,11 +48,12 @@ games a cell may also be two numbers: across and then down, from 0 0 at the top 
   help         show this list
   quit         leave",
     "\
-수는 게임에 따라 b2, 열 번호(4), e2e4 또는 Nf3, pass처럼 입력합니다. 줄 맞추기 게임에서는
-왼쪽 위를 0 0으로 하는 가로, 세로 두 숫자로 칸을 입력해도 됩니다.
+수는 게임에 따라 b2, 열 번호(4), e2e4 또는 Nf3, pass처럼 입력합니다.
+오목·틱택토 같은 게임에서는 왼쪽 위를 0 0으로 하는 가로, 세로 두 숫자로
+칸을 입력해도 됩니다.
   moves        둘 수 있는 수 보기
   hint         좋은 수 추천받기
-  analyse      각 수의 가치 보기
+  analyse      각 수의 평가 보기
   undo         한 수 무르기
   level 이름   난이도: beginner, easy, medium, hard, perfect
   new          새 게임
@@ -62,7 +64,7 @@ games a cell may also be two numbers: across and then down, from 0 0 at the top 
   quit         끝내기",
 ]);
 
-pub const YOUR_MOVE: Phrase = Phrase(["Your move: ", "당신의 차례: "]);
+pub const YOUR_MOVE: Phrase = Phrase(["Your move: ", "둘 차례입니다: "]);
 pub const MOVE_OF: Phrase = Phrase(["{0}'s move: ", "{0} 차례: "]);
 pub const WHAT_NEXT: Phrase =
     Phrase(["Type new, undo, save FILE or quit: ", "new, undo, save 파일, quit 중에서 입력: "]);
@@ -80,8 +82,8 @@ pub const UNFINISHED: Phrase =
     Phrase(["The game is left unfinished.", "게임을 끝내지 않고 나갑니다."]);
 
 pub const ILLEGAL: Phrase = Phrase([
-    "Not played: {0}. Try again.",
-    "둘 수 없는 수입니다. 'moves'를 입력하면 둘 수 있는 수가 나옵니다.",
+    "Not played: {0}. Try again, or type 'help'.",
+    "둘 수 없는 수입니다({0}). 'moves'나 'help'를 입력해 보세요.",
 ]);
 pub const EMPTY_LINE: Phrase =
     Phrase(["Not played: the line is empty. Try again.", "빈 줄입니다. 수를 입력하세요."]);
@@ -89,7 +91,7 @@ pub const SEVERAL_MOVES: Phrase =
     Phrase(["Not played: that is more than one move. Try again.", "한 번에 한 수만 입력하세요."]);
 pub const OVER: Phrase = Phrase(["The game is over.", "게임이 끝났습니다."]);
 pub const NOTHING_TO_UNDO: Phrase =
-    Phrase(["There is no move to take back.", "무를 수가 없습니다."]);
+    Phrase(["There is no move to take back.", "아직 둔 수가 없습니다."]);
 pub const HINT: Phrase = Phrase(["Try {0} ({1}).", "추천 수: {0} ({1})"]);
 pub const LEVEL_SET: Phrase = Phrase(["The level is now {0}.", "난이도를 바꿨습니다: {0}"]);
 pub const WHICH_LEVEL: Phrase = Phrase([
@@ -110,5 +112,5 @@ pub const SURE_DRAW: Phrase = Phrase(["draw", "무승부"]);
 pub const RATE: Phrase = Phrase(["{0}% of {1} visits", "방문 {1}회, 승률 {0}%"]);
 pub const KEY: Phrase = Phrase([
     "W3 wins in 3 moves, L3 loses after 3, and = draws. The rest are estimates.",
-    "W3은 3수 만에 승리, L3은 3수 만에 패배, =는 무승부, 나머지는 추정치입니다.",
+    "W3은 내 수 3번 만에 승리, L3은 3번 뒤 패배, =는 무승부, 나머지는 추정치입니다.",
 ]);

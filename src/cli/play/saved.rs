@@ -47,8 +47,10 @@ impl Saved {
     pub fn save(&self, path: &Path) -> Result<()> {
         // A link is followed, not replaced.
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        if let Ok(old) = std::fs::metadata(&path) {
+        let old = std::fs::metadata(&path).ok();
+        if let Some(old) = &old {
             ensure!(old.is_file(), "that is not a file");
+            ensure!(!old.permissions().readonly(), "that file is read-only");
             ensure!(
                 old.len() == 0 || Self::load(&path).is_ok(),
                 "that file is not a saved game, so it is kept"
@@ -56,8 +58,9 @@ impl Saved {
         }
         let folder = path.parent().filter(|it| it.is_dir()).context("there is no such folder")?;
         let create = |path: &Path| std::fs::File::create_new(path);
-        let mut file = tempfile::Builder::new().make_in(folder, create)?;
-        file.write_all(self.to_string().as_bytes())?;
+        let file = tempfile::Builder::new().make_in(folder, create)?;
+        old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+        file.as_file().write_all(self.to_string().as_bytes())?;
         file.as_file().sync_all()?;
         file.persist(&path).map_err(|failure| failure.error)?;
         Ok(())

@@ -123,7 +123,10 @@ impl<'a> Sitting<'a> {
 
     pub(super) fn show_board(&mut self, notes: &Notes) -> Result<()> {
         let lines = match self.referee.board()? {
-            Some((board, last)) => board::draw(&board, last, notes, self.console.has_colour()),
+            Some((board, last)) => {
+                let is_turned = board.has_pieces() && self.human() == Some(Side::Second);
+                board::draw(&board, last, notes, self.console.has_colour(), is_turned)
+            }
             None => self.referee.diagram()?,
         };
         self.console.print(&format!("\n{}\n", lines.join("\n")))
@@ -147,9 +150,12 @@ impl<'a> Sitting<'a> {
         Duration::from_millis(self.call.movetime.into())
     }
 
+    pub(super) fn limit(&self) -> Limit {
+        self.call.nodes.map_or(Limit::Time(self.movetime()), Limit::Nodes)
+    }
+
     /// Searches, with the thinking shown. Returns the best move, and the last word on each line.
-    pub(super) fn think(&mut self) -> Result<(String, Vec<Appraisal>)> {
-        let limit = self.call.nodes.map_or(Limit::Time(self.movetime()), Limit::Nodes);
+    pub(super) fn think(&mut self, limit: Limit) -> Result<(String, Vec<Appraisal>)> {
         let (console, mut lines) = (&mut self.console, Vec::new());
         let best = self.referee.search(limit, |info: &Info| {
             let Some(appraisal) = Appraisal::of(info) else { return };
@@ -170,7 +176,7 @@ impl<'a> Sitting<'a> {
         if let Some(algorithm) = self.call.watch.get(side.index()) {
             self.referee.set_option("Algorithm", algorithm)?.map_err(wrong_call)?;
         }
-        let mv = self.think()?.0;
+        let mv = self.think(self.limit())?.0;
         let illegal = || format!("the engine's move {} is illegal", crate::game::quote(&mv));
         self.referee.play(&mv)?.map_err(anyhow::Error::msg).with_context(illegal)?;
         if !self.call.watch.is_empty() && self.console.is_watched() {

@@ -35,10 +35,11 @@ pub struct Node {
 }
 
 const VALUES: &str = "MAX takes the highest value and MIN the lowest. 'win 3' is MAX's win, three plies from the top.";
-const WINDOWS: [&str; 3] = [
+const WINDOWS: [&str; 4] = [
     "α is what MAX is sure of elsewhere, and β what MIN is. Outside them, a value is only a bound.",
     "Once a move is known, β = α + 1 asks of the others only whether they are better.",
-    "Grey moves were pruned. A line ends early where the table or a look at the threats has its value.",
+    "Grey moves were pruned by α and β, or skipped because the game knows them to be poor.",
+    "A line ends early where the table or the threats give its value, and goes deeper where it is forced.",
 ];
 const GAMES: &str = "Each board has the wins, out of the visits, of the side that moved there. \
                      A draw is half a win.";
@@ -90,7 +91,7 @@ impl Node {
         Self {
             name: String::new(),
             role: match (sketch.finding, line) {
-                (Finding::Pruned, _) => Role::Pruned,
+                (Finding::Untried { .. }, _) => Role::Pruned,
                 (_, Some(_)) => Role::Chosen,
                 _ => Role::Searched,
             },
@@ -105,7 +106,7 @@ impl Node {
 fn captions(finding: Finding, ply: usize) -> Vec<String> {
     let is_max = ply.is_multiple_of(2);
     match finding {
-        Finding::Pruned => vec!["pruned".into()],
+        Finding::Untried { is_pruned } => vec![if is_pruned { "pruned" } else { "skipped" }.into()],
         Finding::Value(score, None) => vec![value(if is_max { score } else { -score })],
         Finding::Value(score, Some((alpha, beta))) => {
             let [score, alpha, beta] =

@@ -37,7 +37,7 @@ pub struct Call {
     /// A FEN, or moves from the start
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     position: Option<String>,
-    /// The plies to look ahead [default: 3]
+    /// The plies to look ahead; for montecarlo and mcts, 100 N² simulations [default: 3]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=256))]
     depth: Option<u32>,
     /// The nodes to search, or the simulations to run

@@ -91,8 +91,8 @@ impl Canvas {
         let (cell, board) = match &root.board {
             Some((board, _)) => {
                 let sides = [board.columns.len(), board.height()];
-                let has_pieces = board.cells.iter().any(|symbol| !"xo.".contains(*symbol));
-                let cell = (60 / sides[0].max(sides[1])).clamp(if has_pieces { 12 } else { 6 }, 16);
+                let cell = (60 / sides[0].max(sides[1]))
+                    .clamp(if board.has_pieces() { 12 } else { 6 }, 16);
                 (cell, sides.map(|side| side * cell))
             }
             None => {

@@ -6,6 +6,7 @@ mod fen;
 mod heuristics;
 mod moves;
 mod notation;
+mod san;
 
 use cozy_chess::{BitBoard, Board, Color, Piece, Rank, Square, get_pawn_attacks};
 

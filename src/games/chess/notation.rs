@@ -1,11 +1,11 @@
 //! Chess moves as text.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use cozy_chess::util::display_san_move;
 use cozy_chess::{Color, File, Piece, Square};
 
 use super::moves::{decode, encode};
-use super::{Chess, fen};
+use super::{Chess, fen, san};
 use crate::game::{Board, Game, Move, Notation, Style, Vertex};
 
 impl Chess {
@@ -50,8 +50,9 @@ impl Notation for Chess {
 
     /// Either way of writing castling is read, whatever the style: no other move looks like them.
     fn read_move(&self, text: &str) -> Result<Move> {
-        let wanted = parse_move(&text.to_ascii_lowercase())
-            .context("expected a move such as e2e4 or e7e8q")?;
+        let Some(wanted) = parse_move(&text.to_ascii_lowercase()) else {
+            return san::read(self, text);
+        };
         let mut found = None;
         self.legal_moves(|mv| {
             if mv == encode(wanted) || self.spelled(mv, false) == wanted {

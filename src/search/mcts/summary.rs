@@ -74,17 +74,21 @@ fn line_from<'a>(tree: &'a Tree, mut node: &'a Node) -> Vec<Move> {
     }
 }
 
-/// The children of `node` that have been tried, the best first, with what has grown below them.
-fn branches(tree: &Tree, node: &Node, size: usize) -> Vec<Sketch> {
+/// `top`, which stands for `node`, with the children that have been tried below it, the best first.
+fn sketch(tree: &Tree, node: &Node, mut top: Sketch, size: usize) -> Sketch {
     let children = tree.children(node);
     let verdicts: Vec<Verdict> = children.iter().map(|child| Verdict::of([child])).collect();
-    let sketch = |index: usize| {
+    for index in ranking(&verdicts) {
         let (child, Verdict { visits, half_points, bounds }) = (&children[index], verdicts[index]);
-        let finding = Finding::Games { visits, half_points, bounds };
-        (visits > 0 || bounds.result().is_some())
-            .then(|| Sketch::new(child.mv, finding, branches(tree, child, size)).trimmed(size, &[]))
-    };
-    ranking(&verdicts).into_iter().filter_map(sketch).collect()
+        if visits > 0 || bounds.result().is_some() {
+            let branch =
+                Sketch::new(child.mv, Finding::Games { visits, half_points, bounds }, Vec::new());
+            top.branches.push(sketch(tree, child, branch, size).trimmed(size, &[]));
+        } else {
+            top.omitted += 1;
+        }
+    }
+    top
 }
 
 pub fn summarise<G: Searchable>(job: &Job<G>, trees: &[Tree]) -> Answer {
@@ -121,7 +125,8 @@ pub fn summarise<G: Searchable>(job: &Job<G>, trees: &[Tree]) -> Answer {
     let depth = visits.max(2).ilog2() as usize;
     let visits = order.iter().map(|&index| verdicts[index].visits).collect();
     let sketch = job.request.settings.sketch.map(|size| {
-        Sketch::of_games(branches(&trees[0], trees[0].root(), size)).trimmed(size, &lines[0].moves)
+        let top = Sketch::of_games(trees[0].root().visits.into(), Vec::new());
+        sketch(&trees[0], trees[0].root(), top, size).trimmed(size, &lines[0].moves)
     });
     Answer {
         report: Report { visits, sketch, ..Report::new(depth, lines[0].moves.len(), lines) },
