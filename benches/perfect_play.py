@@ -10,7 +10,8 @@ from harness import Plyad
 
 def play(engine: Plyad, opponent: bitbully.BitBully, chance: random.Random) -> tuple[bool, str]:
     """Whether Plyad won, and the columns played."""
-    board, columns = bitbully.Board(), []
+    board = bitbully.Board()
+    columns: list[str] = []
     engine.timed("ucinewgame\nisready", "readyok")
     while not board.is_game_over():
         if len(columns) % 2 == 0:

@@ -1,5 +1,4 @@
-//! The ways in for a fuzzer, one for each parser. `tests/fuzz/run` drives them, and `cargo test`
-//! replays the inputs that are kept beside that script.
+//! The ways in for a fuzzer, one for each parser. `tests/fuzz/run` drives them.
 
 use crate::cli::fuzz as files;
 use crate::engine::{Engine, Registry};
@@ -53,17 +52,5 @@ fn fen(engine: &mut Engine, data: &[u8]) {
         let task =
             engine.task(Limits { nodes: Some(3), ..Limits::default() }, "").expect("it was set");
         task.run(&Signals::default(), std::time::Instant::now(), None).expect("the search works");
-    }
-}
-
-#[test]
-fn the_seeds_and_the_findings_are_harmless() {
-    for (target, _) in TARGETS {
-        let folder = format!("{}/tests/fuzz/{target}", env!("CARGO_MANIFEST_DIR"));
-        for entry in std::fs::read_dir(folder).unwrap() {
-            let data = std::fs::read(entry.unwrap().path()).unwrap();
-            let thread = crate::search::thread_builder().spawn(move || run(target, &data));
-            thread.unwrap().join().unwrap();
-        }
     }
 }

@@ -12,7 +12,7 @@
 mod cli;
 mod client;
 mod engine;
-#[cfg(any(fuzzing, test))]
+#[cfg(fuzzing)]
 pub mod fuzz;
 mod game;
 mod games;

@@ -1,7 +1,7 @@
 //! The command line.
 
 mod bench;
-#[cfg(any(fuzzing, test))]
+#[cfg(fuzzing)]
 pub mod fuzz;
 mod matches;
 mod play;

@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use super::*;
 use crate::game::{Outcome, scramble};
-use crate::games::Rules;
-use crate::search::Signals;
+use crate::games::{Guest, Rules};
+use crate::search::{Settings, Signals};
 
 /// A game whose rules panic a few moves in: on any thread, or only on the search's helpers.
 #[derive(Clone, Hash)]
@@ -45,20 +45,21 @@ impl Rules for Broken {
 
 #[test]
 fn a_panic_in_any_search_thread_ends_in_an_error_and_a_legal_move() {
-    for algorithm in algorithm_names() {
-        for spared in [None, Some(std::thread::current().id()).filter(|_| algorithm != "minimax")] {
-            let mut games = Registry::default();
-            games.add("broken", Broken { plies: 0, path: 0, spared });
-            let mut engine = Engine::new(&games);
-            for (name, value) in
-                [("Game", "broken"), ("Algorithm", algorithm), ("Threads", "3"), ("Hash", "1")]
-            {
-                engine.set_option(name, value).unwrap();
-            }
-            let endless = Limits { infinite: true, ..Limits::default() };
-            let task = engine.task(endless, "").unwrap();
+    use Algorithm::{AlphaBeta, Auto, Mcts, Minimax, MonteCarlo};
+    for algorithm in [Auto, Minimax, AlphaBeta, MonteCarlo, Mcts] {
+        for spared in [None, Some(std::thread::current().id()).filter(|_| algorithm != Minimax)] {
+            let task = Task::new(
+                position::start(Guest(Broken { plies: 0, path: 0, spared })),
+                Settings { algorithm, threads: 3, ..Settings::default() },
+                Limits { infinite: true, ..Limits::default() },
+                Vec::new(),
+                Arc::new(Mutex::new(Memory::new(1))),
+            );
             let error = task.run(&Signals::default(), Instant::now(), None).unwrap_err();
-            assert!(error.to_string().contains("bug") && task.fallback().is_some(), "{algorithm}");
+            assert!(
+                error.to_string().contains("bug") && task.fallback().is_some(),
+                "{algorithm:?}"
+            );
         }
     }
 }

@@ -4,7 +4,7 @@
 //! between them alone writes the output.
 
 mod dialect;
-#[cfg(any(fuzzing, test))]
+#[cfg(fuzzing)]
 pub mod fuzz;
 mod gtp;
 mod input;

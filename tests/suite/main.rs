@@ -3,6 +3,7 @@
 mod chess;
 mod command_line;
 mod driver;
+mod fuzzed;
 mod garbage;
 mod go;
 mod golden;

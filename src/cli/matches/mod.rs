@@ -19,7 +19,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub use call::Call;
-#[cfg(any(fuzzing, test))]
+#[cfg(fuzzing)]
 pub use openings::Offsets;
 
 use super::wrong_call;

@@ -12,7 +12,7 @@ mod sitting;
 use anyhow::Result;
 
 pub use call::Call;
-#[cfg(any(fuzzing, test))]
+#[cfg(fuzzing)]
 pub use saved::Saved;
 
 use crate::client::{Launch, Referee};
