@@ -54,6 +54,13 @@ pub trait Playout: Game {
         None
     }
 
+    /// Plays a legal move on the way to a uniform playout. From then on only the rules are asked:
+    /// the side to move, the legal moves and the outcome. So a game can skip the upkeep of the rest.
+    #[inline(always)]
+    fn advance_plainly(&mut self, mv: Move) {
+        self.advance(mv);
+    }
+
     /// Plays to the end. `moves` is scratch space. The position is spent afterwards: it may only
     /// be overwritten, so a game can skip whatever upkeep a playout does not need.
     fn playout(&mut self, _policy: Policy, random: &mut Random, moves: &mut Vec<Move>) -> Outcome {

@@ -51,6 +51,12 @@ fn check_rules<G: Searchable + Notation>(game: &mut G, earlier_moves: &[Move]) {
         });
         assert_eq!(game.hash(), hash, "{fen} {mv:?}");
     }
+    for &mv in moves.iter().take(20) {
+        let mut plain = game.clone();
+        plain.advance_plainly(mv);
+        let rules = |game: &G| (game.side_to_move(), game.outcome(), moves_of(game));
+        assert_eq!(rules(&plain), game.after(mv, |next| rules(next)), "{fen} {mv:?}");
+    }
     assert_eq!((game.fen(Style::default()), moves_of(game)), (fen, moves));
 }
 

@@ -57,6 +57,14 @@ impl Playout for Gomoku {
     };
 
     #[inline(always)]
+    fn advance_plainly(&mut self, mv: Move) {
+        self.lines.toggle(self.side, mv.into());
+        self.tally.winner = self.lines.wins(self.row(), self.side, mv.into()).then_some(self.side);
+        self.tally.empty_cells -= 1;
+        self.side = !self.side;
+    }
+
+    #[inline(always)]
     fn playout(&mut self, policy: Policy, random: &mut Random, moves: &mut Vec<Move>) -> Outcome {
         match (self.outcome(), policy) {
             (Some(outcome), _) => outcome,

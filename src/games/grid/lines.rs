@@ -125,7 +125,7 @@ impl Lines {
 
     /// Whether the stone of `side` on `cell` is part of a winning row.
     #[inline(always)]
-    pub(super) fn wins(&self, row: Row, side: Side, cell: Cell) -> bool {
+    pub fn wins(&self, row: Row, side: Side, cell: Cell) -> bool {
         let crossings = Crossing::all(cell);
         row.passes_through(crossings, crossings.map(|crossing| self.stones(side, crossing.line)))
     }

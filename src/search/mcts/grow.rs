@@ -136,7 +136,10 @@ impl<'a, G: Searchable> Grower<'a, G> {
             let index = node.first_child as usize + choice;
             self.path.push(index);
             node = &children[choice];
-            self.game.advance(node.mv);
+            match self.policy {
+                Policy::Uniform => self.game.advance_plainly(node.mv),
+                Policy::Informed => self.game.advance(node.mv),
+            }
             let Bounds { low, high } = node.bounds();
             (alpha, beta) = (-beta.min(high), -alpha.max(low));
             if self.counts_plies {
