@@ -119,10 +119,10 @@ fn an_interrupt_keeps_the_rows_that_wait_behind_a_hard_one() {
         .env("RUST_LOG", "plyad::search=debug");
     let pipe = std::process::Stdio::piped;
     let mut child = command.stdin(pipe()).stdout(pipe()).stderr(pipe()).spawn().unwrap();
-    child.stdin.as_mut().unwrap().write_all(b"startpos\n445566\n121212\n").unwrap();
-    // The second easy search starts only once the first has been handed in.
+    child.stdin.as_mut().unwrap().write_all(b"startpos\n445566\n121212\n121212\n").unwrap();
+    // The second easy search starts only once the first has been handed in. One more may be a helper's.
     let mut log = BufReader::new(child.stderr.take().unwrap()).lines();
-    log.by_ref().filter(|line| line.as_ref().unwrap().contains("searched")).nth(1);
+    log.by_ref().filter(|line| line.as_ref().unwrap().contains("searched")).nth(2);
     std::thread::spawn(move || log.count());
     std::process::Command::new("sh")
         .args(["-c", &format!("kill -INT {}", child.id())])
