@@ -95,7 +95,7 @@ fn hints_and_analysis_give_true_values_at_any_level() {
     let out = play("--position a1 --level beginner --movetime 60000", "hint\nanalyse\n");
     assert!(out.contains("Try b2 (draw)."), "{out}");
     assert_eq!(boards(&out)[1], " L3 L3 L3/ L3 =  L3/ x  L3 L3");
-    let out = play("connect4 --algorithm mcts --nodes 700", "analyse\n");
+    let out = play("connect4 --algorithm mcts --nodes 700 --seed 1", "analyse\n");
     let visits = out.split(['(', ')']).filter_map(|visits| visits.parse::<u32>().ok());
     assert_eq!((visits.sum::<u32>(), boards(&out)[1].matches('%').count()), (700, 7));
 }
