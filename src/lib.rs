@@ -17,6 +17,7 @@ pub mod fuzz;
 mod game;
 mod games;
 mod lines;
+mod lock;
 mod protocol;
 mod search;
 #[cfg(feature = "tune")]

@@ -5,7 +5,7 @@ use std::io::{BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::str::FromStr;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,16 +13,13 @@ use anyhow::{Context, Result};
 
 use crate::game::quote;
 use crate::lines::read_line;
+use crate::lock::lock;
 
 /// How long an engine has to exit by itself once its input is closed.
 const TIME_TO_LEAVE: Duration = Duration::from_millis(200);
 
 /// Every child that may still be running.
 static CHILDREN: Mutex<Vec<Weak<Mutex<Option<Child>>>>> = Mutex::new(Vec::new());
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 fn end(child: &Mutex<Option<Child>>) {
     let mut slot = lock(child);

@@ -75,7 +75,12 @@ impl Referee {
     }
 
     /// Starts over from `setup`. If that is refused, the game stays as it was.
-    pub fn set_up(&mut self, setup: &Setup) -> Result<Ruling> {
+    pub fn set_up(&mut self, setup: &Setup) -> Result<()> {
+        self.offer(setup)?.map_err(anyhow::Error::msg)
+    }
+
+    /// The same, for a caller that must tell a refusal from a failure of the engine.
+    fn offer(&mut self, setup: &Setup) -> Result<Ruling> {
         let mut fen = None;
         if setup.fen.is_some() && setup.fen != self.setup.fen {
             let start = Setup { moves: String::new(), ..setup.clone() };
@@ -96,7 +101,7 @@ impl Referee {
     pub fn play(&mut self, mv: &str) -> Result<Ruling> {
         let mut setup = self.setup.clone();
         setup.push(mv);
-        Ok(self.set_up(&setup)?.map_err(|error| {
+        Ok(self.offer(&setup)?.map_err(|error| {
             let reason = error.rsplit_once(" at ply ").and_then(|(_, rest)| rest.split_once(": "));
             reason.map_or(error.as_str(), |(_, reason)| reason).into()
         }))

@@ -1,13 +1,14 @@
 //! A search that is ready to run on any thread.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 
 use super::Position;
 use crate::game::Move;
+use crate::lock::lock;
 use crate::search::{Answer, Context, Limits, Memory, Report, Settings, Signals};
 
 /// A search, with all that it needs of the engine.
@@ -40,7 +41,7 @@ impl Task {
         start: Instant,
         observer: Option<&(dyn Fn(Report) + Sync)>,
     ) -> Result<Answer> {
-        let mut memory = self.memory.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut memory = lock(&self.memory);
         self.run_in(&mut memory, signals, start, observer)
     }
 

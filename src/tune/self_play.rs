@@ -32,27 +32,18 @@ pub struct Plan {
 }
 
 pub fn run<G: Tunable>(start: &G, plan: &Plan) -> Result<()> {
-    plan.run(|seed| play(start.clone(), seed, plan))
-}
-
-impl Plan {
-    /// Prints what `play` makes of each seed, on all the cores.
-    pub fn run(&self, play: impl Fn(u64) -> Result<String> + Sync) -> Result<()> {
-        let threads = super::threads();
-        let work = |thread: usize| -> Result<()> {
-            for seed in (self.seed..self.seed + self.games).skip(thread).step_by(threads) {
-                io::stdout().write_all(play(seed)?.as_bytes())?;
-            }
-            Ok(())
-        };
-        std::thread::scope(|scope| {
-            let spawn = |thread| search::thread_builder().spawn_scoped(scope, move || work(thread));
-            let workers = (0..threads).map(spawn).collect::<io::Result<Vec<_>>>()?;
-            workers
-                .into_iter()
-                .try_for_each(|worker| worker.join().expect("self-play does not panic"))
-        })
-    }
+    let threads = super::threads();
+    let work = |thread: usize| -> Result<()> {
+        for seed in (plan.seed..plan.seed + plan.games).skip(thread).step_by(threads) {
+            io::stdout().write_all(play(start.clone(), seed, plan)?.as_bytes())?;
+        }
+        Ok(())
+    };
+    std::thread::scope(|scope| {
+        let spawn = |thread| search::thread_builder().spawn_scoped(scope, move || work(thread));
+        let workers = (0..threads).map(spawn).collect::<io::Result<Vec<_>>>()?;
+        workers.into_iter().try_for_each(|worker| worker.join().expect("self-play does not panic"))
+    })
 }
 
 /// The lines of data from one game.

@@ -57,8 +57,7 @@ impl Openings {
             let mut check = |text: &str| {
                 let moves = offsets.as_ref().map_or(Ok(None), |offsets| offsets.moves_of(text))?;
                 let text = moves.as_deref().unwrap_or(text);
-                let setup =
-                    positions::read(text, |setup| referee.set_up(setup)?.map_err(|e| anyhow!(e)))?;
+                let setup = positions::read(text, |setup| referee.set_up(setup))?;
                 ensure!(referee.outcome()?.is_none(), "the game is over");
                 ensure!(
                     setup.fen.is_none() || !call.needs_moves(),
@@ -88,12 +87,12 @@ impl Openings {
     /// Sets up the opening of a pair of games. Random moves stop short of ending the game.
     pub fn set_up(&self, pair: usize, referee: &mut Referee) -> Result<()> {
         let mut random = Random::new(scramble(self.seed.into()) ^ pair as u64);
-        referee.set_up(&self.starts[pair % self.starts.len()])?.map_err(|e| anyhow!(e))?;
+        referee.set_up(&self.starts[pair % self.starts.len()])?;
         for _ in 0..self.random_plies {
             let (before, moves) = (referee.setup().clone(), referee.moves()?);
             referee.play(&moves[random.below(moves.len())])?.map_err(|e| anyhow!(e))?;
             if referee.outcome()?.is_some() {
-                return referee.set_up(&before)?.map_err(|e| anyhow!(e));
+                return referee.set_up(&before);
             }
         }
         Ok(())

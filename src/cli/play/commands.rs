@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use clap::ValueEnum;
 
 use super::analysis::{self, Appraisal};
@@ -132,7 +132,7 @@ impl Sitting<'_> {
     }
 
     fn set_up(&mut self, setup: &Setup) -> Result<Effect> {
-        self.referee.set_up(setup)?.map_err(|error| anyhow!(error))?;
+        self.referee.set_up(setup)?;
         self.resigned = None;
         Ok(Effect::NewPosition)
     }

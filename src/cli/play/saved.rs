@@ -73,7 +73,7 @@ impl Saved {
         };
         let rules = RULE_OPTIONS.iter().zip(&self.rules).filter_map(value);
         referee.swap_options([("Game", self.game.clone())].into_iter().chain(rules).collect())?;
-        referee.set_up(&self.setup)?.map_err(anyhow::Error::msg)
+        referee.set_up(&self.setup)
     }
 
     pub fn load(path: &Path) -> Result<Self> {

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use super::analysis::Appraisal;
 use super::board::{self, Notes};
@@ -45,8 +45,7 @@ impl<'a> Sitting<'a> {
             referee.set_option(name, value)?.map_err(wrong_call)?;
         }
         if let Some(text) = &call.position {
-            positions::read(text, |it| referee.set_up(it)?.map_err(|e| anyhow!(e)))
-                .map_err(wrong_call)?;
+            positions::read(text, |it| referee.set_up(it)).map_err(wrong_call)?;
         }
         let starter = referee.side_to_move()?;
         let start = Saved {

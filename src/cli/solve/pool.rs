@@ -2,12 +2,13 @@
 //! it solves the same one, and the table that they share divides the work.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
 use anyhow::Result;
 
 use crate::engine::Task;
+use crate::lock::lock;
 use crate::search::{Answer, Memory, Signals, thread_builder};
 
 /// A position, and in time its answer.
@@ -61,13 +62,9 @@ impl Pool {
         self.change(|state| state.running.clear());
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// After any change, the idle and the helping threads look again for the best thing to do.
     fn change(&self, change: impl FnOnce(&mut State)) {
-        let mut state = self.lock();
+        let mut state = lock(&self.state);
         change(&mut state);
         std::mem::take(&mut state.recall).cancel();
         self.changed.notify_all();
@@ -75,7 +72,7 @@ impl Pool {
 
     fn work(&self, memory: &mut Memory) {
         let is_idle = |state: &mut State| state.waiting.is_empty() && state.running.is_empty();
-        let state = self.changed.wait_while(self.lock(), is_idle);
+        let state = self.changed.wait_while(lock(&self.state), is_idle);
         let mut state = state.unwrap_or_else(PoisonError::into_inner);
         let (order, recall) = match state.waiting.pop_front() {
             Some(order) => {

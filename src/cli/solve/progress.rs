@@ -1,12 +1,13 @@
 //! A line on the terminal that tells how far `plyad solve` has got.
 
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use crate::cli::status::StatusLine;
+use crate::lock::lock;
 
 const INTERVAL: Duration = Duration::from_millis(200);
 
@@ -22,10 +23,6 @@ pub struct Progress {
     state: Arc<Mutex<State>>,
     /// Whether the rows may reach the terminal too, so that the line must make way for each.
     makes_way: bool,
-}
-
-fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
-    state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Progress {

@@ -2,7 +2,7 @@
 
 use super::heuristics::RANK;
 use super::{Gomoku, MOVES};
-use crate::game::{Game, Guidance, Heuristics, Move, Outcome, Playout, Policy, Probe, Proof};
+use crate::game::{Game, Guidance, Heuristics, Move, Outcome, Playout, Policy, Probe};
 use crate::game::{Random, Rave};
 use crate::games::grid::Row;
 
@@ -26,7 +26,7 @@ impl Gomoku {
         loop {
             match self.probe() {
                 Probe::Decided(proof) => return proof.outcome(self.side),
-                _ if moves.len() == LONGEST_PLAYOUT => return Proof::Draw.outcome(self.side),
+                _ if moves.len() == LONGEST_PLAYOUT => return Outcome::Draw,
                 _ => {}
             }
             let mut best = (i32::MIN, 0);
