@@ -1,27 +1,6 @@
 //! The `info` lines of a search.
 
-/// An engine's score, for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rating {
-    /// In centipawns, or the like.
-    Estimate(i32),
-    /// A win in so many moves, or else a loss.
-    Mate(i32),
-    /// A proven draw. No `info` line says so, but `go solve` does.
-    Draw,
-}
-
-impl Rating {
-    /// A number that is higher for a better rating. A mate is beyond any estimate.
-    pub fn order(self) -> i64 {
-        match self {
-            Self::Estimate(score) => score.into(),
-            Self::Mate(moves @ 1..) => i64::MAX - i64::from(moves),
-            Self::Mate(moves) => -i64::MAX - i64::from(moves),
-            Self::Draw => 0,
-        }
-    }
-}
+use crate::game::{Proof, Value};
 
 /// What one line says.
 #[derive(Debug, Default)]
@@ -30,7 +9,8 @@ pub struct Info {
     pub nodes: u64,
     /// 1 for the best line.
     pub rank: u64,
-    pub rating: Option<Rating>,
+    /// For the side to move.
+    pub value: Option<Value>,
     pub visits: Option<u64>,
     pub line: Vec<String>,
     /// What follows `string`.
@@ -46,16 +26,20 @@ impl Info {
         let after =
             |name| words.iter().position(|&it| it == name).map_or(&[][..], |at| &words[at + 1..]);
         let number = |name| after(name).first()?.parse().ok();
-        let rating = match after("score") {
-            ["cp", score, ..] => score.parse().ok().map(Rating::Estimate),
-            ["mate", moves, ..] => moves.parse().ok().map(Rating::Mate),
+        let mate = |moves: i16| match 2 * u32::from(moves.unsigned_abs()) {
+            plies if moves > 0 => Value::Proven(Proof::Win(plies - 1)),
+            plies => Value::Proven(Proof::Loss(plies)),
+        };
+        let value = match after("score") {
+            ["cp", score, ..] => score.parse().ok().map(Value::from_centipawns),
+            ["mate", moves, ..] => moves.parse().ok().map(mate),
             _ => None,
         };
         Self {
             depth: number("depth").unwrap_or(0),
             nodes: number("nodes").unwrap_or(0),
             rank: number("multipv").unwrap_or(1),
-            rating,
+            value,
             visits: number("visits"),
             line: after("pv").iter().map(|&mv| mv.into()).collect(),
             remark: remark.get(1..).unwrap_or_default().join(" "),

@@ -9,7 +9,7 @@ mod setup;
 mod speaker;
 
 pub use gtp::GtpSpeaker;
-pub use info::{Info, Rating};
+pub use info::Info;
 pub use pbrain::PbrainSpeaker;
 pub use process::{Launch, Silence, exit_on_interrupt, interrupt};
 pub use referee::{Limit, Referee};

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::info::{Info, Rating};
+use super::info::Info;
 use super::process::{Launch, Silence};
 use super::setup::Setup;
 use super::speaker::{Ruling, Speaker};
-use crate::game::{Board, Outcome, Side, quote};
+use crate::game::{Board, Outcome, Proof, Side, quote};
 
 /// How long to think.
 #[derive(Clone, Copy)]
@@ -118,20 +118,20 @@ impl Referee {
         Ok(self.engine.search(&go, time + Speaker::PATIENCE, listen)?.best)
     }
 
-    /// The exact value of a move, if the engine can find it in `time`.
-    pub fn solve(&mut self, mv: &str, time: Duration) -> Result<Option<Rating>> {
-        let (go, mut rating) =
-            (format!("go solve movetime {} searchmoves {mv}", time.as_millis()), None);
-        self.engine.search(&go, time + Speaker::PATIENCE, |info| {
-            let moves = |plies: &str| Some((plies.parse::<i32>().ok()? + 1) / 2);
-            rating = match *info.remark.split(' ').collect::<Vec<_>>() {
-                ["solved", "win", plies] => moves(plies).map(Rating::Mate),
-                ["solved", "loss", plies] => moves(plies).map(|moves| Rating::Mate(-moves)),
-                ["solved", "draw"] => Some(Rating::Draw),
+    /// A best move and its exact value, if the engine can find them in `time`. With `only`, it
+    /// looks at that move alone.
+    pub fn solve(&mut self, only: Option<&str>, time: Duration) -> Result<Option<(String, Proof)>> {
+        let only = only.map_or(String::new(), |mv| format!(" searchmoves {mv}"));
+        let (go, mut proof) = (format!("go solve movetime {}{only}", time.as_millis()), None);
+        let choice = self.engine.search(&go, time + Speaker::PATIENCE, |info| {
+            proof = match *info.remark.split(' ').collect::<Vec<_>>() {
+                ["solved", "win", plies] => plies.parse().ok().map(Proof::Win),
+                ["solved", "loss", plies] => plies.parse().ok().map(Proof::Loss),
+                ["solved", "draw"] => Some(Proof::Draw),
                 _ => None,
             };
         })?;
-        Ok(rating)
+        Ok(Some(choice.best).zip(proof))
     }
 
     /// The board and the index of the last move's cell, if the game has a board of cells.

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use super::info::{Info, Rating};
+use super::info::Info;
 use super::process::{Launch, Process, Silence};
+use crate::game::{Proof, Value};
 
 /// Whether the engine accepted something, and if not, why.
 pub type Ruling = Result<(), String>;
@@ -112,9 +113,12 @@ impl Speaker {
                 }
                 ("info", rest) => {
                     let info = Info::read(rest);
-                    let clamped =
-                        |it: Rating| it.order().clamp((-i32::MAX).into(), i32::MAX.into()) as i32;
-                    score = info.rating.filter(|_| info.rank == 1).map(clamped).or(score);
+                    let number = |value| match value {
+                        Value::Proven(Proof::Win(_)) => i32::MAX,
+                        Value::Proven(Proof::Loss(_)) => -i32::MAX,
+                        _ => value.score().max(-i32::MAX),
+                    };
+                    score = info.value.filter(|_| info.rank == 1).map(number).or(score);
                     listen(&info);
                 }
                 _ => {}

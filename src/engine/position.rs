@@ -262,7 +262,7 @@ impl<G: Searchable + Notation> Position for Played<G> {
         context: Context,
     ) -> Result<Answer> {
         let (only, played) = (only.to_vec(), self.moves.clone());
-        let request = Request { settings: how, limits, only, origin: self.origin.hash(), played };
+        let request = Request { settings: how, limits, only, played };
         search::search(&self.game, &request, context)
     }
 }

@@ -8,12 +8,18 @@ pub trait Exact: Heuristics {
     /// Up to 56, a table entry takes half the room.
     const KEY_BITS: u32 = 0;
 
-    /// A number that two positions share only if they have the same value for the side to move.
+    /// A number that two positions share only if the side to move gets the same result from them,
+    /// in the same number of plies.
     ///
     /// `None` keeps the position out of the table. That is the right answer where the value
     /// depends on the moves that led here, or the game can last over 120 more plies.
     fn key(&self) -> Option<u128> {
         None
+    }
+
+    /// Whether this position has a key, or later ones will.
+    fn has_keys(&self) -> bool {
+        self.key().is_some()
     }
 
     /// The worst and the best that the side to move can get, where the probe decided nothing.

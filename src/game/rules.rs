@@ -111,13 +111,18 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn waive_draw(&mut self) {}
 
     /// A move that wins by the letter of the rules, but that people would count as a loss. In play
-    /// it is not chosen.
+    /// it is chosen only if every other move is proven to lose.
     fn hollow_win(&self) -> Option<Move> {
         None
     }
 
     /// A well-mixed hash of the position, the side to move included.
     fn hash(&self) -> u64;
+
+    /// The same, with all else that can change a result: earlier positions, counters and komi.
+    fn history_hash(&self) -> u64 {
+        self.hash()
+    }
 
     /// The most plies that the game can still last, if the rules bound that.
     fn plies_left(&self) -> Option<u32> {

@@ -10,8 +10,10 @@ pub type Score = i32;
 pub const WIN: Score = 32_000;
 /// Above every score.
 pub const INFINITY: Score = WIN + 1;
-/// The largest estimate.
+/// Every evaluation is below this. Within a search, it stands for a presumed win.
 pub const MAX_ESTIMATE: Score = 30_000;
+/// In a report, a presumed win ranks just below a certain one of unknown length.
+const PRESUMED: Score = MAX_ESTIMATE - 1;
 /// No search looks further from its root.
 pub const MAX_PLY: usize = 512;
 
@@ -96,18 +98,47 @@ impl Proof {
 pub enum Value {
     /// A guess, where 100 is about a pawn in chess.
     Estimate(Score),
-    /// A certainty.
+    /// A win or a loss against every defence that was tried. Some were not.
+    Presumed {
+        /// Whether the side to move is the one that wins.
+        wins: bool,
+    },
+    /// A certain win or loss, of unknown length.
+    Decided {
+        /// Whether the side to move is the one that wins.
+        wins: bool,
+    },
+    /// A certainty, with its length.
     Proven(Proof),
 }
 
 impl Value {
     /// Reads a root score. Zero stays an estimate, since the scale cannot tell it from a draw.
     pub fn from_score(score: Score) -> Self {
-        if is_decisive(score) {
-            Self::Proven(Proof::from_score(score))
-        } else {
-            Self::Estimate(score)
+        match score.abs() {
+            ..MAX_ESTIMATE => Self::Estimate(score.clamp(1 - PRESUMED, PRESUMED - 1)),
+            MAX_ESTIMATE => Self::Presumed { wins: score > 0 },
+            _ => Self::Proven(Proof::from_score(score)),
         }
+    }
+
+    /// Reads the number after `cp` in an `info` line.
+    pub fn from_centipawns(score: Score) -> Self {
+        match score.saturating_abs() {
+            PRESUMED => Self::Presumed { wins: score > 0 },
+            MAX_ESTIMATE => Self::Decided { wins: score > 0 },
+            _ => Self::Estimate(score),
+        }
+    }
+
+    /// Whether the result is certain.
+    pub fn is_certain(self) -> bool {
+        matches!(self, Self::Decided { .. } | Self::Proven(_))
+    }
+
+    /// Whether it is certainly a loss.
+    pub fn is_lost(self) -> bool {
+        matches!(self, Self::Decided { wins: false } | Self::Proven(Proof::Loss(_)))
     }
 
     /// The estimate for the results of some simulations, on the Elo curve.
@@ -133,9 +164,11 @@ impl Value {
         };
         let [win, loss] = match self {
             Self::Estimate(score) => [chance(score), chance(-score)],
-            Self::Proven(Proof::Win(_)) => [1000, 0],
+            Self::Presumed { wins: true } => [999, 0],
+            Self::Presumed { wins: false } => [0, 999],
+            Self::Decided { wins: true } | Self::Proven(Proof::Win(_)) => [1000, 0],
+            Self::Decided { wins: false } | Self::Proven(Proof::Loss(_)) => [0, 1000],
             Self::Proven(Proof::Draw) => [0, 0],
-            Self::Proven(Proof::Loss(_)) => [0, 1000],
         };
         [win, 1000 - win - loss, loss]
     }
@@ -147,8 +180,11 @@ impl Value {
 
     /// The value's place on the common scale.
     pub fn score(self) -> Score {
+        let sign = |wins| if wins { 1 } else { -1 };
         match self {
             Self::Estimate(score) => score,
+            Self::Presumed { wins } => sign(wins) * PRESUMED,
+            Self::Decided { wins } => sign(wins) * MAX_ESTIMATE,
             Self::Proven(proof) => proof.score(0),
         }
     }

@@ -57,9 +57,10 @@ pub trait Rules: Clone + Hash + Send + Sync + 'static {
         None
     }
 
-    /// A number that two positions share only if they have the same value for the side to move.
-    /// Where [`plies_left`](Self::plies_left) says that the end is near enough, the solver then
-    /// remembers what it has solved.
+    /// A number that two positions share only if the side to move gets the same result from them
+    /// **in the same number of moves**, as from mirror images. Merging positions of unequal length
+    /// gives wrong distances. Once [`plies_left`](Self::plies_left) is at most 120, the solver
+    /// remembers what it has solved by its key.
     fn key(&self) -> Option<u64> {
         None
     }
@@ -142,6 +143,10 @@ impl<R: Rules> Exact for Guest<R> {
 
     fn key(&self) -> Option<u128> {
         self.plies_left().filter(|&plies| plies <= 120).and(self.0.key()).map(Into::into)
+    }
+
+    fn has_keys(&self) -> bool {
+        self.plies_left().and(self.0.key()).is_some()
     }
 }
 

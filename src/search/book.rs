@@ -2,7 +2,7 @@
 
 use super::{Answer, Bounds, Goal, Job, Line, Report};
 use crate::game::score::WIN;
-use crate::game::{Proof, Searchable};
+use crate::game::{Proof, Searchable, Value};
 
 /// The book's move, if it is wanted. Analysis and proofs never use it.
 pub fn answer<G: Searchable>(job: &Job<G>) -> Option<Answer> {
@@ -11,7 +11,7 @@ pub fn answer<G: Searchable>(job: &Job<G>) -> Option<Answer> {
         settings.uses_book && limits.goal == Goal::Play && !limits.infinite && settings.lines == 1;
     let (mv, plies) = is_wanted.then(|| job.game.book_move())??;
     let bounds = Bounds { low: Proof::Win(plies).score(0), high: WIN };
-    let line = Line { value: bounds.value(WIN), moves: vec![mv] };
+    let line = Line { value: Value::Decided { wins: true }, moves: vec![mv] };
     let is_allowed = job.root.iter().any(|line| line.moves[0] == mv);
     is_allowed.then(|| Answer { report: Report::new(1, 1, vec![line]), bounds })
 }

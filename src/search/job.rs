@@ -89,9 +89,7 @@ pub struct Request {
     pub limits: Limits,
     /// The root moves to choose from. None means all.
     pub only: Vec<Move>,
-    /// A hash of where the game began. With `played`, it lets a tree be reused.
-    pub origin: u64,
-    /// The moves since then.
+    /// The moves that led here, by which a tree is reused.
     pub played: Vec<Move>,
 }
 
@@ -117,6 +115,8 @@ pub struct Job<'a, G> {
     pub request: &'a Request,
     /// The root moves, the most promising first, each valued by a look at where it leads.
     pub root: Vec<Line>,
+    /// The game's hollow win, which is left out of `root`.
+    held_back: Option<Line>,
     signals: &'a Signals,
     start: Instant,
     spent: AtomicU64,
@@ -139,20 +139,17 @@ impl<'a, G: Searchable> Job<'a, G> {
             let count = root[first..].iter().take_while(|line| is_open(line)).count();
             generator(game, request.settings, usize::MAX).shuffle(&mut root[first..][..count]);
         }
-        if request.limits.goal == Goal::Play
-            && root.len() > 1
-            && let Some(hollow) = game.hollow_win()
-        {
-            root.retain(|line| line.moves[0] != hollow);
-        }
-        Self { game, request, root, signals, start, spent: AtomicU64::new(0), observer }
+        let has_choice = request.limits.goal == Goal::Play && root.len() > 1;
+        let hollow = has_choice.then(|| game.hollow_win()).flatten();
+        let held_back = root.extract_if(.., |line| Some(line.moves[0]) == hollow).next();
+        Self { game, request, root, held_back, signals, start, spent: AtomicU64::new(0), observer }
     }
 
     /// The whole search's budget.
     pub fn budget(&self) -> Budget<'_> {
         let Request { limits, settings, .. } = self.request;
         let mut time = limits.allowance(settings.overhead, self.game.plies_left());
-        let is_lost = |line: &Line| matches!(line.value, Value::Proven(Proof::Loss(_)));
+        let is_lost = |line: &Line| line.value.is_lost();
         if self.root.get(1).is_none_or(is_lost) && limits.goal == Goal::Play {
             time.soft = time.soft.map(|soft| soft / 50);
         }
@@ -210,6 +207,10 @@ impl<'a, G: Searchable> Job<'a, G> {
     pub fn complete(&self, report: &mut Report) {
         report.nodes = self.spent.load(Relaxed);
         report.elapsed = self.start.elapsed();
+        if let Some(line) = self.held_back.as_ref().filter(|_| report.lines[0].value.is_lost()) {
+            report.lines.insert(0, line.clone());
+            report.visits.splice(..0, report.visits.first().map(|_| 0));
+        }
         report.lines.truncate(self.line_count());
         for line in &mut report.lines {
             // A move that draws on the spot needs no estimate.

@@ -81,9 +81,9 @@ impl Memory {
         &mut self,
         game: &G,
     ) -> Result<(&mut Knowledge, Option<&ProofTable>)> {
-        if self.tables.is_none() {
+        if self.tables.as_ref().is_none_or(|(_, proofs)| proofs.is_none() && game.has_keys()) {
             self.clear();
-            let for_proofs = game.key().map(|_| self.bytes / 4 * 3);
+            let for_proofs = game.has_keys().then_some(self.bytes / 4 * 3);
             let knowledge = Knowledge::new(self.bytes - for_proofs.unwrap_or(0));
             let both =
                 knowledge.and_then(|k| Ok((k, for_proofs.map(ProofTable::new).transpose()?)));
@@ -98,7 +98,7 @@ impl Memory {
         &mut self,
         game: &G,
     ) -> Result<(Option<&ProofTable>, Option<usize>)> {
-        if self.common.is_none() || game.key().is_none() {
+        if self.common.is_none() || !game.has_keys() {
             return Ok((self.tables(game)?.1, None));
         }
         let Common { table, threads, seat } = self.common.as_ref().expect("it was just seen");

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Sketch;
-use crate::game::score::{MAX_ESTIMATE, WIN};
+use crate::game::score::WIN;
 use crate::game::{Move, Outcome, Proof, Score, Side, Value};
 
 /// A root move, with the play expected to follow.
@@ -70,10 +70,13 @@ impl Bounds {
         (self.low.signum() == self.high.signum()).then(|| Proof::from_score(nearest_draw))
     }
 
-    /// The value to show. A win or a loss of unknown length is the largest estimate.
-    pub(super) fn value(self, guess: Score) -> Value {
-        let estimate = guess.clamp(self.low, self.high).clamp(-MAX_ESTIMATE, MAX_ESTIMATE);
-        self.exact().map_or(Value::Estimate(estimate), Value::Proven)
+    /// The value to show, given what was thought before.
+    pub(super) fn value(self, guess: Value) -> Value {
+        match (self.exact(), self.result(), guess) {
+            (Some(proof), ..) | (_, _, Value::Proven(proof)) => Value::Proven(proof),
+            (_, Some(_), _) => Value::Decided { wins: self.low > 0 },
+            _ => Value::from_score(guess.score().clamp(self.low, self.high)),
+        }
     }
 }
 

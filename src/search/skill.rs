@@ -1,7 +1,7 @@
 //! Playing below full strength: a short search of many moves, and a careless choice among them.
 
 use super::{Goal, Limits, Report, Request, Settings};
-use crate::game::{Random, Score};
+use crate::game::{Random, Score, Value};
 
 /// The level at which nothing is held back.
 pub const FULL_SKILL: u32 = 20;
@@ -29,12 +29,16 @@ pub fn weakened(request: &Request) -> Option<Request> {
 pub fn choose(report: &mut Report, settings: Settings, random: &mut Random) {
     let noise = 2 * (FULL_SKILL - settings.skill).pow(2) as usize;
     let clearest = 400 + 100 * settings.skill as Score;
-    let best = report.lines[0].value.score();
+    let (best, is_lost) = (report.lines[0].value.score(), report.lines[0].value.is_lost());
     let mut appeal = |score: Score| (score - best).max(-clearest) + random.below(noise) as Score;
     let appeals = report.lines.iter().map(|line| appeal(line.value.score()));
     let chosen =
         appeals.enumerate().max_by_key(|&(_, appeal)| appeal).map_or(0, |(index, _)| index);
     report.lines[..=chosen].rotate_right(1);
+    // The first line's value is read as the position's, which a careless move does not make lost.
+    if report.lines[0].value.is_lost() && !is_lost {
+        report.lines[0].value = Value::Presumed { wins: false };
+    }
     if let Some(visits) = report.visits.get_mut(..=chosen) {
         visits.rotate_right(1);
     }

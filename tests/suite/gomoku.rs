@@ -60,6 +60,19 @@ fn claims_are_true_under_exactly_five() {
 }
 
 #[test]
+fn a_presumed_win_is_not_shown_as_proven() {
+    // Open threes win here, but trying every far defence takes longer.
+    let opening = "h7 j7 i8 i6 j8 g8";
+    let mut engine = Plyad::start(&["--game", "gomoku"]);
+    engine.send(&format!("position startpos moves {opening}"));
+    assert_eq!(engine.go("nodes 20000").score(), "cp 29999");
+    let out =
+        run(&["play", "gomoku", "--position", opening, "--nodes", "20000", "--seed", "0"], "hint")
+            .out;
+    assert!(out.contains("(probably winning)"), "{out}");
+}
+
+#[test]
 fn it_opens_in_the_centre_and_blocks_even_when_lost() {
     for algorithm in ["auto", "mcts"] {
         let mut engine = Plyad::engine("gomoku", algorithm);

@@ -1,5 +1,6 @@
 //! Tests of the real binary. They are one program, so that they link once.
 
+mod carry_over;
 mod chess;
 mod command_line;
 mod driver;

@@ -101,6 +101,28 @@ fn hints_and_analysis_give_true_values_at_any_level() {
 }
 
 #[test]
+fn analysis_ranks_no_estimate_above_a_proof() {
+    // How much is proven depends on the machine. The first player's best loses after 18 moves.
+    for position in ["4453", "445"] {
+        let out = play(&format!("connect4 --position {position} --nodes 1000"), "analyse\n");
+        let list = out.rsplit_once("\n\n").unwrap().1.split_once("W3 wins").map_or("", |it| it.0);
+        let (proven, rest) = list.split_once("Not proven:").unwrap_or((list, ""));
+        assert!(!proven.contains(['+', '-']) && !rest.contains(['W', 'L', '=']), "{out}");
+        let losses = proven.split_whitespace().filter_map(|it| it.strip_prefix('L'));
+        let losses: Vec<u32> = losses.map(|moves| moves.parse().unwrap_or(0)).collect();
+        assert!(losses.is_sorted_by(|a, b| a >= b), "{out}");
+        assert!(
+            if position == "445" {
+                losses.contains(&2)
+            } else {
+                list.is_empty() || losses[0] == 18
+            },
+            "{out}"
+        );
+    }
+}
+
+#[test]
 fn chess_takes_san() {
     let out = play("chess --two-players", "e4\ne5\nBc4\nnc6\nQh5\ng8f6\nNf9\nQxf7#\n");
     assert!(out.matches("Not played").count() == 1 && out.ends_with("Player 1 wins.\n"), "{out}");
@@ -122,7 +144,7 @@ fn black_sees_the_board_from_its_own_side() {
 
 #[test]
 fn analysis_knows_the_book_and_leaves_out_untried_moves() {
-    assert!(play("connect4 --position 44 --nodes 1000", "analyse\n").contains("\n4 W "));
+    assert!(play("connect4 --position 44 --nodes 1000", "analyse\n").contains("\n4 W"));
     let out = play("go --nodes 100", "analyse\n");
     assert!(!out.contains("% (0)") && boards(&out)[1].matches('%').count() <= 100, "{out}");
 }

@@ -1,6 +1,7 @@
 //! The value of each move.
 
 use std::cmp::Reverse;
+use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
@@ -8,9 +9,8 @@ use anyhow::Result;
 
 use super::board::Notes;
 use super::phrases::{self, Language};
-use crate::client::{Info, Rating, Referee};
-use crate::game::Value;
-use crate::game::score::MAX_ESTIMATE;
+use crate::client::{Info, Referee};
+use crate::game::{Proof, Value};
 
 /// The width that the list of moves fills.
 const COLUMNS: usize = 78;
@@ -22,72 +22,76 @@ const BARELY: u64 = 50;
 /// A move, and what the engine makes of it.
 pub struct Appraisal {
     pub mv: String,
-    rating: Rating,
+    value: Value,
     visits: Option<u64>,
-}
-
-/// A rating as people would put it. A win or a loss may be of unknown length.
-enum Worth {
-    Win(Option<u32>),
-    Loss(Option<u32>),
-    Draw,
-    Score(i32),
-    /// In percent, with the visits.
-    Rate(f64, u64),
 }
 
 impl Appraisal {
     pub fn of(info: &Info) -> Option<Self> {
-        Some(Self { mv: info.line.first()?.clone(), rating: info.rating?, visits: info.visits })
-    }
-
-    fn worth(&self) -> Worth {
-        match (self.rating, self.visits) {
-            (Rating::Mate(moves @ 1..), _) => Worth::Win(Some(moves.unsigned_abs())),
-            (Rating::Mate(moves), _) => Worth::Loss(Some(moves.unsigned_abs())),
-            (Rating::Draw, _) => Worth::Draw,
-            (Rating::Estimate(MAX_ESTIMATE..), _) => Worth::Win(None),
-            (Rating::Estimate(score), _) if score <= -MAX_ESTIMATE => Worth::Loss(None),
-            (Rating::Estimate(score), None) => Worth::Score(score),
-            (Rating::Estimate(score), Some(visits)) => {
-                Worth::Rate((100.0 * Value::Estimate(score).win_rate()).round(), visits)
-            }
-        }
+        Some(Self { mv: info.line.first()?.clone(), value: info.value?, visits: info.visits })
     }
 
     pub fn is_proven(&self) -> bool {
-        !matches!(self.worth(), Worth::Score(_) | Worth::Rate(..))
+        self.value.is_certain()
+    }
+
+    /// Whether it is shown by a letter, which needs explaining.
+    pub fn needs_key(&self) -> bool {
+        !matches!(self.value, Value::Estimate(_))
+    }
+
+    /// Higher for a better move. A loss of unknown length ranks below those that are known.
+    fn rank(&self) -> i32 {
+        if self.value == (Value::Decided { wins: false }) { i32::MIN } else { self.value.score() }
+    }
+
+    fn percent(&self) -> f64 {
+        (100.0 * self.value.win_rate()).round()
     }
 
     /// In at most four letters, with its colour.
     fn briefly(&self) -> (String, Style) {
-        let length = |moves: Option<u32>| moves.map_or(String::new(), |moves| moves.to_string());
-        match self.worth() {
-            Worth::Win(moves) => {
-                (format!("W{}", length(moves)), AnsiColor::Green.on_default().bold())
+        let result = |wins, detail: &dyn Display| match wins {
+            true => (format!("W{detail}"), AnsiColor::Green.on_default().bold()),
+            false => (format!("L{detail}"), AnsiColor::Magenta.on_default()),
+        };
+        match self.value {
+            Value::Proven(Proof::Win(plies)) => result(true, &plies.div_ceil(2)),
+            Value::Proven(Proof::Loss(plies)) => result(false, &plies.div_ceil(2)),
+            Value::Proven(Proof::Draw) => ("=".into(), AnsiColor::Yellow.on_default()),
+            Value::Decided { wins } => result(wins, &""),
+            Value::Presumed { wins } => (result(wins, &"?").0, Style::new()),
+            Value::Estimate(_) if self.visits.is_some() => {
+                (format!("{}%", self.percent()), Style::new())
             }
-            Worth::Loss(moves) => (format!("L{}", length(moves)), AnsiColor::Magenta.on_default()),
-            Worth::Draw => ("=".into(), AnsiColor::Yellow.on_default()),
-            Worth::Score(score) => (format!("{:+}", score.clamp(-999, 999)), Style::new()),
-            Worth::Rate(percent, _) => (format!("{percent}%"), Style::new()),
+            Value::Estimate(score) => (format!("{:+}", score.clamp(-999, 999)), Style::new()),
         }
     }
 
     pub fn in_words(&self, language: Language) -> String {
-        match self.worth() {
-            Worth::Win(Some(moves)) => phrases::WIN_IN.fill(language, &[&moves]),
-            Worth::Loss(Some(moves)) => phrases::LOSS_IN.fill(language, &[&moves]),
-            Worth::Win(None) => phrases::WINNING.fill(language, &[]),
-            Worth::Loss(None) => phrases::LOSING.fill(language, &[]),
-            Worth::Draw => phrases::SURE_DRAW.fill(language, &[]),
-            Worth::Score(score) => format!("{score:+}"),
-            Worth::Rate(percent, visits) => phrases::RATE.fill(language, &[&percent, &visits]),
+        match self.value {
+            Value::Proven(Proof::Win(plies)) => {
+                phrases::WIN_IN.fill(language, &[&plies.div_ceil(2)])
+            }
+            Value::Proven(Proof::Loss(plies)) => {
+                phrases::LOSS_IN.fill(language, &[&plies.div_ceil(2)])
+            }
+            Value::Proven(Proof::Draw) => phrases::SURE_DRAW.fill(language, &[]),
+            Value::Decided { wins: true } => phrases::WINNING.fill(language, &[]),
+            Value::Decided { wins: false } => phrases::LOSING.fill(language, &[]),
+            Value::Presumed { wins: true } => phrases::LIKELY_WINNING.fill(language, &[]),
+            Value::Presumed { wins: false } => phrases::LIKELY_LOSING.fill(language, &[]),
+            Value::Estimate(score) => match self.visits {
+                Some(visits) => phrases::RATE.fill(language, &[&self.percent(), &visits]),
+                None => format!("{score:+}"),
+            },
         }
     }
 }
 
 /// After simulations, drops the moves that were barely tried. After another search, turns estimates
-/// into proofs: that of the move that is `known`, and as many more as are found within `time`.
+/// into proofs: that of the move that is `known`, and as many more as are found. The position gets
+/// `time` to be solved, and if that is enough, so do the other moves together.
 pub fn complete(
     referee: &mut Referee,
     moves: &mut Vec<Appraisal>,
@@ -99,14 +103,42 @@ pub fn complete(
         moves.retain(|it| it.is_proven() || it.mv == best || it.visits > Some(most / BARELY));
         return Ok(());
     }
-    let deadline = Instant::now() + time;
-    for appraisal in moves.iter_mut().filter(|it| matches!(it.rating, Rating::Estimate(_))) {
-        let left = deadline.checked_duration_since(Instant::now());
-        let solved = left.map_or(Ok(None), |left| referee.solve(&appraisal.mv, left))?;
-        let known = known.as_ref().filter(|it| it.mv == appraisal.mv).map(|it| it.rating);
-        appraisal.rating = solved.or(known).unwrap_or(appraisal.rating);
+    let count = moves.len();
+    let solved = referee.solve(None, time)?;
+    let best = solved.as_ref().map(|(mv, proof)| Appraisal {
+        mv: mv.clone(),
+        value: Value::Proven(*proof),
+        visits: None,
+    });
+    let best = best.or(known);
+    moves.retain(|it| best.as_ref().is_none_or(|best| best.mv != it.mv));
+    moves.truncate(count.saturating_sub(usize::from(best.is_some())));
+    if let Some((_, proof)) = solved {
+        solve_each(referee, moves, matches!(proof, Proof::Loss(_)), time)?;
     }
-    moves.sort_by_key(|appraisal| Reverse(appraisal.rating.order()));
+    moves.splice(..0, best);
+    moves.sort_by_key(|appraisal| Reverse(appraisal.rank()));
+    Ok(())
+}
+
+/// Solves the worst moves first, since they end soonest.
+fn solve_each(
+    referee: &mut Referee,
+    moves: &mut [Appraisal],
+    all_lose: bool,
+    time: Duration,
+) -> Result<()> {
+    let deadline = Instant::now() + time;
+    for appraisal in moves.iter_mut().rev() {
+        let left = deadline.checked_duration_since(Instant::now());
+        match left.map_or(Ok(None), |left| referee.solve(Some(&appraisal.mv), left))? {
+            Some((_, proof)) => appraisal.value = Value::Proven(proof),
+            None if all_lose && !appraisal.is_proven() => {
+                appraisal.value = Value::Decided { wins: false }
+            }
+            None => {}
+        }
+    }
     Ok(())
 }
 
@@ -119,13 +151,23 @@ pub fn notes(moves: &[Appraisal], cell_of: impl Fn(&str) -> Option<usize>) -> No
     moves.iter().enumerate().rev().filter_map(note).collect()
 }
 
-/// The moves in columns, the best first.
-pub fn list(moves: &[Appraisal], name_of: impl Fn(&str) -> String) -> Vec<String> {
+/// The moves in columns: those that are proven, and apart from them the rest, each the best first.
+pub fn list(
+    moves: &[Appraisal],
+    name_of: impl Fn(&str) -> String,
+    language: Language,
+) -> Vec<String> {
     let entry = |it: &Appraisal| {
         let visits = it.visits.map_or(String::new(), |visits| format!(" ({visits})"));
         format!("{} {}{visits}", name_of(&it.mv), it.briefly().0)
     };
-    in_columns(&moves.iter().take(LISTED).map(entry).collect::<Vec<_>>())
+    let [proven, rest] = [true, false].map(|is_proven| {
+        let group = moves.iter().take(LISTED).filter(|it| it.is_proven() == is_proven);
+        in_columns(&group.map(entry).collect::<Vec<_>>())
+    });
+    let heading =
+        (!proven.is_empty() && !rest.is_empty()).then(|| phrases::UNPROVEN.fill(language, &[]));
+    proven.into_iter().chain(heading).chain(rest).collect()
 }
 
 /// Lines that hold `entries` side by side.

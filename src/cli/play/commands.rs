@@ -98,9 +98,13 @@ impl Sitting<'_> {
         let (moves, find) =
             (self.appraise(legal.len().min(500))?, |mv: &str| legal.iter().find(|it| it.mv == mv));
         self.show_board(&analysis::notes(&moves, |mv| find(mv)?.cell))?;
-        let list = analysis::list(&moves, |mv| find(mv).map_or(mv, |it| &it.name).into());
+        let list = analysis::list(
+            &moves,
+            |mv| find(mv).map_or(mv, |it| &it.name).into(),
+            self.console.language,
+        );
         self.console.print(&list.join("\n"))?;
-        let needs_key = moves.iter().any(Appraisal::is_proven);
+        let needs_key = moves.iter().any(Appraisal::needs_key);
         if needs_key { self.remark(phrases::KEY, "") } else { Ok(Effect::Nothing) }
     }
 

@@ -108,9 +108,12 @@ pub const WIN_IN: Phrase = Phrase(["win in {0}", "{0}수 만에 승리"]);
 pub const LOSS_IN: Phrase = Phrase(["loss in {0}", "{0}수 만에 패배"]);
 pub const WINNING: Phrase = Phrase(["winning", "필승"]);
 pub const LOSING: Phrase = Phrase(["losing", "필패"]);
+pub const LIKELY_WINNING: Phrase = Phrase(["probably winning", "승리 유력"]);
+pub const LIKELY_LOSING: Phrase = Phrase(["probably losing", "패배 유력"]);
+pub const UNPROVEN: Phrase = Phrase(["Not proven:", "증명되지 않은 수:"]);
 pub const SURE_DRAW: Phrase = Phrase(["draw", "무승부"]);
 pub const RATE: Phrase = Phrase(["{0}% of {1} visits", "방문 {1}회, 승률 {0}%"]);
 pub const KEY: Phrase = Phrase([
-    "W3 wins in 3 moves, L3 loses after 3, and = draws. The rest are estimates.",
-    "W3은 내 수 3번 만에 승리, L3은 3번 뒤 패배, =는 무승부, 나머지는 추정치입니다.",
+    "W3 wins in 3 moves, L3 loses after 3, and = draws. The rest, W? and L? too, are estimates.",
+    "W3은 내 수 3번 만에 승리, L3은 3번 뒤 패배, =는 무승부, W?와 L?를 비롯한 나머지는 추정치입니다.",
 ]);

@@ -10,7 +10,7 @@ mod san;
 
 use cozy_chess::{BitBoard, Board, Color, Piece, Rank, Square, get_pawn_attacks};
 
-use crate::game::{Exact, Game, Move, Outcome, Playout, Side};
+use crate::game::{Exact, Game, Move, Outcome, Playout, Side, scramble};
 use moves::{decode, encode};
 
 /// The plies without a capture or a pawn move that draw the game.
@@ -186,6 +186,12 @@ impl Game for Chess {
     #[inline(always)]
     fn hash(&self) -> u64 {
         self.now.hash
+    }
+
+    fn history_hash(&self) -> u64 {
+        let comparable = &self.past[self.past.len() - usize::from(self.now.comparable)..];
+        let start = self.now.hash ^ scramble(self.now.clock.into());
+        comparable.iter().fold(start, |hash, &(earlier, _)| scramble(hash) ^ earlier)
     }
 
     #[inline(always)]

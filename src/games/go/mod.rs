@@ -180,6 +180,11 @@ impl Game for Go {
             ^ scramble(!(u64::from(self.board.ko) << 16 | u64::from(passes) << 1 | side as u64))
     }
 
+    fn history_hash(&self) -> u64 {
+        let start = self.hash() ^ scramble(self.komi as u64);
+        self.past.iter().fold(start, |hash, &earlier| scramble(hash) ^ earlier)
+    }
+
     #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
         mv == PASS || self.may_play(mv.0)

@@ -70,7 +70,7 @@ impl Heuristics for Mnk {
     fn evaluate(&self) -> Score {
         let worth = |side: Side| self.tally.worth[side.index()];
         // The mover's windows are a stone nearer to completion than they look.
-        (worth(self.side) * 5 / 4 - worth(!self.side)).clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
+        (worth(self.side) * 5 / 4 - worth(!self.side)).clamp(1 - MAX_ESTIMATE, MAX_ESTIMATE - 1)
     }
 
     #[inline(always)]

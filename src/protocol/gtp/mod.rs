@@ -13,7 +13,7 @@ use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::input::Line;
 use super::output::Output;
 use crate::engine::{Engine, Task};
-use crate::game::{Side, Value, Vertex};
+use crate::game::{Side, Vertex};
 use crate::search::{Algorithm, Answer, Limits, Report};
 use clock::Clocks;
 use parse::{COMMANDS, Command, Purpose};
@@ -223,7 +223,7 @@ impl Gtp {
         let is_late = 4 * self.record.stones.len() >= usize::from(self.record.size).pow(2);
         let is_hopeless = |report: &Report| {
             let value = report.lines[0].value;
-            let is_sure = matches!(value, Value::Proven(_))
+            let is_sure = value.is_certain()
                 || (is_late && report.nodes >= SURE_NODES && !report.visits.is_empty());
             is_sure && 100.0 * value.win_rate() < f64::from(engine.resigns_below())
         };

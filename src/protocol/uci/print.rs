@@ -102,10 +102,9 @@ impl Uci {
             _ => i64::from(plies.div_ceil(2)),
         };
         match value {
-            Value::Estimate(score) => format!("cp {score}"),
-            Value::Proven(Proof::Draw) => "cp 0".into(),
             Value::Proven(Proof::Win(plies)) => format!("mate {}", distance(plies)),
             Value::Proven(Proof::Loss(plies)) => format!("mate {}", -distance(plies)),
+            _ => format!("cp {}", value.score()),
         }
     }
 }

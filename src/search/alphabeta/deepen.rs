@@ -196,9 +196,11 @@ impl<'a, G: Searchable, W: Watcher> Deepening<'a, G, W> {
             best = best.max(score);
             if score > call.alpha {
                 // Beyond the window the line is cut short, so a win's length is not shown.
-                let shown = if score >= call.beta { score.min(MAX_ESTIMATE) } else { score };
-                candidate.line =
-                    Line { value: Value::from_score(shown), moves: searcher.variations.after(mv) };
+                let value = match score >= call.beta && score > MAX_ESTIMATE {
+                    true => Value::Decided { wins: true },
+                    false => Value::from_score(score),
+                };
+                candidate.line = Line { value, moves: searcher.variations.after(mv) };
                 self.candidates[first..=index].rotate_right(1);
                 call.alpha = score;
             }

@@ -4,7 +4,7 @@ use super::picker::{Picker, Stage};
 use super::searcher::{Call, NO_EVALUATION, Searcher};
 use super::shortcuts::{Outlook, Verdict};
 use super::table::{Bound, Entry};
-use crate::game::score::{INFINITY, MAX_ESTIMATE, MAX_PLY};
+use crate::game::score::{MAX_ESTIMATE, MAX_PLY};
 use crate::game::{Move, Pressure, Probe, Proof, Score, Searchable};
 use crate::search::watch::Watcher;
 
@@ -68,7 +68,7 @@ impl<W: Watcher> Searcher<'_, W> {
 
         let best = self.try_moves::<G, PV>(game, call, &outlook)?;
         if excluded == Move::NONE {
-            self.table.put(game.hash(), ply, best);
+            self.store(game, ply, best);
         }
         Some(best.score)
     }
@@ -81,7 +81,7 @@ impl<W: Watcher> Searcher<'_, W> {
         outlook: &Outlook,
     ) -> Option<Entry> {
         let (Call { depth, ply, .. }, frame) = (call, self.frames[call.ply]);
-        let mut best = Entry { mv: Move::NONE, score: -INFINITY, depth, bound: Bound::Upper };
+        let mut best = Entry::blank(depth);
         let mut picker =
             Picker::new(outlook.table_move, frame.killer, frame.recent, self.moves.len());
         let (first_failed, mut count) = (self.failed.len(), 0);

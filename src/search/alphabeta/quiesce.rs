@@ -44,7 +44,7 @@ impl<W: Watcher> Searcher<'_, W> {
         }
 
         let mv = Move::NONE;
-        let mut best = Entry { mv, score: -INFINITY, depth: 0, bound: Bound::Upper };
+        let mut best = Entry::blank(0);
         let mut picker = Picker::new(mv, mv, self.frames[ply].recent, self.moves.len());
         // Unless it is under threat, the side to move may stand pat.
         if !is_forced {
@@ -81,7 +81,7 @@ impl<W: Watcher> Searcher<'_, W> {
         if best.score >= beta {
             best.bound = Bound::Lower;
         }
-        self.table.put(game.hash(), ply, best);
+        self.store(game, ply, best);
         Some(best.score)
     }
 }

@@ -171,14 +171,31 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         self.meter.tick()
     }
 
-    /// The table's entry. A win or loss that the moves played may have spoiled loses its depth.
+    /// The table's entry. It loses its depth if the moves that led here may spoil its score.
     #[inline(always)]
     pub fn recall<G: Searchable>(&self, game: &G, ply: usize) -> Option<Entry> {
         let mut entry = self.table.get(game.hash(), ply)?;
-        let plies = WIN - entry.score.abs() - ply as Score;
-        if is_decisive(entry.score) && plies as u32 > game.plies_free_of_past() {
+        let is_spoiled = match is_decisive(entry.score) {
+            true => (WIN - entry.score.abs() - ply as Score) as u32 > game.plies_free_of_past(),
+            false => !entry.depends_on_path && meets_past(game, entry.depth),
+        };
+        if is_spoiled {
             entry.depth = -1;
         }
         Some(entry)
     }
+
+    /// Puts an entry in the table. Where repeating draws, any score of zero may come from that.
+    #[inline(always)]
+    pub fn store<G: Searchable>(&self, game: &G, ply: usize, mut entry: Entry) {
+        let may_be_repetition = entry.score == 0 && game.plies_free_of_past() < u32::MAX;
+        entry.depends_on_path = may_be_repetition || meets_past(game, entry.depth);
+        self.table.put(game.hash(), ply, entry);
+    }
+}
+
+/// Whether a search of this depth, with its extensions, can get to where the game's past matters.
+#[inline(always)]
+fn meets_past<G: Searchable>(game: &G, depth: i32) -> bool {
+    (2 * depth + 4) as u32 > game.plies_free_of_past()
 }

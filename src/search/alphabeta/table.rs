@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
 
-use crate::game::score::{delayed, is_extreme};
-use crate::game::{Move, Score};
+use crate::game::score::{INFINITY, delayed, is_extreme};
+use crate::game::{Move, Score, scramble};
 use crate::search::cpu;
 use crate::search::pages::Pages;
 
@@ -25,9 +25,23 @@ pub struct Entry {
     pub score: Score,
     pub depth: i32,
     pub bound: Bound,
+    /// Whether the moves that led to the position may have changed the score. Such an entry is
+    /// lost to later searches, which may come by other moves.
+    pub depends_on_path: bool,
 }
 
 impl Entry {
+    /// What is known before any move is searched to `depth`.
+    #[inline(always)]
+    pub fn blank(depth: i32) -> Self {
+        Self {
+            mv: Move::NONE,
+            score: -INFINITY,
+            depth,
+            bound: Bound::Upper,
+            depends_on_path: false,
+        }
+    }
     /// Whether the entry tells on which side of `beta` the score lies.
     #[inline(always)]
     pub fn cuts(&self, beta: Score) -> bool {
@@ -46,7 +60,8 @@ impl Entry {
             | u64::from(self.score as u16) << 16
             | (self.depth.clamp(0, 255) as u64) << 48
             | (self.bound as u64) << 56
-            | u64::from(age) << 58
+            | u64::from(self.depends_on_path) << 58
+            | u64::from(age) << 59
     }
 
     #[inline(always)]
@@ -57,11 +72,13 @@ impl Entry {
             depth: ((data >> 48) as u8).into(),
             bound: [Bound::Upper, Bound::Lower, Bound::Upper, Bound::Exact]
                 [(data >> 56) as usize & 3],
+            depends_on_path: data >> 58 & 1 == 1,
         }
     }
 }
 
 /// `check` is the hash xor `data`, so a slot that two threads wrote at once matches no position.
+/// For an entry that depends on its path, it has the search's salt too.
 #[derive(Zeroable)]
 struct Slot {
     check: AtomicU64,
@@ -70,26 +87,29 @@ struct Slot {
 
 impl Slot {
     #[inline(always)]
-    fn data_for(&self, hash: u64) -> Option<u64> {
+    fn data_for(&self, hash: u64, salt: u64) -> Option<u64> {
         let data = self.data.load(Relaxed);
-        (self.check.load(Relaxed) ^ data == hash && data != 0).then_some(data)
+        let rest = self.check.load(Relaxed) ^ data ^ hash;
+        ((rest == 0 || rest == salt) && data != 0).then_some(data)
     }
 }
 
 type Bucket = [Slot; 4];
 const _: () = assert!(size_of::<Bucket>() == 64, "a bucket is one cache line");
 
-const AGES: u8 = 64;
+const AGES: u8 = 32;
 
 pub struct Table {
     buckets: Pages<Bucket>,
     /// Counts the searches, so that old entries give way.
     age: u8,
+    /// Differs in each search.
+    salt: u64,
 }
 
 impl Table {
     pub fn new(bytes: usize) -> std::io::Result<Self> {
-        Ok(Self { buckets: Pages::new(bytes)?, age: 0 })
+        Ok(Self { buckets: Pages::new(bytes)?, age: 0, salt: 0 })
     }
 
     /// Makes the system provide every page.
@@ -102,6 +122,7 @@ impl Table {
     /// Marks the start of a search.
     pub fn grow_older(&mut self) {
         self.age = (self.age + 1) % AGES;
+        self.salt = scramble(self.salt);
     }
 
     #[inline(always)]
@@ -112,7 +133,9 @@ impl Table {
     /// The entry for a position that is `ply` plies from the root.
     #[inline(always)]
     pub fn get(&self, hash: u64, ply: usize) -> Option<Entry> {
-        let entry = Entry::unpack(self.bucket(hash).iter().find_map(|slot| slot.data_for(hash))?);
+        let entry = Entry::unpack(
+            self.bucket(hash).iter().find_map(|slot| slot.data_for(hash, self.salt))?,
+        );
         Some(Entry { score: delayed(entry.score, ply as i32), ..entry })
     }
 
@@ -122,7 +145,7 @@ impl Table {
         let bucket = self.bucket(hash);
         let (mut target, mut least) = (&bucket[0], i32::MAX);
         for slot in bucket {
-            if let Some(data) = slot.data_for(hash) {
+            if let Some(data) = slot.data_for(hash, self.salt) {
                 if entry.bound != Bound::Exact && self.worth(data) > entry.depth + 3 {
                     return;
                 }
@@ -138,13 +161,14 @@ impl Table {
             }
         }
         let data = Entry { score: delayed(entry.score, -(ply as i32)), ..entry }.pack(self.age);
-        target.check.store(hash ^ data, Relaxed);
+        let salt = if entry.depends_on_path { self.salt } else { 0 };
+        target.check.store(hash ^ data ^ salt, Relaxed);
         target.data.store(data, Relaxed);
     }
 
     #[inline(always)]
     fn worth(&self, data: u64) -> i32 {
-        let searches_ago = self.age.wrapping_sub((data >> 58) as u8) % AGES;
+        let searches_ago = self.age.wrapping_sub((data >> 59) as u8) % AGES;
         if data == 0 { i32::MIN } else { Entry::unpack(data).depth - 4 * i32::from(searches_ago) }
     }
 

@@ -9,6 +9,8 @@ mod select;
 mod summary;
 mod tree;
 
+use std::any::Any;
+
 use anyhow::Result;
 
 use super::budget::Meter;
@@ -23,14 +25,16 @@ use tree::Tree;
 /// The trees, and the position that they were grown for.
 pub struct Forest {
     trees: Vec<Tree>,
-    origin: u64,
+    /// A position of the game that was searched.
+    root: Option<Box<dyn Any + Send>>,
+    /// The moves that led there.
     played: Vec<Move>,
 }
 
 impl Forest {
     pub fn new(bytes: usize, trees: usize) -> std::io::Result<Self> {
         let trees = (0..trees).map(|_| Tree::new(bytes / trees)).collect::<Result<_, _>>()?;
-        Ok(Self { trees, origin: 0, played: Vec::new() })
+        Ok(Self { trees, root: None, played: Vec::new() })
     }
 
     /// Makes the system provide every page.
@@ -42,11 +46,19 @@ impl Forest {
         self.trees.len()
     }
 
+    /// The moves from the old root to the job's position, if they also give it the same past.
+    fn path_to<'a, G: Searchable>(&mut self, job: &Job<'a, G>) -> Option<&'a [Move]> {
+        let path = job.request.played.strip_prefix(self.played.as_slice())?;
+        let mut game = self.root.take()?.downcast::<G>().ok()?;
+        for &mv in path {
+            (game.has_moves() && game.is_legal(mv)).then(|| game.advance(mv))?;
+        }
+        (game.history_hash() == job.game.history_hash()).then_some(path)
+    }
+
     /// Makes the job's position the root of each tree, keeping what is known below it.
     fn replant<G: Searchable>(&mut self, job: &Job<G>) {
-        let request = job.request;
-        let path = request.played.strip_prefix(self.played.as_slice());
-        let path = path.filter(|_| self.origin == request.origin);
+        let (request, path) = (job.request, self.path_to(job));
         let (trees, mut fresh) = (self.trees.len(), Vec::new());
         if grow::rave_of::<G>(request.settings.policy).is_some() {
             job.game.priors(|mv, prior| fresh.push(Node::with_prior(mv, prior)));
@@ -55,7 +67,7 @@ impl Forest {
             tree.replant(path, &job.root, &fresh, trees);
         }
         log::debug!("kept {} simulations", self.trees[0].root().visits);
-        self.origin = request.origin;
+        self.root = Some(Box::new(job.game.clone()));
         self.played.clone_from(&request.played);
     }
 }

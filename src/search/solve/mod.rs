@@ -88,7 +88,7 @@ impl<'a, G: Searchable> Solving<'a, G> {
         let meter = Meter::new(Budget { nodes: NODES_FOR_LINES, spent: &spent, ..budget }, None);
         let mut prover = Prover::new(self.table, None, meter);
         for (line, bounds) in self.lines.iter_mut().zip(&self.bounds) {
-            line.value = bounds.value(line.value.score());
+            line.value = bounds.value(line.value);
             if self.job.is_watched() {
                 follow(&mut prover, self.job.game, line);
             }
