@@ -49,8 +49,9 @@ fn fen(engine: &mut Engine, data: &[u8]) {
         let fen = written(engine);
         engine.set_position(Some(&fen), "").expect("it reads its own FEN");
         assert_eq!(written(engine), fen);
-        let task =
-            engine.task(Limits { nodes: Some(3), ..Limits::default() }, "").expect("it was set");
+        let task = engine
+            .task(Limits { nodes: Some(3), ..Limits::default() }, Vec::new())
+            .expect("it was set");
         task.run(&Signals::default(), std::time::Instant::now(), None).expect("the search works");
     }
 }

@@ -12,14 +12,17 @@
 mod cli;
 mod client;
 mod engine;
+mod files;
 #[cfg(fuzzing)]
 pub mod fuzz;
 mod game;
 mod games;
 mod lines;
 mod lock;
+mod panics;
 mod protocol;
 mod search;
+mod signals;
 #[cfg(feature = "tune")]
 mod tune;
 

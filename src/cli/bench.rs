@@ -49,7 +49,7 @@ pub fn run() -> Result<()> {
             Solved => Limits { goal: Goal::Solve, ..Limits::default() },
         };
         let report =
-            engine.task(limits, "")?.run(&Signals::default(), Instant::now(), None)?.report;
+            engine.task(limits, Vec::new())?.run(&Signals::default(), Instant::now(), None)?.report;
         let (nodes, time) = (report.nodes, report.elapsed.as_millis());
         writeln!(out, "{game:<14}{algorithm:<12}{nodes:>10} nodes {time:>6} ms")?;
         total += nodes;

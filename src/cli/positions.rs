@@ -1,16 +1,15 @@
 //! Files with a position on each line.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::client::Setup;
 use crate::engine::Engine;
 use crate::game::quote;
-use crate::lines::read_line;
+use crate::lines::{Lines, mask_quotes};
 
 /// Calls `visit` with the number and the text of each line that is not blank or a comment, with
 /// single spaces, until it returns false. No path, or `-`, means stdin.
@@ -31,24 +30,18 @@ pub fn for_each_line_of(
     name: &str,
     mut visit: impl FnMut(u64, Result<&str>) -> Result<bool>,
 ) -> Result<()> {
-    let unreadable = || format!("cannot read {name}");
-    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
-    let (mut input, mut number) = (BufReader::new(decoded), 0);
-    while let Some((lines, flaw)) = read_line(&mut input).with_context(unreadable)? {
-        // Old Macs end a line with a carriage return alone.
-        for line in lines.split('\r') {
-            number += 1;
-            let text = line.split('#').next().unwrap_or_default();
-            // A comment may hold anything.
-            let flaw = flaw.filter(|_| text.len() == line.len() || lines.contains('\r'));
-            let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-            let goes_on = match flaw {
-                Some(flaw) => visit(number, Err(flaw.error(line)))?,
-                None => text.is_empty() || visit(number, Ok(&text))?,
-            };
-            if !goes_on {
-                return Ok(());
-            }
+    for (line, number) in Lines::new(source).zip(1..) {
+        let (line, flaw) = line.with_context(|| format!("cannot read {name}"))?;
+        let text = &line[..mask_quotes(&line).find('#').unwrap_or(line.len())];
+        // A comment may hold anything.
+        let flaw = flaw.filter(|_| text.len() == line.len());
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let goes_on = match flaw {
+            Some(flaw) => visit(number, Err(flaw.error(&line)))?,
+            None => text.is_empty() || visit(number, Ok(&text))?,
+        };
+        if !goes_on {
+            break;
         }
     }
     Ok(())
@@ -77,7 +70,12 @@ fn readings(text: &str) -> Result<Vec<Setup>> {
     let is = |index: usize, name: &str| {
         words.get(index).is_some_and(|word| word.eq_ignore_ascii_case(name))
     };
-    let end = (0..words.len()).find(|&index| is(index, "moves")).unwrap_or(words.len());
+    let mut quotes = 0;
+    let is_moves = |&index: &usize| {
+        quotes += words[index].matches('"').count();
+        is(index, "moves") && quotes % 2 == 0
+    };
+    let end = (0..words.len()).find(is_moves).unwrap_or(words.len());
     let moves = words.get(end + 1..).unwrap_or_default().join(" ");
     let first = *words.first().context("the position is empty")?;
 

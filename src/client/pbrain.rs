@@ -93,6 +93,12 @@ impl PbrainSpeaker {
         self.process.send(command)?;
         loop {
             let line = self.process.receive(deadline)?;
+            // The engine leaves the choice to the manager, and then answers with the move imposed.
+            if let Some((word, place)) = line.split_once(' ')
+                && word.eq_ignore_ascii_case("SUGGEST")
+            {
+                self.process.send(&format!("PLAY {place}"))?;
+            }
             if is_reply(&line) || line.starts_with("ERROR") || line.starts_with("UNKNOWN") {
                 return Ok(line);
             }

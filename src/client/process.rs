@@ -1,7 +1,7 @@
 //! An engine's process, which never outlives ours.
 
 use std::fmt;
-use std::io::{BufReader, Write};
+use std::io::Write;
 use std::process::{Child, Command, Stdio};
 use std::str::FromStr;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use crate::game::quote;
-use crate::lines::read_line;
+use crate::lines::Lines;
 use crate::lock::lock;
 
 /// How long an engine has to exit by itself once its input is closed.
@@ -30,6 +30,8 @@ fn end(child: &Mutex<Option<Child>>) {
         nix::unistd::Pid::from_raw(child.id() as i32),
         nix::sys::signal::SIGKILL,
     );
+    #[cfg(windows)]
+    let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
     let _ = child.kill();
     let _ = child.wait();
 }
@@ -45,7 +47,7 @@ pub fn interrupt(farewell: impl Fn()) -> ! {
 
 /// Makes Ctrl-C do the same.
 pub fn exit_on_interrupt(farewell: impl Fn() + Send + 'static) -> Result<()> {
-    ctrlc::set_handler(move || interrupt(&farewell)).context("cannot catch Ctrl-C")
+    crate::signals::on_interrupt(move || interrupt(&farewell))
 }
 
 /// A program and its arguments.
@@ -65,13 +67,20 @@ impl Launch {
     }
 }
 
+/// The words of a command. On Windows a backslash is part of a path, and escapes nothing.
+fn split(command: &str, keeps_backslashes: bool) -> Option<Vec<String>> {
+    let hidden = command.replace('\\', if keeps_backslashes { "\0" } else { "\\" });
+    Some(shlex::split(&hidden)?.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
 impl FromStr for Launch {
     type Err = anyhow::Error;
 
     /// Splits a command as a shell would. The name of a file is taken whole, spaces and all.
     fn from_str(command: &str) -> Result<Self> {
         let is_file = std::path::Path::new(command).is_file();
-        let words = if is_file { Some(vec![command.into()]) } else { shlex::split(command) };
+        let words =
+            if is_file { Some(vec![command.into()]) } else { split(command, cfg!(windows)) };
         let words = words.filter(|words| !words.is_empty()).context("that is not a command")?;
         Ok(Self(words.into_iter().map(Into::into).collect()))
     }
@@ -114,6 +123,14 @@ impl Process {
         // The terminal's Ctrl-C is for us. If it reached the engine first, that would look a crash.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        {
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            std::os::windows::process::CommandExt::creation_flags(
+                &mut command,
+                CREATE_NEW_PROCESS_GROUP,
+            );
+        }
 
         let mut children = lock(&CHILDREN);
         let context = || format!("cannot start {}", quote(&words[0].to_string_lossy()));
@@ -131,10 +148,8 @@ impl Process {
         thread::Builder::new()
             .spawn(move || outbox.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
         thread::Builder::new().spawn(move || {
-            let mut stdout = BufReader::new(stdout);
-            while let Ok(Some((line, _))) = read_line(&mut stdout)
-                && sender.send(line).is_ok()
-            {}
+            let mut lines = Lines::new(stdout).map_while(Result::ok);
+            lines.try_for_each(|(line, _)| sender.send(line))
         })?;
         Ok(process)
     }
@@ -169,4 +184,14 @@ impl Drop for Process {
         while self.receive(deadline).is_ok() {}
         end(&self.child);
     }
+}
+
+#[test]
+fn a_windows_command_keeps_its_backslashes() {
+    let command = r#""C:\Program Files\x.exe" --config \\host\a.cfg"#;
+    assert_eq!(
+        split(command, true).unwrap(),
+        [r"C:\Program Files\x.exe", "--config", r"\\host\a.cfg"]
+    );
+    assert_eq!(split(r"my\ engine -v", false).unwrap(), ["my engine", "-v"]);
 }

@@ -99,9 +99,13 @@ impl Referee {
 
     /// Plays a move, given as one word. The reason for a refusal does not repeat the move.
     pub fn play(&mut self, mv: &str) -> Result<Ruling> {
-        let mut setup = self.setup.clone();
+        let (before, mut setup) = (self.setup.clone(), self.setup.clone());
         setup.push(mv);
-        Ok(self.offer(&setup)?.map_err(|error| {
+        let ruling = self.offer(&setup)?;
+        if self.setup.plies() > setup.plies() {
+            return self.set_up(&before).map(|()| Err("that is more than one move".into()));
+        }
+        Ok(ruling.map_err(|error| {
             let reason = error.rsplit_once(" at ply ").and_then(|(_, rest)| rest.split_once(": "));
             reason.map_or(error.as_str(), |(_, reason)| reason).into()
         }))

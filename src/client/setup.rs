@@ -17,6 +17,11 @@ impl Setup {
         format!("position {start}{separator}{}", self.moves)
     }
 
+    /// The number of moves.
+    pub fn plies(&self) -> usize {
+        self.moves.split_whitespace().count()
+    }
+
     /// Adds moves.
     pub fn push(&mut self, moves: &str) {
         self.moves += if self.moves.is_empty() || moves.is_empty() { "" } else { " " };

@@ -27,6 +27,6 @@ pub fn best_move(position: &impl Rules, algorithm: Algorithm, time: Duration) ->
     };
     std::thread::scope(|scope| {
         let thread = thread_builder().spawn_scoped(scope, search).expect("there is a thread");
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        thread.join().unwrap_or_else(|panic| crate::panics::resume(panic))
     })
 }

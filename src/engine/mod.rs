@@ -18,7 +18,8 @@ pub use position::Position;
 pub use registry::Registry;
 pub use task::Task;
 
-use crate::game::{Side, Style, quote};
+use crate::game::{Move, Style, quote};
+use crate::panics::catch;
 use crate::search::{Algorithm, Limits, Memory};
 use options::Options;
 
@@ -105,20 +106,18 @@ impl Engine {
     /// Returns notices of whatever had to be mended.
     pub fn set_position(&mut self, fen: Option<&str>, moves: &str) -> Result<Vec<String>> {
         let mut notices = Vec::new();
-        self.position = Ok(self.start.set_up(fen, moves, self.style(), &mut notices)?);
+        self.position = Ok(catch(|| self.start.set_up(fen, moves, self.style(), &mut notices))?);
         Ok(notices)
     }
 
-    /// Plays a move for `side`, whoever's turn it was.
-    pub fn impose(&mut self, side: Side, text: &str) -> Result<()> {
-        self.position = Ok(self.position()?.impose(side, text)?);
-        Ok(())
+    /// The start of the game.
+    pub fn start(&self) -> Arc<dyn Position> {
+        self.start.clone()
     }
 
-    /// Makes it the turn of `side`.
-    pub fn give_turn(&mut self, side: Side) -> Result<()> {
-        self.position = Ok(self.position()?.with_turn(side));
-        Ok(())
+    /// Goes to a position that has come from this game's start.
+    pub fn adopt(&mut self, position: Arc<dyn Position>) {
+        self.position = Ok(position);
     }
 
     /// Records that the client meant to change the position, and failed. Until it succeeds, it
@@ -128,20 +127,13 @@ impl Engine {
     }
 
     /// Prepares a search of the position, among the moves in `only` if there are any.
-    pub fn task(&self, limits: Limits, only: &str) -> Result<Task> {
+    pub fn task(&self, limits: Limits, only: Vec<Move>) -> Result<Task> {
         let position = self.position.clone().map_err(|refusal| anyhow!(refusal))?;
         let settings = self.options.search;
         ensure!(
             settings.algorithm != Algorithm::MonteCarlo || !limits.goal.is_solve(),
             "'solve' needs another algorithm: montecarlo proves nothing"
         );
-        let read = |text| {
-            let context = || format!("illegal move {} in searchmoves", quote(text));
-            position.read_move(text).map_err(|error| error.context(context()))
-        };
-        let mut only = only.split_whitespace().map(read).collect::<Result<Vec<_>>>()?;
-        only.sort_unstable_by_key(|mv| mv.0);
-        only.dedup();
         Ok(Task::new(position, settings, limits, only, self.memory.clone()))
     }
 

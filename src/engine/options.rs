@@ -109,6 +109,7 @@ impl Engine {
             &self.options;
         let variant = VARIANTS.iter().position(|name| *name == game.replace("connect4", "cfour"));
         let overhead = search.overhead.as_millis() as u64;
+        let longest = u64::try_from(search.longest_move.as_millis()).unwrap_or(0);
         #[rustfmt::skip]
         let options = [
             ("Game", Text(game.clone(), |e, name| e.set_game(name, false))),
@@ -141,6 +142,7 @@ impl Engine {
             ("Komi", Text((f64::from(*komi) / 2.0).to_string(), Self::set_komi)),
             ("Resign", Spin((*resign).into(), [0, 50], |e, n| put(&mut e.options.resign, n as u32))),
             ("ShowVisits", Check(*show_visits, |e, on| e.options.show_visits = on)),
+            ("Max Move Time", Spin(longest, [0, i32::MAX as u64], |e, n| put(&mut e.options.search.longest_move, if n == 0 { Duration::MAX } else { Duration::from_millis(n) }))),
         ];
         options.into_iter().map(|(name, kind)| Declaration { name, kind }).collect()
     }

@@ -146,7 +146,9 @@ impl<G: Searchable + Notation> Position for Played<G> {
         };
         let game = fen.map_or_else(|| Ok(self.game.clone()), read)?;
         let mut played = Self { origin: game.clone(), game, moves: Vec::new() };
-        for (text, ply) in moves.split_whitespace().zip(1..) {
+        let names =
+            moves.split_whitespace().flat_map(|word| G::split_run(word).unwrap_or(vec![word]));
+        for (text, ply) in names.zip(1..) {
             let context = || format!("illegal move {} at ply {ply}", quote(text));
             let mv = played.read_move(text).with_context(context)?;
             played.play(mv);

@@ -1,14 +1,14 @@
 //! A search that is ready to run on any thread.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::Position;
 use crate::game::Move;
 use crate::lock::lock;
+use crate::panics::catch;
 use crate::search::{Answer, Context, Limits, Memory, Report, Settings, Signals};
 
 /// A search, with all that it needs of the engine.
@@ -55,10 +55,12 @@ impl Task {
     ) -> Result<Answer> {
         let context = Context { signals, start, memory, observer };
         let search = || self.position.search(self.settings, self.limits, &self.only, context);
-        catch_unwind(AssertUnwindSafe(search)).unwrap_or_else(|_| {
-            memory.clear();
-            Err(anyhow!("the search failed through a bug in Plyad"))
-        })
+        catch(search).inspect_err(|_| memory.clear())
+    }
+
+    /// The count after each move, unless it is stopped. See [`Position::perft`].
+    pub fn perft(&self, depth: u32, signals: &Signals) -> Result<Option<Vec<(Move, u64)>>> {
+        catch(|| Ok(self.position.perft(depth, signals)))
     }
 
     /// A move to play if the search fails.

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::*;
-use crate::game::{Outcome, scramble};
+use crate::game::{Outcome, Side, scramble};
 use crate::games::{Guest, Rules};
 use crate::search::{Settings, Signals};
 
@@ -55,9 +55,12 @@ fn a_panic_in_any_search_thread_ends_in_an_error_and_a_legal_move() {
                 Vec::new(),
                 Arc::new(Mutex::new(Memory::new(1))),
             );
+            let error = task.perft(4, &Signals::default()).err();
+            assert_eq!(error.is_some_and(|it| it.to_string().contains("rules")), spared.is_none());
             let error = task.run(&Signals::default(), Instant::now(), None).unwrap_err();
             assert!(
-                error.to_string().contains("bug") && task.fallback().is_some(),
+                error.to_string().starts_with("the game's rules panicked: as planned")
+                    && task.fallback().is_some(),
                 "{algorithm:?}"
             );
         }

@@ -21,7 +21,7 @@ pub use heuristics::{Heuristics, Pressure, Probe};
 pub use notation::{Notation, Style, place_from_top, quote};
 pub use playout::{Guidance, Playout, Policy, Rave};
 pub use random::{Random, scramble};
-pub use rules::{Game, Move, Outcome, Side};
+pub use rules::{Game, Move, MovesLeft, Outcome, Side};
 pub use score::{Proof, Score, Value};
 pub use selectivity::Selectivity;
 #[cfg(feature = "tune")]

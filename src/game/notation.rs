@@ -25,6 +25,12 @@ pub trait Notation: Game {
     /// The legal move that `text` names. There must be a legal move.
     fn read_move(&self, text: &str) -> Result<Move>;
 
+    /// The names in a word that is several moves run together, if the game has such a form.
+    fn split_run(word: &str) -> Option<Vec<&str>> {
+        let _ = word;
+        None
+    }
+
     /// The same for a client that keeps the rules itself, and may allow a little more.
     fn read_imposed_move(&self, text: &str) -> Result<Move> {
         self.read_move(text)

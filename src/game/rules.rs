@@ -73,6 +73,26 @@ impl Move {
     pub const NONE: Self = Self(u16::MAX);
 }
 
+/// How many more moves one side has to find time for.
+#[derive(Clone, Copy, Debug)]
+pub struct MovesLeft {
+    /// Those that deserve thought.
+    pub likely: u32,
+    /// Those that may have to be made.
+    pub most: u32,
+}
+
+impl MovesLeft {
+    /// In a game that lasts at most `plies`. One that fills its board is mostly settled well before.
+    pub const fn within(plies: Option<u32>) -> Self {
+        match plies {
+            Some(plies @ ..80) => Self { likely: plies / 4 + 2, most: plies.div_ceil(2) },
+            Some(plies) => Self { likely: 22, most: plies.div_ceil(2) },
+            None => Self { likely: 22, most: 50 },
+        }
+    }
+}
+
 /// A position, and the rules that lead on from it. The players alternate; a pass is a move.
 ///
 /// Simulations reset their board with `clone_from`, so that should not allocate.
@@ -127,6 +147,11 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The most plies that the game can still last, if the rules bound that.
     fn plies_left(&self) -> Option<u32> {
         None
+    }
+
+    /// What a clock has to last for.
+    fn moves_left(&self) -> MovesLeft {
+        MovesLeft::within(self.plies_left())
     }
 
     /// Whether `mv` is legal here. It may come from any position of the same game.

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use super::*;
 use crate::game::score::{MAX_ESTIMATE, WIN};
-use crate::game::{Game, Move, Notation, Policy, Probe, Proof, Random, Score, Searchable, Style};
+use crate::game::{
+    Game, Move, Notation, Outcome, Policy, Probe, Proof, Random, Score, Searchable, Side, Style,
+};
 
 const STYLES: [Style; 2] =
     [Style { drops: false, chess960: false }, Style { drops: true, chess960: true }];
@@ -33,6 +35,12 @@ fn truth<G: Game>(game: &mut G, ply: usize, plies: usize) -> Score {
             moves.into_iter().map(score).max().expect("a game that goes on has moves")
         }
     }
+}
+
+/// Whether some moves lead to `outcome`.
+fn can_end<G: Game>(game: &mut G, outcome: Outcome) -> bool {
+    game.outcome() == Some(outcome)
+        || moves_of(game).into_iter().any(|mv| game.after(mv, |next| can_end(next, outcome)))
 }
 
 fn check_rules<G: Searchable + Notation>(game: &mut G, earlier_moves: &[Move]) {
@@ -80,6 +88,65 @@ fn check_notation<G: Searchable + Notation>(game: &G) {
     }
 }
 
+/// Whether the side to move wins within `plies` against every legal reply. The probe only picks
+/// which of its own moves are tried, and the rules say when it has won.
+fn can_force<G: Searchable>(game: &mut G, plies: u32) -> bool {
+    let win = Some(Outcome::Win(game.side_to_move()));
+    let goes_on_winning = |game: &mut G| {
+        matches!(game.probe(), Probe::Decided(Proof::Win(left)) if left + 2 <= plies)
+            && can_force(game, plies - 2)
+    };
+    let wins = |game: &mut G| match game.outcome() {
+        None => plies > 2 && moves_of(game).into_iter().all(|mv| game.after(mv, goes_on_winning)),
+        outcome => outcome == win,
+    };
+    moves_of(game).into_iter().any(|mv| game.after(mv, wins))
+}
+
+/// Checks the priors, the threats and the null move of a position that is not decided.
+fn check_optional_hints<G: Searchable + Notation>(game: &mut G) {
+    let (fen, hash, side) = (game.fen(Style::default()), game.hash(), game.side_to_move());
+    let (mut rated, mut threats) = (Vec::new(), Vec::new());
+    game.priors(|mv, prior| {
+        assert!(
+            game.is_legal(mv) && !rated.contains(&mv) && prior.abs() <= 2.0,
+            "{fen} {mv:?} {prior}"
+        );
+        rated.push(mv);
+    });
+    game.candidates(|mv, _| assert!(rated.contains(&mv), "{fen} {mv:?}"));
+    game.threats(Move::NONE, |mv, _| threats.push(mv));
+    for mv in threats {
+        assert!(
+            game.is_legal(mv) && game.after(mv, |next| next.probe() != Probe::Open),
+            "{fen} {mv:?}"
+        );
+    }
+    if let Some(undo) = game.pass() {
+        assert!(game.side_to_move() != side && game.hash() != hash, "{fen}");
+        game.unmake(Move::NONE, undo);
+    }
+    assert_eq!((game.fen(Style::default()), game.hash()), (fen, hash));
+}
+
+/// Compares uniform playouts with games of random legal moves, by how often each result comes.
+fn check_uniform_playouts<G: Searchable>(start: &G) {
+    const GAMES: usize = 4000;
+    let (mut random, mut scratch, mut surplus) = (Random::new(0), Vec::new(), [0i32; 3]);
+    for _ in 0..GAMES {
+        let (outcome, mut game) =
+            (start.clone().playout(Policy::Uniform, &mut random, &mut scratch), start.clone());
+        while game.outcome().is_none() {
+            let moves = moves_of(&game);
+            game.make(moves[random.below(moves.len())]);
+        }
+        surplus[outcome.half_points(Side::First) as usize] += 1;
+        surplus[game.outcome().unwrap().half_points(Side::First) as usize] -= 1;
+    }
+    // Four standard errors at the most.
+    assert!(surplus.iter().all(|surplus| surplus.abs() < 180), "{surplus:?}");
+}
+
 fn check_hints<G: Searchable + Notation>(game: &mut G, values: &mut HashMap<u128, Score>) {
     let (fen, moves) = (game.fen(Style::default()), moves_of(game));
     let solvable = game.plies_left().is_some_and(|plies| plies <= SOLVED_PLIES);
@@ -89,8 +156,12 @@ fn check_hints<G: Searchable + Notation>(game: &mut G, values: &mut HashMap<u128
             let is_further = !solvable && matches!(proof, Proof::Win(3..));
             assert_eq!(if is_further { 0 } else { proof.score(0) }, truth(game, 0, plies), "{fen}");
         }
+        if let Proof::Win(plies @ 1..) = proof {
+            assert!(can_force(game, plies), "{fen}");
+        }
         return;
     }
+    check_optional_hints(game);
     assert!(game.evaluate().abs() <= MAX_ESTIMATE, "{fen}");
     let mut candidates = Vec::new();
     game.candidates(|mv, _| {
@@ -131,6 +202,13 @@ fn conforms<G: Searchable + Notation>(start: G, counts: &[u64], games: u64) {
             for policy in [Policy::Uniform, Policy::Informed] {
                 let outcome = game.clone().playout(policy, &mut random, &mut scratch);
                 assert!(game.outcome().is_none_or(|ended| ended == outcome));
+                if game.plies_left().is_some_and(|plies| plies < 5) {
+                    assert!(
+                        can_end(&mut game, outcome),
+                        "{} {policy:?}",
+                        game.fen(Style::default())
+                    );
+                }
             }
             // Half of the games avoid blunders, so that they reach the end of the board.
             let mut moves = moves_of(&game);
@@ -147,6 +225,15 @@ fn conforms<G: Searchable + Notation>(start: G, counts: &[u64], games: u64) {
             played.push(mv);
         }
     }
+}
+
+#[test]
+fn uniform_playouts_end_as_random_games_do() {
+    check_uniform_playouts(&Mnk::new(3, 3, 3).unwrap());
+    check_uniform_playouts(&Mnk::new(5, 4, 4).unwrap());
+    check_uniform_playouts(&Gomoku::new(7, 6, true).unwrap());
+    check_uniform_playouts(&Connect4::<u64>::new(5, 4).unwrap());
+    check_uniform_playouts(&Connect4::<u128>::new(8, 4).unwrap());
 }
 
 #[test]

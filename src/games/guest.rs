@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use crate::game::score::MAX_ESTIMATE;
 use crate::game::{Exact, Game, Heuristics, Move, Notation, Outcome, Playout, Score, Side};
 use crate::game::{Style, scramble};
+use crate::panics::in_rules;
 
 /// A position of a game for two players who take turns, with no chance and nothing hidden.
 ///
@@ -90,13 +91,15 @@ impl<R: Rules> Game for Guest<R> {
     type Undo = R;
 
     fn side_to_move(&self) -> Side {
-        self.0.side_to_move()
+        in_rules(|| self.0.side_to_move())
     }
 
     fn legal_moves(&self, mut visit: impl FnMut(Move)) {
-        self.0.moves(|mv| {
-            assert_ne!(mv, u16::MAX, "a move must be below u16::MAX");
-            visit(Move(mv));
+        in_rules(|| {
+            self.0.moves(|mv| {
+                assert_ne!(mv, u16::MAX, "a move must be below u16::MAX");
+                visit(Move(mv));
+            })
         });
     }
 
@@ -108,8 +111,10 @@ impl<R: Rules> Game for Guest<R> {
 
     fn advance(&mut self, mv: Move) {
         let (side, left) = (self.side_to_move(), self.plies_left());
-        self.0.play(mv.0);
-        assert_ne!(self.side_to_move(), side, "the side to move must change with each move");
+        in_rules(|| self.0.play(mv.0));
+        in_rules(|| {
+            assert!(self.side_to_move() != side, "the side to move must change with each move")
+        });
         debug_assert!(left.is_none() || self.plies_left() < left, "`plies_left` must fall");
     }
 
@@ -118,23 +123,23 @@ impl<R: Rules> Game for Guest<R> {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.0.outcome()
+        in_rules(|| self.0.outcome())
     }
 
     fn hash(&self) -> u64 {
         let mut hasher = Scrambler(self.side_to_move() as u64);
-        self.0.hash(&mut hasher);
+        in_rules(|| self.0.hash(&mut hasher));
         hasher.finish()
     }
 
     fn plies_left(&self) -> Option<u32> {
-        self.0.plies_left()
+        in_rules(|| self.0.plies_left())
     }
 }
 
 impl<R: Rules> Heuristics for Guest<R> {
     fn evaluate(&self) -> Score {
-        self.0.evaluate().clamp(-MAX_ESTIMATE / 3, MAX_ESTIMATE / 3)
+        in_rules(|| self.0.evaluate()).clamp(-MAX_ESTIMATE / 3, MAX_ESTIMATE / 3)
     }
 }
 
@@ -142,11 +147,14 @@ impl<R: Rules> Exact for Guest<R> {
     const KEY_BITS: u32 = u64::BITS;
 
     fn key(&self) -> Option<u128> {
-        self.plies_left().filter(|&plies| plies <= 120).and(self.0.key()).map(Into::into)
+        self.plies_left()
+            .filter(|&plies| plies <= 120)
+            .and(in_rules(|| self.0.key()))
+            .map(Into::into)
     }
 
     fn has_keys(&self) -> bool {
-        self.plies_left().and(self.0.key()).is_some()
+        self.plies_left().and(in_rules(|| self.0.key())).is_some()
     }
 }
 
@@ -154,25 +162,25 @@ impl<R: Rules> Playout for Guest<R> {}
 
 impl<R: Rules> Notation for Guest<R> {
     fn read_fen(&self, fen: &str, _: Style, _: &mut Vec<String>) -> Result<Self> {
-        self.0.read_fen(fen).map(Self).map_err(|message| anyhow!(message))
+        in_rules(|| self.0.read_fen(fen)).map(Self).map_err(|message| anyhow!(message))
     }
 
     fn fen(&self, _: Style) -> String {
-        self.0.fen()
+        in_rules(|| self.0.fen())
     }
 
     fn read_move(&self, text: &str) -> Result<Move> {
         let mut moves = Vec::new();
         self.list_moves(&mut moves);
-        let is_named = |mv: &Move| self.0.move_name(mv.0).eq_ignore_ascii_case(text);
+        let is_named = |mv: &Move| in_rules(|| self.0.move_name(mv.0)).eq_ignore_ascii_case(text);
         moves.into_iter().find(is_named).context("there is no such move")
     }
 
     fn move_name(&self, mv: Move, _: Style) -> String {
-        self.0.move_name(mv.0)
+        in_rules(|| self.0.move_name(mv.0))
     }
 
     fn diagram(&self) -> Vec<String> {
-        self.0.diagram()
+        in_rules(|| self.0.diagram())
     }
 }

@@ -33,7 +33,7 @@ pub enum Work {
 pub enum Done {
     Search(Result<Answer>),
     /// The count after each move, unless it was stopped.
-    Perft(Option<Vec<(Move, u64)>>),
+    Perft(Result<Option<Vec<(Move, u64)>>>),
 }
 
 /// What the session is to do after a command.

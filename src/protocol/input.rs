@@ -1,10 +1,10 @@
 //! The reader thread, and the bound on how much input may wait.
 
-use std::io::BufRead;
+use std::io::Read;
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Instant;
 
-use crate::lines::{Flaw, read_line};
+use crate::lines::{Flaw, Lines};
 
 /// The most bytes of input that may wait their turn.
 const MOST_WAITING: usize = 8 << 20;
@@ -54,13 +54,11 @@ pub enum Input {
 }
 
 /// Reads `input` to its end, for as long as `deliver` returns `Some`.
-pub fn read_lines(
-    mut input: impl BufRead,
-    mut deliver: impl FnMut(Input) -> Option<()>,
-) -> Option<()> {
+pub fn read_lines(input: impl Read, mut deliver: impl FnMut(Input) -> Option<()>) -> Option<()> {
     let backlog = Arc::new(Backlog::default());
-    let mut next_line = || read_line(&mut input).inspect_err(|e| log::error!("stdin: {e}")).ok()?;
-    for ((text, flaw), number) in std::iter::from_fn(&mut next_line).zip(1..) {
+    let lines =
+        Lines::new(input).map_while(|line| line.inspect_err(|e| log::error!("stdin: {e}")).ok());
+    for ((text, flaw), number) in lines.zip(1..) {
         let arrived = Instant::now();
         log::debug!("<< {text}");
         let waiting = {

@@ -13,6 +13,23 @@ impl Output {
         writeln!(self.0, "{text}").expect("a string takes any text");
     }
 
+    /// Whether the other end of stdout has been closed.
+    #[cfg(unix)]
+    pub fn is_closed(&self) -> bool {
+        use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+        let stdout = io::stdout();
+        let mut pipe = [PollFd::new(std::os::fd::AsFd::as_fd(&stdout), PollFlags::POLLOUT)];
+        let is_broken =
+            |events: PollFlags| events.intersects(PollFlags::POLLERR | PollFlags::POLLHUP);
+        poll(&mut pipe, PollTimeout::ZERO).is_ok() && pipe[0].revents().is_some_and(is_broken)
+    }
+
+    /// Here only a write can tell.
+    #[cfg(not(unix))]
+    pub fn is_closed(&self) -> bool {
+        false
+    }
+
     pub fn flush(&mut self) -> io::Result<()> {
         let mut stdout = io::stdout().lock();
         stdout.write_all(self.0.as_bytes())?;

@@ -1,10 +1,11 @@
 //! The loop that keeps commands in order while searches run.
 
 use std::collections::VecDeque;
+use std::io::ErrorKind;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 
@@ -17,6 +18,9 @@ use super::pbrain::{self, Pbrain};
 use super::uci::{self, Uci};
 use crate::engine::{Engine, Task};
 use crate::search::{Report, Signals, thread_builder};
+
+/// How often a search looks whether anyone is still there to answer.
+const CLIENT_CHECK: Duration = Duration::from_millis(200);
 
 /// How a session behaves.
 #[derive(Clone, Copy, Debug)]
@@ -119,7 +123,10 @@ impl Session {
                     return Ok(());
                 }
             }
-            match inbox.recv().expect("the session holds a sender") {
+            let Some(event) = self.next_event(inbox) else {
+                return Err(ErrorKind::BrokenPipe.into());
+            };
+            match event {
                 Event::Input(_) if self.closed => {}
                 Event::Input(Input::Line(line)) => self.receive(line),
                 Event::Input(Input::Flood) => self.flooded = true,
@@ -133,6 +140,18 @@ impl Session {
                 }
             }
         }
+    }
+
+    /// `None` if the client has gone. A search that prints nothing would not notice that itself.
+    fn next_event(&self, inbox: &Receiver<Event>) -> Option<Event> {
+        while self.running.is_some() {
+            match inbox.recv_timeout(CLIENT_CHECK) {
+                Ok(event) => return Some(event),
+                Err(_) if self.out.is_closed() => return None,
+                Err(_) => {}
+            }
+        }
+        inbox.recv().ok()
     }
 
     fn receive(&mut self, line: Line) {
@@ -193,14 +212,18 @@ impl Session {
         let started = thread_builder().spawn(move || {
             let observer = |report| drop(events.send(Event::Progress(report)));
             let done = match perft_depth {
-                Some(depth) => Done::Perft(task.position.perft(depth, &signals)),
+                Some(depth) => Done::Perft(task.perft(depth, &signals)),
                 None => Done::Search(task.run(&signals, start, Some(&observer))),
             };
             // The memory must be the engine's alone by the time that the answer is out.
             drop(task);
             drop(events.send(Event::Done(done)));
         });
-        running.done = started.context("cannot start a thread").err().map(|e| Done::Search(Err(e)));
+        running.done =
+            started.context("cannot start a thread").err().map(|error| match perft_depth {
+                Some(_) => Done::Perft(Err(error)),
+                None => Done::Search(Err(error)),
+            });
         self.running = Some(running);
     }
 

@@ -77,9 +77,14 @@ pub fn parse_all<'a, T>(
     let end = expect("the end of the line", nom::combinator::not(word));
     match (expect("something else", parser), end).parse(input) {
         Ok((_, (value, ()))) => Ok(value),
-        Err(Err::Error(Fault(message)) | Err::Failure(Fault(message))) => {
-            Err(anyhow::anyhow!(message))
-        }
-        Err(Err::Incomplete(_)) => unreachable!("lines are whole"),
+        Err(error) => Err(anyhow::anyhow!(message(error))),
+    }
+}
+
+/// What a parser that has failed has to say.
+pub fn message(error: Err<Fault>) -> String {
+    match error {
+        Err::Error(Fault(message)) | Err::Failure(Fault(message)) => message,
+        Err::Incomplete(_) => unreachable!("lines are whole"),
     }
 }

@@ -56,7 +56,7 @@ fn alternate<G: Searchable>(
     question: Question,
     memory: &mut Memory,
 ) -> Result<(Answer, Answer)> {
-    let (knowledge, proofs) = memory.tables(job.game)?;
+    let (knowledge, proofs) = memory.tables(job.game, job.allowance().hard)?;
     let (budget, mut solving) = (job.budget(), Solving::new(job, question, proofs));
     let mut booked = 0;
     let searched = alphabeta::run(job, budget, knowledge, |nodes| {

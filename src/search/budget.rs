@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
-use super::limits::Allowance;
+use super::time::Allowance;
 
 /// How often a meter aims to look at the clock.
 const POLL_INTERVAL: Duration = Duration::from_micros(200);

@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::budget::{Budget, Signals};
-use super::{FULL_SKILL, Goal, Limits, Line, Memory, Report, root};
+use super::time::Allowance;
+use super::{FULL_SKILL, Goal, Limits, Line, Memory, Report, root, threads};
 use crate::game::score::MAX_PLY;
 use crate::game::{Game, Move, Playout, Policy, Proof, Random, Searchable, Value, scramble};
 
@@ -49,6 +50,8 @@ pub struct Settings {
     pub lines: usize,
     /// The time lost per move outside the search.
     pub overhead: Duration,
+    /// The most that a move may take, whatever the clock allows.
+    pub longest_move: Duration,
     /// How well to play, up to [`FULL_SKILL`].
     pub skill: u32,
     /// Whether to play from the game's opening book.
@@ -71,6 +74,7 @@ impl Default for Settings {
             threads: 1,
             lines: 1,
             overhead: Duration::from_millis(10),
+            longest_move: Duration::MAX,
             skill: FULL_SKILL,
             uses_book: false,
             games_begun: 0,
@@ -145,10 +149,20 @@ impl<'a, G: Searchable> Job<'a, G> {
         Self { game, request, root, held_back, signals, start, spent: AtomicU64::new(0), observer }
     }
 
+    /// The time for this move.
+    pub fn allowance(&self) -> Allowance {
+        Allowance::new(&self.request.limits, &self.request.settings, self.game.moves_left())
+    }
+
+    /// The threads to search with.
+    pub fn threads(&self) -> usize {
+        threads::usable(self.request.settings.threads)
+    }
+
     /// The whole search's budget.
     pub fn budget(&self) -> Budget<'_> {
         let Request { limits, settings, .. } = self.request;
-        let mut time = limits.allowance(settings.overhead, self.game.plies_left());
+        let mut time = self.allowance();
         let is_lost = |line: &Line| line.value.is_lost();
         if self.root.get(1).is_none_or(is_lost) && limits.goal == Goal::Play {
             time.soft = time.soft.map(|soft| soft / 50);

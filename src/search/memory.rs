@@ -1,6 +1,8 @@
 //! What the searches remember from one move to the next, all within one allowance.
 
+use std::io;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -8,14 +10,35 @@ use super::alphabeta::Knowledge;
 use super::mcts::Forest;
 use super::pages::Pages;
 use super::solve::ProofTable;
-use super::{Algorithm, Settings};
+use super::{Algorithm, Settings, threads};
 use crate::game::{Exact, Searchable};
+
+/// The bytes of new table that a second of search can fill. A probe lands anywhere, so in a larger
+/// table a short search would do little but wait for the system to provide pages.
+const BYTES_PER_SECOND: f64 = (128 << 20) as f64;
+/// No table is made smaller for lack of time.
+const LEAST_BYTES: usize = 16 << 20;
+/// The address space that tables and trees leave free for all else.
+const HEADROOM: usize = 16 << 20;
+
+/// The result of `make` for `bytes`, or for as much less as the system will give.
+fn shrinking<T>(mut bytes: usize, make: impl Fn(usize) -> io::Result<T>) -> io::Result<T> {
+    let _headroom = Pages::<u8>::new(HEADROOM)?;
+    loop {
+        match make(bytes) {
+            Err(_) if bytes > 2 << 20 => bytes = bytes / 4 * 3,
+            made => return made,
+        }
+    }
+}
 
 /// The tables or the trees of one game. Each is made when a search first asks for it.
 /// In a game with keys, the solver has three quarters of the allowance and alpha-beta the rest.
 pub struct Memory {
     bytes: usize,
     tables: Option<(Knowledge, Option<ProofTable>)>,
+    /// The bytes that were asked for them.
+    table_bytes: usize,
     /// Whether the tables' pages have all been touched.
     is_warm: bool,
     forest: Option<Forest>,
@@ -35,6 +58,7 @@ impl Memory {
         Self {
             bytes: mebibytes.saturating_mul(1 << 20),
             tables: None,
+            table_bytes: 0,
             is_warm: false,
             forest: None,
             common: None,
@@ -64,12 +88,12 @@ impl Memory {
         let algorithm = settings.algorithm.resolved::<G>();
         if algorithm == Algorithm::Mcts
             && self.forest.is_none()
-            && let Ok(forest) = self.forest(settings.threads)
+            && let Ok(forest) = self.forest(threads::usable(settings.threads))
         {
             forest.touch();
         }
         if matches!(algorithm, Algorithm::Auto | Algorithm::AlphaBeta) && !self.is_warm {
-            if let Ok((Some(proofs), _)) = self.proofs(game) {
+            if let Ok((Some(proofs), _)) = self.proofs(game, Duration::MAX) {
                 proofs.touch();
             }
             self.tables.iter().for_each(|(knowledge, _)| knowledge.touch());
@@ -77,17 +101,28 @@ impl Memory {
         }
     }
 
+    /// The tables for a search of at most `time`. Unless they are warm, they may be smaller than the
+    /// allowance, and are then made anew when a longer search asks.
     pub(super) fn tables<G: Exact>(
         &mut self,
         game: &G,
+        time: Duration,
     ) -> Result<(&mut Knowledge, Option<&ProofTable>)> {
-        if self.tables.as_ref().is_none_or(|(_, proofs)| proofs.is_none() && game.has_keys()) {
+        let fillable = ((BYTES_PER_SECOND * time.as_secs_f64()) as usize).max(LEAST_BYTES);
+        let bytes = self.bytes.min(fillable.checked_next_power_of_two().unwrap_or(usize::MAX));
+        let lacks_proofs =
+            self.tables.as_ref().is_none_or(|(_, proofs)| proofs.is_none() && game.has_keys());
+        if lacks_proofs || bytes > self.table_bytes {
             self.clear();
-            let for_proofs = game.has_keys().then_some(self.bytes / 4 * 3);
-            let knowledge = Knowledge::new(self.bytes - for_proofs.unwrap_or(0));
-            let both =
-                knowledge.and_then(|k| Ok((k, for_proofs.map(ProofTable::new).transpose()?)));
-            self.tables = Some(both.with_context(|| self.refusal())?);
+            let make = |bytes: usize| {
+                let for_proofs = game.has_keys().then_some(bytes / 4 * 3);
+                Ok((
+                    Knowledge::new(bytes - for_proofs.unwrap_or(0))?,
+                    for_proofs.map(ProofTable::new).transpose()?,
+                ))
+            };
+            self.tables = Some(shrinking(bytes, make).with_context(|| self.refusal())?);
+            self.table_bytes = bytes;
         }
         let (knowledge, proofs) = self.tables.as_mut().expect("they were just made");
         Ok((knowledge, proofs.as_ref()))
@@ -97,19 +132,21 @@ impl Memory {
     pub(super) fn proofs<G: Exact>(
         &mut self,
         game: &G,
+        time: Duration,
     ) -> Result<(Option<&ProofTable>, Option<usize>)> {
         if self.common.is_none() || !game.has_keys() {
-            return Ok((self.tables(game)?.1, None));
+            return Ok((self.tables(game, time)?.1, None));
         }
         let Common { table, threads, seat } = self.common.as_ref().expect("it was just seen");
-        let table = table.get_or_init(|| ProofTable::new(self.bytes * threads).ok());
+        let table = table.get_or_init(|| shrinking(self.bytes * threads, ProofTable::new).ok());
         Ok((Some(table.as_ref().with_context(|| self.refusal())?), (*threads > 1).then_some(*seat)))
     }
 
     pub(super) fn forest(&mut self, trees: usize) -> Result<&mut Forest> {
         let kept = self.forest.take().filter(|forest| forest.len() == trees);
         self.clear();
-        let forest = kept.map_or_else(|| Forest::new(self.bytes, trees), Ok);
+        let forest =
+            kept.map_or_else(|| shrinking(self.bytes, |bytes| Forest::new(bytes, trees)), Ok);
         Ok(self.forest.insert(forest.with_context(|| self.refusal())?))
     }
 

@@ -7,7 +7,6 @@ mod auto;
 mod book;
 mod budget;
 mod cpu;
-mod crew;
 mod job;
 mod limits;
 mod mcts;
@@ -21,20 +20,23 @@ mod root;
 mod sketch;
 mod skill;
 mod solve;
+mod threads;
+mod time;
 mod variations;
 mod watch;
 
 use anyhow::Result;
 
 pub use budget::Signals;
-pub use crew::thread_builder;
 pub use job::{Algorithm, Context, Request, Settings};
-pub use limits::{Clock, Goal, Limits};
+pub use limits::{Goal, Limits};
 pub use memory::Memory;
 pub use perft::perft;
 pub use report::{Answer, Bounds, Line, Report};
 pub use sketch::{Finding, Sketch};
 pub use skill::FULL_SKILL;
+pub use threads::thread_builder;
+pub use time::Clock;
 
 use crate::game::Searchable;
 use job::Job;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::budget::Meter;
-use super::{Answer, Bounds, Finding, Job, Line, Report, Sketch, cpu, crew};
+use super::{Answer, Bounds, Finding, Job, Line, Report, Sketch, cpu, threads};
 use crate::game::{Move, Searchable, Value};
 
 /// The results of one root move's games.
@@ -37,16 +37,16 @@ fn simulate<G: Searchable>(job: &Job<G>, thread: usize, records: &mut [Record], 
 
 /// Each thread keeps its own records, and they are added up at the end.
 pub fn search<G: Searchable>(job: &Job<G>) -> Answer {
-    let mut records = vec![vec![Record::default(); job.root.len()]; job.request.settings.threads];
+    let mut records = vec![vec![Record::default(); job.root.len()]; job.threads()];
     let work = |(thread, records): (usize, &mut Vec<Record>), meter: Meter| {
         cpu::fast(
             #[inline(always)]
             || simulate(job, thread, records, meter),
         );
     };
-    let mut threads = records.iter_mut().enumerate();
-    let first = threads.next().expect("there is a thread");
-    crew::run(job.simulation_budget().ordinary(), threads, work, |meter| work(first, meter));
+    let mut workers = records.iter_mut().enumerate();
+    let first = workers.next().expect("there is a thread");
+    threads::run(job.simulation_budget().ordinary(), workers, work, |meter| work(first, meter));
 
     let total = |(index, line): (usize, &Line)| {
         let games = records.iter().map(|thread| thread[index].games).sum();

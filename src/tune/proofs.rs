@@ -1,8 +1,6 @@
 //! What Connect Four gets from the solver: the weights of its move order, and its opening book.
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::fs::File;
-use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -87,7 +85,7 @@ fn opening(mut game: Connect4<u64>, random: &mut Random) -> Option<Connect4<u64>
 /// Adds to the book at `path` each position that the first player can meet in which the solver, with
 /// an empty table, needs over `nodes` to find a win. What is there already is not solved again.
 pub fn book<G: Searchable + Notation>(start: &G, path: &Path, nodes: u64) -> Result<()> {
-    let mut file = File::options().append(true).create(true).open(path)?;
+    let mut file = crate::files::Appender::open(path)?;
     let text = std::fs::read_to_string(path)?;
     let entries = text.lines().filter_map(|line| line.split_once('\t'));
     let known: HashMap<&str, &str> = entries
@@ -113,11 +111,10 @@ pub fn book<G: Searchable + Notation>(start: &G, path: &Path, nodes: u64) -> Res
                     bail!("the first player does not win after '{line}'");
                 };
                 let (name, left) = (game.move_name(mv, Style::default()), game.plies_left());
-                writeln!(
-                    file,
-                    "{line}{name}\t{}",
+                file.append(&format!(
+                    "{line}{name}\t{}\n",
                     plies.min(left.context("the game has an end")?)
-                )?;
+                ))?;
                 name
             }
         };

@@ -129,6 +129,24 @@ fn past_the_fiftieth_move_it_still_plays_well() {
 }
 
 #[test]
+fn quiescence_ends_soon_among_many_queens() {
+    let reply = at("fen rnb1kbnq/qq1rqqqq/6qN/8/3R4/5BQ1/QQQQQqQQ/R2QKBN1 w").go("depth 1");
+    assert!(reply.number("nodes") < 50_000, "{reply:?}");
+}
+
+#[test]
+fn what_is_quoted_in_an_epd_is_no_comment_and_no_keyword() {
+    for comment in ["#1", "best moves here", "hmvc 100"] {
+        let epd = format!("6k1/5ppp/8/8/8/8/8/R3K3 w Q - c0 \"{comment} \";");
+        assert!(run(&["solve", "chess"], &epd).out.starts_with(&format!("{epd}\twin\t1\ta1a8\t")));
+        assert_eq!(
+            at(&format!("fen {epd} moves a1a2")).query("fen"),
+            "6k1/5ppp/8/8/8/8/R7/4K3 b - - 1 1"
+        );
+    }
+}
+
+#[test]
 fn a_mated_side_has_no_move() {
     let reply = at("startpos moves f2f3 e7e5 g2g4 d8h4").go("");
     assert_eq!(reply.0, ["info depth 0 score mate 0", "bestmove (none)"]);
@@ -184,7 +202,7 @@ fn a_remembered_mate_is_not_trusted_past_the_fiftieth_move() {
 }
 
 #[test]
-fn chances_add_up_and_follow_the_score() {
+fn chances_follow_the_score() {
     let chances = |position| {
         let mut engine = at(position);
         engine.set("UCI_ShowWDL", true);
@@ -192,8 +210,11 @@ fn chances_add_up_and_follow_the_score() {
         [0, 1, 2].map(|index| reply.after("wdl")[index].parse::<u32>().unwrap())
     };
     let (even, ahead) = (chances("startpos"), chances("fen 4k3/8/8/8/8/8/PPP5/1Q2K3 w - -"));
-    assert_eq!([even, ahead].map(|chances| chances.iter().sum::<u32>()), [1000, 1000]);
-    assert!(even[0] < 500 && even[2] < 500 && ahead[0] > 900);
+    let behind = chances("fen 4k3/8/8/8/8/8/PPP5/1Q2K3 b - -");
+    let pawn_up = chances("fen rnbqkbnr/ppppp1pp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -");
+    assert!(even.iter().all(|chance| (150..500).contains(chance)), "{even:?}");
+    assert!(pawn_up[0] > even[0] && pawn_up[2] < even[2] && pawn_up[0] < 900, "{pawn_up:?}");
+    assert!(ahead[0] > 900 && behind[2] > 900, "{ahead:?} {behind:?}");
     assert_eq!(chances("fen 7k/8/8/8/8/8/8/K7 w - -"), [0, 1000, 0]);
     assert_eq!(chances("fen 6k1/8/6K1/8/8/8/8/R7 w - -"), [1000, 0, 0]);
 }

@@ -57,15 +57,14 @@ fn logs_go_to_stderr() {
     assert!(!out.contains("DEBUG"), "{out}");
 }
 
+/// A change that is meant to alter a search gives the new count here, and in its commit.
+const BENCH_NODES: u64 = 7_193_742;
+
 #[test]
-fn bench_counts_the_same_nodes_every_time() {
-    let count = || {
-        let out = run(&["bench"], "").out;
-        let last: Vec<_> = out.lines().last().unwrap().split(' ').collect();
-        assert_eq!((last[1], last[3]), ("nodes", "nps"));
-        last[0].parse::<u64>().unwrap()
-    };
-    assert_eq!(count(), count());
+fn bench_counts_the_pinned_nodes() {
+    let out = run(&["bench"], "").out;
+    let last = out.lines().last().unwrap();
+    assert!(last.starts_with(&format!("{BENCH_NODES} nodes ")) && last.ends_with(" nps"), "{last}");
 }
 
 #[test]

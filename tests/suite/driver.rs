@@ -52,7 +52,11 @@ pub struct Plyad {
 
 impl Plyad {
     pub fn start(args: &[&str]) -> Self {
-        let mut child = spawn(BINARY, args, Stdio::inherit());
+        Self::start_program(BINARY, args)
+    }
+
+    pub fn start_program(program: &str, args: &[&str]) -> Self {
+        let mut child = spawn(program, args, Stdio::inherit());
         let (stdout, (sender, lines)) = (child.stdout.take().unwrap(), channel());
         thread::spawn(move || {
             BufReader::new(stdout).lines().try_for_each(|line| sender.send(line.unwrap()))
@@ -129,6 +133,12 @@ impl Plyad {
         position
     }
 
+    /// The KiB that the process holds, where the system tells.
+    pub fn resident_kib(&self) -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
+        status.split("VmRSS:").nth(1)?.split_whitespace().next()?.parse().ok()
+    }
+
     /// Closes the input, and returns the exit status and the rest of the output.
     pub fn finish(mut self) -> (Option<i32>, Vec<String>) {
         self.stdin = None;
@@ -188,6 +198,13 @@ impl Dice {
     pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())].clone()
     }
+}
+
+/// Sends the signal `name`, and says whether there was such a process.
+#[cfg(unix)]
+pub fn signal(name: &str, pid: impl std::fmt::Display) -> bool {
+    let output = Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).output();
+    output.unwrap().status.success()
 }
 
 /// A path for a test's own file.

@@ -37,7 +37,7 @@ pub const TEMPLATES: &[&str] = &[
 const SCRAPS: &[&str] = &[
     " ",
     "\t",
-    "\r",
+    "\x0c",
     "\0",
     "/",
     ":",

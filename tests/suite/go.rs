@@ -112,6 +112,28 @@ fn an_undo_does_not_lift_a_ko() {
 }
 
 #[test]
+fn a_long_game_is_taken_back_through_the_same_positions() {
+    let stone = |n: u8| {
+        format!(
+            "|play {} {}{}|showboard",
+            ["b", "w"][usize::from(n % 8 / 4)],
+            char::from(b'A' + n % 8),
+            1 + n / 8
+        )
+    };
+    let moves: String = (0..120).map(stone).collect();
+    let commands = format!("showboard{moves}{}", "|undo|showboard".repeat(120));
+    let boards: Vec<String> =
+        gtp(&commands).into_iter().filter(|reply| reply.contains('\n')).collect();
+    assert!(
+        boards.len() == 241 && boards.iter().eq(boards.iter().rev()) && boards[0] != boards[120]
+    );
+    // Replaying the game for each `undo` would take an hour.
+    let replies = gtp(&format!("{}{}undo", "play b pass|".repeat(50_000), "undo|".repeat(50_000)));
+    assert_eq!(replies[replies.len() - 2..], ["=", "? cannot undo"]);
+}
+
+#[test]
 fn it_does_not_resign_a_handicap_game_at_once() {
     let reply = last_reply("boardsize 9|komi 0.5|fixed_handicap 9|plyad-nodes 1500|genmove w");
     assert!(reply != "= resign" && reply != "= pass", "{reply}");
@@ -150,6 +172,7 @@ fn sgf_loads_up_to_a_move_and_a_bad_file_changes_nothing() {
         ("(;SZ[3];B[a])", "B has the value 'a'"),
         ("(;SZ[3];B[aa];AW[bb])", "edits the board"),
         (&format!("({})", ";".repeat(100_000)), "nodes"),
+        (&format!("(;{})", "C[]".repeat(1_300_000)), "200000 values"),
         ("(;SZ[3];B[aa", "no end"),
     ] {
         let replies = load(text, "");

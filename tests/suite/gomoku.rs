@@ -83,6 +83,15 @@ fn it_opens_in_the_centre_and_blocks_even_when_lost() {
 }
 
 #[test]
+fn yixin_board_can_start_set_up_and_stop() {
+    let mut engine = Plyad::start(&[]);
+    let lines =
+        engine.ask("yxstop\nyxshowinfo\nstart 15 9\nyxboard\n14,8,1\ndone\nturn 14,8", "ERROR");
+    assert_eq!(lines, ["OK", "ERROR 14,8 is occupied"]);
+    assert_eq!(engine.ask("info timeout_turn 99999999\nturn 7,7\nyxstop", "MESSAGE").len(), 1);
+}
+
+#[test]
 fn a_bad_board_gets_one_error() {
     let input = "START 5\nBOARD x\n1,1,1\nDONE\nBOARD\n1,1,1\nINFO thread_num -1\n1,1,2\nDONE\n";
     let out = run(&[], input).out;

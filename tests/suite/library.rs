@@ -36,6 +36,16 @@ fn every_algorithm_finds_the_only_winning_move() {
 }
 
 #[test]
+fn a_long_game_has_a_table_for_its_end() {
+    let nodes = |input: &str| {
+        let out =
+            nim(&["--batch", "--game", "nim"], &format!("{input}position fen 5/6/7 x\ngo solve"));
+        out.rsplit(" nodes ").next().unwrap().split(' ').next().unwrap().parse::<u32>().unwrap()
+    };
+    assert!(nodes("position fen 99/99/99 x\ngo nodes 1\n") < 2 * nodes(""));
+}
+
+#[test]
 fn it_can_be_played_and_drawn() {
     let out = nim(&["play", "nim", "--position", "0/1/2 x"], "c3\nc1\nb1\nc1\n");
     assert!(

@@ -13,6 +13,7 @@ mod library;
 mod matches;
 mod oracle;
 mod play;
+mod released;
 mod session;
 mod soak;
 mod solve;

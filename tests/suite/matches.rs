@@ -84,6 +84,30 @@ fn repeated_games_are_no_evidence() {
 }
 
 #[test]
+fn a_sequential_test_of_equals_needs_101_split_pairs() {
+    let (result, _) = play(
+        "sprt.txt",
+        &words("tictactoe alphabeta alphabeta --nodes 3000 --sprt 0,10 --option Hash=1"),
+    );
+    let count = |before| {
+        result.out.split(before).next().unwrap().rsplit(' ').next().unwrap().parse().unwrap_or(0)
+    };
+    assert!(
+        result.out.contains("failed") && count(" games") / 2 - count(" pairs") == 101,
+        "{result:?}"
+    );
+}
+
+#[test]
+fn a_clock_without_an_increment_is_saved_without_one() {
+    let openings = scratch("mate-in-one.epd");
+    fs::write(&openings, "6k1/8/6K1/8/8/8/8/R7 w").unwrap();
+    let args =
+        [&words("chess auto auto --tc 40/0.2 --games 1 --openings")[..], &[&openings]].concat();
+    assert!(play("clock.pgn", &args).1.contains("[TimeControl \"40/0.2\"]"));
+}
+
+#[test]
 fn a_higher_skill_level_wins_in_every_game() {
     for game in ["tictactoe", "connect4", "mnk:7x7x4", "go:5", "chess"] {
         let mut args = vec![game, "--option1", "Skill Level=10", "--option2", "Skill Level=0"];
@@ -97,20 +121,99 @@ fn a_higher_skill_level_wins_in_every_game() {
 
 #[cfg(unix)]
 mod faults {
-    use std::process::Command;
 
     use super::*;
-    use crate::driver::Plyad;
+    use crate::driver::{BINARY, Plyad, run_program, signal};
+
+    /// An engine that answers the first word of each line as `cases` say.
+    fn script(name: &str, cases: &str) -> String {
+        let path = scratch(name);
+        fs::write(&path, format!("while read -r word rest; do case $word in\n{cases}\nesac; done"))
+            .unwrap();
+        format!("sh '{path}'")
+    }
 
     /// An engine that does `deed` when it should think.
     fn mock(name: &str, deed: &str) -> String {
-        let script = format!(
-            "while read -r word rest; do case $word in\n\
-             uci) echo 'id name Mo\"ck'; echo uciok;; isready) echo readyok;; go) {deed};;\nesac; done"
+        script(
+            name,
+            &format!(
+                "uci) echo 'id name Mo\"ck'; echo uciok;; isready) echo readyok;; go) {deed};;"
+            ),
+        )
+    }
+
+    #[test]
+    fn games_are_called_by_the_scores_of_both_engines() {
+        let says = |name, score: i32, mv| {
+            mock(name, &format!("echo info score cp {score}; echo bestmove {mv}"))
+        };
+        let (ahead, behind) =
+            (says("ahead.sh", 600, "$((m = m % 6 + 1))"), says("behind.sh", -600, "7"));
+        let args = [
+            &["connect4", &ahead, &behind][..],
+            &words("--games 1 --random-plies 0 --nodes 1 --resign 500"),
+        ]
+        .concat();
+        assert!(
+            play("called.txt", &args)
+                .1
+                .starts_with("startpos moves 1 7 2 7 3 7 # game 1, Mo\"ck (1) - Mo\"ck (2), 1-0")
         );
-        let path = scratch(name);
-        fs::write(&path, script).unwrap();
-        format!("sh '{path}'")
+    }
+
+    #[test]
+    fn a_gtp_program_gets_whole_seconds_or_no_match() {
+        let cases = "time_settings) echo \"$rest\" >&2; printf '=\\n\\n';; genmove) printf '= resign\\n\\n';; *) printf '=\\n\\n';;";
+        let engine = script("gtp.sh", cases);
+        let call = |limit: &[&str]| {
+            play(
+                "gtp.sgf",
+                &[&["go:5", &engine][..], &words("auto --protocol1 gtp --games 1"), limit].concat(),
+            )
+            .0
+        };
+        assert_eq!(call(&[]).err, "0 1 1\n");
+        for limit in [["--movetime", "100"], ["--tc", "10+0.5"]] {
+            let result = call(&limit);
+            assert!(result.status == 2 && result.err.contains("whole seconds"), "{result:?}");
+        }
+    }
+
+    #[test]
+    fn a_pbrain_engine_may_suggest_and_end_lines_with_cr_and_is_restarted_after_an_error() {
+        let flag = scratch("has-erred");
+        let _ = fs::remove_file(&flag);
+        // The first process errs for good, and any later one plays along the top row.
+        let cases = format!(
+            "ABOUT) test -e '{flag}' || broken=1; touch '{flag}'; printf 'name=\"Mock\"\\r';;\n\
+             START) printf 'OK\\r';; PLAY) printf '%s\\r' $rest;;\n\
+             BEGIN|TURN) test $broken && echo ERROR || printf 'SUGGEST %s,0\\r' $((x = x + 2));;"
+        );
+        let engine = script("pbrain.sh", &cases);
+        let args = [
+            &["gomoku", &engine][..],
+            &words("auto --protocol1 pbrain --nodes 500 --games 2 --random-plies 0"),
+        ]
+        .concat();
+        let (result, saved) = play("pbrain-games.txt", &args);
+        assert!(
+            result.out.contains("Forfeits: 1 by Mock") && saved.contains("h8 c15 "),
+            "{result:?} {saved}"
+        );
+    }
+
+    #[test]
+    fn a_failed_write_leaves_whole_games() {
+        let path = scratch("limited.pgn");
+        fs::write(&path, "% a note").unwrap();
+        let script = "ulimit -f 8; exec \"$0\" match chess auto auto --nodes 1 --output \"$1\"";
+        let result = run_program("sh", &["-c", script, BINARY, &path], "");
+        assert!(result.status == 1 && result.err.contains("cannot write"), "{result:?}");
+        let saved = fs::read_to_string(path).unwrap();
+        let games = saved.matches("\n[Event ").count();
+        assert!(games > 0 && result.out.contains(&format!(", {games} games")), "{result:?}");
+        assert!(saved.ends_with("\n\n") && saved.matches("\n\n").count() == 2 * games, "{saved}");
     }
 
     #[test]
@@ -149,8 +252,7 @@ mod faults {
             words("match tictactoe auto mcts --nodes 99 --games 1000000 --output /dev/stdout");
         let mut runner = Plyad::start(&args);
         let mut lines = runner.until("startpos");
-        let interrupt = format!("kill -INT {}", runner.child.id());
-        assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+        assert!(signal("INT", runner.child.id()));
         let (status, rest) = runner.finish();
         lines.extend(rest);
         let saved = lines.iter().filter(|line| line.starts_with("startpos")).count();

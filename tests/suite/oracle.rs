@@ -157,12 +157,17 @@ fn published_values() {
 fn a_claimed_win_on_a_big_board_stands_against_every_defence() {
     // Two open threes at once: x wins in five plies, and no sooner.
     let position = "position startpos moves h8 a1 i8 a15 j9 o1 j10 o15";
-    for algorithm in ["auto", "alphabeta"] {
-        let mut engine = Plyad::engine("mnk:15x15x5", algorithm);
+    // With a side of eight, `mnk` is not handed to gomoku, so it gets the same shape lower down.
+    let lower = "position startpos moves h3 a1 i3 a8 j4 o1 j5 o8";
+    let games = [("gomokufreestyle", position, "j8"), ("mnk:15x8x5", lower, "j3")];
+    for ((game, position, best), algorithm) in
+        games.into_iter().flat_map(|it| [(it, "auto"), (it, "alphabeta")])
+    {
+        let mut engine = Plyad::engine(game, algorithm);
         engine.send(position);
         assert_ne!(engine.go("mate 2").score(), "mate 2");
         let reply = engine.go("mate 3");
-        assert_eq!((reply.best(), reply.score().as_str()), ("j8", "mate 3"));
+        assert_eq!((reply.best(), reply.score().as_str()), (best, "mate 3"));
         assert_eq!(engine.go("solve depth 5").verdict(), "solved win 5");
     }
 }
@@ -195,7 +200,9 @@ fn a_search_cut_short_claims_nothing_false() {
 
 #[test]
 fn a_search_for_a_short_mate_is_short() {
-    let mut engine = Plyad::engine("mnk:15x15x5", "auto");
-    engine.send("position startpos moves h8 a1");
-    assert!(engine.go("mate 2").number("nodes") < 100_000);
+    for game in ["gomokufreestyle", "mnk:15x15x6"] {
+        let mut engine = Plyad::engine(game, "auto");
+        engine.send("position startpos moves h8 a1");
+        assert!(engine.go("mate 2").number("nodes") < 100_000, "{game}");
+    }
 }

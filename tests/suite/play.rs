@@ -203,13 +203,35 @@ fn a_bad_file_changes_nothing() {
 
 #[cfg(unix)]
 mod processes {
+    use std::io::Read;
     use std::process::Command;
 
-    use crate::driver::{BINARY, Plyad, run, scratch};
+    use crate::driver::{BINARY, Plyad, run, scratch, signal};
 
-    fn signal(name: &str, pid: &str) -> bool {
-        let output = Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).output();
-        output.unwrap().status.success()
+    #[test]
+    fn ctrl_c_on_a_terminal_ends_the_game_while_the_engine_thinks() {
+        let pty = nix::pty::openpty(None, None).unwrap();
+        let mut command = Command::new(BINARY);
+        command.args([
+            "play",
+            "chess",
+            "--first",
+            "engine",
+            "--movetime",
+            "99999999",
+            "--lang",
+            "en",
+        ]);
+        command.env("TERM", "xterm").stdin(pty.slave.try_clone().unwrap()).stdout(pty.slave);
+        let (mut game, mut terminal) = (command.spawn().unwrap(), std::fs::File::from(pty.master));
+        let mut shown = Vec::new();
+        while !shown.ends_with(b"depth") {
+            let mut byte = [0];
+            terminal.read_exact(&mut byte).unwrap();
+            shown.extend(byte);
+        }
+        signal("INT", game.id());
+        assert_eq!(game.wait().unwrap().code(), Some(130));
     }
 
     /// A game that is waiting for the human, and its engine's process id.
@@ -229,7 +251,7 @@ mod processes {
         assert!(!signal("0", &engine));
 
         let (mut game, engine) = waiting_game("interrupt.pid");
-        signal("INT", &game.child.id().to_string());
+        signal("INT", game.child.id());
         assert_eq!(game.child.wait().unwrap().code(), Some(130));
         assert!(!signal("0", &engine));
     }

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use crate::driver::{ALGORITHMS, BINARY, Plyad, run, spawn};
 
-const GAMES: [&str; 5] = ["chess", "go:5", "tictactoe", "connect4", "mnk:15x15x5"];
+const GAMES: [&str; 6] = ["chess", "go:5", "tictactoe", "connect4", "gomoku", "mnk:15x15x6"];
 
 /// The first words of the replies, without the reports on searches.
 fn gist(lines: &[String]) -> Vec<&str> {
@@ -43,6 +43,58 @@ fn every_algorithm_honours_every_limit() {
         let only = &moves[1..3];
         let reply = engine.go(&format!("searchmoves {} nodes 500", only.join(" ")));
         assert!(only.iter().any(|mv| mv == reply.best()), "{game} {algorithm}");
+    }
+}
+
+#[test]
+fn go_skips_what_it_cannot_read_and_says_so() {
+    let mut engine = Plyad::engine("chess", "auto");
+    for (limits, skipped) in [
+        ("wtime 1000 btime 1000 foo", "'foo'"),
+        ("wtime 1000 btime 1000 movestogo -1", "'movestogo'"),
+        ("winc depth 2", "'winc'"),
+        ("nodes many depth 2", "'many'"),
+        ("depth 2 searchmoves e2e5 a2a3", "'e2e5'"),
+    ] {
+        let reply = engine.go(limits);
+        let notices: Vec<_> =
+            reply.0.iter().filter(|line| line.starts_with("info string notice: ")).collect();
+        assert!(notices.len() == 1 && notices[0].contains(skipped), "{reply:?}");
+        assert!(engine.moves().iter().any(|mv| mv == reply.best()), "{reply:?}");
+        assert!(!limits.contains("a2a3") || reply.best() == "a2a3");
+    }
+}
+
+#[test]
+fn a_zero_beside_a_real_limit_means_none() {
+    let mut engine = Plyad::engine("chess", "auto");
+    for zero in ["nodes 0", "movetime 0", "mate 0", "wtime 0 btime 0 winc 0 binc 0 movestogo 0"] {
+        assert_eq!(engine.go(&format!("{zero} depth 9")).number("depth"), 9, "{zero}");
+    }
+    assert_eq!(engine.go("depth 0 nodes 5000").number("nodes"), 5000);
+}
+
+#[test]
+fn a_run_of_columns_is_read_as_moves() {
+    let mut engine = Plyad::engine("connect4", "auto");
+    engine.send("position startpos moves 4453 1");
+    assert_eq!(engine.query("played"), "4 4 5 3 1");
+    assert!(engine.ask("position startpos moves 4483", "info")[0].contains("'8' at ply 3"));
+    assert!(
+        run(&["play", "connect4"], "44\n").out.contains("Not played: that is more than one move")
+    );
+}
+
+#[test]
+fn max_move_time_caps_a_long_clock_in_every_dialect() {
+    for (input, answer) in [
+        ("go wtime 999999999 btime 999999999", "bestmove "),
+        ("time_settings 0 43200 1\ngenmove b", "= "),
+        ("INFO timeout_turn 99999999\nSTART 15\nTURN 7,7", "MESSAGE"),
+    ] {
+        let mut engine = Plyad::start(&["--option", "Max Move Time=20"]);
+        engine.ask(input, answer);
+        assert_eq!(engine.finish().0, Some(0));
     }
 }
 
@@ -171,6 +223,48 @@ fn the_seed_settles_the_random_choices() {
         };
         assert_eq!(search("Seed=1"), search("Seed=1"));
         assert_ne!(search("Seed=1"), search("Seed=2"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_whose_client_has_gone_ends_even_in_a_silent_search() {
+    for (first, search) in [
+        ("time_settings 0 43200 1", "genmove b"),
+        ("START 15", "INFO timeout_turn 99999999\nTURN 7,7"),
+        ("isready", "setoption name Algorithm value montecarlo\ngo movetime 99999999"),
+    ] {
+        let mut child = spawn(BINARY, &[], Stdio::piped());
+        writeln!(child.stdin.take().unwrap(), "{first}\n{search}").unwrap();
+        std::io::Read::read_exact(&mut child.stdout.take().unwrap(), &mut [0]).unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(1), "{search}");
+    }
+}
+
+#[test]
+fn far_more_threads_than_cores_still_search() {
+    let mut engine = Plyad::engine("chess", "auto");
+    engine.set("Threads", 256);
+    assert!(engine.go("nodes 400000").number("depth") >= 7);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_short_search_of_a_cold_table_touches_little_of_it() {
+    let mut engine = Plyad::start(&["--option", "Hash=2048"]);
+    engine.ask("START 15\nINFO timeout_turn 100\nTURN 7,7", "MESSAGE");
+    assert!(engine.resident_kib().unwrap() < 100 << 10);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn threads_that_find_no_room_are_done_without() {
+    let input = "setoption name Hash value 1500\nsetoption name Threads value 256\ngo nodes 999\ngo nodes 999";
+    for algorithm in ["mcts", "alphabeta"] {
+        let args = ["-c", "ulimit -v 2000000; exec \"$0\" --algorithm $1", BINARY, algorithm];
+        let result = crate::driver::run_program("sh", &args, input);
+        assert_eq!((result.status, result.out.matches("bestmove").count()), (0, 2));
+        assert!(!result.out.contains("error"), "{result:?}");
     }
 }
 

@@ -29,12 +29,6 @@ const SEARCHES: [&str; 12] = [
     "go searchmoves z99",
 ];
 
-/// The KiB that the process holds, where the system tells.
-fn memory(engine: &Plyad) -> Option<u64> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", engine.child.id())).ok()?;
-    status.split("VmRSS:").nth(1)?.split_whitespace().next()?.parse().ok()
-}
-
 fn command(dice: &mut Dice) -> Vec<u8> {
     let set = |name: &str, value: &str| format!("setoption name {name} value {value}");
     let text = match dice.below(20) {
@@ -90,7 +84,7 @@ fn each_go_gets_one_bestmove_and_memory_stays_flat() {
                 .send(&format!("position fen {} moves {mv}", fen.trim_start_matches("response ")));
         }
         let half = &mut most[usize::from(sent > total / 2)];
-        *half = memory(&engine).unwrap_or(0).max(*half);
+        *half = engine.resident_kib().unwrap_or(0).max(*half);
     }
     println!("{sent} commands, {moves} rounds with a move; at most {most:?} KiB in each half");
     assert!(moves > total / 50, "only {moves} searches gave a move");

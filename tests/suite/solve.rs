@@ -66,6 +66,30 @@ fn each_result_comes_before_the_next_line_is_read() {
 }
 
 #[test]
+fn a_first_line_of_one_letter_is_answered_at_once() {
+    assert!(Plyad::start(&["solve", "connect4:4x4"]).ask("4", "4")[0].starts_with("4\tdraw"));
+}
+
+#[cfg(unix)]
+#[test]
+fn under_nohup_a_hang_up_ends_nothing() {
+    use crate::driver::{BINARY, signal};
+    let mut solver =
+        Plyad::start_program("nohup", &[BINARY, "solve", "connect4:6x5", "--option", "Threads=2"]);
+    solver.ask("121212", "121212");
+    signal("HUP", solver.child.id());
+    assert!(solver.ask("startpos", "startpos")[0].starts_with("startpos\tdraw"));
+    assert_eq!(solver.finish().0, Some(0));
+
+    let call = "match tictactoe auto mcts --nodes 99 --games 40 --output /dev/stdout".split(' ');
+    let mut runner =
+        Plyad::start_program("nohup", &[BINARY].into_iter().chain(call).collect::<Vec<_>>());
+    runner.until("startpos");
+    signal("HUP", runner.child.id());
+    runner.until("auto against mcts, 40 games");
+}
+
+#[test]
 fn threads_change_nothing_but_the_time() {
     let input = "startpos\n11\n999\n3324\n".repeat(3) + &"33332\n".repeat(1500);
     let [alone, together] = ["Threads=1", "Threads=3"]
@@ -124,10 +148,7 @@ fn an_interrupt_keeps_the_rows_that_wait_behind_a_hard_one() {
     let mut log = BufReader::new(child.stderr.take().unwrap()).lines();
     log.by_ref().filter(|line| line.as_ref().unwrap().contains("searched")).nth(2);
     std::thread::spawn(move || log.count());
-    std::process::Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", child.id())])
-        .status()
-        .unwrap();
+    crate::driver::signal("INT", child.id());
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));
     assert!(output.stdout.starts_with(b"445566\twin\t1\t"), "{output:?}");

@@ -73,6 +73,21 @@ fn the_visits_of_the_root_moves_add_up() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_failed_write_leaves_the_old_picture() {
+    let folder = scratch("limited");
+    let _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir(&folder).unwrap();
+    let old = draw("limited/old.svg", "tictactoe --depth 1", "b2");
+    let script = "ulimit -f 2; exec \"$0\" tree connect4 --output \"$1\"/old.svg";
+    let result =
+        crate::driver::run_program("sh", &["-c", script, crate::driver::BINARY, &folder], "");
+    assert!(result.status == 1 && result.err.contains("cannot write"), "{result:?}");
+    assert_eq!(std::fs::read_to_string(format!("{folder}/old.svg")).unwrap(), old);
+    assert_eq!(std::fs::read_dir(folder).unwrap().count(), 1);
+}
+
 #[test]
 fn what_cannot_be_drawn_is_refused_by_cause() {
     let file = scratch("refused.svg");

@@ -7,6 +7,7 @@ use clap::{Args, value_parser};
 
 use super::control::{Control, TimeControl};
 use crate::cli::{Options, name_and_value};
+use crate::engine::algorithm_names;
 use crate::protocol::Protocol;
 
 const EXAMPLES: &str = "\
@@ -31,7 +32,7 @@ pub struct Call {
     /// The clocks, in seconds: TIME, TIME+INCREMENT or MOVES/TIME
     #[arg(long, value_name = "CLOCK", group = "control")]
     tc: Option<TimeControl>,
-    /// The milliseconds for each move [default: 100]
+    /// The milliseconds for each move [default: 100, or against a GTP program 1000]
     #[arg(long, value_name = "MS", group = "control")]
     movetime: Option<u32>,
     /// The nodes for each move
@@ -88,6 +89,13 @@ pub struct Entrant<'a> {
     pub own_options: &'a [(String, String)],
 }
 
+impl Entrant<'_> {
+    /// Whether it is one of Plyad's algorithms, and not a command.
+    pub fn is_algorithm(&self) -> bool {
+        algorithm_names().iter().any(|name| name.eq_ignore_ascii_case(self.engine))
+    }
+}
+
 fn hypotheses(text: &str) -> Result<[f64; 2]> {
     let (low, high) = text.split_once(',').context("expected LOW,HIGH, such as 0,10")?;
     let [low, high]: [f64; 2] = [low.trim().parse()?, high.trim().parse()?];
@@ -112,7 +120,10 @@ impl Call {
     }
 
     pub(super) fn control(&self) -> Control {
-        let movetime = Control::MoveTime(self.movetime.unwrap_or(100));
+        let is_gtp_program = |it: Entrant| it.protocol == Protocol::Gtp && !it.is_algorithm();
+        let usual =
+            if (0..2).map(|index| self.entrant(index)).any(is_gtp_program) { 1000 } else { 100 };
+        let movetime = Control::MoveTime(self.movetime.unwrap_or(usual));
         self.tc.map(Control::Clock).or(self.nodes.map(Control::Nodes)).unwrap_or(movetime)
     }
 

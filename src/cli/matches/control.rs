@@ -17,6 +17,19 @@ pub enum Control {
     Nodes(u64),
 }
 
+impl Control {
+    /// Whether GTP, which counts whole seconds, can state it.
+    pub fn suits_gtp(self) -> bool {
+        match self {
+            Self::Clock(clock) => {
+                clock.time.subsec_nanos() == 0 && clock.increment.subsec_nanos() == 0
+            }
+            Self::MoveTime(time) => time % 1000 == 0,
+            Self::Nodes(_) => true,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct TimeControl {
     /// The moves after which `time` is given again.
@@ -46,7 +59,12 @@ impl FromStr for TimeControl {
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.moves.map_or(Ok(()), |moves| write!(f, "{moves}/"))?;
-        write!(f, "{}+{}", self.time.as_secs_f64(), self.increment.as_secs_f64())
+        write!(f, "{}", self.time.as_secs_f64())?;
+        if self.increment.is_zero() {
+            Ok(())
+        } else {
+            write!(f, "+{}", self.increment.as_secs_f64())
+        }
     }
 }
 

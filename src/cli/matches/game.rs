@@ -82,7 +82,11 @@ impl Played {
 pub fn play(call: &Call, number: usize, table: &mut Table) -> Result<Played> {
     let (outcome, ending) = contest(call, number, table)?;
     let (setup, record) = (table.referee.setup().clone(), table.referee.record()?);
-    Ok(Played { number, setup, record, outcome, ending })
+    let played = Played { number, setup, record, outcome, ending };
+    if played.ending.forfeit().is_some() {
+        table.players[played.loser()].dismiss();
+    }
+    Ok(played)
 }
 
 fn contest(
@@ -101,7 +105,7 @@ fn contest(
         if let Some(outcome) = referee.outcome()? {
             return Ok((outcome, Ending::Rules));
         }
-        if let Some(outcome) = adjudicate(call, &scores) {
+        if let Some(outcome) = adjudicate(call.resign, call.draw, &scores) {
             return Ok((outcome, Ending::Adjudicated));
         }
         let loses = |ending| Ok((Outcome::Win(!side), ending));
@@ -132,18 +136,32 @@ fn contest(
 }
 
 /// The result that both engines expect, from their `scores` for the first player.
-fn adjudicate(call: &Call, scores: &[Option<i32>]) -> Option<Outcome> {
+fn adjudicate(resign: Option<i32>, draw: Option<i32>, scores: &[Option<i32>]) -> Option<Outcome> {
     let lasted = |plies: usize, holds: &dyn Fn(i32) -> bool| {
         scores.iter().rev().take_while(|score| score.is_some_and(holds)).count() >= plies
     };
-    let leads =
-        |sign: i32| call.resign.is_some_and(|lead| lasted(6, &|score| sign * score >= lead));
-    let is_level = call
-        .draw
-        .is_some_and(|most| scores.len() >= 80 && lasted(10, &|score| score.abs() <= most));
+    let leads = |sign: i32| resign.is_some_and(|lead| lasted(6, &|score| sign * score >= lead));
+    let is_level =
+        draw.is_some_and(|most| scores.len() >= 80 && lasted(10, &|score| score.abs() <= most));
     match (leads(1), leads(-1)) {
         (true, _) => Some(Outcome::Win(Side::First)),
         (_, true) => Some(Outcome::Win(Side::Second)),
         _ => is_level.then_some(Outcome::Draw),
     }
+}
+
+#[test]
+fn a_game_is_called_only_on_scores_that_both_engines_keep_to() {
+    let call = |runs: &[(usize, Option<i32>)]| {
+        let scores: Vec<_> = runs.iter().flat_map(|&(plies, score)| vec![score; plies]).collect();
+        adjudicate(Some(500), Some(10), &scores)
+    };
+    assert_eq!(call(&[(6, Some(500))]), Some(Outcome::Win(Side::First)));
+    assert_eq!(call(&[(9, Some(900)), (6, Some(-i32::MAX))]), Some(Outcome::Win(Side::Second)));
+    assert_eq!(call(&[(70, None), (10, Some(-10))]), Some(Outcome::Draw));
+    for doubt in [None, Some(499), Some(-500)] {
+        assert_eq!(call(&[(80, Some(500)), (1, doubt), (5, Some(500))]), None);
+        assert_eq!(call(&[(80, Some(0)), (1, doubt), (9, Some(0))]), None);
+    }
+    assert_eq!(call(&[(79, Some(0))]), None);
 }

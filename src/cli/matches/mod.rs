@@ -8,12 +8,13 @@ mod pgn;
 mod player;
 mod record;
 mod sgf;
+mod sprt;
 mod standings;
 
 use std::io::{self, Write};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -24,6 +25,7 @@ pub use openings::Offsets;
 
 use super::wrong_call;
 use crate::client::{Launch, Referee, exit_on_interrupt};
+use crate::lock::lock;
 use game::Played;
 use openings::Openings;
 use player::Player;
@@ -39,8 +41,8 @@ struct Results {
 
 impl Results {
     fn add(&mut self, played: &Played) -> Result<()> {
-        self.standings.add(played);
         self.archive.save(played, &self.standings.names)?;
+        self.standings.add(played);
         if let Some(forfeit) = played.ending.forfeit() {
             let name = &self.standings.names[played.loser()];
             self.bar.suspend(|| {
@@ -56,10 +58,6 @@ impl Results {
         self.bar.finish_and_clear();
         writeln!(io::stdout(), "{}Games: {}", self.standings, self.archive.path().display())
     }
-}
-
-fn lock(results: &Mutex<Results>) -> MutexGuard<'_, Results> {
-    results.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A referee and two players, which play one game after another.

@@ -8,7 +8,6 @@ use super::call::{Call, Entrant};
 use super::control::Clocks;
 use crate::cli::{warn, wrong_call};
 use crate::client::{Choice, GtpSpeaker, Launch, PbrainSpeaker, Setup, Silence, Speaker};
-use crate::engine::algorithm_names;
 use crate::game::{Side, quote};
 use crate::protocol::Protocol;
 
@@ -59,9 +58,7 @@ impl<'a> Player<'a> {
     /// The running engine, and its name for itself.
     fn launch(&self) -> Result<(Link, Option<String>)> {
         let Entrant { engine: command, shared_options, own_options, protocol } = self.entrant;
-        let algorithm = algorithm_names()
-            .contains(&&*command.to_ascii_lowercase())
-            .then_some(("Algorithm", command));
+        let algorithm = self.entrant.is_algorithm().then_some(("Algorithm", command));
         let launch = if algorithm.is_some() {
             Launch::plyad()?
         } else {
@@ -98,6 +95,12 @@ impl<'a> Player<'a> {
         }
         let mut engine = GtpSpeaker::start(&launch)?;
         let name = engine.ask("name")?.ok();
+        // Others refuse a fraction, or read it as zero, and would play on unequal terms.
+        if !self.call.control().suits_gtp() && name.as_deref() != Some("Plyad") {
+            return Err(
+                self.refusal("GTP counts whole seconds, so give --movetime or --tc in those")
+            );
+        }
         Ok((Link::Gtp(engine), name))
     }
 
@@ -115,6 +118,11 @@ impl<'a> Player<'a> {
             engine.set_option(name, value)?.map_err(|error| self.refusal(error))?;
         }
         Ok(engine)
+    }
+
+    /// Ends the engine, whose state is unknown after a fault.
+    pub fn dismiss(&mut self) {
+        self.link = None;
     }
 
     /// Readies the engine for a game.
@@ -156,7 +164,7 @@ impl<'a> Player<'a> {
         clocks: &Clocks,
     ) -> Result<Choice, Silence> {
         let patience = clocks.allowance(side) + HANG;
-        let choice = match self.link.as_mut().ok_or(Silence::Died)? {
+        match self.link.as_mut().ok_or(Silence::Died)? {
             Link::Uci(engine) => engine.search(
                 &format!("{}\n{}", setup.command(), clocks.go(side, self.entrant.protocol)),
                 patience,
@@ -170,7 +178,6 @@ impl<'a> Player<'a> {
                     clocks.gtp_time_left(side).map(|command| engine.ask(&command)).transpose();
                 told.and_then(|_| engine.search(&setup.moves, patience))
             }
-        };
-        choice.inspect_err(|_| self.link = None)
+        }
     }
 }

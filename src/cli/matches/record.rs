@@ -1,7 +1,5 @@
 //! Saving games: PGN for chess, SGF for Go, and a line of moves for the rest.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -9,6 +7,7 @@ use anyhow::{Context, Result};
 use super::control::Control;
 use super::game::{Played, engine_of};
 use super::{Call, pgn, sgf};
+use crate::files::Appender;
 use crate::game::Side;
 
 enum Format {
@@ -24,7 +23,7 @@ enum Format {
 /// The file that games are added to, each in one piece as soon as it ends.
 pub struct Archive {
     path: PathBuf,
-    file: File,
+    file: Appender,
     format: Format,
 }
 
@@ -40,7 +39,7 @@ impl Archive {
             None => (Format::Moves, "plyad-match.txt"),
         };
         let path = call.output.clone().unwrap_or(usual.into());
-        let file = File::options().append(true).create(true).open(&path);
+        let file = Appender::open(&path);
         let file = file.with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self { path, file, format })
     }
@@ -56,9 +55,7 @@ impl Archive {
             Format::Sgf { size, komi } => sgf::write(game, names, *size, komi),
             Format::Moves => move_list(game, names),
         };
-        self.file
-            .write_all(text.as_bytes())
-            .with_context(|| format!("cannot write {}", self.path.display()))
+        self.file.append(&text).with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
 

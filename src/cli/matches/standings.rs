@@ -8,11 +8,10 @@ use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::game::{Fault, Played};
+use super::sprt::{LLR_BOUND, log_likelihood_ratio};
 
 /// The half-width of a 95% interval, in standard errors.
 const Z_95: f64 = 1.96;
-/// ln(0.95 / 0.05): the evidence at which each wrong verdict has a chance of 5%.
-const LLR_BOUND: f64 = 2.944;
 
 /// Fewer pairs give no estimate.
 const FEWEST_PAIRS: u32 = 5;
@@ -53,13 +52,6 @@ fn moments(pairs: [u32; 5]) -> (f64, f64, f64) {
     let mean = weighted().map(|(weight, score)| weight * score).sum::<f64>() / count;
     let squares: f64 = weighted().map(|(weight, score)| weight * (score - mean).powi(2)).sum();
     (count, mean, squares / count)
-}
-
-/// The log-likelihood ratio of the high Elo to the low, in the normal approximation.
-fn log_likelihood_ratio(pairs: [u32; 5], hypotheses: [f64; 2]) -> f64 {
-    let (count, mean, variance) = moments(pairs);
-    let [low, high] = hypotheses.map(|elo| 1.0 / (1.0 + 10f64.powf(-elo / 400.0)));
-    count * (high - low) * (2.0 * mean - low - high) / (2.0 * variance)
 }
 
 fn share([losses, draws, wins]: [u32; 3]) -> f64 {
@@ -186,22 +178,6 @@ mod tests {
         let wins = (10_000.0 / (1.0 + 10f64.powf(-lead / 400.0))) as usize - 1500;
         let points = move |roll| usize::from(roll < wins) + usize::from(roll < wins + 3000);
         move || points(random.below(10_000)) + points(random.below(10_000))
-    }
-
-    #[test]
-    fn the_sequential_test_errs_about_once_in_twenty() {
-        let mut random = Random::new(0);
-        for (lead, should_pass) in [(0.0, false), (30.0, true)] {
-            let mut pair = simulate(lead, &mut random);
-            let is_wrong = |_: &u32| {
-                let mut pairs = [0; 5];
-                while log_likelihood_ratio(pairs, [0.0, 30.0]).abs() < LLR_BOUND {
-                    pairs[pair()] += 1;
-                }
-                (log_likelihood_ratio(pairs, [0.0, 30.0]) > 0.0) != should_pass
-            };
-            assert!((25..75).contains(&(0..1000).filter(is_wrong).count()));
-        }
     }
 
     #[test]

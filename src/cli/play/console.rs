@@ -12,12 +12,13 @@ use super::phrases::{Language, Phrase};
 use crate::cli::status::StatusLine;
 use crate::client::{exit_on_interrupt, interrupt};
 use crate::game::quote;
-use crate::lines::read_line;
+use crate::lines::Lines;
 
 pub struct Console {
     pub language: Language,
     /// It drops the colours under `NO_COLOR`, and in a pipe.
     out: AutoStream<io::Stdout>,
+    input: Lines<io::Stdin>,
     /// If a person is typing.
     editor: Option<DefaultEditor>,
     /// If a person is watching.
@@ -31,7 +32,13 @@ impl Console {
         let editor =
             (is_watched && io::stdin().is_terminal()).then(DefaultEditor::new).transpose()?;
         let status = is_watched.then(StatusLine::default);
-        Ok(Self { language, out: AutoStream::auto(io::stdout()), editor, status })
+        Ok(Self {
+            language,
+            out: AutoStream::auto(io::stdout()),
+            input: Lines::new(io::stdin()),
+            editor,
+            status,
+        })
     }
 
     pub fn has_colour(&self) -> bool {
@@ -77,7 +84,7 @@ impl Console {
         }
         write!(self.out, "{prompt}")?;
         self.out.flush()?;
-        let line = read_line(&mut io::stdin().lock())?;
+        let line = self.input.next().transpose()?;
         // A terminal has already shown what was typed.
         if line.is_none() || !io::stdin().is_terminal() {
             let echo = line.as_ref().map_or(String::new(), |(text, _)| quote(text));

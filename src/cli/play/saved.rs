@@ -1,7 +1,7 @@
 //! Saved games. `docs/playing.md` describes the format.
 
 use std::fmt;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -43,27 +43,16 @@ impl fmt::Display for Saved {
 }
 
 impl Saved {
-    /// Writes a new file and then renames it, so that a failure leaves the old one whole.
+    /// Replaces only a saved game or an empty file.
     pub fn save(&self, path: &Path) -> Result<()> {
-        // A link is followed, not replaced.
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let old = std::fs::metadata(&path).ok();
-        if let Some(old) = &old {
+        if let Ok(old) = std::fs::metadata(path) {
             ensure!(old.is_file(), "that is not a file");
-            ensure!(!old.permissions().readonly(), "that file is read-only");
             ensure!(
-                old.len() == 0 || Self::load(&path).is_ok(),
+                old.len() == 0 || Self::load(path).is_ok(),
                 "that file is not a saved game, so it is kept"
             );
         }
-        let folder = path.parent().filter(|it| it.is_dir()).context("there is no such folder")?;
-        let create = |path: &Path| std::fs::File::create_new(path);
-        let file = tempfile::Builder::new().make_in(folder, create)?;
-        old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
-        file.as_file().write_all(self.to_string().as_bytes())?;
-        file.as_file().sync_all()?;
-        file.persist(&path).map_err(|failure| failure.error)?;
-        Ok(())
+        crate::files::replace(path, self.to_string().as_bytes())
     }
 
     /// Sets the game up in an engine.

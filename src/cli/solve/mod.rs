@@ -62,7 +62,7 @@ impl Call {
         positions::for_each_line(self.file.as_deref(), |number, line| {
             let task = line.and_then(|text| {
                 positions::set_up(engine, text)?;
-                let mut task = engine.task(self.limits(), "")?;
+                let mut task = engine.task(self.limits(), Vec::new())?;
                 (task.settings.threads, task.settings.lines) = (1, 1);
                 Ok((text.into(), task))
             });
@@ -73,7 +73,7 @@ impl Call {
 
 pub fn run(call: &Call, games: &Registry) -> Result<ExitCode> {
     let mut engine = call.options.engine(games, Some(&call.game), None)?;
-    let settings = engine.task(call.limits(), "").map_err(wrong_call)?.settings;
+    let settings = engine.task(call.limits(), Vec::new()).map_err(wrong_call)?.settings;
     let (mut memories, mut rows) =
         (Memory::for_solvers(engine.hash(), settings.threads), Rows::new(engine.style())?);
     if call.movetime.is_some() {
@@ -111,7 +111,7 @@ fn run_together(
     let (sender, events) = sync_channel(READ_AHEAD);
     let (halted, from_handler) = (pool.clone(), sender.clone());
     // Rows that are finished may be waiting behind one that is not, and are still to be printed.
-    ctrlc::set_handler(move || {
+    crate::signals::on_interrupt(move || {
         halted.halt();
         // Whoever reads the rows may have stopped reading.
         std::thread::spawn(|| {

@@ -67,7 +67,7 @@ pub fn run(call: &Call, games: &Registry) -> Result<()> {
         (None, None) => Limits { depth: Some(DEPTH), nodes: Some(NODES), ..Limits::default() },
         (depth, nodes) => Limits { depth, nodes, ..Limits::default() },
     };
-    let mut task = engine.task(limits, "")?;
+    let mut task = engine.task(limits, Vec::new())?;
     ensure!(task.fallback().is_some(), "the game is over, so there is nothing to search");
     task.settings = Settings {
         sketch: Some(call.boards.into()),
@@ -80,6 +80,6 @@ pub fn run(call: &Call, games: &Registry) -> Result<()> {
     let report = task.run(&Signals::default(), Instant::now(), None)?.report;
     let figure = Figure::new(engine.game(), &task, &report)
         .context("the search did not finish its first depth: give it more nodes")?;
-    std::fs::write(&call.output, render(&figure))
+    crate::files::replace(&call.output, render(&figure).as_bytes())
         .with_context(|| format!("cannot write {}", call.output.display()))
 }

@@ -6,11 +6,14 @@ use cozy_chess::{Board, BoardBuilder, Color, File, Piece, Rank, Square, get_king
 use super::notation::colour_name;
 use super::{Chess, FIFTY_MOVES, en_passant};
 use crate::game::{Style, quote};
+use crate::lines::mask_quotes;
 
 /// Reads a FEN, an X-FEN, a Shredder FEN or an EPD line. Fields after the side may be missing.
 pub fn read(text: &str, style: Style, notices: &mut Vec<String>) -> Result<Chess> {
     // Text that was pasted from a page or a program may have quotes, and long dashes.
-    let text = text.trim_matches(['"', '\'']).replace(['–', '—'], "-");
+    let text = mask_quotes(text.trim_start_matches(['"', '\'']))
+        .trim_end_matches(['"', '\''])
+        .replace(['–', '—'], "-");
     let mut fields = text.split_whitespace().map(|field| field.trim_end_matches(';')).peekable();
     let is_no_counter = |field: &&str| field.parse::<u64>().is_err();
     let mut setup = BoardBuilder::empty();

@@ -63,6 +63,12 @@ impl<B: Bits> Notation for Connect4<B> {
         self.layout().fen()
     }
 
+    fn split_run(word: &str) -> Option<Vec<&str>> {
+        word.bytes()
+            .all(|byte| byte.is_ascii_digit())
+            .then(|| word.split_inclusive(|_| true).collect())
+    }
+
     fn read_move(&self, text: &str) -> Result<Move> {
         match *text.as_bytes() {
             [digit @ b'0'..=b'9'] => self.drop_in(digit.wrapping_sub(b'1')),

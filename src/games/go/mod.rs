@@ -12,7 +12,9 @@ mod weights;
 
 use anyhow::{Result, ensure};
 
-use crate::game::{Exact, Game, Heuristics, Move, Outcome, Probe, Proof, Score, Side, scramble};
+use crate::game::{
+    Exact, Game, Heuristics, Move, MovesLeft, Outcome, Probe, Proof, Score, Side, scramble,
+};
 use board::{Board, Content, NOWHERE, POINTS, PerPoint, Point, stone_hash};
 
 const PASS: Move = Move(NOWHERE);
@@ -178,6 +180,12 @@ impl Game for Go {
         let Turn { side, stones_hash, passes, .. } = self.now;
         stones_hash
             ^ scramble(!(u64::from(self.board.ko) << 16 | u64::from(passes) << 1 | side as u64))
+    }
+
+    /// Captures make room, so a game can take twice the stones that would fill the board.
+    fn moves_left(&self) -> MovesLeft {
+        let empty = self.board.empties().len() as u32;
+        MovesLeft { likely: empty / 3 + 10, most: empty + 20 }
     }
 
     fn history_hash(&self) -> u64 {

@@ -5,8 +5,8 @@ use std::time::Duration;
 use crate::game::Side;
 use crate::search::{Clock, Limits};
 
-/// What is kept back from a byo-yomi period, besides `Move Overhead`.
-const RESERVE: Duration = Duration::from_millis(20);
+/// The time for a move when there is no clock.
+const UNTIMED: Duration = Duration::from_secs(1);
 
 /// Both players' time. The engine keeps it itself between the client's updates.
 #[derive(Default)]
@@ -48,24 +48,16 @@ impl Clocks {
         };
     }
 
-    /// The limits for a move of `side`, with this many points left to play on.
-    pub fn limits(&self, side: Side, empty_points: usize) -> Limits {
-        let thrifty =
-            |time: Duration| Limits { movetime: Some(time), thrifty: true, ..Limits::default() };
-        let per_stone =
-            |time: Duration, stones: u32| (time / stones.max(1)).saturating_sub(RESERVE);
-        let moves = empty_points as u32 / 3 + 10;
-        match self.left[side.index()] {
-            None => thrifty(Duration::from_secs(1) - RESERVE),
-            Some((time, stones @ 1..)) => thrifty(per_stone(time, stones)),
-            Some((time, 0)) if self.period_stones > 0 && !self.period.is_zero() => {
-                thrifty(time / moves + per_stone(self.period, self.period_stones))
-            }
+    /// The limits for a move of `side`.
+    pub fn limits(&self, side: Side) -> Limits {
+        let (time, byo_yomi) = match self.left[side.index()] {
+            None => (Duration::ZERO, UNTIMED),
             Some((time, 0)) => {
-                let clock = Clock { time, increment: Duration::ZERO, moves_to_go: Some(moves) };
-                Limits { clock: Some(clock), ..Limits::default() }
+                (time, self.period.checked_div(self.period_stones).unwrap_or_default())
             }
-        }
+            Some((time, stones)) => (Duration::ZERO, time / stones),
+        };
+        Limits { clock: Some(Clock { time, byo_yomi, ..Clock::default() }), ..Limits::default() }
     }
 }
 
@@ -82,6 +74,9 @@ mod tests {
             clocks.left[0].map(|(time, stones)| (time.as_secs(), stones)).unwrap()
         });
         assert_eq!(left, [(6, 0), (5, 1), (6, 2), (4, 1)]);
-        assert_eq!(clocks.limits(Side::First, 50).movetime, Some(seconds(4) - RESERVE));
+        assert_eq!(
+            clocks.limits(Side::First).clock,
+            Some(Clock { byo_yomi: seconds(4), ..Clock::default() })
+        );
     }
 }

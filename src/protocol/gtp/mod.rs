@@ -4,6 +4,7 @@ mod clock;
 mod parse;
 mod record;
 pub(super) mod sgf;
+mod snapshots;
 
 use std::time::Duration;
 
@@ -17,7 +18,8 @@ use crate::game::{Side, Vertex};
 use crate::search::{Algorithm, Answer, Limits, Report};
 use clock::Clocks;
 use parse::{COMMANDS, Command, Purpose};
-use record::{Record, impose};
+use record::Record;
+use snapshots::Snapshots;
 
 /// The most moves that an analysis reports on.
 const ANALYSED_MOVES: usize = 20;
@@ -27,6 +29,7 @@ const SURE_NODES: u64 = 1000;
 pub struct Gtp {
     batch: bool,
     record: Record,
+    snapshots: Snapshots,
     clocks: Clocks,
     /// If it is set, it takes the place of the clocks.
     nodes: Option<u64>,
@@ -58,10 +61,11 @@ impl Gtp {
         let size =
             engine.game().strip_prefix("go:").and_then(|size| size.parse().ok()).unwrap_or(19);
         let record = Record { size, komi: engine.komi(), stones: Vec::new(), fixed: 0, turn: None };
-        record.replay(engine).expect("an empty board is legal");
+        let snapshots = record.replay(engine).expect("an empty board is legal");
         Self {
             batch,
             record,
+            snapshots,
             clocks: Clocks::default(),
             nodes: None,
             id: String::new(),
@@ -88,10 +92,10 @@ impl Gtp {
                 self.play(stone, engine).map_err(|_| anyhow!("illegal move"))?
             }
             Command::Undo => {
-                let mut record = self.record.clone();
+                let record = &mut self.record;
                 ensure!(record.stones.len() > record.fixed, "cannot undo");
                 record.turn = record.stones.pop().map(|(side, _)| side);
-                self.adopt(record, engine)?;
+                record.catch_up(&mut self.snapshots, engine)?;
             }
             Command::Show => text = format!("\n{}", engine.position()?.diagram().join("\n")),
             Command::Handicap(count, free) => {
@@ -144,9 +148,8 @@ impl Gtp {
 
     /// Makes `record` the game, or else leaves the game as it was.
     fn adopt(&mut self, record: Record, engine: &mut Engine) -> Result<()> {
-        record
-            .replay(engine)
-            .inspect_err(|_| self.record.replay(engine).expect("it was accepted before"))?;
+        let restore = |engine| drop(self.record.replay(engine).expect("it was accepted before"));
+        self.snapshots = record.replay(engine).inspect_err(|_| restore(engine))?;
         self.record = record;
         Ok(())
     }
@@ -163,14 +166,14 @@ impl Gtp {
     }
 
     fn play(&mut self, stone: parse::Stone, engine: &mut Engine) -> Result<()> {
-        if self.record.turn.is_some() {
-            // The stone must be legal without that change of turn, which the record now forgets.
-            let stones = [&self.record.stones[..], &[stone]].concat();
-            return self.adopt(Record { stones, turn: None, ..self.record }, engine);
-        }
-        impose(engine, stone)?;
-        self.record.stones.push(stone);
-        Ok(())
+        // The stone must be legal without a change of turn, which the record then forgets.
+        let record = &mut self.record;
+        let turn = record.turn.take();
+        record.stones.push(stone);
+        record.catch_up(&mut self.snapshots, engine).inspect_err(|_| {
+            record.stones.pop();
+            record.turn = turn;
+        })
     }
 
     fn think(
@@ -189,9 +192,9 @@ impl Gtp {
             }
             (Purpose::Analyse, _) => Limits { infinite: true, ..Limits::default() },
             (_, Some(nodes)) => Limits { nodes: Some(nodes), ..Limits::default() },
-            (_, None) => self.clocks.limits(side, position.moves().len()),
+            (_, None) => self.clocks.limits(side),
         };
-        let mut task = engine.task(limits, "")?;
+        let mut task = engine.task(limits, Vec::new())?;
         task.position = position;
         self.purpose = purpose;
         if self.is_aloud() {

@@ -3,6 +3,7 @@
 use anyhow::{Result, anyhow, ensure};
 
 use super::parse::Stone;
+use super::snapshots::Snapshots;
 use crate::engine::Engine;
 use crate::game::{Side, Vertex};
 
@@ -19,11 +20,6 @@ pub struct Record {
     pub turn: Option<Side>,
 }
 
-/// Plays one stone on the engine's board.
-pub fn impose(engine: &mut Engine, (side, vertex): Stone) -> Result<()> {
-    engine.impose(side, &vertex.map_or("pass".into(), |vertex| vertex.to_string()))
-}
-
 impl Record {
     /// The same board and komi, with nothing on it.
     pub fn cleared(&self) -> Self {
@@ -36,17 +32,24 @@ impl Record {
         Self { stones, fixed: vertices.len(), ..self.cleared() }
     }
 
-    /// Puts the game into the engine. If a stone is refused, the engine is left partway.
-    pub fn replay(&self, engine: &mut Engine) -> Result<()> {
+    /// Puts the game into the engine. If a stone is refused, the engine is left on an empty board.
+    pub fn replay(&self, engine: &mut Engine) -> Result<Snapshots> {
         engine.set_option("Komi", &(f64::from(self.komi) / 2.0).to_string())?;
         engine.set_option("Game", &format!("go:{}", self.size))?;
-        for (index, &stone) in self.stones.iter().enumerate() {
-            impose(engine, stone).map_err(|error| match index.checked_sub(self.fixed) {
+        let mut snapshots = Snapshots::new(engine.start());
+        self.catch_up(&mut snapshots, engine).map(|()| snapshots)
+    }
+
+    /// The same, where only the last stones have changed since `snapshots` saw the game.
+    pub fn catch_up(&self, snapshots: &mut Snapshots, engine: &mut Engine) -> Result<()> {
+        let position = snapshots.after(&self.stones).map_err(|(index, error)| {
+            match index.checked_sub(self.fixed) {
                 Some(before) => error.context(format!("move {}", before + 1)),
                 None => error.context("a stone that is set up"),
-            })?;
-        }
-        self.turn.map_or(Ok(()), |side| engine.give_turn(side))
+            }
+        })?;
+        engine.adopt(self.turn.map(|side| position.with_turn(side)).unwrap_or(position));
+        Ok(())
     }
 
     /// Where `count` handicap stones go. The first are on the star points, as GTP lays down.

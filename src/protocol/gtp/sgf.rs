@@ -5,7 +5,6 @@ use std::io::Read;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs::{Encoding, UTF_8};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use sgf_parse::Color;
 use sgf_parse::go::{Move, Point, Prop};
 
@@ -17,9 +16,12 @@ const LARGEST_FILE: u64 = 4 << 20;
 /// The parser's trees are dropped by recursion, so their depth needs a bound.
 const MOST_NODES: usize = 20_000;
 
-fn read_text(file: impl Read) -> Result<String> {
+/// The parser takes a few hundred bytes for each value.
+const MOST_VALUES: usize = 200_000;
+
+fn read_text(mut file: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
-    DecodeReaderBytesBuilder::new().strip_bom(true).build(file).read_to_end(&mut bytes)?;
+    file.read_to_end(&mut bytes)?;
     // In some East Asian encodings a character can end in the byte of a `]`.
     let label = bytes
         .windows(3)
@@ -33,7 +35,8 @@ fn read_text(file: impl Read) -> Result<String> {
 fn first_game(text: &str) -> Result<&str> {
     let opens_game = |&(index, _): &(usize, &str)| text[index + 1..].trim_start().starts_with(';');
     let text = &text[text.match_indices('(').find(opens_game).context("it holds no game")?.0..];
-    let (mut depth, mut nodes, mut value_start, mut is_escaped) = (0, 0, None, false);
+    let (mut depth, mut nodes, mut values, mut value_start, mut is_escaped) =
+        (0, 0, 0, None, false);
     for (index, byte) in text.bytes().enumerate() {
         match (value_start, byte) {
             _ if std::mem::take(&mut is_escaped) => {}
@@ -43,7 +46,7 @@ fn first_game(text: &str) -> Result<&str> {
                 nodes += 10 * usize::from(index == start + 6 && text.as_bytes()[start + 3] == b':');
                 value_start = None;
             }
-            (None, b'[') => value_start = Some(index),
+            (None, b'[') => (value_start, values) = (Some(index), values + 1),
             (None, b';') => nodes += 1,
             (None, b'(') => depth += 1,
             (None, b')') if depth == 1 => return Ok(&text[..=index]),
@@ -51,6 +54,7 @@ fn first_game(text: &str) -> Result<&str> {
             _ => {}
         }
         ensure!(nodes.max(depth) <= MOST_NODES, "its game has over {MOST_NODES} nodes");
+        ensure!(values <= MOST_VALUES, "its game has over {MOST_VALUES} values");
     }
     bail!("its game has no end")
 }

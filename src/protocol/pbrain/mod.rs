@@ -27,6 +27,8 @@ pub struct Pbrain {
     stones: Option<Stones>,
     /// Between `BOARD` and `DONE`: the stones so far, or the first fault.
     incoming: Option<Result<Stones>>,
+    /// Whether `DONE` asks for a move, which after `YXBOARD` it does not.
+    moves_when_done: bool,
     /// The `Hash` that the user chose, which `max_memory` can only lower.
     hash: usize,
     batch: bool,
@@ -42,7 +44,14 @@ impl Pbrain {
     pub fn new(engine: &Engine, batch: bool) -> Self {
         let rule = i64::from(engine.game().split(':').next() == Some("gomoku"));
         let terms = Terms { rule, ..Terms::default() };
-        Self { terms, stones: None, incoming: None, hash: engine.hash(), batch }
+        Self {
+            terms,
+            stones: None,
+            incoming: None,
+            moves_when_done: true,
+            hash: engine.hash(),
+            batch,
+        }
     }
 
     fn stones(&self) -> Result<Stones> {
@@ -59,7 +68,8 @@ impl Pbrain {
                 self.start(Stones::new(width, height), out);
             }
             Command::Restart => self.start(self.stones()?.cleared(), out),
-            Command::Info(None) => {}
+            Command::Info(None) | Command::Nothing => {}
+            Command::ClearHash => engine.set_option("Clear Hash", "")?,
             Command::Info(Some((key, value))) => self.note(key, value, engine)?,
             Command::Begin => return self.think(self.stones()?, engine),
             Command::Turn(place) => {
@@ -127,7 +137,13 @@ impl Pbrain {
             Some(flaw) => Err(flaw.error(&line.text)),
             None => parse::stone(&line.text),
         };
-        let Some(stone) = stone.transpose() else { return self.think(so_far?, engine) };
+        let Some(stone) = stone.transpose() else {
+            if self.moves_when_done {
+                return self.think(so_far?, engine);
+            }
+            self.stones = Some(so_far?);
+            return Ok(Next::Listen);
+        };
         self.incoming = Some(so_far.and_then(|mut stones| {
             stone.and_then(|(place, is_own)| stones.add(place, is_own)).map(|()| stones)
         }));
@@ -142,7 +158,7 @@ impl Pbrain {
         if !is_set || engine.position()?.outcome().is_some() {
             bail!("the game is over");
         }
-        let task = engine.task(self.terms.limits(), "")?;
+        let task = engine.task(self.terms.limits(), Vec::new())?;
         self.stones = Some(stones);
         Ok(Next::Start(Work::Search(task.into())))
     }
@@ -164,7 +180,11 @@ impl Pbrain {
 
 impl Dialect for Pbrain {
     fn urgency(&self, line: &Line) -> Option<Urgent> {
-        (parse::verb(&line.text)?.1 == Verb::End).then_some(Urgent::Quit)
+        match parse::verb(&line.text)?.1 {
+            Verb::End => Some(Urgent::Quit),
+            Verb::Stop => Some(Urgent::Stop),
+            _ => None,
+        }
     }
 
     fn execute(&mut self, line: &Line, engine: &mut Engine, out: &mut Output) -> Next {
@@ -175,12 +195,13 @@ impl Dialect for Pbrain {
                 self.incoming = incoming;
                 Ok(Next::Listen)
             }
-            (incoming @ Some(_), Some((_, Verb::Info))) => {
+            (incoming @ Some(_), Some((_, Verb::Info | Verb::Stop))) => {
                 self.execute(line, engine, out);
                 self.incoming = incoming;
                 Ok(Next::Listen)
             }
-            (None, Some((text, Verb::Board))) => {
+            (None, Some((text, verb @ (Verb::Board | Verb::SetBoard)))) => {
+                self.moves_when_done = verb == Verb::Board;
                 let stones = parse::command(Verb::Board, text).and_then(|_| self.stones());
                 self.incoming = Some(stones.map(|stones| stones.cleared()));
                 Ok(Next::Listen)

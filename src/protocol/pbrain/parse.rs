@@ -3,7 +3,7 @@
 use anyhow::Result;
 use nom::branch::alt;
 use nom::character::complete::{char, i64, space0};
-use nom::combinator::{not, rest, value};
+use nom::combinator::{not, opt, rest, value};
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 use nom::{Parser, character::complete::satisfy};
 
@@ -24,6 +24,12 @@ pub enum Verb {
     Board,
     Takeback,
     End,
+    /// Yixin's: a board, with no move asked for.
+    SetBoard,
+    Stop,
+    ClearHash,
+    /// Asks for what Plyad has nothing to say on.
+    Ignored,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +57,8 @@ pub enum Command {
     Board,
     Takeback(Place),
     End,
+    ClearHash,
+    Nothing,
 }
 
 /// The line's command, and the text after it.
@@ -66,6 +74,11 @@ pub fn verb(line: &str) -> Option<(&str, Verb)> {
         ("board", Verb::Board),
         ("takeback", Verb::Takeback),
         ("end", Verb::End),
+        ("yxboard", Verb::SetBoard),
+        ("yxstop", Verb::Stop),
+        ("yxhashclear", Verb::ClearHash),
+        ("yxshowinfo", Verb::Ignored),
+        ("yxshowforbid", Verb::Ignored),
     ];
     one_of(&verbs)(line).ok()
 }
@@ -101,7 +114,8 @@ pub fn command(verb: Verb, text: &str) -> Result<Command> {
     let two = |what| parse_all(text, expect(what, terminated(pair, word_ends)));
     let bare = |command| parse_all(text, nom::combinator::success(command));
     match verb {
-        Verb::Start => parse_all(text, expect("a size", number)).map(|n| Command::Start(n, n)),
+        Verb::Start => parse_all(text, (expect("a size", number), opt(number)))
+            .map(|(width, height)| Command::Start(width, height.unwrap_or(width))),
         Verb::RectStart => two("width,height").map(|(width, height)| Command::Start(width, height)),
         Verb::Info => parse_all(text, info).map(Command::Info),
         Verb::Turn => two("x,y").map(Command::Turn),
@@ -109,7 +123,9 @@ pub fn command(verb: Verb, text: &str) -> Result<Command> {
         Verb::About => bare(Command::About),
         Verb::Restart => bare(Command::Restart),
         Verb::Begin => bare(Command::Begin),
-        Verb::Board => bare(Command::Board),
+        Verb::Board | Verb::SetBoard => bare(Command::Board),
+        Verb::ClearHash => bare(Command::ClearHash),
+        Verb::Stop | Verb::Ignored => Ok(Command::Nothing),
         Verb::End => Ok(Command::End),
     }
 }

@@ -47,8 +47,7 @@ impl Terms {
     pub fn limits(&self) -> Limits {
         let time = self.left().filter(|_| self.match_time != Some(Duration::ZERO));
         Limits {
-            movetime: self.turn_time,
-            thrifty: self.turn_time.is_some(),
+            deadline: self.turn_time,
             clock: time.map(|time| Clock { time, ..Clock::default() }),
             nodes: self.nodes,
             depth: self.depth,

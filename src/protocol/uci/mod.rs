@@ -1,5 +1,6 @@
 //! UCI, and UGI, which differs from it in a few words.
 
+mod go;
 mod parse;
 mod print;
 mod query;
@@ -12,8 +13,10 @@ use super::output::Output;
 use super::{Mode, Protocol};
 use crate::engine::{Engine, Task};
 use crate::game::{Move, quote};
+use crate::panics::catch;
 use crate::search::{Answer, Limits, Report};
-use parse::{Go, Verb};
+use go::Go;
+use parse::Verb;
 
 pub struct Uci {
     protocol: Protocol,
@@ -89,14 +92,15 @@ impl Uci {
 
     fn go(&self, text: &str, engine: &Engine, out: &mut Output) -> Result<Next> {
         if let Some(depth) = parse::perft(text) {
-            let (depth, task) = (depth?, engine.task(Limits::default(), "")?);
+            let (depth, task) = (depth?, engine.task(Limits::default(), Vec::new())?);
             if depth == 0 {
                 out.line("Nodes searched: 1");
                 return Ok(Next::Listen);
             }
             return Ok(Next::Start(Work::Perft(task.into(), depth)));
         }
-        let (position, go) = (engine.position()?, Go::parse(text, self.protocol)?);
+        let (position, mut go) = (engine.position()?, Go::parse(text, self.protocol)?);
+        let only = go.legal_moves(position)?;
         let limits = go.limits(position.side_to_move());
         if self.batch {
             for (name, given) in [("infinite", limits.infinite), ("ponder", limits.ponder)] {
@@ -107,7 +111,9 @@ impl Uci {
                 && !position.is_finite();
             ensure!(!endless, "under --batch, 'solve' needs a limit in a game that may never end");
         }
-        Ok(Next::Start(Work::Search(engine.task(limits, go.only)?.into())))
+        let task = engine.task(limits, only)?;
+        go.notices.iter().for_each(|notice| out.line(format_args!("info string notice: {notice}")));
+        Ok(Next::Start(Work::Search(task.into())))
     }
 
     fn conclude(&self, task: &Task, answer: &Answer, engine: &Engine, out: &mut Output) {
@@ -160,7 +166,7 @@ impl Dialect for Uci {
         let verb = parse::verb(&line.text);
         let result = match (line.flaw, verb) {
             (Some(flaw), _) => Err(flaw.error(&line.text)),
-            (None, Some((verb, rest))) => self.obey(verb, rest, engine, out),
+            (None, Some((verb, rest))) => catch(|| self.obey(verb, rest, engine, out)),
             (None, None) => {
                 let first = line.text.split_whitespace().next().unwrap_or_default();
                 Err(anyhow!("unknown command {}; try 'help'", quote(first)))
@@ -179,25 +185,32 @@ impl Dialect for Uci {
     }
 
     fn progress(&mut self, task: &Task, report: &Report, engine: &Engine, out: &mut Output) {
-        self.info(report, &*task.position, engine, out);
+        // Rules that panic here will do so again in the answer, which reports it.
+        let _ = catch(|| {
+            self.info(report, &*task.position, engine, out);
+            Ok(())
+        });
     }
 
     fn finish(&mut self, task: &Task, done: Done, engine: &mut Engine, out: &mut Output) {
         match done {
-            Done::Search(Ok(answer)) => self.conclude(task, &answer, engine, out),
-            Done::Search(Err(error)) => {
-                self.complain(&error, out);
-                self.best_move(task, task.fallback().as_slice(), engine, out);
-            }
-            Done::Perft(Some(counts)) => {
-                for &(mv, count) in &counts {
-                    let name = task.position.name_line(&[mv], engine.style()).concat();
-                    out.line(format_args!("{name}: {count}"));
+            Done::Search(answer) => {
+                if let Err(error) = catch(|| answer.map(|it| self.conclude(task, &it, engine, out)))
+                {
+                    self.complain(&error, out);
+                    let name =
+                        || Ok(task.position.name_each(task.fallback().as_slice(), engine.style()));
+                    let name = catch(name).ok().and_then(|mut names| names.pop());
+                    out.line(name.map_or(NO_MOVE.into(), |name| format!("bestmove {name}")));
                 }
-                let total: u64 = counts.iter().map(|(_, count)| count).sum();
-                out.line(format_args!("Nodes searched: {total}"));
             }
-            Done::Perft(None) => out.line("info string perft stopped"),
+            Done::Perft(counts) => {
+                if let Err(error) =
+                    catch(|| counts.map(|it| print::perft(it, &*task.position, engine, out)))
+                {
+                    self.complain(&error, out);
+                }
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::Uci;
 use crate::engine::{Declaration, Engine, Kind, Position};
 use crate::game::score::WIN;
-use crate::game::{Proof, Value};
+use crate::game::{Move, Proof, Value};
 use crate::protocol::Protocol;
 use crate::protocol::output::Output;
 use crate::search::{Bounds, Goal, Report};
@@ -58,6 +58,23 @@ pub fn verdict(bounds: Bounds, goal: Goal) -> String {
             format!("unsolved{}{}", bound("atleast", bounds.low), bound("atmost", bounds.high))
         }
     }
+}
+
+/// Prints the count after each move and their sum, unless the perft was stopped.
+pub fn perft(
+    counts: Option<Vec<(Move, u64)>>,
+    position: &dyn Position,
+    engine: &Engine,
+    out: &mut Output,
+) {
+    let Some(counts) = counts else { return out.line("info string perft stopped") };
+    for &(mv, count) in &counts {
+        out.line(format_args!("{}: {count}", position.name_each(&[mv], engine.style()).concat()));
+    }
+    out.line(format_args!(
+        "Nodes searched: {}",
+        counts.iter().map(|(_, count)| count).sum::<u64>()
+    ));
 }
 
 impl Uci {

@@ -1,6 +1,8 @@
 //! The root of alpha-beta: one depth after another, for as many lines as are wanted.
 
+use crate::lock::lock;
 use std::cmp::Reverse;
+use std::sync::Mutex;
 
 use super::searcher::{Call, Searcher};
 use super::shortcuts::root_reduction;
@@ -63,7 +65,7 @@ impl<'a, G: Searchable, W: Watcher> Deepening<'a, G, W> {
                 }
                 break;
             }
-            report = Report::new(depth, self.searcher.deepest, self.wanted().cloned().collect());
+            report = self.report(depth);
             report.sketch = self.searcher.watcher.sketch(&report.lines[0].moves);
             let best = &report.lines[0];
             steady_depths = if best.moves[0] == last.moves[0] { steady_depths + 1 } else { 0 };
@@ -98,12 +100,21 @@ impl<'a, G: Searchable, W: Watcher> Deepening<'a, G, W> {
     }
 
     /// Fills the table for the leader, until dismissed. Every other helper keeps a ply ahead.
-    pub fn help(mut self, thread: usize) {
+    /// The `deepest` search that any helper finishes is kept.
+    pub fn help(mut self, thread: usize, deepest: &Mutex<Report>) {
         let mut depth = thread % 2;
         loop {
             depth = self.job.depth_limit().min(depth + 1);
             let Some(()) = self.iterate(depth) else { return };
+            let mut deepest = lock(deepest);
+            if depth > deepest.depth as usize {
+                *deepest = self.report(depth);
+            }
         }
+    }
+
+    fn report(&self, depth: usize) -> Report {
+        Report::new(depth, self.searcher.deepest, self.wanted().cloned().collect())
     }
 
     fn wanted(&self) -> impl Iterator<Item = &Line> {

@@ -9,6 +9,8 @@ use crate::search::watch::Watcher;
 
 /// The most threats in a run.
 const LONGEST_RUN: usize = 12;
+/// The most nodes for one position. Many threats that lead nowhere have very many orders.
+const MOST_NODES: u64 = 2000;
 
 /// The score of a win, if one is found. As ever, an outer `None` means that the budget ran out.
 type Win = Option<Score>;
@@ -22,6 +24,7 @@ impl<W: Watcher> Searcher<'_, W> {
         ply: usize,
         estimate: Score,
     ) -> Option<Score> {
+        self.hunt_ends = self.meter.nodes() + MOST_NODES;
         Some(self.hunt::<G, PV>(game, ply, Move::NONE, LONGEST_RUN)?.unwrap_or(estimate))
     }
 
@@ -35,7 +38,7 @@ impl<W: Watcher> Searcher<'_, W> {
         room: usize,
     ) -> Option<Win> {
         let (first, mut win) = (self.moves.len(), None);
-        if room > 0 && ply + 2 < MAX_PLY {
+        if room > 0 && self.meter.nodes() < self.hunt_ends && ply + 2 < MAX_PLY {
             game.threats(last, |mv, rank| self.moves.push(Ranked::new(mv, rank)));
         }
         while win.is_none()

@@ -12,12 +12,15 @@ mod searcher;
 mod shortcuts;
 mod table;
 
+use std::sync::Mutex;
+
 use anyhow::Result;
 
 use super::budget::{Budget, Meter};
 use super::watch::Watcher;
-use super::{Answer, Job, Memory, crew};
+use super::{Answer, Job, Memory, Report, threads};
 use crate::game::Searchable;
+use crate::lock::lock;
 use deepen::Deepening;
 use history::History;
 use searcher::Searcher;
@@ -42,7 +45,7 @@ impl Knowledge {
 }
 
 pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
-    Ok(run(job, job.budget(), memory.tables(job.game)?.0, |_| false))
+    Ok(run(job, job.budget(), memory.tables(job.game, job.allowance().hard)?.0, |_| false))
 }
 
 /// The same search, on one thread and under a watcher.
@@ -51,7 +54,8 @@ pub fn watch<G: Searchable>(
     memory: &mut Memory,
     watcher: impl Watcher,
 ) -> Result<Answer> {
-    let (table, mut history) = (&mut memory.tables(job.game)?.0.table, History::new::<G>());
+    let (table, mut history) =
+        (&mut memory.tables(job.game, job.allowance().hard)?.0.table, History::new::<G>());
     table.grow_older();
     let searcher = Searcher::new::<G>(table, &mut history, Meter::new(job.budget(), None), watcher);
     Ok(Answer::unproven(Deepening::new(job, searcher).lead(job.budget(), |_| false)))
@@ -65,14 +69,19 @@ pub fn run<G: Searchable>(
     interlude: impl FnMut(u64) -> bool,
 ) -> Answer {
     table.grow_older();
-    histories.resize_with(job.request.settings.threads, History::new::<G>);
+    histories.resize_with(job.threads(), History::new::<G>);
     let (table, (first, others)) =
         (&*table, histories.split_first_mut().expect("there is a thread"));
+    let deepest = Mutex::new(Report::default());
     let help = |(history, thread): (&mut History, usize), meter: Meter| {
-        Deepening::new(job, Searcher::new::<G>(table, history, meter, ())).help(thread);
+        Deepening::new(job, Searcher::new::<G>(table, history, meter, ())).help(thread, &deepest);
     };
     let lead = |meter: Meter| {
         Deepening::new(job, Searcher::new::<G>(table, first, meter, ())).lead(budget, interlude)
     };
-    Answer::unproven(crew::run(budget, others.iter_mut().zip(1..), help, lead))
+    let (led, helped) =
+        (threads::run(budget, others.iter_mut().zip(1..), help, lead), lock(&deepest));
+    // A leader that was short of processor time has fallen behind. Its unfinished depth counts too.
+    let is_behind = helped.depth > led.depth + 1 && !led.lines[0].value.is_certain();
+    Answer::unproven(if is_behind { helped.clone() } else { led })
 }

@@ -7,6 +7,10 @@ use crate::game::score::{INFINITY, MAX_ESTIMATE, MAX_PLY};
 use crate::game::{Move, Probe, Score, Searchable};
 use crate::search::watch::Watcher;
 
+/// By the plies past the horizon, the most noisy moves that are searched, and after that one. With
+/// many pieces hanging, all their orders would take minutes.
+const WIDTHS: [u32; 8] = [u32::MAX, u32::MAX, 4, 4, 2, 2, 2, 2];
+
 impl<W: Watcher> Searcher<'_, W> {
     #[inline(always)]
     pub fn quiesce<G: Searchable, const PV: bool>(
@@ -51,7 +55,8 @@ impl<W: Watcher> Searcher<'_, W> {
             best.score = entry.map_or(standing, |entry| entry.refine(standing));
             alpha = alpha.max(best.score);
         }
-        while best.score < beta {
+        let mut width = WIDTHS.get(-call.depth as usize).copied().unwrap_or(1);
+        while best.score < beta && (width > 0 || best.score < -MAX_ESTIMATE) {
             if best.score >= -MAX_ESTIMATE {
                 picker.last_stage = Stage::Noisy;
             }
@@ -60,10 +65,11 @@ impl<W: Watcher> Searcher<'_, W> {
             if !is_forced && G::SELECTIVITY.futility.is_some_and(is_futile) {
                 continue;
             }
+            width = width.saturating_sub(1);
             let undo = self.make(game, mv, ply);
             let score = -self.quiesce::<G, PV>(
                 game,
-                Call { ply: ply + 1, alpha: -beta, beta: -alpha, ..call },
+                Call { depth: call.depth - 1, ply: ply + 1, alpha: -beta, beta: -alpha, ..call },
             )?;
             game.unmake(mv, undo);
             best.score = best.score.max(score);

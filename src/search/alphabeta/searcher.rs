@@ -54,6 +54,8 @@ pub struct Searcher<'a, W> {
     pub deepest: usize,
     /// The depth of the root, which bounds the extensions.
     pub root_depth: i32,
+    /// The count of nodes at which the present search for threats gives up.
+    pub hunt_ends: u64,
     pub table: &'a Table,
     pub history: &'a mut History,
     pub frames: Vec<Frame>,
@@ -79,6 +81,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
             variations: Variations::new(),
             deepest: 0,
             root_depth: 0,
+            hunt_ends: 0,
             table,
             history,
             frames: vec![frame; MAX_PLY + 3],

@@ -14,7 +14,7 @@ use std::any::Any;
 use anyhow::Result;
 
 use super::budget::Meter;
-use super::{Answer, Job, Memory, crew};
+use super::{Answer, Job, Memory, threads};
 use crate::game::{Move, Searchable};
 use grow::Grower;
 use node::Node;
@@ -73,7 +73,7 @@ impl Forest {
 }
 
 pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
-    let forest = memory.forest(job.request.settings.threads)?;
+    let forest = memory.forest(job.threads())?;
     forest.replant(job);
     let (first, others) = forest.trees.split_first_mut().expect("there is a thread");
 
@@ -81,7 +81,7 @@ pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer
         Grower::new(job, thread).grow(tree, &mut meter, u64::MAX);
     };
     let budget = job.simulation_budget();
-    crew::run(budget, others.iter_mut().zip(1..), help, |mut meter| {
+    threads::run(budget, others.iter_mut().zip(1..), help, |mut meter| {
         let (mut grower, mut reports) = (Grower::new(job, 0), Reports::new());
         while grower.grow(first, &mut meter, STRETCH).is_some()
             && !has_seen_enough(first, budget, meter.nodes())

@@ -114,7 +114,7 @@ pub fn summarise<G: Searchable>(job: &Job<G>, trees: &[Tree]) -> Answer {
     order[..=concession.unwrap_or(0)].rotate_right(1);
     order.truncate(job.line_count());
     let mut lines: Vec<Line> = order.iter().copied().map(line).collect();
-    if concession.is_some()  {
+    if concession.is_some() {
         lines[0].value = favourite.value();
     }
 

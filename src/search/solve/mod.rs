@@ -15,7 +15,7 @@ pub use strategy::Question;
 pub use table::ProofTable;
 
 use super::budget::{Budget, Meter};
-use super::{Answer, Bounds, Job, Line, Memory, Report, crew, root};
+use super::{Answer, Bounds, Job, Line, Memory, Report, root, threads};
 use crate::game::score::{INFINITY, WIN};
 use crate::game::{Move, Probe, Score, Searchable, Value};
 use prover::{Prover, Test};
@@ -26,8 +26,8 @@ const NODES_FOR_LINES: u64 = 200_000;
 /// Solves for as many root moves as there are lines to report.
 pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
     let question = Question { goal: job.request.limits.goal, horizon: job.depth_limit() };
-    let ((table, seat), budget) = (memory.proofs(job.game)?, job.budget());
-    let helpers = if table.is_some() { job.request.settings.threads - 1 } else { 0 };
+    let ((table, seat), budget) = (memory.proofs(job.game, job.allowance().hard)?, job.budget());
+    let helpers = if table.is_some() { job.threads() - 1 } else { 0 };
     let seat = seat.or((helpers > 0).then_some(0));
     let solve = |prover: &mut Prover<G>| {
         let mut solving = Solving::new(job, question, table);
@@ -43,7 +43,7 @@ pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer
         }
     };
     let lead = |meter: Meter| solve(&mut Prover::new(table, seat, meter));
-    Ok(crew::run(budget, 1..=helpers, help, lead).answer(budget))
+    Ok(threads::run(budget, 1..=helpers, help, lead).answer(budget))
 }
 
 /// A proof in progress. It can be taken up again cheaply, since the table keeps what is proven.

@@ -1,0 +1,70 @@
+//! Writing files so that a failure, such as a full disk, spoils nothing.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::signals;
+
+/// Makes `bytes` the contents of the file at `path`, or else leaves the file as it was.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    signals::survive_size_limit();
+    let old = fs::metadata(path).ok();
+    // A device or a pipe has no contents to lose, and must not be renamed over.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return Ok(fs::write(path, bytes)?);
+    }
+    ensure!(
+        !old.as_ref().is_some_and(|old| old.permissions().readonly()),
+        "that file is read-only"
+    );
+    // A link is followed, not replaced.
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().filter(|it| it.is_dir()).context("there is no such folder")?;
+    let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+    file.as_file().write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(&path).map_err(|failure| failure.error)?;
+    Ok(())
+}
+
+/// A text file that records are added to, each whole or not at all.
+pub struct Appender {
+    file: File,
+    /// What the next record needs before it to start on a line of its own.
+    separator: &'static str,
+}
+
+impl Appender {
+    /// Opens the file at `path`, or creates it.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        signals::survive_size_limit();
+        let file = File::options().append(true).create(true).open(path)?;
+        let is_ragged =
+            file.metadata()?.is_file() && last_byte(path).is_ok_and(|byte| byte != b'\n');
+        Ok(Self { file, separator: if is_ragged { "\n" } else { "" } })
+    }
+
+    /// Adds `record`, which ends with a newline.
+    pub fn append(&mut self, record: &str) -> io::Result<()> {
+        // Where locks work, cutting the file back cannot hit another process's record.
+        let _ = self.file.lock();
+        let length = self.file.metadata()?.len();
+        let result = self.file.write_all([self.separator, record].concat().as_bytes());
+        match result {
+            Ok(()) => self.separator = "",
+            Err(_) => drop(self.file.set_len(length)),
+        }
+        let _ = self.file.unlock();
+        result
+    }
+}
+
+fn last_byte(path: &Path) -> io::Result<u8> {
+    let (mut file, mut byte) = (File::open(path)?, [0]);
+    file.seek(SeekFrom::End(-1))?;
+    file.read_exact(&mut byte).map(|()| byte[0])
+}

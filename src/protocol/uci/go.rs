@@ -1,0 +1,222 @@
+//! The parameters of `go`. As UCI asks, what cannot be read is skipped, here with a notice.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use nom::Parser;
+use nom::combinator::{opt, verify};
+
+use crate::engine::Position;
+use crate::game::{Move, Side, quote};
+use crate::protocol::Protocol;
+use crate::protocol::words::{
+    Parsed, expect, keyword, message, number, one_of, word, words_before,
+};
+use crate::search::{Clock, Goal, Limits};
+
+/// A line of garbage gets no more notices than this.
+const MOST_NOTICES: usize = 8;
+
+/// What a `go` asks for.
+#[derive(Debug, Default)]
+pub struct Go<'a> {
+    limits: Limits,
+    times: [Option<Duration>; 2],
+    increments: [Duration; 2],
+    moves_to_go: Option<u32>,
+    /// In plies.
+    mate: Option<u32>,
+    search_moves: &'a str,
+    /// What was skipped, and why.
+    pub notices: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Parameter {
+    SearchMoves,
+    Time(Side),
+    Increment(Side),
+    MovesToGo,
+    Depth,
+    Nodes,
+    Mate,
+    MoveTime,
+    Infinite,
+    Ponder,
+    Solve,
+}
+
+const PARAMETERS: [(&str, Parameter); 17] = [
+    ("searchmoves", Parameter::SearchMoves),
+    ("wtime", Parameter::Time(Side::First)),
+    ("btime", Parameter::Time(Side::Second)),
+    ("p1time", Parameter::Time(Side::First)),
+    ("p2time", Parameter::Time(Side::Second)),
+    ("winc", Parameter::Increment(Side::First)),
+    ("binc", Parameter::Increment(Side::Second)),
+    ("p1inc", Parameter::Increment(Side::First)),
+    ("p2inc", Parameter::Increment(Side::Second)),
+    ("movestogo", Parameter::MovesToGo),
+    ("depth", Parameter::Depth),
+    ("nodes", Parameter::Nodes),
+    ("mate", Parameter::Mate),
+    ("movetime", Parameter::MoveTime),
+    ("infinite", Parameter::Infinite),
+    ("ponder", Parameter::Ponder),
+    ("solve", Parameter::Solve),
+];
+
+/// A time. A clock that has run over is negative, and counts as empty.
+fn milliseconds(input: &str) -> Parsed<'_, Duration> {
+    let time = verify(number, |time: &f64| time.is_finite())
+        .map(|time: f64| Duration::from_millis(time.min(1e15) as u64));
+    expect("a whole number of milliseconds", time)(input)
+}
+
+fn count(input: &str) -> Parsed<'_, u64> {
+    expect("a whole number, 0 or more", number)(input)
+}
+
+fn small_count(input: &str) -> Parsed<'_, u32> {
+    count.map(|count| count.min(1 << 20) as u32).parse(input)
+}
+
+impl<'a> Go<'a> {
+    /// Reads the text after `go`. `protocol` says whether `mate` counts moves or plies.
+    /// It is refused only if it meant to set a limit, and none can be read.
+    pub fn parse(mut text: &'a str, protocol: Protocol) -> Result<Self> {
+        use Parameter::{Depth, Mate, MoveTime, Nodes, Time};
+        let (mut go, mut bad_limit) = (Self::default(), None);
+        while let Ok((rest, name)) = word(text) {
+            let Ok((_, parameter)) = one_of(&PARAMETERS)(name) else {
+                go.notice(format!("{} is skipped: it is no parameter of go", quote(name)));
+                text = rest;
+                continue;
+            };
+            text = match go.read(parameter, rest, protocol) {
+                Ok((rest, ())) => rest,
+                Err(error) => {
+                    let cause = message(error);
+                    go.notice(format!("{} is skipped: {cause}", quote(name)));
+                    if matches!(parameter, Time(_) | Depth | Nodes | Mate | MoveTime) {
+                        bad_limit.get_or_insert(cause);
+                    }
+                    let value =
+                        verify(word, |value: &str| one_of(&PARAMETERS)(value).is_err()).parse(rest);
+                    value.map_or(rest, |(rest, _)| rest)
+                }
+            };
+        }
+        match bad_limit {
+            Some(cause) if !go.has_real_limit() => bail!(cause),
+            _ => Ok(go.without_placeholders()),
+        }
+    }
+
+    fn notice(&mut self, text: String) {
+        if self.notices.len() < MOST_NOTICES {
+            self.notices.push(text);
+        }
+    }
+
+    fn read(&mut self, parameter: Parameter, input: &'a str, protocol: Protocol) -> Parsed<'a, ()> {
+        let limits = &mut self.limits;
+        match parameter {
+            Parameter::SearchMoves => {
+                let names = PARAMETERS.map(|(name, _)| name);
+                let moves = verify(words_before(&names), |moves: &str| !moves.is_empty());
+                expect("a move", moves).map(|moves| self.search_moves = moves).parse(input)
+            }
+            Parameter::Time(side) => {
+                milliseconds.map(|time| self.times[side.index()] = Some(time)).parse(input)
+            }
+            Parameter::Increment(side) => {
+                milliseconds.map(|time| self.increments[side.index()] = time).parse(input)
+            }
+            Parameter::MovesToGo => {
+                small_count.map(|n| self.moves_to_go = Some(n).filter(|&n| n > 0)).parse(input)
+            }
+            Parameter::Depth => small_count.map(|n| limits.depth = Some(n)).parse(input),
+            Parameter::Nodes => count.map(|n| limits.nodes = Some(n)).parse(input),
+            Parameter::Mate => {
+                let plies =
+                    |n: u32| if protocol == Protocol::Uci { (2 * n).saturating_sub(1) } else { n };
+                small_count.map(|n| self.mate = Some(plies(n))).parse(input)
+            }
+            Parameter::MoveTime => {
+                milliseconds.map(|time| limits.movetime = Some(time)).parse(input)
+            }
+            Parameter::Infinite => {
+                limits.infinite = true;
+                Ok((input, ()))
+            }
+            Parameter::Ponder => {
+                limits.ponder = true;
+                Ok((input, ()))
+            }
+            Parameter::Solve => {
+                let goal = |wdl: Option<_>| wdl.map_or(Goal::Solve, |_| Goal::SolveWdl);
+                opt(keyword("wdl"))
+                    .map(|wdl| (limits.goal, self.mate) = (goal(wdl), None))
+                    .parse(input)
+            }
+        }
+    }
+
+    fn has_real_clock(&self) -> bool {
+        self.times.iter().any(|&time| time > Some(Duration::ZERO))
+    }
+
+    fn has_real_limit(&self) -> bool {
+        let Limits { depth, nodes, movetime, infinite, .. } = self.limits;
+        let counts = depth > Some(0) || nodes > Some(0) || self.mate > Some(0);
+        counts || movetime > Some(Duration::ZERO) || infinite || self.has_real_clock()
+    }
+
+    /// Some clients send every limit, with a zero for those that they do not want.
+    fn without_placeholders(mut self) -> Self {
+        if self.has_real_limit() {
+            self.limits.depth.take_if(|depth| *depth == 0);
+            self.limits.nodes.take_if(|nodes| *nodes == 0);
+            self.limits.movetime.take_if(|time| time.is_zero());
+            self.mate.take_if(|plies| *plies == 0);
+            if !self.has_real_clock() && self.increments == [Duration::ZERO; 2] {
+                self.times = [None; 2];
+            }
+        }
+        self
+    }
+
+    /// The legal ones of `searchmoves`. It is an error if some were given, and none is legal.
+    pub fn legal_moves(&mut self, position: &dyn Position) -> Result<Vec<Move>> {
+        let (mut moves, mut first_error) = (Vec::new(), None);
+        for text in self.search_moves.split_whitespace() {
+            match position.read_move(text) {
+                Ok(mv) if moves.contains(&mv) => {}
+                Ok(mv) => moves.push(mv),
+                Err(error) => {
+                    self.notice(format!("{} in searchmoves is skipped: {error:#}", quote(text)));
+                    first_error.get_or_insert_with(|| {
+                        error.context(format!("illegal move {} in searchmoves", quote(text)))
+                    });
+                }
+            }
+        }
+        first_error.filter(|_| moves.is_empty()).map_or(Ok(moves), Err)
+    }
+
+    /// The limits when `side` is to move. Given only the opponent's clock, it goes by that.
+    pub fn limits(&self, side: Side) -> Limits {
+        let clock = |side: Side| {
+            let (increment, moves_to_go) = (self.increments[side.index()], self.moves_to_go);
+            Some(Clock {
+                time: self.times[side.index()]?,
+                increment,
+                moves_to_go,
+                ..Clock::default()
+            })
+        };
+        let goal = self.mate.map_or(self.limits.goal, |plies| Goal::Mate(plies.max(1)));
+        Limits { goal, clock: clock(side).or_else(|| clock(!side)), ..self.limits }
+    }
+}
