@@ -20,8 +20,11 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         !old.as_ref().is_some_and(|old| old.permissions().readonly()),
         "that file is read-only"
     );
-    // A link is followed, not replaced.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    // A link is followed, not replaced, even if its file is still to be made.
+    let target = |link: std::path::PathBuf| path.with_file_name("").join(link);
+    let path = path
+        .canonicalize()
+        .or_else(|_| std::path::absolute(path.read_link().map_or(path.into(), target)))?;
     let folder = path.parent().filter(|it| it.is_dir()).context("there is no such folder")?;
     let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;

@@ -2,9 +2,9 @@
 
 use crate::cli::fuzz as files;
 use crate::engine::{Engine, Registry};
-use crate::game::Style;
 use crate::protocol::{Protocol, fuzz as dialects};
 use crate::search::{Limits, Signals};
+use crate::traits::Style;
 
 type Target = fn(&mut Engine, &[u8]);
 

@@ -1,33 +1,64 @@
-//! One fast search for many board games, behind a UCI-style line protocol.
+//! One fast search for many board games.
 //!
-//! To add a game, implement [`Rules`] and hand it to a [`Program`]. That program is all of `plyad`,
-//! with one more game: the four algorithms, the solver, the protocol, `play`, `match` and `tree`.
+//! Implement [`Rules`] for a game, and test it with [`check`]. Then a [`Searcher`] plays it, scores
+//! it and solves it. It searches the built-in games too, as a [`Position`]:
 //!
-//! To get a move in your own code instead, call [`best_move`].
+//! ```
+//! use plyad::{Limits, Position, Searcher};
 //!
-//! This is `examples/nim.rs`:
+//! let mut position = Position::new("connect4")?;
+//! position.play("4 4 3 3")?;
+//! let analysis = Searcher::new().search(&position, Limits::nodes(10_000))?;
+//! assert_eq!(analysis.proof, Some(plyad::Proof::Win(3)));
+//! println!("play {}", analysis.variations[0].names[0]);
+//! # Ok::<(), plyad::Error>(())
+//! ```
 //!
-#![doc = concat!("```no_run\n", include_str!("../examples/nim.rs"), "```")]
+//! With the default feature `cli`, a `Program` is all of the `plyad` command with one more game: the
+//! protocol, `play`, `solve`, `match` and `tree`. Without it, the crate has few dependencies.
+//!
+//! The examples are `nim`, which is a whole program; `kalah`, which has extra turns and a margin; and
+//! `game_loop`, which plays through a `Searcher`.
 
-mod cli;
-mod client;
+// Much of the engine is there for the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod conformance;
 mod engine;
+mod games;
+mod library;
+mod lock;
+mod panics;
+mod rules;
+mod search;
+mod traits;
+
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod client;
+#[cfg(feature = "cli")]
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzz;
-mod game;
-mod games;
+#[cfg(feature = "cli")]
 mod lines;
-mod lock;
-mod panics;
+#[cfg(feature = "cli")]
+mod messages;
+#[cfg(feature = "cli")]
+mod program;
+#[cfg(feature = "cli")]
 mod protocol;
-mod search;
+#[cfg(feature = "cli")]
 mod signals;
 #[cfg(feature = "tune")]
 mod tune;
 
-pub use cli::{Program, main};
-pub use engine::best_move;
-pub use game::{Outcome, Side};
-pub use games::Rules;
+pub use library::{
+    Analysis, Error, Limits, Position, Searchable, Searcher, Stopper, Variation, best_move, check,
+};
+#[cfg(feature = "cli")]
+pub use program::{Program, main};
+pub use rules::{Rules, Shortcuts};
 pub use search::Algorithm;
+pub use traits::{BoardView, Outcome, Proof, Side};

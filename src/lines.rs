@@ -26,7 +26,7 @@ impl Flaw {
             Self::TooLong => "is longer than 1 MiB",
             Self::NotText => "is not UTF-8",
         };
-        anyhow::anyhow!("the line {} {cause}", crate::game::quote(text))
+        anyhow::anyhow!("the line {} {cause}", crate::traits::quote(text))
     }
 }
 
@@ -41,6 +41,8 @@ pub struct Lines<R> {
     used: usize,
     /// Whether the last line ended at a CR, whose LF may be still to come.
     is_after_cr: bool,
+    /// Whether any bytes so far were no text.
+    has_errors: bool,
 }
 
 impl<R: Read> Lines<R> {
@@ -52,6 +54,7 @@ impl<R: Read> Lines<R> {
             piece: String::with_capacity(4 * PIECE),
             used: 0,
             is_after_cr: false,
+            has_errors: false,
         }
     }
 
@@ -66,7 +69,8 @@ impl<R: Read> Lines<R> {
                 count => count?,
             };
             self.piece.clear();
-            let _ = decoder.decode_to_string(&bytes[..count], &mut self.piece, count == 0);
+            self.has_errors |=
+                decoder.decode_to_string(&bytes[..count], &mut self.piece, count == 0).2;
             self.used = usize::from(self.is_after_cr && self.piece.starts_with('\n'));
             self.is_after_cr &= self.piece.is_empty();
             self.decoder.take_if(|_| count == 0);
@@ -105,21 +109,12 @@ impl<R: Read> Iterator for Lines<R> {
                     Some(Flaw::TooLong),
                 );
             }
+            let flaw = (self.has_errors && line.contains(char::REPLACEMENT_CHARACTER))
+                .then_some(Flaw::NotText);
             // Files that were joined have a byte-order mark at each joint.
-            let flaw = line.contains(char::REPLACEMENT_CHARACTER).then_some(Flaw::NotText);
             (line.trim_start_matches('\u{feff}').trim_end().into(), flaw)
         }))
     }
-}
-
-/// `text` with a `_` for each byte between a pair of double quotes, so that a search skips those.
-pub fn mask_quotes(text: &str) -> String {
-    let parts: Vec<&str> = text.split('"').collect();
-    let mask = |(index, part): (usize, &&str)| match index % 2 == 1 && index + 1 < parts.len() {
-        true => "_".repeat(part.len()),
-        false => part.to_string(),
-    };
-    parts.iter().enumerate().map(mask).collect::<Vec<_>>().join("\"")
 }
 
 #[cfg(test)]

@@ -19,11 +19,6 @@ fn blame_rules(panic: Box<dyn Any + Send>) -> ! {
     resume_unwind(if panic.is::<InRules>() { panic } else { Box::new(InRules(panic)) })
 }
 
-/// Goes on with a panic as it began.
-pub fn resume(panic: Box<dyn Any + Send>) -> ! {
-    resume_unwind(panic.downcast::<InRules>().map_or_else(|panic| panic, |marked| marked.0))
-}
-
 /// The result of `work`, or an error if it panics.
 pub fn catch<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {

@@ -7,7 +7,6 @@ mod matches;
 mod play;
 mod positions;
 mod solve;
-mod status;
 mod tree;
 
 use std::io::{self, Write};
@@ -16,10 +15,9 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::engine::{Engine, Registry, algorithm_names};
-use crate::games::Rules;
 use crate::protocol::{self, Mode, Protocol};
 use crate::search::thread_builder;
 
@@ -36,23 +34,23 @@ Examples:
 /// With no command, Plyad is an engine that speaks its protocol on stdin and stdout.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
-struct Call {
+struct Args {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    engine: EngineCall,
+    engine: EngineArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Play against the engine or a friend, or watch two algorithms play
-    Play(play::Call),
+    Play(play::Args),
     /// Find the exact value of each position in a file
-    Solve(solve::Call),
+    Solve(solve::Args),
     /// Play engines against each other, and measure the difference
-    Match(Box<matches::Call>),
+    Match(Box<matches::Args>),
     /// Draw what a search does, as SVG or DOT
-    Tree(tree::Call),
+    Tree(tree::Args),
     /// Run fixed searches, and print their node count and speed
     Bench,
     /// Print a script that completes Plyad's arguments in a shell
@@ -61,11 +59,11 @@ enum Command {
     /// Fit the evaluation to self-play
     #[cfg(feature = "tune")]
     #[command(subcommand)]
-    Tune(crate::tune::Call),
+    Tune(crate::tune::Args),
 }
 
-#[derive(Args)]
-struct EngineCall {
+#[derive(clap::Args)]
+struct EngineArgs {
     /// The game to start on, such as tictactoe, mnk:5x5x4 or connect4 [default: chess]
     #[arg(long, value_name = "G")]
     game: Option<String>,
@@ -82,7 +80,7 @@ struct EngineCall {
     protocol: Option<Protocol>,
 }
 
-#[derive(Args, Clone)]
+#[derive(clap::Args, Clone)]
 struct Options {
     /// Set an engine option; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value)]
@@ -136,28 +134,28 @@ fn program_name() -> String {
     path.file_stem().map_or("plyad".into(), |name| name.to_string_lossy().into())
 }
 
-fn run(call: Call, games: &Registry) -> Result<ExitCode> {
-    match call.command {
-        Some(Command::Play(call)) => play::run(&call)?,
-        Some(Command::Solve(call)) => return solve::run(&call, games),
-        Some(Command::Match(call)) => matches::run(&call)?,
-        Some(Command::Tree(call)) => tree::run(&call, games)?,
+fn run(args: Args, games: &Registry) -> Result<ExitCode> {
+    match args.command {
+        Some(Command::Play(args)) => play::run(&args)?,
+        Some(Command::Solve(args)) => return solve::run(&args, games),
+        Some(Command::Match(args)) => matches::run(*args)?,
+        Some(Command::Tree(args)) => tree::run(&args, games)?,
         Some(Command::Bench) => bench::run()?,
         Some(Command::Completions { shell }) => {
             // The generator panics if it cannot write.
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Call::command(), program_name(), &mut script);
+            clap_complete::generate(shell, &mut Args::command(), program_name(), &mut script);
             io::stdout().write_all(&script)?;
         }
         #[cfg(feature = "tune")]
-        Some(Command::Tune(call)) => crate::tune::run(&call)?,
+        Some(Command::Tune(args)) => crate::tune::run(&args)?,
         None => {
-            let EngineCall { game, algorithm, options, batch, protocol } = call.engine;
+            let EngineArgs { game, algorithm, options, batch, protocol } = args.engine;
             let engine = options.engine(games, game.as_deref(), algorithm.as_deref())?;
             // Piskvork looks for such a name, and passes no arguments.
             let protocol =
                 protocol.or(program_name().starts_with("pbrain-").then_some(Protocol::Pbrain));
-            protocol::serve(engine, Mode { protocol, batch })?;
+            protocol::serve(engine, Mode { protocol, batch }, io::stdin(), &mut io::stdout())?;
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -168,46 +166,18 @@ fn warn(error: &anyhow::Error) {
     let _ = writeln!(io::stderr(), "plyad: {error:#}");
 }
 
-/// Runs the `plyad` program on this process's arguments.
-pub fn main() -> ExitCode {
-    Program::new().run()
-}
-
-/// The `plyad` program, with games of your own.
-#[derive(Default)]
-#[must_use]
-pub struct Program {
-    games: Registry,
-}
-
-impl Program {
-    /// One that knows the built-in games.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Adds a game that begins at `start`. Its `name` is one word, which then serves wherever a game
-    /// is named: `--game NAME`, `play NAME`, the option `Game` and so on. It hides a built-in game
-    /// of that name.
-    pub fn game(mut self, name: &str, start: impl Rules) -> Self {
-        self.games.add(name, start);
-        self
-    }
-
-    /// Runs it on this process's arguments. `play` and `match` start this same executable as their
-    /// engine, so call it from `main`.
-    pub fn run(self) -> ExitCode {
-        // The caller may have a logger of its own.
-        let _ = env_logger::try_init();
-        let call = Call::parse();
-        // Some commands search on the thread that they are called on, which needs a big stack.
-        let thread = thread_builder().name("plyad".into()).spawn(move || run(call, &self.games));
-        let result = match thread.context("cannot start a thread").map(|thread| thread.join()) {
-            Ok(joined) => joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(error) => Err(error),
-        };
-        result.unwrap_or_else(fail)
-    }
+/// Runs the command that this process's arguments ask for.
+pub fn main(games: Registry) -> ExitCode {
+    // The caller may have a logger of its own.
+    let _ = env_logger::try_init();
+    let args = Args::parse();
+    // Some commands search on the thread that they are called on, which needs a big stack.
+    let thread = thread_builder().name("plyad".into()).spawn(move || run(args, &games));
+    let result = match thread.context("cannot start a thread").map(|thread| thread.join()) {
+        Ok(joined) => joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(error) => Err(error),
+    };
+    result.unwrap_or_else(fail)
 }
 
 fn fail(error: anyhow::Error) -> ExitCode {

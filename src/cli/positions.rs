@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::client::Setup;
 use crate::engine::Engine;
-use crate::game::quote;
-use crate::lines::{Lines, mask_quotes};
+use crate::lines::Lines;
+use crate::traits::{mask_quotes, quote};
 
 /// Calls `visit` with the number and the text of each line that is not blank or a comment, with
 /// single spaces, until it returns false. No path, or `-`, means stdin.
@@ -83,22 +83,11 @@ fn readings(text: &str) -> Result<Vec<Setup>> {
         ensure!(end == 1, "expected 'moves' after 'startpos', found {}", quote(words[1]));
         return Ok(vec![Setup { fen: None, moves }]);
     }
-    // With a side to move, a number is the FEN of an empty row.
-    if first.len() > 1
-        && first.bytes().all(|byte| byte.is_ascii_digit())
-        && !is(1, "x")
-        && !is(1, "o")
-    {
-        if let Some(extra) = words.get(1) {
-            bail!("unexpected {} after the run of moves {}", quote(extra), quote(first));
-        }
-        return Ok(vec![Setup {
-            fen: None,
-            moves: first.chars().flat_map(|digit| [digit, ' ']).collect(),
-        }]);
-    }
     let as_fen = Setup { fen: Some(words[usize::from(is(0, "fen"))..end].join(" ")), moves };
     let as_moves = Setup { fen: None, moves: text.into() };
-    let is_like_fen = is(0, "fen") || first.contains(['/', '-', '.']) || first.len() > 6;
-    Ok(if is_like_fen { vec![as_fen] } else { vec![as_moves, as_fen] })
+    // Only the game can tell which it is. This settles no more than whose error is shown.
+    let is_like_fen = is(0, "fen")
+        || first.contains(['/', '-', '.'])
+        || (first.len() > 6 && !first.contains(char::is_numeric));
+    Ok(if is_like_fen { vec![as_fen, as_moves] } else { vec![as_moves, as_fen] })
 }

@@ -5,30 +5,38 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 
 use super::process::{Launch, Process, Silence};
-use super::speaker::{Choice, Speaker};
-use crate::game::Side;
+use super::uci::{Choice, UciClient};
+use crate::traits::{Description, Side};
 
-/// A Go engine, and how much of the game it has been told.
-pub struct GtpSpeaker {
+/// An engine for Go or Othello, and how much of the game it has been told.
+pub struct GtpClient {
     process: Process,
     moves_known: usize,
+    /// Whether a pass is a choice, as in Go. One that is forced is not sent.
+    tells_passes: bool,
 }
 
-impl GtpSpeaker {
+impl GtpClient {
     /// Starts an engine.
     pub fn start(launch: &Launch) -> Result<Self> {
-        Ok(Self { process: Process::start(launch, "quit")?, moves_known: 0 })
+        Ok(Self { process: Process::start(launch, "quit")?, moves_known: 0, tells_passes: true })
     }
 
     /// The engine's answer to a command, or its refusal.
     pub fn ask(&mut self, command: &str) -> Result<Result<String, String>, Silence> {
-        self.ask_within(command, Speaker::PATIENCE)
+        self.ask_within(command, UciClient::PATIENCE)
     }
 
-    /// Sets up an empty board.
-    pub fn new_game(&mut self, size: u8, komi: &str) -> Result<()> {
-        self.moves_known = 0;
-        for command in [format!("boardsize {size}"), "clear_board".into(), format!("komi {komi}")] {
+    /// Sets up the start of `game`. Only one without a komi has to be named.
+    pub fn new_game(&mut self, game: &Description, komi: Option<&str>) -> Result<()> {
+        (self.moves_known, self.tells_passes) = (0, komi.is_some());
+        let name =
+            game.gtp.as_ref().filter(|_| komi.is_none()).map(|name| format!("set_game {name}"));
+        let size = game.board.map(|[size, _]| format!("boardsize {size}"));
+        for command in [name, size, Some("clear_board".into()), komi.map(|it| format!("komi {it}"))]
+            .into_iter()
+            .flatten()
+        {
             self.ask(&command)?.map_err(|refusal| anyhow!("it refuses '{command}': {refusal}"))?;
         }
         Ok(())
@@ -40,7 +48,9 @@ impl GtpSpeaker {
         let moves: Vec<&str> = moves.split_whitespace().collect();
         let colour = |ply: usize| Self::colour(Side::BOTH[ply % 2]);
         for (ply, mv) in moves.iter().enumerate().skip(self.moves_known) {
-            if self.ask(&format!("play {} {mv}", colour(ply)))?.is_err() {
+            if (self.tells_passes || *mv != "pass")
+                && self.ask(&format!("play {} {mv}", colour(ply)))?.is_err()
+            {
                 return Ok(Choice {
                     best: format!("(refuses-{mv})"),
                     score: None,

@@ -1,6 +1,6 @@
 //! The `info` lines of a search.
 
-use crate::game::{Proof, Value};
+use crate::traits::{Proof, Value};
 
 /// What one line says.
 #[derive(Debug, Default)]

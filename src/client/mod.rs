@@ -6,12 +6,12 @@ mod pbrain;
 mod process;
 mod referee;
 mod setup;
-mod speaker;
+mod uci;
 
-pub use gtp::GtpSpeaker;
+pub use gtp::GtpClient;
 pub use info::Info;
-pub use pbrain::PbrainSpeaker;
+pub use pbrain::PbrainClient;
 pub use process::{Launch, Silence, exit_on_interrupt, interrupt};
 pub use referee::{Limit, Referee};
 pub use setup::Setup;
-pub use speaker::{Choice, Speaker};
+pub use uci::{Choice, UciClient};

@@ -5,21 +5,21 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use super::process::{Launch, Process, Silence};
-use super::speaker::{Choice, Speaker};
-use crate::game::place_from_top;
+use super::uci::{Choice, UciClient};
+use crate::traits::Cell;
 
 /// Some engines drop a command that comes the instant after their move.
 const BREATHER: Duration = Duration::from_millis(3);
 
 /// A gomoku engine, and how much of the game it has been told.
-pub struct PbrainSpeaker {
+pub struct PbrainClient {
     process: Process,
     height: u8,
     moves_known: usize,
     moved_at: Instant,
 }
 
-impl PbrainSpeaker {
+impl PbrainClient {
     /// Starts an engine.
     pub fn start(launch: &Launch) -> Result<Self> {
         let process = Process::start(launch, "END")?;
@@ -43,7 +43,7 @@ impl PbrainSpeaker {
             true => format!("START {width}"),
             false => format!("RECTSTART {width},{height}"),
         };
-        let reply = self.ask(&command, Speaker::PATIENCE, |line| line.starts_with("OK"))?;
+        let reply = self.ask(&command, UciClient::PATIENCE, |line| line.starts_with("OK"))?;
         ensure!(reply.starts_with("OK"), "it refuses '{command}': {reply}");
         Ok(infos.iter().try_for_each(|info| self.process.send(&format!("INFO {info}")))?)
     }
@@ -56,7 +56,8 @@ impl PbrainSpeaker {
         time_left: Duration,
         patience: Duration,
     ) -> Result<Choice, Silence> {
-        let places = moves.split_whitespace().filter_map(|mv| place_from_top(mv, self.height));
+        let places =
+            moves.split_whitespace().filter_map(|mv| Cell::place_from_top(mv, self.height));
         let places: Vec<String> = places.map(|(x, y)| format!("{x},{y}")).collect();
         let request = match places.last() {
             None => "BEGIN".into(),

@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use crate::game::quote;
 use crate::lines::Lines;
 use crate::lock::lock;
+use crate::traits::quote;
 
 /// How long an engine has to exit by itself once its input is closed.
 const TIME_TO_LEAVE: Duration = Duration::from_millis(200);

@@ -7,8 +7,9 @@ use anyhow::{Context, Result, bail};
 use super::info::Info;
 use super::process::{Launch, Silence};
 use super::setup::Setup;
-use super::speaker::{Ruling, Speaker};
-use crate::game::{Board, Outcome, Proof, Side, quote};
+use super::uci::{Ruling, UciClient};
+use crate::messages::ErrorReport;
+use crate::traits::{BoardView, Description, Outcome, Proof, Side, Value, quote};
 
 /// How long to think.
 #[derive(Clone, Copy)]
@@ -29,14 +30,14 @@ pub struct LegalMove {
 
 /// An engine, and the game that it is keeping.
 pub struct Referee {
-    engine: Speaker,
+    engine: UciClient,
     setup: Setup,
 }
 
 impl Referee {
     /// Starts an engine.
     pub fn start(launch: &Launch) -> Result<Self> {
-        Ok(Self { engine: Speaker::start(launch, "uci")?, setup: Setup::default() })
+        Ok(Self { engine: UciClient::start(launch, "uci")?, setup: Setup::default() })
     }
 
     /// Sets an option.
@@ -105,10 +106,18 @@ impl Referee {
         if self.setup.plies() > setup.plies() {
             return self.set_up(&before).map(|()| Err("that is more than one move".into()));
         }
-        Ok(ruling.map_err(|error| {
-            let reason = error.rsplit_once(" at ply ").and_then(|(_, rest)| rest.split_once(": "));
-            reason.map_or(error.as_str(), |(_, reason)| reason).into()
-        }))
+        let Err(message) = ruling else { return Ok(ruling) };
+        Ok(Err(self.query_json::<ErrorReport>("error")?.map_or(message, |error| error.reason)))
+    }
+
+    /// What the engine says of its game.
+    pub fn description(&mut self) -> Result<Description> {
+        Ok(self.query_json("game")?.unwrap_or_default())
+    }
+
+    /// `None` from an engine that is older than the query.
+    fn query_json<T: serde::de::DeserializeOwned>(&mut self, what: &str) -> Result<Option<T>> {
+        Ok(serde_json::from_str(&self.query_if_known(what)?.join(" ")).ok())
     }
 
     /// Has the engine think, and returns its move.
@@ -119,19 +128,21 @@ impl Referee {
                 (format!("go nodes {nodes}"), Duration::from_millis(nodes.into()))
             }
         };
-        Ok(self.engine.search(&go, time + Speaker::PATIENCE, listen)?.best)
+        Ok(self.engine.search(&go, time + UciClient::PATIENCE, listen)?.best)
     }
 
     /// A best move and its exact value, if the engine can find them in `time`. With `only`, it
     /// looks at that move alone.
-    pub fn solve(&mut self, only: Option<&str>, time: Duration) -> Result<Option<(String, Proof)>> {
+    pub fn solve(&mut self, only: Option<&str>, time: Duration) -> Result<Option<(String, Value)>> {
+        let goal = if self.description()?.has_margin { "solve margin" } else { "solve" };
         let only = only.map_or(String::new(), |mv| format!(" searchmoves {mv}"));
-        let (go, mut proof) = (format!("go solve movetime {}{only}", time.as_millis()), None);
-        let choice = self.engine.search(&go, time + Speaker::PATIENCE, |info| {
+        let (go, mut proof) = (format!("go {goal} movetime {}{only}", time.as_millis()), None);
+        let choice = self.engine.search(&go, time + UciClient::PATIENCE, |info| {
             proof = match *info.remark.split(' ').collect::<Vec<_>>() {
-                ["solved", "win", plies] => plies.parse().ok().map(Proof::Win),
-                ["solved", "loss", plies] => plies.parse().ok().map(Proof::Loss),
-                ["solved", "draw"] => Some(Proof::Draw),
+                ["solved", "win", plies] => plies.parse().ok().map(Proof::Win).map(Value::Proven),
+                ["solved", "loss", plies] => plies.parse().ok().map(Proof::Loss).map(Value::Proven),
+                ["solved", "draw"] => Some(Value::Proven(Proof::Draw)),
+                ["solved", "margin", margin] => margin.parse().ok().map(Value::Margin),
                 _ => None,
             };
         })?;
@@ -139,12 +150,13 @@ impl Referee {
     }
 
     /// The board and the index of the last move's cell, if the game has a board of cells.
-    pub fn board(&mut self) -> Result<Option<(Board, Option<usize>)>> {
+    pub fn board(&mut self) -> Result<Option<(BoardView, Option<usize>)>> {
         let words = self.query_if_known("board")?;
         let [columns, cells, last, winning @ ..] = words.as_slice() else { return Ok(None) };
-        let board = Board {
+        let board = BoardView {
             columns: columns.chars().collect(),
             cells: cells.chars().collect(),
+            rows_from_top: self.description()?.rows_from_top,
             winning: winning.iter().filter_map(|index| index.parse().ok()).collect(),
         };
         Ok(Some((board, last.parse().ok())))

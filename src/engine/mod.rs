@@ -1,6 +1,5 @@
 //! The engine's state: a game, a position, options and memory. It speaks no protocol.
 
-mod library;
 mod options;
 mod position;
 mod registry;
@@ -10,17 +9,16 @@ mod tests;
 
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::Result;
 
-pub use library::best_move;
-pub use options::{Declaration, Kind, MOST_THREADS, algorithm_names, read_komi};
-pub use position::Position;
-pub use registry::Registry;
+pub use options::{DEFAULT_KOMI, Declaration, Kind, MOST_THREADS, algorithm_names, read_komi};
+pub use position::{Position, start};
+pub use registry::{DEFAULT_GAME, Registry};
 pub use task::Task;
 
-use crate::game::{Move, Style, quote};
 use crate::panics::catch;
-use crate::search::{Algorithm, Limits, Memory};
+use crate::search::{Limits, Memory, Request};
+use crate::traits::{Description, Move, Style, quote, refusal};
 use options::Options;
 
 /// An engine. A refused call changes nothing.
@@ -29,6 +27,7 @@ pub struct Engine {
     options: Options,
     /// The start of the game that the options name.
     start: Arc<dyn Position>,
+    description: Description,
     /// The position, or why there is none.
     position: Result<Arc<dyn Position>, String>,
     memory: Arc<Mutex<Memory>>,
@@ -38,14 +37,21 @@ impl Engine {
     /// An engine at the start of the default game, with the default options.
     pub fn new(games: &Registry) -> Self {
         let options = Options::default();
-        let start = games.start_of(&options.game).expect("the default game exists");
+        let (start, description) = games.look_up(&options.game).expect("the default game exists");
         let memory = Arc::new(Mutex::new(Memory::new(options.hash)));
-        Self { games: games.clone(), options, position: Ok(start.clone()), start, memory }
+        Self {
+            games: games.clone(),
+            options,
+            position: Ok(start.clone()),
+            start,
+            description,
+            memory,
+        }
     }
 
     /// The position, unless the last one was refused.
     pub fn position(&self) -> Result<&dyn Position> {
-        self.position.as_deref().map_err(|refusal| anyhow!("{refusal}"))
+        Ok(self.position.as_deref().map_err(|cause| refusal!("no-position", "{cause}"))?)
     }
 
     /// Does now what would slow the next search's start, unless a search is running.
@@ -58,6 +64,16 @@ impl Engine {
     /// The name of the game, in lower case.
     pub fn game(&self) -> &str {
         &self.options.game
+    }
+
+    /// What clients need to know of the game.
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// The games that it knows.
+    pub fn games(&self) -> &Registry {
+        &self.games
     }
 
     /// The MiB for tables and trees.
@@ -126,19 +142,17 @@ impl Engine {
         self.position = Err(format!("{error:#}"));
     }
 
-    /// Prepares a search of the position, among the moves in `only` if there are any.
-    pub fn task(&self, limits: Limits, only: Vec<Move>) -> Result<Task> {
-        let position = self.position.clone().map_err(|refusal| anyhow!(refusal))?;
-        let settings = self.options.search;
-        ensure!(
-            settings.algorithm != Algorithm::MonteCarlo || !limits.goal.is_solve(),
-            "'solve' needs another algorithm: montecarlo proves nothing"
-        );
-        Ok(Task::new(position, settings, limits, only, self.memory.clone()))
+    /// Prepares a search of the position, among `search_moves` if there are any.
+    pub fn task(&self, limits: Limits, search_moves: Vec<Move>) -> Result<Task> {
+        let position = self.position.clone().map_err(|cause| refusal!("no-position", "{cause}"))?;
+        let request = Request { settings: self.options.search, limits, search_moves };
+        position.check(&request)?;
+        Ok(Task::new(position, request, self.memory.clone()))
     }
 
     fn set_game(&mut self, name: &str, drops: bool) -> Result<()> {
-        self.start = self.games.start_of(name)?.with_komi(self.options.komi);
+        let (start, description) = self.games.look_up(name)?;
+        (self.start, self.description) = (start.with_komi(self.options.komi), description);
         self.options.game = name.to_ascii_lowercase();
         self.options.style.drops = drops;
         self.new_game();
@@ -146,8 +160,9 @@ impl Engine {
     }
 
     fn set_komi(&mut self, text: &str) -> Result<()> {
-        let refusal = || format!("Komi takes a number from -1000 to 1000, not {}", quote(text));
-        self.options.komi = read_komi(text).with_context(refusal)?;
+        let refuse =
+            || refusal!("bad-value", "Komi takes a number from -1000 to 1000, not {}", quote(text));
+        self.options.komi = read_komi(text).ok_or_else(refuse)?;
         self.start = self.start.with_komi(self.options.komi);
         if let Ok(position) = &self.position {
             self.position = Ok(position.with_komi(self.options.komi));

@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, bail};
 
 use super::Engine;
-use super::registry::{DEFAULT_GAME, VARIANTS};
-use crate::game::{Policy, Style, quote};
+use super::registry::DEFAULT_GAME;
 use crate::search::{Algorithm, FULL_SKILL, Settings};
+use crate::traits::{Policy, Style, quote, refusal};
 
 /// The greatest value of `Threads`.
 pub const MOST_THREADS: u64 = 256;
+/// In half points.
+pub const DEFAULT_KOMI: i32 = 15;
 
 const ALGORITHMS: [(&str, Algorithm); 5] = [
     ("auto", Algorithm::Auto),
@@ -58,7 +60,7 @@ impl Default for Options {
             ponder: false,
             show_wdl: false,
             show_visits: false,
-            komi: 15,
+            komi: DEFAULT_KOMI,
             resign: 5,
         }
     }
@@ -79,7 +81,7 @@ pub enum Kind {
     /// A whole number in a range.
     Spin(u64, [u64; 2], fn(&mut Engine, u64) -> Result<()>),
     /// One of some words. The value is the word's index.
-    Combo(usize, Vec<&'static str>, fn(&mut Engine, usize) -> Result<()>),
+    Combo(usize, Vec<String>, fn(&mut Engine, usize) -> Result<()>),
     /// Any text.
     Text(String, fn(&mut Engine, &str) -> Result<()>),
     /// An action.
@@ -92,7 +94,7 @@ fn combo<T: PartialEq>(
     set: fn(&mut Engine, usize) -> Result<()>,
 ) -> Kind {
     let index = choices.iter().position(|(_, choice)| *choice == value).unwrap_or_default();
-    Kind::Combo(index, choices.iter().map(|&(name, _)| name).collect(), set)
+    Kind::Combo(index, choices.iter().map(|&(name, _)| name.into()).collect(), set)
 }
 
 /// Stores a value that nothing can refuse.
@@ -102,19 +104,27 @@ fn put<T>(place: &mut T, value: T) -> Result<()> {
 }
 
 impl Engine {
+    /// The games that GUIs know as variants of chess.
+    fn variants(&self) -> Vec<String> {
+        self.games.descriptions().filter_map(|it| it.variant.clone()).collect()
+    }
+
     /// Every option, with its present value.
     pub fn declarations(&self) -> Vec<Declaration> {
         use Kind::{Button, Check, Combo, Spin, Text};
         let Options { game, search, hash, ponder, show_wdl, show_visits, style, komi, resign } =
             &self.options;
-        let variant = VARIANTS.iter().position(|name| *name == game.replace("connect4", "cfour"));
+        let is_usual_size = !game.contains(':');
+        let variant = self
+            .variants()
+            .iter()
+            .position(|it| is_usual_size && Some(it) == self.description.variant.as_ref());
         let overhead = search.overhead.as_millis() as u64;
         let longest = u64::try_from(search.longest_move.as_millis()).unwrap_or(0);
         #[rustfmt::skip]
         let options = [
             ("Game", Text(game.clone(), |e, name| e.set_game(name, false))),
-            ("UCI_Variant", Combo(variant.unwrap_or(0), VARIANTS.into(),
-                |e, index| e.set_game(VARIANTS[index], true))),
+            ("UCI_Variant", Combo(variant.unwrap_or(0), self.variants(), |e, index| e.set_game(&e.variants()[index], true))),
             ("Algorithm", combo(&ALGORITHMS, search.algorithm,
                 |e, index| put(&mut e.options.search.algorithm, ALGORITHMS[index].1))),
             ("Playout", combo(&POLICIES, search.policy, |e, index| {
@@ -153,8 +163,10 @@ impl Engine {
         let declared =
             self.declarations().into_iter().find(|o| o.name.eq_ignore_ascii_case(&wanted));
         let Declaration { name, kind } =
-            declared.with_context(|| format!("unknown option {}", quote(name)))?;
-        let refuse = |expected: String| anyhow!("{name} takes {expected}, not {}", quote(value));
+            declared.ok_or_else(|| refusal!("unknown-option", "unknown option {}", quote(name)))?;
+        let refuse = |expected: String| {
+            refusal!("bad-value", "{name} takes {expected}, not {}", quote(value))
+        };
         match kind {
             Kind::Check(_, set) => {
                 let on = value.to_ascii_lowercase().parse();

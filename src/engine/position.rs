@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 
-use crate::game::{Board, Judgement, Move, Notation, Outcome, Searchable, Side, Style};
-use crate::game::{Vertex, quote};
-use crate::search::{self, Answer, Context, Limits, Memory, Request, Settings, Signals};
+use crate::search::{self, Answer, Context, Memory, Report, Request, Settings, Signals};
+use crate::traits::{BoardView, Judgement, Move, Notation, Outcome, Searchable, Side, Style};
+use crate::traits::{Cell, Refusal, Value, WinCurve, quote, refusal};
 
 /// A position, with the moves that led to it. It never changes, so threads can share it.
 pub trait Position: Send + Sync {
@@ -28,7 +28,17 @@ pub trait Position: Send + Sync {
     /// This position under another komi.
     fn with_komi(&self, half_points: i32) -> Arc<dyn Position>;
 
-    /// See [`Notation::judge`].
+    /// See [`Scoring::margin`](crate::traits::Scoring::margin).
+    fn margin(&self) -> Option<i32>;
+    /// The chances of a win, a draw and a loss, in thousandths. Simulations score on the Elo curve.
+    fn chances(&self, value: Value, is_simulated: bool) -> [u32; 3];
+    /// See [`search::resigns`].
+    fn resigns(&self, report: &Report, percent: u32) -> bool;
+    /// See [`search::check`].
+    fn check(&self, request: &Request) -> Result<()>;
+    /// See [`Notation::origin_of`].
+    fn origin_of(&self, mv: Move) -> Option<Cell>;
+    /// See [`Scoring::judge`](crate::traits::Scoring::judge).
     fn judge(&self) -> Option<Judgement>;
 
     /// The name of each of `moves`, as played here.
@@ -62,13 +72,13 @@ pub trait Position: Send + Sync {
     fn diagram(&self) -> Vec<String>;
 
     /// See [`Notation::picture`].
-    fn picture(&self) -> Option<Board>;
+    fn picture(&self) -> Option<BoardView>;
 
     /// See [`Notation::cell_of`].
-    fn cell_of(&self, mv: Move) -> Option<Vertex>;
+    fn cell_of(&self, mv: Move) -> Option<Cell>;
 
-    /// The cell that the last move ended on.
-    fn last_cell(&self) -> Option<Vertex>;
+    /// The cells that the last move started from and ended on.
+    fn last_cells(&self) -> [Option<Cell>; 2];
 
     /// See [`Notation::recorded_name`].
     fn recorded_name(&self, mv: Move) -> String;
@@ -83,13 +93,7 @@ pub trait Position: Send + Sync {
     fn perft(&self, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>>;
 
     /// See [`search::search`].
-    fn search(
-        &self,
-        how: Settings,
-        limits: Limits,
-        only: &[Move],
-        context: Context,
-    ) -> Result<Answer>;
+    fn search(&self, request: &Request, context: Context) -> Result<Answer>;
 }
 
 /// The position where `game` starts.
@@ -121,6 +125,37 @@ impl<G: Notation> Played<G> {
         self.moves.push(mv);
     }
 
+    fn read(&self, text: &str) -> Result<Move> {
+        ensure!(self.game.has_moves(), refusal!("game-over", "the game is over"));
+        self.game.read_move(text)
+    }
+
+    fn play_named(&mut self, text: &str) -> Result<()> {
+        let ply = self.moves.len() + 1;
+        let refuse = |cause| Refusal {
+            ply: Some(ply),
+            ..refusal!("illegal-move", "illegal move {} at ply {ply}", quote(text)).because(cause)
+        };
+        self.read(text).map(|mv| self.play(mv)).map_err(|cause| refuse(cause).into())
+    }
+
+    /// The names in `word`, if it is no move but several run together, as in `4453` or `f5d6c3`.
+    /// That can be told where the name of every legal move has the same length.
+    fn split_run<'a>(&self, word: &'a str) -> Option<Vec<&'a str>> {
+        let mut moves = Vec::new();
+        self.game.list_moves(&mut moves);
+        let mut lengths = moves.iter().map(|&mv| self.game.move_name(mv, Style::default()).len());
+        let length = lengths.next().filter(|&first| first > 0 && lengths.all(|it| it == first))?;
+        let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        let names = word.as_bytes().chunks(length).map(|name| str::from_utf8(name).ok());
+        let names = names.collect::<Option<Vec<_>>>()?;
+        let is_run = word.len() > length
+            && word.len().is_multiple_of(length)
+            && (length > 1 || is_digits(word));
+        (is_run && self.read(word).is_err() && (length == 1 || self.read(names[0]).is_ok()))
+            .then_some(names)
+    }
+
     /// Moves no longer lead here once the turn has changed hands without one.
     fn turned(&self, side: Side) -> Self {
         let mut played = self.clone();
@@ -140,25 +175,33 @@ impl<G: Searchable + Notation> Position for Played<G> {
         notices: &mut Vec<String>,
     ) -> Result<Arc<dyn Position>> {
         let read = |fen| {
-            self.game
-                .read_fen(fen, style, notices)
-                .with_context(|| format!("bad FEN {}", quote(fen)))
+            let refuse = |cause| refusal!("bad-fen", "bad FEN {}", quote(fen)).because(cause);
+            self.game.read_fen(fen, style, notices).map_err(refuse)
         };
-        let game = fen.map_or_else(|| Ok(self.game.clone()), read)?;
-        let mut played = Self { origin: game.clone(), game, moves: Vec::new() };
-        let names =
-            moves.split_whitespace().flat_map(|word| G::split_run(word).unwrap_or(vec![word]));
-        for (text, ply) in names.zip(1..) {
-            let context = || format!("illegal move {} at ply {ply}", quote(text));
-            let mv = played.read_move(text).with_context(context)?;
-            played.play(mv);
+        let begin = |game: G| Self { origin: game.clone(), game, moves: Vec::new() };
+        let mut played = fen.map(read).transpose()?.map_or_else(|| self.clone(), begin);
+        let mut words = moves.split_whitespace().peekable();
+        if let Some(run) = words.peek().and_then(|first| played.split_run(first)) {
+            words.next();
+            for name in run {
+                // A run leaves out the passes that are forced.
+                played
+                    .game
+                    .forced_pass()
+                    .filter(|_| played.read(name).is_err())
+                    .into_iter()
+                    .for_each(|pass| played.play(pass));
+                played.play_named(name)?;
+            }
         }
+        words.try_for_each(|name| played.play_named(name))?;
         Ok(Arc::new(played))
     }
 
     fn impose(&self, side: Side, text: &str) -> Result<Arc<dyn Position>> {
         let mut played = self.turned(side);
         ensure!(played.game.has_moves(), "the game is over");
+        ensure!(played.game.side_to_move() == side, "it is the other side's turn");
         let mv = played.game.read_imposed_move(text)?;
         played.play(mv);
         Ok(Arc::new(played))
@@ -201,8 +244,7 @@ impl<G: Searchable + Notation> Position for Played<G> {
     }
 
     fn read_move(&self, text: &str) -> Result<Move> {
-        ensure!(self.game.has_moves(), "the game is over");
-        self.game.read_move(text)
+        self.read(text)
     }
 
     fn played(&self, style: Style, for_record: bool) -> Vec<String> {
@@ -224,18 +266,19 @@ impl<G: Searchable + Notation> Position for Played<G> {
         self.game.diagram()
     }
 
-    fn picture(&self) -> Option<Board> {
+    fn picture(&self) -> Option<BoardView> {
         self.game.picture()
     }
 
-    fn cell_of(&self, mv: Move) -> Option<Vertex> {
+    fn cell_of(&self, mv: Move) -> Option<Cell> {
         self.game.cell_of(mv)
     }
 
-    fn last_cell(&self) -> Option<Vertex> {
-        let ((&last, earlier), mut before) = (self.moves.split_last()?, self.origin.clone());
+    fn last_cells(&self) -> [Option<Cell>; 2] {
+        let Some((&last, earlier)) = self.moves.split_last() else { return [None; 2] };
+        let mut before = self.origin.clone();
         earlier.iter().for_each(|&mv| before.advance(mv));
-        before.cell_of(last)
+        [before.origin_of(last), before.cell_of(last)]
     }
 
     fn recorded_name(&self, mv: Move) -> String {
@@ -256,15 +299,27 @@ impl<G: Searchable + Notation> Position for Played<G> {
         search::perft(&self.game, depth, signals)
     }
 
-    fn search(
-        &self,
-        how: Settings,
-        limits: Limits,
-        only: &[Move],
-        context: Context,
-    ) -> Result<Answer> {
-        let (only, played) = (only.to_vec(), self.moves.clone());
-        let request = Request { settings: how, limits, only, played };
-        search::search(&self.game, &request, context)
+    fn search(&self, request: &Request, context: Context) -> Result<Answer> {
+        search::search(&self.game, request, context)
+    }
+
+    fn margin(&self) -> Option<i32> {
+        self.game.margin()
+    }
+
+    fn chances(&self, value: Value, is_simulated: bool) -> [u32; 3] {
+        value.chances(if is_simulated { WinCurve::ELO } else { G::WIN_CURVE })
+    }
+
+    fn resigns(&self, report: &Report, percent: u32) -> bool {
+        search::resigns(&self.game, report, percent)
+    }
+
+    fn check(&self, request: &Request) -> Result<()> {
+        search::check(&self.game, request)
+    }
+
+    fn origin_of(&self, mv: Move) -> Option<Cell> {
+        self.game.origin_of(mv)
     }
 }

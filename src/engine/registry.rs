@@ -1,75 +1,207 @@
-//! The games by name. This is the only place that names a concrete game.
+//! The games by name, each with its description. This is the only place that names a concrete game.
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow, bail};
 use nom::character::complete::{one_of, u32};
 use nom::combinator::all_consuming;
 use nom::multi::separated_list1;
 use nom::{IResult, Parser};
 
 use super::position::{Position, start};
-use crate::game::quote;
-use crate::games::{Chess, Connect4, Go, Gomoku, Guest, Mnk, Rules};
+use crate::games::othello::Othello;
+use crate::games::{Chess, Connect4, Go, Gomoku, Mnk};
+use crate::rules::{Rules, RulesAdapter};
+use crate::traits::{Description, Look, RecordFormat, quote, refusal};
 
 /// The game that the engine starts on.
 pub const DEFAULT_GAME: &str = "chess";
-/// The games that GUIs know as variants of chess.
-pub const VARIANTS: &[&str] = &["chess", "tictactoe", "cfour", "gomoku", "gomokufreestyle"];
-const FORMS: &str =
-    "chess, tictactoe, mnk:WxHxK, gomoku[:N], gomokufreestyle[:N], connect4[:WxH] or go[:N]";
 
-/// The built-in games, and those that a library user has added.
-#[derive(Clone, Default)]
-pub struct Registry(Vec<(String, Arc<dyn Position>)>);
+/// A game's start at the sizes after its colon. `None` is for sizes of the wrong form.
+type Start = Result<Option<Arc<dyn Position>>>;
 
-impl Registry {
-    /// Adds a game. It hides any other of that name.
-    pub fn add(&mut self, name: &str, rules: impl Rules) {
-        self.0.push((name.to_ascii_lowercase(), start(Guest(rules))));
-    }
+type Starter = dyn Fn(&[u32]) -> Start + Send + Sync;
 
-    /// The start of the game called `name`, such as `connect4:8x7`.
-    pub(super) fn start_of(&self, name: &str) -> Result<Arc<dyn Position>> {
-        let lower = name.to_ascii_lowercase();
-        if let Some((_, start)) = self.0.iter().rfind(|(added, _)| *added == lower) {
-            return Ok(start.clone());
-        }
-        let added: String = self.0.iter().map(|(name, _)| format!("{name}, ")).collect();
-        let found =
-            look_up(&lower).and_then(|it| it.with_context(|| format!("expected {added}{FORMS}")));
-        found.with_context(|| format!("bad game {}", quote(name)))
+/// A game, at all its sizes.
+#[derive(Clone)]
+struct Family {
+    description: Description,
+    start: Arc<Starter>,
+}
+
+/// A description from the game's `form`, its usual sizes and its sides.
+fn describe(form: &str, sizes: &[&str], look: Look, sides: [&str; 2]) -> Description {
+    Description {
+        family: form.split([':', '[']).next().unwrap_or_default().into(),
+        form: form.into(),
+        sizes: sizes.iter().map(|&size| size.into()).collect(),
+        look,
+        sides: sides.map(Into::into),
+        ..Description::default()
     }
 }
 
-/// `None` for a name of no known form, and an error for a size that cannot be.
-fn look_up(name: &str) -> Result<Option<Arc<dyn Position>>> {
-    let (family, sizes) = match name.split_once(':').map(|(family, text)| (family, sizes(text))) {
-        Some((family, Ok((_, sizes)))) => (family, sizes),
-        Some(_) => return Ok(None),
-        None => (name, Vec::new()),
+fn family(
+    description: Description,
+    start: impl Fn(&[u32]) -> Start + Send + Sync + 'static,
+) -> Family {
+    Family { description, start: Arc::new(start) }
+}
+
+fn built_in() -> Vec<Family> {
+    const STONES: [&str; 2] = ["Black", "White"];
+    let gomoku = |name: &str, is_exact: bool| {
+        let description = Description {
+            variant: Some(name.into()),
+            pbrain_rule: Some(is_exact.into()),
+            ..describe(&format!("{name}[:N]"), &["15", "20"], Look::Stones, STONES)
+        };
+        family(description, move |sizes| {
+            Ok(match *sizes {
+                [] => Some(start(Gomoku::new(15, 15, is_exact)?)),
+                [width @ height] | [width, height] => {
+                    Some(start(Gomoku::new(width, height, is_exact)?))
+                }
+                _ => None,
+            })
+        })
     };
-    Ok(Some(match (family, sizes.as_slice()) {
-        ("chess", []) => start(Chess::new()),
-        ("tictactoe", []) => start(Mnk::new(3, 3, 3)?),
-        // Five in a row on a board too large to solve is gomoku, which knows it better.
-        ("mnk", &[width @ 9..=20, height @ 9..=20, 5]) => start(Gomoku::new(width, height, false)?),
-        ("gomokufreestyle" | "gomoku", []) => start(Gomoku::new(15, 15, family == "gomoku")?),
-        ("gomokufreestyle" | "gomoku", &[width @ height] | &[width, height]) => {
-            start(Gomoku::new(width, height, family == "gomoku")?)
-        }
-        ("mnk", &[width, height, k]) => start(Mnk::new(width, height, k)?),
-        ("connect4" | "cfour", []) => start(Connect4::<u64>::new(7, 6)?),
-        ("connect4" | "cfour", &[width @ ..8, height]) => {
-            start(Connect4::<u64>::new(width, height)?)
-        }
-        ("connect4" | "cfour", &[width, height]) => start(Connect4::<u128>::new(width, height)?),
-        ("go", []) => start(Go::new(19)?),
-        ("go", &[size]) => start(Go::new(size)?),
-        _ => return Ok(None),
-    }))
+    vec![
+        family(
+            Description {
+                rule_options: vec!["UCI_Chess960".into()],
+                record: RecordFormat::Pgn,
+                variant: Some("chess".into()),
+                ..describe("chess", &[], Look::Pieces, ["White", "Black"])
+            },
+            |sizes| Ok(sizes.is_empty().then(|| start(Chess::new()))),
+        ),
+        family(
+            Description {
+                variant: Some("tictactoe".into()),
+                ..describe("tictactoe", &[], Look::Marks, ["X", "O"])
+            },
+            |sizes| Ok(sizes.is_empty().then_some(start(Mnk::new(3, 3, 3)?))),
+        ),
+        family(describe("mnk:WxHxK", &["5x5x4", "7x7x5"], Look::Marks, ["X", "O"]), |sizes| {
+            Ok(match *sizes {
+                // Five in a row on a board too large to solve is gomoku, which knows it better.
+                [width @ 9..=20, height @ 9..=20, 5] => {
+                    Some(start(Gomoku::new(width, height, false)?))
+                }
+                [width, height, k] => Some(start(Mnk::new(width, height, k)?)),
+                _ => None,
+            })
+        }),
+        family(
+            Description {
+                aliases: vec!["cfour".into()],
+                variant: Some("cfour".into()),
+                ..describe("connect4[:WxH]", &["7x6", "8x7", "9x7"], Look::Drops, ["Red", "Yellow"])
+            },
+            |sizes| {
+                Ok(match *sizes {
+                    [] => Some(start(Connect4::<u64>::new(7, 6)?)),
+                    [width @ ..8, height] => Some(start(Connect4::<u64>::new(width, height)?)),
+                    [width, height] => Some(start(Connect4::<u128>::new(width, height)?)),
+                    _ => None,
+                })
+            },
+        ),
+        gomoku("gomoku", true),
+        gomoku("gomokufreestyle", false),
+        family(
+            Description {
+                rule_options: vec!["Komi".into()],
+                record: RecordFormat::Sgf,
+                gtp: Some("Go".into()),
+                ..describe("go[:N]", &["19", "13", "9"], Look::Stones, STONES)
+            },
+            |sizes| one_size(sizes, 19).map(|size| Ok(start(Go::new(size)?))).transpose(),
+        ),
+        family(
+            Description {
+                aliases: vec!["reversi".into()],
+                gtp: Some("Othello".into()),
+                ..describe("othello[:N]", &["8", "6", "4"], Look::Discs, STONES)
+            },
+            |sizes| {
+                one_size(sizes, 8)
+                    .map(|size| {
+                        Ok(start(RulesAdapter(Othello::new(size).map_err(anyhow::Error::msg)?)))
+                    })
+                    .transpose()
+            },
+        ),
+    ]
+}
+
+/// The size of a square board.
+fn one_size(sizes: &[u32], usual: u32) -> Option<u32> {
+    (sizes.len() < 2).then(|| sizes.first().copied().unwrap_or(usual))
 }
 
 fn sizes(text: &str) -> IResult<&str, Vec<u32>> {
     all_consuming(separated_list1(one_of("x"), u32)).parse(text)
+}
+
+/// The games that a library user has added, and after them the built-in ones.
+#[derive(Clone)]
+pub struct Registry(Vec<Family>);
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self(built_in())
+    }
+}
+
+impl Registry {
+    /// Adds a game. It hides any other of that name.
+    pub fn add(&mut self, name: &str, rules: impl Rules) {
+        let name = name.to_ascii_lowercase();
+        let description = Description {
+            family: name.clone(),
+            ..describe(&name, &[], Look::Plain, ["First", "Second"])
+        };
+        let position = start(RulesAdapter(rules));
+        self.0.insert(
+            0,
+            family(description, move |sizes| Ok(sizes.is_empty().then(|| position.clone()))),
+        );
+    }
+
+    /// Every game, without what depends on its size.
+    pub fn descriptions(&self) -> impl Iterator<Item = &Description> {
+        self.0.iter().map(|family| &family.description)
+    }
+
+    /// The start of the game called `name`, such as `connect4:8x7`, and its description.
+    pub fn look_up(&self, name: &str) -> Result<(Arc<dyn Position>, Description)> {
+        let found = self.find(&name.to_ascii_lowercase());
+        Ok(found
+            .map_err(|cause| refusal!("bad-game", "bad game {}", quote(name)).because(cause))?)
+    }
+
+    fn find(&self, name: &str) -> Result<(Arc<dyn Position>, Description)> {
+        for Family { description, start } in &self.0 {
+            let mut names = description.aliases.iter().chain([&description.family]);
+            let read = |own: &String| match name.strip_prefix(own.as_str())? {
+                "" => Some(Vec::new()),
+                rest => Some(sizes(rest.strip_prefix(':')?).ok()?.1),
+            };
+            if let Some(position) = names.find_map(read).map_or(Ok(None), |sizes| start(&sizes))? {
+                let picture = position.picture();
+                let description = Description {
+                    board: picture.as_ref().map(|it| [it.columns.len() as u8, it.height() as u8]),
+                    rows_from_top: picture.is_some_and(|it| it.rows_from_top),
+                    has_margin: position.margin().is_some(),
+                    ..description.clone()
+                };
+                return Ok((position, description));
+            }
+        }
+        let forms: Vec<&str> = self.descriptions().map(|it| it.form.as_str()).collect();
+        let (last, others) = forms.split_last().ok_or_else(|| anyhow!("there is no game"))?;
+        bail!("expected {} or {last}", others.join(", "))
+    }
 }

@@ -6,32 +6,27 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::Position;
-use crate::game::Move;
 use crate::lock::lock;
 use crate::panics::catch;
-use crate::search::{Answer, Context, Limits, Memory, Report, Settings, Signals};
+use crate::search::{Answer, Context, Memory, Observer, Request, Signals};
+use crate::traits::Move;
 
 /// A search, with all that it needs of the engine.
 pub struct Task {
     /// What is searched.
     pub position: Arc<dyn Position>,
-    /// For how long.
-    pub limits: Limits,
-    /// How.
-    pub settings: Settings,
-    only: Vec<Move>,
+    /// How, and for how long.
+    pub request: Request,
     memory: Arc<Mutex<Memory>>,
 }
 
 impl Task {
     pub(super) fn new(
         position: Arc<dyn Position>,
-        settings: Settings,
-        limits: Limits,
-        only: Vec<Move>,
+        request: Request,
         memory: Arc<Mutex<Memory>>,
     ) -> Self {
-        Self { position, limits, settings, only, memory }
+        Self { position, request, memory }
     }
 
     /// Searches, on a clock that began at `start`. The thread needs a big stack.
@@ -39,7 +34,7 @@ impl Task {
         &self,
         signals: &Signals,
         start: Instant,
-        observer: Option<&(dyn Fn(Report) + Sync)>,
+        observer: Option<Observer>,
     ) -> Result<Answer> {
         let mut memory = lock(&self.memory);
         self.run_in(&mut memory, signals, start, observer)
@@ -51,10 +46,10 @@ impl Task {
         memory: &mut Memory,
         signals: &Signals,
         start: Instant,
-        observer: Option<&(dyn Fn(Report) + Sync)>,
+        observer: Option<Observer>,
     ) -> Result<Answer> {
         let context = Context { signals, start, memory, observer };
-        let search = || self.position.search(self.settings, self.limits, &self.only, context);
+        let search = || self.position.search(&self.request, context);
         catch(search).inspect_err(|_| memory.clear())
     }
 
@@ -65,6 +60,10 @@ impl Task {
 
     /// A move to play if the search fails.
     pub fn fallback(&self) -> Option<Move> {
-        self.only.first().copied().or_else(|| self.position.moves().first().copied())
+        self.request
+            .search_moves
+            .first()
+            .copied()
+            .or_else(|| self.position.moves().first().copied())
     }
 }

@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use super::*;
-use crate::game::{Outcome, Side, scramble};
-use crate::games::{Guest, Rules};
-use crate::search::{Settings, Signals};
+use crate::rules::{Rules, RulesAdapter};
+use crate::search::{Algorithm, Settings, Signals};
+use crate::traits::{Outcome, Side, scramble};
 
 /// A game whose rules panic a few moves in: on any thread, or only on the search's helpers.
 #[derive(Clone, Hash)]
@@ -49,10 +49,12 @@ fn a_panic_in_any_search_thread_ends_in_an_error_and_a_legal_move() {
     for algorithm in [Auto, Minimax, AlphaBeta, MonteCarlo, Mcts] {
         for spared in [None, Some(std::thread::current().id()).filter(|_| algorithm != Minimax)] {
             let task = Task::new(
-                position::start(Guest(Broken { plies: 0, path: 0, spared })),
-                Settings { algorithm, threads: 3, ..Settings::default() },
-                Limits { infinite: true, ..Limits::default() },
-                Vec::new(),
+                position::start(RulesAdapter(Broken { plies: 0, path: 0, spared })),
+                Request {
+                    settings: Settings { algorithm, threads: 3, ..Settings::default() },
+                    limits: Limits { infinite: true, ..Limits::default() },
+                    search_moves: Vec::new(),
+                },
                 Arc::new(Mutex::new(Memory::new(1))),
             );
             let error = task.perft(4, &Signals::default()).err();

@@ -1,20 +1,20 @@
-//! The games. Each folder implements the traits of [`crate::game`], and knows no search.
+//! The built-in games. Each folder implements the traits of [`crate::traits`], or for Othello the
+//! public [`Rules`](crate::Rules), and knows no search.
 
 mod chess;
-#[cfg(test)]
-mod conformance;
 mod connect4;
 mod go;
 mod gomoku;
 mod grid;
-mod guest;
 mod mnk;
+pub mod othello;
 #[cfg(test)]
 mod solving;
+#[cfg(test)]
+mod tests;
 
 pub use chess::Chess;
 pub use connect4::Connect4;
 pub use go::Go;
 pub use gomoku::Gomoku;
-pub use guest::{Guest, Rules};
 pub use mnk::Mnk;

@@ -46,5 +46,6 @@ pub fn converse(protocol: Protocol, engine: &mut Engine, data: &[u8]) {
 
 /// Reads `data` as an SGF file, and plays its game.
 pub fn load_sgf(engine: &mut Engine, data: &[u8]) {
-    let _ = gtp::sgf::read(data, None, 0).and_then(|record| record.replay(engine));
+    let empty = gtp::empty_board(engine, None).expect("there is a default");
+    let _ = gtp::sgf::read(data, None, empty).and_then(|record| record.replay(engine));
 }

@@ -8,23 +8,12 @@ mod dialect;
 pub mod fuzz;
 mod gtp;
 mod input;
+mod mode;
 mod output;
 mod pbrain;
 mod session;
 mod uci;
 mod words;
 
-pub use session::{Mode, serve};
-
-/// A dialect of the protocol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Protocol {
-    /// The Universal Chess Interface.
-    Uci,
-    /// The Universal Game Interface.
-    Ugi,
-    /// The Go Text Protocol.
-    Gtp,
-    /// The protocol of Piskvork and Gomocup.
-    Pbrain,
-}
+pub use mode::{Mode, Protocol};
+pub use session::serve;

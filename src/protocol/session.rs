@@ -1,7 +1,7 @@
 //! The loop that keeps commands in order while searches run.
 
 use std::collections::VecDeque;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
@@ -9,27 +9,18 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::Protocol;
 use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::gtp::{self, Gtp};
 use super::input::{Input, Line, read_lines};
-use super::output::Output;
+use super::output::{Output, Sink};
 use super::pbrain::{self, Pbrain};
 use super::uci::{self, Uci};
+use super::{Mode, Protocol};
 use crate::engine::{Engine, Task};
 use crate::search::{Report, Signals, thread_builder};
 
 /// How often a search looks whether anyone is still there to answer.
 const CLIENT_CHECK: Duration = Duration::from_millis(200);
-
-/// How a session behaves.
-#[derive(Clone, Copy, Debug)]
-pub struct Mode {
-    /// The dialect, unless the first command is to choose it.
-    pub protocol: Option<Protocol>,
-    /// Whether every command waits its turn, and the output is the same on every run.
-    pub batch: bool,
-}
 
 enum Event {
     Input(Input),
@@ -48,7 +39,7 @@ struct Running {
 impl Running {
     /// Whether the client must speak before this can be answered.
     fn is_held(&self) -> bool {
-        let limits = self.task.limits;
+        let limits = self.task.request.limits;
         !self.signals.is_stopped() && (limits.infinite || (limits.ponder && !self.signals.is_hit()))
     }
 }
@@ -83,13 +74,16 @@ pub(super) fn dialect(mode: Mode, engine: &mut Engine) -> Box<dyn Dialect> {
     }
 }
 
-/// Serves stdin and stdout until the client quits or the input ends.
-pub fn serve(mut engine: Engine, mode: Mode) -> Result<()> {
+/// Serves a client until it quits or its `input` ends. The thread that reads is not waited for.
+pub fn serve(
+    mut engine: Engine,
+    mode: Mode,
+    input: impl Read + Send + 'static,
+    sink: &mut dyn Sink,
+) -> Result<()> {
     let (events, inbox) = channel();
     let from_reader = events.clone();
-    let read = move || {
-        read_lines(std::io::stdin().lock(), |input| from_reader.send(Event::Input(input)).ok())
-    };
+    let read = move || read_lines(input, |input| from_reader.send(Event::Input(input)).ok());
     thread::Builder::new().name("reader".into()).spawn(read)?;
     let session = Session {
         dialect: dialect(mode, &mut engine),
@@ -106,14 +100,14 @@ pub fn serve(mut engine: Engine, mode: Mode) -> Result<()> {
         flooded: false,
         closed: false,
     };
-    session.run(&inbox).context("cannot write to stdout")
+    session.run(&inbox, sink).context("cannot write to stdout")
 }
 
 impl Session {
-    fn run(mut self, inbox: &Receiver<Event>) -> std::io::Result<()> {
+    fn run(mut self, inbox: &Receiver<Event>, sink: &mut dyn Sink) -> std::io::Result<()> {
         loop {
             self.answer_if_due();
-            self.out.flush()?;
+            self.out.flush(sink)?;
             if self.running.is_none() {
                 if let Some(line) = self.waiting.pop_front() {
                     self.execute(&line);
@@ -123,7 +117,7 @@ impl Session {
                     return Ok(());
                 }
             }
-            let Some(event) = self.next_event(inbox) else {
+            let Some(event) = self.next_event(inbox, sink) else {
                 return Err(ErrorKind::BrokenPipe.into());
             };
             match event {
@@ -143,11 +137,11 @@ impl Session {
     }
 
     /// `None` if the client has gone. A search that prints nothing would not notice that itself.
-    fn next_event(&self, inbox: &Receiver<Event>) -> Option<Event> {
+    fn next_event(&self, inbox: &Receiver<Event>, sink: &dyn Sink) -> Option<Event> {
         while self.running.is_some() {
             match inbox.recv_timeout(CLIENT_CHECK) {
                 Ok(event) => return Some(event),
-                Err(_) if self.out.is_closed() => return None,
+                Err(_) if sink.is_closed() => return None,
                 Err(_) => {}
             }
         }
@@ -247,4 +241,12 @@ impl Session {
             self.idle_since = Instant::now();
         }
     }
+}
+
+#[test]
+fn it_serves_any_reader_and_writer() {
+    let (engine, mut replies) = (Engine::new(&Default::default()), Vec::new());
+    let input = "position startpos moves e2e4\nquery p1turn".as_bytes();
+    serve(engine, Mode { protocol: None, batch: true }, input, &mut replies).unwrap();
+    assert_eq!(replies, b"response false\n");
 }

@@ -1,8 +1,8 @@
 //! Playing from a game's opening book.
 
 use super::{Answer, Bounds, Goal, Job, Line, Report};
-use crate::game::score::WIN;
-use crate::game::{Proof, Searchable, Value};
+use crate::traits::score::WIN;
+use crate::traits::{Proof, Searchable, Value};
 
 /// The book's move, if it is wanted. Analysis and proofs never use it.
 pub fn answer<G: Searchable>(job: &Job<G>) -> Option<Answer> {
@@ -13,5 +13,5 @@ pub fn answer<G: Searchable>(job: &Job<G>) -> Option<Answer> {
     let bounds = Bounds { low: Proof::Win(plies).score(0), high: WIN };
     let line = Line { value: Value::Decided { wins: true }, moves: vec![mv] };
     let is_allowed = job.root.iter().any(|line| line.moves[0] == mv);
-    is_allowed.then(|| Answer { report: Report::new(1, 1, vec![line]), bounds })
+    is_allowed.then(|| Answer::proving(Report::new(1, 1, vec![line]), bounds))
 }

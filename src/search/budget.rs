@@ -14,6 +14,10 @@ const LONGEST_STRIDE: u64 = 1024;
 /// Even a search that is out of time runs this long, which is enough to avoid plain blunders.
 const GRACE: Duration = Duration::from_micros(500);
 
+/// The budget ran out. A search that gets this unwinds, and stores nothing on the way.
+#[derive(Clone, Copy, Debug)]
+pub struct Aborted;
+
 /// How another thread steers a search.
 #[derive(Debug, Default)]
 pub struct Signals {
@@ -70,8 +74,7 @@ impl Budget<'_> {
 
     /// This budget, with only the time that an ordinary move should take.
     pub fn ordinary(self) -> Self {
-        let hard = self.time.soft.unwrap_or(self.time.hard);
-        Self { time: Allowance { soft: None, hard }, ..self }
+        Self { time: Allowance { soft: None, hard: self.time.usual() }, ..self }
     }
 
     pub fn spent(&self) -> u64 {
@@ -106,7 +109,7 @@ pub struct Meter<'a> {
     dismissed: Option<&'a AtomicBool>,
     nodes: u64,
     /// The part of `nodes` that the budget knows of.
-    booked: u64,
+    flushed: u64,
     next_poll: u64,
     stride: u64,
     created: Instant,
@@ -117,24 +120,31 @@ pub struct Meter<'a> {
 impl<'a> Meter<'a> {
     pub fn new(budget: Budget<'a>, dismissed: Option<&'a AtomicBool>) -> Self {
         let now = Instant::now();
-        let (nodes, booked, next_poll, stride) = (0, 0, 0, 1);
+        let (nodes, flushed, next_poll, stride) = (0, 0, 0, 1);
         let (created, polled) = (now, now);
-        Self { budget, dismissed, nodes, booked, next_poll, stride, created, polled, out: false }
+        Self { budget, dismissed, nodes, flushed, next_poll, stride, created, polled, out: false }
     }
 
-    /// Counts a node. `None` means that the budget is spent, and stays spent.
+    /// Counts a node. Once the budget is spent, it stays spent.
     #[inline(always)]
-    pub fn tick(&mut self) -> Option<()> {
+    pub fn tick(&mut self) -> Result<(), Aborted> {
         if self.nodes >= self.next_poll {
             self.poll()?;
         }
         self.nodes += 1;
-        Some(())
+        Ok(())
+    }
+
+    /// Counts nodes that have been searched already.
+    #[inline(always)]
+    pub fn tick_many(&mut self, count: u64) -> Result<(), Aborted> {
+        self.nodes += count - 1;
+        self.tick()
     }
 
     /// Whether the budget has room, and the thread has not been dismissed.
     pub fn is_wanted(&mut self) -> bool {
-        self.poll().is_some()
+        self.poll().is_ok()
     }
 
     /// The nodes that this thread has counted.
@@ -145,15 +155,15 @@ impl<'a> Meter<'a> {
 
     /// Tells the budget of the nodes counted since the last poll. The next node polls again, as
     /// another meter may spend in between.
-    pub fn book(&mut self) {
+    pub fn flush_nodes(&mut self) {
         self.next_poll = self.nodes;
-        self.budget.spent.fetch_add(self.nodes - self.booked, Relaxed);
-        self.booked = self.nodes;
+        self.budget.spent.fetch_add(self.nodes - self.flushed, Relaxed);
+        self.flushed = self.nodes;
     }
 
     #[cold]
-    fn poll(&mut self) -> Option<()> {
-        self.book();
+    fn poll(&mut self) -> Result<(), Aborted> {
+        self.flush_nodes();
         let (budget, now) = (self.budget, Instant::now());
         let left = budget.nodes.saturating_sub(budget.spent());
         let due = budget.signals.is_stopped()
@@ -163,7 +173,7 @@ impl<'a> Meter<'a> {
             || (due && now - self.created >= GRACE)
             || self.dismissed.is_some_and(|flag| flag.load(Relaxed));
         if self.out {
-            return None;
+            return Err(Aborted);
         }
         let early = now - self.polled < POLL_INTERVAL;
         self.stride = if early { self.stride + self.stride / 4 + 1 } else { self.stride / 2 };
@@ -171,12 +181,12 @@ impl<'a> Meter<'a> {
         // Halving what is left keeps several threads from passing a node limit by much.
         self.next_poll = self.nodes + self.stride.min(left.div_ceil(2));
         self.polled = now;
-        Some(())
+        Ok(())
     }
 }
 
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
-        self.book();
+        self.flush_nodes();
     }
 }

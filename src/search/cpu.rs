@@ -1,22 +1,46 @@
 //! The processor's newer instructions, chosen at run time so that a plain build is fast anywhere.
 
-/// Runs `work`, compiled for POPCNT, BMI2 and AVX2 if the processor has them.
-///
-/// Only code that is inlined into `work` gains, so the hot paths are `#[inline(always)]`, and a
-/// recursive search comes through here at each level.
+/// Proof that the processor has POPCNT, BMI2 and AVX2, or is no x86.
+#[derive(Clone, Copy)]
+pub struct Fast(());
+
+impl Fast {
+    #[inline(always)]
+    pub fn detect() -> Option<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if !x86::is_modern() {
+            return None;
+        }
+        Some(Self(()))
+    }
+
+    /// Runs `work`, compiled for those instructions.
+    ///
+    /// Only code that is inlined into `work` gains, so the hot paths are `#[inline(always)]`, and a
+    /// recursive search comes through here at each level.
+    #[inline(always)]
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: `detect` saw every feature that `modern` is compiled for.
+        return unsafe { x86::modern(work) };
+        #[cfg(not(target_arch = "x86_64"))]
+        plain(work)
+    }
+}
+
+/// Runs `work` as fast as the processor allows. On x86 that compiles it twice.
 #[inline(always)]
 pub fn fast<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    if x86::is_modern() {
-        // SAFETY: the processor has every feature that `modern` is compiled for.
-        return unsafe { x86::modern(work) };
+    match Fast::detect() {
+        Some(fast) => fast.run(work),
+        None => plain(work),
     }
-    plain(work)
 }
 
 /// Runs `work` as it is compiled for any processor.
+#[cfg_attr(target_arch = "x86_64", cold)]
 #[inline(never)]
-pub fn plain<T>(work: impl FnOnce() -> T) -> T {
+fn plain<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 

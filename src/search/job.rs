@@ -1,122 +1,39 @@
-//! One search's orders, and what every algorithm does alike with them.
+//! A search in progress, and what every algorithm does alike with its request.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::budget::{Budget, Signals};
+use super::objective::Objective;
+use super::request::Observer;
 use super::time::Allowance;
-use super::{FULL_SKILL, Goal, Limits, Line, Memory, Report, root, threads};
-use crate::game::score::MAX_PLY;
-use crate::game::{Game, Move, Playout, Policy, Proof, Random, Searchable, Value, scramble};
-
-/// A way to search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Algorithm {
-    /// The strongest for the game.
-    Auto,
-    /// The plain walk of the whole tree.
-    Minimax,
-    /// Alpha-beta with all its refinements.
-    AlphaBeta,
-    /// Random games from each root move.
-    MonteCarlo,
-    /// Monte Carlo tree search.
-    Mcts,
-}
-
-impl Algorithm {
-    /// `Auto` means MCTS in a game where that is the strongest.
-    pub(super) fn resolved<G: Playout>(self) -> Self {
-        if self == Self::Auto && G::GUIDANCE.is_strongest { Self::Mcts } else { self }
-    }
-}
-
-/// How to search.
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    /// The algorithm.
-    pub algorithm: Algorithm,
-    /// What simulations may know.
-    pub policy: Policy,
-    /// The weight of UCT's exploration term, in hundredths.
-    pub exploration: u32,
-    /// The source of every random choice.
-    pub seed: u64,
-    /// The number of threads.
-    pub threads: usize,
-    /// The number of root moves to report on.
-    pub lines: usize,
-    /// The time lost per move outside the search.
-    pub overhead: Duration,
-    /// The most that a move may take, whatever the clock allows.
-    pub longest_move: Duration,
-    /// How well to play, up to [`FULL_SKILL`].
-    pub skill: u32,
-    /// Whether to play from the game's opening book.
-    pub uses_book: bool,
-    /// It varies the mistakes of a low skill from game to game.
-    pub games_begun: usize,
-    /// If set, MCTS reports by the clock instead of by its count.
-    pub report_interval: Option<Duration>,
-    /// If set, the answer has a sketch of the search, with about this many nodes.
-    pub sketch: Option<usize>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            algorithm: Algorithm::Auto,
-            policy: Policy::Informed,
-            exploration: 100,
-            seed: 0,
-            threads: 1,
-            lines: 1,
-            overhead: Duration::from_millis(10),
-            longest_move: Duration::MAX,
-            skill: FULL_SKILL,
-            uses_book: false,
-            games_begun: 0,
-            report_interval: None,
-            sketch: None,
-        }
-    }
-}
-
-/// What to search for.
-#[derive(Clone, Debug)]
-pub struct Request {
-    /// How.
-    pub settings: Settings,
-    /// How long.
-    pub limits: Limits,
-    /// The root moves to choose from. None means all.
-    pub only: Vec<Move>,
-    /// The moves that led here, by which a tree is reused.
-    pub played: Vec<Move>,
-}
-
-/// A search's ties to its caller.
-pub struct Context<'a> {
-    /// Steers it.
-    pub signals: &'a Signals,
-    /// When it was asked for.
-    pub start: Instant,
-    /// What earlier searches left.
-    pub memory: &'a mut Memory,
-    /// Gets reports along the way. With one thread, they come at the same nodes on every run.
-    pub observer: Option<&'a (dyn Fn(Report) + Sync)>,
-}
+use super::{Algorithm, Goal, Line, Report, Request, Settings, etiquette, params, root, threads};
+use crate::traits::score::MAX_PLY;
+use crate::traits::{Game, Proof, Random, Searchable, Value, scramble};
 
 fn generator(game: &impl Game, settings: Settings, stream: usize) -> Random {
     Random::new((scramble(settings.seed) ^ game.hash()).wrapping_add(stream as u64))
+}
+
+/// Simulations know only results, and `go solve` and `go mate` ask for a distance.
+fn objective<G: Searchable>(game: &G, request: &Request) -> Objective {
+    let simulates = matches!(
+        request.settings.algorithm.resolved::<G>(),
+        Algorithm::MonteCarlo | Algorithm::Mcts
+    );
+    match request.limits.goal {
+        Goal::Play | Goal::SolveWdl if !simulates && game.margin().is_some() => Objective::Margin,
+        Goal::SolveMargin => Objective::Margin,
+        _ => Objective::Distance,
+    }
 }
 
 /// A search in progress.
 pub struct Job<'a, G> {
     pub game: &'a G,
     pub request: &'a Request,
+    pub objective: Objective,
     /// The root moves, the most promising first, each valued by a look at where it leads.
     pub root: Vec<Line>,
     /// The game's hollow win, which is left out of `root`.
@@ -124,7 +41,7 @@ pub struct Job<'a, G> {
     signals: &'a Signals,
     start: Instant,
     spent: AtomicU64,
-    observer: Option<&'a (dyn Fn(Report) + Sync)>,
+    observer: Option<Observer<'a>>,
 }
 
 impl<'a, G: Searchable> Job<'a, G> {
@@ -133,20 +50,29 @@ impl<'a, G: Searchable> Job<'a, G> {
         request: &'a Request,
         signals: &'a Signals,
         start: Instant,
-        observer: Option<&'a (dyn Fn(Report) + Sync)>,
+        observer: Option<Observer<'a>>,
     ) -> Self {
-        let mut root = root::lines(game, &request.only);
-        if request.limits.goal == Goal::Play && request.settings.seed != 0 {
+        let (objective, is_play) = (objective(game, request), request.limits.goal == Goal::Play);
+        let mut root = root::lines(game, &request.search_moves, objective);
+        if is_play && request.settings.seed != 0 {
             // Of moves that are equally good, the first is played.
             let is_open = |line: &Line| matches!(line.value, Value::Estimate(_));
             let first = root.iter().position(is_open).unwrap_or(0);
             let count = root[first..].iter().take_while(|line| is_open(line)).count();
             generator(game, request.settings, usize::MAX).shuffle(&mut root[first..][..count]);
         }
-        let has_choice = request.limits.goal == Goal::Play && root.len() > 1;
-        let hollow = has_choice.then(|| game.hollow_win()).flatten();
-        let held_back = root.extract_if(.., |line| Some(line.moves[0]) == hollow).next();
-        Self { game, request, root, held_back, signals, start, spent: AtomicU64::new(0), observer }
+        let held_back = is_play.then(|| etiquette::hold_back(game, &mut root)).flatten();
+        Self {
+            game,
+            request,
+            objective,
+            root,
+            held_back,
+            signals,
+            start,
+            spent: AtomicU64::new(0),
+            observer,
+        }
     }
 
     /// The time for this move.
@@ -161,11 +87,9 @@ impl<'a, G: Searchable> Job<'a, G> {
 
     /// The whole search's budget.
     pub fn budget(&self) -> Budget<'_> {
-        let Request { limits, settings, .. } = self.request;
-        let mut time = self.allowance();
-        let is_lost = |line: &Line| line.value.is_lost();
-        if self.root.get(1).is_none_or(is_lost) && limits.goal == Goal::Play {
-            time.soft = time.soft.map(|soft| soft / 50);
+        let (Request { limits, settings, .. }, mut time) = (self.request, self.allowance());
+        if self.root.get(1).is_none_or(|line| line.value.is_lost()) && limits.goal == Goal::Play {
+            time.soft = time.soft.map(|soft| soft / params::ONLY_MOVE_DIVISOR);
         }
         log::debug!("{:?} has {time:?} for {} moves", settings.algorithm, self.root.len());
         Budget {
@@ -194,8 +118,8 @@ impl<'a, G: Searchable> Job<'a, G> {
     }
 
     /// The generator for one thread of this search.
-    pub fn random(&self, thread: usize) -> Random {
-        generator(self.game, self.request.settings, thread)
+    pub fn random(&self, thread_id: usize) -> Random {
+        generator(self.game, self.request.settings, thread_id)
     }
 
     /// The report to give if nothing better is found in time.
@@ -221,18 +145,15 @@ impl<'a, G: Searchable> Job<'a, G> {
     pub fn complete(&self, report: &mut Report) {
         report.nodes = self.spent.load(Relaxed);
         report.elapsed = self.start.elapsed();
-        if let Some(line) = self.held_back.as_ref().filter(|_| report.lines[0].value.is_lost()) {
-            report.lines.insert(0, line.clone());
-            report.visits.splice(..0, report.visits.first().map(|_| 0));
-        }
+        self.held_back.iter().for_each(|line| etiquette::release(line, report));
         report.lines.truncate(self.line_count());
         for line in &mut report.lines {
-            // A move that draws on the spot needs no estimate.
-            let draw = Value::Proven(Proof::Draw);
-            if self.root.iter().any(|first| first.moves[0] == line.moves[0] && first.value == draw)
-            {
-                line.value = draw;
-            }
+            // A move that draws or ends the count on the spot needs no estimate.
+            let is_settled = |first: &&Line| {
+                matches!(first.value, Value::Proven(Proof::Draw) | Value::Margin(_))
+            };
+            let first = self.root.iter().find(|first| first.moves[0] == line.moves[0]);
+            line.value = first.filter(is_settled).map_or(line.value, |first| first.value);
             root::finish_line(self.game, line);
         }
     }

@@ -19,12 +19,14 @@ pub enum Goal {
     Solve,
     /// Win, draw or loss.
     SolveWdl,
+    /// The final margin.
+    SolveMargin,
 }
 
 impl Goal {
     /// Whether the value has to be proven.
     pub fn is_solve(self) -> bool {
-        matches!(self, Self::Solve | Self::SolveWdl)
+        matches!(self, Self::Solve | Self::SolveWdl | Self::SolveMargin)
     }
 }
 

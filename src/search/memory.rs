@@ -11,13 +11,13 @@ use super::mcts::Forest;
 use super::pages::Pages;
 use super::solve::ProofTable;
 use super::{Algorithm, Settings, threads};
-use crate::game::{Exact, Searchable};
+use crate::traits::{Exact, Searchable};
 
 /// The bytes of new table that a second of search can fill. A probe lands anywhere, so in a larger
 /// table a short search would do little but wait for the system to provide pages.
-const BYTES_PER_SECOND: f64 = (128 << 20) as f64;
+const BYTES_PER_SECOND: f64 = (64 << 20) as f64;
 /// No table is made smaller for lack of time.
-const LEAST_BYTES: usize = 16 << 20;
+const LEAST_BYTES: usize = 8 << 20;
 /// The address space that tables and trees leave free for all else.
 const HEADROOM: usize = 16 << 20;
 
@@ -39,6 +39,8 @@ pub struct Memory {
     tables: Option<(Knowledge, Option<ProofTable>)>,
     /// The bytes that were asked for them.
     table_bytes: usize,
+    /// How long they have been searched with.
+    pub(super) time_used: Duration,
     /// Whether the tables' pages have all been touched.
     is_warm: bool,
     forest: Option<Forest>,
@@ -49,7 +51,7 @@ pub struct Memory {
 struct Common {
     table: Arc<OnceLock<Option<ProofTable>>>,
     threads: usize,
-    seat: usize,
+    thread_id: usize,
 }
 
 impl Memory {
@@ -59,6 +61,7 @@ impl Memory {
             bytes: mebibytes.saturating_mul(1 << 20),
             tables: None,
             table_bytes: 0,
+            time_used: Duration::ZERO,
             is_warm: false,
             forest: None,
             common: None,
@@ -68,8 +71,11 @@ impl Memory {
     /// A memory for each of `count` threads that only solve. They share one table of `mebibytes`.
     pub fn for_solvers(mebibytes: usize, count: usize) -> Vec<Self> {
         let (bytes, table) = (Self::new(mebibytes).bytes / count, Arc::default());
-        let common = |seat| Some(Common { table: Arc::clone(&table), threads: count, seat });
-        (0..count).map(|seat| Self { bytes, common: common(seat), ..Self::new(0) }).collect()
+        let common =
+            |thread_id| Some(Common { table: Arc::clone(&table), threads: count, thread_id });
+        (0..count)
+            .map(|thread_id| Self { bytes, common: common(thread_id), ..Self::new(0) })
+            .collect()
     }
 
     /// Checks that the system will give this much.
@@ -101,18 +107,21 @@ impl Memory {
         }
     }
 
-    /// The tables for a search of at most `time`. Unless they are warm, they may be smaller than the
-    /// allowance, and are then made anew when a longer search asks.
+    /// The tables for a search of about `time`. Unless they are warm, they are made anew if they
+    /// are too small for it, or mostly untouched and too large.
     pub(super) fn tables<G: Exact>(
         &mut self,
         game: &G,
         time: Duration,
     ) -> Result<(&mut Knowledge, Option<&ProofTable>)> {
-        let fillable = ((BYTES_PER_SECOND * time.as_secs_f64()) as usize).max(LEAST_BYTES);
-        let bytes = self.bytes.min(fillable.checked_next_power_of_two().unwrap_or(usize::MAX));
+        let fillable =
+            |time: Duration| ((BYTES_PER_SECOND * time.as_secs_f64()) as usize).max(LEAST_BYTES);
+        let bytes = self.bytes.min(1 << fillable(time).ilog2());
+        let is_too_cold =
+            !self.is_warm && self.table_bytes / 8 > fillable(time.saturating_add(self.time_used));
         let lacks_proofs =
             self.tables.as_ref().is_none_or(|(_, proofs)| proofs.is_none() && game.has_keys());
-        if lacks_proofs || bytes > self.table_bytes {
+        if lacks_proofs || is_too_cold || bytes > self.table_bytes {
             self.clear();
             let make = |bytes: usize| {
                 let for_proofs = game.has_keys().then_some(bytes / 4 * 3);
@@ -122,7 +131,7 @@ impl Memory {
                 ))
             };
             self.tables = Some(shrinking(bytes, make).with_context(|| self.refusal())?);
-            self.table_bytes = bytes;
+            (self.table_bytes, self.time_used) = (bytes, Duration::ZERO);
         }
         let (knowledge, proofs) = self.tables.as_mut().expect("they were just made");
         Ok((knowledge, proofs.as_ref()))
@@ -137,9 +146,12 @@ impl Memory {
         if self.common.is_none() || !game.has_keys() {
             return Ok((self.tables(game, time)?.1, None));
         }
-        let Common { table, threads, seat } = self.common.as_ref().expect("it was just seen");
+        let Common { table, threads, thread_id } = self.common.as_ref().expect("it was just seen");
         let table = table.get_or_init(|| shrinking(self.bytes * threads, ProofTable::new).ok());
-        Ok((Some(table.as_ref().with_context(|| self.refusal())?), (*threads > 1).then_some(*seat)))
+        Ok((
+            Some(table.as_ref().with_context(|| self.refusal())?),
+            (*threads > 1).then_some(*thread_id),
+        ))
     }
 
     pub(super) fn forest(&mut self, trees: usize) -> Result<&mut Forest> {

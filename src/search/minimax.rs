@@ -1,15 +1,17 @@
 //! Plain minimax: every move, to a fixed depth. It is the oracle for the other searches.
 
-use super::budget::Meter;
+use super::budget::{Aborted, Meter};
+use super::objective::Objective;
 use super::variations::Variations;
-use super::watch::Watcher;
-use super::{Answer, Bounds, Goal, Job, Line, Report, root};
-use crate::game::score::{INFINITY, is_decisive};
-use crate::game::{Move, Proof, Score, Searchable, Value};
+use super::watch::Sketcher;
+use super::{Answer, Bounds, Goal, Job, Line, Report, params, root};
+use crate::traits::score::{INFINITY, is_decisive};
+use crate::traits::{Move, Proof, Score, Searchable, Value};
 
-struct Walk<'a, W> {
+struct Walk<'a> {
     meter: Meter<'a>,
-    watcher: &'a mut W,
+    objective: Objective,
+    sketcher: Option<Sketcher>,
     /// The moves of every node on the current path, end to end.
     moves: Vec<Move>,
     variations: Variations,
@@ -18,19 +20,35 @@ struct Walk<'a, W> {
     deepest: usize,
 }
 
-impl<W: Watcher> Walk<'_, W> {
+impl<'a> Walk<'a> {
+    fn new<G: Searchable>(job: &'a Job<G>) -> Self {
+        Self {
+            meter: Meter::new(job.budget(), None),
+            objective: job.objective,
+            sketcher: job.request.settings.sketch.map(Sketcher::new),
+            moves: Vec::new(),
+            variations: Variations::new(),
+            guessed: false,
+            deepest: 0,
+        }
+    }
+
     /// The value for the side to move. One side's gain is the other's loss, so both maximise.
-    /// `None` means that the budget ran out.
-    fn value<G: Searchable>(&mut self, game: &mut G, depth: usize, ply: usize) -> Option<Score> {
+    fn value<G: Searchable>(
+        &mut self,
+        game: &mut G,
+        depth: usize,
+        ply: usize,
+    ) -> Result<Score, Aborted> {
         self.meter.tick()?;
         self.variations.clear(ply);
         self.deepest = self.deepest.max(ply);
         if let Some(outcome) = game.outcome() {
-            return Some(Proof::of(outcome, game.side_to_move()).score(ply));
+            return Ok(self.objective.score(game, Proof::of(outcome, game.side_to_move()), ply));
         }
         if ply == depth {
             self.guessed = true;
-            return Some(game.evaluate());
+            return Ok(game.evaluate());
         }
         let first = self.moves.len();
         game.legal_moves(|mv| self.moves.push(mv));
@@ -44,7 +62,7 @@ impl<W: Watcher> Walk<'_, W> {
             }
         }
         self.moves.truncate(first);
-        Some(best)
+        Ok(best)
     }
 
     /// The value of `mv` for the side that makes it.
@@ -55,55 +73,72 @@ impl<W: Watcher> Walk<'_, W> {
         mv: Move,
         depth: usize,
         ply: usize,
-    ) -> Option<Score> {
-        self.watcher.step(ply + 1, mv);
-        self.watcher.enter(ply + 1, None);
+    ) -> Result<Score, Aborted> {
+        self.watch(|sketcher| sketcher.step(ply + 1, mv));
+        self.watch(|sketcher| sketcher.enter(ply + 1, None));
+        let mover = game.side_to_move();
         game.after(mv, |game| {
             let score = self.value(game, depth, ply + 1)?;
-            self.watcher.leave(game, score);
-            Some(-score)
+            self.watch(|sketcher| sketcher.leave(game, score));
+            Ok(game.for_mover(mover, score))
         })
     }
 
     /// Values every root move, and puts the best first.
-    fn lines<G: Searchable>(&mut self, job: &Job<G>, depth: usize) -> Option<Vec<Line>> {
+    fn lines<G: Searchable>(&mut self, job: &Job<G>, depth: usize) -> Result<Vec<Line>, Aborted> {
         self.meter.tick()?;
         let (mut game, mut lines) = (job.game.clone(), job.root.clone());
-        self.watcher.enter(0, None);
+        self.watch(|sketcher| sketcher.enter(0, None));
         for line in &mut lines {
             let mv = line.moves[0];
             let score = self.try_move(&mut game, mv, depth, 0)?;
             *line = Line { value: Value::from_score(score), moves: self.variations.after(mv) };
         }
         root::sort(&mut lines);
-        self.watcher.leave(&game, lines[0].value.score());
-        Some(lines)
+        self.watch(|sketcher| sketcher.leave(&game, lines[0].value.score()));
+        if !self.guessed {
+            lines
+                .iter_mut()
+                .for_each(|it| it.value = job.objective.exact_value::<G>(it.value.score()));
+        }
+        Ok(lines)
+    }
+
+    #[inline(always)]
+    fn watch(&mut self, tell: impl FnOnce(&mut Sketcher)) {
+        if let Some(sketcher) = &mut self.sketcher {
+            tell(sketcher);
+        }
     }
 }
 
 /// Walks ever deeper, so that there is an answer when time runs out. To solve, it walks once.
-pub fn search<G: Searchable>(job: &Job<G>, watcher: &mut impl Watcher) -> Answer {
+pub fn search<G: Searchable>(job: &Job<G>) -> Answer {
     let (budget, limit) = (job.budget(), job.depth_limit());
     let depths = match job.request.limits.goal {
         Goal::Play => 1..=limit,
         Goal::Mate(plies) => 1..=limit.min(plies as usize),
-        Goal::Solve | Goal::SolveWdl => limit..=limit,
+        Goal::Solve | Goal::SolveWdl | Goal::SolveMargin => limit..=limit,
     };
     let mut answer = Answer::unproven(job.first_look());
     for depth in depths.clone() {
-        let (meter, variations) = (Meter::new(budget, None), Variations::new());
-        let mut walk =
-            Walk { meter, watcher, moves: Vec::new(), variations, guessed: false, deepest: 0 };
-        let Some(lines) = walk.lines(job, depth) else { break };
-        let is_exact = |line: &Line| !walk.guessed || is_decisive(line.value.score());
-        if is_exact(&lines[0]) {
-            answer.bounds = Bounds::exactly(lines[0].value.score());
+        let mut walk = Walk::new(job);
+        let Ok(lines) = walk.lines(job, depth) else { break };
+        match lines[0].value {
+            Value::Proven(proof) => answer.bounds = Bounds::exactly(proof.score(0)),
+            Value::Margin(margin) => {
+                answer.margin = Bounds::exactly(margin);
+                answer.bounds = Bounds::of_margin(answer.margin, walk.deepest as u32);
+            }
+            _ => {}
         }
+        let is_exact = |line: &Line| !walk.guessed || is_decisive(line.value.score());
         let settled = lines[..job.line_count()].iter().all(is_exact);
         answer.report = Report::new(walk.deepest, walk.deepest, lines);
-        answer.report.sketch = walk.watcher.sketch(&answer.report.lines[0].moves);
-        walk.meter.book();
-        if settled || depth == *depths.end() || budget.is_past(0.3) {
+        answer.report.sketch =
+            walk.sketcher.as_mut().and_then(|it| it.sketch(&answer.report.lines[0].moves));
+        walk.meter.flush_nodes();
+        if settled || depth == *depths.end() || budget.is_past(params::MINIMAX_TIME_SHARE) {
             break;
         }
         job.tell(|| answer.report.clone());

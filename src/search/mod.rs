@@ -7,16 +7,21 @@ mod auto;
 mod book;
 mod budget;
 mod cpu;
+mod etiquette;
 mod job;
 mod limits;
 mod mcts;
 mod memory;
 mod minimax;
 mod montecarlo;
+mod objective;
 mod pages;
+mod params;
 mod perft;
 mod report;
+mod request;
 mod root;
+mod settings;
 mod sketch;
 mod skill;
 mod solve;
@@ -25,26 +30,28 @@ mod time;
 mod variations;
 mod watch;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 pub use budget::Signals;
-pub use job::{Algorithm, Context, Request, Settings};
+pub use etiquette::resigns;
 pub use limits::{Goal, Limits};
 pub use memory::Memory;
 pub use perft::perft;
 pub use report::{Answer, Bounds, Line, Report};
+pub use request::{Context, Observer, Request};
+pub use settings::{Algorithm, FULL_SKILL, Settings};
 pub use sketch::{Finding, Sketch};
-pub use skill::FULL_SKILL;
 pub use threads::thread_builder;
 pub use time::Clock;
 
-use crate::game::Searchable;
+use crate::traits::Searchable;
 use job::Job;
-use watch::Sketcher;
 
-/// Searches `game` as `request` says. It fails only if there is no memory for the tables.
+/// Searches `game` as `request` says. It fails if there is no memory for the tables, or no
+/// way to prove what is asked.
 pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> Result<Answer> {
     let Context { signals, start, memory, observer } = context;
+    check(game, request)?;
     let mut game = game.clone();
     if request.limits.goal == Goal::Play {
         game.waive_draw();
@@ -56,27 +63,23 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
         && (job.root.is_empty() || request.limits.goal.is_solve())
     {
         let mv = job.root.first().map(|line| line.moves[0]);
-        return Ok(Answer::game_over(outcome, game.side_to_move(), mv));
+        return Ok(Answer::game_over(outcome, game.side_to_move(), game.margin(), mv));
     }
     if let Some(mut answer) = book::answer(&job).filter(|_| weakened.is_none()) {
         job.complete(&mut answer.report);
         return Ok(answer);
     }
-    let (algorithm, sketch) = (request.settings.algorithm.resolved::<G>(), request.settings.sketch);
-    let mut answer = match (algorithm, request.limits.goal) {
-        (Algorithm::Minimax, _) => match sketch {
-            Some(size) => minimax::search(&job, &mut Sketcher::new(size)),
-            None => minimax::search(&job, &mut ()),
-        },
+    let mut answer = match (request.settings.algorithm.resolved::<G>(), request.limits.goal) {
+        (Algorithm::Minimax, _) => minimax::search(&job),
         (Algorithm::MonteCarlo, _) => montecarlo::search(&job),
+        (_, Goal::SolveMargin) => solve::search(&job, memory)?,
         (Algorithm::Mcts, _) => mcts::search(&job, memory)?,
         (_, Goal::Solve | Goal::SolveWdl) => solve::search(&job, memory)?,
         (_, Goal::Mate(plies)) => auto::find_mate(&job, plies, memory)?,
-        (_, Goal::Play) => match sketch {
-            Some(size) => alphabeta::watch(&job, memory, Sketcher::new(size))?,
-            None if algorithm == Algorithm::Auto => auto::play(&job, memory)?,
-            None => alphabeta::search(&job, memory)?,
-        },
+        (Algorithm::Auto, Goal::Play) if request.settings.sketch.is_none() => {
+            auto::play(&job, memory)?
+        }
+        (_, Goal::Play) => alphabeta::search(&job, memory)?,
     };
     job.complete(&mut answer.report);
     if weakened.is_some() {
@@ -86,6 +89,21 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
             &mut job.random(request.settings.games_begun),
         );
     }
+    memory.time_used += answer.report.elapsed;
     log::debug!("searched {} nodes in {:?}", answer.report.nodes, answer.report.elapsed);
     Ok(answer)
+}
+
+/// Refuses a request for a proof that cannot be had.
+pub fn check(game: &impl Searchable, request: &Request) -> Result<()> {
+    let (algorithm, goal) = (request.settings.algorithm, request.limits.goal);
+    ensure!(
+        algorithm != Algorithm::MonteCarlo || !goal.is_solve(),
+        "'solve' needs another algorithm: montecarlo proves nothing"
+    );
+    ensure!(
+        goal != Goal::SolveMargin || game.margin().is_some(),
+        "this game has no margin to solve for"
+    );
+    Ok(())
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::budget::Meter;
 use super::{Answer, Bounds, Finding, Job, Line, Report, Sketch, cpu, threads};
-use crate::game::{Move, Searchable, Value};
+use crate::traits::{Move, Searchable, Value};
 
 /// The results of one root move's games.
 #[derive(Clone, Copy, Default)]
@@ -25,7 +25,7 @@ fn simulate<G: Searchable>(job: &Job<G>, thread: usize, records: &mut [Record], 
     let (mut game, mut random, mut scratch) = (job.game.clone(), job.random(thread), Vec::new());
     loop {
         for (line, record) in job.root.iter().zip(&mut *records) {
-            let Some(()) = meter.tick() else { return };
+            let Ok(()) = meter.tick() else { return };
             game.clone_from(job.game);
             game.advance(line.moves[0]);
             let outcome = game.playout(job.request.settings.policy, &mut random, &mut scratch);

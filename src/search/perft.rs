@@ -1,7 +1,7 @@
 //! Counting the move sequences of a given length, to check a game's rules against published counts.
 
 use super::Signals;
-use crate::game::{Game, Move};
+use crate::traits::{Game, Move};
 
 /// The count after each legal move, or `None` if it was stopped. `depth` is at least 1.
 pub fn perft<G: Game>(game: &G, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>> {

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::Sketch;
-use crate::game::score::WIN;
-use crate::game::{Move, Outcome, Proof, Score, Side, Value};
+use crate::traits::score::WIN;
+use crate::traits::{Move, Outcome, Proof, Score, Side, Value};
 
 /// A root move, with the play expected to follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,13 +61,25 @@ impl Bounds {
 
     /// The result with its exact distance, if that is known.
     pub fn exact(self) -> Option<Proof> {
-        (self.low == self.high).then(|| Proof::from_score(self.low))
+        Proof::from_score(self.low).filter(|_| self.low == self.high)
     }
 
     /// The result, if that is known. A win or loss may come sooner than it says.
     pub fn result(self) -> Option<Proof> {
         let nearest_draw = 0.clamp(self.low, self.high);
-        (self.low.signum() == self.high.signum()).then(|| Proof::from_score(nearest_draw))
+        Proof::from_score(nearest_draw).filter(|_| self.low.signum() == self.high.signum())
+    }
+
+    /// The bounds as the other side sees them.
+    pub(super) fn negated(self) -> Self {
+        Self { low: -self.high, high: -self.low }
+    }
+
+    /// What bounds on the margin say of the result, in a game that ends within `plies`.
+    pub(super) fn of_margin(margin: Self, plies: u32) -> Self {
+        let slowest = Proof::Win(plies).score(0);
+        let low = |margin: Score| [-WIN, 0, slowest][(margin.signum() + 1) as usize];
+        Self { low: low(margin.low), high: -low(-margin.high) }
     }
 
     /// The value to show, given what was thought before.
@@ -87,18 +99,39 @@ pub struct Answer {
     pub report: Report,
     /// What was proven. The move to play achieves the lower bound.
     pub bounds: Bounds,
+    /// The same for the final margin, in points.
+    pub margin: Bounds,
 }
 
 impl Answer {
     /// The answer of a search that does not set out to prove anything.
     pub(super) fn unproven(report: Report) -> Self {
-        Self { report, bounds: Bounds::UNKNOWN }
+        Self::proving(report, Bounds::UNKNOWN)
+    }
+
+    /// The answer of a search that proves no margin.
+    pub(super) fn proving(report: Report, bounds: Bounds) -> Self {
+        Self { report, bounds, margin: Bounds::UNKNOWN }
+    }
+
+    /// The final margin, if it is known.
+    pub fn exact_margin(&self) -> Option<i32> {
+        (self.margin.low == self.margin.high).then_some(self.margin.low)
     }
 
     /// `mv` is a move for a client that plays on in a drawn game.
-    pub(super) fn game_over(outcome: Outcome, side: Side, mv: Option<Move>) -> Self {
+    pub(super) fn game_over(
+        outcome: Outcome,
+        side: Side,
+        margin: Option<i32>,
+        mv: Option<Move>,
+    ) -> Self {
         let proof = Proof::of(outcome, side);
         let line = Line { value: Value::Proven(proof), moves: Vec::from_iter(mv) };
-        Self { report: Report::new(0, 0, vec![line]), bounds: Bounds::exactly(proof.score(0)) }
+        Self {
+            report: Report::new(0, 0, vec![line]),
+            bounds: Bounds::exactly(proof.score(0)),
+            margin: margin.map_or(Bounds::UNKNOWN, Bounds::exactly),
+        }
     }
 }

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::Line;
-use crate::game::{Heuristics, Move, Outcome, Probe, Proof, Score, Value};
+use super::objective::Objective;
+use crate::traits::{Heuristics, Move, Outcome, Probe, Proof, Score, Scoring, Value};
 
 /// The score of a position `ply` plies from the root, if no search is needed to know it.
 fn known_score<G: Heuristics>(game: &G, ply: usize) -> Option<Score> {
@@ -21,9 +22,13 @@ fn winning_move<G: Heuristics>(game: &mut G) -> Option<Move> {
     moves.into_iter().find(|&mv| game.after(mv, |next| next.outcome() == Some(win)))
 }
 
-/// A line for each legal move, or for each of `only`: sure wins first, sure losses last, and the
+/// A line for each legal move, or for each of `search_moves`: sure wins first, sure losses last, and the
 /// rest as the game ranks them.
-pub fn lines<G: Heuristics>(game: &G, only: &[Move]) -> Vec<Line> {
+pub fn lines<G: Heuristics + Scoring>(
+    game: &G,
+    search_moves: &[Move],
+    objective: Objective,
+) -> Vec<Line> {
     let mut ranks = Vec::new();
     if !matches!(game.probe(), Probe::Decided(_)) {
         game.candidates(|mv, rank| ranks.push((mv, rank)));
@@ -33,18 +38,20 @@ pub fn lines<G: Heuristics>(game: &G, only: &[Move]) -> Vec<Line> {
     if let (Probe::Decided(Proof::Loss(_)), Some(&any)) = (game.probe(), moves.first()) {
         ranks.extend(game.after(any, winning_move).map(|block| (block, 0)));
     }
-    moves.retain(|mv| only.is_empty() || only.contains(mv));
+    moves.retain(|mv| search_moves.is_empty() || search_moves.contains(mv));
 
+    let mover = game.side_to_move();
     let look = |mv| {
-        let value = game.after(mv, |next| match known_score(next, 1) {
-            Some(score) => Value::Proven(Proof::from_score(-score)),
-            None => Value::Estimate(-next.evaluate()),
+        let value = game.after(mv, |next| match (known_score(next, 1), objective.margin(next)) {
+            (Some(_), Some(margin)) => Value::Margin(next.for_mover(mover, margin)),
+            (Some(score), None) => objective.exact_value::<G>(next.for_mover(mover, score)),
+            (None, _) => Value::Estimate(next.for_mover(mover, next.evaluate())),
         });
         Line { value, moves: vec![mv] }
     };
     let mut lines: Vec<Line> = moves.into_iter().map(look).collect();
     lines.sort_by_cached_key(|line| {
-        let proven = if let Value::Proven(proof) = line.value { proof.score(0) } else { 0 };
+        let proven = if line.value.is_certain() { line.value.score() } else { 0 };
         let rank = ranks.iter().find(|(mv, _)| *mv == line.moves[0]).map(|&(_, rank)| rank);
         Reverse((proven, rank))
     });
@@ -54,12 +61,12 @@ pub fn lines<G: Heuristics>(game: &G, only: &[Move]) -> Vec<Line> {
 /// Searches stop where the probe knows the result. This adds the last moves of a won or lost line.
 pub fn finish_line<G: Heuristics>(game: &G, line: &mut Line) {
     let Value::Proven(Proof::Win(plies) | Proof::Loss(plies)) = line.value else { return };
-    let mut game = game.clone();
+    let (mover, mut game) = (game.side_to_move(), game.clone());
     for &mv in &line.moves {
         game.make(mv);
     }
     let (mut moves, mut score) = (Vec::new(), line.value.score());
-    score *= if line.moves.len().is_multiple_of(2) { 1 } else { -1 };
+    score *= if game.side_to_move() == mover { 1 } else { -1 };
     if !matches!(game.probe(), Probe::Decided(_)) {
         return;
     }

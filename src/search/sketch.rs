@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Bounds;
-use crate::game::{Move, Score};
+use crate::traits::{Move, Score};
 
 /// A node with up to this many branches shows them all. One with more shows fewer, and their number.
 const ALL_BRANCHES: usize = 9;

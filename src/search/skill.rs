@@ -1,10 +1,7 @@
 //! Playing below full strength: a short search of many moves, and a careless choice among them.
 
-use super::{Goal, Limits, Report, Request, Settings};
-use crate::game::{Random, Score, Value};
-
-/// The level at which nothing is held back.
-pub const FULL_SKILL: u32 = 20;
+use super::{FULL_SKILL, Goal, Limits, Report, Request, Settings};
+use crate::traits::{Random, Score, Value};
 
 /// The search to run in place of `request`, unless that is to be at full strength.
 pub fn weakened(request: &Request) -> Option<Request> {

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use super::{Limits, Settings};
-use crate::game::MovesLeft;
+use crate::traits::MovesLeft;
 
 /// What even an instant move takes in the engine, besides `Move Overhead`.
 const INSTANT_MOVE: Duration = Duration::from_millis(2);
 /// What is kept back from byo-yomi besides `Move Overhead`, since one late move loses the game.
 const BYO_YOMI_RESERVE: Duration = Duration::from_millis(20);
+/// Of a clock that is too short for its reserve, one part in this many is spent.
+const SHORT_CLOCK_DIVISOR: u32 = 3;
 /// No clock is spread over more moves.
 const MOST_SHARES: u32 = 150;
 
@@ -35,6 +37,10 @@ pub struct Allowance {
 }
 
 impl Allowance {
+    /// What the move is expected to take.
+    pub fn usual(self) -> Duration {
+        self.soft.unwrap_or(self.hard)
+    }
     /// The time for a move under `limits`. Only `movetime` is filled to the brim: from every other
     /// limit `Move Overhead` is kept back, and from a clock enough to make the moves to come.
     pub fn new(limits: &Limits, settings: &Settings, moves: MovesLeft) -> Self {
@@ -61,7 +67,10 @@ impl Clock {
         }
         let least = overhead + INSTANT_MOVE;
         let reserve = least + least.saturating_sub(self.increment) * (to_come - 1);
-        let available = self.time.saturating_sub(reserve);
+        // Where even instant moves could not cover so much overhead, it is taken to be less.
+        let spare =
+            || self.time.saturating_sub(overhead + INSTANT_MOVE * to_come) / SHORT_CLOCK_DIVISOR;
+        let available = self.time.checked_sub(reserve).unwrap_or_else(spare);
         let share = available / shares + self.increment / 4 * 3;
         (share, share.saturating_mul(4).min(available / 4 * 3))
     }
@@ -70,8 +79,8 @@ impl Clock {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Random;
     use crate::search::Goal;
+    use crate::traits::Random;
 
     const ENDLESS: MovesLeft = MovesLeft::within(None);
 
@@ -117,26 +126,32 @@ mod tests {
             }
             let (overhead, length) =
                 (ms(pick(&[0, 10, 40, 300])), pick(&[1, 5, 21, 113, 200]) as u32);
-            let instant = moves_made(clock, overhead, length, false);
-            assert_eq!(
-                moves_made(clock, overhead, length, true),
-                instant,
-                "{clock:?} {overhead:?} {length}"
-            );
-            saved += u32::from(instant == length);
+            if moves_made(clock, overhead, length, false) == length {
+                assert_eq!(
+                    moves_made(clock, overhead, length, true),
+                    length,
+                    "{clock:?} {overhead:?}"
+                );
+                saved += 1;
+            }
         }
         assert!(saved > 1500);
     }
 
     #[test]
-    fn a_game_without_a_bound_keeps_time_for_fifty_more_moves() {
-        let (settings, mut time) = (Settings::default(), ms(10_000));
-        for _ in 0..500 {
+    fn a_short_clock_is_still_used_and_lasts_a_long_game() {
+        let (settings, mut time) =
+            (Settings { overhead: ms(100), ..Settings::default() }, ms(5000));
+        for made in 0..100 {
             let limits =
                 Limits { clock: Some(Clock { time, ..Clock::default() }), ..Limits::default() };
-            time -= Allowance::new(&limits, &settings, ENDLESS).hard;
+            let allowance = Allowance::new(&limits, &settings, ENDLESS);
+            assert!(
+                allowance.hard + settings.overhead <= time
+                    && (made > 20 || allowance.usual() > ms(20))
+            );
+            time -= allowance.hard + INSTANT_MOVE;
         }
-        assert!((50 * settings.overhead..ms(1000)).contains(&time));
     }
 
     #[test]

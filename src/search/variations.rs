@@ -1,7 +1,7 @@
 //! The best line found below each ply of a depth-first search.
 
-use crate::game::Move;
-use crate::game::score::MAX_PLY;
+use crate::traits::Move;
+use crate::traits::score::MAX_PLY;
 
 /// A line for each ply. They keep their room, so a search soon stops allocating.
 pub struct Variations(Vec<Vec<Move>>);

@@ -1,35 +1,9 @@
-//! Watching a depth-first search. The watcher is a type, so that an unwatched search pays nothing.
+//! Watching a depth-first search.
 
 use super::sketch::{Finding, Sketch};
-use crate::game::{Game, Move, Score};
+use crate::traits::{Game, Move, Score};
 
-/// Is told of each step of minimax or alpha-beta.
-pub trait Watcher {
-    /// Whether it does anything.
-    const IS_ON: bool = false;
-
-    /// The next node to be entered at `ply` follows `mv`, or a pass if that is [`Move::NONE`].
-    #[inline(always)]
-    fn step(&mut self, _ply: usize, _mv: Move) {}
-
-    /// The search of a node begins. It may be searched again, even before this search is left.
-    #[inline(always)]
-    fn enter(&mut self, _ply: usize, _window: Option<(Score, Score)>) {}
-
-    /// It ends. A search that runs out of budget leaves no more nodes.
-    #[inline(always)]
-    fn leave(&mut self, _game: &impl Game, _score: Score) {}
-
-    /// The last search of the root that was finished, around its best `line`.
-    fn sketch(&mut self, _line: &[Move]) -> Option<Sketch> {
-        None
-    }
-}
-
-/// Nobody.
-impl Watcher for () {}
-
-/// Keeps a sketch of what it sees, in bounded memory.
+/// Is told of each step of minimax or alpha-beta, and keeps a sketch of them in bounded memory.
 pub struct Sketcher {
     most: usize,
     /// By ply, the last move that led there.
@@ -44,21 +18,20 @@ impl Sketcher {
     pub fn new(most: usize) -> Self {
         Self { most, moves: vec![Move::NONE], path: Vec::new(), finished: None }
     }
-}
 
-impl Watcher for Sketcher {
-    const IS_ON: bool = true;
-
-    fn step(&mut self, ply: usize, mv: Move) {
+    /// The next node to be entered at `ply` follows `mv`, or the null move if that is [`Move::NONE`].
+    pub fn step(&mut self, ply: usize, mv: Move) {
         self.moves.resize(self.moves.len().max(ply + 1), Move::NONE);
         self.moves[ply] = mv;
     }
 
-    fn enter(&mut self, ply: usize, window: Option<(Score, Score)>) {
+    /// The search of a node begins. It may be searched again, even before this search is left.
+    pub fn enter(&mut self, ply: usize, window: Option<(Score, Score)>) {
         self.path.push((ply, Sketch::new(self.moves[ply], Finding::Value(0, window), Vec::new())));
     }
 
-    fn leave(&mut self, game: &impl Game, score: Score) {
+    /// It ends. A search that is aborted leaves no more nodes.
+    pub fn leave(&mut self, game: &impl Game, score: Score) {
         let (ply, mut node) = self.path.pop().expect("it was entered");
         if let Finding::Value(value, _) = &mut node.finding {
             *value = score;
@@ -71,7 +44,7 @@ impl Watcher for Sketcher {
         add_untried(&mut node, game);
         match self.path.last_mut() {
             None => self.finished = Some(node),
-            // A pass is no move of the game.
+            // The null move is no move of the game.
             Some(_) if node.mv == Move::NONE => {}
             Some((_, parent)) => {
                 let node = node.trimmed(self.most, &[]);
@@ -83,7 +56,8 @@ impl Watcher for Sketcher {
         }
     }
 
-    fn sketch(&mut self, line: &[Move]) -> Option<Sketch> {
+    /// The last search of the root that was finished, around its best `line`.
+    pub fn sketch(&mut self, line: &[Move]) -> Option<Sketch> {
         Some(self.finished.take()?.trimmed(self.most, line))
     }
 }

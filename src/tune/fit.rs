@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::samples::{SCALE, Sample, read, report, sigmoid};
-use crate::game::{Random, Score, Term, Tunable};
+use crate::traits::{Random, Score, Term, Tunable};
 
 const EPOCHS: usize = 24;
 const BATCH: usize = 4096;
@@ -65,7 +65,8 @@ fn gradient(batch: &[Sample], total: usize, weights: &Weights, terms: &[Term]) -
 pub fn run<G: Tunable>(start: &G, first: &[[Score; 2]], files: &[PathBuf]) -> Result<()> {
     let (mut samples, held_out) = read(start, files)?;
     let mut weights: Vec<[f32; 2]> = first.iter().map(|pair| pair.map(|w| w as f32)).collect();
-    let (mut momentum, mut energy) = (vec![0.0; 2 * weights.len()], vec![0.0; 2 * weights.len()]);
+    let (mut momentum, mut second_moment) =
+        (vec![0.0; 2 * weights.len()], vec![0.0; 2 * weights.len()]);
     let mut random = Random::new(0);
     for epoch in 0..EPOCHS {
         let rate = 0.5 * (1.0 - epoch as f32 / EPOCHS as f32).powi(2);
@@ -74,9 +75,9 @@ pub fn run<G: Tunable>(start: &G, first: &[[Score; 2]], files: &[PathBuf]) -> Re
             let slopes = gradient(batch, samples.len(), &weights, G::TERMS);
             for (index, slope) in slopes.as_flattened().iter().enumerate() {
                 momentum[index] += 0.1 * (slope - momentum[index]);
-                energy[index] += 0.01 * (slope * slope - energy[index]);
+                second_moment[index] += 0.01 * (slope * slope - second_moment[index]);
                 weights.as_flattened_mut()[index] -=
-                    rate * momentum[index] / (energy[index].sqrt() + 1e-9);
+                    rate * momentum[index] / (second_moment[index].sqrt() + 1e-9);
             }
         }
     }

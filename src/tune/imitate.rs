@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::game::{Imitable, Move, Random, Term};
+use crate::traits::{Imitable, Move, Random, Term};
 
 /// The choices to learn from, repeats included, and the most passes over them.
 const STEPS: usize = 400_000;
@@ -42,7 +42,7 @@ pub fn run(mut choices: Vec<Choice>, terms: &[Term]) -> Result<()> {
     ensure!(choices.len() >= HELD_OUT, "there are too few moves");
     let held_out = choices.split_off(choices.len() - choices.len() / HELD_OUT);
     let count = terms.last().map_or(0, |term| term.end());
-    let (mut weights, mut energy) = (vec![0.0; count], vec![0.01; count]);
+    let (mut weights, mut second_moment) = (vec![0.0; count], vec![0.01; count]);
     let mut random = Random::new(0);
     for _ in 0..STEPS.div_ceil(choices.len()).min(EPOCHS) {
         random.shuffle(&mut choices);
@@ -58,8 +58,8 @@ pub fn run(mut choices: Vec<Choice>, terms: &[Term]) -> Result<()> {
                 }
             }
             for (index, slope) in slopes.into_iter().enumerate() {
-                energy[index] += slope * slope;
-                weights[index] -= RATE * slope / f32::sqrt(energy[index]);
+                second_moment[index] += slope * slope;
+                weights[index] -= RATE * slope / f32::sqrt(second_moment[index]);
             }
         }
     }

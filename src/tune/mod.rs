@@ -15,14 +15,14 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Subcommand, ValueEnum};
 
-use crate::game::{Imitable, Searchable, Term};
 use crate::games::{Chess, Connect4, Go, Gomoku};
 use crate::search::{self, Algorithm, Answer, Context, Limits, Memory, Request, Settings, Signals};
+use crate::traits::{Imitable, Searchable, Term};
 
 #[derive(Subcommand)]
-pub enum Call {
+pub enum Args {
     /// Play a game against itself, and print the quiet positions
     Play {
         #[arg(long, default_value = "chess")]
@@ -53,7 +53,7 @@ pub enum Tuned {
     Go,
 }
 
-#[derive(Args)]
+#[derive(clap::Args)]
 pub struct Data {
     #[arg(long, default_value = "chess")]
     game: Tuned,
@@ -62,22 +62,22 @@ pub struct Data {
     files: Vec<PathBuf>,
 }
 
-pub fn run(call: &Call) -> Result<()> {
+pub fn run(args: &Args) -> Result<()> {
     let gomoku = Gomoku::new(15, 15, false)?;
     let connect4 = Connect4::<u64>::new(7, 6)?;
-    match call {
-        Call::Book { file, nodes } => proofs::book(&connect4, file, *nodes),
-        Call::Order => proofs::order(connect4),
-        Call::Play { game: Tuned::Chess, plan } => self_play::run(&Chess::new(), plan),
-        Call::Play { game: Tuned::Gomoku, plan } => self_play::run(&gomoku, plan),
-        Call::Fit(Data { game: Tuned::Chess, files }) => {
+    match args {
+        Args::Book { file, nodes } => proofs::book(&connect4, file, *nodes),
+        Args::Order => proofs::order(connect4),
+        Args::Play { game: Tuned::Chess, plan } => self_play::run(&Chess::new(), plan),
+        Args::Play { game: Tuned::Gomoku, plan } => self_play::run(&gomoku, plan),
+        Args::Fit(Data { game: Tuned::Chess, files }) => {
             fit::run(&Chess::new(), &Chess::weights(), files)
         }
-        Call::Fit(Data { game: Tuned::Gomoku, files }) => network::run(&gomoku, files),
-        Call::Imitate(Data { game: Tuned::Gomoku, files }) => {
+        Args::Fit(Data { game: Tuned::Gomoku, files }) => network::run(&gomoku, files),
+        Args::Imitate(Data { game: Tuned::Gomoku, files }) => {
             imitate::run(records::read_lines(&gomoku, files)?, Gomoku::MOVE_TERMS)
         }
-        Call::Imitate(Data { game: Tuned::Go, files }) => {
+        Args::Imitate(Data { game: Tuned::Go, files }) => {
             imitate::run(records::read_sgf(files)?, Go::MOVE_TERMS)
         }
         _ => bail!("that game has no such weights"),
@@ -87,7 +87,7 @@ pub fn run(call: &Call) -> Result<()> {
 /// Searches by alpha-beta or the solver.
 fn think<G: Searchable>(game: &G, limits: Limits, memory: &mut Memory) -> Result<Answer> {
     let settings = Settings { algorithm: Algorithm::AlphaBeta, ..Settings::default() };
-    let request = Request { settings, limits, only: Vec::new(), played: Vec::new() };
+    let request = Request { settings, limits, search_moves: Vec::new() };
     let context =
         Context { signals: &Signals::default(), start: Instant::now(), memory, observer: None };
     search::search(game, &request, context)

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::samples::{SCALE, Sample, read, report, sigmoid};
-use crate::game::{LANES, Random, Term, Tunable};
+use crate::traits::{LANES, Random, Term, Tunable};
 
 const EPOCHS: usize = 16;
 const BATCH: usize = 512;
@@ -66,22 +66,22 @@ pub fn run<G: Tunable>(start: &G, files: &[PathBuf]) -> Result<()> {
         usual.iter().map(|&usual| std::array::from_fn(|_| start(usual))).collect();
     weights[count] = std::array::from_fn(|lane| if lane % 2 == 0 { 0.3 } else { -0.3 });
 
-    let (mut momentum, mut energy) =
+    let (mut momentum, mut second_moment) =
         (vec![0.0; LANES * weights.len()], vec![1.0; LANES * weights.len()]);
     for epoch in 0..EPOCHS {
         let rate = RATE * (1.0 - epoch as f32 / EPOCHS as f32).powi(2);
         random.shuffle(&mut samples);
         for batch in samples.chunks(BATCH) {
             let slopes = gradient(batch, &weights);
-            let state = momentum.iter_mut().zip(&mut energy).zip(weights.as_flattened_mut());
-            for (index, (((momentum, energy), weight), slope)) in
+            let state = momentum.iter_mut().zip(&mut second_moment).zip(weights.as_flattened_mut());
+            for (index, (((momentum, second_moment), weight), slope)) in
                 state.zip(slopes.as_flattened()).enumerate()
             {
                 let rate = rate / (1.0 + usual[index / LANES]);
                 // The small terms keep idle numbers from dwindling to where arithmetic is slow.
                 *momentum += 0.1 * (slope + 1e-12 - *momentum);
-                *energy += 0.002 * (slope * slope + 1e-4 - *energy);
-                *weight -= rate * (*momentum / f32::sqrt(*energy) + SHRINKING * *weight);
+                *second_moment += 0.002 * (slope * slope + 1e-4 - *second_moment);
+                *weight -= rate * (*momentum / f32::sqrt(*second_moment) + SHRINKING * *weight);
             }
         }
     }

@@ -7,11 +7,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use super::think;
-use crate::game::{
-    Exact, Game, Heuristics, Move, Notation, Probe, Proof, Random, Searchable, Style,
-};
 use crate::games::Connect4;
 use crate::search::{Goal, Limits, Memory};
+use crate::traits::{
+    Exact, Game, Heuristics, Move, Notation, Probe, Proof, Random, Searchable, Style,
+};
 
 /// The positions that an order is judged on, the random moves that lead to each, and the nodes that
 /// each may take to solve.

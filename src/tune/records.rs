@@ -6,8 +6,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use sgf_parse::go::{Move, Prop};
 
 use super::imitate::Choice;
-use crate::game::{Game, Imitable, Notation, Vertex};
 use crate::games::Go;
+use crate::traits::{Cell, Game, Imitable, Notation};
 
 /// The moves that open each game, which are random.
 const RANDOM_PLIES: usize = 2;
@@ -46,7 +46,7 @@ pub fn read_sgf(files: &[PathBuf]) -> Result<Vec<Choice>> {
         };
         read().with_context(|| format!("cannot read {}", file.display()))?;
     }
-    crate::game::Random::new(0).shuffle(&mut games);
+    crate::traits::Random::new(0).shuffle(&mut games);
     Ok(games.into_iter().flatten().collect())
 }
 
@@ -56,8 +56,8 @@ fn choices(root: &sgf_parse::SgfNode<Prop>) -> Result<Vec<Choice>> {
     for (ply, node) in root.main_variation().filter_map(|node| node.get_move()).enumerate() {
         let (Prop::B(Move::Move(point)) | Prop::W(Move::Move(point))) = node else { break };
         let y = (size - 1).checked_sub(point.y).filter(|_| point.x < size);
-        let vertex = Vertex { x: point.x, y: y.context("a stone is off the board")? };
-        let mv = game.read_move(&vertex.to_string())?;
+        let vertex = Cell { x: point.x, y: y.context("a stone is off the board")? };
+        let mv = game.read_move(&vertex.gtp_name())?;
         choices.extend(Choice::new(&game, mv).filter(|_| ply >= RANDOM_PLIES));
         game.advance(mv);
     }

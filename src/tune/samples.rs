@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::game::{Style, Tunable};
+use crate::traits::{Style, Tunable};
 
 /// The score at which the odds of winning are e to 1. It fixes the unit of the weights.
 pub const SCALE: f32 = 150.0;

@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::Args;
 
-use crate::game::score::is_extreme;
-use crate::game::{Outcome, Probe, Random, Score, Style, Tunable};
 use crate::search::{self, Limits, Memory};
+use crate::traits::score::is_extreme;
+use crate::traits::{Outcome, Probe, Random, Score, Style, Tunable};
 
 /// The fewest random moves that open a game.
 const RANDOM_PLIES: usize = 6;
@@ -15,7 +14,7 @@ const RANDOM_PLIES: usize = 6;
 const WINNING: Score = 1000;
 const LEVEL: Score = 8;
 
-#[derive(Args)]
+#[derive(clap::Args)]
 pub struct Plan {
     /// The number of games
     #[arg(long)]

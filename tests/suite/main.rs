@@ -12,6 +12,7 @@ mod gomoku;
 mod library;
 mod matches;
 mod oracle;
+mod othello;
 mod play;
 mod released;
 mod session;

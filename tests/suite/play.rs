@@ -107,6 +107,7 @@ fn analysis_ranks_no_estimate_above_a_proof() {
         let out = play(&format!("connect4 --position {position} --nodes 1000"), "analyse\n");
         let list = out.rsplit_once("\n\n").unwrap().1.split_once("W3 wins").map_or("", |it| it.0);
         let (proven, rest) = list.split_once("Not proven:").unwrap_or((list, ""));
+        let proven = proven.split("Proven, but").next().unwrap();
         assert!(!proven.contains(['+', '-']) && !rest.contains(['W', 'L', '=']), "{out}");
         let losses = proven.split_whitespace().filter_map(|it| it.strip_prefix('L'));
         let losses: Vec<u32> = losses.map(|moves| moves.parse().unwrap_or(0)).collect();
@@ -203,7 +204,7 @@ fn a_bad_file_changes_nothing() {
 
 #[cfg(unix)]
 mod processes {
-    use std::io::Read;
+    use std::io::{Read, Write};
     use std::process::Command;
 
     use crate::driver::{BINARY, Plyad, run, scratch, signal};
@@ -212,20 +213,16 @@ mod processes {
     fn ctrl_c_on_a_terminal_ends_the_game_while_the_engine_thinks() {
         let pty = nix::pty::openpty(None, None).unwrap();
         let mut command = Command::new(BINARY);
-        command.args([
-            "play",
-            "chess",
-            "--first",
-            "engine",
-            "--movetime",
-            "99999999",
-            "--lang",
-            "en",
-        ]);
+        command.args(["play", "chess", "--movetime", "99999999", "--lang", "en"]);
         command.env("TERM", "xterm").stdin(pty.slave.try_clone().unwrap()).stdout(pty.slave);
         let (mut game, mut terminal) = (command.spawn().unwrap(), std::fs::File::from(pty.master));
         let mut shown = Vec::new();
         while !shown.ends_with(b"depth") {
+            if shown.ends_with(b"Your move: ") {
+                // A move and its Enter may come in one piece.
+                terminal.write_all(b"e4\r").unwrap();
+                shown.clear();
+            }
             let mut byte = [0];
             terminal.read_exact(&mut byte).unwrap();
             shown.extend(byte);

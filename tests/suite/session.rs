@@ -5,7 +5,8 @@ use std::process::Stdio;
 
 use crate::driver::{ALGORITHMS, BINARY, Plyad, run, spawn};
 
-const GAMES: [&str; 6] = ["chess", "go:5", "tictactoe", "connect4", "gomoku", "mnk:15x15x6"];
+const GAMES: [&str; 7] =
+    ["othello", "chess", "go:5", "tictactoe", "connect4", "gomoku", "mnk:15x15x6"];
 
 /// The first words of the replies, without the reports on searches.
 fn gist(lines: &[String]) -> Vec<&str> {
@@ -72,6 +73,7 @@ fn a_zero_beside_a_real_limit_means_none() {
         assert_eq!(engine.go(&format!("{zero} depth 9")).number("depth"), 9, "{zero}");
     }
     assert_eq!(engine.go("depth 0 nodes 5000").number("nodes"), 5000);
+    assert!(engine.go("wtime -20 btime -20 depth 200").number("depth") < 200);
 }
 
 #[test]

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::client::GtpSpeaker;
-use crate::game::Side;
+use crate::client::GtpClient;
 use crate::protocol::Protocol;
+use crate::traits::Side;
 
 #[derive(Clone, Copy)]
 pub enum Control {
@@ -125,7 +125,7 @@ impl Clocks {
     pub fn gtp_time_left(&self, side: Side) -> Option<String> {
         let Control::Clock(clock) = self.control else { return None };
         let time = self.left[side.index()].saturating_sub(clock.increment);
-        Some(format!("time_left {} {} 0", GtpSpeaker::colour(side), time.as_secs()))
+        Some(format!("time_left {} {} 0", GtpClient::colour(side), time.as_secs()))
     }
 
     /// The keys and values of pbrain's `INFO` that set the limit. Not every engine takes a

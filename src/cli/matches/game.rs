@@ -3,9 +3,22 @@
 use anyhow::Result;
 
 use super::control::Clocks;
-use super::{Call, Table};
-use crate::client::{Setup, Silence};
-use crate::game::{Outcome, Side, quote};
+use super::player::Player;
+use super::terms::Terms;
+use crate::client::{Referee, Setup, Silence};
+use crate::traits::{Outcome, Side, quote};
+
+/// A referee and two players, which play one game after another.
+pub struct Table<'a> {
+    pub referee: Referee,
+    pub players: [Player<'a>; 2],
+}
+
+impl<'a> Table<'a> {
+    pub fn new(terms: &'a Terms, referee: Referee) -> Result<Self> {
+        Ok(Self { referee, players: [Player::start(terms, 0)?, Player::start(terms, 1)?] })
+    }
+}
 
 /// The ways to lose a game other than on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,8 +92,8 @@ impl Played {
 }
 
 /// Plays on from the position that the referee holds.
-pub fn play(call: &Call, number: usize, table: &mut Table) -> Result<Played> {
-    let (outcome, ending) = contest(call, number, table)?;
+pub fn play(terms: &Terms, number: usize, table: &mut Table) -> Result<Played> {
+    let (outcome, ending) = contest(terms, number, table)?;
     let (setup, record) = (table.referee.setup().clone(), table.referee.record()?);
     let played = Played { number, setup, record, outcome, ending };
     if played.ending.forfeit().is_some() {
@@ -90,22 +103,23 @@ pub fn play(call: &Call, number: usize, table: &mut Table) -> Result<Played> {
 }
 
 fn contest(
-    call: &Call,
+    terms: &Terms,
     number: usize,
     Table { referee, players }: &mut Table,
 ) -> Result<(Outcome, Ending)> {
-    let mut clocks = Clocks::new(call.control(), call.margin);
+    let mut clocks = Clocks::new(terms.control(), terms.args.margin);
     for side in Side::BOTH {
         if let Err(silence) = players[engine_of(side, number)].new_game(&clocks) {
             return Ok((Outcome::Win(!side), silence.into()));
         }
     }
-    let (mut side, mut scores) = (referee.side_to_move()?, Vec::new());
+    let mut scores = Vec::new();
     loop {
+        let side = referee.side_to_move()?;
         if let Some(outcome) = referee.outcome()? {
             return Ok((outcome, Ending::Rules));
         }
-        if let Some(outcome) = adjudicate(call.resign, call.draw, &scores) {
+        if let Some(outcome) = adjudicate(terms.args.resign, terms.args.draw, &scores) {
             return Ok((outcome, Ending::Adjudicated));
         }
         let loses = |ending| Ok((Outcome::Win(!side), ending));
@@ -131,7 +145,6 @@ fn contest(
         }
         clocks.charge(side, choice.time);
         scores.push(choice.score.map(|score| if side == Side::First { score } else { -score }));
-        side = !side;
     }
 }
 
@@ -152,16 +165,16 @@ fn adjudicate(resign: Option<i32>, draw: Option<i32>, scores: &[Option<i32>]) ->
 
 #[test]
 fn a_game_is_called_only_on_scores_that_both_engines_keep_to() {
-    let call = |runs: &[(usize, Option<i32>)]| {
+    let args = |runs: &[(usize, Option<i32>)]| {
         let scores: Vec<_> = runs.iter().flat_map(|&(plies, score)| vec![score; plies]).collect();
         adjudicate(Some(500), Some(10), &scores)
     };
-    assert_eq!(call(&[(6, Some(500))]), Some(Outcome::Win(Side::First)));
-    assert_eq!(call(&[(9, Some(900)), (6, Some(-i32::MAX))]), Some(Outcome::Win(Side::Second)));
-    assert_eq!(call(&[(70, None), (10, Some(-10))]), Some(Outcome::Draw));
+    assert_eq!(args(&[(6, Some(500))]), Some(Outcome::Win(Side::First)));
+    assert_eq!(args(&[(9, Some(900)), (6, Some(-i32::MAX))]), Some(Outcome::Win(Side::Second)));
+    assert_eq!(args(&[(70, None), (10, Some(-10))]), Some(Outcome::Draw));
     for doubt in [None, Some(499), Some(-500)] {
-        assert_eq!(call(&[(80, Some(500)), (1, doubt), (5, Some(500))]), None);
-        assert_eq!(call(&[(80, Some(0)), (1, doubt), (9, Some(0))]), None);
+        assert_eq!(args(&[(80, Some(500)), (1, doubt), (5, Some(500))]), None);
+        assert_eq!(args(&[(80, Some(0)), (1, doubt), (9, Some(0))]), None);
     }
-    assert_eq!(call(&[(79, Some(0))]), None);
+    assert_eq!(args(&[(79, Some(0))]), None);
 }

@@ -1,6 +1,6 @@
 //! `plyad match`: engine against engine, with a Plyad process as the referee.
 
-mod call;
+mod args;
 mod control;
 mod game;
 mod openings;
@@ -10,6 +10,7 @@ mod record;
 mod sgf;
 mod sprt;
 mod standings;
+mod terms;
 
 use std::io::{self, Write};
 use std::sync::atomic::Ordering::Relaxed;
@@ -19,18 +20,19 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
-pub use call::Call;
+pub use args::Args;
 #[cfg(fuzzing)]
 pub use openings::Offsets;
 
 use super::wrong_call;
-use crate::client::{Launch, Referee, exit_on_interrupt};
+use crate::client::exit_on_interrupt;
 use crate::lock::lock;
-use game::Played;
+use game::{Played, Table};
 use openings::Openings;
 use player::Player;
 use record::Archive;
 use standings::Standings;
+use terms::{Terms, start_referee};
 
 /// All that the finished games go into.
 struct Results {
@@ -60,29 +62,7 @@ impl Results {
     }
 }
 
-/// A referee and two players, which play one game after another.
-struct Table<'a> {
-    referee: Referee,
-    players: [Player<'a>; 2],
-}
-
-impl<'a> Table<'a> {
-    fn new(call: &'a Call) -> Result<Self> {
-        let mut referee = Referee::start(&Launch::plyad()?)?;
-        let chess960 = call.is_chess960().to_string();
-        for (name, value) in [
-            ("Hash", "1"),
-            ("Game", &call.game),
-            ("UCI_Chess960", &chess960),
-            ("Komi", call.komi()),
-        ] {
-            referee.set_option(name, value)?.map_err(wrong_call)?;
-        }
-        Ok(Self { referee, players: [Player::start(call, 0)?, Player::start(call, 1)?] })
-    }
-}
-
-pub fn run(call: &Call) -> Result<()> {
+pub fn run(args: Args) -> Result<()> {
     let shared = Arc::new(std::sync::OnceLock::<Mutex<Results>>::new());
     let on_interrupt = shared.clone();
     exit_on_interrupt(move || {
@@ -93,21 +73,24 @@ pub fn run(call: &Call) -> Result<()> {
         }
     })?;
 
-    let options = [0, 1]
-        .map(|index| call.entrant(index))
-        .map(|it| it.shared_options.iter().chain(it.own_options));
+    let mut referee = start_referee(&args)?;
+    let terms = &Terms::new(args, &mut referee)?;
+    let options = terms.entrants().map(|it| it.shared_options.iter().chain(it.own_options));
     if options.into_iter().flatten().any(|(name, _)| name.eq_ignore_ascii_case("Game")) {
         return Err(wrong_call("the game is the first argument, not the option 'Game'"));
     }
-    let games = call.games();
-    let mut first = Table::new(call)?;
-    let openings = Openings::new(call, &mut first.referee)?;
+    let games = terms.games();
+    let mut first = Table::new(terms, referee)?;
+    let openings = Openings::new(terms, &mut first.referee)?;
     let names = first.players.each_ref().map(Player::name);
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}  {msg}  {elapsed}")?;
     let bar = ProgressBar::new(games as u64).with_style(style);
     bar.tick();
-    let results =
-        Results { standings: Standings::new(names, call.sprt), archive: Archive::open(call)?, bar };
+    let results = Results {
+        standings: Standings::new(names, terms.args.sprt),
+        archive: Archive::open(terms)?,
+        bar,
+    };
     let results = shared.get_or_init(|| Mutex::new(results));
 
     let (next, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
@@ -117,7 +100,7 @@ pub fn run(call: &Call) -> Result<()> {
                 Some(next.fetch_add(1, Relaxed)).filter(|&n| n < games && !is_over.load(Relaxed))
             {
                 openings.set_up(number / 2, &mut table.referee)?;
-                let played = game::play(call, number, &mut table)?;
+                let played = game::play(terms, number, &mut table)?;
                 let mut results = lock(results);
                 results.add(&played)?;
                 is_over.fetch_or(results.standings.is_over(), Relaxed);
@@ -127,8 +110,11 @@ pub fn run(call: &Call) -> Result<()> {
         outcome.inspect_err(|_| is_over.store(true, Relaxed))
     };
     let outcome = std::thread::scope(|scope| {
-        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, || work(Table::new(call)));
-        let others: Vec<_> = (1..games.min(call.concurrency.into())).map(spawn).collect();
+        let spawn = |_| {
+            std::thread::Builder::new()
+                .spawn_scoped(scope, || work(Table::new(terms, start_referee(&terms.args)?)))
+        };
+        let others: Vec<_> = (1..games.min(terms.args.concurrency.into())).map(spawn).collect();
         work(Ok(first))?;
         others.into_iter().try_for_each(|other| {
             other.context("cannot start a thread")?.join().expect("no table panics")

@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::Call;
+use super::terms::Terms;
 use crate::cli::positions;
 use crate::client::{Referee, Setup};
-use crate::game::{Random, scramble};
+use crate::traits::{Random, scramble};
 
 pub struct Openings {
     /// Taken in turn, again and again.
@@ -49,25 +49,25 @@ impl Offsets {
 
 impl Openings {
     /// Reads as many of the file's positions as the match needs, and has each checked.
-    pub fn new(call: &Call, referee: &mut Referee) -> Result<Self> {
-        let mut starts = Vec::new();
-        if let Some(path) = &call.openings {
-            let takes_single_cells = call.gomoku_rule().is_some();
-            let offsets = call.row_board().map(|board| Offsets { board, takes_single_cells });
+    pub fn new(terms: &Terms, referee: &mut Referee) -> Result<Self> {
+        let (args, mut starts) = (&terms.args, Vec::new());
+        if let Some(path) = &args.openings {
+            let takes_single_cells = terms.game.pbrain_rule.is_some();
+            let offsets = terms.game.board.map(|board| Offsets { board, takes_single_cells });
             let mut check = |text: &str| {
                 let moves = offsets.as_ref().map_or(Ok(None), |offsets| offsets.moves_of(text))?;
                 let text = moves.as_deref().unwrap_or(text);
                 let setup = positions::read(text, |setup| referee.set_up(setup))?;
                 ensure!(referee.outcome()?.is_none(), "the game is over");
                 ensure!(
-                    setup.fen.is_none() || !call.needs_moves(),
-                    "openings for Go and for pbrain must be moves, not a FEN"
+                    setup.fen.is_none() || !terms.needs_moves(),
+                    "openings for Go, GTP and pbrain must be moves, not a FEN"
                 );
                 let rights = referee.setup().fen.as_ref().and_then(|fen| fen.split(' ').nth(2));
-                let is_usual = !call.is_chess()
+                let is_usual = terms.rule("UCI_Chess960").is_none()
                     || rights.is_none_or(|rights| rights.chars().all(|c| "KQkq-".contains(c)));
                 ensure!(
-                    is_usual || call.is_chess960(),
+                    is_usual || terms.is_chess960(),
                     "its castling needs --option UCI_Chess960=true"
                 );
                 Ok(setup)
@@ -75,13 +75,13 @@ impl Openings {
             positions::for_each_line(Some(path), |number, line| {
                 let context = || format!("{}, line {number}", path.display());
                 starts.push(line.and_then(&mut check).with_context(context)?);
-                Ok(2 * starts.len() < call.games())
+                Ok(2 * starts.len() < terms.games())
             })?;
             ensure!(!starts.is_empty(), "{} holds no position", path.display());
         }
-        let random_plies = call.random_plies.unwrap_or(if starts.is_empty() { 4 } else { 0 });
+        let random_plies = args.random_plies.unwrap_or(if starts.is_empty() { 4 } else { 0 });
         starts.resize(starts.len().max(1), Setup::default());
-        Ok(Self { starts, random_plies, seed: call.seed })
+        Ok(Self { starts, random_plies, seed: args.seed })
     }
 
     /// Sets up the opening of a pair of games. Random moves stop short of ending the game.

@@ -4,34 +4,35 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::call::{Call, Entrant};
 use super::control::Clocks;
+use super::terms::{Entrant, Terms};
 use crate::cli::{warn, wrong_call};
-use crate::client::{Choice, GtpSpeaker, Launch, PbrainSpeaker, Setup, Silence, Speaker};
-use crate::game::{Side, quote};
+use crate::client::{Choice, GtpClient, Launch, PbrainClient, Setup, Silence, UciClient};
+use crate::engine::DEFAULT_GAME;
 use crate::protocol::Protocol;
+use crate::traits::{Side, quote};
 
 /// How long past its time an engine is waited for, to tell a late one from a hung one.
 const HANG: Duration = Duration::from_secs(2);
 
 enum Link {
-    Uci(Speaker),
-    Gtp(GtpSpeaker),
-    Pbrain(PbrainSpeaker),
+    Uci(UciClient),
+    Gtp(GtpClient),
+    Pbrain(PbrainClient),
 }
 
 pub struct Player<'a> {
-    call: &'a Call,
+    terms: &'a Terms,
     entrant: Entrant<'a>,
     name: String,
     link: Option<Link>,
 }
 
 impl<'a> Player<'a> {
-    /// Starts the call's first or second engine.
-    pub fn start(call: &'a Call, index: usize) -> Result<Self> {
-        let entrant = call.entrant(index);
-        let mut player = Self { call, name: entrant.engine.into(), entrant, link: None };
+    /// Starts the first or second engine.
+    pub fn start(terms: &'a Terms, index: usize) -> Result<Self> {
+        let entrant = terms.entrant(index);
+        let mut player = Self { terms, name: entrant.engine.into(), entrant, link: None };
         let (link, name) =
             player.launch().with_context(|| format!("engine {}", quote(&player.name)))?;
         player.name = name.filter(|name| !name.starts_with("Plyad")).unwrap_or(player.name);
@@ -75,8 +76,8 @@ impl<'a> Player<'a> {
 
         // The others have no options, so only a Plyad gets them, as flags.
         let (fits, limits) = match protocol {
-            Protocol::Gtp => (self.call.go_size().is_some(), "GTP is for Go"),
-            _ => (self.call.gomoku_rule().is_some(), "pbrain is for gomoku"),
+            Protocol::Gtp => (self.terms.game.gtp.is_some(), "GTP is for Go and Othello"),
+            _ => (self.terms.game.pbrain_rule.is_some(), "pbrain is for gomoku"),
         };
         if !fits {
             return Err(self.refusal(limits));
@@ -89,14 +90,14 @@ impl<'a> Player<'a> {
             .map(|(name, value)| format!("--option={name}={value}"));
         let launch = launch.with(flags);
         if protocol == Protocol::Pbrain {
-            let mut engine = PbrainSpeaker::start(&launch)?;
+            let mut engine = PbrainClient::start(&launch)?;
             let name = engine.name()?;
             return Ok((Link::Pbrain(engine), name));
         }
-        let mut engine = GtpSpeaker::start(&launch)?;
+        let mut engine = GtpClient::start(&launch)?;
         let name = engine.ask("name")?.ok();
         // Others refuse a fraction, or read it as zero, and would play on unequal terms.
-        if !self.call.control().suits_gtp() && name.as_deref() != Some("Plyad") {
+        if !self.terms.control().suits_gtp() && name.as_deref() != Some("Plyad") {
             return Err(
                 self.refusal("GTP counts whole seconds, so give --movetime or --tc in those")
             );
@@ -108,12 +109,17 @@ impl<'a> Player<'a> {
         &self,
         launch: &Launch,
         options: impl Iterator<Item = (&'a str, &'a str)>,
-    ) -> Result<Speaker> {
-        let mut engine = Speaker::start(launch, self.greeting())?;
+    ) -> Result<UciClient> {
+        let mut engine = UciClient::start(launch, self.greeting())?;
         // An engine with neither option is taken to play just the one game.
+        let name = &*self.terms.args.game;
         let variant =
-            engine.option("UCI_Variant").filter(|_| !self.call.is_chess()).map(|_| "UCI_Variant");
-        let game = engine.option("Game").map(|_| "Game").or(variant).zip(Some(&*self.call.game));
+            engine.option("UCI_Variant").filter(|_| !name.eq_ignore_ascii_case(DEFAULT_GAME));
+        let game = engine
+            .option("Game")
+            .map(|_| "Game")
+            .or(variant.map(|_| "UCI_Variant"))
+            .zip(Some(name));
         for (name, value) in game.into_iter().chain(options) {
             engine.set_option(name, value)?.map_err(|error| self.refusal(error))?;
         }
@@ -132,17 +138,14 @@ impl<'a> Player<'a> {
             match &mut link {
                 Link::Uci(engine) => drop(engine.exchange(&format!("{}newgame", self.greeting()))?),
                 Link::Pbrain(engine) => {
-                    let game = self.call.row_board().zip(self.call.gomoku_rule());
+                    let game = self.terms.game.board.zip(self.terms.game.pbrain_rule);
                     let (size, rule) = game.context("the game is gomoku")?;
                     let mut infos = clocks.pbrain_infos();
                     infos.push(format!("rule {rule}"));
                     engine.new_game(size, &infos)?;
                 }
                 Link::Gtp(engine) => {
-                    engine.new_game(
-                        self.call.go_size().context("the game is Go")?,
-                        self.call.komi(),
-                    )?;
+                    engine.new_game(&self.terms.game, self.terms.rule("Komi"))?;
                     let limit = clocks.gtp_settings();
                     if engine.ask(&limit)?.is_err() {
                         warn(&anyhow!("{} refuses '{limit}', and keeps its own limits", self.name));

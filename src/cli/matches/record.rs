@@ -6,9 +6,10 @@ use anyhow::{Context, Result};
 
 use super::control::Control;
 use super::game::{Played, engine_of};
-use super::{Call, pgn, sgf};
+use super::terms::Terms;
+use super::{pgn, sgf};
 use crate::files::Appender;
-use crate::game::Side;
+use crate::traits::{RecordFormat, Side};
 
 enum Format {
     /// With the tags that all games share.
@@ -28,17 +29,19 @@ pub struct Archive {
 }
 
 impl Archive {
-    pub fn open(call: &Call) -> Result<Self> {
-        let mut tags = Vec::from_iter(call.is_chess960().then(|| ("Variant", "Chess960".into())));
-        if let Control::Clock(clock) = call.control() {
+    pub fn open(terms: &Terms) -> Result<Self> {
+        let mut tags = Vec::from_iter(terms.is_chess960().then(|| ("Variant", "Chess960".into())));
+        if let Control::Clock(clock) = terms.control() {
             tags.push(("TimeControl", clock.to_string()));
         }
-        let (format, usual) = match call.go_size() {
-            Some(size) => (Format::Sgf { size, komi: call.komi().into() }, "plyad-match.sgf"),
-            None if call.is_chess() => (Format::Pgn(tags), "plyad-match.pgn"),
-            None => (Format::Moves, "plyad-match.txt"),
+        let (format, usual) = match (terms.game.record, terms.game.board, terms.rule("Komi")) {
+            (RecordFormat::Sgf, Some([size, _]), Some(komi)) => {
+                (Format::Sgf { size, komi: komi.into() }, "plyad-match.sgf")
+            }
+            (RecordFormat::Pgn, ..) => (Format::Pgn(tags), "plyad-match.pgn"),
+            _ => (Format::Moves, "plyad-match.txt"),
         };
-        let path = call.output.clone().unwrap_or(usual.into());
+        let path = terms.args.output.clone().unwrap_or(usual.into());
         let file = Appender::open(&path);
         let file = file.with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self { path, file, format })

@@ -1,12 +1,10 @@
 //! A game of Go as SGF.
 
-use super::game::{Ending, Fault, Played};
-use crate::game::{Outcome, Side, Vertex};
+use sgf_parse::SgfNode;
+use sgf_parse::go::Prop;
 
-/// Keeps a user's text from ending its property.
-fn escape(text: &str) -> String {
-    text.replace('\\', r"\\").replace(']', r"\]")
-}
+use super::game::{Ending, Fault, Played};
+use crate::traits::{Cell, Outcome, Side};
 
 pub fn write(game: &Played, [black, white]: [&str; 2], size: u8, komi: &str) -> String {
     let how = match game.ending {
@@ -20,18 +18,32 @@ pub fn write(game: &Played, [black, white]: [&str; 2], size: u8, komi: &str) -> 
         Outcome::Win(Side::Second) => format!("W+{how}"),
         Outcome::Draw => "0".into(),
     };
-    let (black, white, number) = (escape(black), escape(white), game.number + 1);
-    let mut text = format!(
-        "(;FF[4]GM[1]CA[UTF-8]SZ[{size}]KM[{komi}]RU[Chinese]RO[{number}]PB[{black}]PW[{white}]RE[{result}]"
-    );
-    if let Some((_, deed)) = game.ending.forfeit() {
-        text += &format!("GC[The loser {}]", escape(deed));
-    }
-    for (ply, name) in game.record.iter().enumerate() {
-        let letters = |Vertex { x, y }| [x, size - 1 - y].map(|line| char::from(b'a' + line));
-        let point: String = Vertex::read(name).into_iter().flat_map(letters).collect();
-        text +=
-            &format!("{};{}[{point}]", if ply % 12 == 0 { "\n" } else { "" }, ["B", "W"][ply % 2]);
-    }
-    text + ")\n"
+    let note = game.ending.forfeit().map(|(_, deed)| ("GC", format!("The loser {deed}")));
+    let (side, number) = (size.to_string(), (game.number + 1).to_string());
+    let root = [
+        ("FF", "4"),
+        ("GM", "1"),
+        ("CA", "UTF-8"),
+        ("SZ", &side),
+        ("KM", komi),
+        ("RU", "Chinese"),
+        ("RO", &number),
+        ("PB", black),
+        ("PW", white),
+        ("RE", &result),
+    ];
+    let root = root.into_iter().chain(note.iter().map(|(name, text)| (*name, text.as_str())));
+    // As typed properties, a square board's size would be written `9:9`, which SGF forbids.
+    let property = |(name, value): (&str, &str)| Prop::Unknown(name.into(), vec![value.into()]);
+    let add_move = |later: Option<SgfNode<Prop>>, (ply, name): (usize, &String)| {
+        let letters = |Cell { x, y }| [x, size - 1 - y].map(|line| char::from(b'a' + line));
+        let point: String = Cell::from_gtp(name).into_iter().flat_map(letters).collect();
+        Some(SgfNode::new(
+            vec![property((["B", "W"][ply % 2], &point))],
+            Vec::from_iter(later),
+            false,
+        ))
+    };
+    let moves = game.record.iter().enumerate().rev().fold(None, add_move);
+    SgfNode::new(root.map(property).collect(), Vec::from_iter(moves), true).serialize() + "\n"
 }

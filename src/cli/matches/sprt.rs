@@ -33,7 +33,7 @@ fn log_likelihood(counts: [f64; 5], score: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Random;
+    use crate::traits::Random;
 
     #[test]
     fn it_gives_the_ratios_that_fastchess_publishes() {

@@ -171,7 +171,7 @@ impl fmt::Display for Standings {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Random;
+    use crate::traits::Random;
 
     /// Pairs of games in which three in ten are drawn, for an engine that is `lead` Elo ahead.
     fn simulate(lead: f64, random: &mut Random) -> impl FnMut() -> usize {

@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::board::Notes;
 use super::phrases::{self, Language};
 use crate::client::{Info, Referee};
-use crate::game::{Proof, Value};
+use crate::traits::{Proof, Value};
 
 /// The width that the list of moves fills.
 const COLUMNS: usize = 78;
@@ -58,7 +58,10 @@ impl Appraisal {
         match self.value {
             Value::Proven(Proof::Win(plies)) => result(true, &plies.div_ceil(2)),
             Value::Proven(Proof::Loss(plies)) => result(false, &plies.div_ceil(2)),
-            Value::Proven(Proof::Draw) => ("=".into(), AnsiColor::Yellow.on_default()),
+            Value::Margin(margin) if margin != 0 => result(margin > 0, &format!("{margin:+}")),
+            Value::Margin(_) | Value::Proven(Proof::Draw) => {
+                ("=".into(), AnsiColor::Yellow.on_default())
+            }
             Value::Decided { wins } => result(wins, &""),
             Value::Presumed { wins } => (result(wins, &"?").0, Style::new()),
             Value::Estimate(_) if self.visits.is_some() => {
@@ -76,7 +79,9 @@ impl Appraisal {
             Value::Proven(Proof::Loss(plies)) => {
                 phrases::LOSS_IN.fill(language, &[&plies.div_ceil(2)])
             }
-            Value::Proven(Proof::Draw) => phrases::SURE_DRAW.fill(language, &[]),
+            Value::Margin(margin @ 1..) => phrases::WIN_BY.fill(language, &[&margin]),
+            Value::Margin(margin @ ..=-1) => phrases::LOSS_BY.fill(language, &[&-margin]),
+            Value::Margin(0) | Value::Proven(Proof::Draw) => phrases::SURE_DRAW.fill(language, &[]),
             Value::Decided { wins: true } => phrases::WINNING.fill(language, &[]),
             Value::Decided { wins: false } => phrases::LOSING.fill(language, &[]),
             Value::Presumed { wins: true } => phrases::LIKELY_WINNING.fill(language, &[]),
@@ -105,16 +110,16 @@ pub fn complete(
     }
     let count = moves.len();
     let solved = referee.solve(None, time)?;
-    let best = solved.as_ref().map(|(mv, proof)| Appraisal {
+    let best = solved.as_ref().map(|(mv, value)| Appraisal {
         mv: mv.clone(),
-        value: Value::Proven(*proof),
+        value: *value,
         visits: None,
     });
     let best = best.or(known);
     moves.retain(|it| best.as_ref().is_none_or(|best| best.mv != it.mv));
     moves.truncate(count.saturating_sub(usize::from(best.is_some())));
-    if let Some((_, proof)) = solved {
-        solve_each(referee, moves, matches!(proof, Proof::Loss(_)), time)?;
+    if let Some((_, value)) = solved {
+        solve_each(referee, moves, value.is_lost(), time)?;
     }
     moves.splice(..0, best);
     moves.sort_by_key(|appraisal| Reverse(appraisal.rank()));
@@ -132,7 +137,7 @@ fn solve_each(
     for appraisal in moves.iter_mut().rev() {
         let left = deadline.checked_duration_since(Instant::now());
         match left.map_or(Ok(None), |left| referee.solve(Some(&appraisal.mv), left))? {
-            Some((_, proof)) => appraisal.value = Value::Proven(proof),
+            Some((_, value)) => appraisal.value = value,
             None if all_lose && !appraisal.is_proven() => {
                 appraisal.value = Value::Decided { wins: false }
             }
@@ -151,7 +156,8 @@ pub fn notes(moves: &[Appraisal], cell_of: impl Fn(&str) -> Option<usize>) -> No
     moves.iter().enumerate().rev().filter_map(note).collect()
 }
 
-/// The moves in columns: those that are proven, and apart from them the rest, each the best first.
+/// The moves in columns, the best first. What cannot be compared is listed apart: the exact values,
+/// the results of unknown length, and the estimates.
 pub fn list(
     moves: &[Appraisal],
     name_of: impl Fn(&str) -> String,
@@ -161,13 +167,19 @@ pub fn list(
         let visits = it.visits.map_or(String::new(), |visits| format!(" ({visits})"));
         format!("{} {}{visits}", name_of(&it.mv), it.briefly().0)
     };
-    let [proven, rest] = [true, false].map(|is_proven| {
-        let group = moves.iter().take(LISTED).filter(|it| it.is_proven() == is_proven);
-        in_columns(&group.map(entry).collect::<Vec<_>>())
-    });
-    let heading =
-        (!proven.is_empty() && !rest.is_empty()).then(|| phrases::UNPROVEN.fill(language, &[]));
-    proven.into_iter().chain(heading).chain(rest).collect()
+    let heading = |it: &Appraisal| match it.value {
+        Value::Decided { .. } => Some(phrases::LENGTH_UNKNOWN),
+        value => (!value.is_certain()).then_some(phrases::UNPROVEN),
+    };
+    let mut lines = Vec::new();
+    for group in [None, Some(phrases::LENGTH_UNKNOWN), Some(phrases::UNPROVEN)] {
+        let entries: Vec<String> =
+            moves.iter().take(LISTED).filter(|it| heading(it) == group).map(entry).collect();
+        let needs_heading = !entries.is_empty() && !lines.is_empty();
+        lines.extend(group.filter(|_| needs_heading).map(|it| it.fill(language, &[])));
+        lines.extend(in_columns(&entries));
+    }
+    lines
 }
 
 /// Lines that hold `entries` side by side.

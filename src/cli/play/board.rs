@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anstyle::{Ansi256Color, AnsiColor, Style};
 
-use crate::game::Board;
+use crate::traits::BoardView;
 
 const FIRST: Style = AnsiColor::BrightRed.on_default().bold();
 const SECOND: Style = AnsiColor::BrightBlue.on_default().bold();
@@ -19,7 +19,7 @@ pub type Notes = HashMap<usize, (String, Style)>;
 /// The board as lines of text, turned for the second player if need be.
 /// Without colour, brackets mark the last move and capitals the winning line.
 pub fn draw(
-    board: &Board,
+    board: &BoardView,
     last: Option<usize>,
     notes: &Notes,
     has_colour: bool,
@@ -32,8 +32,8 @@ pub fn draw(
     let cell = |index: usize| {
         let (symbol, has_won) = (board.cells[index], board.winning.contains(&index));
         let style = match symbol {
-            Board::EMPTY => FAINT,
-            _ if Board::is_firsts(symbol) => FIRST,
+            BoardView::EMPTY => FAINT,
+            _ if BoardView::is_firsts(symbol) => FIRST,
             _ => SECOND,
         };
         let background = has_won.then_some(WINNING).or((last == Some(index)).then_some(LAST));
@@ -47,7 +47,7 @@ pub fn draw(
     let in_order =
         |count: usize| (0..count).map(move |it| if is_turned { count - 1 - it } else { it });
     let row = |y: usize| {
-        let (mut line, mut closes) = (format!("{FAINT}{:>2}{FAINT:#}", rows - y), false);
+        let (mut line, mut closes) = (format!("{FAINT}{:>2}{FAINT:#}", board.row_label(y)), false);
         for index in in_order(columns).map(|x| y * columns + x) {
             let opens = bracketed == Some(index);
             line += if opens {

@@ -6,12 +6,12 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 
 use super::analysis::{self, Appraisal};
-use super::call::Level;
+use super::args::Level;
 use super::phrases::{self, Phrase};
 use super::saved::Saved;
-use super::sitting::Sitting;
+use super::session::GameSession;
 use crate::client::{Limit, Setup};
-use crate::game::Side;
+use crate::traits::Side;
 
 /// What a line has done.
 #[derive(PartialEq, Eq)]
@@ -28,7 +28,7 @@ fn path_of(text: &str) -> PathBuf {
     at_home.map_or(text.into(), |(rest, home)| home.join(rest))
 }
 
-impl Sitting<'_> {
+impl GameSession<'_> {
     pub(super) fn remark(
         &mut self,
         phrase: Phrase,
@@ -105,7 +105,9 @@ impl Sitting<'_> {
         );
         self.console.print(&list.join("\n"))?;
         let needs_key = moves.iter().any(Appraisal::needs_key);
-        if needs_key { self.remark(phrases::KEY, "") } else { Ok(Effect::Nothing) }
+        let key =
+            if self.referee.description()?.has_margin { phrases::MARGIN_KEY } else { phrases::KEY };
+        if needs_key { self.remark(key, "") } else { Ok(Effect::Nothing) }
     }
 
     fn set_level(&mut self, name: &str) -> Result<Effect> {
@@ -121,12 +123,16 @@ impl Sitting<'_> {
         if self.resigned.take().is_some() {
             return Ok(Effect::NewPosition);
         }
-        let (mut setup, side) = (self.referee.setup().clone(), self.referee.side_to_move()?);
-        let plies = if self.is_humans(!side) { 1 } else { 2 };
-        if !(0..plies).all(|_| setup.pop()) {
-            return self.remark(phrases::NOTHING_TO_UNDO, "");
+        let (present, mut setup) = (self.referee.setup().clone(), self.referee.setup().clone());
+        while setup.pop() {
+            self.set_up(&setup)?;
+            let side = self.referee.side_to_move()?;
+            if self.is_humans(side) {
+                return Ok(Effect::NewPosition);
+            }
         }
-        self.set_up(&setup)
+        self.set_up(&present)?;
+        self.remark(phrases::NOTHING_TO_UNDO, "")
     }
 
     fn start_again(&mut self) -> Result<Effect> {

@@ -5,14 +5,14 @@ use std::io::{self, IsTerminal, Write};
 
 use anstream::AutoStream;
 use anyhow::Result;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
 use super::phrases::{Language, Phrase};
-use crate::cli::status::StatusLine;
 use crate::client::{exit_on_interrupt, interrupt};
-use crate::game::quote;
 use crate::lines::Lines;
+use crate::traits::quote;
 
 pub struct Console {
     pub language: Language,
@@ -22,16 +22,19 @@ pub struct Console {
     /// If a person is typing.
     editor: Option<DefaultEditor>,
     /// If a person is watching.
-    status: Option<StatusLine>,
+    status: Option<ProgressBar>,
 }
 
 impl Console {
     pub fn open(language: Language) -> Result<Self> {
-        exit_on_interrupt(|| drop(writeln!(io::stdout())))?;
         let is_watched = io::stdout().is_terminal();
         let editor =
             (is_watched && io::stdin().is_terminal()).then(DefaultEditor::new).transpose()?;
-        let status = is_watched.then(StatusLine::default);
+        // The editor takes Ctrl-C for itself, so this comes after it.
+        exit_on_interrupt(|| drop(writeln!(io::stdout())))?;
+        let bar = || ProgressBar::with_draw_target(None, ProgressDrawTarget::stdout());
+        let style = ProgressStyle::with_template("{wide_msg}")?;
+        let status = is_watched.then(|| bar().with_style(style));
         Ok(Self {
             language,
             out: AutoStream::auto(io::stdout()),
@@ -54,7 +57,7 @@ impl Console {
     }
 
     pub fn print(&mut self, text: &str) -> Result<()> {
-        self.show_status("");
+        self.status.iter().for_each(ProgressBar::finish_and_clear);
         Ok(writeln!(self.out, "{text}")?)
     }
 
@@ -64,8 +67,11 @@ impl Console {
 
     /// Shows `text` until the next is shown, or anything is printed.
     pub fn show_status(&mut self, text: &str) {
-        if let Some(status) = &mut self.status {
-            status.show(&mut io::stdout(), text);
+        if let Some(status) = &self.status {
+            if status.is_finished() {
+                status.reset();
+            }
+            status.set_message(text.to_owned());
         }
     }
 

@@ -1,26 +1,31 @@
 //! `plyad play`: games in the terminal, against an engine in a child process. It knows no rules.
 
 mod analysis;
+mod args;
 mod board;
-mod call;
 mod commands;
 mod console;
 mod phrases;
 mod saved;
-mod sitting;
+mod session;
+mod turns;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-pub use call::Call;
+pub use args::Args;
 #[cfg(fuzzing)]
 pub use saved::Saved;
 
 use crate::client::{Launch, Referee};
 use console::Console;
-use sitting::Sitting;
+use session::GameSession;
 
-pub fn run(call: &Call) -> Result<()> {
-    let console = Console::open(call.language())?;
-    let referee = Referee::start(&call.engine.clone().map_or_else(Launch::plyad, Ok)?)?;
-    Sitting::begin(call, referee, console)?.run()
+pub fn run(args: &Args) -> Result<()> {
+    let console = Console::open(args.language())?;
+    let referee = Referee::start(&args.engine.clone().map_or_else(Launch::plyad, Ok)?)?;
+    let mut session = GameSession::begin(args, referee, console)?;
+    if let Some(path) = &args.load {
+        session.load(path).with_context(|| format!("cannot load {}", path.display()))?;
+    }
+    session.run()
 }

@@ -13,7 +13,7 @@ pub enum Language {
 }
 
 /// A message in each language, where `{0}`, `{1}` and so on stand for its details.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Phrase([&'static str; 2]);
 
 impl Phrase {
@@ -106,6 +106,13 @@ pub const NOT_LOADED: Phrase = Phrase(["Not loaded: {0}.", "불러오지 못했�
 
 pub const WIN_IN: Phrase = Phrase(["win in {0}", "{0}수 만에 승리"]);
 pub const LOSS_IN: Phrase = Phrase(["loss in {0}", "{0}수 만에 패배"]);
+pub const WIN_BY: Phrase = Phrase(["win by {0}", "{0} 차이로 승리"]);
+pub const LOSS_BY: Phrase = Phrase(["loss by {0}", "{0} 차이로 패배"]);
+pub const LENGTH_UNKNOWN: Phrase = Phrase(["Proven, but not how soon:", "승패만 증명된 수:"]);
+pub const MARGIN_KEY: Phrase = Phrase([
+    "W+4 wins by 4, L-4 loses by 4, and = draws. The rest are estimates, where 100 is a point.",
+    "W+4는 4 차이 승리, L-4는 4 차이 패배, =는 무승부, 나머지는 추정치(100이 1점)입니다.",
+]);
 pub const WINNING: Phrase = Phrase(["winning", "필승"]);
 pub const LOSING: Phrase = Phrase(["losing", "필패"]);
 pub const LIKELY_WINNING: Phrase = Phrase(["probably winning", "승리 유력"]);

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::cli::positions::for_each_line_of;
 use crate::client::{Referee, Setup};
-use crate::game::{Side, quote};
+use crate::traits::{Side, quote};
 
 const VERSION: u32 = 1;
 const LARGEST_FILE: u64 = 1 << 20;

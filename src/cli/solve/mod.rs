@@ -1,7 +1,6 @@
 //! `plyad solve`: the exact value of each position in a file.
 
 mod pool;
-mod progress;
 mod rows;
 
 use std::path::PathBuf;
@@ -11,7 +10,6 @@ use std::sync::mpsc::sync_channel;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use clap::Args;
 
 use super::{Options, positions, wrong_call};
 use crate::engine::{Engine, Registry, Task};
@@ -28,9 +26,9 @@ Examples:
   echo startpos | plyad solve mnk:6x6x4 --wdl
   plyad solve connect4 positions.txt --movetime 10000 --option Threads=4 > values.tsv";
 
-#[derive(Args, Clone)]
+#[derive(clap::Args, Clone)]
 #[command(after_help = EXAMPLES)]
-pub struct Call {
+pub struct Args {
     /// The game, such as tictactoe, mnk:5x5x4 or connect4
     #[arg(value_name = "G")]
     game: String,
@@ -39,6 +37,9 @@ pub struct Call {
     /// Find only win, draw or loss, which is faster
     #[arg(long)]
     wdl: bool,
+    /// Find the final margin, in a game that ends with a score
+    #[arg(long, conflicts_with = "wdl")]
+    margin: bool,
     /// Give up on a position after this many milliseconds, and report it as unsolved
     #[arg(long, value_name = "MS")]
     movetime: Option<u32>,
@@ -46,9 +47,13 @@ pub struct Call {
     options: Options,
 }
 
-impl Call {
+impl Args {
     fn limits(&self) -> Limits {
-        let goal = if self.wdl { Goal::SolveWdl } else { Goal::Solve };
+        let goal = match (self.wdl, self.margin) {
+            (true, _) => Goal::SolveWdl,
+            (_, true) => Goal::SolveMargin,
+            _ => Goal::Solve,
+        };
         let movetime = self.movetime.map(|time| Duration::from_millis(time.into()));
         Limits { goal, movetime, ..Limits::default() }
     }
@@ -63,7 +68,7 @@ impl Call {
             let task = line.and_then(|text| {
                 positions::set_up(engine, text)?;
                 let mut task = engine.task(self.limits(), Vec::new())?;
-                (task.settings.threads, task.settings.lines) = (1, 1);
+                (task.request.settings.threads, task.request.settings.lines) = (1, 1);
                 Ok((text.into(), task))
             });
             visit(number, task).map(|()| true)
@@ -71,18 +76,20 @@ impl Call {
     }
 }
 
-pub fn run(call: &Call, games: &Registry) -> Result<ExitCode> {
-    let mut engine = call.options.engine(games, Some(&call.game), None)?;
-    let settings = engine.task(call.limits(), Vec::new()).map_err(wrong_call)?.settings;
-    let (mut memories, mut rows) =
-        (Memory::for_solvers(engine.hash(), settings.threads), Rows::new(engine.style())?);
-    if call.movetime.is_some() {
+pub fn run(args: &Args, games: &Registry) -> Result<ExitCode> {
+    let mut engine = args.options.engine(games, Some(&args.game), None)?;
+    let settings = engine.task(args.limits(), Vec::new()).map_err(wrong_call)?.request.settings;
+    let (mut memories, mut rows) = (
+        Memory::for_solvers(engine.hash(), settings.threads),
+        Rows::new(engine.style(), args.file.is_some())?,
+    );
+    if args.movetime.is_some() {
         engine.position()?.warm_up(&mut memories[0], Settings { threads: 1, ..settings });
     }
     let [memory] = memories.as_mut_slice() else {
-        return run_together(call.clone(), engine, Pool::start(memories)?, rows);
+        return run_together(args.clone(), engine, Pool::start(memories)?, rows);
     };
-    call.read(&mut engine, |number, line| match line {
+    args.read(&mut engine, |number, line| match line {
         Ok((text, task)) => rows.add(number, &text, &task, || {
             Some(task.run_in(memory, &Signals::default(), Instant::now(), None))
         }),
@@ -103,7 +110,7 @@ enum Event {
 
 /// The reader is not waited for, since its input may never end.
 fn run_together(
-    call: Call,
+    args: Args,
     mut engine: Engine,
     pool: Arc<Pool>,
     mut rows: Rows,
@@ -121,7 +128,7 @@ fn run_together(
         let _ = from_handler.send(Event::Interrupt);
     })?;
     std::thread::Builder::new().spawn(move || {
-        let result = call.read(&mut engine, |number, line| {
+        let result = args.read(&mut engine, |number, line| {
             let order = line.map(|(text, task)| (text, pool.order(task)));
             sender.send(Event::Line(number, order)).map_err(|_| anyhow!("nobody is listening"))
         });

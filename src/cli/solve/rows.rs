@@ -2,24 +2,31 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
 
-use super::progress::Progress;
 use crate::cli::warn;
 use crate::engine::Task;
-use crate::game::{Proof, Style};
 use crate::search::{Answer, Goal};
+use crate::traits::{Proof, Style};
 
 pub struct Rows {
     style: Style,
-    bar: Option<Progress>,
+    bar: ProgressBar,
     has_refused: bool,
 }
 
 impl Rows {
-    pub fn new(style: Style) -> Result<Self> {
-        let bar = io::stderr().is_terminal().then(Progress::start).transpose()?;
+    pub fn new(style: Style, reads_file: bool) -> Result<Self> {
+        // Whoever types the positions needs no count of them, and the line would be in the way.
+        let is_shown = io::stderr().is_terminal() && (reads_file || !io::stdin().is_terminal());
+        let bar = if is_shown { ProgressBar::no_length() } else { ProgressBar::hidden() };
+        bar.set_style(ProgressStyle::with_template("{pos} done in {elapsed}{msg}")?);
+        if is_shown {
+            bar.enable_steady_tick(Duration::from_millis(200));
+        }
         Ok(Self { style, bar, has_refused: false })
     }
 
@@ -31,13 +38,14 @@ impl Rows {
         task: &Task,
         answer: impl FnOnce() -> Option<Result<Answer>>,
     ) -> Result<()> {
-        self.bar.iter().for_each(|bar| bar.begin(number));
+        self.bar.set_message(format!(", solving line {number}"));
         let columns = answer().map(|answer| self.columns(task, &answer?));
-        self.bar.iter().for_each(|bar| bar.end());
+        self.bar.inc(1);
         match columns {
             // One write, so that an interrupt leaves no half of a row.
             Some(Ok(columns)) => {
-                io::stdout().write_all(format!("{text}\t{columns}\n").as_bytes())?
+                let write = || io::stdout().write_all(format!("{text}\t{columns}\n").as_bytes());
+                if io::stdout().is_terminal() { self.bar.suspend(write) } else { write() }?
             }
             Some(Err(error)) => self.refuse(number, &error),
             None => {}
@@ -46,8 +54,7 @@ impl Rows {
     }
 
     pub fn refuse(&mut self, number: u64, error: &anyhow::Error) {
-        self.bar.iter().for_each(Progress::hide);
-        warn(&anyhow!("line {number}: {error:#}"));
+        self.bar.suspend(|| warn(&anyhow!("line {number}: {error:#}")));
         self.has_refused = true;
     }
 
@@ -56,18 +63,24 @@ impl Rows {
     }
 
     /// The columns after the position.
-    fn columns(&self, task: &Task, Answer { report, bounds }: &Answer) -> Result<String> {
-        let counts_plies = task.limits.goal == Goal::Solve;
-        let Some(proof) = (if counts_plies { bounds.exact() } else { bounds.result() }) else {
+    fn columns(&self, task: &Task, answer: &Answer) -> Result<String> {
+        let (Answer { report, bounds, .. }, goal) = (answer, task.request.limits.goal);
+        let solved = match goal {
+            Goal::Solve => bounds.exact().map(|proof| match proof {
+                Proof::Win(plies) | Proof::Loss(plies) => (proof, plies.to_string()),
+                Proof::Draw => (proof, "-".into()),
+            }),
+            Goal::SolveMargin => {
+                bounds.result().zip(answer.exact_margin().map(|it| format!("{it:+}")))
+            }
+            _ => bounds.result().map(|proof| (proof, "-".into())),
+        };
+        let Some((proof, plies)) = solved else {
             ensure!(
-                task.limits.movetime.is_some(),
+                task.request.limits.movetime.is_some(),
                 "this algorithm could not solve it within Hash"
             );
             return Ok(format!("unsolved\t-\t-\t{}", report.nodes));
-        };
-        let plies = match proof {
-            Proof::Win(plies) | Proof::Loss(plies) if counts_plies => plies.to_string(),
-            _ => "-".into(),
         };
         let first = report.lines[0].moves.first().copied();
         let best = task.position.name_each(first.as_slice(), self.style).pop();

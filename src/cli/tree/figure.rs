@@ -1,9 +1,9 @@
 //! What a picture says, whatever its format.
 
 use crate::engine::{Position, Task};
-use crate::game::score::{INFINITY, is_decisive};
-use crate::game::{Board, Move, Proof, Score, Style};
 use crate::search::{Algorithm, Finding, Report, Sketch};
+use crate::traits::score::INFINITY;
+use crate::traits::{BoardView, Move, Proof, Score, Side, Style};
 
 pub struct Figure {
     pub title: String,
@@ -26,8 +26,10 @@ pub struct Node {
     /// The name of the move that leads here.
     pub name: String,
     pub role: Role,
+    /// Whether the side to move is the one at the root.
+    is_max: bool,
     /// The board and the index of the last move's cell, in a game that has one.
-    pub board: Option<(Board, Option<usize>)>,
+    pub board: Option<(BoardView, Option<usize>)>,
     pub diagram: Vec<String>,
     /// What the search found, the main thing first.
     pub captions: Vec<String>,
@@ -51,7 +53,7 @@ impl Figure {
     /// `None` if the search left no sketch.
     pub fn new(game: &str, task: &Task, report: &Report) -> Option<Self> {
         let (sketch, nodes, depth) = (report.sketch.as_ref()?, report.nodes, report.depth);
-        let (title, mut legend) = match (sketch.finding, task.settings.algorithm) {
+        let (title, mut legend) = match (sketch.finding, task.request.settings.algorithm) {
             (Finding::Value(_, None), _) => (format!("Minimax to depth {depth}"), vec![VALUES]),
             (Finding::Value(..), _) => {
                 (format!("Alpha-beta to depth {depth}"), [&[VALUES], &WINDOWS[..]].concat())
@@ -59,13 +61,19 @@ impl Figure {
             (_, Algorithm::MonteCarlo) => (format!("Flat Monte Carlo, {nodes} games"), vec![GAMES]),
             _ => (format!("MCTS, {nodes} simulations"), vec![GAMES]),
         };
+        let root = Node::new(
+            sketch,
+            &*task.position,
+            (0, task.position.side_to_move()),
+            Some(&report.lines[0].moves),
+        );
         legend.push(CHOSEN);
         legend.extend(sketch.is_trimmed().then_some(TRIMMED));
         Some(Self {
             title: format!("{title}: {game}"),
             legend,
-            has_levels: matches!(sketch.finding, Finding::Value(..)),
-            root: Node::new(sketch, &*task.position, 0, Some(&report.lines[0].moves)),
+            has_levels: matches!(sketch.finding, Finding::Value(..)) && root.alternates(),
+            root,
         })
     }
 }
@@ -76,20 +84,32 @@ pub fn level_name(ply: usize) -> &'static str {
 }
 
 impl Node {
+    /// Whether nobody has an extra turn from here on.
+    fn alternates(&self) -> bool {
+        self.children.iter().all(|child| child.is_max != self.is_max && child.alternates())
+    }
+
     /// `line` is the rest of the chosen line, if this node is on it.
-    fn new(sketch: &Sketch, position: &dyn Position, ply: usize, line: Option<&[Move]>) -> Self {
+    fn new(
+        sketch: &Sketch,
+        position: &dyn Position,
+        (ply, max): (usize, Side),
+        line: Option<&[Move]>,
+    ) -> Self {
         let child = |branch: &Sketch| {
             let rest = line.and_then(|line| line.strip_prefix(&[branch.mv]));
             let name = position.name_each(&[branch.mv], Style::default()).concat();
-            Self { name, ..Self::new(branch, &*position.after(branch.mv), ply + 1, rest) }
+            Self { name, ..Self::new(branch, &*position.after(branch.mv), (ply + 1, max), rest) }
         };
-        let marked = |board: Board| {
-            let last = position.last_cell().filter(|_| ply > 0).map(|cell| board.index(cell));
+        let marked = |board: BoardView| {
+            let last = position.last_cells()[1].filter(|_| ply > 0).map(|cell| board.index(cell));
             (board, last)
         };
         let omitted = (sketch.omitted > 0).then(|| format!("{} more", sketch.omitted));
+        let is_max = position.side_to_move() == max;
         Self {
             name: String::new(),
+            is_max,
             role: match (sketch.finding, line) {
                 (Finding::Untried { .. }, _) => Role::Pruned,
                 (_, Some(_)) => Role::Chosen,
@@ -97,14 +117,13 @@ impl Node {
             },
             board: position.picture().map(marked),
             diagram: position.diagram(),
-            captions: captions(sketch.finding, ply).into_iter().chain(omitted).collect(),
+            captions: captions(sketch.finding, ply, is_max).into_iter().chain(omitted).collect(),
             children: sketch.branches.iter().map(child).collect(),
         }
     }
 }
 
-fn captions(finding: Finding, ply: usize) -> Vec<String> {
-    let is_max = ply.is_multiple_of(2);
+fn captions(finding: Finding, ply: usize, is_max: bool) -> Vec<String> {
     match finding {
         Finding::Untried { is_pruned } => vec![if is_pruned { "pruned" } else { "skipped" }.into()],
         Finding::Value(score, None) => vec![value(if is_max { score } else { -score })],
@@ -132,12 +151,12 @@ fn captions(finding: Finding, ply: usize) -> Vec<String> {
 }
 
 fn value(score: Score) -> String {
-    match Proof::from_score(score.clamp(1 - INFINITY, INFINITY - 1)) {
+    match Proof::from_score(score) {
         _ if score.abs() >= INFINITY - 1 => if score > 0 { "+∞" } else { "−∞" }.into(),
-        proof @ (Proof::Win(plies) | Proof::Loss(plies)) if is_decisive(score) => {
+        Some(proof @ (Proof::Win(plies) | Proof::Loss(plies))) => {
             format!("{} {plies}", proof.word())
         }
-        Proof::Draw => "0".into(),
+        Some(Proof::Draw) => "0".into(),
         _ => format!("{score:+}").replace('-', "−"),
     }
 }

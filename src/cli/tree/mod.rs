@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use clap::{Args, value_parser};
+use clap::value_parser;
 
 use super::{Options, algorithms, positions, wrong_call};
 use crate::engine::Registry;
@@ -25,9 +25,9 @@ Examples:
   plyad tree connect4 --algorithm alphabeta --position 4453 --depth 2 --output tree.svg
   plyad tree go:5 --algorithm mcts --nodes 500 --output tree.dot";
 
-#[derive(Args)]
+#[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Call {
+pub struct Args {
     /// The game, such as tictactoe, mnk:5x5x4 or connect4
     #[arg(value_name = "G")]
     game: String,
@@ -53,33 +53,33 @@ pub struct Call {
     options: Options,
 }
 
-pub fn run(call: &Call, games: &Registry) -> Result<()> {
-    let render = match call.output.extension().map(|it| it.to_ascii_lowercase()) {
+pub fn run(args: &Args, games: &Registry) -> Result<()> {
+    let render = match args.output.extension().map(|it| it.to_ascii_lowercase()) {
         Some(extension) if extension == "svg" => svg::render,
         Some(extension) if extension == "dot" => dot::render,
         _ => return Err(wrong_call("the name of the output must end in .svg or .dot")),
     };
-    let mut engine = call.options.engine(games, Some(&call.game), call.algorithm.as_deref())?;
-    if let Some(text) = &call.position {
+    let mut engine = args.options.engine(games, Some(&args.game), args.algorithm.as_deref())?;
+    if let Some(text) = &args.position {
         positions::set_up(&mut engine, text).map_err(wrong_call)?;
     }
-    let limits = match (call.depth, call.nodes) {
+    let limits = match (args.depth, args.nodes) {
         (None, None) => Limits { depth: Some(DEPTH), nodes: Some(NODES), ..Limits::default() },
         (depth, nodes) => Limits { depth, nodes, ..Limits::default() },
     };
     let mut task = engine.task(limits, Vec::new())?;
     ensure!(task.fallback().is_some(), "the game is over, so there is nothing to search");
-    task.settings = Settings {
-        sketch: Some(call.boards.into()),
+    task.request.settings = Settings {
+        sketch: Some(args.boards.into()),
         threads: 1,
         lines: 1,
         skill: FULL_SKILL,
         uses_book: false,
-        ..task.settings
+        ..task.request.settings
     };
     let report = task.run(&Signals::default(), Instant::now(), None)?.report;
     let figure = Figure::new(engine.game(), &task, &report)
         .context("the search did not finish its first depth: give it more nodes")?;
-    crate::files::replace(&call.output, render(&figure).as_bytes())
-        .with_context(|| format!("cannot write {}", call.output.display()))
+    crate::files::replace(&args.output, render(&figure).as_bytes())
+        .with_context(|| format!("cannot write {}", args.output.display()))
 }

@@ -1,7 +1,7 @@
 //! A figure as an SVG file that needs no other. Leaves stand side by side, and a parent over its children.
 
 use super::figure::{Figure, Node, Role, level_name};
-use crate::game::Board;
+use crate::traits::BoardView;
 
 /// Lengths, in pixels.
 const MARGIN: usize = 16;
@@ -177,7 +177,7 @@ impl Canvas {
         self.add("</g>".into());
     }
 
-    fn cells(&mut self, board: &Board, last: Option<usize>, [left, top]: [usize; 2]) {
+    fn cells(&mut self, board: &BoardView, last: Option<usize>, [left, top]: [usize; 2]) {
         let (cell, [width, height], columns) = (self.cell, self.board, board.columns.len());
         let corner = |index: usize| [left + index % columns * cell, top + index / columns * cell];
         if let Some(index) = last {
@@ -186,7 +186,9 @@ impl Canvas {
         let down = (1..columns).map(|n| format!("M{} {top}v{height}", left + n * cell));
         let across = (1..board.height()).map(|n| format!("M{left} {}h{width}", top + n * cell));
         self.add(format!("<path class='grid' d='{}'/>", down.chain(across).collect::<String>()));
-        for (index, &symbol) in board.cells.iter().enumerate().filter(|it| *it.1 != Board::EMPTY) {
+        for (index, &symbol) in
+            board.cells.iter().enumerate().filter(|it| *it.1 != BoardView::EMPTY)
+        {
             self.stone(symbol, corner(index).map(|it| it as f32 + cell as f32 / 2.0));
         }
     }
@@ -195,7 +197,7 @@ impl Canvas {
     fn stone(&mut self, symbol: char, [x, y]: [f32; 2]) {
         let circle =
             |class: &str, r: f32| format!("<circle class='{class}' cx='{x}' cy='{y}' r='{r}'/>");
-        let side = if Board::is_firsts(symbol) { "first" } else { "second" };
+        let side = if BoardView::is_firsts(symbol) { "first" } else { "second" };
         self.add(match (symbol, self.cell) {
             ('x', 15..) => {
                 format!("<path class='cross' d='M{} {}l8 8m0 -8l-8 8'/>", x - 4.0, y - 4.0)

@@ -6,14 +6,14 @@ use cozy_chess::{
 };
 
 use super::moves::{is_capture, piece_index, piece_sets};
-use crate::game::Score;
+use crate::traits::Score;
 
 /// The textbook worth of each piece. Padded, so that any three bits index it.
 pub const WORTH: [Score; 8] = [100, 300, 300, 500, 900, 0, 0, 0];
 
 /// Whether `mv` gains `threshold` or more. Pins are ignored.
 #[inline(always)]
-pub fn gains(board: &Board, mv: Move, threshold: Score) -> bool {
+pub fn static_exchange(board: &Board, mv: Move, threshold: Score) -> bool {
     let (us, to) = (board.side_to_move(), mv.to);
     if board.colors(us).has(to) {
         return threshold <= 0;
@@ -81,7 +81,10 @@ mod tests {
             ("r3k3/1P6/8/8/8/8/8/4K3 w - - 0 1", "b7b8q", -100),
         ] {
             let (board, mv) = (fen.parse().unwrap(), mv.parse().unwrap());
-            assert!(gains(&board, mv, gain) && !gains(&board, mv, gain + 1), "{fen}");
+            assert!(
+                static_exchange(&board, mv, gain) && !static_exchange(&board, mv, gain + 1),
+                "{fen}"
+            );
         }
     }
 }

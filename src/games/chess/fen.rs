@@ -3,10 +3,8 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cozy_chess::{Board, BoardBuilder, Color, File, Piece, Rank, Square, get_king_moves};
 
-use super::notation::colour_name;
 use super::{Chess, FIFTY_MOVES, en_passant};
-use crate::game::{Style, quote};
-use crate::lines::mask_quotes;
+use crate::traits::{Style, mask_quotes, quote};
 
 /// Reads a FEN, an X-FEN, a Shredder FEN or an EPD line. Fields after the side may be missing.
 pub fn read(text: &str, style: Style, notices: &mut Vec<String>) -> Result<Chess> {
@@ -91,6 +89,10 @@ fn place_pieces(setup: &mut BoardBuilder, field: &str) -> Result<()> {
         ensure!(width == 8, "rank {rank} has {width} squares, not 8");
     }
     Ok(())
+}
+
+pub fn colour_name(colour: Color) -> &'static str {
+    ["White", "Black"][colour as usize]
 }
 
 fn colour_of(letter: char) -> Color {

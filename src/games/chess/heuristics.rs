@@ -5,10 +5,10 @@ use cozy_chess::{
     get_rook_moves,
 };
 
-use super::exchange::{WORTH, gains};
+use super::exchange::{WORTH, static_exchange};
 use super::moves::{decode, encode, is_capture, piece_index};
 use super::{Chess, FIFTY_MOVES, State, evaluation};
-use crate::game::{Heuristics, Move, Probe, Score, Selectivity};
+use crate::traits::{Heuristics, Move, Probe, Score, Selectivity, Tactics, WinCurve};
 
 /// What a check adds to a quiet move's history.
 const CHECK_RANK: i32 = 8000;
@@ -46,6 +46,8 @@ impl Chess {
 }
 
 impl Heuristics for Chess {
+    /// Fitted to Plyad's own games.
+    const WIN_CURVE: WinCurve = WinCurve { even_odds: 100.0, spread: 120.0 };
     const SELECTIVITY: Selectivity = Selectivity {
         free_replies: false,
         quiescence: true,
@@ -53,6 +55,7 @@ impl Heuristics for Chess {
         presumes_losses: false,
         move_kinds: 2 * 6 * 64,
         aspiration: Some(14),
+        fail_high_reduction: true,
         reverse_futility: Some(70),
         futility: Some(90),
         exchange: Some(80),
@@ -79,26 +82,6 @@ impl Heuristics for Chess {
         } else {
             Probe::Open
         }
-    }
-
-    /// The most valuable victim first, and for it the least valuable attacker.
-    #[inline(always)]
-    fn noisy_moves(&self, mut visit: impl FnMut(Move, i32)) {
-        let board = self.board();
-        let last_rank = Rank::Eighth.relative_to(board.side_to_move());
-        board.generate_moves(
-            #[inline(always)]
-            |moves| {
-                for to in self.noisy_targets(moves) {
-                    let queens = moves.piece == Piece::Pawn && to.rank() == last_rank;
-                    let promotion = queens.then_some(Piece::Queen);
-                    let worth = WORTH[piece_index(board, to)] + Score::from(queens) * WORTH[4];
-                    let mv = encode(cozy_chess::Move { from: moves.from, to, promotion });
-                    visit(mv, 16 * worth - 8 * moves.piece as i32);
-                }
-                false
-            },
-        );
     }
 
     #[inline(always)]
@@ -128,6 +111,35 @@ impl Heuristics for Chess {
         );
     }
 
+    /// The piece, its colour, and where it goes.
+    #[inline(always)]
+    fn move_kind(&self, mv: Move) -> usize {
+        let (board, mv) = (self.board(), decode(mv));
+        (2 * piece_index(board, mv.from) + board.side_to_move() as usize) * 64 + mv.to as usize
+    }
+}
+
+impl Tactics for Chess {
+    /// The most valuable victim first, and for it the least valuable attacker.
+    #[inline(always)]
+    fn noisy_moves(&self, mut visit: impl FnMut(Move, i32)) {
+        let board = self.board();
+        let last_rank = Rank::Eighth.relative_to(board.side_to_move());
+        board.generate_moves(
+            #[inline(always)]
+            |moves| {
+                for to in self.noisy_targets(moves) {
+                    let queens = moves.piece == Piece::Pawn && to.rank() == last_rank;
+                    let promotion = queens.then_some(Piece::Queen);
+                    let worth = WORTH[piece_index(board, to)] + Score::from(queens) * WORTH[4];
+                    let mv = encode(cozy_chess::Move { from: moves.from, to, promotion });
+                    visit(mv, 16 * worth - 8 * moves.piece as i32);
+                }
+                false
+            },
+        );
+    }
+
     #[inline(always)]
     fn is_noisy(&self, mv: Move) -> bool {
         let mv = decode(mv);
@@ -145,20 +157,13 @@ impl Heuristics for Chess {
     }
 
     #[inline(always)]
-    fn gains(&self, mv: Move, threshold: Score) -> bool {
-        gains(self.board(), decode(mv), threshold)
-    }
-
-    /// The piece, its colour, and where it goes.
-    #[inline(always)]
-    fn move_kind(&self, mv: Move) -> usize {
-        let (board, mv) = (self.board(), decode(mv));
-        (2 * piece_index(board, mv.from) + board.side_to_move() as usize) * 64 + mv.to as usize
+    fn static_exchange(&self, mv: Move, threshold: Score) -> bool {
+        static_exchange(self.board(), decode(mv), threshold)
     }
 
     /// With only pawns left, having to move is too often a harm.
     #[inline(always)]
-    fn pass(&mut self) -> Option<State> {
+    fn make_null_move(&mut self) -> Option<State> {
         let board = self.board();
         let pawns_and_kings = board.pieces(Piece::Pawn) | board.pieces(Piece::King);
         if board.colors(board.side_to_move()).is_subset(pawns_and_kings) {
@@ -168,15 +173,5 @@ impl Heuristics for Chess {
         self.now.board = before.board.null_move()?;
         self.advance(false);
         Some(before)
-    }
-
-    #[inline(always)]
-    fn repeats_within(&self, plies: usize) -> bool {
-        usize::from(self.now.period) < plies
-    }
-
-    #[inline(always)]
-    fn plies_free_of_past(&self) -> u32 {
-        if self.now.has_repeats { 0 } else { FIFTY_MOVES.saturating_sub(self.now.clock).into() }
     }
 }

@@ -10,7 +10,9 @@ mod san;
 
 use cozy_chess::{BitBoard, Board, Color, Piece, Rank, Square, get_pawn_attacks};
 
-use crate::game::{Exact, Game, Move, Outcome, Playout, Side, scramble};
+use crate::traits::{
+    Exact, Game, Move, Outcome, Playout, Repetition, Scoring, Side, Threats, scramble,
+};
 use moves::{decode, encode};
 
 /// The plies without a capture or a pawn move that draw the game.
@@ -177,21 +179,9 @@ impl Game for Chess {
         self.board().generate_moves(|_| true)
     }
 
-    fn waive_draw(&mut self) {
-        if self.now.clock >= FIFTY_MOVES {
-            self.now.clock = 0;
-        }
-    }
-
     #[inline(always)]
     fn hash(&self) -> u64 {
         self.now.hash
-    }
-
-    fn history_hash(&self) -> u64 {
-        let comparable = &self.past[self.past.len() - usize::from(self.now.comparable)..];
-        let start = self.now.hash ^ scramble(self.now.clock.into());
-        comparable.iter().fold(start, |hash, &(earlier, _)| scramble(hash) ^ earlier)
     }
 
     #[inline(always)]
@@ -200,7 +190,33 @@ impl Game for Chess {
     }
 }
 
+impl Repetition for Chess {
+    fn history_hash(&self) -> u64 {
+        let comparable = &self.past[self.past.len() - usize::from(self.now.comparable)..];
+        let start = self.now.hash ^ scramble(self.now.clock.into());
+        comparable.iter().fold(start, |hash, &(earlier, _)| scramble(hash) ^ earlier)
+    }
+
+    #[inline(always)]
+    fn repeats_within(&self, plies: usize) -> bool {
+        usize::from(self.now.period) < plies
+    }
+
+    #[inline(always)]
+    fn plies_free_of_past(&self) -> u32 {
+        if self.now.has_repeats { 0 } else { FIFTY_MOVES.saturating_sub(self.now.clock).into() }
+    }
+
+    fn waive_draw(&mut self) {
+        if self.now.clock >= FIFTY_MOVES {
+            self.now.clock = 0;
+        }
+    }
+}
+
 /// No keys: the value of a position depends on the moves that led to it.
 impl Exact for Chess {}
 
 impl Playout for Chess {}
+impl Scoring for Chess {}
+impl Threats for Chess {}

@@ -3,7 +3,7 @@
 
 use cozy_chess::{BitBoard, Board, Piece, Square};
 
-use crate::game::Move;
+use crate::traits::Move;
 
 #[inline(always)]
 pub fn encode(mv: cozy_chess::Move) -> Move {

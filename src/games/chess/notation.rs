@@ -2,11 +2,12 @@
 
 use anyhow::{Result, bail, ensure};
 use cozy_chess::util::display_san_move;
-use cozy_chess::{Color, File, Piece, Square};
+use cozy_chess::{File, Piece, Square};
 
+use super::fen::{self, colour_name};
 use super::moves::{decode, encode};
-use super::{Chess, fen, san};
-use crate::game::{Board, Game, Move, Notation, Style, Vertex};
+use super::{Chess, san};
+use crate::traits::{BoardView, Cell, Game, Move, Notation, Style, refusal};
 
 impl Chess {
     /// The move as UCI has it: castling is the king's two steps, or in Chess960 taking the rook.
@@ -35,10 +36,6 @@ fn parse_move(text: &str) -> Option<cozy_chess::Move> {
     })
 }
 
-pub fn colour_name(colour: Color) -> &'static str {
-    ["White", "Black"][colour as usize]
-}
-
 impl Notation for Chess {
     fn read_fen(&self, text: &str, style: Style, notices: &mut Vec<String>) -> Result<Self> {
         fen::read(text, style, notices)
@@ -65,17 +62,15 @@ impl Notation for Chess {
         let (board, us) = (self.board(), self.board().side_to_move());
         ensure!(
             board.colors(us).has(wanted.from),
-            "{} has no piece on {}",
-            colour_name(us),
-            wanted.from
+            refusal!("no-piece", "{} has no piece on {}", colour_name(us), wanted.from)
         );
         let queening = cozy_chess::Move { promotion: Some(Piece::Queen), ..wanted };
         ensure!(
             !board.is_legal(queening),
-            "it must name the piece to promote to, as in {queening}"
+            refusal!("promotion", "it must name the piece to promote to, as in {queening}")
         );
-        ensure!(!self.is_in_check(), "{} is in check", colour_name(us));
-        bail!("the piece on {} cannot make that move", wanted.from)
+        ensure!(!self.is_in_check(), refusal!("in-check", "{} is in check", colour_name(us)));
+        bail!(refusal!("no-such-move", "the piece on {} cannot make that move", wanted.from))
     }
 
     fn move_name(&self, mv: Move, style: Style) -> String {
@@ -86,14 +81,21 @@ impl Notation for Chess {
         display_san_move(self.board(), decode(mv)).to_string()
     }
 
-    fn picture(&self) -> Option<Board> {
+    fn picture(&self) -> Option<BoardView> {
         let letter = |square: Square| fen::letter(self.board(), square.flip_rank());
-        let cells = Square::ALL.map(|square| letter(square).unwrap_or(Board::EMPTY)).into();
-        Some(Board { columns: ('a'..='h').collect(), cells, winning: Vec::new() })
+        Some(BoardView::new(
+            8,
+            Square::ALL.map(|square| letter(square).unwrap_or(BoardView::EMPTY)),
+        ))
     }
 
-    fn cell_of(&self, mv: Move) -> Option<Vertex> {
+    fn origin_of(&self, mv: Move) -> Option<Cell> {
+        let from = decode(mv).from;
+        Some(Cell { x: from.file() as u8, y: from.rank() as u8 })
+    }
+
+    fn cell_of(&self, mv: Move) -> Option<Cell> {
         let to = self.spelled(mv, false).to;
-        Some(Vertex { x: to.file() as u8, y: to.rank() as u8 })
+        Some(Cell { x: to.file() as u8, y: to.rank() as u8 })
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::Chess;
-use crate::game::{Game, Move, Notation};
+use crate::traits::{Game, Move, Notation, refusal};
 
 /// A name without the marks that people add or leave out at will.
 fn bare(name: &str) -> String {
@@ -32,7 +32,10 @@ pub fn read(game: &Chess, text: &str) -> Result<Move> {
     }
     let meant = names.iter().filter(|(_, name)| is_short_for(&typed, name));
     match meant.map(|&(mv, _)| game.recorded_name(mv)).collect::<Vec<_>>().as_slice() {
-        [] => bail!("expected a move that is legal here, written as e2e4, e7e8q or Nf3"),
-        meant => bail!("it could mean {}", meant.join(" or ")),
+        [] => bail!(refusal!(
+            "no-such-move",
+            "expected a move that is legal here, written as e2e4, e7e8q or Nf3"
+        )),
+        meant => bail!(refusal!("ambiguous", "it could mean {}", meant.join(" or "))),
     }
 }

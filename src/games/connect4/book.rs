@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::{Bits, Connect4};
-use crate::game::{Game, Move, Notation};
+use crate::traits::{Game, Move, Notation};
 
 /// By the position's code: the column, from zero, and the plies.
 static BOOK: LazyLock<HashMap<u128, (u32, u32)>> = LazyLock::new(|| {

@@ -1,8 +1,8 @@
 //! What the solver is told of Connect Four.
 
 use super::{Bits, Connect4, book};
-use crate::game::{Exact, Move, Proof};
 use crate::games::grid::quiet_bounds;
+use crate::traits::{Exact, Move, Proof};
 
 impl<B: Bits> Exact for Connect4<B> {
     const KEY_BITS: u32 = 8 * B::COLUMNS;
@@ -29,7 +29,7 @@ impl<B: Bits> Exact for Connect4<B> {
     }
 
     #[inline(always)]
-    fn promise(&self, last: Move) -> i32 {
+    fn order_bonus(&self, last: Move) -> i32 {
         self.rate(last)
     }
 

@@ -1,7 +1,7 @@
 //! Connect Four's threats, evaluation and move order.
 
 use super::{Bits, Connect4};
-use crate::game::{Game, Heuristics, Move, Probe, Proof, Score};
+use crate::traits::{Game, Heuristics, Move, Probe, Proof, Score};
 
 /// For each row of four that a side can still complete, per stone that it has there.
 const STONE_IN_OPEN_ROW: Score = 4;

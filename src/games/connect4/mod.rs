@@ -6,8 +6,8 @@ mod exact;
 mod follow_up;
 mod heuristics;
 mod notation;
+mod ordering;
 mod playout;
-mod promise;
 mod weights;
 
 use std::hint::select_unpredictable;
@@ -15,7 +15,7 @@ use std::hint::select_unpredictable;
 use anyhow::{Result, ensure};
 
 use super::grid::Size;
-use crate::game::{Game, Move, Outcome, Side, scramble};
+use crate::traits::{Game, Move, Outcome, Repetition, Scoring, Side, Tactics, Threats, scramble};
 use bits::Bits;
 
 /// A Connect Four position. `B` is `u64` for up to seven columns, and `u128` for more.
@@ -162,3 +162,8 @@ impl<B: Bits> Game for Connect4<B> {
         (self.playable() & B::cell(mv.0.into())).any()
     }
 }
+
+impl<B: Bits> Repetition for Connect4<B> {}
+impl<B: Bits> Scoring for Connect4<B> {}
+impl<B: Bits> Tactics for Connect4<B> {}
+impl<B: Bits> Threats for Connect4<B> {}

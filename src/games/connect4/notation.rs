@@ -3,8 +3,8 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{Bits, Connect4};
-use crate::game::{Board, Move, Notation, Side, Style, Vertex};
 use crate::games::grid::{Cell, Layout, Row, letter};
+use crate::traits::{BoardView, Move, Notation, Side, Style, refusal};
 
 fn bit<B: Bits>(cell: Cell) -> B {
     B::cell(u32::from(8 * cell.x + cell.y))
@@ -24,9 +24,9 @@ impl<B: Bits> Connect4<B> {
 
     fn drop_in(&self, column: u8) -> Result<Move> {
         let width = self.size.width;
-        ensure!(column < width, "the columns run from 1 to {width}");
+        ensure!(column < width, refusal!("off-board", "the columns run from 1 to {width}"));
         let cell = self.playable() & B::column(column.into());
-        ensure!(cell.any(), "column {} is full", column + 1);
+        ensure!(cell.any(), refusal!("occupied", "column {} is full", column + 1));
         Ok(Move(cell.first() as u16))
     }
 }
@@ -63,18 +63,12 @@ impl<B: Bits> Notation for Connect4<B> {
         self.layout().fen()
     }
 
-    fn split_run(word: &str) -> Option<Vec<&str>> {
-        word.bytes()
-            .all(|byte| byte.is_ascii_digit())
-            .then(|| word.split_inclusive(|_| true).collect())
-    }
-
     fn read_move(&self, text: &str) -> Result<Move> {
         match *text.as_bytes() {
             [digit @ b'0'..=b'9'] => self.drop_in(digit.wrapping_sub(b'1')),
             [file] if file.is_ascii_alphabetic() => self.drop_in(file.to_ascii_lowercase() - b'a'),
             _ if !text.contains(|c: char| c == ',' || c.is_ascii_alphabetic()) => {
-                bail!("expected a column from 1 to {}", self.size.width)
+                bail!(refusal!("unreadable", "expected a column from 1 to {}", self.size.width))
             }
             _ => {
                 let cell = Cell::read(text, self.size)?;
@@ -96,11 +90,11 @@ impl<B: Bits> Notation for Connect4<B> {
         if style.drops { cell.move_name(style) } else { (cell.x + 1).to_string() }
     }
 
-    fn picture(&self) -> Option<Board> {
+    fn picture(&self) -> Option<BoardView> {
         Some(self.layout().board('1'..='9', Some(Row { length: 4, is_exact: false })))
     }
 
-    fn cell_of(&self, mv: Move) -> Option<Vertex> {
-        Some(landing_cell(mv).into())
+    fn cell_of(&self, mv: Move) -> Option<Cell> {
+        Some(landing_cell(mv))
     }
 }

@@ -1,7 +1,7 @@
 //! Connect Four's playouts.
 
 use super::{Bits, Connect4};
-use crate::game::{Game, Move, Outcome, Playout, Policy, Random};
+use crate::traits::{Game, Move, Outcome, Playout, Policy, Random};
 
 impl<B: Bits> Connect4<B> {
     /// One of `cells`, which holds at least one cell and at most one in each column.

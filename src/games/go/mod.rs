@@ -12,17 +12,15 @@ mod weights;
 
 use anyhow::{Result, ensure};
 
-use crate::game::{
-    Exact, Game, Heuristics, Move, MovesLeft, Outcome, Probe, Proof, Score, Side, scramble,
+use crate::traits::{
+    Exact, Game, Heuristics, Move, MovesLeft, Outcome, Probe, Proof, Repetition, Score, Side,
+    Tactics, Threats, scramble,
 };
 use board::{Board, Content, NOWHERE, POINTS, PerPoint, Point, stone_hash};
 
 const PASS: Move = Move(NOWHERE);
 /// A game is counted after this many stones, which bounds the cost of looking for repetitions.
 const MOST_STONES: usize = 5000;
-
-/// The playouts that a search can spare for telling the dead stones.
-const QUICK_JURY: i32 = 48;
 
 /// A Go position, with the earlier ones that it may not repeat.
 #[derive(Debug)]
@@ -166,15 +164,6 @@ impl Game for Go {
         self.now.passes < 2 && self.past.len() < MOST_STONES
     }
 
-    /// A second pass, when it wins only because dead stones count as alive.
-    fn hollow_win(&self) -> Option<Move> {
-        let loses = || {
-            let lead = self.judge_by_playouts(QUICK_JURY).half_points;
-            Outcome::of_lead(lead) == Outcome::Win(!self.now.side)
-        };
-        (self.probe() == Probe::Decided(Proof::Win(1)) && loses()).then_some(PASS)
-    }
-
     #[inline(always)]
     fn hash(&self) -> u64 {
         let Turn { side, stones_hash, passes, .. } = self.now;
@@ -186,11 +175,6 @@ impl Game for Go {
     fn moves_left(&self) -> MovesLeft {
         let empty = self.board.empties().len() as u32;
         MovesLeft { likely: empty / 3 + 10, most: empty + 20 }
-    }
-
-    fn history_hash(&self) -> u64 {
-        let start = self.hash() ^ scramble(self.komi as u64);
-        self.past.iter().fold(start, |hash, &earlier| scramble(hash) ^ earlier)
     }
 
     #[inline(always)]
@@ -219,6 +203,13 @@ impl Heuristics for Go {
     fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
         self.rate_moves(|mv, prior| visit(mv, (1000.0 * prior) as i32));
     }
+}
+
+impl Repetition for Go {
+    fn history_hash(&self) -> u64 {
+        let start = self.hash() ^ scramble(self.komi as u64);
+        self.past.iter().fold(start, |hash, &earlier| scramble(hash) ^ earlier)
+    }
 
     /// Superko can forbid any move of a line that was proven after other moves.
     fn plies_free_of_past(&self) -> u32 {
@@ -228,3 +219,5 @@ impl Heuristics for Go {
 
 /// No keys: superko makes the value of a position depend on the moves that led to it.
 impl Exact for Go {}
+impl Tactics for Go {}
+impl Threats for Go {}

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::board::{Content, NOWHERE, Point, stone_hash};
 use super::{Go, PASS};
-use crate::game::{Board, Judgement, Move, Notation, Side, Style, Vertex, quote};
 use crate::games::grid::{Cell, Layout, Size};
+use crate::traits::{BoardView, Move, Notation, Side, Style, quote, refusal};
 
 impl Go {
     fn size(&self) -> Size {
@@ -24,12 +24,15 @@ impl Go {
     }
 
     fn read_empty_point(&self, text: &str) -> Result<Point> {
-        let Vertex { x, y } =
-            Vertex::read(text).context("expected a point, such as D4, or pass")?;
+        let Cell { x, y } = Cell::from_gtp(text)
+            .ok_or_else(|| refusal!("unreadable", "expected a point, such as D4, or pass"))?;
         let size = self.size().width;
-        ensure!(x < size && y < size, "that is off the {size}x{size} board");
+        ensure!(x < size && y < size, refusal!("off-board", "that is off the {size}x{size} board"));
         let point = self.point(Cell { x, y });
-        ensure!(self.board.at(point) == Content::Empty, "{} is occupied", Vertex { x, y });
+        ensure!(
+            self.board.at(point) == Content::Empty,
+            refusal!("occupied", "{} is occupied", Cell { x, y }.gtp_name())
+        );
         Ok(point)
     }
 }
@@ -45,11 +48,7 @@ impl Notation for Go {
         for (cell, side) in layout.placed() {
             let point = game.point(cell);
             let breathes = game.board.allows(side, point) && game.board.captures(side, point) == 0;
-            ensure!(
-                breathes,
-                "a chain at or beside {} has no liberty",
-                Vertex { x: cell.x, y: cell.y }
-            );
+            ensure!(breathes, "a chain at or beside {} has no liberty", cell.gtp_name());
             game.board.play(side, point, |_| {});
             game.now.stones_hash ^= stone_hash(side, point);
         }
@@ -81,7 +80,10 @@ impl Notation for Go {
 
     fn read_move(&self, text: &str) -> Result<Move> {
         let mv = self.read_imposed_move(text)?;
-        ensure!(mv == PASS || !self.repeats(mv.0), "that repeats an earlier position");
+        ensure!(
+            mv == PASS || !self.repeats(mv.0),
+            refusal!("superko", "that repeats an earlier position")
+        );
         Ok(mv)
     }
 
@@ -91,8 +93,8 @@ impl Notation for Go {
             return Ok(PASS);
         }
         let point = self.read_empty_point(text)?;
-        ensure!(point != self.board.ko, "the ko cannot be retaken at once");
-        ensure!(self.board.allows(self.now.side, point), "that is suicide");
+        ensure!(point != self.board.ko, refusal!("ko", "the ko cannot be retaken at once"));
+        ensure!(self.board.allows(self.now.side, point), refusal!("suicide", "that is suicide"));
         Ok(Move(point))
     }
 
@@ -105,24 +107,16 @@ impl Notation for Go {
         changes
     }
 
-    fn set_komi(&mut self, half_points: i32) {
-        self.komi = half_points;
-    }
-
     fn move_name(&self, mv: Move, _: Style) -> String {
-        self.cell_of(mv).map_or("pass".into(), |vertex| vertex.to_string())
+        self.cell_of(mv).map_or("pass".into(), Cell::gtp_name)
     }
 
-    fn picture(&self) -> Option<Board> {
-        Some(self.layout().board(Vertex::LETTERS.chars(), None))
+    fn picture(&self) -> Option<BoardView> {
+        Some(self.layout().board(Cell::GTP_LETTERS.chars(), None))
     }
 
-    fn cell_of(&self, mv: Move) -> Option<Vertex> {
+    fn cell_of(&self, mv: Move) -> Option<Cell> {
         let (x, y) = (mv != PASS).then(|| self.board.coordinates(mv.0))?;
-        Some(Vertex { x: x as u8, y: y as u8 })
-    }
-
-    fn judge(&self) -> Option<Judgement> {
-        Some(self.judge_by_playouts(super::scoring::JURY))
+        Some(Cell { x: x as u8, y: y as u8 })
     }
 }

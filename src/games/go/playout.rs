@@ -4,7 +4,7 @@ use super::board::{Board, Content, NOWHERE, POINTS, Point};
 use super::small::{self, SmallBoard};
 use super::tactics::Few;
 use super::{Go, PASS};
-use crate::game::{Game, Guidance, Move, Outcome, Playout, Policy, Random, Rave, Side};
+use crate::traits::{Game, Guidance, Move, Outcome, Playout, Policy, Random, Rave, Side};
 
 /// Equally good answers to the last move.
 type Replies = Few<8>;
@@ -254,10 +254,5 @@ impl Playout for Go {
     #[inline(always)]
     fn expands_after(&self) -> u32 {
         1 + u32::from(self.board.size).pow(2) / 24
-    }
-
-    /// Early on, as in a handicap game, even a hopeless estimate is no reason to give up.
-    fn concession(&self) -> Option<Move> {
-        (4 * self.board.empties().len() <= 3 * usize::from(self.board.size).pow(2)).then_some(PASS)
     }
 }

@@ -4,7 +4,7 @@ use super::board::{Content, NOWHERE, POINTS, PerPoint, Point};
 use super::shapes::SHAPES;
 use super::weights::WEIGHTS;
 use super::{Go, PASS};
-use crate::game::{Move, Term};
+use crate::traits::{Move, Term};
 
 // What a move does for a chain that is short of liberties, by its stones, up to four.
 const CAPTURE: Term = Term::new("capture", 0, [1, 4]);
@@ -122,7 +122,7 @@ impl Go {
 }
 
 #[cfg(feature = "tune")]
-impl crate::game::Imitable for Go {
+impl crate::traits::Imitable for Go {
     const MOVE_TERMS: &[Term] = &[
         CAPTURE,
         ESCAPE,

@@ -1,11 +1,15 @@
 //! Counting: strictly, quickly, roughly, and as people do, with the dead stones taken off.
 
-use super::Go;
 use super::board::{Board, Content, POINTS, PerPoint, Point};
-use crate::game::{Fate, Judgement, Move, Policy, Random};
+use super::{Go, PASS};
+use crate::traits::{
+    Fate, Heuristics, Judgement, Move, Outcome, Policy, Probe, Proof, Random, Scoring,
+};
 
 /// The playouts that decide which stones are dead.
-pub const JURY: i32 = if cfg!(fuzzing) { 2 } else { 1000 };
+const JURY: i32 = if cfg!(fuzzing) { 2 } else { 1000 };
+/// Those that a search can spare for it.
+const QUICK_JURY: i32 = 48;
 /// A region's wall must have this many stones for each stray one inside.
 const WALL_PER_STRAY: usize = 3;
 
@@ -144,5 +148,29 @@ impl Go {
         let lead = board
             .area_lead_with(|point| if is_dead[point] { Content::Empty } else { board.at(point) });
         Judgement { half_points: 2 * lead - self.komi, chains }
+    }
+}
+
+impl Scoring for Go {
+    fn set_komi(&mut self, half_points: i32) {
+        self.komi = half_points;
+    }
+
+    fn judge(&self) -> Option<Judgement> {
+        Some(self.judge_by_playouts(JURY))
+    }
+
+    /// A second pass, when it wins only because dead stones count as alive.
+    fn hollow_win(&self) -> Option<Move> {
+        let loses = || {
+            let lead = self.judge_by_playouts(QUICK_JURY).half_points;
+            Outcome::of_lead(lead) == Outcome::Win(!self.now.side)
+        };
+        (self.probe() == Probe::Decided(Proof::Win(1)) && loses()).then_some(PASS)
+    }
+
+    /// Early on, as in a handicap game, even a hopeless estimate is no reason to give up.
+    fn concession(&self) -> Option<Move> {
+        (4 * self.board.empties().len() <= 3 * usize::from(self.board.size).pow(2)).then_some(PASS)
     }
 }

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use super::board::{Board, Content, Point};
-use crate::game::Side;
+use crate::traits::Side;
 
 /// The eight points around a move, clockwise from straight above: even places touch it.
 type Ring = [Content; 8];

@@ -6,7 +6,7 @@
 use super::Gomoku;
 use super::shape::{SHAPES, Threat};
 use super::weights::WEIGHTS;
-use crate::game::{LANES, Score, Side, Term};
+use crate::traits::{LANES, Score, Side, Term};
 
 /// By the kinds of threat that the side to move can make, and those that the other can.
 const THREATS: Term = Term::new("threats", SHAPES.end(), [8, 16]);
@@ -42,11 +42,11 @@ impl Gomoku {
 }
 
 #[cfg(feature = "tune")]
-impl crate::game::Tunable for Gomoku {
+impl crate::traits::Tunable for Gomoku {
     const TERMS: &[Term] = &[SHAPES, THREATS];
 
-    fn features(&self) -> Option<crate::game::Features> {
-        use crate::game::{Features, Game};
+    fn features(&self) -> Option<crate::traits::Features> {
+        use crate::traits::{Features, Game};
         let mut counts = vec![0; THREATS.end()];
         counts[self.threats_index()] = 1;
         self.legal_moves(|mv| {

@@ -3,17 +3,17 @@
 use super::patterns::Pattern;
 use super::shape::Threat;
 use super::{Gomoku, MOVES};
-use crate::game::{Heuristics, Move, Pressure, Probe, Score, Selectivity};
 use crate::games::grid::Cell;
+use crate::traits::{Heuristics, Move, Pressure, Probe, Score, Selectivity, Threats};
 
 /// How much of a rank a hundredth of log-odds is, beside the histories.
 pub const RANK: i32 = 400;
 
 /// In 1024ths of a ply: the further reduction of a defence, that of any other move at even odds, and
 /// what each hundredth of log-odds takes off that.
-const DEFENCE_DOUBT: i32 = 300;
-const DOUBT: i32 = 750;
-const TRUST: i32 = 3;
+const DEFENCE_REDUCTION: i32 = 300;
+const BASE_REDUCTION: i32 = 750;
+const REDUCTION_PER_LOGIT: i32 = 3;
 
 impl Gomoku {
     #[inline(always)]
@@ -53,14 +53,14 @@ impl Heuristics for Gomoku {
 
     #[inline(always)]
     fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
-        let urge = self.urges();
+        let logit = self.policy_logits();
         if self.is_threatened() {
-            self.defences(|mv| visit(mv, RANK * urge(mv)));
+            self.defences(|mv| visit(mv, RANK * logit(mv)));
         } else {
             self.lines.for_each_empty(
                 |y| self.near_row(y),
                 #[inline(always)]
-                |cell| visit(cell.into(), RANK * urge(cell.into())),
+                |cell| visit(cell.into(), RANK * logit(cell.into())),
             );
         }
     }
@@ -68,15 +68,36 @@ impl Heuristics for Gomoku {
     #[inline(always)]
     fn remote_moves(&self, mut visit: impl FnMut(Move, i32)) {
         if !self.is_threatened() {
-            let urge = self.urges();
-            let rank = |cell: Cell| visit(cell.into(), RANK * urge(cell.into()));
+            let logit = self.policy_logits();
+            let rank = |cell: Cell| visit(cell.into(), RANK * logit(cell.into()));
             self.lines.for_each_empty(|y| !self.near_row(y), rank);
         }
     }
 
+    /// The less likely a move, the more it is reduced; defences are few, and are all treated alike.
+    /// An open three that builds on another line too is how most attacks go on.
+    #[inline(always)]
+    fn reduction(&self, mv: Move, usual: i32) -> i32 {
+        let extra = if self.is_threatened() {
+            DEFENCE_REDUCTION
+        } else {
+            BASE_REDUCTION - REDUCTION_PER_LOGIT * self.policy_logits()(mv)
+        };
+        let shape = self.shape(self.side, mv);
+        let attacks = shape.count(Pattern::OpenThree) > 0 && shape.count(Pattern::Two) > 1;
+        (usual + extra) >> i32::from(attacks)
+    }
+
+    #[inline(always)]
+    fn move_kind(&self, mv: Move) -> usize {
+        self.side.index() * MOVES + usize::from(mv.0)
+    }
+}
+
+impl Threats for Gomoku {
     #[inline(always)]
     fn threats(&self, last: Move, mut visit: impl FnMut(Move, i32)) {
-        self.promising_fours(last, |mv| visit(mv, self.urges()(mv)));
+        self.promising_fours(last, |mv| visit(mv, self.policy_logits()(mv)));
     }
 
     #[inline(always)]
@@ -86,21 +107,5 @@ impl Heuristics for Gomoku {
             0 => Pressure::Calm,
             _ => Pressure::Sharp,
         }
-    }
-
-    /// The less likely a move, the more it is reduced; defences are few, and are all treated alike.
-    /// An open three that builds on another line too is how most attacks go on.
-    #[inline(always)]
-    fn reduction(&self, mv: Move, usual: i32) -> i32 {
-        let doubt =
-            if self.is_threatened() { DEFENCE_DOUBT } else { DOUBT - TRUST * self.urges()(mv) };
-        let shape = self.shape(self.side, mv);
-        let attacks = shape.count(Pattern::OpenThree) > 0 && shape.count(Pattern::Two) > 1;
-        (usual + doubt) >> i32::from(attacks)
-    }
-
-    #[inline(always)]
-    fn move_kind(&self, mv: Move) -> usize {
-        self.side.index() * MOVES + usize::from(mv.0)
     }
 }

@@ -19,7 +19,7 @@ mod weights;
 use anyhow::{Result, ensure};
 
 use super::grid::{Cell, CellSet, Crossing, Lines, MAX_SIDE, Size, quiet_bounds, stone_hash};
-use crate::game::{Exact, Game, Move, Outcome, Proof, Side};
+use crate::traits::{Exact, Game, Move, Outcome, Proof, Repetition, Scoring, Side, Tactics};
 use ordering::NOWHERE;
 use patterns::{Patterns, pack};
 use shape::{Meanings, Shape, Threat, Worth};
@@ -245,3 +245,7 @@ impl Exact for Gomoku {
         quiet_bounds(self.tally.empty_cells, true, true)
     }
 }
+
+impl Repetition for Gomoku {}
+impl Scoring for Gomoku {}
+impl Tactics for Gomoku {}

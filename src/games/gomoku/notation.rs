@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::Gomoku;
 use super::ordering::NOWHERE;
-use crate::game::{Board, Move, Notation, Style, Vertex};
 use crate::games::grid::{Cell, Layout};
+use crate::traits::{BoardView, Move, Notation, Style};
 
 impl Notation for Gomoku {
     fn read_fen(&self, fen: &str, _: Style, _: &mut Vec<String>) -> Result<Self> {
@@ -33,11 +33,11 @@ impl Notation for Gomoku {
         Cell::from(mv).move_name(style)
     }
 
-    fn picture(&self) -> Option<Board> {
+    fn picture(&self) -> Option<BoardView> {
         Some(self.lines.layout(self.side).board('a'..='z', Some(self.row())))
     }
 
-    fn cell_of(&self, mv: Move) -> Option<Vertex> {
-        Some(Cell::from(mv).into())
+    fn cell_of(&self, mv: Move) -> Option<Cell> {
+        Some(mv.into())
     }
 }

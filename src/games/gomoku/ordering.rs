@@ -3,7 +3,7 @@
 use super::Gomoku;
 use super::move_weights::WEIGHTS;
 use super::shape::{SHAPES, Threat};
-use crate::game::{Move, Term};
+use crate::traits::{Move, Term};
 
 /// By the two offsets from the opponent's last move, and then from the mover's own, where near.
 const NEARNESS: Term = Term::new("nearness", SHAPES.end(), [10, 5]);
@@ -50,7 +50,7 @@ impl Gomoku {
 
     /// Gives for a move the log-odds, in hundredths, that it is the one to play.
     #[inline(always)]
-    pub(super) fn urges(&self) -> impl Fn(Move) -> i32 {
+    pub(super) fn policy_logits(&self) -> impl Fn(Move) -> i32 {
         let (row, us, meanings) = (self.tension(), self.side, self.meanings);
         let tension: &[i16; 12] =
             WEIGHTS[TENSION.at(row, 0)..].first_chunk().expect("it has two rows");
@@ -63,17 +63,17 @@ impl Gomoku {
                 + near(1)
                 + tension[builds.threat as usize]
                 + tension[6 + blocks.threat as usize];
-            10 * (i32::from(builds.urge[0]) + i32::from(blocks.urge[1])) + i32::from(rest)
+            10 * (i32::from(builds.logit[0]) + i32::from(blocks.logit[1])) + i32::from(rest)
         }
     }
 }
 
 #[cfg(feature = "tune")]
-impl crate::game::Imitable for Gomoku {
+impl crate::traits::Imitable for Gomoku {
     const MOVE_TERMS: &[Term] = &[SHAPES, NEARNESS, TENSION];
 
     fn move_features(&self) -> Vec<(Move, Vec<usize>)> {
-        use crate::game::{Heuristics, Probe};
+        use crate::traits::{Heuristics, Probe};
         let mut moves = Vec::new();
         if self.probe() == Probe::Open {
             self.quiet_moves(|mv, _| {

@@ -2,9 +2,9 @@
 
 use super::heuristics::RANK;
 use super::{Gomoku, MOVES};
-use crate::game::{Game, Guidance, Heuristics, Move, Outcome, Playout, Policy, Probe};
-use crate::game::{Random, Rave};
 use crate::games::grid::Row;
+use crate::traits::{Game, Guidance, Heuristics, Move, Outcome, Playout, Policy, Probe};
+use crate::traits::{Random, Rave};
 
 /// A playout that has lasted this long has little to do with where it began, and counts as a draw.
 const LONGEST_PLAYOUT: usize = 60;

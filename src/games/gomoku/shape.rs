@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::move_weights::WEIGHTS as MOVE_WEIGHTS;
 use super::patterns::{PATTERNS, Pattern};
 use super::weights::WEIGHTS;
-use crate::game::{LANES, Term};
+use crate::traits::{LANES, Term};
 
 /// A weight for each pattern, and then one for each two that cross, by the greater and the lesser.
 /// A table has these for the side to move, and then for the other.
@@ -37,7 +37,7 @@ pub struct Meaning {
     /// The same for all shapes that differ only in their directions.
     kind: u16,
     /// The log-odds, in tenths, that its side should play there, and that the other should.
-    pub urge: [i8; 2],
+    pub logit: [i8; 2],
     pub threat: Threat,
 }
 
@@ -116,7 +116,7 @@ impl Shape {
     }
 
     fn meaning(self, kind: u16) -> Meaning {
-        let urge = |is_to_move| {
+        let logit = |is_to_move| {
             let mut sum = 0;
             self.features(is_to_move, |index| sum += i32::from(MOVE_WEIGHTS[index]));
             (sum / 10).clamp(-127, 127) as i8
@@ -129,7 +129,7 @@ impl Shape {
             (_, 2..) => Threat::Fork,
             _ => Threat::None,
         };
-        Meaning { kind, urge: [true, false].map(urge), threat }
+        Meaning { kind, logit: [true, false].map(logit), threat }
     }
 }
 

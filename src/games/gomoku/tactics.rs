@@ -3,8 +3,8 @@
 use super::Gomoku;
 use super::patterns::{Pattern, pack};
 use super::shape::Threat;
-use crate::game::{Game, Move, Probe, Proof, Side};
 use crate::games::grid::{Cell, Crossing};
+use crate::traits::{Game, Move, Probe, Proof, Side};
 
 impl Gomoku {
     /// Each win here is the quickest there is, since all quicker ones are looked for first.

@@ -2,7 +2,7 @@
 
 use super::patterns::Pattern::{self, *};
 use super::*;
-use crate::game::{Heuristics, Probe, Random};
+use crate::traits::{Heuristics, Probe, Random};
 
 /// A line through a cell, which is in the middle: 1 for a stone, 0 for room, and -1 for neither.
 type Line = [i8; 11];

@@ -7,7 +7,7 @@ use nom::combinator::{iterator, value, verify};
 use nom::{IResult, Parser};
 
 use super::{Layout, Side, Size, letter};
-use crate::game::quote;
+use crate::traits::quote;
 
 impl Layout {
     /// Reads a FEN for a board of the given size.
@@ -55,7 +55,11 @@ fn read_board(board: &str, size: Size) -> Result<Vec<Option<Side>>> {
         return read_cells(board, size.area());
     }
     let rows = board.split('/').count();
-    ensure!(rows == size.height.into(), "it has {rows} rows, and the board has {}", size.height);
+    ensure!(
+        rows == usize::from(size.height),
+        "it has {rows} rows, and the board has {}",
+        size.height
+    );
     let mut stones = Vec::new();
     for row in board.split('/') {
         stones.extend(read_cells(row, size.width.into())?);

@@ -4,7 +4,7 @@
 
 use super::set::for_each_in_row;
 use super::{Cell, Row, Size};
-use crate::game::{Move, Side};
+use crate::traits::{Move, Side};
 
 /// The longest side of a board.
 pub const MAX_SIDE: usize = 20;

@@ -1,17 +1,17 @@
 //! What the games of stones on a rectangular board have in common.
 
-mod cell;
 mod fen;
 mod lines;
+mod names;
 mod rows;
 mod set;
 
-pub use cell::Cell;
 pub use lines::{Crossing, Lines, MAX_SIDE};
 pub use rows::{Row, draw, stone_hash};
 pub use set::CellSet;
 
-use crate::game::{Board, Proof, Side};
+pub use crate::traits::Cell;
+use crate::traits::{BoardView, Proof, Side};
 
 /// A board's dimensions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,11 +56,12 @@ impl Layout {
     }
 
     /// The board, with the rows that win marked. The columns take the first of `labels`.
-    pub fn board(&self, labels: impl Iterator<Item = char>, row: Option<Row>) -> Board {
+    pub fn board(&self, labels: impl Iterator<Item = char>, row: Option<Row>) -> BoardView {
         let has_won = |&(_, cell): &(usize, Cell)| row.is_some_and(|row| self.is_in(row, cell));
-        Board {
+        BoardView {
+            rows_from_top: false,
             columns: labels.take(self.size.width.into()).collect(),
-            cells: self.stones.iter().map(|stone| stone.map_or(Board::EMPTY, letter)).collect(),
+            cells: self.stones.iter().map(|stone| stone.map_or(BoardView::EMPTY, letter)).collect(),
             winning: self
                 .size
                 .cells()

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::{Cell, Crossing, Layout, Lines, letter};
-use crate::game::{Move, Outcome, Random, Side, scramble};
+use crate::traits::{Move, Outcome, Random, Side, refusal, scramble};
 
 /// The row that wins.
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +69,7 @@ impl Lines {
     /// The move on the empty cell that `text` names.
     pub fn read_move(&self, text: &str) -> Result<Move> {
         let cell = Cell::read(text, self.size())?;
-        ensure!(self.is_empty(cell), "{cell} is occupied");
+        ensure!(self.is_empty(cell), refusal!("occupied", "{cell} is occupied"));
         Ok(cell.into())
     }
 

@@ -1,10 +1,10 @@
 //! What the solver is told of m,n,k games. Small boards are reduced to their live windows.
 
 use super::Mnk;
-use super::threats::Threats;
+use super::threats::WinningCells;
 use super::windows::{Cells, Geometry, MOST_CELLS, Windows, places, weight};
-use crate::game::{Exact, Heuristics, Move, Proof, Side};
 use crate::games::grid::{Cell, quiet_bounds};
+use crate::traits::{Exact, Heuristics, Move, Proof, Side};
 
 /// The largest board that has keys: twice 3⁷⁰ is just under 2¹¹².
 const KEYED_CELLS: usize = 70;
@@ -154,7 +154,7 @@ impl Exact for Mnk {
     fn relax(&mut self, side: Side) -> bool {
         if self.geometry.is_some() {
             let (tally, blocker) = (&mut self.tally, (!side).index());
-            (tally.threats[blocker], tally.potential[blocker]) = (Threats::default(), 0);
+            (tally.threats[blocker], tally.potential[blocker]) = (WinningCells::default(), 0);
             self.only_winner = Some(side);
         }
         self.geometry.is_some()

@@ -10,9 +10,9 @@ mod windows;
 use anyhow::{Result, ensure};
 
 use super::grid::{Cell, Lines, MAX_SIDE, Row, Size, stone_hash};
-use crate::game::{Game, Move, Outcome, Score, Side};
+use crate::traits::{Game, Move, Outcome, Repetition, Score, Scoring, Side, Tactics, Threats};
 use heuristics::window_worth;
-use threats::Threats;
+use threats::WinningCells;
 use windows::Geometry;
 
 /// A position of an m,n,k game.
@@ -38,7 +38,7 @@ pub struct Tally {
     hash: u64,
     /// A bit for each stone, if the board is small enough.
     stones: [u128; 2],
-    threats: [Threats; 2],
+    threats: [WinningCells; 2],
     /// The sum of `window_worth` over the live windows.
     worth: [Score; 2],
     /// The sum of 2 to the number of stones over the live windows.
@@ -162,3 +162,8 @@ impl Game for Mnk {
         self.lines.is_empty(mv.into())
     }
 }
+
+impl Repetition for Mnk {}
+impl Scoring for Mnk {}
+impl Tactics for Mnk {}
+impl Threats for Mnk {}

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::Mnk;
-use crate::game::{Board, Move, Notation, Style, Vertex};
 use crate::games::grid::{Cell, Layout};
+use crate::traits::{BoardView, Move, Notation, Style};
 
 impl Notation for Mnk {
     fn read_fen(&self, fen: &str, _: Style, _: &mut Vec<String>) -> Result<Self> {
@@ -28,11 +28,11 @@ impl Notation for Mnk {
         Cell::from(mv).move_name(style)
     }
 
-    fn picture(&self) -> Option<Board> {
+    fn picture(&self) -> Option<BoardView> {
         Some(self.lines.layout(self.side).board('a'..='z', Some(self.row())))
     }
 
-    fn cell_of(&self, mv: Move) -> Option<Vertex> {
-        Some(Cell::from(mv).into())
+    fn cell_of(&self, mv: Move) -> Option<Cell> {
+        Some(mv.into())
     }
 }

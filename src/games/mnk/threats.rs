@@ -5,12 +5,12 @@ use crate::games::grid::{Cell, MAX_SIDE};
 /// A set of winning cells. A threat's window lacks only that cell, so nothing but a stone there
 /// can end the threat.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Threats {
+pub struct WinningCells {
     rows: [u32; MAX_SIDE],
     count: u32,
 }
 
-impl Threats {
+impl WinningCells {
     /// The number of cells.
     #[inline(always)]
     pub fn count(&self) -> u32 {

@@ -14,8 +14,8 @@ use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::input::Line;
 use super::output::Output;
 use crate::engine::{Engine, Task};
-use crate::game::{Side, Vertex};
 use crate::search::{Algorithm, Answer, Limits, Report};
+use crate::traits::{Cell, Description, RecordFormat, Side};
 use clock::Clocks;
 use parse::{COMMANDS, Command, Purpose};
 use record::Record;
@@ -23,8 +23,6 @@ use snapshots::Snapshots;
 
 /// The most moves that an analysis reports on.
 const ANALYSED_MOVES: usize = 20;
-/// No resignation rests on fewer simulations, unless the loss is proven.
-const SURE_NODES: u64 = 1000;
 
 pub struct Gtp {
     batch: bool,
@@ -51,16 +49,46 @@ pub fn recognises(line: &str) -> bool {
     (parse::is_known(name) && name != "quit") || (!id.is_empty() && !name.is_empty())
 }
 
-fn names(vertices: &[Vertex]) -> String {
-    vertices.iter().map(Vertex::to_string).collect::<Vec<_>>().join(" ")
+fn names(vertices: &[Cell]) -> String {
+    vertices.iter().map(|it| it.gtp_name()).collect::<Vec<_>>().join(" ")
+}
+
+/// The empty board of the game that GTP calls `name`, or of the first that it has a name for.
+pub(super) fn empty_board(engine: &Engine, name: Option<&str>) -> Result<Record> {
+    let is_wanted = |it: &&Description| {
+        it.gtp.as_ref().is_some_and(|own| name.is_none_or(|name| name.eq_ignore_ascii_case(own)))
+    };
+    let game = match Some(engine.description()).filter(is_wanted) {
+        Some(present) => present.clone(),
+        None => {
+            engine
+                .games()
+                .look_up(
+                    &engine
+                        .games()
+                        .descriptions()
+                        .find(is_wanted)
+                        .context("unsupported game")?
+                        .family,
+                )?
+                .1
+        }
+    };
+    let size = game.board.map_or(19, |[width, _]| width);
+    Ok(Record {
+        family: game.family,
+        size,
+        komi: engine.komi(),
+        stones: Vec::new(),
+        fixed: 0,
+        turn: None,
+    })
 }
 
 impl Gtp {
-    /// Keeps the engine's board size, if it is playing Go already.
+    /// Keeps the engine's game and board, if GTP has a name for it.
     pub fn new(engine: &mut Engine, batch: bool) -> Self {
-        let size =
-            engine.game().strip_prefix("go:").and_then(|size| size.parse().ok()).unwrap_or(19);
-        let record = Record { size, komi: engine.komi(), stones: Vec::new(), fixed: 0, turn: None };
+        let record = empty_board(engine, None).expect("Go is built in");
         let snapshots = record.replay(engine).expect("an empty board is legal");
         Self {
             batch,
@@ -82,8 +110,19 @@ impl Gtp {
             Command::Known(name) => text = parse::is_known(name).to_string(),
             Command::List => text = COMMANDS.map(|(name, _)| name).join("\n"),
             Command::Quit => {}
+            Command::ListGames => {
+                text = engine
+                    .games()
+                    .descriptions()
+                    .filter_map(|it| it.gtp.clone())
+                    .collect::<Vec<_>>()
+                    .join("\n");
+            }
+            Command::SetGame(name) => self.start(empty_board(engine, Some(name))?, engine)?,
             Command::BoardSize(size) => {
-                ensure!((2..=19).contains(&size), "unacceptable size");
+                let is_known =
+                    engine.games().look_up(&format!("{}:{size}", self.record.family)).is_ok();
+                ensure!(is_known, "unacceptable size");
                 self.start(Record { size: size as u8, ..self.record.cleared() }, engine)?;
             }
             Command::Clear => self.start(self.record.cleared(), engine)?,
@@ -135,7 +174,11 @@ impl Gtp {
                 text = chains.iter().map(line).collect::<Vec<_>>().join("\n");
             }
             Command::Load(path, end) => {
-                let loaded = sgf::load(path, end, self.record.komi)
+                ensure!(
+                    engine.description().record == RecordFormat::Sgf,
+                    "cannot load file: this game has no SGF"
+                );
+                let loaded = sgf::load(path, end, self.record.cleared())
                     .and_then(|record| self.adopt(record, engine));
                 loaded.context("cannot load file")?;
             }
@@ -159,7 +202,7 @@ impl Gtp {
         self.adopt(record, engine)
     }
 
-    fn set_handicap(&mut self, vertices: &[Vertex], engine: &mut Engine) -> Result<()> {
+    fn set_handicap(&mut self, vertices: &[Cell], engine: &mut Engine) -> Result<()> {
         ensure!(self.record.stones.iter().all(|(_, vertex)| vertex.is_none()), "board not empty");
         self.adopt(self.record.with_handicap(vertices), engine)
             .map_err(|_| anyhow!("bad vertex list"))
@@ -186,6 +229,11 @@ impl Gtp {
         let position = engine.position()?;
         let side = side.unwrap_or(position.side_to_move());
         let position = position.with_turn(side);
+        // In Othello a side may be asked although it has had to pass, or the game is over.
+        let has_no_move = position.outcome().is_some() || position.side_to_move() != side;
+        if has_no_move && matches!(purpose, Purpose::Play | Purpose::Suggest) {
+            return Ok(Reply::Text("pass".into()));
+        }
         let limits = match (purpose, self.nodes) {
             (Purpose::Analyse, _) if self.batch => {
                 bail!("only more input would end it, and --batch reads none")
@@ -200,9 +248,9 @@ impl Gtp {
         if self.is_aloud() {
             let interval =
                 interval.filter(|interval| !interval.is_zero()).unwrap_or(Duration::from_secs(1));
-            task.settings.algorithm = Algorithm::Mcts;
-            task.settings.lines = ANALYSED_MOVES;
-            task.settings.report_interval = Some(interval).filter(|_| !self.batch);
+            task.request.settings.algorithm = Algorithm::Mcts;
+            task.request.settings.lines = ANALYSED_MOVES;
+            task.request.settings.report_interval = Some(interval).filter(|_| !self.batch);
         }
         Ok(Reply::Search(task.into()))
     }
@@ -221,25 +269,11 @@ impl Gtp {
         let best = report
             .and_then(|report| report.lines[0].moves.first().copied())
             .or_else(|| task.fallback());
-        let choice = task.position.name_each(best.as_slice(), engine.style()).pop();
-        let choice = choice.unwrap_or("pass".into());
-        let is_late = 4 * self.record.stones.len() >= usize::from(self.record.size).pow(2);
-        let is_hopeless = |report: &Report| {
-            let value = report.lines[0].value;
-            let is_sure = value.is_certain()
-                || (is_late && report.nodes >= SURE_NODES && !report.visits.is_empty());
-            is_sure && 100.0 * value.win_rate() < f64::from(engine.resigns_below())
-        };
-        // A pass can win by the strict count on stones that any player would call dead.
-        let loses_the_count = || {
-            let sign = if task.position.side_to_move() == Side::First { 1 } else { -1 };
-            task.position.judge().is_some_and(|judgement| sign * judgement.half_points < 0)
-        };
-        let ends_game =
-            choice == "pass" && self.record.stones.last().is_some_and(|stone| stone.1.is_none());
-        let resigns = report.is_some_and(is_hopeless)
-            || (ends_game && is_late && engine.resigns_below() > 0 && loses_the_count());
-        if resigns { "resign".into() } else { choice }
+        if report.is_some_and(|report| task.position.resigns(report, engine.resigns_below())) {
+            return "resign".into();
+        }
+        let name = task.position.name_each(best.as_slice(), engine.style()).concat();
+        Cell::from_gtp(&name).map_or("pass".into(), Cell::gtp_name)
     }
 }
 
@@ -310,7 +344,7 @@ impl Dialect for Gtp {
         let (side, choice) = (task.position.side_to_move(), self.decide(task, &answer, engine));
         if self.purpose != Purpose::Suggest && choice != "resign" {
             self.clocks.charge(side, answer.map_or(Duration::ZERO, |answer| answer.report.elapsed));
-            if let Err(error) = self.play((side, Vertex::read(&choice)), engine) {
+            if let Err(error) = self.play((side, Cell::from_gtp(&choice)), engine) {
                 self.complain(&error, out);
             }
         }

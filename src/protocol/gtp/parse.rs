@@ -9,11 +9,11 @@ use nom::multi::many0;
 use nom::sequence::preceded;
 
 use crate::engine::read_komi;
-use crate::game::{Fate, Side, Vertex};
 use crate::protocol::words::{Parsed, keyword, number, one_of, parse_all, word};
+use crate::traits::{Cell, Fate, Side};
 
 /// A point, or `None` for a pass.
-pub type Stone = (Side, Option<Vertex>);
+pub type Stone = (Side, Option<Cell>);
 
 #[derive(Clone, Debug)]
 pub enum Command<'a> {
@@ -23,6 +23,8 @@ pub enum Command<'a> {
     Known(&'a str),
     List,
     Quit,
+    ListGames,
+    SetGame(&'a str),
     BoardSize(i64),
     Clear,
     Komi(i32),
@@ -31,7 +33,7 @@ pub enum Command<'a> {
     Show,
     /// The number of stones, and whether the engine may choose where they go.
     Handicap(i64, bool),
-    SetHandicap(Vec<Option<Vertex>>),
+    SetHandicap(Vec<Option<Cell>>),
     TimeSettings(Duration, Duration, u32),
     TimeLeft(Side, Duration, u32),
     Nodes(u64),
@@ -53,7 +55,7 @@ pub enum Purpose {
 type Grammar = for<'a> fn(&'a str) -> Parsed<'a, Command<'a>>;
 
 /// Every command, with the grammar of its arguments.
-pub const COMMANDS: [(&str, Grammar); 25] = [
+pub const COMMANDS: [(&str, Grammar); 27] = [
     ("protocol_version", |rest| Ok((rest, Command::ProtocolVersion))),
     ("name", |rest| Ok((rest, Command::Name))),
     ("version", |rest| Ok((rest, Command::Version))),
@@ -90,6 +92,8 @@ pub const COMMANDS: [(&str, Grammar); 25] = [
     ("lz-analyze", |rest| analysis(Purpose::Analyse, rest)),
     ("lz-genmove_analyze", |rest| analysis(Purpose::PlayAloud, rest)),
     ("plyad-nodes", |rest| number.map(Command::Nodes).parse(rest)),
+    ("list_games", |rest| Ok((rest, Command::ListGames))),
+    ("set_game", |rest| word(rest).map(|_| ("", Command::SetGame(rest.trim())))),
 ];
 
 fn colour(input: &str) -> Parsed<'_, Side> {
@@ -101,8 +105,8 @@ fn colour(input: &str) -> Parsed<'_, Side> {
     ])(input)
 }
 
-fn vertex(input: &str) -> Parsed<'_, Option<Vertex>> {
-    alt((value(None, keyword("pass")), map_opt(word, Vertex::read).map(Some))).parse(input)
+fn vertex(input: &str) -> Parsed<'_, Option<Cell>> {
+    alt((value(None, keyword("pass")), map_opt(word, Cell::from_gtp).map(Some))).parse(input)
 }
 
 /// GTP has whole seconds, but fractions do no harm. A clock that has run over counts as empty.

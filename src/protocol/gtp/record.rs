@@ -5,10 +5,12 @@ use anyhow::{Result, anyhow, ensure};
 use super::parse::Stone;
 use super::snapshots::Snapshots;
 use crate::engine::Engine;
-use crate::game::{Side, Vertex};
+use crate::traits::{Cell, Side};
 
 #[derive(Clone)]
 pub struct Record {
+    /// The game's name, without its size.
+    pub family: String,
     pub size: u8,
     /// In half points.
     pub komi: i32,
@@ -23,11 +25,11 @@ pub struct Record {
 impl Record {
     /// The same board and komi, with nothing on it.
     pub fn cleared(&self) -> Self {
-        Self { stones: Vec::new(), fixed: 0, turn: None, ..*self }
+        Self { stones: Vec::new(), fixed: 0, turn: None, ..self.clone() }
     }
 
     /// The same board, with Black's handicap stones.
-    pub fn with_handicap(&self, vertices: &[Vertex]) -> Self {
+    pub fn with_handicap(&self, vertices: &[Cell]) -> Self {
         let stones = vertices.iter().map(|&vertex| (Side::First, Some(vertex))).collect();
         Self { stones, fixed: vertices.len(), ..self.cleared() }
     }
@@ -35,7 +37,7 @@ impl Record {
     /// Puts the game into the engine. If a stone is refused, the engine is left on an empty board.
     pub fn replay(&self, engine: &mut Engine) -> Result<Snapshots> {
         engine.set_option("Komi", &(f64::from(self.komi) / 2.0).to_string())?;
-        engine.set_option("Game", &format!("go:{}", self.size))?;
+        engine.set_option("Game", &format!("{}:{}", self.family, self.size))?;
         let mut snapshots = Snapshots::new(engine.start());
         self.catch_up(&mut snapshots, engine).map(|()| snapshots)
     }
@@ -54,7 +56,7 @@ impl Record {
 
     /// Where `count` handicap stones go. The first are on the star points, as GTP lays down.
     /// If the choice is `free`, each further one goes as far from the rest and the edge as it can.
-    pub fn handicap(&self, count: i64, free: bool) -> Result<Vec<Vertex>> {
+    pub fn handicap(&self, count: i64, free: bool) -> Result<Vec<Cell>> {
         let size = self.size;
         let most_fixed = match size {
             ..7 => 0,
@@ -79,16 +81,16 @@ impl Record {
         ];
         let centre = (fixed > 4 && fixed % 2 == 1).then_some((middle, middle));
         let stars = stars.into_iter().take(fixed - usize::from(centre.is_some())).chain(centre);
-        let mut vertices: Vec<Vertex> = stars.map(|(x, y)| Vertex { x, y }).collect();
+        let mut vertices: Vec<Cell> = stars.map(|(x, y)| Cell { x, y }).collect();
         while vertices.len() < count as usize {
-            let room = |&Vertex { x, y }: &Vertex| {
+            let room = |&Cell { x, y }: &Cell| {
                 let edge = 1 + x.min(y).min(size - 1 - x).min(size - 1 - y);
                 let gaps = vertices.iter().map(|other| {
                     u32::from(x.abs_diff(other.x)).pow(2) + u32::from(y.abs_diff(other.y)).pow(2)
                 });
                 gaps.fold(u32::from(edge).pow(3), u32::min)
             };
-            let all = (0..size).flat_map(|y| (0..size).map(move |x| Vertex { x, y }));
+            let all = (0..size).flat_map(|y| (0..size).map(move |x| Cell { x, y }));
             vertices.push(all.max_by_key(room).ok_or(anyhow!("the board has points"))?);
         }
         Ok(vertices)

@@ -10,13 +10,13 @@ use sgf_parse::go::{Move, Point, Prop};
 
 use super::record::Record;
 use crate::engine::read_komi;
-use crate::game::{Side, Vertex, quote};
+use crate::traits::{Cell, Side, quote};
 
 const LARGEST_FILE: u64 = 4 << 20;
 /// The parser's trees are dropped by recursion, so their depth needs a bound.
 const MOST_NODES: usize = 20_000;
 
-/// The parser takes a few hundred bytes for each value.
+/// The parser takes a few hundred bytes for each value and each variation.
 const MOST_VALUES: usize = 200_000;
 
 fn read_text(mut file: impl Read) -> Result<String> {
@@ -48,27 +48,27 @@ fn first_game(text: &str) -> Result<&str> {
             }
             (None, b'[') => (value_start, values) = (Some(index), values + 1),
             (None, b';') => nodes += 1,
-            (None, b'(') => depth += 1,
+            (None, b'(') => (depth, values) = (depth + 1, values + 1),
             (None, b')') if depth == 1 => return Ok(&text[..=index]),
             (None, b')') => depth -= 1,
             _ => {}
         }
         ensure!(nodes.max(depth) <= MOST_NODES, "its game has over {MOST_NODES} nodes");
-        ensure!(values <= MOST_VALUES, "its game has over {MOST_VALUES} values");
+        ensure!(values <= MOST_VALUES, "its game has over {MOST_VALUES} values and variations");
     }
     bail!("its game has no end")
 }
 
-/// The game in the file, up to just before move number `end`. `komi` stands if the file has none.
-pub fn load(path: &str, end: Option<usize>, komi: i32) -> Result<Record> {
+/// The game in the file, up to just before move number `end`. `empty` gives what the file does not.
+pub fn load(path: &str, end: Option<usize>, empty: Record) -> Result<Record> {
     let metadata = std::fs::metadata(path)?;
     ensure!(metadata.is_file(), "it is not a file");
     ensure!(metadata.len() <= LARGEST_FILE, "it is larger than 4 MiB");
-    read(File::open(path)?.take(LARGEST_FILE), end, komi)
+    read(File::open(path)?.take(LARGEST_FILE), end, empty)
 }
 
 /// The same for a file that is open.
-pub fn read(file: impl Read, end: Option<usize>, komi: i32) -> Result<Record> {
+pub fn read(file: impl Read, end: Option<usize>, empty: Record) -> Result<Record> {
     let games = sgf_parse::go::parse(&read_text(file)?).map_err(|error| anyhow!("{error}"))?;
     let root = games.first().context("it holds no game")?;
     let size = match root.get_property("SZ") {
@@ -78,9 +78,9 @@ pub fn read(file: impl Read, end: Option<usize>, komi: i32) -> Result<Record> {
     };
     let vertex = |point: &Point| {
         ensure!(point.x < size && point.y < size, "a stone is off the board");
-        Ok(Vertex { x: point.x, y: size - 1 - point.y })
+        Ok(Cell { x: point.x, y: size - 1 - point.y })
     };
-    let mut record = Record { size, komi, stones: Vec::new(), fixed: 0, turn: None };
+    let mut record = Record { size, ..empty };
     for property in root.main_variation().flat_map(|node| setup_first(node.properties())) {
         let side =
             if matches!(property, Prop::B(_) | Prop::AB(_)) { Side::First } else { Side::Second };

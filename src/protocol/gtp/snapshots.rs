@@ -22,7 +22,7 @@ impl Snapshots {
         self.0.retain(|&(count, _)| count <= stones.len());
         let (start, mut position) = self.0.last().expect("the empty board stays").clone();
         for (index, &(side, vertex)) in stones.iter().enumerate().skip(start) {
-            let name = vertex.map_or("pass".into(), |vertex| vertex.to_string());
+            let name = vertex.map_or("pass".into(), |vertex| vertex.gtp_name());
             position = position.impose(side, &name).map_err(|error| (index, error))?;
             self.0.retain(|&(count, _)| count == 0 || index - count < 4 << count.trailing_zeros());
             self.0.push((index + 1, position.clone()));

@@ -12,8 +12,8 @@ use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::input::Line;
 use super::output::Output;
 use crate::engine::{Engine, MOST_THREADS, Task};
-use crate::game::{Proof, Style, Value, place_from_top, quote};
 use crate::search::Report;
+use crate::traits::{Cell, Description, Proof, Style, Value, quote};
 use parse::{Command, Key, Verb};
 use stones::Stones;
 use terms::Terms;
@@ -42,7 +42,7 @@ pub fn recognises(line: &str) -> bool {
 impl Pbrain {
     /// Keeps the engine's rule, if it is playing gomoku already.
     pub fn new(engine: &Engine, batch: bool) -> Self {
-        let rule = i64::from(engine.game().split(':').next() == Some("gomoku"));
+        let rule = engine.description().pbrain_rule.map_or(0, i64::from);
         let terms = Terms { rule, ..Terms::default() };
         Self {
             terms,
@@ -95,7 +95,13 @@ impl Pbrain {
 
     /// What earlier searches found is kept for as long as the size and the rule stay the same.
     fn choose_game(&self, width: i64, height: i64, engine: &mut Engine) -> Result<()> {
-        let name = format!("{}:{width}x{height}", self.terms.family()?);
+        let is_wanted = |it: &&Description| it.pbrain_rule.map(i64::from) == Some(self.terms.rule);
+        let family = engine
+            .games()
+            .descriptions()
+            .find(is_wanted)
+            .ok_or_else(|| self.terms.unknown_rule())?;
+        let name = format!("{}:{width}x{height}", family.family);
         if engine.game() != name {
             let refusal = || format!("the board's sides run from 5 to 20, not {width}x{height}");
             engine.set_option("Game", &name).ok().with_context(refusal)?;
@@ -243,8 +249,8 @@ impl Dialect for Pbrain {
         };
         let stones = self.stones.as_mut().expect("a search has a board");
         let name = task.position.name_each(best.as_slice(), Style::default()).concat();
-        let (x, y) =
-            place_from_top(&name, stones.height as u8).expect("a game that goes on has a move");
+        let (x, y) = Cell::place_from_top(&name, stones.height as u8)
+            .expect("a game that goes on has a move");
         stones.add((x.into(), y.into()), true).expect("the move is legal");
         out.line(format_args!("{x},{y}"));
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Error, anyhow};
 
 use crate::search::{Clock, Limits};
 
@@ -22,17 +22,15 @@ pub struct Terms {
 }
 
 impl Terms {
-    /// The name of the game, but for its size.
-    pub fn family(&self) -> Result<&'static str> {
+    /// The refusal of a rule that no game has.
+    pub fn unknown_rule(&self) -> Error {
         let unknown = match self.rule {
-            0 => return Ok("gomokufreestyle"),
-            1 => return Ok("gomoku"),
             rule @ 0..16 if rule & 4 != 0 => "renju",
             8..16 => "caro",
             2 | 3 => "a continuous game",
             _ => "unknown",
         };
-        bail!("rule {} is {unknown}, and Plyad plays only rules 0 and 1", self.rule)
+        anyhow!("rule {} is {unknown}, and Plyad plays only rules 0 and 1", self.rule)
     }
 
     /// Takes the time of a move off the clock, for a manager that does not say what is left.

@@ -7,12 +7,10 @@ use nom::Parser;
 use nom::combinator::{opt, verify};
 
 use crate::engine::Position;
-use crate::game::{Move, Side, quote};
 use crate::protocol::Protocol;
-use crate::protocol::words::{
-    Parsed, expect, keyword, message, number, one_of, word, words_before,
-};
+use crate::protocol::words::{Parsed, expect, message, number, one_of, word, words_before};
 use crate::search::{Clock, Goal, Limits};
+use crate::traits::{Move, Side, quote, refusal};
 
 /// A line of garbage gets no more notices than this.
 const MOST_NOTICES: usize = 8;
@@ -66,11 +64,15 @@ const PARAMETERS: [(&str, Parameter); 17] = [
     ("solve", Parameter::Solve),
 ];
 
-/// A time. A clock that has run over is negative, and counts as empty.
+/// A time. A clock that has run over is negative. It is as good as empty, but no placeholder.
 fn milliseconds(input: &str) -> Parsed<'_, Duration> {
-    let time = verify(number, |time: &f64| time.is_finite())
-        .map(|time: f64| Duration::from_millis(time.min(1e15) as u64));
-    expect("a whole number of milliseconds", time)(input)
+    let duration = |time: f64| {
+        Duration::try_from_secs_f64(time.min(1e15) / 1000.0).unwrap_or(Duration::from_nanos(1))
+    };
+    expect(
+        "a whole number of milliseconds",
+        verify(number, |time: &f64| time.is_finite()).map(duration),
+    )(input)
 }
 
 fn count(input: &str) -> Parsed<'_, u64> {
@@ -155,9 +157,9 @@ impl<'a> Go<'a> {
                 Ok((input, ()))
             }
             Parameter::Solve => {
-                let goal = |wdl: Option<_>| wdl.map_or(Goal::Solve, |_| Goal::SolveWdl);
-                opt(keyword("wdl"))
-                    .map(|wdl| (limits.goal, self.mate) = (goal(wdl), None))
+                let goal = one_of(&[("wdl", Goal::SolveWdl), ("margin", Goal::SolveMargin)]);
+                opt(goal)
+                    .map(|goal| (limits.goal, self.mate) = (goal.unwrap_or(Goal::Solve), None))
                     .parse(input)
             }
         }
@@ -197,7 +199,9 @@ impl<'a> Go<'a> {
                 Err(error) => {
                     self.notice(format!("{} in searchmoves is skipped: {error:#}", quote(text)));
                     first_error.get_or_insert_with(|| {
-                        error.context(format!("illegal move {} in searchmoves", quote(text)))
+                        refusal!("illegal-move", "illegal move {} in searchmoves", quote(text))
+                            .because(error)
+                            .into()
                     });
                 }
             }

@@ -5,24 +5,27 @@ mod parse;
 mod print;
 mod query;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
 use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::input::Line;
 use super::output::Output;
 use super::{Mode, Protocol};
-use crate::engine::{Engine, Task};
-use crate::game::{Move, quote};
+use crate::engine::{Engine, Position, Task};
+use crate::messages::ErrorReport;
 use crate::panics::catch;
 use crate::search::{Answer, Limits, Report};
+use crate::traits::{Move, quote, refusal};
 use go::Go;
 use parse::Verb;
+use print::Printer;
 
 pub struct Uci {
     protocol: Protocol,
     /// Whether the command line chose the protocol.
     forced: bool,
     batch: bool,
+    last_error: Option<ErrorReport>,
 }
 
 /// Whether `line` holds a command of UCI's or UGI's.
@@ -33,7 +36,11 @@ pub fn recognises(line: &str) -> bool {
 impl Uci {
     pub fn new(mode: Mode) -> Self {
         let protocol = mode.protocol.unwrap_or(Protocol::Uci);
-        Self { protocol, forced: mode.protocol.is_some(), batch: mode.batch }
+        Self { protocol, forced: mode.protocol.is_some(), batch: mode.batch, last_error: None }
+    }
+
+    fn info(&self, report: &Report, position: &dyn Position, engine: &Engine, out: &mut Output) {
+        Printer { protocol: self.protocol, batch: self.batch }.info(report, position, engine, out);
     }
 
     fn obey(
@@ -66,7 +73,10 @@ impl Uci {
                 }
             }
             Verb::Go => return self.go(rest, engine, out),
-            Verb::Query => out.line(format!("response {}", query::answer(rest, engine)?).trim()),
+            Verb::Query => out.line(
+                format!("response {}", query::answer(rest, engine, self.last_error.as_ref())?)
+                    .trim(),
+            ),
             Verb::Display => {
                 let position = engine.position()?;
                 position.diagram().iter().for_each(|row| out.line(row));
@@ -100,7 +110,7 @@ impl Uci {
             return Ok(Next::Start(Work::Perft(task.into(), depth)));
         }
         let (position, mut go) = (engine.position()?, Go::parse(text, self.protocol)?);
-        let only = go.legal_moves(position)?;
+        let search_moves = go.legal_moves(position)?;
         let limits = go.limits(position.side_to_move());
         if self.batch {
             for (name, given) in [("infinite", limits.infinite), ("ponder", limits.ponder)] {
@@ -108,29 +118,34 @@ impl Uci {
             }
             let endless = limits == Limits { goal: limits.goal, ..Limits::default() }
                 && limits.goal.is_solve()
-                && !position.is_finite();
+                && !position.is_finite()
+                && position.margin().is_none();
             ensure!(!endless, "under --batch, 'solve' needs a limit in a game that may never end");
         }
-        let task = engine.task(limits, only)?;
+        let task = engine.task(limits, search_moves)?;
         go.notices.iter().for_each(|notice| out.line(format_args!("info string notice: {notice}")));
         Ok(Next::Start(Work::Search(task.into())))
     }
 
     fn conclude(&self, task: &Task, answer: &Answer, engine: &Engine, out: &mut Output) {
         self.info(&answer.report, &*task.position, engine, out);
-        if task.limits.goal.is_solve() {
+        if task.request.limits.goal.is_solve() {
             out.line(format_args!(
                 "info string {}",
-                print::verdict(answer.bounds, task.limits.goal)
+                print::verdict(answer, task.request.limits.goal)
             ));
         }
         self.best_move(task, &answer.report.lines[0].moves, engine, out);
     }
 
     fn best_move(&self, task: &Task, line: &[Move], engine: &Engine, out: &mut Output) {
+        let hands_over =
+            || task.position.after(line[0]).side_to_move() != task.position.side_to_move();
         match task.position.name_line(line, engine.style()).as_slice() {
             [] => out.line(NO_MOVE),
-            [best, reply, ..] if engine.ponders() && self.protocol == Protocol::Uci => {
+            [best, reply, ..]
+                if engine.ponders() && self.protocol == Protocol::Uci && hands_over() =>
+            {
                 out.line(format_args!("bestmove {best} ponder {reply}"));
             }
             [best, ..] => out.line(format_args!("bestmove {best}")),
@@ -169,7 +184,8 @@ impl Dialect for Uci {
             (None, Some((verb, rest))) => catch(|| self.obey(verb, rest, engine, out)),
             (None, None) => {
                 let first = line.text.split_whitespace().next().unwrap_or_default();
-                Err(anyhow!("unknown command {}; try 'help'", quote(first)))
+                Err(refusal!("unknown-command", "unknown command {}; try 'help'", quote(first))
+                    .into())
             }
         };
         result.unwrap_or_else(|error| {
@@ -216,5 +232,6 @@ impl Dialect for Uci {
 
     fn complain(&mut self, error: &anyhow::Error, out: &mut Output) {
         out.line(format_args!("info string error: {error:#}"));
+        self.last_error = Some(ErrorReport::new(error));
     }
 }

@@ -2,13 +2,12 @@
 
 use std::fmt::Write;
 
-use super::Uci;
 use crate::engine::{Declaration, Engine, Kind, Position};
-use crate::game::score::WIN;
-use crate::game::{Move, Proof, Value};
 use crate::protocol::Protocol;
 use crate::protocol::output::Output;
-use crate::search::{Bounds, Goal, Report};
+use crate::search::{Answer, Goal, Report};
+use crate::traits::score::WIN;
+use crate::traits::{Move, Proof, Value};
 
 pub const HELP: &str = "\
 uci | ugi                   introduce the engine and list its options
@@ -18,11 +17,11 @@ ucinewgame | uginewgame     start a new game
 position startpos | fen F   set the position; add `moves ...` to play on from it
 go                          search; limits: depth N, nodes N, movetime MS, mate N, infinite,
                             ponder, searchmoves ..., wtime, btime, winc, binc, movestogo
-go solve [wdl]              prove the value of the position
+go solve [wdl | margin]     prove the value of the position
 go perft N                  count the sequences of N moves
 stop | ponderhit            end the search | start its clock
 query Q                     Q is p1turn, gameover, result, verdict, lead, moves, names, cells,
-                            fen, board, played or record
+                            fen, board, played, record, view, game, games or error
 d                           show the board
 help                        show this list
 quit                        exit";
@@ -41,23 +40,35 @@ pub fn declaration(Declaration { name, kind }: &Declaration) -> String {
 }
 
 /// What `go solve` proved.
-pub fn verdict(bounds: Bounds, goal: Goal) -> String {
+pub fn verdict(answer: &Answer, goal: Goal) -> String {
+    let (bounds, margin) = (answer.bounds, answer.margin);
     let with_plies = |proof| match proof {
         Proof::Win(plies) => format!("win {plies}"),
         Proof::Draw => "draw".into(),
         Proof::Loss(plies) => format!("loss {plies}"),
     };
     match (goal, bounds.result(), bounds.exact()) {
+        (Goal::SolveMargin, ..) if margin.low == margin.high => {
+            format!("solved margin {:+}", margin.low)
+        }
+        (Goal::SolveMargin, ..) => {
+            unsolved([margin.low, margin.high], |it| Some(format!("margin {it:+}")))
+        }
         (Goal::SolveWdl, Some(proof), _) => format!("solved {}", proof.word()),
         (_, _, Some(proof)) => format!("solved {}", with_plies(proof)),
-        _ => {
-            let bound = |name: &str, score: i32| match score.abs() < WIN - 1 {
-                true => format!(" {name} {}", with_plies(Proof::from_score(score))),
-                false => String::new(),
-            };
-            format!("unsolved{}{}", bound("atleast", bounds.low), bound("atmost", bounds.high))
-        }
+        _ => unsolved([bounds.low, bounds.high], |it| Proof::from_score(it).map(with_plies)),
     }
+}
+
+/// The bounds that are known.
+fn unsolved(bounds: [i32; 2], name: impl Fn(i32) -> Option<String>) -> String {
+    let bound = |(word, score): (&str, i32)| {
+        Some(format!(" {word} {}", name(score).filter(|_| score.abs() < WIN - 1)?))
+    };
+    format!(
+        "unsolved{}",
+        ["atleast", "atmost"].into_iter().zip(bounds).filter_map(bound).collect::<String>()
+    )
 }
 
 /// Prints the count after each move and their sum, unless the perft was stopped.
@@ -77,7 +88,15 @@ pub fn perft(
     ));
 }
 
-impl Uci {
+/// How `info` lines are written.
+#[derive(Clone, Copy)]
+pub struct Printer {
+    pub protocol: Protocol,
+    /// Whether to leave out what depends on time.
+    pub batch: bool,
+}
+
+impl Printer {
     /// Prints an `info` line for each line of the report.
     pub(super) fn info(
         &self,
@@ -93,7 +112,7 @@ impl Uci {
                 return out.line(format_args!("info depth 0 score {score}"));
             }
             if engine.shows_wdl() {
-                let [win, draw, loss] = line.value.chances();
+                let [win, draw, loss] = position.chances(line.value, !report.visits.is_empty());
                 score += &format!(" wdl {win} {draw} {loss}");
             }
             let mut text = format!(

@@ -1,38 +1,72 @@
-//! The command `query`: what a client that knows no rules may ask of the position.
+//! The command `query`: what a client that knows no rules may ask of the game and the position.
 
 use anyhow::Result;
+use serde::Serialize;
 
 use crate::engine::{Engine, Position};
-use crate::game::{Outcome, Side, Style};
+use crate::messages::{Board, ErrorReport, LegalMove, View};
 use crate::protocol::words::{expect, one_of, parse_all};
+use crate::traits::{Cell, Outcome, Side, Style};
 
-type Query = fn(&dyn Position, Style) -> String;
+#[derive(Clone, Copy)]
+enum Query {
+    Of(fn(&dyn Position, Style) -> String),
+    View,
+    Game,
+    Games,
+    Error,
+}
 
-const QUERIES: [(&str, Query); 12] = [
-    ("p1turn", |position, _| (position.side_to_move() == Side::First).to_string()),
-    ("gameover", |position, _| position.outcome().is_some().to_string()),
-    ("result", |position, _| result_word(position.outcome())),
-    ("verdict", |position, _| result_word(position.outcome().map(|it| verdict(position, it)))),
-    ("lead", |position, _| lead(position)),
-    ("moves", |position, style| position.name_each(&position.moves(), style).join(" ")),
-    ("names", |position, _| spaced(position.moves().iter().map(|&mv| position.recorded_name(mv)))),
-    ("cells", |position, _| cells(position)),
-    ("fen", |position, style| position.fen(style)),
-    ("board", |position, _| board(position)),
-    ("played", |position, style| position.played(style, false).join(" ")),
-    ("record", |position, style| position.played(style, true).join(" ")),
+use Query::Of;
+
+const QUERIES: [(&str, Query); 16] = [
+    ("p1turn", Of(|position, _| (position.side_to_move() == Side::First).to_string())),
+    ("gameover", Of(|position, _| position.outcome().is_some().to_string())),
+    ("result", Of(|position, _| result_word(position.outcome()))),
+    ("verdict", Of(|position, _| result_word(position.outcome().map(|it| verdict(position, it))))),
+    ("lead", Of(|position, _| lead(position))),
+    ("moves", Of(|position, style| position.name_each(&position.moves(), style).join(" "))),
+    (
+        "names",
+        Of(|position, _| spaced(position.moves().iter().map(|&mv| position.recorded_name(mv)))),
+    ),
+    (
+        "cells",
+        Of(|position, style| spaced(legal_moves(position, style).iter().map(|it| or_dash(it.to)))),
+    ),
+    ("fen", Of(|position, style| position.fen(style))),
+    ("board", Of(|position, _| board(position).map_or(String::new(), board_words))),
+    ("played", Of(|position, style| position.played(style, false).join(" "))),
+    ("record", Of(|position, style| position.played(style, true).join(" "))),
+    ("view", Query::View),
+    ("game", Query::Game),
+    ("games", Query::Games),
+    ("error", Query::Error),
 ];
 
 /// The response to the text after `query`.
-pub fn answer(text: &str, engine: &Engine) -> Result<String> {
+pub fn answer(text: &str, engine: &Engine, last_error: Option<&ErrorReport>) -> Result<String> {
     let [names @ .., last] = QUERIES.map(|(name, _)| name);
     let expected = format!("{} or {last}", names.join(", "));
-    let query = parse_all(text, expect(&expected, one_of(&QUERIES)))?;
-    Ok(query(engine.position()?, engine.style()))
+    match parse_all(text, expect(&expected, one_of(&QUERIES)))? {
+        Of(answer) => Ok(answer(engine.position()?, engine.style())),
+        Query::View => json(view(engine)?),
+        Query::Game => json(engine.description()),
+        Query::Games => json(engine.games().descriptions().collect::<Vec<_>>()),
+        Query::Error => json(last_error),
+    }
+}
+
+fn json(value: impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string(&value)?)
 }
 
 fn spaced(words: impl Iterator<Item = String>) -> String {
     words.collect::<Vec<_>>().join(" ")
+}
+
+fn or_dash(index: Option<usize>) -> String {
+    index.map_or("-".into(), |index| index.to_string())
 }
 
 fn result_word(outcome: Option<Outcome>) -> String {
@@ -52,15 +86,47 @@ fn lead(position: &dyn Position) -> String {
     position.judge().map_or(String::new(), |it| (f64::from(it.half_points) / 2.0).to_string())
 }
 
-fn cells(position: &dyn Position) -> String {
-    let board = position.picture();
-    let index = |mv| Some(board.as_ref()?.index(position.cell_of(mv)?).to_string());
-    spaced(position.moves().into_iter().map(|mv| index(mv).unwrap_or("-".into())))
+fn legal_moves(position: &dyn Position, style: Style) -> Vec<LegalMove> {
+    let (picture, moves) = (position.picture(), position.moves());
+    let index = |cell: Option<Cell>| Some(picture.as_ref()?.index(cell?));
+    let describe = |(&mv, text)| LegalMove {
+        mv: text,
+        name: position.recorded_name(mv),
+        from: index(position.origin_of(mv)),
+        to: index(position.cell_of(mv)),
+    };
+    moves.iter().zip(position.name_each(&moves, style)).map(describe).collect()
 }
 
-fn board(position: &dyn Position) -> String {
-    let Some(board) = position.picture() else { return String::new() };
-    let last = position.last_cell().map_or("-".into(), |cell| board.index(cell).to_string());
-    let words = [String::from_iter(&board.columns), String::from_iter(&board.cells), last];
+fn board(position: &dyn Position) -> Option<Board> {
+    let picture = position.picture()?;
+    let [last_from, last_to] = position.last_cells().map(|cell| Some(picture.index(cell?)));
+    Some(Board {
+        columns: picture.columns.iter().map(char::to_string).collect(),
+        rows: (0..picture.height()).map(|down| picture.row_label(down).to_string()).collect(),
+        cells: picture.cells.iter().collect(),
+        last_from,
+        last_to,
+        winning: picture.winning,
+    })
+}
+
+fn board_words(board: Board) -> String {
+    let words = [board.columns.concat(), board.cells, or_dash(board.last_to)];
     spaced(words.into_iter().chain(board.winning.iter().map(usize::to_string)))
+}
+
+fn view(engine: &Engine) -> Result<View> {
+    let (position, style) = (engine.position()?, engine.style());
+    Ok(View {
+        game: engine.game().into(),
+        fen: position.fen(style),
+        turn: position.side_to_move().index() + 1,
+        result: result_word(position.outcome()),
+        board: board(position),
+        diagram: position.diagram(),
+        moves: legal_moves(position, style),
+        played: position.played(style, false),
+        record: position.played(style, true),
+    })
 }

@@ -4,16 +4,13 @@ use crate::lock::lock;
 use std::cmp::Reverse;
 use std::sync::Mutex;
 
-use super::searcher::{Call, Searcher};
-use super::shortcuts::root_reduction;
-use crate::game::score::{INFINITY, MAX_ESTIMATE, WIN, is_decisive};
-use crate::game::{Probe, Score, Searchable, Value};
-use crate::search::budget::Budget;
-use crate::search::watch::Watcher;
+use super::pruning::root_reduction;
+use super::worker::{NodeParams, Worker};
+use crate::search::budget::{Aborted, Budget};
+use crate::search::params::*;
 use crate::search::{Goal, Job, Line, Report};
-
-/// Shallower scores are too unsteady to aspire to.
-const ASPIRATION_DEPTH: i32 = 5;
+use crate::traits::score::{INFINITY, MAX_ESTIMATE, WIN, is_decisive};
+use crate::traits::{Probe, Score, Searchable, Value};
 
 /// A root move.
 struct Candidate {
@@ -26,17 +23,17 @@ struct Candidate {
 }
 
 /// One thread's view of the root.
-pub struct Deepening<'a, G, W> {
+pub struct Deepening<'a, G> {
     job: &'a Job<'a, G>,
-    searcher: Searcher<'a, W>,
+    worker: Worker<'a>,
     /// The best first. Only the wanted lines have exact values.
     candidates: Vec<Candidate>,
 }
 
-impl<'a, G: Searchable, W: Watcher> Deepening<'a, G, W> {
-    pub fn new(job: &'a Job<'a, G>, mut searcher: Searcher<'a, W>) -> Self {
+impl<'a, G: Searchable> Deepening<'a, G> {
+    pub fn new(job: &'a Job<'a, G>, mut worker: Worker<'a>) -> Self {
         if job.game.probe() == Probe::Open {
-            searcher.frames[0].evaluation = job.game.evaluate();
+            worker.frames[0].evaluation = job.game.evaluate();
         }
         let mut near = Vec::new();
         if G::SELECTIVITY.presumes_losses && !matches!(job.game.probe(), Probe::Decided(_)) {
@@ -49,31 +46,32 @@ impl<'a, G: Searchable, W: Watcher> Deepening<'a, G, W> {
             is_lost: line.value.score() < -MAX_ESTIMATE,
             is_remote: !near.is_empty() && !near.contains(&line.moves[0]),
         });
-        Self { job, searcher, candidates: candidates.collect() }
+        Self { job, worker, candidates: candidates.collect() }
     }
 
     /// Deepens until a limit, certainty or `interlude` ends the search.
-    pub fn lead(mut self, budget: Budget, mut interlude: impl FnMut(u64) -> bool) -> Report {
+    pub fn lead(mut self, budget: Budget, interlude: &mut dyn FnMut(u64) -> bool) -> Report {
         let (mut report, mut steady_depths) = (self.job.first_look(), 0);
         let limit = self.job.depth_limit();
         for depth in 1..=limit {
             let last = report.lines[0].clone();
-            if self.iterate(depth).is_none() {
+            if self.iterate(depth).is_err() {
                 // A sketch is of a whole depth, and the line must be the one that it shows.
-                if self.job.line_count() == 1 && !W::IS_ON {
+                if self.job.line_count() == 1 && self.worker.sketcher.is_none() {
                     report.lines[0] = self.salvage(last);
                 }
                 break;
             }
             report = self.report(depth);
-            report.sketch = self.searcher.watcher.sketch(&report.lines[0].moves);
+            report.sketch =
+                self.worker.sketcher.as_mut().and_then(|it| it.sketch(&report.lines[0].moves));
             let best = &report.lines[0];
             steady_depths = if best.moves[0] == last.moves[0] { steady_depths + 1 } else { 0 };
             let patience = self.patience(steady_depths, last.value.score() - best.value.score());
             log::debug!("depth {depth}: {:?}, worth {patience:.2} of the usual time", best.value);
-            self.searcher.meter.book();
+            self.worker.meter.flush_nodes();
             if self.is_settled(depth)
-                || interlude(self.searcher.meter.nodes())
+                || interlude(self.worker.meter.nodes())
                 || depth == limit
                 || (budget.can_save() && budget.is_past(patience))
             {
@@ -105,7 +103,7 @@ impl<'a, G: Searchable, W: Watcher> Deepening<'a, G, W> {
         let mut depth = thread % 2;
         loop {
             depth = self.job.depth_limit().min(depth + 1);
-            let Some(()) = self.iterate(depth) else { return };
+            let Ok(()) = self.iterate(depth) else { return };
             let mut deepest = lock(deepest);
             if depth > deepest.depth as usize {
                 *deepest = self.report(depth);
@@ -114,7 +112,7 @@ impl<'a, G: Searchable, W: Watcher> Deepening<'a, G, W> {
     }
 
     fn report(&self, depth: usize) -> Report {
-        Report::new(depth, self.searcher.deepest, self.wanted().cloned().collect())
+        Report::new(depth, self.worker.deepest, self.wanted().cloned().collect())
     }
 
     fn wanted(&self) -> impl Iterator<Item = &Line> {
@@ -124,10 +122,11 @@ impl<'a, G: Searchable, W: Watcher> Deepening<'a, G, W> {
     /// The share of the usual time after which no new depth is begun. It grows when the best move
     /// is new, has strong rivals, or has lost value.
     fn patience(&self, steady_depths: u32, drop: Score) -> f64 {
-        let rivals = 1.0 - self.candidates[0].effort as f64 / self.searcher.meter.nodes() as f64;
-        let novelty = 1.2 - 0.06 * f64::from(steady_depths.min(6));
-        let worry = 1.0 + f64::from(drop.clamp(-10, 50)) / 100.0;
-        (0.45 + 1.1 * rivals) * novelty * worry
+        let rivals = 1.0 - self.candidates[0].effort as f64 / self.worker.meter.nodes() as f64;
+        let stability = TIME_BY_STABILITY[0]
+            - TIME_BY_STABILITY[1] * f64::from(steady_depths.min(MOST_STABLE_DEPTHS));
+        let falling = 1.0 + f64::from(drop.clamp(TIME_BY_DROP[0], TIME_BY_DROP[1])) / 100.0;
+        (TIME_BY_RIVALS[0] + TIME_BY_RIVALS[1] * rivals) * stability * falling
     }
 
     /// Whether a deeper search could change nothing that is asked for.
@@ -144,19 +143,19 @@ impl<'a, G: Searchable, W: Watcher> Deepening<'a, G, W> {
             .all(|score| is_decisive(score) && needed((WIN - score.abs()) as usize) <= depth)
     }
 
-    fn iterate(&mut self, depth: usize) -> Option<()> {
-        self.searcher.root_depth = depth as i32;
+    fn iterate(&mut self, depth: usize) -> Result<(), Aborted> {
+        self.worker.root_depth = depth as i32;
         for first in 0..self.job.line_count() {
             self.aspire(first, depth as i32)?;
         }
         let (wanted, others) = self.candidates.split_at_mut(self.job.line_count());
         wanted.sort_by_key(|candidate| Reverse(candidate.line.value.score()));
         others.sort_by_key(|candidate| Reverse(candidate.effort));
-        Some(())
+        Ok(())
     }
 
-    /// Looks for the score near the last one, and widens the window until it is inside.
-    fn aspire(&mut self, first: usize, depth: i32) -> Option<()> {
+    /// Aspiration windows: looks for the score near the last one, and widens the window until it is inside.
+    fn aspire(&mut self, first: usize, depth: i32) -> Result<(), Aborted> {
         let guess = self.candidates[first].line.value.score();
         let margin = G::SELECTIVITY.aspiration.filter(|_| depth >= ASPIRATION_DEPTH);
         let mut margin = margin.unwrap_or(2 * INFINITY);
@@ -166,60 +165,58 @@ impl<'a, G: Searchable, W: Watcher> Deepening<'a, G, W> {
             true => (-INFINITY, INFINITY),
             false => (bound(guess - margin), bound(guess + margin)),
         };
-        let mut call = Call { depth, ply: 0, alpha, beta, expects_cut: false };
+        let mut root = NodeParams { depth, ply: 0, alpha, beta, is_pv: true, expects_cut: false };
         loop {
-            let score = self.find_best(first, call)?;
-            margin += margin / 2;
-            if score <= call.alpha {
-                (call.alpha, call.depth) = (bound(score - margin), depth);
-            } else if score >= call.beta {
+            let score = self.find_best(first, root)?;
+            margin += margin * ASPIRATION_GROWTH / 100;
+            if score <= root.alpha {
+                (root.alpha, root.depth) = (bound(score - margin), depth);
+            } else if score >= root.beta {
                 // A move that surprises is seldom wrong, so it is confirmed less deeply.
-                call.beta = bound(score + margin);
-                call.depth -= i32::from(
-                    G::SELECTIVITY.reductions.is_some()
-                        && self.job.game.plies_left().is_none()
-                        && call.depth > depth - 3,
+                root.beta = bound(score + margin);
+                root.depth -= i32::from(
+                    G::SELECTIVITY.fail_high_reduction && root.depth > depth - FAIL_HIGH_PLIES,
                 );
             } else {
-                return Some(());
+                return Ok(());
             }
         }
     }
 
     /// Brings the best of the candidates from `first` on to that place, and returns its score.
-    fn find_best(&mut self, first: usize, mut call: Call) -> Option<Score> {
+    fn find_best(&mut self, first: usize, mut root: NodeParams) -> Result<Score, Aborted> {
         let (mut game, mut best) = (self.job.game.clone(), -INFINITY);
-        let is_exhaustive = game.plies_left().is_some_and(|plies| call.depth >= plies as i32);
-        self.searcher.meter.tick()?;
-        self.searcher.watcher.enter(0, Some((call.alpha, call.beta)));
+        let is_exhaustive = game.plies_left().is_some_and(|plies| root.depth >= plies as i32);
+        self.worker.meter.tick()?;
+        self.worker.watch::<false>(|sketcher| sketcher.enter(0, Some((root.alpha, root.beta))));
         for (index, count) in (first..self.candidates.len()).zip(1..) {
-            let (candidate, searcher) = (&mut self.candidates[index], &mut self.searcher);
+            let (candidate, worker) = (&mut self.candidates[index], &mut self.worker);
             if candidate.is_remote && best > -MAX_ESTIMATE && !is_exhaustive {
                 continue;
             }
-            let (mv, nodes_before) = (candidate.line.moves[0], searcher.meter.nodes());
-            let reduction = (count > 1).then(|| root_reduction(&game, mv, call.depth, count));
+            let (mv, nodes_before) = (candidate.line.moves[0], worker.meter.nodes());
+            let reduction = (count > 1).then(|| root_reduction(&game, mv, root.depth, count));
             let score =
-                searcher.try_move::<G, true>(&mut game, mv, call, call.depth - 1, reduction)?;
-            candidate.effort += searcher.meter.nodes() - nodes_before;
-            candidate.is_lost |= score <= -MAX_ESTIMATE && score < call.beta;
-            candidate.is_lost &= score <= call.alpha.max(-MAX_ESTIMATE);
+                worker.try_move::<G, false>(&mut game, mv, root, root.depth - 1, reduction)?;
+            candidate.effort += worker.meter.nodes() - nodes_before;
+            candidate.is_lost |= score <= -MAX_ESTIMATE && score < root.beta;
+            candidate.is_lost &= score <= root.alpha.max(-MAX_ESTIMATE);
             best = best.max(score);
-            if score > call.alpha {
+            if score > root.alpha {
                 // Beyond the window the line is cut short, so a win's length is not shown.
-                let value = match score >= call.beta && score > MAX_ESTIMATE {
+                let value = match score >= root.beta && score > MAX_ESTIMATE {
                     true => Value::Decided { wins: true },
                     false => Value::from_score(score),
                 };
-                candidate.line = Line { value, moves: searcher.variations.after(mv) };
+                candidate.line = Line { value, moves: worker.variations.after(mv) };
                 self.candidates[first..=index].rotate_right(1);
-                call.alpha = score;
+                root.alpha = score;
             }
-            if score >= call.beta {
+            if score >= root.beta {
                 break;
             }
         }
-        self.searcher.watcher.leave(&game, best);
-        Some(best)
+        self.worker.watch::<false>(|sketcher| sketcher.leave(&game, best));
+        Ok(best)
     }
 }

@@ -1,9 +1,10 @@
-//! What a thread has learned of which moves are good.
+//! The history heuristic: butterfly, capture and continuation histories, one set for each thread.
 
-use crate::game::{Heuristics, Move};
+use crate::search::params::{
+    HISTORY_BONUS_LIMIT, HISTORY_BONUS_OFFSET, HISTORY_BONUS_PER_PLY, HISTORY_LIMIT,
+};
+use crate::traits::{Heuristics, Move};
 
-/// The bound on every entry.
-const LIMIT: i32 = 16_384;
 /// Moves are filed by their low bits.
 const MOVE_SLOTS: usize = 1 << 12;
 
@@ -18,13 +19,13 @@ pub struct History {
     /// By kind.
     noisy: Vec<i16>,
     /// By the kind of a recent move, and then of this one.
-    replies: Vec<i16>,
+    continuations: Vec<i16>,
 }
 
 /// Moves an entry towards the limit, the more slowly the nearer it is.
 #[inline(always)]
 fn nudge(entry: &mut i16, bonus: i32) {
-    *entry += (bonus - i32::from(*entry) * bonus.abs() / LIMIT) as i16;
+    *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
 }
 
 impl History {
@@ -34,7 +35,7 @@ impl History {
             kinds,
             quiet: vec![0; 2 * MOVE_SLOTS],
             noisy: vec![0; kinds],
-            replies: vec![0; kinds * kinds],
+            continuations: vec![0; kinds * kinds],
         }
     }
 
@@ -45,7 +46,7 @@ impl History {
             return 0;
         }
         let kind = game.move_kind(mv);
-        let reply = |earlier: usize| i32::from(self.replies[earlier * self.kinds + kind]);
+        let reply = |earlier: usize| i32::from(self.continuations[earlier * self.kinds + kind]);
         i32::from(self.quiet[move_slot(game, mv)]) + reply(recent[0]) + reply(recent[1])
     }
 
@@ -57,7 +58,7 @@ impl History {
 
     /// Rewards the move that refuted a node of this depth, and marks down those that failed to.
     #[inline(always)]
-    pub fn learn<G: Heuristics>(
+    pub fn update<G: Heuristics>(
         &mut self,
         game: &G,
         best: Move,
@@ -65,7 +66,7 @@ impl History {
         depth: i32,
         recent: Recent,
     ) {
-        let bonus = (220 * depth - 120).min(2000);
+        let bonus = (HISTORY_BONUS_PER_PLY * depth - HISTORY_BONUS_OFFSET).min(HISTORY_BONUS_LIMIT);
         let best_is_noisy = game.is_noisy(best);
         for (mv, bonus) in failed.iter().map(|&mv| (mv, -bonus)).chain([(best, bonus)]) {
             let kind = game.move_kind(mv);
@@ -74,7 +75,7 @@ impl History {
             } else if !best_is_noisy {
                 nudge(&mut self.quiet[move_slot(game, mv)], bonus);
                 for earlier in recent {
-                    nudge(&mut self.replies[earlier * self.kinds + kind], bonus);
+                    nudge(&mut self.continuations[earlier * self.kinds + kind], bonus);
                 }
             }
         }

@@ -1,30 +1,30 @@
 //! Alpha-beta: iterative deepening around a principal variation search.
 //!
-//! Every thread runs the same search. They share the table, and so do part of each other's work.
+//! Threads work by Lazy SMP: all run the same search, and through the shared transposition table
+//! each does part of the others' work. Start reading at [`node`].
 
 mod deepen;
 mod history;
-mod hunt;
 mod node;
 mod picker;
-mod quiesce;
-mod searcher;
-mod shortcuts;
+mod pruning;
+mod quiescence;
 mod table;
+mod threat_search;
+mod worker;
 
 use std::sync::Mutex;
 
 use anyhow::Result;
 
 use super::budget::{Budget, Meter};
-use super::watch::Watcher;
 use super::{Answer, Job, Memory, Report, threads};
-use crate::game::Searchable;
 use crate::lock::lock;
+use crate::traits::Searchable;
 use deepen::Deepening;
 use history::History;
-use searcher::Searcher;
 use table::Table;
+use worker::Worker;
 
 /// What alpha-beta keeps between searches.
 pub struct Knowledge {
@@ -45,20 +45,7 @@ impl Knowledge {
 }
 
 pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
-    Ok(run(job, job.budget(), memory.tables(job.game, job.allowance().hard)?.0, |_| false))
-}
-
-/// The same search, on one thread and under a watcher.
-pub fn watch<G: Searchable>(
-    job: &Job<G>,
-    memory: &mut Memory,
-    watcher: impl Watcher,
-) -> Result<Answer> {
-    let (table, mut history) =
-        (&mut memory.tables(job.game, job.allowance().hard)?.0.table, History::new::<G>());
-    table.grow_older();
-    let searcher = Searcher::new::<G>(table, &mut history, Meter::new(job.budget(), None), watcher);
-    Ok(Answer::unproven(Deepening::new(job, searcher).lead(job.budget(), |_| false)))
+    Ok(run(job, job.budget(), memory.tables(job.game, job.allowance().usual())?.0, &mut |_| false))
 }
 
 /// Searches, and after each depth calls `interlude` with the nodes so far. True ends the search.
@@ -66,18 +53,18 @@ pub fn run<G: Searchable>(
     job: &Job<G>,
     budget: Budget,
     Knowledge { table, histories }: &mut Knowledge,
-    interlude: impl FnMut(u64) -> bool,
+    interlude: &mut dyn FnMut(u64) -> bool,
 ) -> Answer {
     table.grow_older();
     histories.resize_with(job.threads(), History::new::<G>);
     let (table, (first, others)) =
         (&*table, histories.split_first_mut().expect("there is a thread"));
     let deepest = Mutex::new(Report::default());
-    let help = |(history, thread): (&mut History, usize), meter: Meter| {
-        Deepening::new(job, Searcher::new::<G>(table, history, meter, ())).help(thread, &deepest);
+    let help = |(history, thread_id): (&mut History, usize), meter: Meter| {
+        Deepening::new(job, Worker::new(job, table, history, meter)).help(thread_id, &deepest);
     };
     let lead = |meter: Meter| {
-        Deepening::new(job, Searcher::new::<G>(table, first, meter, ())).lead(budget, interlude)
+        Deepening::new(job, Worker::new(job, table, first, meter)).lead(budget, interlude)
     };
     let (led, helped) =
         (threads::run(budget, others.iter_mut().zip(1..), help, lead), lock(&deepest));

@@ -1,129 +1,155 @@
-//! The search of one node.
+//! The search of one node, step by step.
 
 use super::picker::{Picker, Stage};
-use super::searcher::{Call, NO_EVALUATION, Searcher};
-use super::shortcuts::{Outlook, Verdict};
+use super::pruning::{NodeInfo, Verdict};
 use super::table::{Bound, Entry};
-use crate::game::score::{MAX_ESTIMATE, MAX_PLY};
-use crate::game::{Move, Pressure, Probe, Proof, Score, Searchable};
-use crate::search::watch::Watcher;
+use super::worker::{NO_EVALUATION, NodeParams, Worker};
+use crate::search::budget::Aborted;
+use crate::traits::score::{MAX_ESTIMATE, MAX_PLY};
+use crate::traits::{Move, Pressure, Probe, Proof, Score, Searchable};
 
-impl<W: Watcher> Searcher<'_, W> {
+impl Worker<'_> {
     #[inline(always)]
-    pub fn node<G: Searchable, const PV: bool>(
+    pub fn node<G: Searchable, const HOT: bool>(
         &mut self,
         game: &mut G,
-        mut call: Call,
-    ) -> Option<Score> {
-        let Call { ply, alpha, beta, .. } = call;
-        let probe = game.probe();
-        let excluded = self.frames[ply].excluded;
+        mut node: NodeParams,
+    ) -> Result<Score, Aborted> {
+        let NodeParams { ply, alpha, beta, is_pv, .. } = node;
+        debug_assert!(alpha < beta && (is_pv || alpha + 1 == beta));
+        let (probe, excluded) = (game.probe(), self.frames[ply].excluded);
         let is_forced = probe == Probe::Forced;
-        let is_free = call.depth <= 0 || (G::SELECTIVITY.free_replies && excluded == Move::NONE);
-        call.depth = call.depth.max(0) + i32::from(is_forced && is_free);
-        if call.depth > 0 && probe == Probe::Open && (ply as i32) < 2 * self.root_depth {
-            call.depth += i32::from(game.pressure() == Pressure::Pressing);
+
+        // Step 1. Extensions for the answer to a check or a threat.
+        let is_free = node.depth <= 0 || (G::SELECTIVITY.free_replies && excluded == Move::NONE);
+        node.depth = node.depth.max(0) + i32::from(is_forced && is_free);
+        if node.depth > 0 && probe == Probe::Open && (ply as i32) < 2 * self.root_depth {
+            node.depth += i32::from(game.pressure() == Pressure::Pressing);
         }
-        if call.depth == 0 && G::SELECTIVITY.quiescence {
-            return self.quiesce::<G, PV>(game, call);
+
+        // Step 2. Quiescence search.
+        if const { G::SELECTIVITY.quiescence } && node.depth == 0 && !game.is_surely_quiet() {
+            return self.quiesce(game, node);
         }
-        self.enter::<PV>(ply)?;
+
+        // Step 3. The end of the game, and draws by repetition.
+        self.enter(ply, is_pv)?;
         if let Probe::Decided(proof) = probe {
-            return Some(proof.score(ply));
+            return Ok(self.objective.score(game, proof, ply));
         }
         if game.repeats_within(ply) {
-            return Some(0);
+            return Ok(0);
         }
-        if call.depth == 0 || ply >= MAX_PLY {
+
+        // Step 4. The horizon: the evaluation, unless threat-space search finds a win.
+        if node.depth == 0 || ply >= MAX_PLY {
             let estimate = game.evaluate();
-            if G::SELECTIVITY.threat_runs && estimate < beta {
-                return self.win_or::<G, PV>(game, ply, estimate);
+            if const { G::SELECTIVITY.threat_runs } && estimate < beta {
+                return Ok(self.threat_search(game, ply, is_pv)?.unwrap_or(estimate));
             }
-            return Some(estimate);
+            return Ok(estimate);
         }
+
+        // Step 5. Mate distance pruning.
         let (worst, best) = (Proof::Loss(0).score(ply), Proof::Win(1).score(ply));
         if worst >= beta || best <= alpha {
-            return Some(if best <= alpha { best } else { worst });
+            return Ok(if best <= alpha { best } else { worst });
         }
+
         // A search that reaches the end of the game takes no shortcuts, and so is exact.
         let plies_left = game.plies_left().map_or(i32::MAX, |plies| plies as i32);
-        let is_exhaustive = call.depth >= plies_left;
-        call.depth = call.depth.min(plies_left);
+        let is_exhaustive = node.depth >= plies_left;
+        node.depth = node.depth.min(plies_left);
 
-        // Evaluating takes about as long as the table's line takes to arrive from memory, so it
-        // comes first, and the table does not store it.
+        // Step 6. Static evaluation. It takes about as long as the table's line takes to arrive
+        // from memory, so it comes first, and the table does not store it.
         if excluded == Move::NONE {
-            let is_calm = G::SELECTIVITY.move_kinds > 0 && !is_forced && !is_exhaustive;
-            self.frames[ply].evaluation = if is_calm { game.evaluate() } else { NO_EVALUATION };
+            let is_wanted = G::SELECTIVITY.evaluates_inner_nodes() && !is_forced && !is_exhaustive;
+            self.frames[ply].evaluation = if is_wanted { game.evaluate() } else { NO_EVALUATION };
         }
-        let entry = self.recall(game, ply).filter(|_| excluded == Move::NONE);
-        if let Some(entry) = entry.filter(|e| !PV && e.depth >= call.depth && e.cuts(beta)) {
-            return Some(entry.score);
-        }
-        let outlook = self.outlook(game, ply, entry, is_exhaustive);
-        if !PV && let Some(score) = self.cut_early(game, call, &outlook)? {
-            return Some(score);
-        }
-        call.depth -= outlook.doubt::<G, PV>(call);
 
-        let best = self.try_moves::<G, PV>(game, call, &outlook)?;
+        // Step 7. Transposition table cutoff.
+        let entry = self.probe_table(game, ply).filter(|_| excluded == Move::NONE);
+        if let Some(entry) = entry.filter(|e| !is_pv && e.depth >= node.depth && e.cuts(beta)) {
+            return Ok(entry.score);
+        }
+
+        // Steps 8 to 10. Razoring, reverse futility pruning and null move pruning.
+        let info = self.node_info(game, ply, entry, is_exhaustive);
+        if !is_pv && let Some(score) = self.prune_node::<G, HOT>(game, node, &info)? {
+            return Ok(score);
+        }
+
+        // Step 11. Internal iterative reduction.
+        node.depth -= info.internal_iterative_reduction::<G>(node);
+
+        // Steps 12 to 18. The moves.
+        let best = self.try_moves::<G, HOT>(game, node, &info)?;
         if excluded == Move::NONE {
             self.store(game, ply, best);
         }
-        Some(best.score)
+        Ok(best.score)
     }
 
     #[inline(always)]
-    fn try_moves<G: Searchable, const PV: bool>(
+    fn try_moves<G: Searchable, const HOT: bool>(
         &mut self,
         game: &mut G,
-        mut call: Call,
-        outlook: &Outlook,
-    ) -> Option<Entry> {
-        let (Call { depth, ply, .. }, frame) = (call, self.frames[call.ply]);
+        mut node: NodeParams,
+        info: &NodeInfo,
+    ) -> Result<Entry, Aborted> {
+        let (NodeParams { depth, ply, .. }, frame) = (node, self.frames[node.ply]);
         let mut best = Entry::blank(depth);
-        let mut picker =
-            Picker::new(outlook.table_move, frame.killer, frame.recent, self.moves.len());
+        let mut picker = Picker::new(info.table_move, frame.killer, frame.recent, self.moves.len());
         let (first_failed, mut count) = (self.failed.len(), 0);
         self.frames[ply + 1].killer = Move::NONE;
-
         while let Some(mv) = picker.next(game, self.history, &mut self.moves) {
             if mv == frame.excluded {
                 continue;
             }
-            if picker.stage == Stage::Remote && outlook.may_presume::<G>(call) && count > 0 {
+            if picker.stage == Stage::Remote && info.may_presume::<G>(node) && count > 0 {
                 best.score = best.score.max(-MAX_ESTIMATE);
                 break;
             }
             count += 1;
-            // Until some move avoids a loss, none is skipped: a loss must be a proof.
-            let may_skip = best.score > -MAX_ESTIMATE && !outlook.is_exhaustive;
-            let (extension, reduction) =
-                match self.judge::<G, PV>(game, mv, count, call, outlook, may_skip, &mut picker)? {
-                    Verdict::Skip => continue,
-                    Verdict::Cut(score) => {
-                        (best.score, best.bound, best.depth) = (score, Bound::Lower, depth / 2);
-                        break;
-                    }
-                    Verdict::Search { extension, reduction } => (extension, reduction),
-                };
+
+            // Steps 12 to 16. Singular extensions, pruning of moves, and late move reductions.
+            // Until some move avoids a loss, none is pruned: a loss must be a proof.
+            let may_prune = best.score > -MAX_ESTIMATE && !info.is_exhaustive;
+            let verdict = match picker.stage {
+                Stage::Table => self.singular_extension(game, mv, node, info)?,
+                _ => self.prune_or_reduce(game, (mv, count), node, info, may_prune, &mut picker),
+            };
+            let (extension, reduction) = match verdict {
+                Verdict::Prune => continue,
+                Verdict::MultiCut(score) => {
+                    (best.score, best.bound, best.depth) = (score, Bound::Lower, depth / 2);
+                    break;
+                }
+                Verdict::Search { extension, reduction } => (extension, reduction),
+            };
+
+            // Step 17. Principal variation search.
             let reduction = (count > 1).then_some(reduction);
-            let score = self.try_move::<G, PV>(game, mv, call, depth - 1 + extension, reduction)?;
+            let score =
+                self.try_move::<G, HOT>(game, mv, node, depth - 1 + extension, reduction)?;
+
+            // Step 18. A new best move, or a beta cutoff.
             best.score = best.score.max(score);
-            if score > call.alpha {
-                (call.alpha, best.mv, best.bound) = (score, mv, Bound::Exact);
-                if PV {
+            if score > node.alpha {
+                (node.alpha, best.mv, best.bound) = (score, mv, Bound::Exact);
+                if node.is_pv {
                     self.variations.extend(ply, mv);
                 }
-                if score >= call.beta {
+                if score >= node.beta {
                     best.bound = Bound::Lower;
-                    self.learn_cut(game, mv, first_failed, call);
+                    self.update_histories(game, mv, first_failed, node);
                     break;
                 }
             } else if G::SELECTIVITY.move_kinds > 0 {
                 self.failed.push(mv);
             }
-            if best.score > -MAX_ESTIMATE && !outlook.is_exhaustive {
+            if best.score > -MAX_ESTIMATE && !info.is_exhaustive {
                 picker.last_stage = Stage::Losing;
             }
         }
@@ -132,17 +158,24 @@ impl<W: Watcher> Searcher<'_, W> {
         if count == 0 && frame.excluded == Move::NONE {
             (best.score, best.bound) = (game.final_result().score(ply), Bound::Exact);
         }
-        Some(best)
+        Ok(best)
     }
 
+    /// Records a beta cutoff in the killer and the histories.
     #[inline(always)]
-    fn learn_cut<G: Searchable>(&mut self, game: &G, mv: Move, first_failed: usize, call: Call) {
+    fn update_histories<G: Searchable>(
+        &mut self,
+        game: &G,
+        mv: Move,
+        first_failed: usize,
+        node: NodeParams,
+    ) {
         if G::SELECTIVITY.move_kinds > 0 {
-            let frame = &mut self.frames[call.ply];
+            let frame = &mut self.frames[node.ply];
             if !game.is_noisy(mv) {
                 frame.killer = mv;
             }
-            self.history.learn(game, mv, &self.failed[first_failed..], call.depth, frame.recent);
+            self.history.update(game, mv, &self.failed[first_failed..], node.depth, frame.recent);
         }
     }
 }

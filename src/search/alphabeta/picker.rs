@@ -1,8 +1,9 @@
-//! Handing out a node's moves, the likeliest first. Each kind is generated only when it is
+//! Move ordering: handing out a node's moves, the likeliest first. Each kind is generated only when it is
 //! reached, since most nodes are refuted by their first move.
 
 use super::history::{History, Recent};
-use crate::game::{Heuristics, Move};
+use crate::search::params::NOISY_HISTORY_DIVISOR;
+use crate::traits::{Heuristics, Move};
 
 /// A move under its rank, so that the greatest number is the move to try next.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -96,7 +97,7 @@ impl Picker {
                 continue;
             };
             let best = stack[index];
-            if self.stage == Stage::Noisy && !game.gains(best.mv(), 0) {
+            if self.stage == Stage::Noisy && !game.static_exchange(best.mv(), 0) {
                 stack.swap(self.front, index);
                 self.front += 1;
                 continue;
@@ -129,7 +130,12 @@ impl Picker {
             Stage::Start | Stage::Table => {
                 game.noisy_moves(
                     #[inline(always)]
-                    |mv, rank| stack.push(Ranked::new(mv, rank + history.of_noisy(game, mv) / 8)),
+                    |mv, rank| {
+                        stack.push(Ranked::new(
+                            mv,
+                            rank + history.of_noisy(game, mv) / NOISY_HISTORY_DIVISOR,
+                        ))
+                    },
                 );
                 Stage::Noisy
             }

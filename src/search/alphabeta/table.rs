@@ -5,10 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
 
-use crate::game::score::{INFINITY, delayed, is_extreme};
-use crate::game::{Move, Score, scramble};
 use crate::search::cpu;
 use crate::search::pages::Pages;
+use crate::search::params::{PLIES_PER_AGE, REPLACEMENT_PLIES};
+use crate::traits::score::{INFINITY, delayed, is_extreme};
+use crate::traits::{Move, Score, scramble};
 
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,7 +147,8 @@ impl Table {
         let (mut target, mut least) = (&bucket[0], i32::MAX);
         for slot in bucket {
             if let Some(data) = slot.data_for(hash, self.salt) {
-                if entry.bound != Bound::Exact && self.worth(data) > entry.depth + 3 {
+                if entry.bound != Bound::Exact && self.worth(data) > entry.depth + REPLACEMENT_PLIES
+                {
                     return;
                 }
                 if entry.mv == Move::NONE {
@@ -169,7 +171,11 @@ impl Table {
     #[inline(always)]
     fn worth(&self, data: u64) -> i32 {
         let searches_ago = self.age.wrapping_sub((data >> 59) as u8) % AGES;
-        if data == 0 { i32::MIN } else { Entry::unpack(data).depth - 4 * i32::from(searches_ago) }
+        if data == 0 {
+            i32::MIN
+        } else {
+            Entry::unpack(data).depth - PLIES_PER_AGE * i32::from(searches_ago)
+        }
     }
 
     #[inline(always)]

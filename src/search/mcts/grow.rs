@@ -6,10 +6,10 @@
 use super::node::{Node, best_of};
 use super::select::{select, weight};
 use super::tree::Tree;
-use crate::game::score::{INFINITY, MAX_PLY, WIN, delayed};
-use crate::game::{Move, Policy, Probe, Proof, Random, Rave, Score, Searchable};
 use crate::search::budget::Meter;
 use crate::search::{Bounds, Goal, Job, cpu};
+use crate::traits::score::{INFINITY, MAX_PLY, WIN, delayed};
+use crate::traits::{Move, Policy, Probe, Proof, Random, Rave, Score, Searchable};
 
 /// The visits of the root at which all counts are halved.
 const MOST_VISITS: u32 = 1 << 30;
@@ -73,7 +73,7 @@ impl<'a, G: Searchable> Grower<'a, G> {
     fn repeat(&mut self, tree: &mut Tree, meter: &mut Meter, count: u64) -> Option<()> {
         let mut window = self.root_window(tree)?;
         for _ in 0..count {
-            meter.tick()?;
+            meter.tick().ok()?;
             if self.simulate(tree, window) {
                 window = self.root_window(tree)?;
             }
@@ -96,7 +96,7 @@ impl<'a, G: Searchable> Grower<'a, G> {
         let is_open = |&(alpha, beta): &_| children.iter().any(|child| child.is_open(alpha, beta));
         let result = Some((alpha.max(-1), 1)).filter(is_open);
         match self.job.request.limits.goal {
-            Goal::Play | Goal::SolveWdl => result,
+            Goal::Play | Goal::SolveWdl | Goal::SolveMargin => result,
             Goal::Solve => result.or(Some((alpha, INFINITY)).filter(is_open)),
             Goal::Mate(plies) => {
                 let beta = WIN - plies.min(MAX_PLY as u32) as Score;
@@ -117,9 +117,9 @@ impl<'a, G: Searchable> Grower<'a, G> {
             Some(proof) => proof.outcome(side),
             None => self.game.playout(self.policy, &mut self.random, &mut self.moves),
         };
-        let changed = self.back_up(tree, outcome.half_points(!side), proof);
+        let changed = self.back_up(tree, outcome.half_points(side), proof);
         if let Some(rave) = self.rave() {
-            self.credit(tree, outcome.half_points(!side), rave);
+            self.update_amaf(tree, outcome.half_points(!side), rave);
         }
         changed
     }
@@ -136,16 +136,22 @@ impl<'a, G: Searchable> Grower<'a, G> {
             let index = node.first_child as usize + choice;
             self.path.push(index);
             node = &children[choice];
+            let mover = self.game.side_to_move();
             match self.policy {
                 Policy::Uniform => self.game.advance_plainly(node.mv),
                 Policy::Informed => self.game.advance(node.mv),
             }
             let Bounds { low, high } = node.bounds();
             (alpha, beta) = (-beta.min(high), -alpha.max(low));
+            if self.game.has_extra_turn(mover) {
+                (alpha, beta) = (-beta, -alpha);
+                tree.nodes[index].mark_extra_turn();
+                node = &tree.nodes[index];
+            }
             if self.counts_plies {
                 (alpha, beta) = (delayed(alpha, -1), delayed(beta, -1));
             }
-            if node.child_count == 0 {
+            if node.child_count() == 0 {
                 let proof = self.certain_result();
                 let needed =
                     if self.policy == Policy::Uniform { 1 } else { self.game.expands_after() };
@@ -190,7 +196,7 @@ impl<'a, G: Searchable> Grower<'a, G> {
         expanded
     }
 
-    /// Credits the path with the result, which starts as that of the side that moved last.
+    /// Backup: credits the path with the result, which starts as that of the side to move at the leaf.
     #[inline(always)]
     fn back_up(&self, tree: &mut Tree, mut half_points: u32, proof: Option<Proof>) -> bool {
         let unfinished = self.counts_plies.then_some(Bounds { low: 1 - WIN, high: WIN - 1 });
@@ -198,6 +204,9 @@ impl<'a, G: Searchable> Grower<'a, G> {
         let mut changed = false;
         for (depth, &index) in self.path.iter().enumerate().rev() {
             let node = &mut tree.nodes[index];
+            if G::ALTERNATES || !node.gives_extra_turn() {
+                half_points = 2 - half_points;
+            }
             changed = proven.is_some_and(|bounds| node.prove(bounds));
             // A side that is sure of a draw would not have played the line that lost.
             let Bounds { low, high } = node.bounds();
@@ -206,7 +215,6 @@ impl<'a, G: Searchable> Grower<'a, G> {
                 half_points = half_points.clamp(least, most);
             }
             node.record(half_points, self.rave().is_some());
-            half_points = 2 - half_points;
             let parent = depth.checked_sub(1).map_or(0, |above| self.path[above]);
             proven =
                 (changed || self.counts_plies).then(|| best_of(tree.children(&tree.nodes[parent])));
@@ -215,9 +223,9 @@ impl<'a, G: Searchable> Grower<'a, G> {
         changed
     }
 
-    /// Credits the moves beside the path that their side went on to play before the other did.
+    /// AMAF: credits the moves beside the path that their side went on to play before the other did.
     #[inline(always)]
-    fn credit(&mut self, tree: &mut Tree, mut half_points: u32, rave: Rave) {
+    fn update_amaf(&mut self, tree: &mut Tree, mut half_points: u32, rave: Rave) {
         let player = |ply: usize| 1 + (ply % 2) as u8;
         self.first_player.fill(0);
         for (ply, mv) in self.moves.iter().enumerate().rev() {
@@ -230,7 +238,7 @@ impl<'a, G: Searchable> Grower<'a, G> {
                 tree.nodes[ply.checked_sub(1).map_or(0, |above| self.path[above])].children();
             for node in &mut tree.nodes[siblings] {
                 if self.first_player[usize::from(node.mv.0)] == player(ply) {
-                    node.credit(half_points, rave);
+                    node.update_amaf(half_points, rave);
                 }
             }
             half_points = 2 - half_points;

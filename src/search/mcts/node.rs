@@ -4,33 +4,39 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use crate::game::score::{WIN, delayed};
-use crate::game::{Move, Rave, Score};
 use crate::search::Bounds;
+use crate::traits::score::{WIN, delayed};
+use crate::traits::{Move, Rave, Score};
 
 /// A move, and what is known of it *for the side that makes it*.
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub struct Node {
     /// The expected result, from 0 to 1. Selection reads it far more often than backup changes it.
     pub mean: f32,
-    /// The claim to be tried besides that, which the parent weighs. Under UCT it is one over the
+    /// The exploration term, before the parent's weight. Under UCT it is one over the
     /// square root of the visits, and under RAVE the prior.
     pub bonus: f32,
     pub visits: u32,
     pub half_points: u32,
     /// Where the children lie, side by side, in the arena.
     pub first_child: u32,
-    pub child_count: u16,
+    /// The number of children, and [`EXTRA_TURN`].
+    count_and_flag: u16,
     pub mv: Move,
     /// Proven bounds, with distances counted from before the move.
     low: i16,
     high: i16,
-    /// For RAVE: the simulations in which the side played this move at any later time.
-    credited_visits: u16,
-    credited_half_points: u16,
+    /// For RAVE, all moves as first (AMAF): the simulations in which the side played this move at any later time.
+    amaf_visits: u16,
+    amaf_half_points: u16,
 }
 
 const _: () = assert!(size_of::<Node>() == 32, "two nodes share a cache line");
+
+/// Marks a move after which the same side moves again.
+const EXTRA_TURN: u16 = 1 << 15;
+/// The most children of a node.
+pub const MOST_CHILDREN: usize = EXTRA_TURN as usize - 1;
 
 /// The imagined draws that a move is credited with at first, so that a few results do not sway it.
 const IMAGINED_VISITS: u16 = 4;
@@ -46,13 +52,39 @@ impl Node {
     /// A move never tried, for RAVE.
     #[inline(always)]
     pub fn with_prior(mv: Move, bonus: f32) -> Self {
-        let (credited_visits, credited_half_points) = (IMAGINED_VISITS, IMAGINED_VISITS);
-        Self { mean: 0.5, bonus, credited_visits, credited_half_points, ..Self::new(mv) }
+        let (amaf_visits, amaf_half_points) = (IMAGINED_VISITS, IMAGINED_VISITS);
+        Self { mean: 0.5, bonus, amaf_visits, amaf_half_points, ..Self::new(mv) }
     }
 
     #[inline(always)]
     pub fn children(&self) -> Range<usize> {
-        self.first_child as usize..self.first_child as usize + usize::from(self.child_count)
+        self.first_child as usize..self.first_child as usize + self.child_count()
+    }
+
+    #[inline(always)]
+    pub fn child_count(&self) -> usize {
+        usize::from(self.count_and_flag & !EXTRA_TURN)
+    }
+
+    #[inline(always)]
+    pub fn set_child_count(&mut self, count: usize) {
+        self.count_and_flag = self.count_and_flag & EXTRA_TURN | count as u16;
+    }
+
+    #[inline(always)]
+    pub fn gives_extra_turn(&self) -> bool {
+        self.count_and_flag & EXTRA_TURN != 0
+    }
+
+    #[inline(always)]
+    pub fn mark_extra_turn(&mut self) {
+        self.count_and_flag |= EXTRA_TURN;
+    }
+
+    /// Sets the bounds, which count from before the move.
+    #[inline(always)]
+    pub fn set_bounds(&mut self, Bounds { low, high }: Bounds) {
+        (self.low, self.high) = (low as i16, high as i16);
     }
 
     #[inline(always)]
@@ -64,7 +96,8 @@ impl Node {
     #[inline(always)]
     pub fn prove(&mut self, after: Bounds) -> bool {
         let before = self.bounds();
-        (self.low, self.high) = (delayed(-after.high, 1) as i16, delayed(-after.low, 1) as i16);
+        let Bounds { low, high } = if self.gives_extra_turn() { after } else { after.negated() };
+        self.set_bounds(Bounds { low: delayed(low, 1), high: delayed(high, 1) });
         before != self.bounds()
     }
 
@@ -90,15 +123,14 @@ impl Node {
     /// Counts a simulation in which the move was played, now or later. The credited results stand
     /// in for the move's own, but for no more than `equivalence` of them.
     #[inline(always)]
-    pub fn credit(&mut self, half_points: u32, rave: Rave) {
-        if self.credited_visits >= u16::MAX / 2 {
-            self.credited_visits /= 2;
-            self.credited_half_points /= 2;
+    pub fn update_amaf(&mut self, half_points: u32, rave: Rave) {
+        if self.amaf_visits >= u16::MAX / 2 {
+            self.amaf_visits /= 2;
+            self.amaf_half_points /= 2;
         }
-        self.credited_visits += 1;
-        self.credited_half_points += half_points as u16;
-        let (visits, points) =
-            (f32::from(self.credited_visits), f32::from(self.credited_half_points));
+        self.amaf_visits += 1;
+        self.amaf_half_points += half_points as u16;
+        let (visits, points) = (f32::from(self.amaf_visits), f32::from(self.amaf_half_points));
         let damping = 1.0 + visits / rave.equivalence;
         self.mean = 0.5 * (self.half_points as f32 * damping + points)
             / (self.visits as f32 * damping + visits);

@@ -3,18 +3,15 @@
 use std::time::Instant;
 
 use super::tree::Tree;
-use crate::game::Searchable;
 use crate::search::Job;
 use crate::search::budget::Budget;
+use crate::search::params::{MCTS_CATCH_UP, MCTS_OVERTIME};
+use crate::traits::Searchable;
 
 /// The simulations between two looks at the root.
 pub const STRETCH: u64 = 128;
 /// The simulations before the first report. Later ones come at ever longer intervals.
 const FIRST_REPORT: u64 = 1 << 10;
-/// How far past its usual time a search may go while the best move is in doubt.
-const OVERTIME: f64 = 1.6;
-/// The share of the remaining simulations that the second move can hope to gain on the first.
-const CATCH_UP: f64 = 0.6;
 
 /// The schedule of reports.
 pub struct Reports {
@@ -51,11 +48,11 @@ pub fn has_seen_enough(tree: &Tree, budget: Budget, simulations: u64) -> bool {
     let Some(second) = others.max_by_key(|child| child.visits) else { return true };
     if used < 1.0 {
         let remaining = simulations as f64 * (1.0 - used) / used;
-        return f64::from(best.visits - second.visits) > CATCH_UP * remaining;
+        return f64::from(best.visits - second.visits) > MCTS_CATCH_UP * remaining;
     }
     let (a, b) = (
         u64::from(best.half_points) * u64::from(second.visits),
         u64::from(second.half_points) * u64::from(best.visits),
     );
-    used >= OVERTIME || a >= b || second.visits < best.visits / 4
+    used >= MCTS_OVERTIME || a >= b || second.visits < best.visits / 4
 }

@@ -4,13 +4,9 @@ use std::cmp::Reverse;
 
 use super::node::Node;
 use super::tree::Tree;
-use crate::game::score::WIN;
-use crate::game::{Move, Searchable, Value};
-use crate::search::{Answer, Bounds, Finding, Goal, Job, Line, Report, Sketch};
-
-/// A game is given up when the best move, with this many visits, has a lower chance than this.
-const SURE_VISITS: u64 = 200;
-const HOPELESS: f64 = 0.02;
+use crate::search::{Answer, Bounds, Finding, Goal, Job, Line, Report, Sketch, etiquette};
+use crate::traits::score::WIN;
+use crate::traits::{Move, Searchable, Value};
 
 /// What the trees together say of one move.
 #[derive(Clone, Copy)]
@@ -105,11 +101,10 @@ pub fn summarise<G: Searchable>(job: &Job<G>, trees: &[Tree]) -> Answer {
     };
     let mut order = ranking(&verdicts);
     let favourite = verdicts[order[0]];
-    let is_hopeless = job.request.limits.goal == Goal::Play
-        && favourite.visits >= SURE_VISITS
-        && favourite.value().win_rate() < HOPELESS;
-    let concedes =
-        |&index: &usize| is_hopeless && Some(job.root[index].moves[0]) == job.game.concession();
+    let giving_up = etiquette::concession(job.game, favourite.value(), favourite.visits);
+    let concedes = |&index: &usize| {
+        job.request.limits.goal == Goal::Play && Some(job.root[index].moves[0]) == giving_up
+    };
     let concession = order.iter().position(concedes);
     order[..=concession.unwrap_or(0)].rotate_right(1);
     order.truncate(job.line_count());
@@ -128,8 +123,8 @@ pub fn summarise<G: Searchable>(job: &Job<G>, trees: &[Tree]) -> Answer {
         let top = Sketch::of_games(trees[0].root().visits.into(), Vec::new());
         sketch(&trees[0], trees[0].root(), top, size).trimmed(size, &lines[0].moves)
     });
-    Answer {
-        report: Report { visits, sketch, ..Report::new(depth, lines[0].moves.len(), lines) },
+    Answer::proving(
+        Report { visits, sketch, ..Report::new(depth, lines[0].moves.len(), lines) },
         bounds,
-    }
+    )
 }

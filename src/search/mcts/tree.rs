@@ -2,14 +2,17 @@
 
 use std::collections::BinaryHeap;
 
-use super::node::{Node, best_of};
-use crate::game::score::delayed;
-use crate::game::{Move, Value};
+use super::node::{MOST_CHILDREN, Node, best_of};
 use crate::search::pages::Pages;
 use crate::search::{Bounds, Line, cpu};
+use crate::traits::{Move, Repetition, Value};
 
 /// The most nodes kept from the last search, in all trees. Copying more would delay a `stop`.
 const MOST_KEPT: usize = 100_000;
+/// The new root is looked for this many plies below the old one, among the nodes that had at least
+/// one in so many of its visits.
+const FURTHEST_ROOT: u32 = 4;
+const LEAST_KEPT_SHARE: u32 = 256;
 /// Even the smallest arena holds the root's children.
 const LEAST_BYTES: usize = 64 << 10;
 
@@ -50,9 +53,12 @@ impl Tree {
     /// Gives `parent` these children, unless the arena is too full.
     #[inline(always)]
     pub fn expand(&mut self, parent: usize, children: &[Node]) -> Option<()> {
-        self.nodes.get_mut(self.used..self.used + children.len())?.copy_from_slice(children);
+        self.nodes
+            .get_mut(self.used..self.used + children.len())
+            .filter(|it| it.len() <= MOST_CHILDREN)?
+            .copy_from_slice(children);
         self.nodes[parent].first_child = self.used as u32;
-        self.nodes[parent].child_count = children.len() as u16;
+        self.nodes[parent].set_child_count(children.len());
         self.used += children.len();
         Some(())
     }
@@ -65,41 +71,70 @@ impl Tree {
         }
     }
 
-    /// Starts a tree with the root moves `lines`. If `path` leads from the old root to the new,
+    /// Starts a tree with the root moves `lines`. If the new root was node `old_root`,
     /// the top of what grew there is kept. Other moves start as in `fresh`, if they are there.
     /// `trees` is the number of trees that do this.
-    pub fn replant(&mut self, path: Option<&[Move]>, lines: &[Line], fresh: &[Node], trees: usize) {
-        let old_root = path.and_then(|path| self.find(path));
-        let old_children = old_root.map_or(&[][..], |root| self.children(root));
+    pub fn replant(
+        &mut self,
+        old_root: Option<usize>,
+        lines: &[Line],
+        fresh: &[Node],
+        trees: usize,
+    ) {
+        let old_children = old_root.map_or(&[][..], |root| self.children(&self.nodes[root]));
         let mut kept = vec![Node::new(Move::NONE)];
         for line in lines {
             let old = old_children.iter().chain(fresh).find(|child| child.mv == line.moves[0]);
             kept.push(old.copied().unwrap_or(Node::new(line.moves[0])));
         }
         kept[0].visits = kept.iter().map(|node| node.visits).sum();
-        (kept[0].first_child, kept[0].child_count) = (1, lines.len() as u16);
+        kept[0].first_child = 1;
+        kept[0].set_child_count(lines.len());
         self.copy_descendants(&mut kept, (MOST_KEPT / trees).min(self.nodes.len() / 2));
 
         for (node, line) in kept[1..].iter_mut().zip(lines) {
             if let Value::Proven(proof) = line.value {
-                node.child_count = 0;
-                node.prove(Bounds::exactly(delayed(-proof.score(0), -1)));
+                node.set_child_count(0);
+                node.set_bounds(Bounds::exactly(proof.score(0)));
             }
         }
         self.used = kept.len();
         self.nodes[..self.used].copy_from_slice(&kept);
     }
 
-    fn find(&self, path: &[Move]) -> Option<&Node> {
-        let root = self.nodes[..self.used].first()?;
-        path.iter().try_fold(root, |node, &mv| self.children(node).iter().find(|n| n.mv == mv))
+    /// The index of the node for `wanted`, if a much visited one near the root has that position
+    /// and the same past. `root` is the position that the tree was grown for.
+    pub fn find<G: Repetition>(&self, root: &mut G, wanted: &G) -> Option<usize> {
+        let least = (self.root().visits / LEAST_KEPT_SHARE).max(1);
+        (0..=FURTHEST_ROOT).find_map(|plies| self.find_below(0, plies, least, root, wanted))
+    }
+
+    fn find_below<G: Repetition>(
+        &self,
+        index: usize,
+        plies: u32,
+        least: u32,
+        game: &mut G,
+        wanted: &G,
+    ) -> Option<usize> {
+        if plies == 0 {
+            return (game.hash() == wanted.hash() && game.history_hash() == wanted.history_hash())
+                .then_some(index);
+        }
+        let mut children =
+            self.nodes[index].children().filter(|&child| self.nodes[child].visits >= least);
+        children.find_map(|child| {
+            game.after(self.nodes[child].mv, |next| {
+                self.find_below(child, plies - 1, least, next, wanted)
+            })
+        })
     }
 
     /// Appends the descendants of the root moves in `kept`, the most visited first, up to `most` nodes.
     fn copy_descendants(&self, kept: &mut Vec<Node>, most: usize) {
         let (mut waiting, mut seen) = (BinaryHeap::new(), 1);
         loop {
-            let parents = (seen..kept.len()).filter(|&index| kept[index].child_count > 0);
+            let parents = (seen..kept.len()).filter(|&index| kept[index].child_count() > 0);
             waiting.extend(parents.map(|index| (kept[index].visits, index)));
             seen = kept.len();
             let Some((_, index)) = waiting.pop() else { break };
@@ -108,13 +143,13 @@ impl Tree {
                 kept[index].first_child = kept.len() as u32;
                 kept.extend_from_slice(children);
             } else {
-                kept[index].child_count = 0;
+                kept[index].set_child_count(0);
                 kept[index].prove(Bounds::UNKNOWN);
             }
         }
         // A proof whose line was cut off is found again, so that every proof can be shown.
         for index in (1..kept.len()).rev() {
-            if kept[index].child_count > 0 {
+            if kept[index].child_count() > 0 {
                 let bounds = best_of(&kept[kept[index].children()]);
                 kept[index].prove(bounds);
             }

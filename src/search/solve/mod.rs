@@ -1,10 +1,12 @@
 //! The exact solver. It asks yes-or-no questions of the form "is the value at least this?", and
 //! narrows the bounds until they meet. It never evaluates, so all that it finds is proof.
 
+mod abdada;
+mod endgame;
 mod prover;
 mod strategy;
 mod table;
-mod team;
+mod test;
 
 use std::cmp::Reverse;
 use std::sync::atomic::AtomicU64;
@@ -14,11 +16,13 @@ use anyhow::Result;
 pub use strategy::Question;
 pub use table::ProofTable;
 
-use super::budget::{Budget, Meter};
+use super::budget::{Aborted, Budget, Meter};
+use super::objective::Objective;
 use super::{Answer, Bounds, Job, Line, Memory, Report, root, threads};
-use crate::game::score::{INFINITY, WIN};
-use crate::game::{Move, Probe, Score, Searchable, Value};
-use prover::{Prover, Test};
+use crate::traits::score::{INFINITY, MAX_PLY, WIN, score_margin};
+use crate::traits::{Probe, Score, Searchable, Value};
+use prover::Prover;
+use test::Test;
 
 /// What finding the rest of the proven lines may cost, for those who watch.
 const NODES_FOR_LINES: u64 = 200_000;
@@ -26,23 +30,24 @@ const NODES_FOR_LINES: u64 = 200_000;
 /// Solves for as many root moves as there are lines to report.
 pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
     let question = Question { goal: job.request.limits.goal, horizon: job.depth_limit() };
-    let ((table, seat), budget) = (memory.proofs(job.game, job.allowance().hard)?, job.budget());
+    let ((table, thread_id), budget) =
+        (memory.proofs(job.game, job.allowance().usual())?, job.budget());
     let helpers = if table.is_some() { job.threads() - 1 } else { 0 };
-    let seat = seat.or((helpers > 0).then_some(0));
+    let thread_id = thread_id.or((helpers > 0).then_some(0));
     let solve = |prover: &mut Prover<G>| {
         let mut solving = Solving::new(job, question, table);
         solving.advance_with(prover, job.line_count());
         solving
     };
     // A helper that left would dismiss the leader, which is a few looks at the table behind it.
-    let help = |seat, meter: Meter| {
-        let mut prover = Prover::new(table, Some(seat), meter);
+    let help = |thread_id, meter: Meter| {
+        let mut prover = Prover::new(table, Some(thread_id), meter);
         solve(&mut prover);
         while prover.meter.is_wanted() {
             std::thread::yield_now();
         }
     };
-    let lead = |meter: Meter| solve(&mut Prover::new(table, seat, meter));
+    let lead = |meter: Meter| solve(&mut Prover::new(table, thread_id, meter));
     Ok(threads::run(budget, 1..=helpers, help, lead).answer(budget))
 }
 
@@ -62,8 +67,11 @@ impl<'a, G: Searchable> Solving<'a, G> {
         let bounds = vec![Bounds::UNKNOWN; job.line_count()];
         let (mut lines, mut game) = (job.root.clone(), job.game.clone());
         lines.sort_by_cached_key(|line| match (line.value, line.moves[0]) {
-            (Value::Proven(proof), _) => Reverse((proof.score(0), 0)),
-            (_, mv) => Reverse((0, game.after(mv, |next| next.promise(mv)))),
+            (value, _) if value.is_certain() => Reverse((value.score(), 0)),
+            (Value::Estimate(score), _) if G::ENDGAME.shallow_search < u32::MAX => {
+                Reverse((0, score))
+            }
+            (_, mv) => Reverse((0, game.after(mv, |next| next.order_bonus(mv)))),
         });
         Self { job, question, table, lines, bounds, deepest: 1 }
     }
@@ -76,7 +84,10 @@ impl<'a, G: Searchable> Solving<'a, G> {
     fn advance_with(&mut self, prover: &mut Prover<G>, count: usize) -> bool {
         let is_done = (0..count).all(|first| {
             let (lines, bounds) = (&mut self.lines[first..], &mut self.bounds[first]);
-            narrow(prover, self.job.game, self.question, lines, bounds).is_some()
+            match self.job.objective.is_margin::<G>() {
+                true => narrow_margin(prover, self.job.game, self.question, lines, bounds).is_ok(),
+                false => narrow(prover, self.job.game, self.question, lines, bounds).is_ok(),
+            }
         });
         self.deepest = self.deepest.max(prover.deepest);
         is_done
@@ -87,17 +98,74 @@ impl<'a, G: Searchable> Solving<'a, G> {
         let spent = AtomicU64::new(0);
         let meter = Meter::new(Budget { nodes: NODES_FOR_LINES, spent: &spent, ..budget }, None);
         let mut prover = Prover::new(self.table, None, meter);
-        for (line, bounds) in self.lines.iter_mut().zip(&self.bounds) {
-            line.value = bounds.value(line.value);
+        let (game, is_margin) = (self.job.game, self.job.objective.is_margin::<G>());
+        let longest = game.plies_left().unwrap_or(u32::MAX).min(MAX_PLY as u32);
+        let result = |bounds| if is_margin { Bounds::of_margin(bounds, longest) } else { bounds };
+        for (line, &bounds) in self.lines.iter_mut().zip(&self.bounds) {
+            line.value = match is_margin && bounds.low == bounds.high {
+                true => Value::Margin(bounds.low),
+                false => result(bounds).value(line.value),
+            };
             if self.job.is_watched() {
-                follow(&mut prover, self.job.game, line);
+                follow(&mut prover, game, line);
             }
         }
         Answer {
             report: Report::new(self.deepest, self.deepest, self.lines),
-            bounds: self.bounds[0],
+            bounds: result(self.bounds[0]),
+            margin: if is_margin { self.bounds[0] } else { Bounds::UNKNOWN },
         }
     }
+}
+
+/// Tightens `bounds` on the best margin of `lines`, and keeps a line that achieves the lower one first.
+fn narrow_margin<G: Searchable>(
+    prover: &mut Prover<G>,
+    game: &G,
+    question: Question,
+    lines: &mut [Line],
+    bounds: &mut Bounds,
+) -> Result<(), Aborted> {
+    let mut game = game.clone();
+    let mut guess = match endgame::shallow_depth(&game) {
+        Some(depth) if *bounds == Bounds::UNKNOWN => {
+            for line in lines.iter_mut().filter(|line| !line.value.is_certain()) {
+                line.value = Value::from_score(endgame::shallow_score(
+                    &game,
+                    line.moves[0],
+                    depth + 2,
+                    &mut prover.meter,
+                )?);
+            }
+            root::sort(lines);
+            score_margin(lines[0].value.score())
+        }
+        _ => 0,
+    };
+    while let Some(beta) = question.next_margin(*bounds, guess) {
+        guess = tighten(prover, &mut game, Test { ply: 0, beta, is_margin: true }, lines, bounds)?;
+    }
+    Ok(())
+}
+
+/// Runs one test of the root, and returns the bound that it gave.
+fn tighten<G: Searchable>(
+    prover: &mut Prover<G>,
+    game: &mut G,
+    test: Test,
+    lines: &mut [Line],
+    bounds: &mut Bounds,
+) -> Result<Score, Aborted> {
+    let (found, score) = first_to_reach(prover, game, test, lines)?;
+    match found {
+        Some(index) => {
+            bounds.low = score;
+            lines[..=index].rotate_right(1);
+        }
+        None => bounds.high = score,
+    }
+    log::debug!("at least {}? {bounds:?} after {} nodes", test.beta, prover.meter.nodes());
+    Ok(score)
 }
 
 /// Tightens `bounds` on the best of `lines`, and keeps a line that achieves the lower one first.
@@ -107,23 +175,16 @@ fn narrow<G: Searchable>(
     question: Question,
     lines: &mut [Line],
     bounds: &mut Bounds,
-) -> Option<()> {
+) -> Result<(), Aborted> {
     let plies_left = game.plies_left();
     if question.sees_the_end(plies_left) && game.probe() == Probe::Open {
         try_relaxed(prover, game, lines, bounds)?;
     }
     let mut game = game.clone();
     while let Some(beta) = question.next_test(*bounds, plies_left) {
-        match first_to_reach(prover, &mut game, 0, lines.iter().map(|line| line.moves[0]), beta)? {
-            (Some(index), score) => {
-                bounds.low = score;
-                lines[..=index].rotate_right(1);
-            }
-            (None, score) => bounds.high = score,
-        }
-        log::debug!("at least {beta}? {bounds:?} after {} nodes", prover.meter.nodes());
+        tighten(prover, &mut game, Test { ply: 0, beta, is_margin: false }, lines, bounds)?;
     }
-    Some(())
+    Ok(())
 }
 
 /// Rules out a win for either side, if it cannot win even the game's relaxed form.
@@ -132,18 +193,18 @@ fn try_relaxed<G: Searchable>(
     game: &G,
     lines: &mut [Line],
     bounds: &mut Bounds,
-) -> Option<()> {
+) -> Result<(), Aborted> {
     let mover = game.side_to_move();
     // The first move that reaches `beta` with the rules in favour of `side`, if they can be.
     let mut reach = |side, beta, lines: &[Line]| {
-        let (mut relaxed, moves) = (game.clone(), lines.iter().map(|line| line.moves[0]));
-        relaxed.relax(side).then(|| first_to_reach(prover, &mut relaxed, 0, moves, beta))
+        let (mut relaxed, test) = (game.clone(), Test { ply: 0, beta, is_margin: false });
+        relaxed.relax(side).then(|| first_to_reach(prover, &mut relaxed, test, lines))
     };
     if bounds.low <= 0 && bounds.high > 0 {
         match reach(mover, 1, lines) {
             Some(found) if found?.0.is_none() => bounds.high = 0,
             // The real game is then likely to be won too, which makes the other test needless.
-            _ => return Some(()),
+            _ => return Ok(()),
         }
     }
     if bounds.low < 0
@@ -154,44 +215,47 @@ fn try_relaxed<G: Searchable>(
         bounds.low = 0;
         lines[..=holding].rotate_right(1);
     }
-    Some(())
+    Ok(())
 }
 
-/// The first of `moves` that scores `beta` or more, with a lower bound; or else an upper bound.
+/// The first of `lines` whose move passes `test`, with a lower bound; or else an upper bound.
 fn first_to_reach<G: Searchable>(
     prover: &mut Prover<G>,
     game: &mut G,
-    ply: usize,
-    moves: impl Iterator<Item = Move>,
-    beta: Score,
-) -> Option<(Option<usize>, Score)> {
+    test: Test,
+    lines: &[Line],
+) -> Result<(Option<usize>, Score), Aborted> {
     prover.meter.tick()?;
     let mut best = -INFINITY;
-    for (index, mv) in moves.enumerate() {
-        let score = prover.test(game, mv, Test { ply, beta })?;
-        if score >= beta {
-            return Some((Some(index), score));
+    for (index, line) in lines.iter().enumerate() {
+        let score = prover.test(game, line.moves[0], test)?;
+        if score >= test.beta {
+            return Ok((Some(index), score));
         }
         best = best.max(score);
     }
-    Some((None, best))
+    Ok((None, best))
 }
 
 /// Lengthens a proven line with moves that keep its value. The table holds most of the answers.
 fn follow<G: Searchable>(prover: &mut Prover<G>, game: &G, line: &mut Line) -> Option<()> {
-    let Value::Proven(proof) = line.value else { return None };
-    let (mut game, mut score) = (game.clone(), proof.score(0));
+    let (mut beta, is_margin) = match line.value {
+        Value::Proven(proof) => (proof.score(0), false),
+        Value::Margin(margin) => (margin, true),
+        _ => return None,
+    };
+    let mut game = game.clone();
     loop {
-        let ply = line.moves.len();
+        let (ply, mover) = (line.moves.len(), game.side_to_move());
         game.make(line.moves[ply - 1]);
-        score = -score;
-        let is_endless = score.abs() < WIN / 2 && game.plies_left().is_none();
+        beta = game.for_mover(mover, beta);
+        let is_endless = !is_margin && beta.abs() < WIN / 2 && game.plies_left().is_none();
         if is_endless || matches!(game.probe(), Probe::Decided(_)) {
             return Some(());
         }
-        let options = root::lines(&game, &[]);
-        let moves = options.iter().map(|option| option.moves[0]);
-        let (index, _) = first_to_reach(prover, &mut game, ply, moves, score)?;
+        let options = root::lines(&game, &[], Objective::Distance);
+        let (index, _) =
+            first_to_reach(prover, &mut game, Test { ply, beta, is_margin }, &options).ok()?;
         line.moves.push(options[index?].moves[0]);
     }
 }

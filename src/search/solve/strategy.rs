@@ -1,8 +1,8 @@
 //! Which question the solver asks next.
 
-use crate::game::Score;
-use crate::game::score::WIN;
 use crate::search::{Bounds, Goal};
+use crate::traits::Score;
+use crate::traits::score::WIN;
 
 /// What the solver is to find out.
 #[derive(Clone, Copy)]
@@ -16,6 +16,18 @@ impl Question {
     /// Whether the whole game lies within the horizon.
     pub fn sees_the_end(self, plies_left: Option<u32>) -> bool {
         plies_left.is_some_and(|plies| plies as usize <= self.horizon)
+    }
+
+    /// The margin to test for next. This is MTD(f): each test goes on from the bound that the last
+    /// one gave. The first is whether the game is won, which is all that a player must know.
+    pub fn next_margin(self, Bounds { low, high }: Bounds, guess: Score) -> Option<Score> {
+        let is_result_known = low.signum() == high.signum();
+        match self.goal {
+            _ if low == high => None,
+            Goal::SolveWdl if is_result_known => None,
+            Goal::SolveWdl | Goal::Solve if !is_result_known => Some(Score::from(high > 0)),
+            _ => Some(guess.clamp(low + 1, high)),
+        }
     }
 
     /// The score to test for next, or `None` when there is no more to learn.

@@ -10,12 +10,11 @@ use std::slice::ChunksExact;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::prover::Test;
-use super::team::Noticeboard;
-use crate::game::score::{MAX_ESTIMATE, WIN};
-use crate::game::{Exact, Score};
+use super::test::Test;
 use crate::search::cpu;
 use crate::search::pages::Pages;
+use crate::traits::score::{MAX_ESTIMATE, WIN};
+use crate::traits::{Exact, Score, Searchable};
 
 /// The bits of a tag that share a word with the entry's data.
 const TAG_BITS: u32 = 42;
@@ -28,6 +27,9 @@ const NARROW_KEY_BITS: u32 = TAG_BITS + 14;
 const NEAR_BUCKETS: usize = 1 << 15;
 /// There is such a part for every so many of its size.
 const ROOM_FOR_NEAR: usize = 24;
+
+/// The nodes that threads can mark as busy.
+const BUSY_MARKS: usize = 1 << 12;
 
 /// A run of buckets.
 #[derive(Clone, Copy, Default)]
@@ -78,13 +80,16 @@ fn unpack(byte: u8, ply: usize) -> Score {
 
 pub struct ProofTable {
     buckets: Pages<[AtomicU64; 4]>,
-    pub(super) noticeboard: Noticeboard,
+    /// For ABDADA: the fingerprints of the nodes that threads are in. No proof rests on them.
+    pub(super) busy: Box<[AtomicU64; BUSY_MARKS]>,
+    /// Likewise, a count of the results that were much work.
+    pub(super) news: Box<AtomicU64>,
 }
 
 impl ProofTable {
     pub fn new(bytes: usize) -> std::io::Result<Self> {
         assert!(bytes >= 32 << (NARROW_KEY_BITS - TAG_BITS), "the tags would be too short");
-        Ok(Self { buckets: Pages::new(bytes)?, noticeboard: Noticeboard::new() })
+        Ok(Self { buckets: Pages::new(bytes)?, busy: bytemuck::zeroed_box(), news: Box::default() })
     }
 
     /// Where a thread keeps most positions, and where those near the end.
@@ -126,7 +131,11 @@ impl ProofTable {
 
     /// A stored bound that answers `test`.
     #[inline(always)]
-    pub fn get<G: Exact>(&self, place: Place, Test { ply, beta }: Test) -> Option<Score> {
+    pub fn get<G: Searchable>(
+        &self,
+        place: Place,
+        Test { ply, beta, is_margin }: Test,
+    ) -> Option<Score> {
         let mut word = 0;
         for entry in self.entries::<G>(place)? {
             let (first, is_own) = read(entry, place);
@@ -136,13 +145,16 @@ impl ProofTable {
             return None;
         }
         let (low, high) = ((word >> 8) as u8, word as u8);
-        let bound = |byte: u8| (byte != 0).then(|| unpack(byte, ply));
+        let is_margin = G::MAY_HAVE_MARGIN && is_margin;
+        let bound = |byte: u8| {
+            (byte != 0).then(|| if is_margin { Score::from(byte) - 128 } else { unpack(byte, ply) })
+        };
         bound(low).filter(|&low| low >= beta).or(bound(high).filter(|&high| high < beta))
     }
 
     /// Adds a bound to the position's entry, or stores it over the entry with the least work.
     #[inline(always)]
-    pub fn put<G: Exact>(&self, place: Place, test: Test, score: Score, nodes: u64) {
+    pub fn put<G: Searchable>(&self, place: Place, test: Test, score: Score, nodes: u64) {
         let Some(entries) = self.entries::<G>(place) else { return };
         let (mut old, mut cheapest) = (0, u64::MAX);
         for (entry, index) in entries.clone().zip(0..) {
@@ -152,7 +164,11 @@ impl ProofTable {
                 cheapest.min(select_unpredictable(is_own, 0, work_of(word) + 1) << 2 | index);
         }
         let shift = 8 * u32::from(score >= test.beta);
-        let bounds = pack(score, test.ply) << shift | old & (0xff00 >> shift);
+        let byte = match G::MAY_HAVE_MARGIN && test.is_margin {
+            true => u8::try_from(score + 128).map_or(0, u64::from),
+            false => pack(score, test.ply),
+        };
+        let bounds = byte << shift | old & (0xff00 >> shift);
         let work = work_of(old).max((nodes + 1).ilog2().into());
         let word = place.tag[0] << (64 - TAG_BITS) | work << 16 | bounds;
         let entry = { entries }.nth(cheapest as usize & 3).expect("it was there");

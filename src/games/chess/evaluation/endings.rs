@@ -4,7 +4,7 @@ use cozy_chess::{BitBoard, Board, Color, Piece, Square};
 
 use super::FULL_SCALE;
 use super::pawns::distance;
-use crate::game::Score;
+use crate::traits::Score;
 
 /// A side's pieces, in pawns.
 #[inline(always)]

@@ -16,7 +16,7 @@ mod weights;
 use cozy_chess::{BitBoard, Board, Color, Piece, Square};
 
 use super::moves::piece_sets;
-use crate::game::{Score, Term};
+use crate::traits::{Score, Term};
 
 /// The phase with all pieces on the board. It falls to zero as they go.
 const FULL_PHASE: Score = 24;

@@ -9,7 +9,7 @@ use super::king::{Siege, zone};
 use super::pawns::{ahead_of, behind, down, fill_files, sideways};
 use super::terms::*;
 use super::{Army, Tally};
-use crate::game::Term;
+use crate::traits::Term;
 
 /// Counts the features of single pieces, and notes what they attack.
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! The terms of the evaluation. Each is a small table of weights, and all lie end to end.
 
-use crate::game::Term;
+use crate::traits::Term;
 
 macro_rules! terms {
     ($($(#[$doc:meta])* $name:ident: $rows:literal x $columns:literal $($smooth:ident)?,)*) => {

@@ -2,8 +2,8 @@
 
 use super::weights::WEIGHTS;
 use super::{FULL_PHASE, FULL_SCALE, Tally, count_features, endings, leader, phase, terms, unpair};
-use crate::game::{Features, Score, Term, Tunable};
 use crate::games::Chess;
+use crate::traits::{Features, Score, Term, Tunable};
 
 struct Counts(Vec<i32>);
 

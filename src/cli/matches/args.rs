@@ -1,0 +1,88 @@
+//! The arguments of `plyad match`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+
+use super::control::TimeControl;
+use crate::cli::{Options, name_and_value};
+use crate::protocol::Protocol;
+
+const EXAMPLES: &str = "\
+Examples:
+  plyad match connect4 mcts alphabeta
+  plyad match chess auto stockfish --tc 4+0.04 --games 200 --openings book.epd
+  plyad match chess ./new ./old --tc 1+0.01 --sprt 0,10 --concurrency 2";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The game, such as chess, mnk:5x5x4 or connect4
+    #[arg(value_name = "G")]
+    pub game: String,
+    /// The first engine: the name of an algorithm, or a command
+    pub engine1: String,
+    /// The second engine
+    pub engine2: String,
+    /// The number of games [default: 100, or with --sprt 100000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub games: Option<u32>,
+    /// The clocks, in seconds: TIME, TIME+INCREMENT or MOVES/TIME
+    #[arg(long, value_name = "CLOCK", group = "control")]
+    pub tc: Option<TimeControl>,
+    /// The milliseconds for each move [default: 100, or against a GTP program 1000]
+    #[arg(long, value_name = "MS", group = "control")]
+    pub movetime: Option<u32>,
+    /// The nodes for each move
+    #[arg(long, value_name = "N", group = "control")]
+    pub nodes: Option<u64>,
+    /// The milliseconds by which a move may be late [default: 50 on a clock, 500 for --movetime, 60000 for --nodes]
+    #[arg(long, value_name = "MS")]
+    pub margin: Option<u32>,
+    /// A file of positions to start from, one a line, as `plyad solve` reads them or as Gomocup's offsets
+    #[arg(long, value_name = "FILE")]
+    pub openings: Option<PathBuf>,
+    /// The random moves to start with [default: 4, or with --openings 0]
+    #[arg(long, value_name = "N")]
+    pub random_plies: Option<u8>,
+    /// The seed of the random moves
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u32,
+    /// The number of games to play at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..))]
+    pub concurrency: u8,
+    /// Stop once it is 95% sure whether the first engine leads by LOW or by HIGH Elo
+    #[arg(long, value_name = "LOW,HIGH", value_parser = hypotheses, allow_hyphen_values = true)]
+    pub sprt: Option<[f64; 2]>,
+    /// Call a game once both engines have agreed for three moves on a lead of this size
+    #[arg(long, value_name = "CP", value_parser = value_parser!(i32).range(1..))]
+    pub resign: Option<i32>,
+    /// Call a draw once, after move 40, both have scored within this for five moves
+    #[arg(long, value_name = "CP", value_parser = value_parser!(i32).range(0..))]
+    pub draw: Option<i32>,
+    /// The file to add the games to [default: plyad-match.pgn for chess, .sgf for Go, else .txt]
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) options: Options,
+    /// Set an option of the first engine only
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    pub option1: Vec<(String, String)>,
+    /// Set an option of the second engine only
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    pub option2: Vec<(String, String)>,
+    /// What the first engine speaks [default: uci, or pbrain if it is named pbrain-...]
+    #[arg(long, value_name = "PROTOCOL")]
+    pub protocol1: Option<Protocol>,
+    /// What the second engine speaks
+    #[arg(long, value_name = "PROTOCOL")]
+    pub protocol2: Option<Protocol>,
+}
+
+fn hypotheses(text: &str) -> Result<[f64; 2]> {
+    let (low, high) = text.split_once(',').context("expected LOW,HIGH, such as 0,10")?;
+    let [low, high]: [f64; 2] = [low.trim().parse()?, high.trim().parse()?];
+    ensure!(-1000.0 <= low && low < high && high <= 1000.0, "expected -1000 <= LOW < HIGH <= 1000");
+    Ok([low, high])
+}

@@ -1,0 +1,96 @@
+//! The loop of turns.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::board::Notes;
+use super::commands::Effect;
+use super::phrases::{self, Phrase};
+use super::session::GameSession;
+use crate::cli::wrong_call;
+use crate::traits::{Outcome, Side};
+
+/// The least time that a watched move stays on the screen.
+const PACE: Duration = Duration::from_millis(400);
+
+impl GameSession<'_> {
+    fn outcome(&mut self) -> Result<Option<Outcome>> {
+        Ok(self.resigned.map(|side| Outcome::Win(!side)).or(self.referee.verdict()?))
+    }
+
+    pub fn run(mut self) -> Result<()> {
+        let moves = self.referee.moves()?;
+        if let Some(example) = moves.get(moves.len() / 2).filter(|_| self.args.watch.is_empty()) {
+            self.console.say(phrases::WELCOME, &[example])?;
+        }
+        loop {
+            let (outcome, side) = (self.outcome()?, self.referee.side_to_move()?);
+            if outcome.is_some() || self.human() != Some(!side) || self.console.is_watched() {
+                self.show_board(&Notes::new())?;
+            }
+            let prompt = match outcome {
+                Some(outcome) => {
+                    self.announce(outcome)?;
+                    if !self.console.is_interactive() || !self.args.watch.is_empty() {
+                        return Ok(());
+                    }
+                    phrases::WHAT_NEXT
+                }
+                None if self.args.two_players => phrases::MOVE_OF,
+                None if self.is_humans(side) => phrases::YOUR_MOVE,
+                None => {
+                    self.play_engine(side)?;
+                    continue;
+                }
+            };
+            if self.converse(prompt, side, outcome.is_some())? == Effect::Quit {
+                return outcome
+                    .map_or_else(|| self.console.say(phrases::UNFINISHED, &[]), |_| Ok(()));
+            }
+        }
+    }
+
+    fn announce(&mut self, outcome: Outcome) -> Result<()> {
+        if let Some(lead) = self.referee.lead()?.filter(|&it| it != 0.0 && self.resigned.is_none())
+        {
+            self.console.say(phrases::MARGIN, &[&lead.abs()])?;
+        }
+        match (outcome, self.human()) {
+            (Outcome::Draw, _) => self.console.say(phrases::DRAW, &[]),
+            (Outcome::Win(winner), None) => self.console.say(phrases::WINS, &[&self.name(winner)]),
+            (Outcome::Win(winner), Some(human)) => self
+                .console
+                .say(if winner == human { phrases::YOU_WIN } else { phrases::YOU_LOSE }, &[]),
+        }
+    }
+
+    fn play_engine(&mut self, side: Side) -> Result<()> {
+        let start = Instant::now();
+        if let Some(algorithm) = self.args.watch.get(side.index()) {
+            self.referee.set_option("Algorithm", algorithm)?.map_err(wrong_call)?;
+        }
+        let mv = self.think(self.limit())?.0;
+        let illegal = || format!("the engine's move {} is illegal", crate::traits::quote(&mv));
+        self.referee.play(&mv)?.map_err(anyhow::Error::msg).with_context(illegal)?;
+        if !self.args.watch.is_empty() && self.console.is_watched() {
+            std::thread::sleep(PACE.saturating_sub(start.elapsed()));
+        }
+        self.console.say(phrases::PLAYS, &[&self.name(side), &mv])
+    }
+
+    /// Takes lines until one has an effect.
+    fn converse(&mut self, prompt: Phrase, side: Side, is_over: bool) -> Result<Effect> {
+        loop {
+            let effect =
+                match self.console.ask(&prompt.fill(self.console.language, &[&self.name(side)]))? {
+                    None => Effect::Quit,
+                    Some(Ok(line)) => self.obey(line.trim(), side, is_over)?,
+                    Some(Err(flaw)) => self.remark(phrases::ILLEGAL, flaw)?,
+                };
+            if effect != Effect::Nothing {
+                return Ok(effect);
+            }
+        }
+    }
+}

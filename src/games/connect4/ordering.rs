@@ -1,0 +1,61 @@
+//! How quickly a position is likely to be proven good for the side that has just moved.
+
+use super::weights::WEIGHTS;
+use super::{Bits, Connect4};
+use crate::traits::Move;
+
+/// With no more empty cells than this, a look at the rows costs more time than it saves.
+const FEW_CELLS: u32 = 22;
+
+/// Indices of weights. Each of the first three is for an even number of empty cells, and the one
+/// after it for an odd. A cell is *due* to the side that gets it if the board fills up in turn.
+const DUE_THREAT: usize = 0;
+const OTHER_THREAT: usize = 2;
+const DUE_CELL: usize = 4;
+const FROM_SIDE: usize = 6;
+const SAFE_REPLY: usize = 7;
+const HALF_FULL_ROW: usize = 8;
+const OPPONENTS_ROW: usize = 9;
+
+impl<B: Bits> Connect4<B> {
+    #[inline(always)]
+    pub(super) fn rate(&self, last: Move) -> i32 {
+        let weights = self.order_weights();
+        let worth = |index: usize, amount: u32| i32::from(weights[index]) * amount as i32;
+        let (empty, stones, column) = (self.empty(), self.theirs(), u32::from(last.0 / 8));
+        let (parity, due) = (empty.count() as usize % 2, !self.due_cells());
+        // A threat just above one of the opponent's never comes into play.
+        let threats = self.their_wins & empty & !((self.own_wins & empty) << 1);
+        let rating = worth(DUE_THREAT + parity, (threats & due).count())
+            + worth(OTHER_THREAT + parity, (threats & !due).count())
+            + worth(DUE_CELL + parity, (B::cell(last.0.into()) & due).count())
+            + worth(FROM_SIDE, column.min(u32::from(self.size.width) - 1 - column))
+            + worth(SAFE_REPLY, self.safe().count());
+        if empty.count() <= FEW_CELLS {
+            return rating;
+        }
+        let (mut half_full, mut open_to_mover) = (0, 0);
+        for step in [7, 8, 9] {
+            let (one, two) = (stones | stones >> step, stones & stones >> step);
+            let has_two = two | two >> (2 * step) | one & one >> (2 * step);
+            half_full += ((stones | empty).fours(step) & has_two).count();
+            open_to_mover += (self.own | empty).fours(step).count();
+        }
+        rating + worth(HALF_FULL_ROW, half_full) + worth(OPPONENTS_ROW, open_to_mover)
+    }
+
+    /// The weights that the solver orders its moves by.
+    #[inline(always)]
+    pub fn order_weights(&self) -> &[i16; WEIGHTS.len()] {
+        #[cfg(feature = "tune")]
+        return &self.trial_weights;
+        #[cfg(not(feature = "tune"))]
+        &WEIGHTS
+    }
+
+    /// This position, to be solved under other weights.
+    #[cfg(feature = "tune")]
+    pub fn with_order_weights(self, trial_weights: [i16; WEIGHTS.len()]) -> Self {
+        Self { trial_weights, ..self }
+    }
+}

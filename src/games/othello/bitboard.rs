@@ -1,0 +1,134 @@
+//! Sets of squares, with a byte for each row from the top. A smaller board takes the top left.
+
+/// A set of squares.
+pub type Squares = u64;
+
+const NOT_FIRST_COLUMN: Squares = 0xfefe_fefe_fefe_fefe;
+const NOT_LAST_COLUMN: Squares = 0x7f7f_7f7f_7f7f_7f7f;
+const INNER_COLUMNS: Squares = NOT_FIRST_COLUMN & NOT_LAST_COLUMN;
+/// The steps across, down, and along both diagonals.
+const STEPS: [u32; 4] = [1, 8, 9, 7];
+
+/// The corners, by half of the board's size.
+pub const CORNERS: [Squares; 5] = [0, 0, 0x0900_0009, 0x2100_0000_0021, 0x8100_0000_0000_0081];
+
+/// For each square, the squares beyond it: in each direction of `STEPS`, and then against each.
+static RAYS: [[Squares; 8]; 64] = {
+    let (mut rays, mut index) = ([[0; 8]; 64], 0);
+    while index < 64 * 8 {
+        let (square, direction) = (index / 8, index % 8);
+        let (across, down) =
+            [(1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1)][direction];
+        let (mut x, mut y) = (square as i32 % 8 + across, square as i32 / 8 + down);
+        while 0 <= x && x < 8 && 0 <= y && y < 8 {
+            rays[square][direction] |= 1 << (8 * y + x);
+            (x, y) = (x + across, y + down);
+        }
+        index += 1;
+    }
+    rays
+};
+
+/// Every square of a board.
+#[inline(always)]
+pub fn board(size: u8) -> Squares {
+    (Squares::MAX / 255 * ((1 << size) - 1)) >> (64 - 8 * size)
+}
+
+/// The number of each square.
+#[inline(always)]
+pub fn squares(mut set: Squares) -> impl Iterator<Item = u16> {
+    std::iter::from_fn(move || {
+        let square = (set != 0).then_some(set.trailing_zeros() as u16);
+        set &= set.wrapping_sub(1);
+        square
+    })
+}
+
+/// These squares, and those that touch them.
+#[inline(always)]
+pub fn around(set: Squares) -> Squares {
+    let wide = set | (set << 1 & NOT_FIRST_COLUMN) | (set >> 1 & NOT_LAST_COLUMN);
+    wide | wide << 8 | wide >> 8
+}
+
+/// The squares, empty or not, from which a disc of `own` would close a run of `other`.
+/// The four lines are written alike, so that they become the lanes of one vector.
+#[inline(always)]
+pub fn mobility(own: Squares, other: Squares) -> Squares {
+    let mut moves = 0;
+    for (step, mask) in
+        STEPS.into_iter().zip([INNER_COLUMNS, Squares::MAX, INNER_COLUMNS, INNER_COLUMNS])
+    {
+        let run = other & mask;
+        let (mut ahead, mut behind) = (run & own << step, run & own >> step);
+        ahead |= run & ahead << step;
+        behind |= run & behind >> step;
+        let pairs = run & run << step;
+        for _ in 0..2 {
+            ahead |= pairs & ahead << (2 * step);
+            behind |= pairs >> step & behind >> (2 * step);
+        }
+        moves |= ahead << step | behind >> step;
+    }
+    moves
+}
+
+/// The discs that a disc of `own` on `square` turns over.
+#[inline(always)]
+pub fn flips(own: Squares, other: Squares, square: u16) -> Squares {
+    let (rays, mut flipped) = (&RAYS[usize::from(square) % 64], 0);
+    // Along each ray, the first square that is not the other side's must be one's own.
+    for ray in &rays[..4] {
+        let stops = ray & !other;
+        let end = stops & stops.wrapping_neg() & own;
+        flipped |= end.saturating_sub(1) & ray;
+    }
+    for ray in &rays[4..] {
+        let end = 1 << (ray & !other | 1).ilog2() & ray & own;
+        flipped |= (end as Squares).wrapping_neg() << 1 & ray;
+    }
+    flipped
+}
+
+/// The quarters of the 8x8 board that have an odd number of `empty` squares.
+#[inline(always)]
+pub fn odd_quadrants(empty: Squares) -> Squares {
+    let mut parity = empty ^ empty >> 16;
+    for shift in [8, 2, 1] {
+        parity ^= parity >> shift;
+    }
+    (parity & 0x11_0000_0011) * 0x0f0f_0f0f
+}
+
+/// Some of the `discs` that can never be flipped: on each of its four lines, such a disc is at the
+/// edge, or beside another of them, or the line is full.
+#[inline(always)]
+pub fn stable_discs(discs: Squares, empty: Squares, size: u8) -> Squares {
+    let board = board(size);
+    let masks = [
+        [NOT_FIRST_COLUMN, NOT_LAST_COLUMN],
+        [Squares::MAX; 2],
+        [NOT_FIRST_COLUMN, NOT_LAST_COLUMN],
+        [NOT_LAST_COLUMN, NOT_FIRST_COLUMN],
+    ];
+    let mut safe = [0; 4];
+    for line in 0..4 {
+        let (step, [mut ahead, mut behind], mut open) = (STEPS[line], masks[line], empty);
+        let inner = (board << step & ahead) & (board >> step & behind);
+        for distance in [step, 2 * step, 4 * step] {
+            open |= (open << distance & ahead) | (open >> distance & behind);
+            (ahead, behind) = (ahead & ahead << distance, behind & behind >> distance);
+        }
+        safe[line] = !(inner & open);
+    }
+    let mut stable = 0;
+    loop {
+        let held = |line: usize| safe[line] | stable << STEPS[line] | stable >> STEPS[line];
+        let more = discs & held(0) & held(1) & held(2) & held(3);
+        if more == stable {
+            return stable;
+        }
+        stable = more;
+    }
+}

@@ -1,0 +1,203 @@
+//! Othello on 8x8, 6x6 or 4x4. It uses only Plyad's public items, as a game in any crate would.
+//!
+//! A move is its square, from 0 at the top left in rows of eight, or [`PASS`].
+
+mod bitboard;
+mod evaluation;
+mod fen;
+
+use std::hash::{Hash, Hasher};
+
+use crate::{BoardView, Outcome, Rules, Shortcuts, Side};
+use bitboard::{Squares, flips, mobility, squares, stable_discs};
+
+const PASS: u16 = 64;
+/// With no more empty squares than this, the moves come in the order that suits the solver.
+const FEW_EMPTY: u32 = 6;
+
+/// An Othello position. Black is the first player.
+#[derive(Clone, Copy)]
+pub struct Othello {
+    /// The discs of the side to move.
+    own: Squares,
+    other: Squares,
+    empty: Squares,
+    /// Where the side to move can play.
+    legal: Squares,
+    side: Side,
+    is_over: bool,
+    size: u8,
+}
+
+impl Hash for Othello {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.own);
+        hasher.write_u64(self.other);
+    }
+}
+
+impl Othello {
+    /// The start on a board of this size.
+    pub fn new(size: u32) -> Result<Self, String> {
+        if ![4, 6, 8].contains(&size) {
+            return Err("Othello boards are 4, 6 or 8 wide".into());
+        }
+        let centre = 9 * (size / 2 - 1);
+        Ok(Self::with_discs(size as u8, 0x0102 << centre, 0x0201 << centre, Side::First))
+    }
+
+    fn with_discs(size: u8, own: Squares, other: Squares, side: Side) -> Self {
+        let empty = bitboard::board(size) & !(own | other);
+        let mut position = Self { own, other, empty, legal: 0, side, is_over: false, size };
+        position.find_moves();
+        position
+    }
+
+    #[inline(always)]
+    fn find_moves(&mut self) {
+        self.legal = if self.empty == 0 { 0 } else { mobility(self.own, self.other) & self.empty };
+        self.is_over = self.legal == 0
+            && (self.empty == 0 || mobility(self.other, self.own) & self.empty == 0);
+    }
+
+    #[inline(always)]
+    fn corners(&self) -> Squares {
+        bitboard::CORNERS[usize::from(self.size / 2) % 5]
+    }
+
+    /// The mover's discs less the other's. At the end, the empty squares go to the winner.
+    #[inline(always)]
+    fn lead(&self) -> i32 {
+        let lead = self.own.count_ones() as i32 - self.other.count_ones() as i32;
+        if self.is_over { lead + lead.signum() * self.empty.count_ones() as i32 } else { lead }
+    }
+
+    /// What is on each square of the board, in reading order.
+    fn symbols(&self) -> impl Iterator<Item = char> {
+        let [own, other] = if self.side == Side::First { ['x', 'o'] } else { ['o', 'x'] };
+        squares(bitboard::board(self.size)).map(move |square| match 1 << square {
+            bit if self.own & bit != 0 => own,
+            bit if self.other & bit != 0 => other,
+            _ => '.',
+        })
+    }
+}
+
+impl Rules for Othello {
+    /// Each empty square may take a pass and a move, so these plies are twice the squares.
+    const SHORTCUTS: Shortcuts =
+        Shortcuts::NONE.late_move_reductions().endgame(2 * FEW_EMPTY as u8, 27, 52);
+
+    #[inline(always)]
+    fn side_to_move(&self) -> Side {
+        self.side
+    }
+
+    #[inline(always)]
+    fn outcome(&self) -> Option<Outcome> {
+        self.is_over.then(
+            #[inline(always)]
+            || match self.lead() {
+                0 => Outcome::Draw,
+                lead => Outcome::Win(if lead > 0 { self.side } else { !self.side }),
+            },
+        )
+    }
+
+    /// The last move in a region is an advantage, so those with an odd number of squares come first.
+    #[inline(always)]
+    fn moves(&self, mut visit: impl FnMut(u16)) {
+        let odd = if self.empty.count_ones() <= FEW_EMPTY {
+            bitboard::odd_quadrants(self.empty)
+        } else {
+            0
+        };
+        let mut left = self.legal;
+        loop {
+            let choice = if left & odd != 0 { left & odd } else { left };
+            // With no square to choose, this is `PASS`.
+            visit(choice.trailing_zeros() as u16);
+            left ^= choice & choice.wrapping_neg();
+            if left == 0 {
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn play(&mut self, mv: u16) {
+        let (disc, flipped) =
+            if mv < PASS { (1 << mv, flips(self.own, self.other, mv)) } else { (0, 0) };
+        (self.own, self.other) = (self.other ^ flipped, self.own ^ flipped ^ disc);
+        (self.empty, self.side) = (self.empty ^ disc, !self.side);
+        self.find_moves();
+    }
+
+    fn move_name(&self, mv: u16) -> String {
+        if mv == PASS {
+            "pass".into()
+        } else {
+            format!("{}{}", char::from(b'a' + mv as u8 % 8), mv / 8 + 1)
+        }
+    }
+
+    fn fen(&self) -> String {
+        fen::write(self.symbols(), self.size, self.side)
+    }
+
+    fn read_fen(&self, text: &str) -> Result<Self, String> {
+        let ([black, white], side) = fen::read(text, self.size)?;
+        let [own, other] = if side == Side::First { [black, white] } else { [white, black] };
+        Ok(Self::with_discs(self.size, own, other, side))
+    }
+
+    fn board(&self) -> Option<BoardView> {
+        Some(BoardView::new(self.size.into(), self.symbols()).numbered_from_top())
+    }
+
+    fn target_cell(&self, mv: u16) -> Option<usize> {
+        (mv != PASS).then(|| usize::from(mv / 8 * u16::from(self.size) + mv % 8))
+    }
+
+    #[inline(always)]
+    fn margin(&self) -> Option<i32> {
+        Some(self.lead())
+    }
+
+    /// The stability cutoff: discs that can never be flipped are the other side's at the end.
+    #[inline(always)]
+    fn can_reach(&self, margin: i32) -> bool {
+        let most = |lost: Squares| i32::from(self.size).pow(2) - 2 * lost.count_ones() as i32;
+        // Finding them seldom pays unless the margin is large for what is left to play.
+        let is_likely =
+            margin > 2 * self.empty.count_ones() as i32 - 2 && most(self.other) < margin;
+        !is_likely
+            || self.empty.count_ones() < 3
+            || most(stable_discs(self.other, self.empty, self.size)) >= margin
+    }
+
+    #[inline(always)]
+    fn evaluate(&self) -> i32 {
+        evaluation::evaluate(self.own, self.other, self.empty, self.legal, self.size)
+    }
+
+    #[inline(always)]
+    fn order(&self, mv: u16) -> i32 {
+        evaluation::square_rank(1u64.unbounded_shl(mv.into()), self.empty, self.corners())
+    }
+
+    fn playout_move(&self, _: u32) -> Option<u16> {
+        squares(self.legal & self.corners()).next()
+    }
+
+    #[inline(always)]
+    fn plies_left(&self) -> Option<u32> {
+        Some(2 * self.empty.count_ones() - u32::from(self.legal != 0))
+    }
+
+    #[inline(always)]
+    fn wide_key(&self) -> Option<u128> {
+        Some(u128::from(self.own) << 64 | u128::from(self.other))
+    }
+}

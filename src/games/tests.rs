@@ -1,0 +1,128 @@
+//! Each built-in game against published counts of moves, and through the conformance suite.
+
+use super::*;
+use crate::conformance::Suite;
+use crate::rules::RulesAdapter;
+use crate::traits::{Game, Move, Notation, Policy, Random, Searchable, Side, Style};
+
+fn moves_of(game: &impl Game) -> Vec<Move> {
+    let mut moves = Vec::new();
+    game.list_moves(&mut moves);
+    moves
+}
+
+fn perft<G: Game>(game: &mut G, depth: usize) -> u64 {
+    let below = |game: &mut G| if depth == 1 { 1 } else { perft(game, depth - 1) };
+    moves_of(game).into_iter().map(|mv| game.after(mv, below)).sum()
+}
+
+/// Compares uniform playouts with games of random legal moves, by how often each result comes.
+fn check_uniform_playouts<G: Searchable>(start: &G) {
+    const GAMES: usize = 4000;
+    let (mut random, mut scratch, mut surplus) = (Random::new(0), Vec::new(), [0i32; 3]);
+    for _ in 0..GAMES {
+        let (outcome, mut game) =
+            (start.clone().playout(Policy::Uniform, &mut random, &mut scratch), start.clone());
+        while game.outcome().is_none() {
+            let moves = moves_of(&game);
+            game.make(moves[random.below(moves.len())]);
+        }
+        surplus[outcome.half_points(Side::First) as usize] += 1;
+        surplus[game.outcome().unwrap().half_points(Side::First) as usize] -= 1;
+    }
+    // Four standard errors at the most.
+    assert!(surplus.iter().all(|surplus| surplus.abs() < 180), "{surplus:?}");
+}
+
+/// Checks `counts` as the perft from depth 1, and every position of `games` random games.
+fn conforms<G: Searchable + Notation>(start: G, counts: &[u64], games: u64) {
+    for (&count, depth) in counts.iter().zip(1..) {
+        assert_eq!(perft(&mut start.clone(), depth), count, "perft {depth}");
+    }
+    Suite { games, positions: usize::MAX, has_whole_fens: true }.run(&start).unwrap();
+}
+
+#[test]
+fn othello() {
+    let start = |size| RulesAdapter(othello::Othello::new(size).unwrap());
+    conforms(start(8), &[4, 12, 56, 244, 1396, 8200, 55092, 390_216, 3_005_288], 40);
+    conforms(start(6), &[4, 12, 56, 244], 60);
+    conforms(start(4), &[4, 12], 100);
+}
+
+#[test]
+fn uniform_playouts_end_as_random_games_do() {
+    check_uniform_playouts(&Mnk::new(3, 3, 3).unwrap());
+    check_uniform_playouts(&Mnk::new(5, 4, 4).unwrap());
+    check_uniform_playouts(&Gomoku::new(7, 6, true).unwrap());
+    check_uniform_playouts(&Connect4::<u64>::new(5, 4).unwrap());
+    check_uniform_playouts(&Connect4::<u128>::new(8, 4).unwrap());
+}
+
+#[test]
+fn tic_tac_toe() {
+    let counts = [9, 72, 504, 3024, 15120, 54720, 148_176, 200_448, 127_872];
+    conforms(Mnk::new(3, 3, 3).unwrap(), &counts, 100);
+}
+
+#[test]
+fn row_games() {
+    for (width, height, k, games) in [
+        (4, 4, 4, 40),
+        (5, 4, 4, 40),
+        (3, 6, 3, 40),
+        (7, 1, 3, 40),
+        (2, 2, 1, 4),
+        (3, 3, 2, 10),
+        (9, 8, 6, 4),
+        (20, 20, 5, 1),
+    ] {
+        conforms(Mnk::new(width, height, k).unwrap(), &[(width * height).into()], games);
+    }
+}
+
+#[test]
+fn gomoku() {
+    for is_exact in [false, true] {
+        for (width, height, games) in [(5, 5, 20), (6, 6, 30), (8, 5, 30), (15, 15, 1)] {
+            let game = Gomoku::new(width, height, is_exact).unwrap();
+            conforms(game, &[(width * height).into()], games);
+        }
+    }
+}
+
+#[test]
+fn connect_four() {
+    let counts = [7, 49, 343, 2401, 16807, 117_649, 823_536, 5_673_234];
+    conforms(Connect4::<u64>::new(7, 6).unwrap(), &counts, 200);
+    for (width, height) in [(4, 4), (5, 4), (4, 5), (4, 7), (7, 7)] {
+        conforms(Connect4::<u64>::new(width, height).unwrap(), &[width.into()], 100);
+    }
+    for (width, height) in [(8, 4), (9, 7)] {
+        conforms(Connect4::<u128>::new(width, height).unwrap(), &[width.into()], 40);
+    }
+}
+
+#[test]
+fn chess() {
+    conforms(Chess::new(), &[20, 400, 8902, 197_281], 10);
+    let read = |fen| Chess::new().read_fen(fen, Style::default(), &mut Vec::new()).unwrap();
+    // Well-known perft positions, rich in castling, en passant and promotion. The last is Chess960.
+    for (fen, counts) in [
+        ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -", [48, 2039, 97862]),
+        ("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -", [14, 191, 2812]),
+        ("rnbq1k1r/pp1Pbppp/2p5/8/2B5/8/PPP1NnPP/RNBQK2R w KQ - 1 8", [44, 1486, 62379]),
+        ("bqnb1rkr/pp3ppp/3ppn2/2p5/5P2/P2P4/NPP1P1PP/BQ1BNRKR w HFhf - 2 9", [21, 528, 12189]),
+    ] {
+        conforms(read(fen), &counts, 4);
+    }
+}
+
+#[test]
+fn go() {
+    // Before any capture, each move takes a point or passes, and two passes end the game.
+    conforms(Go::new(9).unwrap(), &[82, 81 * 81 + 82], 2);
+    for (size, games) in [(2, 30), (3, 30), (5, 20)] {
+        conforms(Go::new(size).unwrap(), &[(size * size + 1).into()], games);
+    }
+}

@@ -1,0 +1,82 @@
+//! The replies that the protocol gives as JSON. The engine writes them, and its clients read them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::traits::Refusal;
+
+/// `query view`: all that a front end needs to draw a position and offer its moves.
+#[derive(Debug, Serialize)]
+pub struct View {
+    /// The game's name, as it was set.
+    pub game: String,
+    pub fen: String,
+    /// 1 or 2.
+    pub turn: usize,
+    /// As `query result` has it.
+    pub result: String,
+    pub board: Option<Board>,
+    /// For a game that has no board.
+    pub diagram: Vec<String>,
+    pub moves: Vec<LegalMove>,
+    /// The moves so far, as the protocol writes them, and as a record does.
+    pub played: Vec<String>,
+    pub record: Vec<String>,
+}
+
+/// A rectangle of cells, whose indices run from 0 at the top left.
+#[derive(Debug, Serialize)]
+pub struct Board {
+    /// The labels, from the left and from the top.
+    pub columns: Vec<String>,
+    pub rows: Vec<String>,
+    /// A character for each cell.
+    pub cells: String,
+    /// The cells that the last move started from and ended on.
+    pub last_from: Option<usize>,
+    pub last_to: Option<usize>,
+    pub winning: Vec<usize>,
+}
+
+/// A legal move.
+#[derive(Debug, Serialize)]
+pub struct LegalMove {
+    /// As the protocol writes it.
+    #[serde(rename = "move")]
+    pub mv: String,
+    /// As people write it.
+    pub name: String,
+    /// The cells that it starts from and ends on.
+    pub from: Option<usize>,
+    pub to: Option<usize>,
+}
+
+/// `query error`: the last refusal.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ErrorReport {
+    /// What was refused.
+    pub code: String,
+    /// Why, where there is a word for that.
+    pub cause: Option<String>,
+    /// Which move it was, from 1.
+    pub ply: Option<usize>,
+    /// The text after `error:`.
+    pub message: String,
+    /// The part of it that says why.
+    pub reason: String,
+}
+
+impl ErrorReport {
+    pub fn new(error: &anyhow::Error) -> Self {
+        let mut refusals = error.chain().filter_map(|it| it.downcast_ref::<Refusal>());
+        let (first, message) = (refusals.next(), format!("{error:#}"));
+        let reason =
+            first.and_then(|it| it.cause.as_ref()).map_or(message.clone(), |it| format!("{it:#}"));
+        Self {
+            code: first.map_or("bad-command", |it| it.code).into(),
+            cause: refusals.last().map(|it| it.code.into()),
+            ply: first.and_then(|it| it.ply),
+            message,
+            reason,
+        }
+    }
+}

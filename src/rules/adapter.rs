@@ -1,0 +1,332 @@
+//! A [`Rules`] as the searches see it. Every call into it goes through [`in_rules`], so that a panic
+//! is blamed on the right party.
+
+use std::hash::Hasher;
+
+use anyhow::{Result, anyhow};
+
+use super::definition::Rules;
+use super::shortcuts::MOVE_KINDS;
+use crate::panics::in_rules;
+use crate::traits::score::{MAX_ESTIMATE, MAX_MARGIN};
+use crate::traits::*;
+
+/// A public rank of 1 is worth this much history.
+const RANK: i32 = 128;
+/// What each of the opponent's replies takes off a move's rank in the solver.
+const REPLY: i32 = 100;
+/// The longest game whose distances fit the solver's table.
+const KEYED_PLIES: u32 = 120;
+
+/// A library user's game.
+#[derive(Clone)]
+pub struct RulesAdapter<R>(pub R);
+
+/// The standard hasher may change between releases of Rust, and searches are to repeat.
+struct Folding(u64);
+
+impl Hasher for Folding {
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8]) {
+        let (words, rest) = bytes.as_chunks::<8>();
+        words.iter().for_each(|&word| self.write_u64(u64::from_le_bytes(word)));
+        if !rest.is_empty() {
+            self.write_u64(rest.iter().fold(1, |word, &byte| word << 8 | u64::from(byte)));
+        }
+    }
+
+    #[inline(always)]
+    fn write_u64(&mut self, word: u64) {
+        self.0 = scramble(self.0 ^ word);
+    }
+
+    #[inline(always)]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+impl<R: Rules> RulesAdapter<R> {
+    #[inline(always)]
+    fn order(&self, mv: Move) -> i32 {
+        in_rules(
+            #[inline(always)]
+            || self.0.order(mv.0),
+        )
+        .clamp(-10_000, 10_000)
+    }
+
+    fn cell(&self, index: impl FnOnce(&R) -> Option<usize>) -> Option<Cell> {
+        self.picture()?.cell(in_rules(|| index(&self.0))?)
+    }
+}
+
+impl<R: Rules> Game for RulesAdapter<R> {
+    type Undo = R;
+
+    const ALTERNATES: bool = false;
+
+    #[inline(always)]
+    fn side_to_move(&self) -> Side {
+        in_rules(|| self.0.side_to_move())
+    }
+
+    #[inline(always)]
+    fn legal_moves(&self, mut visit: impl FnMut(Move)) {
+        in_rules(
+            #[inline(always)]
+            || {
+                let mut has_move = false;
+                self.0.moves(
+                    #[inline(always)]
+                    |mv| {
+                        assert!(mv != u16::MAX, "a move must be below u16::MAX");
+                        has_move = true;
+                        visit(Move(mv));
+                    },
+                );
+                assert!(has_move, "a game that goes on must have a move");
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn make(&mut self, mv: Move) -> R {
+        let before = self.0.clone();
+        self.advance(mv);
+        before
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, mv: Move) {
+        in_rules(
+            #[inline(always)]
+            || self.0.play(mv.0),
+        );
+    }
+
+    #[inline(always)]
+    fn unmake(&mut self, _: Move, before: R) {
+        self.0 = before;
+    }
+
+    #[inline(always)]
+    fn outcome(&self) -> Option<Outcome> {
+        in_rules(
+            #[inline(always)]
+            || self.0.outcome(),
+        )
+    }
+
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let mut hasher = Folding(scramble(self.side_to_move() as u64));
+        in_rules(|| self.0.hash(&mut hasher));
+        hasher.finish()
+    }
+
+    #[inline(always)]
+    fn plies_left(&self) -> Option<u32> {
+        in_rules(
+            #[inline(always)]
+            || self.0.plies_left(),
+        )
+    }
+}
+
+impl<R: Rules> Heuristics for RulesAdapter<R> {
+    const SELECTIVITY: Selectivity = R::SHORTCUTS.selectivity;
+
+    #[inline(always)]
+    fn evaluate(&self) -> Score {
+        in_rules(
+            #[inline(always)]
+            || self.0.evaluate(),
+        )
+        .clamp(-MAX_ESTIMATE / 3, MAX_ESTIMATE / 3)
+    }
+
+    #[inline(always)]
+    fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
+        self.legal_moves(
+            #[inline(always)]
+            |mv| {
+                if !self.is_noisy(mv) {
+                    visit(mv, RANK * self.order(mv));
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn move_kind(&self, mv: Move) -> usize {
+        self.side_to_move().index() * MOVE_KINDS + usize::from(mv.0) % MOVE_KINDS
+    }
+}
+
+impl<R: Rules> Tactics for RulesAdapter<R> {
+    #[inline(always)]
+    fn noisy_moves(&self, mut visit: impl FnMut(Move, i32)) {
+        self.legal_moves(
+            #[inline(always)]
+            |mv| {
+                if self.is_noisy(mv) {
+                    visit(mv, RANK * self.order(mv));
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn is_noisy(&self, mv: Move) -> bool {
+        in_rules(
+            #[inline(always)]
+            || self.0.is_noisy(mv.0),
+        )
+    }
+
+    /// For a game without noisy moves, the compiler makes this `true`.
+    #[inline(always)]
+    fn is_surely_quiet(&self) -> bool {
+        let mut is_quiet = true;
+        if self.outcome().is_none() {
+            in_rules(
+                #[inline(always)]
+                || self.0.moves(|mv| is_quiet &= !self.0.is_noisy(mv)),
+            );
+        }
+        is_quiet
+    }
+}
+
+impl<R: Rules> Exact for RulesAdapter<R> {
+    const ENDGAME: Endgame = R::SHORTCUTS.endgame;
+    const KEY_BITS: u32 = 112;
+
+    #[inline(always)]
+    fn key(&self) -> Option<u128> {
+        self.plies_left().filter(|&plies| plies <= KEYED_PLIES).and_then(|_| self.margin_key())
+    }
+
+    #[inline(always)]
+    fn margin_key(&self) -> Option<u128> {
+        const ODD: u128 = 0xd1b5_4a32_d192_ed03_aef1_7502_108f;
+        let key = in_rules(
+            #[inline(always)]
+            || self.0.wide_key(),
+        )?;
+        Some((key ^ (key >> 112).wrapping_mul(ODD)) & ((1 << 112) - 1))
+    }
+
+    fn has_keys(&self) -> bool {
+        self.margin_key().is_some() && (self.plies_left().is_some() || self.margin().is_some())
+    }
+
+    #[inline(always)]
+    fn proof_moves(&self, mut visit: impl FnMut(Move, i32)) {
+        self.legal_moves(
+            #[inline(always)]
+            |mv| visit(mv, self.order(mv)),
+        );
+    }
+
+    /// Fastest first: the move that leaves the fewest replies has the smallest proof.
+    #[inline(always)]
+    fn order_bonus(&self, _: Move) -> i32 {
+        let mut replies = 0;
+        if self.outcome().is_none() {
+            in_rules(
+                #[inline(always)]
+                || self.0.moves(|_| replies += 1),
+            );
+        }
+        -REPLY * replies
+    }
+}
+
+impl<R: Rules> Playout for RulesAdapter<R> {
+    #[inline(always)]
+    fn playout_move(&self, random: &mut Random) -> Option<Move> {
+        let roll = random.below(u32::MAX as usize) as u32;
+        in_rules(
+            #[inline(always)]
+            || self.0.playout_move(roll),
+        )
+        .map(Move)
+    }
+}
+
+impl<R: Rules> Scoring for RulesAdapter<R> {
+    const MAY_HAVE_MARGIN: bool = true;
+
+    #[inline(always)]
+    fn margin(&self) -> Option<i32> {
+        in_rules(
+            #[inline(always)]
+            || self.0.margin(),
+        )
+        .map(|margin| margin.clamp(-MAX_MARGIN, MAX_MARGIN))
+    }
+
+    #[inline(always)]
+    fn can_reach(&self, margin: i32) -> bool {
+        in_rules(
+            #[inline(always)]
+            || self.0.can_reach(margin),
+        )
+    }
+
+    fn judge(&self) -> Option<Judgement> {
+        let sign = if self.side_to_move() == Side::First { 1 } else { -1 };
+        Some(Judgement { half_points: 2 * sign * self.margin()?, chains: Vec::new() })
+    }
+}
+
+impl<R: Rules> Repetition for RulesAdapter<R> {}
+impl<R: Rules> Threats for RulesAdapter<R> {}
+
+impl<R: Rules> Notation for RulesAdapter<R> {
+    fn read_fen(&self, fen: &str, _: Style, _: &mut Vec<String>) -> Result<Self> {
+        in_rules(|| self.0.read_fen(fen)).map(Self).map_err(|message| anyhow!(message))
+    }
+
+    fn fen(&self, _: Style) -> String {
+        in_rules(|| self.0.fen())
+    }
+
+    fn read_move(&self, text: &str) -> Result<Move> {
+        let mut moves = Vec::new();
+        self.list_moves(&mut moves);
+        let is_named = |&mv: &Move| self.move_name(mv, Style::default()).eq_ignore_ascii_case(text);
+        Ok(moves
+            .into_iter()
+            .find(is_named)
+            .ok_or_else(|| refusal!("no-such-move", "there is no such move"))?)
+    }
+
+    /// Only a pass that is forced can give the turn away.
+    fn give_turn(&mut self, side: Side) -> bool {
+        let pass = self.forced_pass().filter(|_| self.side_to_move() != side);
+        pass.map(|pass| self.advance(pass)).is_some()
+    }
+
+    fn move_name(&self, mv: Move, _: Style) -> String {
+        in_rules(|| self.0.move_name(mv.0))
+    }
+
+    fn picture(&self) -> Option<BoardView> {
+        in_rules(|| self.0.board())
+    }
+
+    fn cell_of(&self, mv: Move) -> Option<Cell> {
+        self.cell(|rules| rules.target_cell(mv.0))
+    }
+
+    fn origin_of(&self, mv: Move) -> Option<Cell> {
+        self.cell(|rules| rules.origin_cell(mv.0))
+    }
+
+    fn diagram(&self) -> Vec<String> {
+        in_rules(|| self.0.diagram())
+    }
+}

@@ -1,0 +1,282 @@
+//! One thread's state, and the ways into the search of a node.
+
+use super::history::{History, Recent};
+use super::picker::Ranked;
+use super::table::{Entry, Table};
+use crate::search::Job;
+use crate::search::budget::{Aborted, Meter};
+use crate::search::cpu::Fast;
+use crate::search::objective::Objective;
+use crate::search::variations::Variations;
+use crate::search::watch::Sketcher;
+use crate::traits::score::{INFINITY, MAX_PLY, WIN, is_decisive};
+use crate::traits::{Move, Score, Searchable, Side};
+
+/// What a node is asked. Its score is exact if between `alpha` and `beta`, and otherwise a bound.
+#[derive(Clone, Copy)]
+pub struct NodeParams {
+    pub depth: i32,
+    pub ply: usize,
+    pub alpha: Score,
+    pub beta: Score,
+    /// Whether the node may be on the principal variation. The others have a null window.
+    pub is_pv: bool,
+    /// Whether the node is expected to reach `beta`.
+    pub expects_cut: bool,
+}
+
+impl NodeParams {
+    /// Asks a child whether the move to it beats `alpha`.
+    #[inline(always)]
+    pub fn null_window(self, depth: i32, expects_cut: bool) -> Self {
+        let (alpha, beta) = (-self.alpha - 1, -self.alpha);
+        Self { depth, ply: self.ply + 1, alpha, beta, is_pv: false, expects_cut }
+    }
+
+    /// Asks a child for the score of the move to it.
+    #[inline(always)]
+    pub fn full_window(self, depth: i32) -> Self {
+        Self {
+            depth,
+            ply: self.ply + 1,
+            alpha: -self.beta,
+            beta: -self.alpha,
+            expects_cut: false,
+            ..self
+        }
+    }
+
+    /// The same question, turned round if `mover`, who has just moved, is to move again.
+    #[inline(always)]
+    pub fn after_move(self, game: &impl Searchable, mover: Side) -> Self {
+        let expects_cut = !self.is_pv && !self.expects_cut;
+        let turned = Self { alpha: -self.beta, beta: -self.alpha, expects_cut, ..self };
+        if game.has_extra_turn(mover) { turned } else { self }
+    }
+}
+
+/// What is kept for each ply of the current path.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    /// The static evaluation, or `NO_EVALUATION`.
+    pub evaluation: Score,
+    /// The kinds of the moves that led here.
+    pub recent: Recent,
+    /// The last quiet move that refuted a node at this ply.
+    pub killer: Move,
+    /// A move that this node is to do without.
+    pub excluded: Move,
+}
+
+/// Stands in where a position is too sharp to evaluate, or the game has no use for it.
+pub const NO_EVALUATION: Score = -INFINITY;
+
+/// One thread's search.
+///
+/// A node is compiled twice. The `HOT` copy is for null windows, which are nearly all nodes: it has
+/// the processor's newer instructions, and no hooks. The other serves the principal variation, a
+/// search that is sketched, and an old processor.
+pub struct Worker<'a> {
+    /// `None` keeps to the other copy.
+    fast: Option<Fast>,
+    pub sketcher: Option<Sketcher>,
+    pub objective: Objective,
+    pub meter: Meter<'a>,
+    pub variations: Variations,
+    pub deepest: usize,
+    /// The depth of the root, which bounds the extensions.
+    pub root_depth: i32,
+    /// The count of nodes at which the present threat-space search gives up.
+    pub threat_search_ends: u64,
+    table: &'a Table,
+    pub history: &'a mut History,
+    pub frames: Vec<Frame>,
+    /// The moves still to try at every node on the current path, end to end.
+    pub moves: Vec<Ranked>,
+    /// Likewise, those that were tried in vain.
+    pub failed: Vec<Move>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new<G: Searchable>(
+        job: &Job<G>,
+        table: &'a Table,
+        history: &'a mut History,
+        meter: Meter<'a>,
+    ) -> Self {
+        let recent = [G::SELECTIVITY.move_kinds; 2];
+        let frame =
+            Frame { evaluation: NO_EVALUATION, recent, killer: Move::NONE, excluded: Move::NONE };
+        let sketcher = job.request.settings.sketch.map(Sketcher::new);
+        Self {
+            fast: Fast::detect().filter(|_| sketcher.is_none()),
+            sketcher,
+            objective: job.objective,
+            meter,
+            variations: Variations::new(),
+            deepest: 0,
+            root_depth: 0,
+            threat_search_ends: 0,
+            table,
+            history,
+            frames: vec![frame; MAX_PLY + 3],
+            moves: Vec::new(),
+            failed: Vec::new(),
+        }
+    }
+
+    /// Principal variation search: the score of `mv` in `node`, searched to `depth` below the move.
+    ///
+    /// The first move, which has no `reduction`, is expected to be the best. The others need only
+    /// be shown to be no better, which a null window does more cheaply, and at first less deeply.
+    #[inline(always)]
+    pub fn try_move<G: Searchable, const HOT: bool>(
+        &mut self,
+        game: &mut G,
+        mv: Move,
+        node: NodeParams,
+        depth: i32,
+        reduction: Option<i32>,
+    ) -> Result<Score, Aborted> {
+        let (mover, undo) = (game.side_to_move(), self.make::<G, HOT>(game, mv, node.ply));
+        let mut score = INFINITY;
+        if let Some(reduction @ 1..) = reduction {
+            score = self.search_child(game, mover, node.null_window(depth - reduction, true))?;
+        }
+        if score > node.alpha && (!node.is_pv || reduction.is_some()) {
+            score = self.search_child(game, mover, node.null_window(depth, !node.expects_cut))?;
+        }
+        if score > node.alpha && node.is_pv {
+            score = self.search_child(game, mover, node.full_window(depth))?;
+        }
+        game.unmake(mv, undo);
+        Ok(score)
+    }
+
+    #[inline(always)]
+    pub fn make<G: Searchable, const HOT: bool>(
+        &mut self,
+        game: &mut G,
+        mv: Move,
+        ply: usize,
+    ) -> G::Undo {
+        if G::SELECTIVITY.move_kinds > 0 {
+            self.frames[ply + 1].recent = [game.move_kind(mv), self.frames[ply].recent[0]];
+        }
+        self.watch::<HOT>(|sketcher| sketcher.step(ply + 1, mv));
+        let undo = game.make(mv);
+        self.table.prefetch(self.key(game));
+        undo
+    }
+
+    /// The score for `mover`, who has just moved. `child` is what the other side would be asked.
+    #[inline(always)]
+    pub fn search_child<G: Searchable>(
+        &mut self,
+        game: &mut G,
+        mover: Side,
+        child: NodeParams,
+    ) -> Result<Score, Aborted> {
+        let score = self.search(game, child.after_move(game, mover))?;
+        Ok(game.for_mover(mover, score))
+    }
+
+    /// Searches a node.
+    #[inline(always)]
+    pub fn search<G: Searchable>(
+        &mut self,
+        game: &mut G,
+        node: NodeParams,
+    ) -> Result<Score, Aborted> {
+        match self.fast.filter(|_| !node.is_pv) {
+            Some(fast) => fast.run(
+                #[inline(always)]
+                || self.node::<G, true>(game, NodeParams { is_pv: false, ..node }),
+            ),
+            None => self.watched(game, node, |this, game| this.node::<G, false>(game, node)),
+        }
+    }
+
+    /// Searches a node beyond the horizon.
+    #[inline(always)]
+    pub fn quiesce<G: Searchable>(
+        &mut self,
+        game: &mut G,
+        node: NodeParams,
+    ) -> Result<Score, Aborted> {
+        match self.fast.filter(|_| !node.is_pv) {
+            Some(fast) => fast.run(
+                #[inline(always)]
+                || self.quiescence_node::<G, true>(game, NodeParams { is_pv: false, ..node }),
+            ),
+            None => {
+                self.watched(game, node, |this, game| this.quiescence_node::<G, false>(game, node))
+            }
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn watched<G: Searchable>(
+        &mut self,
+        game: &mut G,
+        node: NodeParams,
+        search: impl FnOnce(&mut Self, &mut G) -> Result<Score, Aborted>,
+    ) -> Result<Score, Aborted> {
+        self.watch::<false>(|sketcher| sketcher.enter(node.ply, Some((node.alpha, node.beta))));
+        let score = search(self, game)?;
+        self.watch::<false>(|sketcher| sketcher.leave(game, score));
+        Ok(score)
+    }
+
+    /// Tells the sketcher, if there is one.
+    #[inline(always)]
+    pub fn watch<const HOT: bool>(&mut self, tell: impl FnOnce(&mut Sketcher)) {
+        if !HOT && let Some(sketcher) = &mut self.sketcher {
+            tell(sketcher);
+        }
+    }
+
+    /// Counts a node.
+    #[inline(always)]
+    pub fn enter(&mut self, ply: usize, is_pv: bool) -> Result<(), Aborted> {
+        if is_pv {
+            self.variations.clear(ply);
+            self.deepest = self.deepest.max(ply);
+        }
+        self.meter.tick()
+    }
+
+    #[inline(always)]
+    fn key<G: Searchable>(&self, game: &G) -> u64 {
+        game.hash() ^ self.objective.salt::<G>() as u64
+    }
+
+    /// The table's entry. It loses its depth if the moves that led here may spoil its score.
+    #[inline(always)]
+    pub fn probe_table<G: Searchable>(&self, game: &G, ply: usize) -> Option<Entry> {
+        let mut entry = self.table.get(self.key(game), ply)?;
+        let is_spoiled = match is_decisive(entry.score) {
+            true => (WIN - entry.score.abs() - ply as Score) as u32 > game.plies_free_of_past(),
+            false => !entry.depends_on_path && meets_past(game, entry.depth),
+        };
+        if is_spoiled {
+            entry.depth = -1;
+        }
+        Some(entry)
+    }
+
+    /// Puts an entry in the table. Where repeating draws, any score of zero may come from that.
+    #[inline(always)]
+    pub fn store<G: Searchable>(&self, game: &G, ply: usize, mut entry: Entry) {
+        let may_be_repetition = entry.score == 0 && game.plies_free_of_past() < u32::MAX;
+        entry.depends_on_path = may_be_repetition || meets_past(game, entry.depth);
+        self.table.put(self.key(game), ply, entry);
+    }
+}
+
+/// Whether a search of this depth, with its extensions, can get to where the game's past matters.
+#[inline(always)]
+fn meets_past<G: Searchable>(game: &G, depth: i32) -> bool {
+    (2 * depth + 4) as u32 > game.plies_free_of_past()
+}

@@ -1,0 +1,33 @@
+//! What a caller asks of a search.
+
+use std::time::Instant;
+
+use super::budget::Signals;
+use super::{Limits, Memory, Report, Settings};
+use crate::traits::Move;
+
+/// What to search for.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// How.
+    pub settings: Settings,
+    /// How long.
+    pub limits: Limits,
+    /// The root moves to choose from. None means all.
+    pub search_moves: Vec<Move>,
+}
+
+/// Gets reports along the way. With one thread, they come at the same nodes on every run.
+pub type Observer<'a> = &'a (dyn Fn(Report) + Sync);
+
+/// A search's ties to its caller.
+pub struct Context<'a> {
+    /// Steers it.
+    pub signals: &'a Signals,
+    /// When it was asked for.
+    pub start: Instant,
+    /// What earlier searches left.
+    pub memory: &'a mut Memory,
+    /// Who watches.
+    pub observer: Option<Observer<'a>>,
+}

@@ -1,0 +1,89 @@
+//! How to search.
+
+use std::time::Duration;
+
+use crate::traits::{Playout, Policy};
+
+/// The skill level at which nothing is held back.
+pub const FULL_SKILL: u32 = 20;
+
+/// A way to search.
+///
+/// ```
+/// use plyad::{Algorithm, Limits, Position, Searcher};
+/// let mut searcher = Searcher::new().algorithm(Algorithm::Mcts);
+/// assert_eq!(searcher.search(&Position::new("connect4")?, Limits::nodes(500))?.nodes, 500);
+/// # Ok::<(), plyad::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// The strongest for the game.
+    Auto,
+    /// The plain walk of the whole tree.
+    Minimax,
+    /// Alpha-beta with all its refinements.
+    AlphaBeta,
+    /// Random games from each root move.
+    MonteCarlo,
+    /// Monte Carlo tree search.
+    Mcts,
+}
+
+impl Algorithm {
+    /// `Auto` means MCTS in a game where that is the strongest.
+    pub(super) fn resolved<G: Playout>(self) -> Self {
+        if self == Self::Auto && G::GUIDANCE.is_strongest { Self::Mcts } else { self }
+    }
+}
+
+/// How to search.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// The algorithm.
+    pub algorithm: Algorithm,
+    /// What simulations may know.
+    pub policy: Policy,
+    /// The weight of UCT's exploration term, in hundredths.
+    pub exploration: u32,
+    /// The source of every random choice.
+    pub seed: u64,
+    /// The number of threads.
+    pub threads: usize,
+    /// The number of root moves to report on.
+    pub lines: usize,
+    /// The time lost per move outside the search.
+    pub overhead: Duration,
+    /// The most that a move may take, whatever the clock allows.
+    pub longest_move: Duration,
+    /// How well to play, up to [`FULL_SKILL`].
+    pub skill: u32,
+    /// Whether to play from the game's opening book.
+    pub uses_book: bool,
+    /// It varies the mistakes of a low skill from game to game.
+    pub games_begun: usize,
+    /// If set, MCTS reports by the clock instead of by its count.
+    pub report_interval: Option<Duration>,
+    /// If set, the answer has a sketch of the search, with about this many nodes.
+    pub sketch: Option<usize>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            algorithm: Algorithm::Auto,
+            policy: Policy::Informed,
+            exploration: 100,
+            seed: 0,
+            threads: 1,
+            lines: 1,
+            overhead: Duration::from_millis(10),
+            longest_move: Duration::MAX,
+            skill: FULL_SKILL,
+            uses_book: false,
+            games_begun: 0,
+            report_interval: None,
+            sketch: None,
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! How threads that share a table keep out of each other's way, after Weill's ABDADA.
+//!
+//! All run the same search. Each marks the nodes that it is in, and the others leave those till last.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::table::{Place, ProofTable};
+use super::test::Test;
+use crate::search::budget::Aborted;
+use crate::traits::{Score, Searchable};
+use std::sync::atomic::AtomicU64;
+/// A result that took this many nodes may be one that another thread is still after.
+const NEWSWORTHY: u64 = 500;
+
+/// One thread's part.
+pub struct Abdada<'a> {
+    table: &'a ProofTable,
+    /// The marked nodes on the current path.
+    path: Vec<(Place, Test)>,
+    news_seen: u64,
+    /// The index of a node on the path that another thread has settled, and its bound.
+    overtaken: Option<(usize, Score)>,
+}
+
+impl<'a> Abdada<'a> {
+    pub fn new(table: &'a ProofTable) -> Self {
+        Self { table, path: Vec::new(), news_seen: 0, overtaken: None }
+    }
+
+    #[inline(always)]
+    fn mark(&self, place: Place) -> &AtomicU64 {
+        &self.table.busy[place.fingerprint() as usize % self.table.busy.len()]
+    }
+
+    /// Whether some thread is searching this node.
+    #[inline(always)]
+    pub fn is_taken(&self, place: Place) -> bool {
+        self.mark(place).load(Relaxed) == place.fingerprint()
+    }
+
+    /// Marks a node. If a node above it is settled, the search unwinds as far as that one.
+    #[inline(always)]
+    pub fn enter<G: Searchable>(&mut self, place: Place, test: Test) -> Result<(), Aborted> {
+        let news = self.table.news.load(Relaxed);
+        if std::mem::replace(&mut self.news_seen, news) != news {
+            let settled =
+                |(index, &(place, test))| Some((index, self.table.get::<G>(place, test)?));
+            self.overtaken = self.path.iter().enumerate().find_map(settled);
+            if self.overtaken.is_some() {
+                return Err(Aborted);
+            }
+        }
+        self.mark(place).store(place.fingerprint(), Relaxed);
+        self.path.push((place, test));
+        Ok(())
+    }
+
+    /// Ends the last node entered. Returns its `score`, or the one that the unwinding was for.
+    #[inline(always)]
+    pub fn leave(&mut self, score: Result<Score, Aborted>, work: u64) -> Result<Score, Aborted> {
+        let (place, _) = self.path.pop().expect("it was entered");
+        self.mark(place).store(0, Relaxed);
+        if score.is_ok() && work >= NEWSWORTHY {
+            self.table.news.fetch_add(1, Relaxed);
+        }
+        let overtaken = self.overtaken.take_if(|(index, _)| *index == self.path.len());
+        score.or(overtaken.map(|(_, score)| score).ok_or(Aborted))
+    }
+}

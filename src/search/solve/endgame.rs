@@ -1,0 +1,128 @@
+//! What the solver does without its table: static bounds, cheap nodes near the end of the game, and
+//! shallow searches far from it.
+
+use super::test::Test;
+use crate::search::budget::{Aborted, Meter};
+use crate::search::cpu;
+use crate::search::objective::Objective;
+use crate::search::params::{MOST_SHALLOW_DEPTH, PLIES_PER_SHALLOW_DEPTH};
+use crate::traits::score::INFINITY;
+use crate::traits::{Move, Probe, Score, Searchable};
+
+/// A bound that answers `test` without a search.
+#[inline(always)]
+pub fn static_bound<G: Searchable>(game: &G, probe: Probe, test: Test) -> Option<Score> {
+    match (probe, G::MAY_HAVE_MARGIN && test.is_margin) {
+        (Probe::Decided(_), true) => game.margin(),
+        (Probe::Decided(proof), false) => Some(proof.score(test.ply)),
+        (_, true) => (!game.can_reach(test.beta)).then_some(test.beta - 1),
+        (_, false) => {
+            let (worst, best) = game.bounds(test.beta > 0);
+            let (low, high) = (worst.score(test.ply), best.score(test.ply));
+            (high < test.beta || low >= test.beta).then_some(if high < test.beta {
+                high
+            } else {
+                low
+            })
+        }
+    }
+}
+
+/// Whether so little is left that a table and sorting would cost more than they save.
+#[inline(always)]
+pub fn is_cheap<G: Searchable>(game: &G) -> bool {
+    G::ENDGAME.cheap > 0 && game.plies_left().is_some_and(|plies| plies <= G::ENDGAME.cheap)
+}
+
+/// Answers `test` by trying the moves as they come, in a position that has no static bound.
+#[inline(always)]
+pub fn search_cheaply<G: Searchable>(
+    game: &G,
+    test: Test,
+    meter: &mut Meter,
+) -> Result<Score, Aborted> {
+    let mut nodes = 0;
+    let score = cheap_node(game, test, &mut nodes);
+    meter.tick_many(nodes).map(|()| score)
+}
+
+#[inline(always)]
+fn cheap_node<G: Searchable>(game: &G, test: Test, nodes: &mut u64) -> Score {
+    cpu::fast(
+        #[inline(always)]
+        move || {
+            let (mover, mut best) = (game.side_to_move(), -INFINITY);
+            *nodes += 1;
+            game.legal_moves(
+                #[inline(always)]
+                |mv| {
+                    if best < test.beta {
+                        let mut child = game.clone();
+                        child.advance(mv);
+                        let next = test.after(1, !child.has_extra_turn(mover));
+                        let score = match static_bound(&child, child.probe(), next) {
+                            Some(score) => score,
+                            None => cheap_node(&child, next, nodes),
+                        };
+                        best = best.max(child.for_mover(mover, score));
+                    }
+                },
+            );
+            best
+        },
+    )
+}
+
+/// The plies to search after each move to order them, if that is worth it here.
+#[inline(always)]
+pub fn shallow_depth<G: Searchable>(game: &G) -> Option<u32> {
+    let beyond = game.plies_left()?.checked_sub(G::ENDGAME.shallow_search)?;
+    Some((beyond / PLIES_PER_SHALLOW_DEPTH).min(MOST_SHALLOW_DEPTH))
+}
+
+/// The score of `mv`, by a plain alpha-beta search of `depth` more plies.
+pub fn shallow_score<G: Searchable>(
+    game: &G,
+    mv: Move,
+    depth: u32,
+    meter: &mut Meter,
+) -> Result<Score, Aborted> {
+    shallow_move(game, mv, depth, [-INFINITY, INFINITY], meter)
+}
+
+#[inline(always)]
+fn shallow_move<G: Searchable>(
+    game: &G,
+    mv: Move,
+    depth: u32,
+    [alpha, beta]: [Score; 2],
+    meter: &mut Meter,
+) -> Result<Score, Aborted> {
+    cpu::fast(
+        #[inline(always)]
+        move || {
+            meter.tick()?;
+            let (mover, mut child) = (game.side_to_move(), game.clone());
+            child.advance(mv);
+            let [alpha, beta] =
+                if child.has_extra_turn(mover) { [alpha, beta] } else { [-beta, -alpha] };
+            let mut best = Ok(alpha);
+            match child.probe() {
+                Probe::Decided(proof) => best = Ok(Objective::Margin.score(&child, proof, 0)),
+                _ if depth == 0 => best = Ok(child.evaluate()),
+                _ => child.legal_moves(
+                    #[inline(always)]
+                    |reply| {
+                        if let Ok(alpha) = best
+                            && alpha < beta
+                        {
+                            best = shallow_move(&child, reply, depth - 1, [alpha, beta], meter)
+                                .map(|it| it.max(alpha));
+                        }
+                    },
+                ),
+            }
+            Ok(child.for_mover(mover, best?))
+        },
+    )
+}

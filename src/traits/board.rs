@@ -1,0 +1,111 @@
+//! A position as people see it.
+
+use super::Cell;
+
+/// A picture of a board, as a rectangle of cells. A cell's *index* is its place in reading order,
+/// from 0 at the top left.
+///
+/// ```
+/// let board = plyad::BoardView::new(3, "..x.o....".chars());
+/// assert_eq!(board.to_string(), " 3 . . x\n 2 . o .\n 1 . . .\n   a b c");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BoardView {
+    /// The label of each column.
+    pub(crate) columns: Vec<char>,
+    pub(crate) rows_from_top: bool,
+    /// What is on each cell: `x` or `o` for a stone, a piece's letter, or else [`Self::EMPTY`].
+    pub(crate) cells: Vec<char>,
+    /// The indices of the cells that won the game.
+    pub(crate) winning: Vec<usize>,
+}
+
+impl BoardView {
+    /// A cell with nothing on it.
+    pub(crate) const EMPTY: char = '.';
+
+    /// A board of `width` columns, from its cells in reading order. A cell is `.` if it is empty.
+    /// The first player has `x` and the capitals, and the second `o` and the other small letters.
+    /// The columns are labelled from `a`, and the rows from 1 at the bottom.
+    ///
+    /// ```
+    /// let board = plyad::BoardView::new(2, "Kp..".chars());
+    /// assert!(board.to_string().starts_with(" 2 K p"));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// Unless the cells fill a rectangle whose sides are from 1 to 26.
+    pub fn new(width: usize, cells: impl IntoIterator<Item = char>) -> Self {
+        let visible = |symbol: char| if symbol.is_whitespace() { Self::EMPTY } else { symbol };
+        let cells: Vec<char> = cells.into_iter().map(visible).collect();
+        let fits = (1..=26).contains(&width) && (1..=26 * width).contains(&cells.len());
+        assert!(
+            fits && cells.len().is_multiple_of(width),
+            "{} cells fill no board of width {width}",
+            cells.len()
+        );
+        Self {
+            columns: ('a'..).take(width).collect(),
+            rows_from_top: false,
+            cells,
+            winning: Vec::new(),
+        }
+    }
+
+    /// The same board, with row 1 at the top.
+    ///
+    /// ```
+    /// let board = plyad::BoardView::new(2, "xo..".chars()).numbered_from_top();
+    /// assert!(board.to_string().starts_with(" 1 x o"));
+    /// ```
+    #[must_use]
+    pub fn numbered_from_top(self) -> Self {
+        Self { rows_from_top: true, ..self }
+    }
+
+    /// The number of rows.
+    pub(crate) fn height(&self) -> usize {
+        self.cells.len() / self.columns.len()
+    }
+
+    /// The label of the row that is `down` from the top.
+    pub(crate) fn row_label(&self, down: usize) -> usize {
+        if self.rows_from_top { down + 1 } else { self.height() - down }
+    }
+
+    /// The index of a cell.
+    pub(crate) fn index(&self, Cell { x, y }: Cell) -> usize {
+        (self.height() - 1 - usize::from(y)) * self.columns.len() + usize::from(x)
+    }
+
+    /// The cell with an index, if there is one.
+    pub(crate) fn cell(&self, index: usize) -> Option<Cell> {
+        let y = self.height().checked_sub(1 + index / self.columns.len())?;
+        Some(Cell { x: (index % self.columns.len()) as u8, y: y as u8 })
+    }
+
+    /// Whether it holds pieces with letters of their own, and not plain stones.
+    pub(crate) fn has_pieces(&self) -> bool {
+        self.cells.iter().any(|&symbol| !matches!(symbol, 'x' | 'o' | Self::EMPTY))
+    }
+
+    /// Whether what is on a cell is the first player's, as `x` and the capitals are.
+    pub(crate) fn is_firsts(symbol: char) -> bool {
+        symbol == 'x' || symbol.is_uppercase()
+    }
+
+    /// The board as lines of text, with its labels.
+    pub(crate) fn diagram(&self) -> Vec<String> {
+        let spaced = |row: &[char]| row.iter().flat_map(|&it| [' ', it]).collect::<String>();
+        let rows = self.cells.chunks(self.columns.len()).enumerate();
+        let rows = rows.map(|(down, row)| format!("{:>2}{}", self.row_label(down), spaced(row)));
+        rows.chain([format!("  {}", spaced(&self.columns))]).collect()
+    }
+}
+
+impl std::fmt::Display for BoardView {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.diagram().join("\n"))
+    }
+}

@@ -1,0 +1,133 @@
+//! What only some games have. Every default says that the game has no such thing.
+
+use super::{Game, Move, Score};
+
+/// Captures and checks, for quiescence, static exchange evaluation and the null move.
+pub trait Tactics: Game {
+    /// Candidates that upset the evaluation, such as captures. A run of them must come to an end.
+    fn noisy_moves(&self, _visit: impl FnMut(Move, i32)) {}
+
+    /// Whether a legal move is one of the noisy ones.
+    fn is_noisy(&self, _mv: Move) -> bool {
+        false
+    }
+
+    /// Whether it is quick to tell that there is no noisy move, which spares quiescence.
+    fn is_surely_quiet(&self) -> bool {
+        false
+    }
+
+    /// Whether a legal move looks as if it forces the reply, as a check does. It is seldom pruned.
+    fn is_forcing(&self, _mv: Move) -> bool {
+        false
+    }
+
+    /// Whether a move gains at least `threshold` once the exchanges that it starts are over.
+    fn static_exchange(&self, _mv: Move, threshold: Score) -> bool {
+        threshold <= 0
+    }
+
+    /// Hands the turn over without a move, unless zugzwang is likely. It is taken back by unmaking
+    /// [`Move::NONE`].
+    fn make_null_move(&mut self) -> Option<Self::Undo> {
+        None
+    }
+}
+
+/// A threat that need not be answered at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pressure {
+    /// There is none.
+    Calm,
+    /// It makes the evaluation too unsure to prune by.
+    Sharp,
+    /// It also leaves so few moves that they are charged no depth.
+    Pressing,
+}
+
+/// Moves that threaten to win at once, for threat-space search. In gomoku that is VCF.
+pub trait Threats: Game {
+    /// Candidates that force the reply, and may win by more of the kind. `last` is the threat that
+    /// they would follow, or [`Move::NONE`].
+    fn threats(&self, _last: Move, _visit: impl FnMut(Move, i32)) {}
+
+    /// How hard the side to move is pressed, where the probe says `Open`.
+    fn pressure(&self) -> Pressure {
+        Pressure::Calm
+    }
+}
+
+/// Rules that look at the past: repetition, the fifty-move rule and superko.
+pub trait Repetition: Game {
+    /// The hash, with all else that can change a result: earlier positions, counters and komi.
+    fn history_hash(&self) -> u64 {
+        self.hash()
+    }
+
+    /// Whether the position occurred fewer than `plies` ago, in a game where repeating draws.
+    fn repeats_within(&self, _plies: usize) -> bool {
+        false
+    }
+
+    /// The longest win or loss that holds here if it was proven after other moves.
+    fn plies_free_of_past(&self) -> u32 {
+        u32::MAX
+    }
+
+    /// Lifts a draw that was left unclaimed, if it would make every move look alike.
+    fn waive_draw(&mut self) {}
+}
+
+/// Games that end with a count: margins, komi, dead stones, and when to pass.
+pub trait Scoring: Game {
+    /// Whether [`margin`](Self::margin) can give anything.
+    const MAY_HAVE_MARGIN: bool = false;
+
+    /// The lead of the side to move, in a game that is played for the best final margin.
+    fn margin(&self) -> Option<i32> {
+        None
+    }
+
+    /// False if the side to move surely cannot finish with `margin` or more.
+    fn can_reach(&self, _margin: i32) -> bool {
+        true
+    }
+
+    /// Sets the second player's compensation, in half points.
+    fn set_komi(&mut self, _half_points: i32) {}
+
+    /// The score as players would agree on it.
+    fn judge(&self) -> Option<Judgement> {
+        None
+    }
+
+    /// A move that wins by the letter of the rules, but that people would count as a loss.
+    fn hollow_win(&self) -> Option<Move> {
+        None
+    }
+
+    /// A legal move that admits defeat, once it is late enough in the game to give up.
+    fn concession(&self) -> Option<Move> {
+        None
+    }
+}
+
+/// What becomes of a chain of stones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// It stays.
+    Alive,
+    /// It would be captured.
+    Dead,
+    /// It stays because neither side can attack the other.
+    Seki,
+}
+
+/// A count that takes the dead stones off first.
+#[derive(Clone, Debug)]
+pub struct Judgement {
+    /// The first player's lead, in half points.
+    pub half_points: i32,
+    /// Each chain, as the moves that would place its stones.
+    pub chains: Vec<(Fate, Vec<Move>)>,
+}

@@ -1,0 +1,45 @@
+//! What a game tells the search, and the values that pass between them.
+//!
+//! [`Game`] holds the rules, and [`Notation`] is for the protocols. [`Heuristics`], [`Exact`] and
+//! [`Playout`] make the searches faster, and their defaults are correct for any game.
+//!
+//! [`Tactics`], [`Threats`], [`Repetition`] and [`Scoring`] are capabilities that only some games
+//! have. A game that lacks one gives an empty `impl`.
+
+mod board;
+mod capabilities;
+mod cell;
+mod description;
+mod exact;
+mod heuristics;
+mod notation;
+mod playout;
+mod random;
+mod refusal;
+mod rules;
+pub mod score;
+mod selectivity;
+mod tuning;
+
+pub use board::BoardView;
+pub use capabilities::{Fate, Judgement, Pressure, Repetition, Scoring, Tactics, Threats};
+pub use cell::Cell;
+pub use description::{Description, Look, RecordFormat};
+pub use exact::{Endgame, Exact};
+pub use heuristics::{Heuristics, Probe};
+pub use notation::{Notation, Style, mask_quotes, quote};
+pub use playout::{Guidance, Playout, Policy, Rave};
+pub use random::{Random, scramble};
+pub use refusal::Refusal;
+pub(crate) use refusal::refusal;
+pub use rules::{Game, Move, MovesLeft, Outcome, Side};
+pub use score::{Proof, Score, Value, WinCurve};
+pub use selectivity::Selectivity;
+#[cfg(feature = "tune")]
+pub use tuning::{Features, Imitable, Tunable};
+pub use tuning::{LANES, Term};
+
+/// A game that all the algorithms can search.
+pub trait Searchable: Exact + Playout + Threats + Repetition + Scoring {}
+
+impl<G: Exact + Playout + Threats + Repetition + Scoring> Searchable for G {}
