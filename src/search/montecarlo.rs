@@ -53,12 +53,14 @@ pub fn search<G: Searchable>(job: &Job<G>) -> Answer {
         let half_points = records.iter().map(|thread| thread[index].half_points).sum();
         (line.moves[0], Record { games, half_points })
     };
-    let mut totals: Vec<(Move, Record)> = job.root.iter().enumerate().map(total).collect();
-    totals.sort_by_key(|(_, record)| Reverse(record.value().score()));
-    Answer::unproven(report(&totals, job.request.settings.sketch))
+    Answer::unproven(report(
+        job.root.iter().enumerate().map(total).collect(),
+        job.request.settings.sketch,
+    ))
 }
 
-fn report(totals: &[(Move, Record)], sketch_size: Option<usize>) -> Report {
+fn report(mut totals: Vec<(Move, Record)>, sketch_size: Option<usize>) -> Report {
+    totals.sort_by_key(|(_, record)| Reverse(record.value().score()));
     let line = |&(mv, record): &(Move, Record)| Line { value: record.value(), moves: vec![mv] };
     let branch = |&(mv, Record { games, half_points }): &(Move, Record)| {
         let finding = Finding::Games { visits: games, half_points, bounds: Bounds::UNKNOWN };

@@ -50,10 +50,8 @@ pub fn lines<G: Heuristics + Scoring>(
         Line { value, moves: vec![mv] }
     };
     let mut lines: Vec<Line> = moves.into_iter().map(look).collect();
-    lines.sort_by_cached_key(|line| {
-        let proven = if line.value.is_certain() { line.value.score() } else { 0 };
-        let rank = ranks.iter().find(|(mv, _)| *mv == line.moves[0]).map(|&(_, rank)| rank);
-        Reverse((proven, rank))
+    sort_by_rank(&mut lines, &mut |line| {
+        ranks.iter().find(|(mv, _)| *mv == line.moves[0]).map(|&(_, rank)| rank)
     });
     lines
 }
@@ -94,4 +92,10 @@ fn stays_under<G: Heuristics>(game: &mut G, ply: usize, score: Score) -> bool {
 /// Puts the best line first. Equal lines keep their order.
 pub fn sort(lines: &mut [Line]) {
     lines.sort_by_key(|line| Reverse(line.value.score()));
+}
+
+/// Puts sure wins first and sure losses last, and the rest by their `rank`.
+pub fn sort_by_rank(lines: &mut [Line], rank: &mut dyn FnMut(&Line) -> Option<i32>) {
+    let proven = |line: &Line| if line.value.is_certain() { line.value.score() } else { 0 };
+    lines.sort_by_cached_key(|line| Reverse((proven(line), rank(line))));
 }

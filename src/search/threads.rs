@@ -8,6 +8,7 @@ use std::thread;
 
 use super::budget::{Budget, Meter};
 use super::pages::Pages;
+use crate::panics::intercept;
 
 const STACK: usize = 32 << 20;
 /// The address space that a thread may take: its stack, and a heap of its own.
@@ -27,12 +28,6 @@ pub fn usable(wanted: usize) -> usize {
     if wanted <= MOST_PER_CORE { wanted } else { wanted.min(CORES.saturating_mul(MOST_PER_CORE)) }
 }
 
-/// As many of `helpers` as there is address space for. A thread that found none would abort.
-fn with_room<H>(helpers: impl IntoIterator<Item = H>) -> Vec<H> {
-    let room = std::iter::from_fn(|| Pages::<u8>::new(ADDRESS_SPACE).ok());
-    helpers.into_iter().zip(room).collect::<(Vec<H>, Vec<_>)>().0
-}
-
 /// Dismisses the threads when one leaves, even by a panic.
 struct Leaving<'a>(&'a AtomicBool);
 
@@ -50,24 +45,35 @@ pub fn run<H: Send, T>(
     help: impl Fn(H, Meter) + Sync,
     lead: impl FnOnce(Meter) -> T,
 ) -> T {
+    let (help, mut result) = (&help, None);
+    let helpers = helpers
+        .into_iter()
+        .map(|helper| Box::new(move |meter: Meter| help(helper, meter)) as Helper);
+    run_boxed(budget, helpers.collect(), Box::new(|meter| result = Some(lead(meter))));
+    result.expect("the leader has returned")
+}
+
+type Helper<'a> = Box<dyn FnOnce(Meter) + Send + 'a>;
+
+/// This part is compiled only once.
+fn run_boxed<'a>(budget: Budget, mut helpers: Vec<Helper<'a>>, lead: Box<dyn FnOnce(Meter) + '_>) {
+    // A thread that found no address space would abort.
+    let room: Vec<_> = helpers.iter().map_while(|_| Pages::<u8>::new(ADDRESS_SPACE).ok()).collect();
+    helpers.truncate(room.len());
+    drop(room);
     let dismissed = AtomicBool::new(false);
-    let join = || (Leaving(&dismissed), Meter::new(budget, Some(&dismissed)));
-    thread::scope(|scope| {
-        let (leaving, meter) = join();
-        let start = |helper| {
-            let work = || {
-                let (_leaving, meter) = join();
-                help(helper, meter);
-            };
-            let started = thread_builder().spawn_scoped(scope, work);
+    let work = |task: Box<dyn FnOnce(Meter) + '_>| {
+        let _leaving = Leaving(&dismissed);
+        intercept(|| task(Meter::new(budget, Some(&dismissed))))
+    };
+    let result = thread::scope(|scope| {
+        let start = |helper: Helper<'a>| {
+            let started = thread_builder().spawn_scoped(scope, || work(helper));
             started.inspect_err(|error| log::warn!("searching with fewer threads: {error}")).ok()
         };
-        let started: Vec<_> = with_room(helpers).into_iter().map_while(start).collect();
-        let result = lead(meter);
-        drop(leaving);
-        for helper in started {
-            helper.join().unwrap_or_else(|panic| resume_unwind(panic));
-        }
-        result
-    })
+        let started: Vec<_> = helpers.into_iter().map_while(start).collect();
+        let led = work(lead);
+        started.into_iter().fold(led, |result, helper| result.and(helper.join().flatten()))
+    });
+    result.unwrap_or_else(|panic| resume_unwind(panic));
 }

@@ -33,6 +33,7 @@ pub trait Heuristics: Tactics {
     }
 
     /// Looks at the immediate tactics. It may miss an ending that shows as a lack of candidates.
+    #[inline(always)]
     fn probe(&self) -> Probe {
         match self.outcome() {
             Some(outcome) => Probe::Decided(Proof::of(outcome, self.side_to_move())),

@@ -23,6 +23,7 @@ impl Side {
     pub(crate) const BOTH: [Self; 2] = [Self::First, Self::Second];
 
     /// 0 or 1, for tables with an entry per player.
+    #[inline]
     pub(crate) fn index(self) -> usize {
         self as usize
     }
@@ -31,6 +32,7 @@ impl Side {
 impl Not for Side {
     type Output = Self;
 
+    #[inline]
     fn not(self) -> Self {
         match self {
             Self::First => Self::Second,
@@ -67,6 +69,7 @@ impl Outcome {
     }
 
     /// What `side` earned, in half points: 2 for a win, 1 for a draw, 0 for a loss.
+    #[inline]
     pub(crate) fn half_points(self, side: Side) -> u32 {
         match self {
             Self::Win(winner) => 2 * u32::from(winner == side),

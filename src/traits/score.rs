@@ -18,11 +18,13 @@ const PRESUMED: Score = MAX_ESTIMATE - 1;
 pub const MAX_PLY: usize = 512;
 
 /// Whether `score` is a win or a loss rather than an estimate.
+#[inline]
 pub fn is_decisive(score: Score) -> bool {
     score.abs() > MAX_ESTIMATE
 }
 
 /// Whether `score` is decisive, or the estimate that stands for a win or a loss without a proof.
+#[inline]
 pub fn is_extreme(score: Score) -> bool {
     score.abs() >= MAX_ESTIMATE
 }
@@ -33,6 +35,7 @@ pub const MAX_MARGIN: i32 = 10_000;
 const FULL_POINTS: i32 = 200;
 
 /// A margin on the scale of estimates.
+#[inline]
 pub fn margin_score(margin: i32) -> Score {
     margin + 99 * margin.clamp(-FULL_POINTS, FULL_POINTS)
 }
@@ -45,6 +48,7 @@ pub fn score_margin(score: Score) -> i32 {
 
 /// Moves the ending of a decisive score `plies` further away, or nearer if negative.
 /// Tables count distances from the position itself, and searches from their root.
+#[inline]
 pub fn delayed(score: Score, plies: i32) -> Score {
     if is_decisive(score) { score - score.signum() * plies } else { score }
 }
@@ -69,6 +73,7 @@ pub enum Proof {
 
 impl Proof {
     /// The result of a finished game for `side`.
+    #[inline]
     pub(crate) fn of(outcome: Outcome, side: Side) -> Self {
         match outcome {
             Outcome::Win(winner) if winner == side => Self::Win(0),

@@ -19,7 +19,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The game: tictactoe, connect4, gomoku, chess, go:9, mnk:5x5x4 and so on
+    /// The game: tictactoe, connect4, gomoku, othello, chess, go:9, mnk:5x5x4 and so on
     #[arg(value_name = "G", default_value = "tictactoe")]
     pub game: String,
     /// How the engine searches

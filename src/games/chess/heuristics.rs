@@ -1,19 +1,29 @@
 //! What chess tells alpha-beta. Captures and queenings are noisy, and a check forces.
 
 use cozy_chess::{
-    BitBoard, Piece, PieceMoves, Rank, get_bishop_moves, get_knight_moves, get_pawn_attacks,
-    get_rook_moves,
+    BitBoard, Piece, Rank, get_bishop_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
 };
 
 use super::exchange::{WORTH, static_exchange};
+use super::generation::generate;
 use super::moves::{decode, encode, is_capture, piece_index};
 use super::{Chess, FIFTY_MOVES, State, evaluation};
-use crate::traits::{Heuristics, Move, Probe, Score, Selectivity, Tactics, WinCurve};
+use crate::traits::{Game, Heuristics, Move, Probe, Score, Selectivity, Tactics, WinCurve};
 
 /// What a check adds to a quiet move's history.
 const CHECK_RANK: i32 = 8000;
+const UNDERPROMOTION_RANK: i32 = -20_000;
 
 impl Chess {
+    #[cold]
+    fn underpromotions(&self, visit: &mut dyn FnMut(Move, i32)) {
+        self.legal_moves(|mv| {
+            if decode(mv).promotion.is_some_and(|piece| piece != Piece::Queen) {
+                visit(mv, UNDERPROMOTION_RANK);
+            }
+        });
+    }
+
     /// For each piece, the squares from which it would check.
     #[inline(always)]
     fn checking_squares(&self) -> [BitBoard; 6] {
@@ -29,19 +39,6 @@ impl Chess {
             diagonal | straight,
             BitBoard::EMPTY,
         ]
-    }
-
-    /// The targets of `moves` that are captures or promotions.
-    #[inline(always)]
-    fn noisy_targets(&self, moves: PieceMoves) -> BitBoard {
-        let us = self.board().side_to_move();
-        moves.to
-            & match moves.piece {
-                Piece::Pawn => {
-                    Rank::Eighth.relative_to(us).bitboard() | !moves.from.file().bitboard()
-                }
-                _ => self.board().colors(!us),
-            }
     }
 }
 
@@ -86,29 +83,22 @@ impl Heuristics for Chess {
 
     #[inline(always)]
     fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
-        let last_rank = Rank::Eighth.relative_to(self.board().side_to_move()).bitboard();
-        let checks = self.checking_squares();
-        self.board().generate_moves(
+        let (board, checks) = (self.board(), self.checking_squares());
+        generate::<false>(
+            board,
             #[inline(always)]
-            |moves| {
-                let mv =
-                    |to, promotion| encode(cozy_chess::Move { from: moves.from, to, promotion });
-                for to in moves.to ^ self.noisy_targets(moves) {
-                    visit(
-                        mv(to, None),
-                        CHECK_RANK * i32::from(checks[moves.piece as usize].has(to)),
-                    );
+            |piece, from, targets| {
+                for to in targets {
+                    let rank = CHECK_RANK * i32::from(checks[piece as usize].has(to));
+                    visit(encode(cozy_chess::Move { from, to, promotion: None }), rank);
                 }
-                if moves.piece == Piece::Pawn {
-                    for to in moves.to & last_rank {
-                        for piece in [Piece::Knight, Piece::Rook, Piece::Bishop] {
-                            visit(mv(to, Some(piece)), -20_000);
-                        }
-                    }
-                }
-                false
             },
         );
+        let promoting =
+            board.pieces(Piece::Pawn) & Rank::Seventh.relative_to(board.side_to_move()).bitboard();
+        if !promoting.is_disjoint(board.colors(board.side_to_move())) {
+            self.underpromotions(&mut visit);
+        }
     }
 
     /// The piece, its colour, and where it goes.
@@ -125,17 +115,19 @@ impl Tactics for Chess {
     fn noisy_moves(&self, mut visit: impl FnMut(Move, i32)) {
         let board = self.board();
         let last_rank = Rank::Eighth.relative_to(board.side_to_move());
-        board.generate_moves(
+        generate::<true>(
+            board,
             #[inline(always)]
-            |moves| {
-                for to in self.noisy_targets(moves) {
-                    let queens = moves.piece == Piece::Pawn && to.rank() == last_rank;
+            |piece, from, targets| {
+                for to in targets {
+                    let queens = piece == Piece::Pawn && to.rank() == last_rank;
                     let promotion = queens.then_some(Piece::Queen);
                     let worth = WORTH[piece_index(board, to)] + Score::from(queens) * WORTH[4];
-                    let mv = encode(cozy_chess::Move { from: moves.from, to, promotion });
-                    visit(mv, 16 * worth - 8 * moves.piece as i32);
+                    visit(
+                        encode(cozy_chess::Move { from, to, promotion }),
+                        16 * worth - 8 * piece as i32,
+                    );
                 }
-                false
             },
         );
     }

@@ -3,6 +3,7 @@
 mod evaluation;
 mod exchange;
 mod fen;
+mod generation;
 mod heuristics;
 mod moves;
 mod notation;

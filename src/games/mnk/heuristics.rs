@@ -23,9 +23,15 @@ impl Mnk {
     fn urgency(&self, cell: Cell) -> i32 {
         let mut urgency = 0;
         for (side, weight) in [(self.side, 5), (!self.side, 4)] {
-            self.lines.live_windows(self.k, side, cell, |_, gaps| {
-                urgency += weight << (2 * 6u32.saturating_sub(gaps.count_ones()));
-            });
+            self.lines.live_windows(
+                self.k,
+                side,
+                cell,
+                #[inline(always)]
+                |_, gaps| {
+                    urgency += weight << (2 * 6u32.saturating_sub(gaps.count_ones()));
+                },
+            );
         }
         urgency
     }

@@ -93,21 +93,33 @@ impl Mnk {
         tally.hash ^= stone_hash(side, cell);
 
         if builds {
-            self.lines.live_windows(k, side, cell, |crossing, gaps| {
-                let missing = gaps.count_ones();
-                tally.worth[us] += window_worth(k, missing - 1) - window_worth(k, missing);
-                tally.potential[us] += 1 << (k - missing);
-                if missing == 2 {
-                    let last_gap = (gaps ^ (1 << crossing.place)).trailing_zeros();
-                    tally.threats[us].insert(crossing.move_at(cell.into(), last_gap).into());
-                }
-            });
+            self.lines.live_windows(
+                k,
+                side,
+                cell,
+                #[inline(always)]
+                |crossing, gaps| {
+                    let missing = gaps.count_ones();
+                    tally.worth[us] += window_worth(k, missing - 1) - window_worth(k, missing);
+                    tally.potential[us] += 1 << (k - missing);
+                    if missing == 2 {
+                        let last_gap = (gaps ^ (1 << crossing.place)).trailing_zeros();
+                        tally.threats[us].insert(crossing.move_at(cell.into(), last_gap).into());
+                    }
+                },
+            );
         }
         if blocks {
-            self.lines.live_windows(k, !side, cell, |_, gaps| {
-                tally.worth[them] -= window_worth(k, gaps.count_ones());
-                tally.potential[them] -= 1 << (k - gaps.count_ones());
-            });
+            self.lines.live_windows(
+                k,
+                !side,
+                cell,
+                #[inline(always)]
+                |_, gaps| {
+                    tally.worth[them] -= window_worth(k, gaps.count_ones());
+                    tally.potential[them] -= 1 << (k - gaps.count_ones());
+                },
+            );
         }
         self.lines.toggle(side, cell);
     }

@@ -56,11 +56,13 @@ pub fn around(set: Squares) -> Squares {
 /// The four lines are written alike, so that they become the lanes of one vector.
 #[inline(always)]
 pub fn mobility(own: Squares, other: Squares) -> Squares {
-    let mut moves = 0;
-    for (step, mask) in
-        STEPS.into_iter().zip([INNER_COLUMNS, Squares::MAX, INNER_COLUMNS, INNER_COLUMNS])
-    {
-        let run = other & mask;
+    // Were the steps known to the compiler, it would shift by each in turn.
+    let (steps, mut lanes) = (
+        std::hint::black_box(&[1u64, 8, 9, 7]),
+        [INNER_COLUMNS, Squares::MAX, INNER_COLUMNS, INNER_COLUMNS],
+    );
+    for line in 0..4 {
+        let (step, run) = (steps[line] % 32, other & lanes[line]);
         let (mut ahead, mut behind) = (run & own << step, run & own >> step);
         ahead |= run & ahead << step;
         behind |= run & behind >> step;
@@ -69,9 +71,9 @@ pub fn mobility(own: Squares, other: Squares) -> Squares {
             ahead |= pairs & ahead << (2 * step);
             behind |= pairs >> step & behind >> (2 * step);
         }
-        moves |= ahead << step | behind >> step;
+        lanes[line] = ahead << step | behind >> step;
     }
-    moves
+    lanes[0] | lanes[1] | lanes[2] | lanes[3]
 }
 
 /// The discs that a disc of `own` on `square` turns over.

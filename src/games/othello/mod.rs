@@ -56,9 +56,20 @@ impl Othello {
 
     #[inline(always)]
     fn find_moves(&mut self) {
-        self.legal = if self.empty == 0 { 0 } else { mobility(self.own, self.other) & self.empty };
-        self.is_over = self.legal == 0
-            && (self.empty == 0 || mobility(self.other, self.own) & self.empty == 0);
+        // The last square is most of the solver's work, and one look along its rays settles it.
+        if self.empty & self.empty.wrapping_sub(1) == 0 {
+            let square = self.empty.trailing_zeros() as u16;
+            self.legal = if square < PASS && flips(self.own, self.other, square) != 0 {
+                self.empty
+            } else {
+                0
+            };
+            self.is_over =
+                self.legal == 0 && (square == PASS || flips(self.other, self.own, square) == 0);
+        } else {
+            self.legal = mobility(self.own, self.other) & self.empty;
+            self.is_over = self.legal == 0 && mobility(self.other, self.own) & self.empty == 0;
+        }
     }
 
     #[inline(always)]
@@ -87,7 +98,7 @@ impl Othello {
 impl Rules for Othello {
     /// Each empty square may take a pass and a move, so these plies are twice the squares.
     const SHORTCUTS: Shortcuts =
-        Shortcuts::NONE.late_move_reductions().endgame(2 * FEW_EMPTY as u8, 27, 52);
+        Shortcuts::NONE.late_move_reductions().endgame(2 * FEW_EMPTY as u8, 25, 52);
 
     #[inline(always)]
     fn side_to_move(&self) -> Side {
@@ -171,7 +182,7 @@ impl Rules for Othello {
         let most = |lost: Squares| i32::from(self.size).pow(2) - 2 * lost.count_ones() as i32;
         // Finding them seldom pays unless the margin is large for what is left to play.
         let is_likely =
-            margin > 2 * self.empty.count_ones() as i32 - 2 && most(self.other) < margin;
+            margin > 2 * self.empty.count_ones() as i32 + 8 && most(self.other) < margin;
         !is_likely
             || self.empty.count_ones() < 3
             || most(stable_discs(self.other, self.empty, self.size)) >= margin
@@ -184,7 +195,11 @@ impl Rules for Othello {
 
     #[inline(always)]
     fn order(&self, mv: u16) -> i32 {
-        evaluation::square_rank(1u64.unbounded_shl(mv.into()), self.empty, self.corners())
+        let mut next = *self;
+        next.play(mv);
+        let square = 1u64.unbounded_shl(mv.into());
+        evaluation::square_rank(square, self.empty, self.corners())
+            + evaluation::reply_rank(next.other, next.empty, next.legal & self.corners())
     }
 
     fn playout_move(&self, _: u32) -> Option<u16> {

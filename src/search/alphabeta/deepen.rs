@@ -22,6 +22,13 @@ struct Candidate {
     is_remote: bool,
 }
 
+/// Puts the first `wanted` in order by their scores, and the others by their effort.
+fn sort(candidates: &mut [Candidate], wanted: usize) {
+    let (wanted, others) = candidates.split_at_mut(wanted);
+    wanted.sort_by_key(|candidate| Reverse(candidate.line.value.score()));
+    others.sort_by_key(|candidate| Reverse(candidate.effort));
+}
+
 /// One thread's view of the root.
 pub struct Deepening<'a, G> {
     job: &'a Job<'a, G>,
@@ -148,9 +155,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
         for first in 0..self.job.line_count() {
             self.aspire(first, depth as i32)?;
         }
-        let (wanted, others) = self.candidates.split_at_mut(self.job.line_count());
-        wanted.sort_by_key(|candidate| Reverse(candidate.line.value.score()));
-        others.sort_by_key(|candidate| Reverse(candidate.effort));
+        sort(&mut self.candidates, self.job.line_count());
         Ok(())
     }
 

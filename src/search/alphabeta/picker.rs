@@ -30,7 +30,10 @@ pub fn take_best(stack: &mut Vec<Ranked>, first: usize) -> Option<Move> {
 #[inline(always)]
 fn best_index(stack: &[Ranked], first: usize) -> Option<usize> {
     // Two plain passes become vector code, and one that carries the index does not.
-    let best = stack[first..].iter().map(|ranked| ranked.0).max()?;
+    let mut best = i64::MIN;
+    for ranked in &stack[first..] {
+        best = best.max(ranked.0);
+    }
     Some(first + stack[first..].iter().position(|ranked| ranked.0 == best)?)
 }
 

@@ -8,7 +8,6 @@ mod strategy;
 mod table;
 mod test;
 
-use std::cmp::Reverse;
 use std::sync::atomic::AtomicU64;
 
 use anyhow::Result;
@@ -66,12 +65,12 @@ impl<'a, G: Searchable> Solving<'a, G> {
     pub fn new(job: &'a Job<'a, G>, question: Question, table: Option<&'a ProofTable>) -> Self {
         let bounds = vec![Bounds::UNKNOWN; job.line_count()];
         let (mut lines, mut game) = (job.root.clone(), job.game.clone());
-        lines.sort_by_cached_key(|line| match (line.value, line.moves[0]) {
-            (value, _) if value.is_certain() => Reverse((value.score(), 0)),
-            (Value::Estimate(score), _) if G::ENDGAME.shallow_search < u32::MAX => {
-                Reverse((0, score))
-            }
-            (_, mv) => Reverse((0, game.after(mv, |next| next.order_bonus(mv)))),
+        root::sort_by_rank(&mut lines, &mut |line| {
+            Some(match (line.value, line.moves[0]) {
+                (value, _) if value.is_certain() => 0,
+                (value, _) if G::ENDGAME.shallow_search < u32::MAX => value.score(),
+                (_, mv) => game.after(mv, |next| next.order_bonus(mv)),
+            })
         });
         Self { job, question, table, lines, bounds, deepest: 1 }
     }

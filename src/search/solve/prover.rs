@@ -16,7 +16,7 @@ use crate::traits::{Move, Probe, Score, Searchable};
 struct Child {
     mv: Move,
     /// One for the move, and one for each forced reply that follows.
-    plies: u16,
+    plies: u8,
     /// Whether the move gave an extra turn.
     moves_again: bool,
     rank: i32,
@@ -113,13 +113,13 @@ impl<'a, G: Searchable> Prover<'a, G> {
         let moves_again = game.has_extra_turn(mover);
         let rank = rank + if moves_again { 0 } else { game.order_bonus(mv) };
         let mut child = Child { mv, plies: 1, moves_again, rank, place: Place::NONE };
-        let mut seen = self.look(game, child.test::<G>(from));
+        let mut seen = self.look(game, child.test::<G>(from), child.plies < u8::MAX);
         if let Sight::Forced(_) = seen {
             let height = self.replies.len();
             while let Sight::Forced(reply) = seen {
                 self.replies.push((reply, game.make(reply)));
                 child.plies += 1;
-                seen = self.look(game, child.test::<G>(from));
+                seen = self.look(game, child.test::<G>(from), child.plies < u8::MAX);
             }
             self.take_back_replies(game, height);
         }
@@ -132,13 +132,13 @@ impl<'a, G: Searchable> Prover<'a, G> {
     }
 
     #[inline(always)]
-    fn look(&self, game: &G, test: Test) -> Sight {
+    fn look(&self, game: &G, test: Test, may_go_on: bool) -> Sight {
         let probe = game.probe();
         if let Some(score) = endgame::static_bound(game, probe, test) {
             return Sight::Settled(score);
         }
         if probe == Probe::Forced
-            && test.ply < MAX_PLY
+            && may_go_on
             && let Some(reply) = only_move(game)
         {
             return Sight::Forced(reply);

@@ -1,0 +1,107 @@
+//! Legal moves for the search, a stage at a time. `cozy-chess`'s own generator makes them all at
+//! once, and cannot be inlined into the code for newer processors.
+
+use cozy_chess::{
+    BitBoard, Board, Move, Piece, Rank, Square, get_between_rays, get_bishop_moves, get_king_moves,
+    get_knight_moves, get_line_rays, get_pawn_attacks, get_rook_moves,
+};
+
+use super::moves::piece_sets;
+
+/// Calls `visit` with each piece, its square, and where it can legally go: if `NOISY` by a capture
+/// or a promotion, and otherwise by any other move.
+#[inline(always)]
+pub fn generate<const NOISY: bool>(board: &Board, mut visit: impl FnMut(Piece, Square, BitBoard)) {
+    let (us, occupied) = (board.side_to_move(), board.occupied());
+    let (ours, king) = (board.colors(us), board.king(us));
+    let wanted = if NOISY { board.colors(!us) } else { !occupied };
+    let answers_check = match board.checkers().next_square() {
+        None => BitBoard::FULL,
+        Some(checker) if board.checkers().len() == 1 => {
+            get_between_rays(checker, king) | checker.bitboard()
+        }
+        Some(_) => BitBoard::EMPTY,
+    };
+    let allowed = |from: Square| {
+        if board.pinned().has(from) {
+            answers_check & get_line_rays(king, from)
+        } else {
+            answers_check
+        }
+    };
+    for from in ours & board.pieces(Piece::Pawn) {
+        visit(
+            Piece::Pawn,
+            from,
+            pawn_targets::<NOISY>(board, from) & allowed(from) | en_passant::<NOISY>(board, from),
+        );
+    }
+    for piece in [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen] {
+        for from in ours & board.pieces(piece) {
+            let attacks = match piece {
+                Piece::Knight => get_knight_moves(from),
+                Piece::Bishop => get_bishop_moves(from, occupied),
+                Piece::Rook => get_rook_moves(from, occupied),
+                _ => get_bishop_moves(from, occupied) | get_rook_moves(from, occupied),
+            };
+            visit(piece, from, attacks & wanted & allowed(from));
+        }
+    }
+    let mut steps = if NOISY { BitBoard::EMPTY } else { castling(board, king) };
+    for to in get_king_moves(king) & wanted {
+        if is_safe(board, to, occupied ^ king.bitboard()) {
+            steps |= to.bitboard();
+        }
+    }
+    visit(Piece::King, king, steps);
+}
+
+#[inline(always)]
+fn pawn_targets<const NOISY: bool>(board: &Board, from: Square) -> BitBoard {
+    let us = board.side_to_move();
+    // Rotating by 8 steps up, and by 56 down.
+    let step = |set: BitBoard| BitBoard(set.0.rotate_left(8 + 48 * us as u32)) - board.occupied();
+    let (single, last_rank) = (step(from.bitboard()), Rank::Eighth.relative_to(us).bitboard());
+    match NOISY {
+        true => get_pawn_attacks(from, us) & board.colors(!us) | single & last_rank,
+        false => (single - last_rank) | step(single & Rank::Third.relative_to(us).bitboard()),
+    }
+}
+
+#[inline(always)]
+fn en_passant<const NOISY: bool>(board: &Board, from: Square) -> BitBoard {
+    let us = board.side_to_move();
+    let Some(file) = board.en_passant().filter(|_| NOISY) else { return BitBoard::EMPTY };
+    let to = Square::new(file, Rank::Sixth.relative_to(us));
+    let takes =
+        get_pawn_attacks(from, us).has(to) && board.is_legal(Move { from, to, promotion: None });
+    if takes { to.bitboard() } else { BitBoard::EMPTY }
+}
+
+/// The rooks that the king can castle with.
+#[inline(always)]
+fn castling(board: &Board, king: Square) -> BitBoard {
+    let (rights, mut rooks) = (board.castle_rights(board.side_to_move()), BitBoard::EMPTY);
+    for file in [rights.short, rights.long] {
+        if let Some(to) = file.map(|file| Square::new(file, king.rank()))
+            && get_between_rays(king, to).is_disjoint(board.occupied())
+            && board.is_legal(Move { from: king, to, promotion: None })
+        {
+            rooks |= to.bitboard();
+        }
+    }
+    rooks
+}
+
+/// Whether the other side does not attack `square`.
+#[inline(always)]
+fn is_safe(board: &Board, square: Square, occupied: BitBoard) -> bool {
+    let (us, [pawns, knights, bishops, rooks, queens, kings]) =
+        (board.side_to_move(), piece_sets(board));
+    let attackers = get_pawn_attacks(square, us) & pawns
+        | get_knight_moves(square) & knights
+        | get_king_moves(square) & kings
+        | get_bishop_moves(square, occupied) & (bishops | queens)
+        | get_rook_moves(square, occupied) & (rooks | queens);
+    attackers.is_disjoint(board.colors(!us))
+}
