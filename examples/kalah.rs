@@ -5,7 +5,7 @@
 //!     cargo run --release --example kalah -- play kalah
 //!     echo '0/0/3/1/2/1/14/2/0/4/0/1/5/15 x' | cargo run --example kalah -- solve kalah --margin
 
-use plyad::{Outcome, Program, Rules, Shortcuts, Side};
+use plyad::{Features, Outcome, Program, Rules, Shortcuts, Side};
 
 /// The mover's six pits and store, and then the opponent's.
 #[derive(Clone, Hash)]
@@ -31,6 +31,7 @@ impl Kalah {
 
 impl Rules for Kalah {
     const SHORTCUTS: Shortcuts = Shortcuts::NONE.late_move_reductions();
+    const FEATURES: usize = 12 * 16;
 
     fn side_to_move(&self) -> Side {
         self.side
@@ -75,7 +76,8 @@ impl Rules for Kalah {
     fn read_fen(&self, text: &str) -> Result<Self, String> {
         let (seeds, side) =
             text.split_once(' ').filter(|it| matches!(it.1, "x" | "o")).ok_or("expected x or o")?;
-        let seeds: Option<Vec<u8>> = seeds.split('/').map(|count| count.parse().ok()).collect();
+        let seeds: Option<Vec<u8>> =
+            seeds.split('/').map(|count| count.parse::<u8>().ok()).collect();
         let seeds = seeds.filter(|it| it.iter().map(|&count| u32::from(count)).sum::<u32>() < 128);
         let seeds = seeds
             .and_then(|it| it.try_into().ok())
@@ -107,6 +109,13 @@ impl Rules for Kalah {
     /// Moves that earn an extra turn come first.
     fn order(&self, mv: u16) -> i32 {
         100 * i32::from(u16::from(self.seeds[usize::from(mv)]) + mv == 6) + i32::from(mv)
+    }
+
+    /// For `plyad train`: the seeds in each pit, up to 15.
+    fn features(&self, features: &mut Features) {
+        let pits = self.seeds[..STORE].iter().chain(&self.seeds[7..13]);
+        pits.enumerate()
+            .for_each(|(pit, &count)| features.insert(16 * pit + usize::from(count.min(15))));
     }
 
     fn wide_key(&self) -> Option<u128> {

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -21,7 +21,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         "that file is read-only"
     );
     // A link is followed, not replaced, even if its file is still to be made.
-    let target = |link: std::path::PathBuf| path.with_file_name("").join(link);
+    let target = |link: PathBuf| path.with_file_name("").join(link);
     let path = path
         .canonicalize()
         .or_else(|_| std::path::absolute(path.read_link().map_or(path.into(), target)))?;
@@ -32,6 +32,13 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     file.as_file().sync_all()?;
     file.persist(&path).map_err(|failure| failure.error)?;
     Ok(())
+}
+
+/// `path`, with `suffix` after its whole name.
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
 }
 
 /// A text file that records are added to, each whole or not at all.

@@ -8,7 +8,7 @@ use crate::traits::Style;
 
 type Target = fn(&mut Engine, &[u8]);
 
-const TARGETS: [(&str, Target); 9] = [
+const TARGETS: [(&str, Target); 11] = [
     ("uci", |engine, data| dialects::converse(Protocol::Uci, engine, data)),
     ("gtp", |engine, data| dialects::converse(Protocol::Gtp, engine, data)),
     ("pbrain", |engine, data| dialects::converse(Protocol::Pbrain, engine, data)),
@@ -18,6 +18,8 @@ const TARGETS: [(&str, Target); 9] = [
     ("positions", |engine, data| after_game(engine, data, files::positions)),
     ("openings", |engine, data| after_game(engine, data, files::openings)),
     ("saved", files::saved),
+    ("network", |_, data| _ = crate::network::Network::from_bytes(data)),
+    ("shard", |_, data| _ = crate::train::Shard::from_bytes(data)),
 ];
 
 /// Gives `data` to the parser called `target`. A panic is a finding.

@@ -28,6 +28,7 @@ mod engine;
 mod games;
 mod library;
 mod lock;
+mod network;
 mod panics;
 mod rules;
 mod search;
@@ -51,6 +52,10 @@ mod program;
 mod protocol;
 #[cfg(feature = "cli")]
 mod signals;
+#[cfg(feature = "cli")]
+mod svg;
+#[cfg(feature = "cli")]
+mod train;
 #[cfg(feature = "tune")]
 mod tune;
 
@@ -61,4 +66,4 @@ pub use library::{
 pub use program::{Program, main};
 pub use rules::{Rules, Shortcuts};
 pub use search::Algorithm;
-pub use traits::{BoardView, Outcome, Proof, Side};
+pub use traits::{BoardView, Features, Outcome, Proof, Side};

@@ -7,6 +7,7 @@ mod matches;
 mod play;
 mod positions;
 mod solve;
+mod train;
 mod tree;
 
 use std::io::{self, Write};
@@ -51,6 +52,8 @@ enum Command {
     Match(Box<matches::Args>),
     /// Draw what a search does, as SVG or DOT
     Tree(tree::Args),
+    /// Teach a game to itself, and write the network that it learns
+    Train(train::Args),
     /// Run fixed searches, and print their node count and speed
     Bench,
     /// Print a script that completes Plyad's arguments in a shell
@@ -140,6 +143,7 @@ fn run(args: Args, games: &Registry) -> Result<ExitCode> {
         Some(Command::Solve(args)) => return solve::run(&args, games),
         Some(Command::Match(args)) => matches::run(*args)?,
         Some(Command::Tree(args)) => tree::run(&args, games)?,
+        Some(Command::Train(args)) => train::run(&args, games)?,
         Some(Command::Bench) => bench::run()?,
         Some(Command::Completions { shell }) => {
             // The generator panics if it cannot write.

@@ -1,12 +1,14 @@
 //! The checks on what a game tells the search besides its rules.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 
 use super::truth::{self, moves_of};
 use crate::traits::score::MAX_ESTIMATE;
-use crate::traits::{Move, Notation, Policy, Probe, Proof, Random, Searchable, Style};
+use crate::traits::{
+    Features, Layout, Move, Notation, Policy, Probe, Proof, Random, Searchable, Style,
+};
 
 /// Positions this near the end are also checked against their true value.
 const SOLVED_PLIES: u32 = 7;
@@ -25,6 +27,7 @@ pub fn check<G: Searchable + Notation>(
     ensure!(game.evaluate().abs() < MAX_ESTIMATE, "the evaluation must be an estimate");
     let candidates = check_candidates(game)?;
     check_capabilities(game)?;
+    check_features(game)?;
     let (value, margin) = (
         is_near_end(game).then(|| truth::score(game, 0, usize::MAX)).flatten(),
         truth::margin(game),
@@ -66,6 +69,28 @@ pub fn check<G: Searchable + Notation>(
             (*known, *fen) =
                 ([value.or(known[0]), margin.or(known[1])], game.fen(Style::default()));
         }
+    }
+    Ok(())
+}
+
+fn check_features<G: Searchable>(game: &G) -> Result<()> {
+    let Some(layout) = game.layout() else { return Ok(()) };
+    let (none, mut features, mut last) = (Features::new(&layout), Features::new(&layout), 0);
+    game.features(game.side_to_move(), &mut features);
+    features.changes(&none, layout.counts, |feature, _| last = feature);
+    ensure!(last < layout.features, "a feature must be below `FEATURES`, and {last} is not");
+    Ok(())
+}
+
+pub fn check_symmetries<G: Searchable>(game: &G) -> Result<()> {
+    let Some(Layout { features, symmetries, .. }) = game.layout() else { return Ok(()) };
+    for symmetry in 1..symmetries {
+        let images =
+            HashSet::<usize>::from_iter((0..features).map(|it| game.mirror_feature(symmetry, it)));
+        ensure!(
+            images.len() == features,
+            "`mirror_feature` must give each feature an image of its own, and symmetry {symmetry} does not"
+        );
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, ensure};
 
 use crate::panics::catch;
-use crate::traits::{Move, Notation, Probe, Random, Searchable, Style};
+use crate::traits::{Notation, Probe, Random, Searchable, Style};
 use truth::moves_of;
 
 /// Random moves must end a game within this many plies.
@@ -31,8 +31,7 @@ pub struct Suite {
 #[derive(Default)]
 struct Seen {
     positions: usize,
-    /// The legal moves, by hash.
-    moves: HashMap<u64, Vec<Move>>,
+    by_hash: HashMap<u64, rules::Facts>,
     /// The true score and margin, and a FEN, by key.
     values: HashMap<u128, ([Option<i32>; 2], String)>,
 }
@@ -40,6 +39,7 @@ struct Seen {
 impl Suite {
     /// Checks games from `start`.
     pub fn run<G: Searchable + Notation>(self, start: &G) -> Result<()> {
+        catch(|| hints::check_symmetries(start))?;
         let mut seen = Seen::default();
         for seed in 0..self.games {
             let mut names = Vec::new();
@@ -72,7 +72,7 @@ impl Suite {
         loop {
             if seen.positions < self.positions {
                 seen.positions += 1;
-                rules::check_moves(&mut game, &played, &mut seen.moves)?;
+                rules::check_moves(&mut game, &played, &mut seen.by_hash)?;
                 rules::check_notation(&game, self.has_whole_fens)?;
                 hints::check(&mut game, &mut seen.values)?;
             }

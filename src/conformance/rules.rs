@@ -11,10 +11,13 @@ use crate::traits::{Move, Notation, Outcome, Searchable, Style};
 const STYLES: [Style; 2] =
     [Style { drops: false, chess960: false }, Style { drops: true, chess960: true }];
 
+/// A position's moves, outcome and margin.
+pub type Facts = (Vec<Move>, Option<Outcome>, Option<i32>);
+
 pub fn check_moves<G: Searchable + Notation>(
     game: &mut G,
     played: &[Move],
-    by_hash: &mut HashMap<u64, Vec<Move>>,
+    by_hash: &mut HashMap<u64, Facts>,
 ) -> Result<()> {
     let (fen, hash, moves) = (game.fen(Style::default()), game.hash(), moves_of(game));
     ensure!(moves.is_empty() != game.has_moves(), "a game that goes on must have a move");
@@ -24,9 +27,10 @@ pub fn check_moves<G: Searchable + Notation>(
     );
     let mut sorted = moves.clone();
     sorted.sort_by_key(|mv| mv.0);
+    let facts = (sorted, game.outcome(), game.margin());
     ensure!(
-        *by_hash.entry(game.history_hash()).or_insert(sorted.clone()) == sorted,
-        "`Hash` must cover all that the game depends on, and an earlier position with this hash had other moves"
+        *by_hash.entry(game.history_hash()).or_insert(facts.clone()) == facts,
+        "`Hash` must cover all that the game depends on, and an earlier position with this hash had other moves, or another outcome or margin"
     );
     for &mv in played.iter().rev().take(400).filter(|_| !moves.is_empty()) {
         ensure!(
@@ -99,6 +103,8 @@ pub fn check_notation<G: Searchable + Notation>(game: &G, has_whole_fens: bool) 
             );
         }
     }
+    // The adapter checks them as it is asked.
+    moves_of(game).into_iter().take(20).for_each(|mv| _ = (game.cell_of(mv), game.origin_of(mv)));
     ensure!(
         game.diagram().iter().all(|line| !line.contains('\n')),
         "`diagram` must have a string for each line"

@@ -1,5 +1,6 @@
 //! The engine's state: a game, a position, options and memory. It speaks no protocol.
 
+mod learning;
 mod options;
 mod position;
 mod registry;
@@ -7,18 +8,21 @@ mod task;
 #[cfg(test)]
 mod tests;
 
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
+use crate::network::Network;
+pub use learning::Learning;
 pub use options::{DEFAULT_KOMI, Declaration, Kind, MOST_THREADS, algorithm_names, read_komi};
 pub use position::{Position, start};
-pub use registry::{DEFAULT_GAME, Registry};
+pub use registry::{DEFAULT_GAME, Registry, fits};
 pub use task::Task;
 
 use crate::panics::catch;
 use crate::search::{Limits, Memory, Request};
-use crate::traits::{Description, Move, Style, quote, refusal};
+use crate::traits::{Description, Move, Style, WinCurve, quote, refusal};
 use options::Options;
 
 /// An engine. A refused call changes nothing.
@@ -69,6 +73,37 @@ impl Engine {
     /// What clients need to know of the game.
     pub fn description(&self) -> &Description {
         &self.description
+    }
+
+    /// The network of `EvalFile` if that is for this game, or else the built-in one.
+    pub fn network(&self) -> Option<Arc<Network>> {
+        let loaded = self
+            .options
+            .network
+            .clone()
+            .filter(|it| fits(it, &self.description, &*self.start).is_ok());
+        loaded.or_else(|| self.games.network(&self.description, &*self.start))
+    }
+
+    /// What the evaluation says of the result.
+    pub fn win_curve(&self) -> WinCurve {
+        self.network().map_or(self.start.win_curve(), |network| network.purpose.curve)
+    }
+
+    /// The network in the file at `path`, if it is for this game.
+    pub fn load_network(&self, path: &Path) -> Result<Arc<Network>> {
+        let network = Network::load(path)
+            .and_then(|it| fits(&it, &self.description, &*self.start).map(|()| it));
+        let refuse = |cause| {
+            refusal!(
+                "bad-value",
+                "cannot use {} in {}",
+                quote(&path.to_string_lossy()),
+                self.game()
+            )
+            .because(cause)
+        };
+        Ok(Arc::new(network.map_err(refuse)?))
     }
 
     /// The games that it knows.
@@ -145,7 +180,12 @@ impl Engine {
     /// Prepares a search of the position, among `search_moves` if there are any.
     pub fn task(&self, limits: Limits, search_moves: Vec<Move>) -> Result<Task> {
         let position = self.position.clone().map_err(|cause| refusal!("no-position", "{cause}"))?;
-        let request = Request { settings: self.options.search, limits, search_moves };
+        let request = Request {
+            settings: self.options.search,
+            limits,
+            search_moves,
+            network: self.network(),
+        };
         position.check(&request)?;
         Ok(Task::new(position, request, self.memory.clone()))
     }
@@ -167,6 +207,15 @@ impl Engine {
         if let Ok(position) = &self.position {
             self.position = Ok(position.with_komi(self.options.komi));
         }
+        self.forget();
+        Ok(())
+    }
+
+    fn set_eval_file(&mut self, path: &str) -> Result<()> {
+        let path = if path == "<empty>" { "" } else { path };
+        self.options.network =
+            (!path.is_empty()).then(|| self.load_network(path.as_ref())).transpose()?;
+        self.options.eval_file = path.into();
         self.forget();
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! The options: their names, ranges and effects.
 
+use crate::network::Network;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -47,6 +49,9 @@ pub struct Options {
     pub komi: i32,
     /// In percent.
     pub resign: u32,
+    pub eval_file: String,
+    /// What that file held.
+    pub network: Option<Arc<Network>>,
 }
 
 impl Default for Options {
@@ -62,6 +67,8 @@ impl Default for Options {
             show_visits: false,
             komi: DEFAULT_KOMI,
             resign: 5,
+            eval_file: String::new(),
+            network: None,
         }
     }
 }
@@ -112,8 +119,9 @@ impl Engine {
     /// Every option, with its present value.
     pub fn declarations(&self) -> Vec<Declaration> {
         use Kind::{Button, Check, Combo, Spin, Text};
-        let Options { game, search, hash, ponder, show_wdl, show_visits, style, komi, resign } =
-            &self.options;
+        let Options {
+            game, search, hash, ponder, show_wdl, show_visits, style, komi, resign, ..
+        } = &self.options;
         let is_usual_size = !game.contains(':');
         let variant = self
             .variants()
@@ -153,6 +161,7 @@ impl Engine {
             ("Resign", Spin((*resign).into(), [0, 50], |e, n| put(&mut e.options.resign, n as u32))),
             ("ShowVisits", Check(*show_visits, |e, on| e.options.show_visits = on)),
             ("Max Move Time", Spin(longest, [0, i32::MAX as u64], |e, n| put(&mut e.options.search.longest_move, if n == 0 { Duration::MAX } else { Duration::from_millis(n) }))),
+            ("EvalFile", Text(self.options.eval_file.clone(), Self::set_eval_file)),
         ];
         options.into_iter().map(|(name, kind)| Declaration { name, kind }).collect()
     }

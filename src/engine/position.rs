@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use super::learning::Learning;
 use crate::search::{self, Answer, Context, Memory, Report, Request, Settings, Signals};
 use crate::traits::{BoardView, Judgement, Move, Notation, Outcome, Searchable, Side, Style};
-use crate::traits::{Cell, Refusal, Value, WinCurve, quote, refusal};
+use crate::traits::{Cell, Refusal, WinCurve, quote, refusal};
 
 /// A position, with the moves that led to it. It never changes, so threads can share it.
 pub trait Position: Send + Sync {
@@ -30,8 +31,10 @@ pub trait Position: Send + Sync {
 
     /// See [`Scoring::margin`](crate::traits::Scoring::margin).
     fn margin(&self) -> Option<i32>;
-    /// The chances of a win, a draw and a loss, in thousandths. Simulations score on the Elo curve.
-    fn chances(&self, value: Value, is_simulated: bool) -> [u32; 3];
+    /// What the game's own evaluation says of the result.
+    fn win_curve(&self) -> WinCurve;
+    /// This position, as training sees it.
+    fn learning(&self) -> &dyn Learning;
     /// See [`search::resigns`].
     fn resigns(&self, report: &Report, percent: u32) -> bool;
     /// See [`search::check`].
@@ -307,8 +310,12 @@ impl<G: Searchable + Notation> Position for Played<G> {
         self.game.margin()
     }
 
-    fn chances(&self, value: Value, is_simulated: bool) -> [u32; 3] {
-        value.chances(if is_simulated { WinCurve::ELO } else { G::WIN_CURVE })
+    fn win_curve(&self) -> WinCurve {
+        G::WIN_CURVE
+    }
+
+    fn learning(&self) -> &dyn Learning {
+        &self.game
     }
 
     fn resigns(&self, report: &Report, percent: u32) -> bool {

@@ -1,8 +1,9 @@
 //! The games by name, each with its description. This is the only place that names a concrete game.
 
-use std::sync::Arc;
+use crate::network::{Network, Purpose};
+use std::sync::{Arc, LazyLock};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use nom::character::complete::{one_of, u32};
 use nom::combinator::all_consuming;
 use nom::multi::separated_list1;
@@ -22,11 +23,16 @@ type Start = Result<Option<Arc<dyn Position>>>;
 
 type Starter = dyn Fn(&[u32]) -> Start + Send + Sync;
 
+/// A network in the binary. It is read when a search first asks for it.
+type BuiltIn = LazyLock<Arc<Network>>;
+
 /// A game, at all its sizes.
 #[derive(Clone)]
 struct Family {
     description: Description,
     start: Arc<Starter>,
+    /// Its built-in network, for the sizes that it fits.
+    network: Option<&'static BuiltIn>,
 }
 
 /// A description from the game's `form`, its usual sizes and its sides.
@@ -45,7 +51,7 @@ fn family(
     description: Description,
     start: impl Fn(&[u32]) -> Start + Send + Sync + 'static,
 ) -> Family {
-    Family { description, start: Arc::new(start) }
+    Family { description, start: Arc::new(start), network: None }
 }
 
 fn built_in() -> Vec<Family> {
@@ -145,6 +151,20 @@ fn sizes(text: &str) -> IResult<&str, Vec<u32>> {
     all_consuming(separated_list1(one_of("x"), u32)).parse(text)
 }
 
+/// Refuses a network that is for another game.
+pub fn fits(network: &Network, description: &Description, position: &dyn Position) -> Result<()> {
+    network.check_features(position.learning().layout().as_ref())?;
+    // Features that are named for their game serve all its rules. Any others may be another game's too.
+    let Purpose { game, features, .. } = &network.purpose;
+    let is_general = ["board-", "listed-"].iter().any(|kind| features.starts_with(kind));
+    ensure!(
+        !is_general || game.split(':').next() == Some(&description.family),
+        "it is a network for {}",
+        quote(game)
+    );
+    Ok(())
+}
+
 /// The games that a library user has added, and after them the built-in ones.
 #[derive(Clone)]
 pub struct Registry(Vec<Family>);
@@ -182,8 +202,19 @@ impl Registry {
             .map_err(|cause| refusal!("bad-game", "bad game {}", quote(name)).because(cause))?)
     }
 
+    /// The built-in network of the game that `description` is of, if there is one for `position`.
+    pub fn network(
+        &self,
+        description: &Description,
+        position: &dyn Position,
+    ) -> Option<Arc<Network>> {
+        let network =
+            self.0.iter().find(|it| it.description.family == description.family)?.network?;
+        fits(network, description, position).is_ok().then(|| Arc::clone(network))
+    }
+
     fn find(&self, name: &str) -> Result<(Arc<dyn Position>, Description)> {
-        for Family { description, start } in &self.0 {
+        for Family { description, start, .. } in &self.0 {
             let mut names = description.aliases.iter().chain([&description.family]);
             let read = |own: &String| match name.strip_prefix(own.as_str())? {
                 "" => Some(Vec::new()),

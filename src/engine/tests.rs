@@ -53,7 +53,7 @@ fn a_panic_in_any_search_thread_ends_in_an_error_and_a_legal_move() {
                 Request {
                     settings: Settings { algorithm, threads: 3, ..Settings::default() },
                     limits: Limits { infinite: true, ..Limits::default() },
-                    search_moves: Vec::new(),
+                    ..Request::default()
                 },
                 Arc::new(Mutex::new(Memory::new(1))),
             );

@@ -1,7 +1,8 @@
 //! What a library user's search has found.
 
-use crate::search::{Answer, Line, Report};
-use crate::traits::{Proof, Value};
+use crate::engine::Position;
+use crate::search::{Answer, Bounds, Line, Report};
+use crate::traits::{Proof, Style, Value};
 
 /// The result of a search, or its state along the way. Values are for the side to move.
 ///
@@ -21,8 +22,8 @@ pub struct Analysis {
     /// An estimate, where 100 is about a pawn in chess, or one point of a margin. From 30,000 it is
     /// a proven win, the higher the sooner, and likewise below zero.
     pub score: i32,
-    /// The result, if it is certain. Only [`Limits::solve`](crate::Limits::solve) makes sure that
-    /// a win cannot come sooner.
+    /// The position's result, if it is certain. Only [`Limits::solve`](crate::Limits::solve) makes
+    /// sure that a win cannot come sooner.
     pub proof: Option<Proof>,
     /// The final margin, if it is certain.
     pub margin: Option<i32>,
@@ -52,42 +53,61 @@ pub struct Variation {
     pub names: Vec<String>,
     /// Their value, as in [`Analysis::score`].
     pub score: i32,
-    /// Their result, if it is certain.
+    /// The result after their first move, if it is certain.
     pub proof: Option<Proof>,
+    /// The final margin after their first move, if it is certain.
+    pub margin: Option<i32>,
+}
+
+impl Variation {
+    fn new(line: &Line, position: &dyn Position) -> Self {
+        let (proof, margin) = match line.value {
+            Value::Proven(proof) => (Some(proof), None),
+            Value::Margin(margin) => (
+                Bounds::of_margin(Bounds::exactly(margin), position.learning().plies_to_solve().0)
+                    .result(),
+                Some(margin),
+            ),
+            _ => (None, None),
+        };
+        let names = position.name_line(&line.moves, Style::default());
+        Self {
+            moves: line.moves.iter().map(|mv| mv.0).collect(),
+            names,
+            score: line.value.score(),
+            proof,
+            margin,
+        }
+    }
 }
 
 impl Analysis {
-    pub(super) fn of_report(report: &Report, name: impl Fn(&Line) -> Vec<String>) -> Self {
-        let proof =
-            |line: &Line| if let Value::Proven(proof) = line.value { Some(proof) } else { None };
-        let variation = |line: &Line| Variation {
-            moves: line.moves.iter().map(|mv| mv.0).collect(),
-            names: name(line),
-            score: line.value.score(),
-            proof: proof(line),
+    pub(super) fn of_report(report: &Report, position: &dyn Position) -> Self {
+        let (lines, best) = (report.lines.iter(), &report.lines[0]);
+        // A move that draws, or ends the count, leaves open whether another does better.
+        let proof = match best.value {
+            Value::Proven(proof) if proof != Proof::Draw => Some(proof),
+            _ => None,
         };
-        let best = &report.lines[0];
         Self {
             best: best.moves.first().map(|mv| mv.0),
             score: best.value.score(),
-            proof: proof(best),
-            margin: if let Value::Margin(margin) = best.value { Some(margin) } else { None },
-            variations: report
-                .lines
-                .iter()
-                .filter(|line| !line.moves.is_empty())
-                .map(variation)
+            proof,
+            margin: None,
+            variations: lines
+                .filter(|it| !it.moves.is_empty())
+                .map(|it| Variation::new(it, position))
                 .collect(),
             depth: report.depth,
             nodes: report.nodes,
         }
     }
 
-    pub(super) fn of_answer(answer: &Answer, name: impl Fn(&Line) -> Vec<String>) -> Self {
-        let analysis = Self::of_report(&answer.report, name);
+    pub(super) fn of_answer(answer: &Answer, position: &dyn Position) -> Self {
+        let analysis = Self::of_report(&answer.report, position);
         Self {
             proof: analysis.proof.or(answer.bounds.result()),
-            margin: answer.exact_margin().or(analysis.margin),
+            margin: answer.exact_margin(),
             ..analysis
         }
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::engine::{self, Registry};
+use crate::network::Network;
 use crate::rules::{Rules, RulesAdapter};
 use crate::traits::{Move, Outcome, Side, Style};
 
@@ -58,6 +59,7 @@ impl Error {
 pub struct Position {
     game: String,
     position: Arc<dyn engine::Position>,
+    network: Option<Arc<Network>>,
 }
 
 impl Position {
@@ -67,9 +69,11 @@ impl Position {
     ///
     /// If there is no such game, or no such size.
     pub fn new(game: &str) -> Result<Self, Error> {
-        let (start, _) = Registry::default().look_up(game).map_err(Error::new)?;
+        let games = Registry::default();
+        let (start, description) = games.look_up(game).map_err(Error::new)?;
         Ok(Self {
             game: game.to_ascii_lowercase(),
+            network: games.network(&description, &*start),
             position: start.with_komi(engine::DEFAULT_KOMI),
         })
     }
@@ -80,9 +84,9 @@ impl Position {
     ///
     /// If there is no such game, or no such position.
     pub fn from_fen(game: &str, fen: &str) -> Result<Self, Error> {
-        let Self { game, position } = Self::new(game)?;
-        let position = position.set_up(Some(fen), "", Style::default(), &mut Vec::new());
-        Ok(Self { game, position: position.map_err(Error::new)? })
+        let start = Self::new(game)?;
+        let position = start.position.set_up(Some(fen), "", Style::default(), &mut Vec::new());
+        Ok(Self { position: position.map_err(Error::new)?, ..start })
     }
 
     /// Plays the moves with these names, which white space separates.
@@ -151,8 +155,14 @@ pub trait Searchable: Sealed {}
 
 impl<T: Sealed> Searchable for T {}
 
-/// A position as the engine has it, with a name that tells its game from others.
-pub struct Root(pub(super) String, pub(super) Arc<dyn engine::Position>);
+/// A position as the engine has it.
+pub struct Root {
+    /// Tells its game from others.
+    pub(super) game: String,
+    pub(super) position: Arc<dyn engine::Position>,
+    /// The built-in one.
+    pub(super) network: Option<Arc<Network>>,
+}
 
 /// Nobody outside can name this.
 pub trait Sealed {
@@ -161,15 +171,14 @@ pub trait Sealed {
 
 impl Sealed for Position {
     fn root(&self) -> Root {
-        Root(self.game.clone(), self.position.clone())
+        let Self { game, position, network } = self.clone();
+        Root { game, position, network }
     }
 }
 
 impl<R: Rules> Sealed for R {
     fn root(&self) -> Root {
-        Root(
-            format!("{:?}", std::any::TypeId::of::<R>()),
-            engine::start(RulesAdapter(self.clone())),
-        )
+        let game = format!("{:?}", std::any::TypeId::of::<R>());
+        Root { game, position: engine::start(RulesAdapter(self.clone())), network: None }
     }
 }

@@ -9,12 +9,11 @@ use super::limits::Limits;
 use super::position::{Error, Root, Searchable};
 use crate::engine::MOST_THREADS;
 use crate::lock::lock;
+use crate::network::Network;
 use crate::panics::catch;
 use crate::search::{
-    Algorithm, Context, FULL_SKILL, Line, Memory, Observer, Request, Settings, Signals,
-    thread_builder,
+    Algorithm, Context, FULL_SKILL, Memory, Observer, Request, Settings, Signals, thread_builder,
 };
-use crate::traits::Style;
 
 /// A game's opponent. It keeps its tables from one move to the next, so use one for a whole game.
 ///
@@ -34,6 +33,7 @@ use crate::traits::Style;
 pub struct Searcher {
     settings: Settings,
     memory: Memory,
+    network: Option<Arc<Network>>,
     /// The game that the memory is of.
     game: String,
     /// Those of the next search.
@@ -77,6 +77,7 @@ impl Searcher {
         Self {
             settings: Settings::default(),
             memory: Memory::new(64),
+            network: None,
             game: String::new(),
             signals: Arc::default(),
         }
@@ -118,6 +119,23 @@ impl Searcher {
         Self { memory: Memory::new(mebibytes.max(1)), ..self }
     }
 
+    /// Evaluates by a network from `plyad train`, given the contents of its file. A search of a game
+    /// with other features is then an error.
+    ///
+    /// ```no_run
+    /// let searcher = plyad::Searcher::new().network(&std::fs::read("kalah.safetensors")?)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If it is no network, or is damaged.
+    pub fn network(mut self, file: &[u8]) -> Result<Self, Error> {
+        self.network = Some(Arc::new(Network::from_bytes(file).map_err(Error::new)?));
+        self.memory.clear();
+        Ok(self)
+    }
+
     /// Forgets what earlier searches found. It does so itself for a game of another type, but it
     /// cannot tell when one type is given other rules.
     pub fn clear(&mut self) {
@@ -144,7 +162,8 @@ impl Searcher {
         self.search_with(position, limits, |_| {})
     }
 
-    /// The same, and calls `progress` after each depth, or every so many simulations.
+    /// The same, and calls `progress` after each depth, or every so many simulations of MCTS. The
+    /// solver, flat Monte Carlo and a weakened search have nothing to tell until they end.
     ///
     /// # Errors
     ///
@@ -160,7 +179,7 @@ impl Searcher {
 
     fn run(
         &mut self,
-        Root(game, position): Root,
+        Root { game, position, network }: Root,
         limits: Limits,
         progress: &mut (dyn FnMut(&Analysis) + Send),
     ) -> anyhow::Result<Analysis> {
@@ -169,11 +188,19 @@ impl Searcher {
             self.memory.clear();
             self.game = game;
         }
-        let request =
-            Request { settings: self.settings, limits: limits.0, search_moves: Vec::new() };
-        let (name, progress) =
-            (|line: &Line| position.name_line(&line.moves, Style::default()), Mutex::new(progress));
-        let observer: Observer = &|report| lock(&progress)(&Analysis::of_report(&report, name));
+        if let Some(own) = &self.network {
+            own.check_features(position.learning().layout().as_ref())?;
+        }
+        let network = self.network.clone().or(network);
+        let request = Request {
+            settings: self.settings,
+            limits: limits.0,
+            search_moves: Vec::new(),
+            network,
+        };
+        let progress = Mutex::new(progress);
+        let observer: Observer =
+            &|report| lock(&progress)(&Analysis::of_report(&report, &*position));
         let context = Context {
             signals: &signals,
             start,
@@ -181,7 +208,7 @@ impl Searcher {
             observer: Some(observer),
         };
         let search =
-            || catch(|| Ok(Analysis::of_answer(&position.search(&request, context)?, name)));
+            || catch(|| Ok(Analysis::of_answer(&position.search(&request, context)?, &*position)));
         // The caller's own stack may be too small for a deep search.
         let result = std::thread::scope(|scope| {
             thread_builder()

@@ -19,8 +19,17 @@ const REPLY: i32 = 100;
 const KEYED_PLIES: u32 = 120;
 
 /// A library user's game.
-#[derive(Clone)]
 pub struct RulesAdapter<R>(pub R);
+
+impl<R: Clone> Clone for RulesAdapter<R> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self(in_rules(
+            #[inline(always)]
+            || self.0.clone(),
+        ))
+    }
+}
 
 /// The standard hasher may change between releases of Rust, and searches are to repeat.
 struct Folding(u64);
@@ -57,7 +66,31 @@ impl<R: Rules> RulesAdapter<R> {
     }
 
     fn cell(&self, index: impl FnOnce(&R) -> Option<usize>) -> Option<Cell> {
-        self.picture()?.cell(in_rules(|| index(&self.0))?)
+        let (board, index) = (self.picture()?, in_rules(|| index(&self.0))?);
+        Some(in_rules(|| board.cell(index).expect("a move's cells must be on the board")))
+    }
+
+    /// Why `text` is no move, in a game whose `moves` are named for their cells.
+    fn why_not(&self, text: &str, moves: &[Move]) -> Option<Refusal> {
+        let board = self.picture()?;
+        let names = |mv: &Move| {
+            Some(board.name(self.cell_of(*mv)?) == self.move_name(*mv, Style::default()))
+        };
+        moves.iter().find_map(names).filter(|&it| it)?;
+        let (column, row) = text.split_at_checked(1).filter(|it| it.1.parse::<u32>().is_ok())?;
+        let name = column.to_ascii_lowercase() + row;
+        match (0..board.cells.len())
+            .find(|&it| board.cell(it).is_some_and(|cell| board.name(cell) == name))
+        {
+            None => Some(refusal!(
+                "off-board",
+                "that is off the {}x{} board",
+                board.columns.len(),
+                board.height()
+            )),
+            Some(index) => (board.cells[index] != BoardView::EMPTY)
+                .then(|| refusal!("occupied", "{name} is occupied")),
+        }
     }
 }
 
@@ -92,7 +125,7 @@ impl<R: Rules> Game for RulesAdapter<R> {
 
     #[inline(always)]
     fn make(&mut self, mv: Move) -> R {
-        let before = self.0.clone();
+        let before = self.clone().0;
         self.advance(mv);
         before
     }
@@ -282,6 +315,54 @@ impl<R: Rules> Scoring for RulesAdapter<R> {
     }
 }
 
+impl<R: Rules> Inputs for RulesAdapter<R> {
+    fn layout(&self) -> Option<Layout> {
+        const { assert!(R::FEATURES <= MOST_FEATURES && R::SYMMETRIES > 0) };
+        let board = self.picture().as_ref().map(Layout::of_board);
+        if R::FEATURES == 0 {
+            return board;
+        }
+        let name = format!(
+            "listed-{}{}",
+            R::FEATURES,
+            board.map_or(String::new(), |it| format!("-{}", it.name))
+        );
+        Some(Layout { symmetries: R::SYMMETRIES, ..Layout::new(name, R::FEATURES) })
+    }
+
+    #[inline(always)]
+    fn features(&self, side: Side, features: &mut Features) {
+        match R::FEATURES {
+            0 => in_rules(|| board_features(self, side, features)),
+            _ => in_rules(
+                #[inline(always)]
+                || self.0.features(features),
+            ),
+        }
+    }
+
+    fn mirror_feature(&self, symmetry: usize, feature: usize) -> usize {
+        in_rules(|| {
+            let image =
+                if symmetry == 0 { feature } else { self.0.mirror_feature(symmetry, feature) };
+            assert!(
+                R::FEATURES == 0 || image < R::FEATURES,
+                "a mirrored feature must be below `FEATURES`"
+            );
+            image
+        })
+    }
+
+    #[inline(always)]
+    fn stage(&self) -> usize {
+        in_rules(
+            #[inline(always)]
+            || self.0.stage(),
+        )
+        .min(STAGES - 1)
+    }
+}
+
 impl<R: Rules> Repetition for RulesAdapter<R> {}
 impl<R: Rules> Threats for RulesAdapter<R> {}
 
@@ -298,10 +379,10 @@ impl<R: Rules> Notation for RulesAdapter<R> {
         let mut moves = Vec::new();
         self.list_moves(&mut moves);
         let is_named = |&mv: &Move| self.move_name(mv, Style::default()).eq_ignore_ascii_case(text);
-        Ok(moves
-            .into_iter()
-            .find(is_named)
-            .ok_or_else(|| refusal!("no-such-move", "there is no such move"))?)
+        let refuse = || {
+            self.why_not(text, &moves).unwrap_or(refusal!("no-such-move", "there is no such move"))
+        };
+        Ok(moves.iter().copied().find(is_named).ok_or_else(refuse)?)
     }
 
     /// Only a pass that is forced can give the turn away.

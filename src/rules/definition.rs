@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::shortcuts::Shortcuts;
-use crate::traits::{BoardView, Outcome, Side};
+use crate::traits::{BoardView, Features, Outcome, Side};
 
 /// What a game says that has no reader for its FENs.
 pub const READS_NO_FEN: &str = "this game reads no FEN";
@@ -42,6 +42,14 @@ pub trait Rules: Clone + Hash + Send + Sync + 'static {
     /// The shortcuts that suit the game. With none, every move is searched to the full depth, in
     /// the order that the transposition table, killers and histories give.
     const SHORTCUTS: Shortcuts = Shortcuts::NONE;
+
+    /// How many [`features`](Self::features) there are, at most 65,536. With none, a network sees
+    /// the [`board`](Self::board).
+    const FEATURES: usize = 0;
+
+    /// The ways to [mirror](Self::mirror_feature) a position that leave its value alone, counting
+    /// the one that changes nothing.
+    const SYMMETRIES: usize = 1;
 
     /// Whose turn it is. A side that has an extra turn simply stays to move.
     fn side_to_move(&self) -> Side;
@@ -112,6 +120,25 @@ pub trait Rules: Clone + Hash + Send + Sync + 'static {
         self.margin().map_or(0, |margin| margin.saturating_mul(100))
     }
 
+    /// Adds the facts that hold here, as the side to move sees them, for the network that
+    /// `plyad train` makes. Each is a number below [`FEATURES`](Self::FEATURES), such as "my third
+    /// pit has five seeds". The fewer change with a move, the faster it is.
+    fn features(&self, features: &mut Features) {
+        let _ = features;
+    }
+
+    /// What `feature` becomes under a symmetry from 1 up to [`SYMMETRIES`](Self::SYMMETRIES).
+    /// Training then learns from each mirror image too.
+    fn mirror_feature(&self, symmetry: usize, feature: usize) -> usize {
+        let _ = symmetry;
+        feature
+    }
+
+    /// How far on the game is, from 0 to 7. A network weighs what it sees anew for each stage.
+    fn stage(&self) -> usize {
+        0
+    }
+
     /// How promising a legal move looks. Higher ones are tried first, and 100 is a clear preference.
     fn order(&self, mv: u16) -> i32 {
         let _ = mv;
@@ -142,7 +169,7 @@ pub trait Rules: Clone + Hash + Send + Sync + 'static {
     /// **in the same number of moves**, and by the same margin, as from mirror images. Merging
     /// positions of unequal length gives wrong distances.
     ///
-    /// The solver remembers what it has solved by its key: margins always, and distances once
+    /// The solver remembers what it has solved by its key: margins up to 127, and distances once
     /// [`plies_left`](Self::plies_left) is at most 120.
     fn key(&self) -> Option<u64> {
         None

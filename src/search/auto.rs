@@ -23,7 +23,7 @@ pub fn play<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> 
         _ => 0,
     };
     if share == 0 || job.line_count() > 1 {
-        return alphabeta::search(job, memory);
+        return Ok(alphabeta::search(job, memory.knowledge(job)?));
     }
     let question = Question { goal: Goal::Solve, horizon: job.depth_limit() };
     let (searched, solved) = alternate(job, question, share, memory)?;
@@ -51,7 +51,11 @@ pub fn find_mate<G: Searchable>(job: &Job<G>, plies: u32, memory: &mut Memory) -
 /// The solver's best line takes the place of alpha-beta's, if it is `better`.
 fn choose(mut searched: Answer, better: bool, mut solved: Answer) -> Answer {
     if better {
-        let (report, best) = (&mut searched.report, solved.report.lines.swap_remove(0));
+        let (report, mut best) = (&mut searched.report, solved.report.lines.swap_remove(0));
+        // Until the margin is known, alpha-beta's guess at it says more than the solver's bounds.
+        if let (Value::Estimate(_), Value::Estimate(guess)) = (best.value, report.lines[0].value) {
+            best.value = solved.margin.estimate(guess);
+        }
         report.lines.retain(|line| line.moves[0] != best.moves[0]);
         report.lines.insert(0, best);
         report.depth = report.depth.max(solved.report.depth);
@@ -72,9 +76,9 @@ fn alternate<G: Searchable>(
     let (knowledge, proofs) = memory.tables(job.game, job.allowance().usual())?;
     let (budget, mut solving) = (job.budget(), Solving::new(job, question, proofs));
     let mut flushed = 0;
-    let searched = alphabeta::run(job, budget, knowledge, &mut |nodes| {
+    let searched = alphabeta::run(job, budget, knowledge, &mut |favourite, nodes| {
         let turn = (share * (nodes - std::mem::replace(&mut flushed, nodes))).div_ceil(100);
-        solving.advance(budget.ordinary().at_most(turn), 1)
+        solving.advance(budget.ordinary().at_most(turn), favourite)
     });
     Ok((searched, solving.answer(budget)))
 }

@@ -9,6 +9,7 @@ use super::objective::Objective;
 use super::request::Observer;
 use super::time::Allowance;
 use super::{Algorithm, Goal, Line, Report, Request, Settings, etiquette, params, root, threads};
+use crate::network::Evaluator;
 use crate::traits::score::MAX_PLY;
 use crate::traits::{Game, Proof, Random, Searchable, Value, scramble};
 
@@ -53,7 +54,12 @@ impl<'a, G: Searchable> Job<'a, G> {
         observer: Option<Observer<'a>>,
     ) -> Self {
         let (objective, is_play) = (objective(game, request), request.limits.goal == Goal::Play);
-        let mut root = root::lines(game, &request.search_moves, objective);
+        let mut root = root::lines(
+            game,
+            &request.search_moves,
+            objective,
+            &mut Evaluator::new(game, request.network.as_deref()),
+        );
         if is_play && request.settings.seed != 0 {
             // Of moves that are equally good, the first is played.
             let is_open = |line: &Line| matches!(line.value, Value::Estimate(_));
@@ -73,6 +79,11 @@ impl<'a, G: Searchable> Job<'a, G> {
             spent: AtomicU64::new(0),
             observer,
         }
+    }
+
+    /// An evaluator for one thread.
+    pub fn evaluator(&self) -> Evaluator<'a> {
+        Evaluator::new(self.game, self.request.network.as_deref())
     }
 
     /// The time for this move.

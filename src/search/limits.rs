@@ -39,6 +39,8 @@ pub struct Limits {
     pub depth: Option<u32>,
     /// The most nodes, or simulations.
     pub nodes: Option<u64>,
+    /// The nodes after which alpha-beta begins no new depth.
+    pub soft_nodes: Option<u64>,
     /// The time to think.
     pub movetime: Option<Duration>,
     /// The time by which the client must have the move.

@@ -10,7 +10,7 @@ use super::alphabeta::Knowledge;
 use super::mcts::Forest;
 use super::pages::Pages;
 use super::solve::ProofTable;
-use super::{Algorithm, Settings, threads};
+use super::{Algorithm, Job, Settings, threads};
 use crate::traits::{Exact, Searchable};
 
 /// The bytes of new table that a second of search can fill. A probe lands anywhere, so in a larger
@@ -135,6 +135,11 @@ impl Memory {
         }
         let (knowledge, proofs) = self.tables.as_mut().expect("they were just made");
         Ok((knowledge, proofs.as_ref()))
+    }
+
+    /// What alpha-beta knows, for `job`.
+    pub(super) fn knowledge<G: Searchable>(&mut self, job: &Job<G>) -> Result<&mut Knowledge> {
+        Ok(self.tables(job.game, job.allowance().usual())?.0)
     }
 
     /// The solver's table, if the game has keys, and this memory's number if others share it.

@@ -5,12 +5,14 @@ use super::objective::Objective;
 use super::variations::Variations;
 use super::watch::Sketcher;
 use super::{Answer, Bounds, Goal, Job, Line, Report, params, root};
+use crate::network::Evaluator;
 use crate::traits::score::{INFINITY, is_decisive};
 use crate::traits::{Move, Proof, Score, Searchable, Value};
 
 struct Walk<'a> {
     meter: Meter<'a>,
     objective: Objective,
+    evaluator: Evaluator<'a>,
     sketcher: Option<Sketcher>,
     /// The moves of every node on the current path, end to end.
     moves: Vec<Move>,
@@ -25,6 +27,7 @@ impl<'a> Walk<'a> {
         Self {
             meter: Meter::new(job.budget(), None),
             objective: job.objective,
+            evaluator: job.evaluator(),
             sketcher: job.request.settings.sketch.map(Sketcher::new),
             moves: Vec::new(),
             variations: Variations::new(),
@@ -48,7 +51,7 @@ impl<'a> Walk<'a> {
         }
         if ply == depth {
             self.guessed = true;
-            return Ok(game.evaluate());
+            return Ok(self.evaluator.evaluate(game));
         }
         let first = self.moves.len();
         game.legal_moves(|mv| self.moves.push(mv));
@@ -128,7 +131,7 @@ pub fn search<G: Searchable>(job: &Job<G>) -> Answer {
             Value::Proven(proof) => answer.bounds = Bounds::exactly(proof.score(0)),
             Value::Margin(margin) => {
                 answer.margin = Bounds::exactly(margin);
-                answer.bounds = Bounds::of_margin(answer.margin, walk.deepest as u32);
+                answer.bounds = Bounds::of_margin(answer.margin, Some(walk.deepest as u32));
             }
             _ => {}
         }

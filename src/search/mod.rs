@@ -69,17 +69,20 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
         job.complete(&mut answer.report);
         return Ok(answer);
     }
+    let solve = |memory: &mut Memory| {
+        memory.proofs(&game, job.allowance().usual()).map(|it| solve::search(&job, it))
+    };
     let mut answer = match (request.settings.algorithm.resolved::<G>(), request.limits.goal) {
         (Algorithm::Minimax, _) => minimax::search(&job),
         (Algorithm::MonteCarlo, _) => montecarlo::search(&job),
-        (_, Goal::SolveMargin) => solve::search(&job, memory)?,
-        (Algorithm::Mcts, _) => mcts::search(&job, memory)?,
-        (_, Goal::Solve | Goal::SolveWdl) => solve::search(&job, memory)?,
+        (_, Goal::SolveMargin) => solve(memory)?,
+        (Algorithm::Mcts, _) => mcts::search(&job, memory.forest(job.threads())?),
+        (_, Goal::Solve | Goal::SolveWdl) => solve(memory)?,
         (_, Goal::Mate(plies)) => auto::find_mate(&job, plies, memory)?,
         (Algorithm::Auto, Goal::Play) if request.settings.sketch.is_none() => {
             auto::play(&job, memory)?
         }
-        (_, Goal::Play) => alphabeta::search(&job, memory)?,
+        (_, Goal::Play) => alphabeta::search(&job, memory.knowledge(&job)?),
     };
     job.complete(&mut answer.report);
     if weakened.is_some() {

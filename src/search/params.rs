@@ -107,10 +107,23 @@ pub const SOLVER_SHARE_UNBOUNDED: u64 = 6;
 pub const NEAR_END_PLIES: u32 = 21;
 /// Threads divide the work only where there are more plies left than this.
 pub const SHARED_PLIES: u32 = 24;
+/// A result that took this many nodes may be one that another thread is still after.
+pub const NEWSWORTHY: u64 = 500;
+/// A test for a quick ending looks through this fraction of the plies that are left,
+pub const QUICK_SHARE: [i32; 2] = [7, 12];
+/// unless no more than this are left, when it would cost as much as the full search,
+pub const QUICK_MARGIN: i32 = 6;
+/// or more than this, when each test looks only a move further.
+pub const LONG_GAME: i32 = 50;
 /// The search that orders moves gets a ply deeper for each so many plies that are left.
 pub const PLIES_PER_SHALLOW_DEPTH: u32 = 6;
 /// It is never deeper than this.
 pub const MOST_SHALLOW_DEPTH: u32 = 5;
+
+// MCTS.
+
+/// The imagined draws that a move is credited with at first, so that a few results do not sway it.
+pub const IMAGINED_VISITS: u16 = 4;
 
 // Giving up.
 

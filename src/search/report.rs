@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Sketch;
-use crate::traits::score::WIN;
+use crate::traits::score::{MAX_MARGIN, MAX_PLY, WIN, margin_score};
 use crate::traits::{Move, Outcome, Proof, Score, Side, Value};
 
 /// A root move, with the play expected to follow.
@@ -75,11 +75,19 @@ impl Bounds {
         Self { low: -self.high, high: -self.low }
     }
 
-    /// What bounds on the margin say of the result, in a game that ends within `plies`.
-    pub(super) fn of_margin(margin: Self, plies: u32) -> Self {
-        let slowest = Proof::Win(plies).score(0);
+    /// What bounds on the margin say of the result, in a game that ends within `plies`. No proof is
+    /// longer than a search can be.
+    pub fn of_margin(margin: Self, plies: Option<u32>) -> Self {
+        let slowest = Proof::Win(plies.unwrap_or(u32::MAX).min(MAX_PLY as u32)).score(0);
         let low = |margin: Score| [-WIN, 0, slowest][(margin.signum() + 1) as usize];
         Self { low: low(margin.low), high: -low(-margin.high) }
+    }
+
+    /// The estimate within these bounds on a margin that is nearest to `guess`.
+    pub(super) fn estimate(self, guess: Score) -> Value {
+        let [low, high] =
+            [self.low, self.high].map(|it| margin_score(it.clamp(-MAX_MARGIN, MAX_MARGIN)));
+        Value::Estimate(guess.clamp(low, high))
     }
 
     /// The value to show, given what was thought before.
@@ -112,6 +120,11 @@ impl Answer {
     /// The answer of a search that proves no margin.
     pub(super) fn proving(report: Report, bounds: Bounds) -> Self {
         Self { report, bounds, margin: Bounds::UNKNOWN }
+    }
+
+    /// The answer of a search that proves bounds on the margin, in a game that ends within `plies`.
+    pub(super) fn of_margin(report: Report, margin: Bounds, plies: Option<u32>) -> Self {
+        Self { report, bounds: Bounds::of_margin(margin, plies), margin }
     }
 
     /// The final margin, if it is known.

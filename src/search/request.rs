@@ -4,7 +4,9 @@ use std::time::Instant;
 
 use super::budget::Signals;
 use super::{Limits, Memory, Report, Settings};
+use crate::network::Network;
 use crate::traits::Move;
+use std::sync::Arc;
 
 /// What to search for.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +17,8 @@ pub struct Request {
     pub limits: Limits,
     /// The root moves to choose from. None means all.
     pub search_moves: Vec<Move>,
+    /// What evaluates positions, if not the game itself. It must fit the game.
+    pub network: Option<Arc<Network>>,
 }
 
 /// Gets reports along the way. With one thread, they come at the same nodes on every run.

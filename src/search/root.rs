@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use super::Line;
 use super::objective::Objective;
-use crate::traits::{Heuristics, Move, Outcome, Probe, Proof, Score, Scoring, Value};
+use crate::network::Evaluator;
+use crate::traits::{Heuristics, Move, Outcome, Probe, Proof, Score, Searchable, Value};
 
 /// The score of a position `ply` plies from the root, if no search is needed to know it.
 fn known_score<G: Heuristics>(game: &G, ply: usize) -> Option<Score> {
@@ -24,10 +25,11 @@ fn winning_move<G: Heuristics>(game: &mut G) -> Option<Move> {
 
 /// A line for each legal move, or for each of `search_moves`: sure wins first, sure losses last, and the
 /// rest as the game ranks them.
-pub fn lines<G: Heuristics + Scoring>(
+pub fn lines<G: Searchable>(
     game: &G,
     search_moves: &[Move],
     objective: Objective,
+    evaluator: &mut Evaluator,
 ) -> Vec<Line> {
     let mut ranks = Vec::new();
     if !matches!(game.probe(), Probe::Decided(_)) {
@@ -45,7 +47,7 @@ pub fn lines<G: Heuristics + Scoring>(
         let value = game.after(mv, |next| match (known_score(next, 1), objective.margin(next)) {
             (Some(_), Some(margin)) => Value::Margin(next.for_mover(mover, margin)),
             (Some(score), None) => objective.exact_value::<G>(next.for_mover(mover, score)),
-            (None, _) => Value::Estimate(next.for_mover(mover, next.evaluate())),
+            (None, _) => Value::Estimate(next.for_mover(mover, evaluator.evaluate(next))),
         });
         Line { value, moves: vec![mv] }
     };

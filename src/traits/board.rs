@@ -74,6 +74,15 @@ impl BoardView {
         if self.rows_from_top { down + 1 } else { self.height() - down }
     }
 
+    /// A cell's name, by the labels.
+    pub(crate) fn name(&self, Cell { x, y }: Cell) -> String {
+        format!(
+            "{}{}",
+            self.columns[usize::from(x)],
+            self.row_label(self.height() - 1 - usize::from(y))
+        )
+    }
+
     /// The index of a cell.
     pub(crate) fn index(&self, Cell { x, y }: Cell) -> usize {
         (self.height() - 1 - usize::from(y)) * self.columns.len() + usize::from(x)

@@ -1,7 +1,7 @@
 //! What a game tells the search, and the values that pass between them.
 //!
-//! [`Game`] holds the rules, and [`Notation`] is for the protocols. [`Heuristics`], [`Exact`] and
-//! [`Playout`] make the searches faster, and their defaults are correct for any game.
+//! [`Game`] holds the rules, and [`Notation`] is for the protocols. [`Heuristics`], [`Exact`],
+//! [`Playout`] and [`Inputs`] make the searches faster or wiser, and their defaults are correct for any game.
 //!
 //! [`Tactics`], [`Threats`], [`Repetition`] and [`Scoring`] are capabilities that only some games
 //! have. A game that lacks one gives an empty `impl`.
@@ -12,6 +12,7 @@ mod cell;
 mod description;
 mod exact;
 mod heuristics;
+mod inputs;
 mod notation;
 mod playout;
 mod random;
@@ -27,19 +28,20 @@ pub use cell::Cell;
 pub use description::{Description, Look, RecordFormat};
 pub use exact::{Endgame, Exact};
 pub use heuristics::{Heuristics, Probe};
+pub use inputs::{Features, Inputs, Layout, MOST_FEATURES, STAGES, board_features};
 pub use notation::{Notation, Style, mask_quotes, quote};
 pub use playout::{Guidance, Playout, Policy, Rave};
-pub use random::{Random, scramble};
+pub use random::{Random, checksum, scramble};
 pub use refusal::Refusal;
 pub(crate) use refusal::refusal;
 pub use rules::{Game, Move, MovesLeft, Outcome, Side};
 pub use score::{Proof, Score, Value, WinCurve};
 pub use selectivity::Selectivity;
 #[cfg(feature = "tune")]
-pub use tuning::{Features, Imitable, Tunable};
+pub use tuning::{Imitable, TermCounts, Tunable};
 pub use tuning::{LANES, Term};
 
 /// A game that all the algorithms can search.
-pub trait Searchable: Exact + Playout + Threats + Repetition + Scoring {}
+pub trait Searchable: Exact + Playout + Inputs + Threats + Repetition + Scoring {}
 
-impl<G: Exact + Playout + Threats + Repetition + Scoring> Searchable for G {}
+impl<G: Exact + Playout + Inputs + Threats + Repetition + Scoring> Searchable for G {}

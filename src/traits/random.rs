@@ -56,3 +56,15 @@ pub const fn scramble(value: u64) -> u64 {
     let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     value ^ (value >> 31)
 }
+
+/// A hash of some runs of bytes, which shows whether a file is damaged.
+pub fn checksum<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> u64 {
+    parts.into_iter().fold(0, |sum, bytes| {
+        let (words, rest) = bytes.as_chunks::<8>();
+        let words = words
+            .iter()
+            .map(|&word| u64::from_le_bytes(word))
+            .chain(rest.iter().map(|&byte| byte.into()));
+        words.fold(scramble(sum ^ bytes.len() as u64), |sum, word| scramble(sum ^ word))
+    })
+}

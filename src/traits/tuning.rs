@@ -50,7 +50,7 @@ impl Term {
 
 /// A position's evaluation, before the weights are put in.
 #[cfg(feature = "tune")]
-pub struct Features {
+pub struct TermCounts {
     /// How often each weight counts for the side to move.
     pub counts: Vec<i32>,
     /// How much the first and the second number of each weight count.
@@ -65,7 +65,7 @@ pub trait Tunable: Searchable + Notation {
     const TERMS: &[Term];
 
     /// The features, unless the evaluation here is more than their sum.
-    fn features(&self) -> Option<Features>;
+    fn term_counts(&self) -> Option<TermCounts>;
 }
 
 /// A game that rates its moves by sums of weights, which `plyad tune imitate` can fit.

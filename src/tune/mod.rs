@@ -87,7 +87,7 @@ pub fn run(args: &Args) -> Result<()> {
 /// Searches by alpha-beta or the solver.
 fn think<G: Searchable>(game: &G, limits: Limits, memory: &mut Memory) -> Result<Answer> {
     let settings = Settings { algorithm: Algorithm::AlphaBeta, ..Settings::default() };
-    let request = Request { settings, limits, search_moves: Vec::new() };
+    let request = Request { settings, limits, ..Request::default() };
     let context =
         Context { signals: &Signals::default(), start: Instant::now(), memory, observer: None };
     search::search(game, &request, context)

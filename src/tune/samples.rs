@@ -30,7 +30,7 @@ impl Sample {
         };
         let label = RESULT_SHARE * half_points.parse::<f32>()? / 2.0
             + (1.0 - RESULT_SHARE) * sigmoid(score.parse()?);
-        Ok(start.read_fen(fen, Style::default(), &mut Vec::new())?.features().map(|features| {
+        Ok(start.read_fen(fen, Style::default(), &mut Vec::new())?.term_counts().map(|features| {
             let counts = (0..).zip(features.counts).filter(|&(_, count)| count != 0);
             let counts = counts.map(|(index, count)| (index, count as i16)).collect();
             Self { counts, shares: features.shares, label }

@@ -85,7 +85,9 @@ impl<'a> Player<'a> {
         if algorithm.is_none() && !own_options.is_empty() {
             return Err(self.refusal("its protocol has no options"));
         }
-        let flags = options
+        let flags = [("Game", &*self.terms.args.game)]
+            .into_iter()
+            .chain(options)
             .filter(|_| algorithm.is_some())
             .map(|(name, value)| format!("--option={name}={value}"));
         let launch = launch.with(flags);

@@ -1,6 +1,7 @@
 //! A figure as an SVG file that needs no other. Leaves stand side by side, and a parent over its children.
 
 use super::figure::{Figure, Node, Role, level_name};
+use crate::svg::escaped;
 use crate::traits::BoardView;
 
 /// Lengths, in pixels.
@@ -32,14 +33,6 @@ struct Canvas {
     /// Where the next leaf goes, and the root's top.
     next: usize,
     top: usize,
-}
-
-fn escaped(text: &str) -> String {
-    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    text.replace(
-        |symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}'),
-        " ",
-    )
 }
 
 /// The greatest `measure` of any node, which is given with its ply.
@@ -209,9 +202,4 @@ impl Canvas {
             self.label("piece", x as usize, y as usize + 3, &symbol.to_uppercase().to_string());
         }
     }
-}
-
-#[test]
-fn text_stays_text() {
-    assert_eq!(escaped("</text><script>&\0"), "&lt;/text&gt;&lt;script&gt;&amp; ");
 }

@@ -7,7 +7,7 @@ use cozy_chess::{
 use super::exchange::{WORTH, static_exchange};
 use super::generation::generate;
 use super::moves::{decode, encode, is_capture, piece_index};
-use super::{Chess, FIFTY_MOVES, State, evaluation};
+use super::{Chess, State, evaluation};
 use crate::traits::{Game, Heuristics, Move, Probe, Score, Selectivity, Tactics, WinCurve};
 
 /// What a check adds to a quiet move's history.
@@ -63,11 +63,9 @@ impl Heuristics for Chess {
         singular: Some(25),
     };
 
-    /// It fades as the fifty-move rule nears, so that the better side makes progress.
     #[inline(always)]
     fn evaluate(&self) -> Score {
-        let clock = Score::from(self.now.clock.min(FIFTY_MOVES));
-        evaluation::evaluate(self.board()) * (256 - clock) / 256
+        evaluation::evaluate(self.board())
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ mod exchange;
 mod fen;
 mod generation;
 mod heuristics;
+mod inputs;
 mod moves;
 mod notation;
 mod san;

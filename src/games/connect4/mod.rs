@@ -15,7 +15,9 @@ use std::hint::select_unpredictable;
 use anyhow::{Result, ensure};
 
 use super::grid::Size;
-use crate::traits::{Game, Move, Outcome, Repetition, Scoring, Side, Tactics, Threats, scramble};
+use crate::traits::{
+    Game, Inputs, Move, Outcome, Repetition, Scoring, Side, Tactics, Threats, scramble,
+};
 use bits::Bits;
 
 /// A Connect Four position. `B` is `u64` for up to seven columns, and `u128` for more.
@@ -163,6 +165,7 @@ impl<B: Bits> Game for Connect4<B> {
     }
 }
 
+impl<B: Bits> Inputs for Connect4<B> {}
 impl<B: Bits> Repetition for Connect4<B> {}
 impl<B: Bits> Scoring for Connect4<B> {}
 impl<B: Bits> Tactics for Connect4<B> {}

@@ -91,7 +91,9 @@ impl<B: Bits> Notation for Connect4<B> {
     }
 
     fn picture(&self) -> Option<BoardView> {
-        Some(self.layout().board('1'..='9', Some(Row { length: 4, is_exact: false })))
+        Some(
+            self.layout().board('1'..='9', self.lost.then_some(Row { length: 4, is_exact: false })),
+        )
     }
 
     fn cell_of(&self, mv: Move) -> Option<Cell> {

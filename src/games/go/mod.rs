@@ -13,8 +13,8 @@ mod weights;
 use anyhow::{Result, ensure};
 
 use crate::traits::{
-    Exact, Game, Heuristics, Move, MovesLeft, Outcome, Probe, Proof, Repetition, Score, Side,
-    Tactics, Threats, scramble,
+    Exact, Game, Heuristics, Inputs, Move, MovesLeft, Outcome, Probe, Proof, Repetition, Score,
+    Side, Tactics, Threats, scramble,
 };
 use board::{Board, Content, NOWHERE, POINTS, PerPoint, Point, stone_hash};
 
@@ -219,5 +219,6 @@ impl Repetition for Go {
 
 /// No keys: superko makes the value of a position depend on the moves that led to it.
 impl Exact for Go {}
+impl Inputs for Go {}
 impl Tactics for Go {}
 impl Threats for Go {}

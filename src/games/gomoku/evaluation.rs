@@ -45,8 +45,8 @@ impl Gomoku {
 impl crate::traits::Tunable for Gomoku {
     const TERMS: &[Term] = &[SHAPES, THREATS];
 
-    fn features(&self) -> Option<crate::traits::Features> {
-        use crate::traits::{Features, Game};
+    fn term_counts(&self) -> Option<crate::traits::TermCounts> {
+        use crate::traits::{Game, TermCounts};
         let mut counts = vec![0; THREATS.end()];
         counts[self.threats_index()] = 1;
         self.legal_moves(|mv| {
@@ -54,6 +54,6 @@ impl crate::traits::Tunable for Gomoku {
                 self.shape(side, mv).features(side == self.side, |index| counts[index] += 1);
             }
         });
-        Some(Features { counts, shares: [1.0, 0.0] })
+        Some(TermCounts { counts, shares: [1.0, 0.0] })
     }
 }

@@ -19,7 +19,9 @@ mod weights;
 use anyhow::{Result, ensure};
 
 use super::grid::{Cell, CellSet, Crossing, Lines, MAX_SIDE, Size, quiet_bounds, stone_hash};
-use crate::traits::{Exact, Game, Move, Outcome, Proof, Repetition, Scoring, Side, Tactics};
+use crate::traits::{
+    Exact, Game, Inputs, Move, Outcome, Proof, Repetition, Scoring, Side, Tactics,
+};
 use ordering::NOWHERE;
 use patterns::{Patterns, pack};
 use shape::{Meanings, Shape, Threat, Worth};
@@ -246,6 +248,7 @@ impl Exact for Gomoku {
     }
 }
 
+impl Inputs for Gomoku {}
 impl Repetition for Gomoku {}
 impl Scoring for Gomoku {}
 impl Tactics for Gomoku {}

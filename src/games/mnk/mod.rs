@@ -10,7 +10,9 @@ mod windows;
 use anyhow::{Result, ensure};
 
 use super::grid::{Cell, Lines, MAX_SIDE, Row, Size, stone_hash};
-use crate::traits::{Game, Move, Outcome, Repetition, Score, Scoring, Side, Tactics, Threats};
+use crate::traits::{
+    Game, Inputs, Move, Outcome, Repetition, Score, Scoring, Side, Tactics, Threats,
+};
 use heuristics::window_worth;
 use threats::WinningCells;
 use windows::Geometry;
@@ -175,6 +177,7 @@ impl Game for Mnk {
     }
 }
 
+impl Inputs for Mnk {}
 impl Repetition for Mnk {}
 impl Scoring for Mnk {}
 impl Tactics for Mnk {}

@@ -29,7 +29,7 @@ impl Notation for Mnk {
     }
 
     fn picture(&self) -> Option<BoardView> {
-        Some(self.lines.layout(self.side).board('a'..='z', Some(self.row())))
+        Some(self.lines.layout(self.side).board('a'..='z', self.tally.winner.map(|_| self.row())))
     }
 
     fn cell_of(&self, mv: Move) -> Option<Cell> {

@@ -8,7 +8,7 @@ mod fen;
 
 use std::hash::{Hash, Hasher};
 
-use crate::{BoardView, Outcome, Rules, Shortcuts, Side};
+use crate::{BoardView, Features, Outcome, Rules, Shortcuts, Side};
 use bitboard::{Squares, flips, mobility, squares, stable_discs};
 
 const PASS: u16 = 64;
@@ -100,6 +100,9 @@ impl Rules for Othello {
     const SHORTCUTS: Shortcuts =
         Shortcuts::NONE.late_move_reductions().endgame(2 * FEW_EMPTY as u8, 25, 52);
 
+    const FEATURES: usize = 4 * 64;
+    const SYMMETRIES: usize = 8;
+
     #[inline(always)]
     fn side_to_move(&self) -> Side {
         self.side
@@ -183,14 +186,39 @@ impl Rules for Othello {
         // Finding them seldom pays unless the margin is large for what is left to play.
         let is_likely =
             margin > 2 * self.empty.count_ones() as i32 + 8 && most(self.other) < margin;
-        !is_likely
-            || self.empty.count_ones() < 3
-            || most(stable_discs(self.other, self.empty, self.size)) >= margin
+        margin <= most(0)
+            && (!is_likely
+                || self.empty.count_ones() < 3
+                || most(stable_discs(self.other, self.empty, self.size)) >= margin)
     }
 
     #[inline(always)]
     fn evaluate(&self) -> i32 {
         evaluation::evaluate(self.own, self.other, self.empty, self.legal, self.size)
+    }
+
+    /// Each side's discs, and where each can play.
+    #[inline(always)]
+    fn features(&self, features: &mut Features) {
+        let replies = mobility(self.other, self.own) & self.empty;
+        for (plane, squares) in [self.own, self.other, self.legal, replies].into_iter().enumerate()
+        {
+            features.insert_bits(64 * plane, squares);
+        }
+    }
+
+    fn mirror_feature(&self, symmetry: usize, feature: usize) -> usize {
+        let size = usize::from(self.size);
+        let flip = |line: usize, bit: usize| {
+            if symmetry & bit != 0 && line < size { size - 1 - line } else { line }
+        };
+        let (x, y) = (flip(feature % 8, 1), flip(feature / 8 % 8, 2));
+        feature / 64 * 64 + if symmetry & 4 != 0 { 8 * x + y } else { 8 * y + x }
+    }
+
+    #[inline(always)]
+    fn stage(&self) -> usize {
+        7 - (self.empty.count_ones() as usize / 7).min(7)
     }
 
     #[inline(always)]

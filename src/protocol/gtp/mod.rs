@@ -342,7 +342,10 @@ impl Dialect for Gtp {
             return out.line("");
         }
         let (side, choice) = (task.position.side_to_move(), self.decide(task, &answer, engine));
-        if self.purpose != Purpose::Suggest && choice != "resign" {
+        if self.purpose != Purpose::Suggest
+            && choice != "resign"
+            && task.position.outcome().is_none()
+        {
             self.clocks.charge(side, answer.map_or(Duration::ZERO, |answer| answer.report.elapsed));
             if let Err(error) = self.play((side, Cell::from_gtp(&choice)), engine) {
                 self.complain(&error, out);

@@ -7,7 +7,7 @@ use crate::protocol::Protocol;
 use crate::protocol::output::Output;
 use crate::search::{Answer, Goal, Report};
 use crate::traits::score::WIN;
-use crate::traits::{Move, Proof, Value};
+use crate::traits::{Move, Proof, Value, WinCurve};
 
 pub const HELP: &str = "\
 uci | ugi                   introduce the engine and list its options
@@ -33,6 +33,7 @@ pub fn declaration(Declaration { name, kind }: &Declaration) -> String {
         Kind::Combo(index, choices, _) => {
             format!("combo default {} var {}", choices[*index], choices.join(" var "))
         }
+        Kind::Text(value, _) if value.is_empty() => "string default <empty>".into(),
         Kind::Text(value, _) => format!("string default {value}"),
         Kind::Button(_) => "button".into(),
     };
@@ -112,7 +113,11 @@ impl Printer {
                 return out.line(format_args!("info depth 0 score {score}"));
             }
             if engine.shows_wdl() {
-                let [win, draw, loss] = position.chances(line.value, !report.visits.is_empty());
+                let [win, draw, loss] = line.value.chances(if report.visits.is_empty() {
+                    engine.win_curve()
+                } else {
+                    WinCurve::ELO
+                });
                 score += &format!(" wdl {win} {draw} {loss}");
             }
             let mut text = format!(

@@ -10,7 +10,7 @@ use crate::search::budget::{Aborted, Budget};
 use crate::search::params::*;
 use crate::search::{Goal, Job, Line, Report};
 use crate::traits::score::{INFINITY, MAX_ESTIMATE, WIN, is_decisive};
-use crate::traits::{Probe, Score, Searchable, Value};
+use crate::traits::{Move, Probe, Score, Searchable, Value};
 
 /// A root move.
 struct Candidate {
@@ -40,7 +40,7 @@ pub struct Deepening<'a, G> {
 impl<'a, G: Searchable> Deepening<'a, G> {
     pub fn new(job: &'a Job<'a, G>, mut worker: Worker<'a>) -> Self {
         if job.game.probe() == Probe::Open {
-            worker.frames[0].evaluation = job.game.evaluate();
+            worker.frames[0].evaluation = worker.evaluator.evaluate(job.game);
         }
         let mut near = Vec::new();
         if G::SELECTIVITY.presumes_losses && !matches!(job.game.probe(), Probe::Decided(_)) {
@@ -57,7 +57,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
     }
 
     /// Deepens until a limit, certainty or `interlude` ends the search.
-    pub fn lead(mut self, budget: Budget, interlude: &mut dyn FnMut(u64) -> bool) -> Report {
+    pub fn lead(mut self, budget: Budget, interlude: &mut dyn FnMut(Move, u64) -> bool) -> Report {
         let (mut report, mut steady_depths) = (self.job.first_look(), 0);
         let limit = self.job.depth_limit();
         for depth in 1..=limit {
@@ -78,8 +78,9 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             log::debug!("depth {depth}: {:?}, worth {patience:.2} of the usual time", best.value);
             self.worker.meter.flush_nodes();
             if self.is_settled(depth)
-                || interlude(self.worker.meter.nodes())
+                || interlude(best.moves[0], self.worker.meter.nodes())
                 || depth == limit
+                || self.job.request.limits.soft_nodes.is_some_and(|nodes| budget.spent() >= nodes)
                 || (budget.can_save() && budget.is_past(patience))
             {
                 break;

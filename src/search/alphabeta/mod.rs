@@ -15,12 +15,11 @@ mod worker;
 
 use std::sync::Mutex;
 
-use anyhow::Result;
-
 use super::budget::{Budget, Meter};
-use super::{Answer, Job, Memory, Report, threads};
+use super::{Answer, Bounds, Job, Report, threads};
 use crate::lock::lock;
-use crate::traits::Searchable;
+use crate::traits::score::score_margin;
+use crate::traits::{Move, Searchable};
 use deepen::Deepening;
 use history::History;
 use table::Table;
@@ -44,16 +43,17 @@ impl Knowledge {
     }
 }
 
-pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
-    Ok(run(job, job.budget(), memory.tables(job.game, job.allowance().usual())?.0, &mut |_| false))
+pub fn search<G: Searchable>(job: &Job<G>, knowledge: &mut Knowledge) -> Answer {
+    run(job, job.budget(), knowledge, &mut |_, _| false)
 }
 
-/// Searches, and after each depth calls `interlude` with the nodes so far. True ends the search.
+/// Searches, and after each depth calls `interlude` with its best move and the nodes so far.
+/// True ends the search.
 pub fn run<G: Searchable>(
     job: &Job<G>,
     budget: Budget,
     Knowledge { table, histories }: &mut Knowledge,
-    interlude: &mut dyn FnMut(u64) -> bool,
+    interlude: &mut dyn FnMut(Move, u64) -> bool,
 ) -> Answer {
     table.grow_older();
     histories.resize_with(job.threads(), History::new::<G>);
@@ -70,5 +70,17 @@ pub fn run<G: Searchable>(
         (threads::run(budget, others.iter_mut().zip(1..), help, lead), lock(&deepest));
     // A leader that was short of processor time has fallen behind. Its unfinished depth counts too.
     let is_behind = helped.depth > led.depth + 1 && !led.lines[0].value.is_certain();
-    Answer::unproven(if is_behind { helped.clone() } else { led })
+    let (mut report, plies_left) =
+        (if is_behind { helped.clone() } else { led }, job.game.plies_left());
+    if !job.objective.is_margin::<G>() || plies_left.is_none_or(|plies| report.depth < plies.max(2))
+    {
+        return Answer::unproven(report);
+    }
+    // The search has reached the end of the game.
+    report
+        .lines
+        .iter_mut()
+        .for_each(|line| line.value = job.objective.exact_value::<G>(line.value.score()));
+    let margin = Bounds::exactly(score_margin(report.lines[0].value.score()));
+    Answer::of_margin(report, margin, plies_left)
 }

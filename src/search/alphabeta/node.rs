@@ -43,7 +43,7 @@ impl Worker<'_> {
 
         // Step 4. The horizon: the evaluation, unless threat-space search finds a win.
         if node.depth == 0 || ply >= MAX_PLY {
-            let estimate = game.evaluate();
+            let estimate = self.evaluator.evaluate(game);
             if const { G::SELECTIVITY.threat_runs } && estimate < beta {
                 return Ok(self.threat_search(game, ply, is_pv)?.unwrap_or(estimate));
             }
@@ -65,7 +65,8 @@ impl Worker<'_> {
         // from memory, so it comes first, and the table does not store it.
         if excluded == Move::NONE {
             let is_wanted = G::SELECTIVITY.evaluates_inner_nodes() && !is_forced && !is_exhaustive;
-            self.frames[ply].evaluation = if is_wanted { game.evaluate() } else { NO_EVALUATION };
+            self.frames[ply].evaluation =
+                if is_wanted { self.evaluator.evaluate(game) } else { NO_EVALUATION };
         }
 
         // Step 7. Transposition table cutoff.

@@ -28,7 +28,7 @@ impl Worker<'_> {
         }
 
         // Step 2. Static evaluation, and transposition table cutoff.
-        let standing = if is_forced { NO_EVALUATION } else { game.evaluate() };
+        let standing = if is_forced { NO_EVALUATION } else { self.evaluator.evaluate(game) };
         let entry = self.probe_table(game, ply);
         if let Some(entry) = entry.filter(|entry| !is_pv && entry.depth >= 0 && entry.cuts(beta)) {
             return Ok(entry.score);

@@ -3,6 +3,7 @@
 use super::history::{History, Recent};
 use super::picker::Ranked;
 use super::table::{Entry, Table};
+use crate::network::Evaluator;
 use crate::search::Job;
 use crate::search::budget::{Aborted, Meter};
 use crate::search::cpu::Fast;
@@ -81,6 +82,7 @@ pub struct Worker<'a> {
     fast: Option<Fast>,
     pub sketcher: Option<Sketcher>,
     pub objective: Objective,
+    pub evaluator: Evaluator<'a>,
     pub meter: Meter<'a>,
     pub variations: Variations,
     pub deepest: usize,
@@ -99,7 +101,7 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new<G: Searchable>(
-        job: &Job<G>,
+        job: &Job<'a, G>,
         table: &'a Table,
         history: &'a mut History,
         meter: Meter<'a>,
@@ -112,6 +114,7 @@ impl<'a> Worker<'a> {
             fast: Fast::detect().filter(|_| sketcher.is_none()),
             sketcher,
             objective: job.objective,
+            evaluator: job.evaluator(),
             meter,
             variations: Variations::new(),
             deepest: 0,

@@ -11,10 +11,8 @@ mod tree;
 
 use std::any::Any;
 
-use anyhow::Result;
-
 use super::budget::Meter;
-use super::{Answer, Job, Memory, threads};
+use super::{Answer, Job, threads};
 use crate::traits::Searchable;
 use grow::Grower;
 use node::Node;
@@ -60,8 +58,7 @@ impl Forest {
     }
 }
 
-pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
-    let forest = memory.forest(job.threads())?;
+pub fn search<G: Searchable>(job: &Job<G>, forest: &mut Forest) -> Answer {
     forest.replant(job);
     let (first, others) = forest.trees.split_first_mut().expect("there is a thread");
 
@@ -80,5 +77,5 @@ pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer
             }
         }
     });
-    Ok(summarise(job, &forest.trees))
+    summarise(job, &forest.trees)
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use crate::search::Bounds;
+use crate::search::params::IMAGINED_VISITS;
 use crate::traits::score::{WIN, delayed};
 use crate::traits::{Move, Rave, Score};
 
@@ -37,9 +38,6 @@ const _: () = assert!(size_of::<Node>() == 32, "two nodes share a cache line");
 const EXTRA_TURN: u16 = 1 << 15;
 /// The most children of a node.
 pub const MOST_CHILDREN: usize = EXTRA_TURN as usize - 1;
-
-/// The imagined draws that a move is credited with at first, so that a few results do not sway it.
-const IMAGINED_VISITS: u16 = 4;
 
 impl Node {
     /// A move never tried. Its mean is beyond any other's UCT value, so it soon will be.

@@ -7,10 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::table::{Place, ProofTable};
 use super::test::Test;
 use crate::search::budget::Aborted;
+use crate::search::params::NEWSWORTHY;
 use crate::traits::{Score, Searchable};
 use std::sync::atomic::AtomicU64;
-/// A result that took this many nodes may be one that another thread is still after.
-const NEWSWORTHY: u64 = 500;
 
 /// One thread's part.
 pub struct Abdada<'a> {

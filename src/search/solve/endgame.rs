@@ -2,6 +2,7 @@
 //! shallow searches far from it.
 
 use super::test::Test;
+use crate::network::Evaluator;
 use crate::search::budget::{Aborted, Meter};
 use crate::search::cpu;
 use crate::search::objective::Objective;
@@ -86,8 +87,9 @@ pub fn shallow_score<G: Searchable>(
     mv: Move,
     depth: u32,
     meter: &mut Meter,
+    evaluator: &mut Evaluator,
 ) -> Result<Score, Aborted> {
-    shallow_move(game, mv, depth, [-INFINITY, INFINITY], meter)
+    shallow_move(game, mv, depth, [-INFINITY, INFINITY], meter, evaluator)
 }
 
 #[inline(always)]
@@ -97,6 +99,7 @@ fn shallow_move<G: Searchable>(
     depth: u32,
     [alpha, beta]: [Score; 2],
     meter: &mut Meter,
+    evaluator: &mut Evaluator,
 ) -> Result<Score, Aborted> {
     cpu::fast(
         #[inline(always)]
@@ -109,15 +112,22 @@ fn shallow_move<G: Searchable>(
             let mut best = Ok(alpha);
             match child.probe() {
                 Probe::Decided(proof) => best = Ok(Objective::Margin.score(&child, proof, 0)),
-                _ if depth == 0 => best = Ok(child.evaluate()),
+                _ if depth == 0 => best = Ok(evaluator.evaluate(&child)),
                 _ => child.legal_moves(
                     #[inline(always)]
                     |reply| {
                         if let Ok(alpha) = best
                             && alpha < beta
                         {
-                            best = shallow_move(&child, reply, depth - 1, [alpha, beta], meter)
-                                .map(|it| it.max(alpha));
+                            best = shallow_move(
+                                &child,
+                                reply,
+                                depth - 1,
+                                [alpha, beta],
+                                meter,
+                                evaluator,
+                            )
+                            .map(|it| it.max(alpha));
                         }
                     },
                 ),

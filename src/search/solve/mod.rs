@@ -10,27 +10,29 @@ mod test;
 
 use std::sync::atomic::AtomicU64;
 
-use anyhow::Result;
-
 pub use strategy::Question;
 pub use table::ProofTable;
 
 use super::budget::{Aborted, Budget, Meter};
 use super::objective::Objective;
-use super::{Answer, Bounds, Job, Line, Memory, Report, root, threads};
-use crate::traits::score::{INFINITY, MAX_PLY, WIN, score_margin};
-use crate::traits::{Probe, Score, Searchable, Value};
+use super::{Answer, Bounds, Job, Line, Report, root, threads};
+use crate::panics::in_rules;
+use crate::traits::score::{INFINITY, WIN, score_margin};
+use crate::traits::{Move, Probe, Score, Searchable, Value};
 use prover::Prover;
 use test::Test;
 
 /// What finding the rest of the proven lines may cost, for those who watch.
 const NODES_FOR_LINES: u64 = 200_000;
 
-/// Solves for as many root moves as there are lines to report.
-pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
+/// Solves for as many root moves as there are lines to report. There is a `thread_id` if other searches
+/// use the table at the same time.
+pub fn search<G: Searchable>(
+    job: &Job<G>,
+    (table, thread_id): (Option<&ProofTable>, Option<usize>),
+) -> Answer {
     let question = Question { goal: job.request.limits.goal, horizon: job.depth_limit() };
-    let ((table, thread_id), budget) =
-        (memory.proofs(job.game, job.allowance().usual())?, job.budget());
+    let budget = job.budget();
     let helpers = if table.is_some() { job.threads() - 1 } else { 0 };
     let thread_id = thread_id.or((helpers > 0).then_some(0));
     let solve = |prover: &mut Prover<G>| {
@@ -40,14 +42,14 @@ pub fn search<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer
     };
     // A helper that left would dismiss the leader, which is a few looks at the table behind it.
     let help = |thread_id, meter: Meter| {
-        let mut prover = Prover::new(table, Some(thread_id), meter);
+        let mut prover = Prover::new(job, table, Some(thread_id), meter);
         solve(&mut prover);
         while prover.meter.is_wanted() {
             std::thread::yield_now();
         }
     };
-    let lead = |meter: Meter| solve(&mut Prover::new(table, thread_id, meter));
-    Ok(threads::run(budget, 1..=helpers, help, lead).answer(budget))
+    let lead = |meter: Meter| solve(&mut Prover::new(job, table, thread_id, meter));
+    threads::run(budget, 1..=helpers, help, lead).answer(budget)
 }
 
 /// A proof in progress. It can be taken up again cheaply, since the table keeps what is proven.
@@ -63,7 +65,7 @@ pub struct Solving<'a, G> {
 
 impl<'a, G: Searchable> Solving<'a, G> {
     pub fn new(job: &'a Job<'a, G>, question: Question, table: Option<&'a ProofTable>) -> Self {
-        let bounds = vec![Bounds::UNKNOWN; job.line_count()];
+        let mut bounds = vec![Bounds::UNKNOWN; job.line_count()];
         let (mut lines, mut game) = (job.root.clone(), job.game.clone());
         root::sort_by_rank(&mut lines, &mut |line| {
             Some(match (line.value, line.moves[0]) {
@@ -72,12 +74,32 @@ impl<'a, G: Searchable> Solving<'a, G> {
                 (_, mv) => game.after(mv, |next| next.order_bonus(mv)),
             })
         });
+        if let Value::Margin(margin @ 1..) = lines[0].value {
+            bounds[0].low = margin;
+        }
         Self { job, question, table, lines, bounds, deepest: 1 }
     }
 
-    /// Works on the best `count` lines, and says whether the question is answered.
-    pub fn advance(&mut self, budget: Budget, count: usize) -> bool {
-        self.advance_with(&mut Prover::new(self.table, None, Meter::new(budget, None)), count)
+    /// Works on the best line, and says whether the question is answered.
+    pub fn advance(&mut self, budget: Budget, favourite: Move) -> bool {
+        let mut prover = Prover::new(self.job, self.table, None, Meter::new(budget, None));
+        let is_margin = self.job.objective.is_margin::<G>();
+        (!is_margin || self.favour(&mut prover, favourite).is_ok())
+            && self.advance_with(&mut prover, 1)
+    }
+
+    /// Makes `favourite` the move to play, if it achieves the margin that is proven so far. The first
+    /// win that the solver finds may be a small one.
+    fn favour(&mut self, prover: &mut Prover<G>, favourite: Move) -> Result<(), Aborted> {
+        let index = self.lines.iter().position(|line| line.moves[0] == favourite).unwrap_or(0);
+        let test = Test { ply: 0, beta: self.bounds[0].low, is_margin: true };
+        if index > 0
+            && (test.beta == -WIN
+                || prover.test(&mut self.job.game.clone(), favourite, test)? >= test.beta)
+        {
+            self.lines[..=index].rotate_right(1);
+        }
+        Ok(())
     }
 
     fn advance_with(&mut self, prover: &mut Prover<G>, count: usize) -> bool {
@@ -96,23 +118,22 @@ impl<'a, G: Searchable> Solving<'a, G> {
     pub fn answer(mut self, budget: Budget) -> Answer {
         let spent = AtomicU64::new(0);
         let meter = Meter::new(Budget { nodes: NODES_FOR_LINES, spent: &spent, ..budget }, None);
-        let mut prover = Prover::new(self.table, None, meter);
+        let mut prover = Prover::new(self.job, self.table, None, meter);
         let (game, is_margin) = (self.job.game, self.job.objective.is_margin::<G>());
-        let longest = game.plies_left().unwrap_or(u32::MAX).min(MAX_PLY as u32);
-        let result = |bounds| if is_margin { Bounds::of_margin(bounds, longest) } else { bounds };
         for (line, &bounds) in self.lines.iter_mut().zip(&self.bounds) {
-            line.value = match is_margin && bounds.low == bounds.high {
-                true => Value::Margin(bounds.low),
-                false => result(bounds).value(line.value),
+            line.value = match is_margin {
+                true if bounds.low == bounds.high => Value::Margin(bounds.low),
+                true => bounds.estimate(line.value.score()),
+                false => bounds.value(line.value),
             };
             if self.job.is_watched() {
                 follow(&mut prover, game, line);
             }
         }
-        Answer {
-            report: Report::new(self.deepest, self.deepest, self.lines),
-            bounds: result(self.bounds[0]),
-            margin: if is_margin { self.bounds[0] } else { Bounds::UNKNOWN },
+        let report = Report::new(self.deepest, self.deepest, self.lines);
+        match is_margin {
+            true => Answer::of_margin(report, self.bounds[0], game.plies_left()),
+            false => Answer::proving(report, self.bounds[0]),
         }
     }
 }
@@ -134,6 +155,7 @@ fn narrow_margin<G: Searchable>(
                     line.moves[0],
                     depth + 2,
                     &mut prover.meter,
+                    &mut prover.evaluator,
                 )?);
             }
             root::sort(lines);
@@ -163,6 +185,9 @@ fn tighten<G: Searchable>(
         }
         None => bounds.high = score,
     }
+    in_rules(|| {
+        assert!(bounds.low <= bounds.high, "its `key` or `can_reach` is wrong: two proofs disagree")
+    });
     log::debug!("at least {}? {bounds:?} after {} nodes", test.beta, prover.meter.nodes());
     Ok(score)
 }
@@ -252,7 +277,7 @@ fn follow<G: Searchable>(prover: &mut Prover<G>, game: &G, line: &mut Line) -> O
         if is_endless || matches!(game.probe(), Probe::Decided(_)) {
             return Some(());
         }
-        let options = root::lines(&game, &[], Objective::Distance);
+        let options = root::lines(&game, &[], Objective::Distance, &mut prover.evaluator);
         let (index, _) =
             first_to_reach(prover, &mut game, Test { ply, beta, is_margin }, &options).ok()?;
         line.moves.push(options[index?].moves[0]);

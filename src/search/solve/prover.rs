@@ -4,10 +4,11 @@ use super::abdada::Abdada;
 use super::endgame;
 use super::table::{Part, Place, ProofTable};
 use super::test::Test;
+use crate::network::Evaluator;
 use crate::search::budget::{Aborted, Meter};
-use crate::search::cpu;
 use crate::search::objective::Objective;
 use crate::search::params::{NEAR_END_PLIES, SHARED_PLIES};
+use crate::search::{Job, cpu};
 use crate::traits::score::{INFINITY, MAX_PLY};
 use crate::traits::{Move, Probe, Score, Searchable};
 
@@ -62,6 +63,10 @@ const PUT_OFF: i32 = DONE + 1;
 pub struct Prover<'a, G: Searchable> {
     pub meter: Meter<'a>,
     pub deepest: usize,
+    /// It only orders moves.
+    pub evaluator: Evaluator<'a>,
+    /// The plies from the root at which it gives up.
+    horizon: usize,
     table: Option<&'a ProofTable>,
     parts: [Part; 2],
     abdada: Option<Abdada<'a>>,
@@ -86,11 +91,33 @@ fn only_move<G: Searchable>(game: &G) -> Option<Move> {
 
 impl<'a, G: Searchable> Prover<'a, G> {
     /// There is a `thread_id` if others use the table at the same time.
-    pub fn new(table: Option<&'a ProofTable>, thread_id: Option<usize>, meter: Meter<'a>) -> Self {
+    pub fn new(
+        job: &Job<'a, G>,
+        table: Option<&'a ProofTable>,
+        thread_id: Option<usize>,
+        meter: Meter<'a>,
+    ) -> Self {
         let abdada = thread_id.and(table).map(Abdada::new);
         let parts = table.map(|table| table.parts(thread_id.unwrap_or(0))).unwrap_or_default();
         let (moves, children, replies) = Default::default();
-        Self { meter, deepest: 0, table, parts, abdada, moves, children, replies }
+        Self {
+            meter,
+            deepest: 0,
+            evaluator: job.evaluator(),
+            // A test of a distance looks no further than that distance, but one of a margin has no such end.
+            horizon: job
+                .request
+                .limits
+                .depth
+                .filter(|_| job.objective.is_margin::<G>())
+                .map_or(MAX_PLY, |it| MAX_PLY.min(it as usize)),
+            table,
+            parts,
+            abdada,
+            moves,
+            children,
+            replies,
+        }
     }
 
     /// The bound for `mv`, in the position of `test`.
@@ -218,7 +245,7 @@ impl<'a, G: Searchable> Prover<'a, G> {
     #[inline(always)]
     fn expand(&mut self, game: &mut G, test: Test, is_shared: bool) -> Result<Score, Aborted> {
         self.meter.tick()?;
-        if test.ply >= MAX_PLY {
+        if test.ply >= self.horizon {
             return Err(Aborted);
         }
         self.deepest = self.deepest.max(test.ply + 1);
@@ -256,7 +283,13 @@ impl<'a, G: Searchable> Prover<'a, G> {
             && let Some(depth) = endgame::shallow_depth(game)
         {
             for child in self.children[first..].iter_mut().filter(|child| child.rank != DONE) {
-                child.rank += endgame::shallow_score(game, child.mv, depth, &mut self.meter)?;
+                child.rank += endgame::shallow_score(
+                    game,
+                    child.mv,
+                    depth,
+                    &mut self.meter,
+                    &mut self.evaluator,
+                )?;
             }
         }
 

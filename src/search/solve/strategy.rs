@@ -1,5 +1,6 @@
 //! Which question the solver asks next.
 
+use crate::search::params::{LONG_GAME, QUICK_MARGIN, QUICK_SHARE};
 use crate::search::{Bounds, Goal};
 use crate::traits::Score;
 use crate::traits::score::WIN;
@@ -45,9 +46,9 @@ impl Question {
         let sees_the_end = self.sees_the_end(plies_left);
         let wants_wins_only = matches!(self.goal, Goal::Mate(_));
         let reach = |soonest: Score| match sees_the_end {
-            true if horizon - soonest > LONG => Some(soonest.max(1)),
+            true if horizon - soonest > LONG_GAME => Some(soonest.max(1)),
             true if horizon - soonest > QUICK_MARGIN => {
-                Some(soonest + (horizon - soonest) * 7 / 12 - 1)
+                Some(soonest + (horizon - soonest) * QUICK_SHARE[0] / QUICK_SHARE[1] - 1)
             }
             true => None,
             false => (soonest <= horizon).then_some(soonest.max(1)),
@@ -63,8 +64,3 @@ impl Question {
         }
     }
 }
-
-/// Tests that would look nearer than this to the end of the game cost as much as the full search.
-const QUICK_MARGIN: Score = 6;
-/// With more plies left than this, half of them are too many, so the tests look a move further each.
-const LONG: Score = 50;

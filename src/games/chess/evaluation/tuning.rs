@@ -3,7 +3,7 @@
 use super::weights::WEIGHTS;
 use super::{FULL_PHASE, FULL_SCALE, Tally, count_features, endings, leader, phase, terms, unpair};
 use crate::games::Chess;
-use crate::traits::{Features, Score, Term, Tunable};
+use crate::traits::{Score, Term, TermCounts, Tunable};
 
 struct Counts(Vec<i32>);
 
@@ -27,7 +27,7 @@ impl Chess {
 impl Tunable for Chess {
     const TERMS: &[Term] = terms::ALL;
 
-    fn features(&self) -> Option<Features> {
+    fn term_counts(&self) -> Option<TermCounts> {
         let board = self.board();
         let (mut counts, mut total) = (Counts(vec![0; terms::COUNT]), 0);
         count_features(board, &mut counts);
@@ -36,6 +36,6 @@ impl Tunable for Chess {
         let middle = phase(board) as f32 / FULL_PHASE as f32;
         let end = (1.0 - middle) * endings::scale(board, leader) as f32 / FULL_SCALE as f32;
         (endings::chase(board, leader) == 0)
-            .then_some(Features { counts: counts.0, shares: [middle, end] })
+            .then_some(TermCounts { counts: counts.0, shares: [middle, end] })
     }
 }

@@ -1,0 +1,88 @@
+//! What training needs of a position, on the far side of the dynamic seam.
+
+use crate::traits::{Features, Inputs, Layout, Move, Probe, Score, Searchable, Side};
+
+/// A position, as training sees it.
+pub trait Learning {
+    /// See [`Inputs::layout`](crate::traits::Inputs::layout).
+    fn layout(&self) -> Option<Layout>;
+    /// See [`Inputs::features`](crate::traits::Inputs::features).
+    fn features(&self, side: Side, features: &mut Features);
+    /// See [`Inputs::mirror_feature`](crate::traits::Inputs::mirror_feature).
+    fn mirror_feature(&self, symmetry: usize, feature: usize) -> usize;
+    /// See [`Inputs::stage`](crate::traits::Inputs::stage).
+    fn stage(&self) -> usize;
+    /// Whose turn it is.
+    fn mover(&self) -> Side;
+    /// The game's own evaluation.
+    fn own_evaluation(&self) -> Score;
+    /// Whether the search would trust an evaluation here, given the `best` move.
+    fn is_quiet(&self, best: Move) -> bool;
+    /// The moves that a random opening chooses from. There are none once the game is decided.
+    fn opening_moves(&self) -> Vec<Move>;
+    /// The most plies that are left, and the most that the solver is worth trying for.
+    fn plies_to_solve(&self) -> (Option<u32>, u32);
+    /// Whether `moves` can be played from here.
+    fn allows(&self, moves: &[Move]) -> bool;
+    /// Calls `visit` with the position before each of `moves`, which must be legal.
+    fn replay(&self, moves: &[Move], visit: &mut dyn FnMut(usize, &dyn Learning));
+}
+
+impl<G: Searchable> Learning for G {
+    fn layout(&self) -> Option<Layout> {
+        Inputs::layout(self)
+    }
+
+    fn features(&self, side: Side, features: &mut Features) {
+        Inputs::features(self, side, features);
+    }
+
+    fn mirror_feature(&self, symmetry: usize, feature: usize) -> usize {
+        Inputs::mirror_feature(self, symmetry, feature)
+    }
+
+    fn stage(&self) -> usize {
+        Inputs::stage(self)
+    }
+
+    fn mover(&self) -> Side {
+        self.side_to_move()
+    }
+
+    fn own_evaluation(&self) -> Score {
+        self.evaluate()
+    }
+
+    fn is_quiet(&self, best: Move) -> bool {
+        self.probe() == Probe::Open && !self.is_noisy(best)
+    }
+
+    fn opening_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        if self.outcome().is_none() && !matches!(self.probe(), Probe::Decided(_)) {
+            self.noisy_moves(|mv, _| moves.push(mv));
+            self.quiet_moves(|mv, _| moves.push(mv));
+        }
+        moves
+    }
+
+    fn plies_to_solve(&self) -> (Option<u32>, u32) {
+        (self.plies_left(), G::ENDGAME.solvable)
+    }
+
+    fn allows(&self, moves: &[Move]) -> bool {
+        let (mut game, mut legal) = (self.clone(), Vec::new());
+        moves.iter().all(|mv| {
+            game.list_moves(&mut legal);
+            legal.contains(mv).then(|| game.advance(*mv)).is_some()
+        })
+    }
+
+    fn replay(&self, moves: &[Move], visit: &mut dyn FnMut(usize, &dyn Learning)) {
+        let mut game = self.clone();
+        for (ply, &mv) in moves.iter().enumerate() {
+            visit(ply, &game);
+            game.advance(mv);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! One thread's way to evaluate positions.
+//!
+//! An accumulator is updated from the last position that it was used for, by the features that
+//! differ. In a depth-first search that is a move or two away, and games need no hooks in their moves.
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::kernel::{self, Change};
+use super::{Network, ONE, Tile};
+use crate::traits::score::MAX_ESTIMATE;
+use crate::traits::{Features, Heuristics, Inputs, Layout, Score, Side};
+
+/// A network, if there is one, and else the game's own evaluation.
+pub struct Evaluator<'a> {
+    state: Option<State<'a>>,
+    uses_own: bool,
+}
+
+/// One side's view.
+struct Perspective {
+    accumulator: Vec<Tile>,
+    /// The features that are summed there.
+    summed: Features,
+    /// Those of the position in hand. It is empty between evaluations.
+    wanted: Features,
+}
+
+struct State<'a> {
+    network: &'a Network,
+    level: Level,
+    counts: bool,
+    is_two_sided: bool,
+    /// By side.
+    perspectives: [Perspective; 2],
+    changes: Box<[Change]>,
+}
+
+impl<'a> Evaluator<'a> {
+    /// `network` must fit the game.
+    pub fn new(game: &impl Inputs, network: Option<&'a Network>) -> Self {
+        let state = network.and_then(|network| Some(State::new(network, &game.layout()?)));
+        Self { uses_own: network.is_none_or(|it| it.purpose.is_residual), state }
+    }
+
+    /// The same on other vector instructions.
+    #[cfg(test)]
+    pub fn at_level(mut self, level: Level) -> Self {
+        self.state.iter_mut().for_each(|state| state.level = level);
+        self
+    }
+
+    /// The score for the side to move.
+    #[inline(always)]
+    pub fn evaluate<G: Inputs + Heuristics>(&mut self, game: &G) -> Score {
+        let mut score = if self.uses_own { game.evaluate() } else { 0 };
+        if let Some(state) = &mut self.state {
+            let mover = game.side_to_move();
+            for &side in &[mover, !mover][..1 + usize::from(state.is_two_sided)] {
+                game.features(side, &mut state.perspectives[side.index()].wanted);
+            }
+            score = (score + state.forward(mover, game.stage()))
+                .clamp(-MAX_ESTIMATE / 3, MAX_ESTIMATE / 3);
+        }
+        game.adjust(score)
+    }
+}
+
+impl<'a> State<'a> {
+    fn new(network: &'a Network, layout: &Layout) -> Self {
+        let none = Features::new(layout);
+        let perspective = |_| Perspective {
+            accumulator: network.feature_bias.clone(),
+            summed: none.clone(),
+            wanted: none.clone(),
+        };
+        Self {
+            network,
+            level: Level::new(),
+            counts: layout.counts,
+            is_two_sided: layout.perspectives == 2,
+            perspectives: Side::BOTH.map(perspective),
+            changes: vec![(0, 0); layout.features].into(),
+        }
+    }
+
+    #[inline(never)]
+    fn forward(&mut self, mover: Side, stage: usize) -> Score {
+        let sum = dispatch!(self.level, simd => self.sum(simd, mover, stage));
+        let [scale, unit] = self.network.scale.map(i64::from);
+        let output = i64::from(sum) + i64::from(self.network.output_bias[stage]);
+        // A float divides faster, and rounds alike everywhere.
+        ((output * scale) as f64 / (unit * i64::from(ONE).pow(2)) as f64).clamp(-1e6, 1e6) as Score
+    }
+
+    #[inline(always)]
+    fn sum<S: Simd>(&mut self, simd: S, mover: Side, stage: usize) -> i32 {
+        let (network, width, rows) =
+            (self.network, self.network.width(), 1 + usize::from(self.is_two_sided));
+        let mut sum = 0i32;
+        for (row, side) in [mover, !mover][..rows].iter().enumerate() {
+            let (Perspective { accumulator, summed, wanted }, mut count) =
+                (&mut self.perspectives[side.index()], 0);
+            wanted.changes(
+                summed,
+                self.counts,
+                #[inline(always)]
+                |feature, times| {
+                    self.changes[count] = ((feature * width) as u32, times);
+                    count += 1;
+                },
+            );
+            std::mem::swap(summed, wanted);
+            wanted.words.fill(0);
+            kernel::update(simd, accumulator, &network.feature_weights, &self.changes[..count]);
+            let weights = &network.output_weights[(stage * rows + row) * width..];
+            sum = sum.wrapping_add(kernel::output(simd, accumulator, weights));
+        }
+        sum
+    }
+}

@@ -1,0 +1,66 @@
+//! The arithmetic, compiled for each set of vector instructions and chosen at run time.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x32, i32x16};
+
+use super::{FINER_BITS, ONE, Tile};
+
+/// The start of a feature's row, and how many times to add it.
+pub type Change = (u32, i16);
+
+/// Adds rows of `weights` to `accumulator`.
+#[inline(always)]
+pub fn update<S: Simd>(simd: S, accumulator: &mut [Tile], weights: &[Tile], changes: &[Change]) {
+    // Four tiles stay in registers while all the rows pass by.
+    let (fours, rest) = accumulator.as_chunks_mut::<4>();
+    let (twos, ones) = rest.as_chunks_mut::<2>();
+    let mut weights = weights;
+    for tiles in fours {
+        weights = update_tiles(simd, tiles, weights, changes);
+    }
+    for tiles in twos {
+        weights = update_tiles(simd, tiles, weights, changes);
+    }
+    for tile in ones {
+        update_tiles(simd, std::array::from_mut(tile), weights, changes);
+    }
+}
+
+/// Returns the weights from the next tile on.
+#[inline(always)]
+fn update_tiles<'a, S: Simd, const N: usize>(
+    simd: S,
+    tiles: &mut [Tile; N],
+    weights: &'a [Tile],
+    changes: &[Change],
+) -> &'a [Tile] {
+    let mut sums = [i16x32::splat(simd, 0); N];
+    for index in 0..N {
+        sums[index] = i16x32::from_slice(simd, &tiles[index].0);
+    }
+    for &(start, times) in changes {
+        let (row, times) = (&weights[start as usize..][..N], i16x32::splat(simd, times));
+        for index in 0..N {
+            sums[index] += i16x32::from_slice(simd, &row[index].0) * times;
+        }
+    }
+    for index in 0..N {
+        sums[index].store_slice(&mut tiles[index].0);
+    }
+    &weights[N..]
+}
+
+/// The sum of each unit, clipped and squared, times its weight.
+#[inline(always)]
+pub fn output<S: Simd>(simd: S, accumulator: &[Tile], weights: &[Tile]) -> i32 {
+    let mut sums = i32x16::splat(simd, 0);
+    for (units, weights) in accumulator.iter().zip(weights) {
+        let clipped = (i16x32::from_slice(simd, &units.0) >> FINER_BITS).max(0).min(ONE);
+        sums += (clipped * i16x32::from_slice(simd, &weights.0)).pairwise_dot_product(clipped);
+    }
+    let mut total = 0i32;
+    for &sum in sums.as_slice() {
+        total = total.wrapping_add(sum);
+    }
+    total
+}

@@ -1,0 +1,87 @@
+//! Efficiently updatable neural networks (NNUE): sparse features, one hidden layer, and a score.
+//!
+//! Each perspective has an *accumulator*: the sum of the rows of its features. It is clipped to 0..1
+//! and squared (SCReLU), and the score is a weighted sum of that, with weights for each stage of the
+//! game. All is in integers that wrap, so every processor gets the same bits.
+
+mod evaluator;
+mod file;
+mod kernel;
+#[cfg(test)]
+mod tests;
+
+use anyhow::{Result, ensure};
+use bytemuck::{Pod, Zeroable};
+
+pub use evaluator::Evaluator;
+
+use crate::traits::{Layout, STAGES, WinCurve, quote};
+
+/// The hidden units that are worked on together.
+pub const TILE: usize = 32;
+/// The most hidden units for a perspective.
+pub const MOST_HIDDEN: usize = 1024;
+/// A hidden unit's 1.
+pub const ONE: i16 = 255;
+/// An accumulator has this many bits more, since a weight's rounding error may be summed many times.
+pub const FINER_BITS: u32 = 2;
+/// The greatest output weight. Times `ONE`, it still fits 16 bits.
+pub const MOST_OUTPUT_WEIGHT: i16 = 127;
+
+/// A number for each of some hidden units, in one cache line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Tile(pub [i16; TILE]);
+
+/// What a network is for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Purpose {
+    /// The game that it was trained on, as it was named.
+    pub game: String,
+    /// The name of the [`Layout`].
+    pub features: String,
+    /// Whether its score is added to the game's own evaluation, or takes its place.
+    pub is_residual: bool,
+    /// What its scores said of the results in its training games.
+    pub curve: WinCurve,
+}
+
+/// A network's weights.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Network {
+    pub purpose: Purpose,
+    /// A row of hidden units for each feature.
+    pub feature_weights: Vec<Tile>,
+    pub feature_bias: Vec<Tile>,
+    /// For each stage, a row for each perspective: that of the side to move first.
+    pub output_weights: Vec<Tile>,
+    /// In units of the output weights, times `ONE` squared.
+    pub output_bias: [i32; STAGES],
+    /// The score for an output of 1, and the output weight that stands for 1.
+    pub scale: [i32; 2],
+}
+
+impl Network {
+    /// The tiles in a row.
+    pub fn width(&self) -> usize {
+        self.feature_bias.len()
+    }
+
+    pub fn perspectives(&self) -> usize {
+        self.output_weights.len() / self.width() / STAGES
+    }
+
+    /// Refuses a game with other features.
+    pub fn check_features(&self, layout: Option<&Layout>) -> Result<()> {
+        let Purpose { game, features, .. } = &self.purpose;
+        let shape = (self.feature_weights.len() / self.width(), self.perspectives());
+        let fits = |it: &Layout| it.name == *features && (it.features, it.perspectives) == shape;
+        ensure!(
+            layout.is_some_and(fits),
+            "it is a network for {}, with the features {}",
+            quote(game),
+            quote(features)
+        );
+        Ok(())
+    }
+}

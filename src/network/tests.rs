@@ -1,0 +1,115 @@
+//! Each kernel, updated incrementally, against plain arithmetic from nothing.
+
+use fearless_simd::Level;
+
+use super::*;
+use crate::games::othello::Othello;
+use crate::games::{Chess, Connect4, Gomoku};
+use crate::rules::RulesAdapter;
+use crate::traits::{Features, Random, Searchable};
+
+fn random_network(layout: &Layout, width: usize, random: &mut Random) -> Network {
+    let mut tiles = |count: usize, most: i16| -> Vec<Tile> {
+        let mut number = |_| random.below(2 * most as usize + 1) as i16 - most;
+        (0..count).map(|_| Tile(std::array::from_fn(&mut number))).collect()
+    };
+    Network {
+        purpose: Purpose {
+            game: "any".into(),
+            features: layout.name.clone(),
+            is_residual: false,
+            curve: WinCurve::ELO,
+        },
+        feature_weights: tiles(layout.features * width, 200),
+        feature_bias: tiles(width, 800),
+        output_weights: tiles(STAGES * layout.perspectives * width, MOST_OUTPUT_WEIGHT),
+        output_bias: std::array::from_fn(|stage| 100_000 * stage as i32),
+        scale: [200, 64],
+    }
+}
+
+fn plain<G: Searchable>(network: &Network, game: &G) -> i32 {
+    let (layout, hidden, mover) =
+        (game.layout().unwrap(), TILE * network.width(), game.side_to_move());
+    let at = |tiles: &[Tile], row: usize, unit: usize| {
+        i64::from(tiles[row * network.width() + unit / TILE].0[unit % TILE])
+    };
+    let mut sum = i64::from(network.output_bias[game.stage()]);
+    for (row, side) in [mover, !mover].into_iter().enumerate().take(layout.perspectives) {
+        let (mut features, mut units) = (
+            Features::new(&layout),
+            Vec::from_iter((0..hidden).map(|unit| at(&network.feature_bias, 0, unit))),
+        );
+        game.features(side, &mut features);
+        features.changes(&Features::new(&layout), layout.counts, |feature, times| {
+            (0..hidden).for_each(|unit| {
+                units[unit] += i64::from(times) * at(&network.feature_weights, feature, unit)
+            });
+        });
+        let weight =
+            |unit| at(&network.output_weights, game.stage() * layout.perspectives + row, unit);
+        sum += (0..hidden)
+            .map(|unit| (units[unit] >> 2).clamp(0, 255).pow(2) * weight(unit))
+            .sum::<i64>();
+    }
+    game.adjust((sum * 200 / (64 * 255 * 255)) as i32)
+}
+
+fn levels() -> Vec<Level> {
+    let mut levels = vec![Level::new(), Level::baseline()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        [Level::new().as_sse4_2().map(Level::Sse4_2), Level::new().as_avx2().map(Level::Avx2)]
+            .into_iter()
+            .flatten(),
+    );
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
+}
+
+fn check<G: Searchable>(start: G, width: usize) {
+    let mut random = Random::new(width as u64);
+    let network = random_network(&start.layout().unwrap(), width, &mut random);
+    assert_eq!(Network::from_bytes(&network.to_bytes()).unwrap(), network);
+    let mut evaluators: Vec<_> = levels()
+        .into_iter()
+        .map(|it| Evaluator::new(&start, Some(&network)).at_level(it))
+        .collect();
+    let (mut game, mut made, mut moves) = (start, Vec::new(), Vec::new());
+    for _ in 0..600 {
+        game.list_moves(&mut moves);
+        match moves.get(random.below(moves.len())).filter(|_| random.below(4) > 0) {
+            Some(&mv) => made.push((mv, game.make(mv))),
+            None => made.pop().into_iter().for_each(|(mv, undo)| game.unmake(mv, undo)),
+        }
+        if random.below(3) > 0 {
+            let expected = plain(&network, &game);
+            evaluators
+                .iter_mut()
+                .for_each(|evaluator| assert_eq!(evaluator.evaluate(&game), expected));
+        }
+    }
+}
+
+#[test]
+fn every_kernel_gives_the_plain_score_after_moves_and_takebacks() {
+    check(Chess::new(), 7);
+    check(RulesAdapter(Othello::new(8).unwrap()), 2);
+    check(Connect4::<u128>::new(9, 7).unwrap(), 1);
+    check(Gomoku::new(9, 9, true).unwrap(), 4);
+}
+
+#[test]
+fn a_file_with_any_byte_changed_is_refused_or_means_the_same() {
+    let network = random_network(&Layout::new("few".into(), 2), 1, &mut Random::new(0));
+    let bytes = network.to_bytes();
+    for index in 0..bytes.len() {
+        let mut damaged = bytes.clone();
+        damaged[index] ^= 1 << (index % 8);
+        assert!(
+            Network::from_bytes(&damaged).ok().is_none_or(|read| read == network),
+            "byte {index}"
+        );
+        assert!(Network::from_bytes(&bytes[..index]).is_err());
+    }
+}

@@ -1,0 +1,138 @@
+//! The folder of shards: adding games to it on every thread, and reading them back.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::{Context, Result, ensure};
+
+use super::parallel::on_threads;
+use super::self_play::{Brain, Player, play};
+use super::shard::{EXTENSION, Record, Shard};
+use super::subject::Subject;
+use crate::files;
+use crate::lock::lock;
+use crate::traits::{Random, quote};
+
+/// The longest that a finished game goes unsaved.
+const SAVING_INTERVAL: Duration = Duration::from_secs(40);
+
+/// The games of one stretch of play.
+#[derive(Default)]
+pub struct Tally {
+    pub records: Vec<Record>,
+    pub positions: usize,
+    /// What the challenger earned, in half points, if there was one.
+    pub half_points: u64,
+    /// How many of the records are in shards.
+    saved: usize,
+}
+
+/// Who plays, and for how long.
+pub struct Session<'a> {
+    pub champion: &'a Brain,
+    /// It plays each opening from both sides. Without one, the champion plays itself.
+    pub challenger: Option<&'a Brain>,
+    pub nodes: u64,
+    pub time: Duration,
+    pub threads: usize,
+}
+
+pub struct Folder<'a> {
+    pub path: &'a Path,
+    pub subject: &'a Subject,
+}
+
+impl Folder<'_> {
+    /// Plays games, and saves them as it goes. `report` is called after each.
+    pub fn play(
+        &self,
+        session: &Session,
+        random: &mut Random,
+        report: impl Fn(&Tally) + Sync,
+    ) -> Result<Tally> {
+        let (start, first_seed) = (Instant::now(), (random.below(1 << 31) as u64) << 32);
+        let state = Mutex::new((Tally::default(), start));
+        on_threads(0..session.threads, |thread_id| {
+            let player = |brain: &Brain| Player::new(brain.clone(), session.nodes);
+            let (mut champion, mut challenger) =
+                (player(session.champion), session.challenger.map(player));
+            for seed in (first_seed + thread_id as u64..).step_by(session.threads) {
+                let games = match &mut challenger {
+                    None => vec![play(self.subject, seed, &mut [&mut champion])?],
+                    Some(challenger) => vec![
+                        play(self.subject, seed, &mut [challenger, &mut champion])?,
+                        play(self.subject, seed, &mut [&mut champion, challenger])?,
+                    ],
+                };
+                let (tally, saved_at) = &mut *lock(&state);
+                tally.add(games);
+                report(tally);
+                if saved_at.elapsed() >= SAVING_INTERVAL {
+                    self.save(tally, seed)?;
+                    *saved_at = Instant::now();
+                }
+                if start.elapsed() >= session.time {
+                    break;
+                }
+            }
+            Ok(())
+        })?;
+        let mut tally = std::mem::take(&mut lock(&state).0);
+        self.save(&mut tally, !first_seed).map(|()| tally)
+    }
+
+    /// Names begin with the time, so that they sort by age.
+    fn save(&self, tally: &mut Tally, seed: u64) -> Result<()> {
+        let records = tally.records[tally.saved..].to_vec();
+        let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        let path = self.path.join(format!("{time:014}-{seed:016x}.{EXTENSION}"));
+        let bytes = Shard { game: self.subject.name.clone(), records }.to_bytes();
+        tally.saved = tally.records.len();
+        files::replace(&path, &bytes).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// The games of every shard, the oldest first. One that cannot be used is skipped, and `warn` is told.
+    pub fn load(&self, warn: impl Fn(anyhow::Error)) -> Result<Vec<Record>> {
+        let entries = std::fs::read_dir(self.path)
+            .with_context(|| format!("cannot read {}", self.path.display()))?;
+        let mut paths: Vec<PathBuf> =
+            entries.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+        paths.retain(|path| path.extension().is_some_and(|it| it == EXTENSION));
+        paths.sort();
+        let read = |path: &PathBuf| {
+            self.read(path)
+                .with_context(|| format!("{} is skipped", path.display()))
+                .map_err(&warn)
+                .ok()
+        };
+        Ok(paths.iter().filter_map(read).flatten().collect())
+    }
+
+    fn read(&self, path: &Path) -> Result<Vec<Record>> {
+        let Shard { game, records } = Shard::load(path)?;
+        ensure!(game == self.subject.name, "its games are of {}", quote(&game));
+        ensure!(
+            records.iter().all(|it| self.subject.start.learning().allows(&it.moves)),
+            "it has an illegal move"
+        );
+        Ok(records)
+    }
+}
+
+impl Tally {
+    /// Adds a game, or a pair in which the challenger was first and then second.
+    fn add(&mut self, games: Vec<Record>) {
+        if let [first, second] = &games[..] {
+            self.half_points += (2 + first.result.signum() - second.result.signum()) as u64;
+        }
+        self.positions += games.iter().map(Record::positions).sum::<usize>();
+        self.records.extend(games);
+    }
+
+    /// The challenger's lead. One imagined draw keeps it finite.
+    pub fn elo(&self) -> f64 {
+        let score = (self.half_points + 1) as f64 / (2 * self.records.len() + 2) as f64;
+        400.0 * (score / (1.0 - score)).log10()
+    }
+}

@@ -1,0 +1,208 @@
+//! Fitting a model to games, by AdamW on shuffled batches.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use fearless_simd::{Level, dispatch};
+
+use super::model::{Lanes, MOST_WEIGHT, Model};
+use super::parallel::on_threads;
+use super::samples::Samples;
+use super::shard::Record;
+use super::subject::Subject;
+use super::win_curve;
+use crate::network::TILE;
+use crate::traits::{Random, WinCurve, checksum};
+
+/// The samples for each step, in all threads together.
+const BATCH: usize = 4096;
+/// The samples that are shuffled together, likewise. Neighbours in a game are too alike for a batch.
+const BUFFER: usize = 1 << 20;
+/// The first learning rate. It falls to nothing along a cosine.
+const RATE: f32 = 0.003;
+const WEIGHT_DECAY: f32 = 0.05;
+/// How quickly the mean of the gradient, and that of its square, forget.
+const FORGETTING: [f32; 2] = [0.1, 0.003];
+/// One game in this many is left out of the fit, to measure it by.
+const HELD_OUT: u64 = 24;
+const MOST_HELD_OUT_GAMES: usize = 4000;
+/// With few games, the epochs are repeated until they come to this many samples.
+const FEWEST_SAMPLES: usize = 1 << 20;
+
+/// How long to fit.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub epochs: usize,
+    /// It ends sooner if this runs out, and the rate falls accordingly.
+    pub time: Duration,
+    pub threads: usize,
+}
+
+/// How a fit is going.
+#[derive(Clone, Copy)]
+pub struct Progress {
+    /// From 0 to 1.
+    pub share: f32,
+    pub samples_per_second: f64,
+    /// The mean squared error on the games that are left out.
+    pub loss: f64,
+}
+
+/// A fit in progress.
+pub struct Fit<'a> {
+    pub model: Model,
+    subject: &'a Subject,
+    is_residual: bool,
+    held_out: Samples,
+    records: Vec<&'a Record>,
+    /// Adam's running means.
+    moments: Vec<[Lanes; 2]>,
+    steps: i32,
+}
+
+/// One thread's share.
+struct Part {
+    samples: Samples,
+    gradient: Vec<Lanes>,
+    random: Random,
+}
+
+/// A game is held out by its moves, so in every round or in none.
+fn is_held_out(record: &Record) -> bool {
+    let bytes: Vec<u8> = record.moves.iter().flat_map(|mv| mv.0.to_le_bytes()).collect();
+    checksum([&bytes[..]]).is_multiple_of(HELD_OUT)
+}
+
+impl<'a> Fit<'a> {
+    pub fn new(
+        model: Model,
+        subject: &'a Subject,
+        records: &'a [Record],
+        is_residual: bool,
+    ) -> Result<Self> {
+        let (left_out, records): (Vec<_>, Vec<_>) =
+            records.iter().filter(|it| it.positions() > 0).partition(|it| is_held_out(it));
+        ensure!(!records.is_empty(), "there are no games to learn from");
+        let mut held_out = Samples::default();
+        held_out.fill(
+            subject,
+            &left_out[left_out.len().saturating_sub(MOST_HELD_OUT_GAMES)..],
+            is_residual,
+            &mut Random::new(0),
+        );
+        Ok(Self {
+            moments: vec![[[0.0; TILE]; 2]; model.tiles.len()],
+            model,
+            subject,
+            is_residual,
+            held_out,
+            records,
+            steps: 0,
+        })
+    }
+
+    /// Fits, and calls `report` after each buffer. Returns the last progress.
+    pub fn run(
+        &mut self,
+        effort: Effort,
+        random: &mut Random,
+        mut report: impl FnMut(&Model, Progress) -> Result<()>,
+    ) -> Result<Progress> {
+        let positions: usize = self.records.iter().map(|it| it.positions()).sum();
+        let (start, planned, mut seen) =
+            (Instant::now(), (positions * effort.epochs).max(FEWEST_SAMPLES), 0);
+        let share = |seen: usize| {
+            (seen as f32 / planned as f32).max(start.elapsed().div_duration_f32(effort.time))
+        };
+        let games_per_part =
+            (self.records.len() * BUFFER.min(planned) / positions / effort.threads).max(1);
+        let part = |_| Part {
+            samples: Samples::default(),
+            gradient: vec![[0.0; TILE]; self.model.tiles.len()],
+            random: Random::new(random.below(1 << 30) as u64),
+        };
+        let (mut parts, mut waiting) = (Vec::from_iter((0..effort.threads).map(part)), Vec::new());
+        loop {
+            while waiting.len() < games_per_part * effort.threads {
+                random.shuffle(&mut self.records);
+                waiting.extend(&self.records);
+            }
+            let games: Vec<&Record> = waiting.drain(..games_per_part * effort.threads).collect();
+            on_threads(parts.iter_mut().zip(games.chunks(games_per_part)), |(part, games)| {
+                part.samples.fill(self.subject, games, self.is_residual, &mut part.random);
+                Ok(())
+            })?;
+            let count: usize = parts.iter().map(|part| part.samples.samples.len()).sum();
+            let steps = count.div_ceil(BATCH);
+            for step in 0..steps {
+                if share(seen) < 1.0 {
+                    self.step(&mut parts, [step, steps], share(seen))?;
+                    seen += count / steps;
+                }
+            }
+            let loss = self.model.loss(&self.held_out, &self.held_out.samples, None)
+                / self.held_out.samples.len() as f64;
+            let progress = Progress {
+                share: share(seen).min(1.0),
+                samples_per_second: seen as f64 / start.elapsed().as_secs_f64(),
+                loss,
+            };
+            report(&self.model, progress)?;
+            if progress.share >= 1.0 {
+                return Ok(progress);
+            }
+        }
+    }
+
+    /// Learns from batch `step` of the `steps` that the parts are divided into.
+    fn step(&mut self, parts: &mut [Part], [step, steps]: [usize; 2], share: f32) -> Result<()> {
+        let model = &self.model;
+        on_threads(parts.iter_mut(), |Part { samples, gradient, .. }| {
+            let all = &samples.samples;
+            model.loss(
+                samples,
+                &all[all.len() * step / steps..all.len() * (step + 1) / steps],
+                Some(gradient),
+            );
+            Ok(())
+        })?;
+        self.steps += 1;
+        // Both means start from zero, and are too small until they have seen enough steps.
+        let [first, second] = FORGETTING.map(|it| 1.0 - (1.0 - it).powi(self.steps));
+        let rate = RATE * 0.5 * (1.0 + (std::f32::consts::PI * share).cos());
+        let (kept, rate) = (1.0 - rate * WEIGHT_DECAY, rate * second.sqrt() / first);
+        dispatch!(Level::new(), _simd => {
+            for (index, (weights, moments)) in self.model.tiles.iter_mut().zip(&mut self.moments).enumerate() {
+                let mut slopes = [0.0; TILE];
+                for part in parts.iter_mut() {
+                    let own = std::mem::take(&mut part.gradient[index]);
+                    (0..TILE).for_each(|lane| slopes[lane] += own[lane]);
+                }
+                adam(weights, moments, slopes, kept, rate);
+            }
+        });
+        Ok(())
+    }
+
+    /// What the model's scores say of the results of the games that are left out.
+    pub fn win_curve(&self) -> WinCurve {
+        let pairs = self
+            .held_out
+            .samples
+            .iter()
+            .take(20_000)
+            .map(|it| (self.model.score(&self.held_out, it), it.result));
+        win_curve::fit(&pairs.collect::<Vec<_>>())
+    }
+}
+
+#[inline(always)]
+fn adam(weights: &mut Lanes, [mean, square]: &mut [Lanes; 2], slopes: Lanes, kept: f32, rate: f32) {
+    for lane in 0..TILE {
+        // The small terms keep idle numbers from dwindling to where arithmetic is slow.
+        mean[lane] += FORGETTING[0] * (slopes[lane] + 1e-20 - mean[lane]);
+        square[lane] += FORGETTING[1] * (slopes[lane] * slopes[lane] + 1e-12 - square[lane]);
+        weights[lane] = (kept * weights[lane] - rate * mean[lane] / square[lane].sqrt())
+            .clamp(-MOST_WEIGHT, MOST_WEIGHT);
+    }
+}

@@ -1,0 +1,42 @@
+//! The game that is being learned.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use crate::engine::{Engine, Position};
+use crate::traits::Layout;
+
+pub struct Subject {
+    /// Its family's name, and its size if that was given.
+    pub name: String,
+    pub start: Arc<dyn Position>,
+    pub layout: Layout,
+    pub has_margin: bool,
+    /// For each symmetry, what each feature becomes.
+    pub mirrors: Vec<Vec<u16>>,
+}
+
+impl Subject {
+    /// The engine's game.
+    pub fn new(engine: &Engine) -> Result<Self> {
+        let (start, description) = (engine.start(), engine.description());
+        let layout = start
+            .learning()
+            .layout()
+            .context("a network needs the game's `features`, or its `board`")?;
+        let mirror = |symmetry| {
+            (0..layout.features)
+                .map(|it| start.learning().mirror_feature(symmetry, it) as u16)
+                .collect()
+        };
+        let size = engine.game().find(':').map_or("", |colon| &engine.game()[colon..]);
+        Ok(Self {
+            name: format!("{}{size}", description.family),
+            mirrors: (0..layout.symmetries).map(mirror).collect(),
+            has_margin: description.has_margin,
+            start,
+            layout,
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! What a network sees of a position.
+
+use super::{BoardView, Notation, Score, Side};
+
+/// The stages that a game can be divided into. Each has its own output weights.
+pub const STAGES: usize = 8;
+/// The most features of a game.
+pub const MOST_FEATURES: usize = 1 << 16;
+/// What can be on a cell, for each side: a stone, or a letter.
+const SYMBOLS: usize = 27;
+
+/// The features that hold in a position, for [`Rules::features`](crate::Rules::features).
+///
+/// ```
+/// // Three counters of up to 15, and then a bit for each of 64 squares.
+/// fn features(counters: [usize; 3], squares: u64, features: &mut plyad::Features) {
+///     for (index, count) in counters.into_iter().enumerate() {
+///         features.insert(16 * index + count);
+///     }
+///     features.insert_bits(48, squares);
+/// }
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Features {
+    /// A bit for each feature, or in a layout that counts, a byte.
+    pub(crate) words: Box<[u64]>,
+}
+
+impl Features {
+    pub(crate) fn new(layout: &Layout) -> Self {
+        let per_word = if layout.counts { 8 } else { 64 };
+        Self { words: vec![0; layout.features.div_ceil(per_word)].into() }
+    }
+
+    /// Adds a feature.
+    ///
+    /// # Panics
+    ///
+    /// It may, unless `feature` is below [`Rules::FEATURES`](crate::Rules::FEATURES).
+    #[inline(always)]
+    pub fn insert(&mut self, feature: usize) {
+        self.words[feature / 64] |= 1 << (feature % 64);
+    }
+
+    /// Adds the feature `first + n` for each bit `n` that is set in `bits`.
+    ///
+    /// # Panics
+    ///
+    /// As for [`insert`](Self::insert).
+    #[inline(always)]
+    pub fn insert_bits(&mut self, first: usize, bits: u64) {
+        let wide = u128::from(bits) << (first % 64);
+        self.words[first / 64] |= wide as u64;
+        if wide >> 64 != 0 {
+            self.words[first / 64 + 1] |= (wide >> 64) as u64;
+        }
+    }
+
+    /// Calls `visit` with each feature that differs from `old`, and by how much it is more.
+    #[inline(always)]
+    pub(crate) fn changes(&self, old: &Self, counts: bool, mut visit: impl FnMut(usize, i16)) {
+        for (index, (&new, &old)) in self.words.iter().zip(&old.words).enumerate() {
+            let mut changed = new ^ old;
+            while changed != 0 {
+                let bit = changed.trailing_zeros() as usize;
+                if counts {
+                    let byte = |word: u64| i16::from((word >> (bit & !7)) as u8);
+                    visit(8 * index + bit / 8, byte(new) - byte(old));
+                    changed &= !(0xff << (bit & !7));
+                } else {
+                    visit(64 * index + bit, 2 * (new >> bit & 1) as i16 - 1);
+                    changed &= changed - 1;
+                }
+            }
+        }
+    }
+}
+
+/// The shape of a game's features.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// Tells it from others. A network is only for the features that it names.
+    pub name: String,
+    /// How many there are.
+    pub features: usize,
+    /// Whether a feature can hold several times, up to 255.
+    pub counts: bool,
+    /// 1 if a position is seen by the side to move, and 2 if by the other side too.
+    pub perspectives: usize,
+    /// The ways to mirror a position, counting the one that leaves it alone.
+    pub symmetries: usize,
+    /// The hidden units for each perspective that suit the game.
+    pub hidden: usize,
+}
+
+impl Layout {
+    /// One perspective, with no counts and no symmetry.
+    pub fn new(name: String, features: usize) -> Self {
+        Self { name, features, counts: false, perspectives: 1, symmetries: 1, hidden: 64 }
+    }
+
+    /// That of a game that has only its picture: whose turn it is, and what is on each cell.
+    pub fn of_board(board: &BoardView) -> Self {
+        Self::new(
+            format!("board-{}x{}", board.columns.len(), board.height()),
+            1 + 2 * SYMBOLS * board.cells.len(),
+        )
+    }
+}
+
+/// Writes the features of [`Layout::of_board`].
+#[inline(never)]
+pub fn board_features(game: &impl Notation, side: Side, features: &mut Features) {
+    features.insert_bits(0, side as u64);
+    let cells = game.picture().map_or(Vec::new(), |board| board.cells);
+    for (cell, &symbol) in cells.iter().enumerate().filter(|it| *it.1 != BoardView::EMPTY) {
+        let kind = if matches!(symbol, 'x' | 'o') {
+            0
+        } else {
+            1 + symbol.to_ascii_lowercase() as usize % (SYMBOLS - 1)
+        };
+        let is_own = BoardView::is_firsts(symbol) == (side == Side::First);
+        features.insert(1 + (2 * kind + usize::from(is_own)) * cells.len() + cell);
+    }
+}
+
+/// A network's inputs. The defaults read the picture of the board.
+pub trait Inputs: Notation {
+    /// The same for every position of the game. `None` if it can have no network.
+    fn layout(&self) -> Option<Layout> {
+        self.picture().as_ref().map(Layout::of_board)
+    }
+
+    /// Adds the features that hold as `side` sees the position. There are none so far.
+    fn features(&self, side: Side, features: &mut Features) {
+        board_features(self, side, features);
+    }
+
+    /// What `feature` becomes under a symmetry.
+    fn mirror_feature(&self, _symmetry: usize, feature: usize) -> usize {
+        feature
+    }
+
+    /// How far on the game is, below [`STAGES`].
+    #[inline(always)]
+    fn stage(&self) -> usize {
+        0
+    }
+
+    /// The network's score, with what the features cannot show.
+    #[inline(always)]
+    fn adjust(&self, score: Score) -> Score {
+        score
+    }
+}
