@@ -14,7 +14,7 @@ use crate::engine::Registry;
 use crate::files::with_suffix;
 use crate::network::{MOST_HIDDEN, TILE};
 use crate::panics::catch;
-use crate::train::{Plan, Subject, Trainer};
+use crate::train::{Plan, Subject, Teacher, Trainer};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "PART")]
     only: Option<Part>,
     /// The nodes after which a move of self-play begins no new depth
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = value_parser!(u32).range(1..))]
     nodes: u32,
     /// The hidden units, a multiple of 32 [default: as it starts, or as suits the game]
     #[arg(long, value_name = "N", value_parser = hidden)]
@@ -53,6 +53,9 @@ pub struct Args {
     /// The passes of each fit over its games
     #[arg(long, value_name = "N", default_value_t = 12, value_parser = value_parser!(u16).range(1..))]
     epochs: u16,
+    /// For each position of the games, also fit N near it to the built-in evaluation, or EvalFile's
+    #[arg(long, value_name = "N", value_parser = ratio)]
+    distil: Option<f32>,
     /// The threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -74,6 +77,13 @@ enum Part {
 fn minutes(text: &str) -> Result<Duration> {
     let minutes = text.parse::<f64>().ok().filter(|&it| it > 0.0 && it <= 1e7);
     Ok(Duration::from_secs_f64(60.0 * minutes.context("expected a number above 0")?))
+}
+
+fn ratio(text: &str) -> Result<f32> {
+    text.parse()
+        .ok()
+        .filter(|it| (0.0..=100.0).contains(it))
+        .context("expected a number from 0 to 100")
 }
 
 fn hidden(text: &str) -> Result<usize> {
@@ -124,6 +134,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<()> {
         from,
         nodes: args.nodes.into(),
         epochs: args.epochs.into(),
+        teacher: args.distil.map(|ratio| Teacher { brain: engine.network(), ratio }),
         threads: args.threads.map_or_else(
             || std::thread::available_parallelism().map_or(1, usize::from),
             usize::from,

@@ -75,9 +75,9 @@ pub fn check<G: Searchable + Notation>(
 
 fn check_features<G: Searchable>(game: &G) -> Result<()> {
     let Some(layout) = game.layout() else { return Ok(()) };
-    let (none, mut features, mut last) = (Features::new(&layout), Features::new(&layout), 0);
+    let (mut features, mut last) = (Features::new(&layout), 0);
     game.features(game.side_to_move(), &mut features);
-    features.changes(&none, layout.counts, |feature, _| last = feature);
+    features.for_each(layout.counts, |feature, _| last = feature);
     ensure!(last < layout.features, "a feature must be below `FEATURES`, and {last} is not");
     Ok(())
 }

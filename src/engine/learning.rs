@@ -1,6 +1,10 @@
 //! What training needs of a position, on the far side of the dynamic seam.
 
-use crate::traits::{Features, Inputs, Layout, Move, Probe, Score, Searchable, Side};
+use crate::network::{Evaluator, Network};
+use crate::traits::{Features, Inputs, Layout, Move, Probe, Random, Score, Searchable, Side};
+
+/// The plies of a random walk.
+pub const WALK: usize = 8;
 
 /// A position, as training sees it.
 pub trait Learning {
@@ -26,6 +30,16 @@ pub trait Learning {
     fn allows(&self, moves: &[Move]) -> bool;
     /// Calls `visit` with the position before each of `moves`, which must be legal.
     fn replay(&self, moves: &[Move], visit: &mut dyn FnMut(usize, &dyn Learning));
+    /// Takes `walks` random walks off the line of `moves`, and calls `visit` with the positions on
+    /// them, as `teacher` scores them.
+    fn wander(
+        &self,
+        moves: &[Move],
+        walks: usize,
+        teacher: Option<&Network>,
+        random: &mut Random,
+        visit: &mut dyn FnMut(Score, &dyn Learning),
+    );
 }
 
 impl<G: Searchable> Learning for G {
@@ -82,6 +96,39 @@ impl<G: Searchable> Learning for G {
         let mut game = self.clone();
         for (ply, &mv) in moves.iter().enumerate() {
             visit(ply, &game);
+            game.advance(mv);
+        }
+    }
+
+    fn wander(
+        &self,
+        moves: &[Move],
+        walks: usize,
+        teacher: Option<&Network>,
+        random: &mut Random,
+        visit: &mut dyn FnMut(Score, &dyn Learning),
+    ) {
+        let (mut game, mut evaluator, mut choices) =
+            (self.clone(), Evaluator::new(self, teacher), Vec::new());
+        let starts = Vec::from_iter((0..walks).map(|_| random.below(moves.len())));
+        for (ply, &mv) in moves.iter().enumerate() {
+            for _ in starts.iter().filter(|&&start| start == ply) {
+                let mut walk = game.clone();
+                for _ in 0..WALK {
+                    choices.clear();
+                    walk.noisy_moves(|mv, _| choices.push(mv));
+                    // Captures are favoured, as they are in a search.
+                    if choices.is_empty() || random.below(3) > 0 {
+                        walk.list_moves(&mut choices);
+                    }
+                    walk.advance(choices[random.below(choices.len())]);
+                    if walk.outcome().is_some() {
+                        break;
+                    } else if walk.probe() == Probe::Open {
+                        visit(evaluator.unadjusted(&walk), &walk);
+                    }
+                }
+            }
             game.advance(mv);
         }
     }

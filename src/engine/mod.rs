@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 
 use crate::network::Network;
-pub use learning::Learning;
+pub use learning::{Learning, WALK};
 pub use options::{DEFAULT_KOMI, Declaration, Kind, MOST_THREADS, algorithm_names, read_komi};
 pub use position::{Position, start};
 pub use registry::{DEFAULT_GAME, Registry, fits};

@@ -1,6 +1,5 @@
 //! The games by name, each with its description. This is the only place that names a concrete game.
 
-use crate::network::{Network, Purpose};
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -12,6 +11,7 @@ use nom::{IResult, Parser};
 use super::position::{Position, start};
 use crate::games::othello::Othello;
 use crate::games::{Chess, Connect4, Go, Gomoku, Mnk};
+use crate::network::{Network, Purpose};
 use crate::rules::{Rules, RulesAdapter};
 use crate::traits::{Description, Look, RecordFormat, quote, refusal};
 
@@ -26,13 +26,32 @@ type Starter = dyn Fn(&[u32]) -> Start + Send + Sync;
 /// A network in the binary. It is read when a search first asks for it.
 type BuiltIn = LazyLock<Arc<Network>>;
 
+macro_rules! embedded {
+    ($($name:literal),*) => {
+        [$(LazyLock::new(|| {
+            let file = include_bytes!(concat!("../../networks/", $name, ".safetensors"));
+            Arc::new(Network::from_bytes(file).expect("the built-in networks are whole"))
+        })),*]
+    };
+}
+
+static CHESS: [BuiltIn; 0] = embedded![];
+static GOMOKU: [BuiltIn; 0] = embedded![];
+static OTHELLO: [BuiltIn; 0] = embedded![];
+
 /// A game, at all its sizes.
 #[derive(Clone)]
 struct Family {
     description: Description,
     start: Arc<Starter>,
-    /// Its built-in network, for the sizes that it fits.
-    network: Option<&'static BuiltIn>,
+    /// Its built-in networks. Each is for the sizes that it fits.
+    networks: &'static [BuiltIn],
+}
+
+impl Family {
+    fn with(self, networks: &'static [BuiltIn]) -> Self {
+        Self { networks, ..self }
+    }
 }
 
 /// A description from the game's `form`, its usual sizes and its sides.
@@ -51,7 +70,17 @@ fn family(
     description: Description,
     start: impl Fn(&[u32]) -> Start + Send + Sync + 'static,
 ) -> Family {
-    Family { description, start: Arc::new(start), network: None }
+    Family { description, start: Arc::new(start), networks: &[] }
+}
+
+fn chess() -> Family {
+    let description = Description {
+        rule_options: vec!["UCI_Chess960".into()],
+        record: RecordFormat::Pgn,
+        variant: Some("chess".into()),
+        ..describe("chess", &[], Look::Pieces, ["White", "Black"])
+    };
+    family(description, |sizes| Ok(sizes.is_empty().then(|| start(Chess::new())))).with(&CHESS)
 }
 
 fn built_in() -> Vec<Family> {
@@ -71,17 +100,10 @@ fn built_in() -> Vec<Family> {
                 _ => None,
             })
         })
+        .with(&GOMOKU)
     };
     vec![
-        family(
-            Description {
-                rule_options: vec!["UCI_Chess960".into()],
-                record: RecordFormat::Pgn,
-                variant: Some("chess".into()),
-                ..describe("chess", &[], Look::Pieces, ["White", "Black"])
-            },
-            |sizes| Ok(sizes.is_empty().then(|| start(Chess::new()))),
-        ),
+        chess(),
         family(
             Description {
                 variant: Some("tictactoe".into()),
@@ -98,7 +120,8 @@ fn built_in() -> Vec<Family> {
                 [width, height, k] => Some(start(Mnk::new(width, height, k)?)),
                 _ => None,
             })
-        }),
+        })
+        .with(&GOMOKU),
         family(
             Description {
                 aliases: vec!["cfour".into()],
@@ -138,7 +161,8 @@ fn built_in() -> Vec<Family> {
                     })
                     .transpose()
             },
-        ),
+        )
+        .with(&OTHELLO),
     ]
 }
 
@@ -176,6 +200,11 @@ impl Default for Registry {
 }
 
 impl Registry {
+    /// Unit tests make do with one game, as each takes long to compile.
+    #[cfg(test)]
+    pub fn of_chess() -> Self {
+        Self(vec![chess()])
+    }
     /// Adds a game. It hides any other of that name.
     pub fn add(&mut self, name: &str, rules: impl Rules) {
         let name = name.to_ascii_lowercase();
@@ -208,9 +237,12 @@ impl Registry {
         description: &Description,
         position: &dyn Position,
     ) -> Option<Arc<Network>> {
-        let network =
-            self.0.iter().find(|it| it.description.family == description.family)?.network?;
-        fits(network, description, position).is_ok().then(|| Arc::clone(network))
+        let family = self.0.iter().find(|it| it.description.family == description.family)?;
+        family
+            .networks
+            .iter()
+            .map(|it| Arc::clone(it))
+            .find(|it| fits(it, description, position).is_ok())
     }
 
     fn find(&self, name: &str) -> Result<(Arc<dyn Position>, Description)> {

@@ -27,6 +27,8 @@ struct Perspective {
 
 struct State<'a> {
     network: &'a Network,
+    /// The score for each unit of the output.
+    scale: f64,
     level: Level,
     counts: bool,
     is_two_sided: bool,
@@ -52,6 +54,12 @@ impl<'a> Evaluator<'a> {
     /// The score for the side to move.
     #[inline(always)]
     pub fn evaluate<G: Inputs + Heuristics>(&mut self, game: &G) -> Score {
+        game.adjust(self.unadjusted(game))
+    }
+
+    /// The same before [`Inputs::adjust`].
+    #[inline(always)]
+    pub fn unadjusted<G: Inputs + Heuristics>(&mut self, game: &G) -> Score {
         let mut score = if self.uses_own { game.evaluate() } else { 0 };
         if let Some(state) = &mut self.state {
             let mover = game.side_to_move();
@@ -61,7 +69,7 @@ impl<'a> Evaluator<'a> {
             score = (score + state.forward(mover, game.stage()))
                 .clamp(-MAX_ESTIMATE / 3, MAX_ESTIMATE / 3);
         }
-        game.adjust(score)
+        score
     }
 }
 
@@ -75,6 +83,9 @@ impl<'a> State<'a> {
         };
         Self {
             network,
+            scale: f64::from(network.scale[0])
+                / f64::from(network.scale[1])
+                / f64::from(ONE).powi(2),
             level: Level::new(),
             counts: layout.counts,
             is_two_sided: layout.perspectives == 2,
@@ -86,10 +97,9 @@ impl<'a> State<'a> {
     #[inline(never)]
     fn forward(&mut self, mover: Side, stage: usize) -> Score {
         let sum = dispatch!(self.level, simd => self.sum(simd, mover, stage));
-        let [scale, unit] = self.network.scale.map(i64::from);
         let output = i64::from(sum) + i64::from(self.network.output_bias[stage]);
-        // A float divides faster, and rounds alike everywhere.
-        ((output * scale) as f64 / (unit * i64::from(ONE).pow(2)) as f64).clamp(-1e6, 1e6) as Score
+        // One product of floats rounds alike everywhere.
+        (output as f64 * self.scale).clamp(-1e6, 1e6) as Score
     }
 
     #[inline(always)]
@@ -101,6 +111,7 @@ impl<'a> State<'a> {
             let (Perspective { accumulator, summed, wanted }, mut count) =
                 (&mut self.perspectives[side.index()], 0);
             wanted.changes(
+                simd,
                 summed,
                 self.counts,
                 #[inline(always)]

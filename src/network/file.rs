@@ -114,7 +114,8 @@ impl Network {
         let tensors = TENSORS.into_iter().map(tensor).collect::<Result<Vec<_>>>()?;
         let values = KEYS.map(|key| value(key).unwrap_or_default());
         ensure!(
-            value("checksum") == Some(&sum_of(values, tensors.iter().map(TensorView::data))),
+            cfg!(fuzzing)
+                || value("checksum") == Some(&sum_of(values, tensors.iter().map(TensorView::data))),
             "it is damaged: its checksum is wrong"
         );
 

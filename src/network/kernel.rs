@@ -54,9 +54,10 @@ fn update_tiles<'a, S: Simd, const N: usize>(
 #[inline(always)]
 pub fn output<S: Simd>(simd: S, accumulator: &[Tile], weights: &[Tile]) -> i32 {
     let mut sums = i32x16::splat(simd, 0);
-    for (units, weights) in accumulator.iter().zip(weights) {
+    for (index, units) in accumulator.iter().enumerate() {
         let clipped = (i16x32::from_slice(simd, &units.0) >> FINER_BITS).max(0).min(ONE);
-        sums += (clipped * i16x32::from_slice(simd, &weights.0)).pairwise_dot_product(clipped);
+        sums +=
+            (clipped * i16x32::from_slice(simd, &weights[index].0)).pairwise_dot_product(clipped);
     }
     let mut total = 0i32;
     for &sum in sums.as_slice() {

@@ -41,7 +41,7 @@ fn plain<G: Searchable>(network: &Network, game: &G) -> i32 {
             Vec::from_iter((0..hidden).map(|unit| at(&network.feature_bias, 0, unit))),
         );
         game.features(side, &mut features);
-        features.changes(&Features::new(&layout), layout.counts, |feature, times| {
+        features.for_each(layout.counts, |feature, times| {
             (0..hidden).for_each(|unit| {
                 units[unit] += i64::from(times) * at(&network.feature_weights, feature, unit)
             });

@@ -110,3 +110,4 @@ pub fn check(game: &impl Searchable, request: &Request) -> Result<()> {
     );
     Ok(())
 }
+pub use cpu::prefetch;

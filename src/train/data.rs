@@ -17,6 +17,9 @@ use crate::traits::{Random, quote};
 /// The longest that a finished game goes unsaved.
 const SAVING_INTERVAL: Duration = Duration::from_secs(40);
 
+/// How far down shards are looked for. A limit keeps a link to a parent from being followed for ever.
+const SUBFOLDERS: usize = 2;
+
 /// The games of one stretch of play.
 #[derive(Default)]
 pub struct Tally {
@@ -94,12 +97,8 @@ impl Folder<'_> {
 
     /// The games of every shard, the oldest first. One that cannot be used is skipped, and `warn` is told.
     pub fn load(&self, warn: impl Fn(anyhow::Error)) -> Result<Vec<Record>> {
-        let entries = std::fs::read_dir(self.path)
-            .with_context(|| format!("cannot read {}", self.path.display()))?;
-        let mut paths: Vec<PathBuf> =
-            entries.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
-        paths.retain(|path| path.extension().is_some_and(|it| it == EXTENSION));
-        paths.sort();
+        let mut paths = shards_in(self.path, SUBFOLDERS)?;
+        paths.sort_by(|a, b| a.file_name().cmp(&b.file_name()));
         let read = |path: &PathBuf| {
             self.read(path)
                 .with_context(|| format!("{} is skipped", path.display()))
@@ -118,6 +117,22 @@ impl Folder<'_> {
         );
         Ok(records)
     }
+}
+
+/// The shards in `folder`, and in its subfolders down to `depth`.
+fn shards_in(folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in
+        std::fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
+    {
+        let path = entry?.path();
+        if path.extension().is_some_and(|it| it == EXTENSION) {
+            paths.push(path);
+        } else if depth > 0 && path.is_dir() {
+            paths.extend(shards_in(&path, depth - 1)?);
+        }
+    }
+    Ok(paths)
 }
 
 impl Tally {

@@ -3,15 +3,16 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
 
-use super::model::{Lanes, MOST_WEIGHT, Model};
+use super::model::{MOST_WEIGHT, Model};
 use super::parallel::on_threads;
-use super::samples::Samples;
+use super::samples::{Samples, Teacher};
 use super::shard::Record;
 use super::subject::Subject;
+use super::vectors::Lanes;
 use super::win_curve;
-use crate::network::TILE;
 use crate::traits::{Random, WinCurve, checksum};
 
 /// The samples for each step, in all threads together.
@@ -88,10 +89,11 @@ impl<'a> Fit<'a> {
             subject,
             &left_out[left_out.len().saturating_sub(MOST_HELD_OUT_GAMES)..],
             is_residual,
+            None,
             &mut Random::new(0),
         );
         Ok(Self {
-            moments: vec![[[0.0; TILE]; 2]; model.tiles.len()],
+            moments: vec![[Lanes::default(); 2]; model.weights.len()],
             model,
             subject,
             is_residual,
@@ -105,20 +107,23 @@ impl<'a> Fit<'a> {
     pub fn run(
         &mut self,
         effort: Effort,
+        teacher: Option<&Teacher>,
         random: &mut Random,
         mut report: impl FnMut(&Model, Progress) -> Result<()>,
     ) -> Result<Progress> {
         let positions: usize = self.records.iter().map(|it| it.positions()).sum();
+        let positions = (positions as f32 * (1.0 + teacher.map_or(0.0, |it| it.ratio))) as usize;
         let (start, planned, mut seen) =
             (Instant::now(), (positions * effort.epochs).max(FEWEST_SAMPLES), 0);
         let share = |seen: usize| {
             (seen as f32 / planned as f32).max(start.elapsed().div_duration_f32(effort.time))
         };
         let games_per_part =
-            (self.records.len() * BUFFER.min(planned) / positions / effort.threads).max(1);
+            (self.records.len() * positions.clamp(16 * BATCH, BUFFER) / positions / effort.threads)
+                .max(1);
         let part = |_| Part {
             samples: Samples::default(),
-            gradient: vec![[0.0; TILE]; self.model.tiles.len()],
+            gradient: vec![Lanes::default(); self.model.weights.len()],
             random: Random::new(random.below(1 << 30) as u64),
         };
         let (mut parts, mut waiting) = (Vec::from_iter((0..effort.threads).map(part)), Vec::new());
@@ -129,7 +134,7 @@ impl<'a> Fit<'a> {
             }
             let games: Vec<&Record> = waiting.drain(..games_per_part * effort.threads).collect();
             on_threads(parts.iter_mut().zip(games.chunks(games_per_part)), |(part, games)| {
-                part.samples.fill(self.subject, games, self.is_residual, &mut part.random);
+                part.samples.fill(self.subject, games, self.is_residual, teacher, &mut part.random);
                 Ok(())
             })?;
             let count: usize = parts.iter().map(|part| part.samples.samples.len()).sum();
@@ -171,12 +176,11 @@ impl<'a> Fit<'a> {
         let [first, second] = FORGETTING.map(|it| 1.0 - (1.0 - it).powi(self.steps));
         let rate = RATE * 0.5 * (1.0 + (std::f32::consts::PI * share).cos());
         let (kept, rate) = (1.0 - rate * WEIGHT_DECAY, rate * second.sqrt() / first);
-        dispatch!(Level::new(), _simd => {
-            for (index, (weights, moments)) in self.model.tiles.iter_mut().zip(&mut self.moments).enumerate() {
-                let mut slopes = [0.0; TILE];
+        dispatch!(Level::new(), simd => {
+            for (index, (weights, moments)) in self.model.weights.iter_mut().zip(&mut self.moments).enumerate() {
+                let mut slopes = f32x16::splat(simd, 0.0);
                 for part in parts.iter_mut() {
-                    let own = std::mem::take(&mut part.gradient[index]);
-                    (0..TILE).for_each(|lane| slopes[lane] += own[lane]);
+                    slopes += std::mem::take(&mut part.gradient[index]).load(simd);
                 }
                 adam(weights, moments, slopes, kept, rate);
             }
@@ -191,18 +195,23 @@ impl<'a> Fit<'a> {
             .samples
             .iter()
             .take(20_000)
-            .map(|it| (self.model.score(&self.held_out, it), it.result));
+            .map(|it| (self.model.score(&self.held_out, it), it.result.into()));
         win_curve::fit(&pairs.collect::<Vec<_>>())
     }
 }
 
 #[inline(always)]
-fn adam(weights: &mut Lanes, [mean, square]: &mut [Lanes; 2], slopes: Lanes, kept: f32, rate: f32) {
-    for lane in 0..TILE {
-        // The small terms keep idle numbers from dwindling to where arithmetic is slow.
-        mean[lane] += FORGETTING[0] * (slopes[lane] + 1e-20 - mean[lane]);
-        square[lane] += FORGETTING[1] * (slopes[lane] * slopes[lane] + 1e-12 - square[lane]);
-        weights[lane] = (kept * weights[lane] - rate * mean[lane] / square[lane].sqrt())
-            .clamp(-MOST_WEIGHT, MOST_WEIGHT);
-    }
+fn adam<S: Simd>(
+    weights: &mut Lanes,
+    [mean, square]: &mut [Lanes; 2],
+    slopes: f32x16<S>,
+    kept: f32,
+    rate: f32,
+) {
+    let simd = slopes.simd;
+    // The small terms keep idle numbers from dwindling to where arithmetic is slow.
+    mean.add(slopes + 1e-20 - mean.load(simd), FORGETTING[0]);
+    square.add(slopes * slopes + 1e-12 - square.load(simd), FORGETTING[1]);
+    let stepped = weights.load(simd) * kept - mean.load(simd) * rate / square.load(simd).sqrt();
+    weights.store(stepped.max(-MOST_WEIGHT).min(MOST_WEIGHT));
 }

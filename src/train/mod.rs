@@ -14,9 +14,11 @@ mod samples;
 mod self_play;
 mod shard;
 mod subject;
+mod vectors;
 mod win_curve;
 
 pub use rounds::{Plan, Trainer};
+pub use samples::Teacher;
 #[cfg(fuzzing)]
 pub use shard::Shard;
 pub use subject::Subject;

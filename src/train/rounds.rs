@@ -12,18 +12,14 @@ use super::data::{Folder, Session, Tally};
 use super::fit::{Effort, Fit, Progress};
 use super::history::{self, Round};
 use super::model::Model;
+use super::samples::Teacher;
 use super::self_play::Brain;
 use super::shard::Record;
 use super::subject::Subject;
 use crate::files;
 use crate::network::{Network, Purpose};
-use crate::traits::score::margin_score;
 use crate::traits::{Random, WinCurve};
 
-/// The score at which a network's output is 1: where the odds are e to 1, or in a game with a
-/// margin, this many points.
-const SCALE: f32 = 200.0;
-const MARGIN_SCALE: i32 = 12;
 /// A round takes this share of the time so far, since new games must be many beside the old.
 const GROWTH: f64 = 0.3;
 /// It takes at least this share of the run, or this long if that is less.
@@ -49,6 +45,7 @@ pub struct Plan {
     pub hidden: usize,
     pub nodes: u64,
     pub epochs: usize,
+    pub teacher: Option<Teacher>,
     pub threads: usize,
     pub seed: u64,
 }
@@ -216,18 +213,19 @@ impl<'a> Trainer<'a> {
 
     /// A network whose score is zero.
     fn blank(&mut self) -> Network {
-        self.model(None).quantised(self.purpose(self.subject.start.win_curve()))
+        self.model(None).quantised(self.purpose(WinCurve::ELO))
     }
 
     /// A model with the weights of `network`, if that is of the kind wanted.
     fn model(&mut self, network: Brain) -> Model {
         let (Subject { layout, has_margin, .. }, plan) = (self.subject, &self.plan);
         let network = network.filter(|it| it.purpose.is_residual == plan.is_residual);
-        let scale = if *has_margin { margin_score(MARGIN_SCALE) as f32 } else { SCALE };
         let old = network
             .map(|it| Model::of_network(&it, *has_margin))
             .filter(|it| it.hidden() == plan.hidden);
-        old.unwrap_or_else(|| Model::new(layout, plan.hidden, scale, *has_margin, &mut self.random))
+        old.unwrap_or_else(|| {
+            Model::new(layout, plan.hidden, self.subject.scale(), *has_margin, &mut self.random)
+        })
     }
 
     fn play(
@@ -266,7 +264,7 @@ impl<'a> Trainer<'a> {
             Effort { epochs: self.plan.epochs, time, threads: self.plan.threads },
             self.purpose(WinCurve::ELO),
         );
-        let progress = fit.run(effort, &mut self.random, |model, Progress { share, samples_per_second, loss }| {
+        let progress = fit.run(effort, self.plan.teacher.as_ref(), &mut self.random, |model, Progress { share, samples_per_second, loss }| {
             self.bar.set_message(format!("fit: {:.0}%, {samples_per_second:.0} positions a second, held-out loss {loss:.5}", 100.0 * share));
             if saved_at.elapsed() >= SAVING_INTERVAL {
                 save(checkpoint, &model.quantised(purpose.clone()))?;

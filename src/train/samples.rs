@@ -1,14 +1,18 @@
 //! From games to what is fitted: features and labels. Games take 4 bytes a position and samples far
 //! more, so they are made a buffer at a time.
 
+use super::self_play::Brain;
 use super::shard::{NO_SCORE, Record};
 use super::subject::Subject;
-use crate::engine::Learning;
+use super::vectors::Input;
+use crate::engine::{Learning, WALK};
+use crate::search::prefetch;
 use crate::traits::score::margin_score;
-use crate::traits::{Features, Random, Side};
+use crate::traits::{Features, Random, Score, Side};
 
-/// A feature, and how many times it holds.
-pub type Input = (u16, u8);
+/// The share of a label that comes from the rest of the game, and not from the position's own search.
+/// A game's result alone is too noisy to learn from with so few games.
+const LAMBDA: f32 = 0.75;
 
 /// A position, with what is known of it for the side to move.
 #[derive(Clone, Copy)]
@@ -18,10 +22,24 @@ pub struct Sample {
     pub stage: u8,
     /// The game's own evaluation, if the network is added to that.
     pub base: f32,
-    /// The search's score.
-    pub score: f32,
-    /// The final margin as a score, or else 1, 0 or -1.
-    pub result: f32,
+    /// What its score should be: a margin in units of [`Subject::scale`], or else a chance of
+    /// winning, from -1 to 1.
+    pub label: f32,
+    /// The game's result: 1, 0 or -1.
+    pub result: i8,
+}
+
+#[inline(always)]
+pub fn sigmoid(value: f32) -> f32 {
+    1.0 / (1.0 + (-value).exp())
+}
+
+/// An evaluation to distil: to learn on positions near the games, where labels cost next to nothing.
+#[derive(Clone)]
+pub struct Teacher {
+    pub brain: Brain,
+    /// How many such positions there are for each one of the games.
+    pub ratio: f32,
 }
 
 /// Samples, and their inputs end to end.
@@ -39,48 +57,74 @@ impl Samples {
         [&self.inputs[start as usize..middle as usize], &self.inputs[middle as usize..end as usize]]
     }
 
-    /// Replaces the contents with the positions of `records`, each under a random symmetry, and shuffles them.
+    /// Starts to load the inputs of a sample.
+    #[inline(always)]
+    pub fn prefetch(&self, sample: &Sample) {
+        let first = self.inputs.as_ptr().wrapping_add(sample.bounds[0] as usize);
+        (0..4).for_each(|line| prefetch(first.wrapping_byte_add(64 * line)));
+    }
+
+    /// Replaces the contents with the positions of `records` and the teacher's, shuffled.
     pub fn fill(
         &mut self,
         subject: &Subject,
         records: &[&Record],
         is_residual: bool,
+        teacher: Option<&Teacher>,
         random: &mut Random,
     ) {
         self.samples.clear();
         self.inputs.clear();
-        let (none, mut features) = (Features::new(&subject.layout), Features::new(&subject.layout));
-        for record in records {
-            let result = if subject.has_margin {
-                margin_score(record.result.into())
-            } else {
-                record.result.signum().into()
-            };
-            subject.start.learning().replay(&record.moves, &mut |ply, game: &dyn Learning| {
-                if record.scores[ply] == NO_SCORE {
-                    return;
-                }
-                let (mover, mirror) =
-                    (game.mover(), &subject.mirrors[random.below(subject.mirrors.len())]);
-                let mut bounds = [self.inputs.len() as u32; 3];
-                for (index, side) in
-                    [mover, !mover].into_iter().enumerate().take(subject.layout.perspectives)
-                {
-                    features.words.fill(0);
-                    game.features(side, &mut features);
-                    features.changes(&none, subject.layout.counts, |it, times| {
-                        self.inputs.push((mirror[it], times as u8))
-                    });
-                    bounds[index + 1..].fill(self.inputs.len() as u32);
-                }
-                self.samples.push(Sample {
-                    bounds,
-                    stage: game.stage() as u8,
-                    base: if is_residual { game.own_evaluation() as f32 } else { 0.0 },
-                    score: record.scores[ply].into(),
-                    result: if mover == Side::First { result } else { -result } as f32,
+        let (start, mut features, mut signs) =
+            (subject.start.learning(), Features::new(&subject.layout), Vec::new());
+        let mut symmetries = Random::new(random.below(1 << 30) as u64);
+        let mut sample = |game: &dyn Learning, score: Score| {
+            let (mover, mirror) =
+                (game.mover(), &subject.mirrors[symmetries.below(subject.mirrors.len())]);
+            let mut bounds = [self.inputs.len() as u32; 3];
+            for (index, side) in
+                [mover, !mover].into_iter().enumerate().take(subject.layout.perspectives)
+            {
+                features.words.fill(0);
+                game.features(side, &mut features);
+                features.for_each(subject.layout.counts, |it, times| {
+                    self.inputs.push((mirror[it], times))
                 });
+                bounds[index + 1..].fill(self.inputs.len() as u32);
+            }
+            let score = score as f32 / subject.scale();
+            Sample {
+                bounds,
+                stage: game.stage() as u8,
+                base: if is_residual { game.own_evaluation() as f32 } else { 0.0 },
+                label: if subject.has_margin { score } else { 2.0 * sigmoid(score) - 1.0 },
+                result: 0,
+            }
+        };
+        for record in records {
+            start.replay(&record.moves, &mut |ply, game| {
+                if record.scores[ply] != NO_SCORE {
+                    signs.push(if game.mover() == Side::First { 1.0 } else { -1.0 });
+                    self.samples.push(sample(game, record.scores[ply].into()));
+                }
             });
+            // TD(λ): each label takes in the next, and the last takes in the result.
+            let mut later = match subject.has_margin {
+                true => margin_score(record.result.into()) as f32 / subject.scale(),
+                false => record.result.signum().into(),
+            };
+            for (sign, sample) in signs.drain(..).rev().zip(self.samples.iter_mut().rev()) {
+                sample.label += LAMBDA * (sign * later - sample.label);
+                sample.result = sign as i8 * record.result.signum() as i8;
+                later = sign * sample.label;
+            }
+            if let Some(Teacher { brain, ratio }) = teacher {
+                let walks =
+                    ((ratio * record.positions() as f32) as usize + random.below(WALK)) / WALK;
+                start.wander(&record.moves, walks, brain.as_deref(), random, &mut |score, game| {
+                    self.samples.push(sample(game, score));
+                });
+            }
         }
         random.shuffle(&mut self.samples);
     }

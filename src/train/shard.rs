@@ -94,7 +94,7 @@ impl Shard {
         );
         let (body, sum) = bytes.split_last_chunk().context("it is cut short")?;
         ensure!(
-            checksum([body]) == u64::from_le_bytes(*sum),
+            cfg!(fuzzing) || checksum([body]) == u64::from_le_bytes(*sum),
             "it is damaged or cut short: its checksum is wrong"
         );
         let game = map_res(length_data(le_u16), str::from_utf8);

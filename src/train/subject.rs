@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::engine::{Engine, Position};
 use crate::traits::Layout;
+use crate::traits::score::margin_score;
 
 pub struct Subject {
     /// Its family's name, and its size if that was given.
@@ -18,6 +19,10 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// The score at which a network's output is 1: where the odds are e to 1, or a fair margin.
+    pub fn scale(&self) -> f32 {
+        if self.has_margin { margin_score(12) as f32 } else { 200.0 }
+    }
     /// The engine's game.
     pub fn new(engine: &Engine) -> Result<Self> {
         let (start, description) = (engine.start(), engine.description());

@@ -1,5 +1,8 @@
 //! What a network sees of a position.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
 use super::{BoardView, Notation, Score, Side};
 
 /// The stages that a game can be divided into. Each has its own output weights.
@@ -58,18 +61,56 @@ impl Features {
 
     /// Calls `visit` with each feature that differs from `old`, and by how much it is more.
     #[inline(always)]
-    pub(crate) fn changes(&self, old: &Self, counts: bool, mut visit: impl FnMut(usize, i16)) {
-        for (index, (&new, &old)) in self.words.iter().zip(&old.words).enumerate() {
-            let mut changed = new ^ old;
+    pub(crate) fn changes<S: Simd>(
+        &self,
+        simd: S,
+        old: &Self,
+        counts: bool,
+        mut visit: impl FnMut(usize, i16),
+    ) {
+        if counts {
+            for (index, new) in self.counts().iter().enumerate() {
+                let old = &old.counts()[index];
+                let mut changed = !u8x64::from_slice(simd, new)
+                    .simd_eq(u8x64::from_slice(simd, old))
+                    .to_bitmask();
+                while changed != 0 {
+                    let byte = changed.trailing_zeros() as usize;
+                    visit(64 * index + byte, i16::from(new[byte]) - i16::from(old[byte]));
+                    changed &= changed - 1;
+                }
+            }
+            return;
+        }
+        for (index, &new) in self.words.iter().enumerate() {
+            let mut changed = new ^ old.words[index];
             while changed != 0 {
                 let bit = changed.trailing_zeros() as usize;
+                visit(64 * index + bit, 2 * (new >> bit & 1) as i16 - 1);
+                changed &= changed - 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn counts(&self) -> &[[u8; 64]] {
+        bytemuck::cast_slice(&self.words).as_chunks().0
+    }
+
+    /// Calls `visit` with each feature that holds, and how many times.
+    #[inline(always)]
+    pub(crate) fn for_each(&self, counts: bool, mut visit: impl FnMut(usize, u8)) {
+        for (index, &word) in self.words.iter().enumerate() {
+            let word = if counts { u64::from_le(word) } else { word };
+            let mut left = word;
+            while left != 0 {
+                let bit = left.trailing_zeros() as usize;
                 if counts {
-                    let byte = |word: u64| i16::from((word >> (bit & !7)) as u8);
-                    visit(8 * index + bit / 8, byte(new) - byte(old));
-                    changed &= !(0xff << (bit & !7));
+                    visit(8 * index + bit / 8, (word >> (bit & !7)) as u8);
+                    left &= !(0xff << (bit & !7));
                 } else {
-                    visit(64 * index + bit, 2 * (new >> bit & 1) as i16 - 1);
-                    changed &= changed - 1;
+                    visit(64 * index + bit, 1);
+                    left &= left - 1;
                 }
             }
         }
@@ -83,7 +124,7 @@ pub struct Layout {
     pub name: String,
     /// How many there are.
     pub features: usize,
-    /// Whether a feature can hold several times, up to 255.
+    /// Whether a feature can hold several times, up to 255. Their number is then a multiple of 64.
     pub counts: bool,
     /// 1 if a position is seen by the side to move, and 2 if by the other side too.
     pub perspectives: usize,

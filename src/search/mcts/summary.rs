@@ -41,7 +41,7 @@ impl Verdict {
         let promising = high > 0 && self.half_points > self.visits;
         match (low, high) {
             (1.., _) => (low, 0),
-                        // Of two losses that may be as slow, one may be sure to be.
+            // Of two losses that may be as slow, one may be sure to be.
             (_, ..0) => (high, (low + WIN) as u64),
             _ if !draw_is_sure || promising => (2, self.visits),
             _ => (i32::from(low == 0), self.visits),
