@@ -2,8 +2,10 @@
 
 use crate::cli::fuzz as files;
 use crate::engine::{Engine, Registry};
+use crate::network::Network;
 use crate::protocol::{Protocol, fuzz as dialects};
 use crate::search::{Limits, Signals};
+use crate::train::Shard;
 use crate::traits::Style;
 
 type Target = fn(&mut Engine, &[u8]);
@@ -18,8 +20,8 @@ const TARGETS: [(&str, Target); 11] = [
     ("positions", |engine, data| after_game(engine, data, files::positions)),
     ("openings", |engine, data| after_game(engine, data, files::openings)),
     ("saved", files::saved),
-    ("network", |_, data| _ = crate::network::Network::from_bytes(data)),
-    ("shard", |_, data| _ = crate::train::Shard::from_bytes(data)),
+    ("network", network),
+    ("shard", shard),
 ];
 
 /// Gives `data` to the parser called `target`. A panic is a finding.
@@ -28,6 +30,24 @@ pub fn run(target: &str, data: &[u8]) {
     let mut engine = Engine::new(&Registry::default());
     engine.set_option("Hash", "1").expect("it is small");
     target(&mut engine, data);
+}
+
+/// Checksums are not checked here, or the fuzzer would get no further.
+fn network(_: &mut Engine, data: &[u8]) {
+    if let Ok(network) = Network::from_bytes(data) {
+        assert_eq!(
+            Network::from_bytes(&network.to_bytes()).expect("it reads its own file"),
+            network
+        );
+    }
+}
+
+fn shard(engine: &mut Engine, data: &[u8]) {
+    if let Ok(Shard { game, records }) = Shard::from_bytes(data)
+        && choose_game(engine, game.as_bytes()).is_some()
+    {
+        records.iter().for_each(|record| _ = engine.start().learning().allows(&record.moves));
+    }
 }
 
 fn choose_game(engine: &mut Engine, name: &[u8]) -> Option<()> {

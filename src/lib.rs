@@ -15,7 +15,7 @@
 //! ```
 //!
 //! With the default feature `cli`, a `Program` is all of the `plyad` command with one more game: the
-//! protocol, `play`, `solve`, `match` and `tree`. Without it, the crate has few dependencies.
+//! protocol, `play`, `solve`, `match`, `tree` and `train`. Without it, the crate has few dependencies.
 //!
 //! The examples are `nim`, which is a whole program; `kalah`, which has extra turns and a margin; and
 //! `game_loop`, which plays through a `Searcher`.

@@ -87,7 +87,7 @@ impl Engine {
 
     /// What the evaluation says of the result.
     pub fn win_curve(&self) -> WinCurve {
-        self.network().map_or(self.start.win_curve(), |network| network.purpose.curve)
+        self.network().map_or(WinCurve::ELO, |network| network.purpose.curve)
     }
 
     /// The network in the file at `path`, if it is for this game.

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::learning::Learning;
 use crate::search::{self, Answer, Context, Memory, Report, Request, Settings, Signals};
 use crate::traits::{BoardView, Judgement, Move, Notation, Outcome, Searchable, Side, Style};
-use crate::traits::{Cell, Refusal, WinCurve, quote, refusal};
+use crate::traits::{Cell, Refusal, quote, refusal};
 
 /// A position, with the moves that led to it. It never changes, so threads can share it.
 pub trait Position: Send + Sync {
@@ -31,8 +31,6 @@ pub trait Position: Send + Sync {
 
     /// See [`Scoring::margin`](crate::traits::Scoring::margin).
     fn margin(&self) -> Option<i32>;
-    /// What the game's own evaluation says of the result.
-    fn win_curve(&self) -> WinCurve;
     /// This position, as training sees it.
     fn learning(&self) -> &dyn Learning;
     /// See [`search::resigns`].
@@ -308,10 +306,6 @@ impl<G: Searchable + Notation> Position for Played<G> {
 
     fn margin(&self) -> Option<i32> {
         self.game.margin()
-    }
-
-    fn win_curve(&self) -> WinCurve {
-        G::WIN_CURVE
     }
 
     fn learning(&self) -> &dyn Learning {

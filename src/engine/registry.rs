@@ -35,9 +35,9 @@ macro_rules! embedded {
     };
 }
 
-static CHESS: [BuiltIn; 0] = embedded![];
-static GOMOKU: [BuiltIn; 0] = embedded![];
-static OTHELLO: [BuiltIn; 0] = embedded![];
+static CHESS: [BuiltIn; 1] = embedded!["chess"];
+static GOMOKU: [BuiltIn; 1] = embedded!["gomoku"];
+static OTHELLO: [BuiltIn; 2] = embedded!["othello", "othello6"];
 
 /// A game, at all its sizes.
 #[derive(Clone)]

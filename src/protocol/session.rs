@@ -245,7 +245,7 @@ impl Session {
 
 #[test]
 fn it_serves_any_reader_and_writer() {
-    let (engine, mut replies) = (Engine::new(&Default::default()), Vec::new());
+    let (engine, mut replies) = (Engine::new(&crate::engine::Registry::of_chess()), Vec::new());
     let input = "position startpos moves e2e4\nquery p1turn".as_bytes();
     serve(engine, Mode { protocol: None, batch: true }, input, &mut replies).unwrap();
     assert_eq!(replies, b"response false\n");

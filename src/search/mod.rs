@@ -33,6 +33,7 @@ mod watch;
 use anyhow::{Result, ensure};
 
 pub use budget::Signals;
+pub use cpu::prefetch;
 pub use etiquette::resigns;
 pub use limits::{Goal, Limits};
 pub use memory::Memory;
@@ -110,4 +111,3 @@ pub fn check(game: &impl Searchable, request: &Request) -> Result<()> {
     );
     Ok(())
 }
-pub use cpu::prefetch;

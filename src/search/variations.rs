@@ -8,7 +8,7 @@ pub struct Variations(Vec<Vec<Move>>);
 
 impl Variations {
     pub fn new() -> Self {
-        Self(vec![Vec::new(); MAX_PLY + 2])
+        Self(std::iter::repeat_with(Vec::new).take(MAX_PLY + 2).collect())
     }
 
     /// Empties the line at `ply`, on entering a node there.

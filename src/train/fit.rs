@@ -81,9 +81,13 @@ impl<'a> Fit<'a> {
         records: &'a [Record],
         is_residual: bool,
     ) -> Result<Self> {
-        let (left_out, records): (Vec<_>, Vec<_>) =
+        let (mut left_out, records): (Vec<_>, Vec<_>) =
             records.iter().filter(|it| it.positions() > 0).partition(|it| is_held_out(it));
         ensure!(!records.is_empty(), "there are no games to learn from");
+        // With a handful of games, none may be left out, and there has to be a loss to show.
+        if left_out.is_empty() {
+            left_out.clone_from(&records);
+        }
         let mut held_out = Samples::default();
         held_out.fill(
             subject,

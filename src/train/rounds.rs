@@ -144,7 +144,7 @@ impl<'a> Trainer<'a> {
                 length.saturating_sub(round_start.elapsed()).max(length.mul_f64(MATCH_SHARE));
             let tally = self.play(&champion, Some(&challenger), time)?;
             let (match_games, match_elo) = (tally.records.len() as u64, tally.elo());
-            if match_elo > 0.0 {
+            if match_elo >= 0.0 {
                 save(output, &network)?;
                 (champion, elo) = (challenger, elo + match_elo);
             }
@@ -184,7 +184,7 @@ impl<'a> Trainer<'a> {
         )?;
         let Round { games, positions, loss, match_games, match_elo, elo, .. } =
             rounds[rounds.len() - 1];
-        let verdict = if match_elo > 0.0 { "kept" } else { "dropped" };
+        let verdict = if match_elo >= 0.0 { "kept" } else { "dropped" };
         self.say(format!(
             "round {}: {games} games, {positions} positions, held-out loss {loss:.5}, {match_elo:+.0} Elo in {match_games} games: {verdict}; {elo:+.0} in all",
             rounds.len()

@@ -113,6 +113,8 @@ pub fn play(subject: &Subject, seed: u64, players: &mut [&mut Player]) -> Result
             break position.margin().map_or(half_points as i32 - 1, |margin| sign * margin);
         }
         let Line { value, moves } = players[side.index() % players.len()].think(&*position)?;
+        record.moves.push(moves[0]);
+        record.scores.push(if game.is_quiet(moves[0]) { value.score() as i16 } else { NO_SCORE });
         leads.push(sign * value.score());
         let is_endless = game.plies_to_solve().0.is_none();
         if !subject.has_margin
@@ -120,8 +122,6 @@ pub fn play(subject: &Subject, seed: u64, players: &mut [&mut Player]) -> Result
         {
             break result;
         }
-        record.moves.push(moves[0]);
-        record.scores.push(if game.is_quiet(moves[0]) { value.score() as i16 } else { NO_SCORE });
         position = position.after(moves[0]);
     } as i16;
     Ok(record)

@@ -1,6 +1,6 @@
 //! What a game knows about good positions and good moves.
 
-use super::{Move, Proof, Score, Selectivity, Tactics, WinCurve};
+use super::{Move, Proof, Score, Selectivity, Tactics};
 
 /// What a position's immediate tactics say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,12 +22,11 @@ pub enum Probe {
 /// with a rank: the highest is tried first. Proofs rest on them, so a legal move may be left out
 /// only if some candidate is at least as good.
 pub trait Heuristics: Tactics {
-    /// What an estimate says of the result.
-    const WIN_CURVE: WinCurve = WinCurve::ELO;
     /// The shortcuts that alpha-beta may take.
     const SELECTIVITY: Selectivity = Selectivity::NONE;
 
-    /// A guess at the value for the side to move, within `MAX_ESTIMATE`.
+    /// A guess at the value for the side to move, within `MAX_ESTIMATE`. A network takes its place,
+    /// or adds to it.
     fn evaluate(&self) -> Score {
         0
     }

@@ -97,6 +97,12 @@ impl Features {
         bytemuck::cast_slice(&self.words).as_chunks().0
     }
 
+    /// In a layout that counts, how many times each feature holds.
+    #[inline(always)]
+    pub(crate) fn counts_mut(&mut self) -> &mut [u8] {
+        bytemuck::cast_slice_mut(&mut self.words)
+    }
+
     /// Calls `visit` with each feature that holds, and how many times.
     #[inline(always)]
     pub(crate) fn for_each(&self, counts: bool, mut visit: impl FnMut(usize, u8)) {

@@ -38,8 +38,8 @@ pub use rules::{Game, Move, MovesLeft, Outcome, Side};
 pub use score::{Proof, Score, Value, WinCurve};
 pub use selectivity::Selectivity;
 #[cfg(feature = "tune")]
-pub use tuning::{Imitable, TermCounts, Tunable};
-pub use tuning::{LANES, Term};
+pub use tuning::Imitable;
+pub use tuning::Term;
 
 /// A game that all the algorithms can search.
 pub trait Searchable: Exact + Playout + Inputs + Threats + Repetition + Scoring {}

@@ -3,21 +3,21 @@
 //! A line of data is a FEN, the search's score and the game's result in half points, both for the
 //! side to move, and the moves of the game up to the one chosen there, with tabs between.
 
-mod fit;
 mod imitate;
-mod network;
 mod proofs;
 mod records;
-mod samples;
 mod self_play;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
 use clap::{Subcommand, ValueEnum};
 
+use crate::engine::Registry;
 use crate::games::{Chess, Connect4, Go, Gomoku};
+use crate::network::Network;
 use crate::search::{self, Algorithm, Answer, Context, Limits, Memory, Request, Settings, Signals};
 use crate::traits::{Imitable, Searchable, Term};
 
@@ -30,8 +30,6 @@ pub enum Args {
         #[command(flatten)]
         plan: self_play::Plan,
     },
-    /// Fit the evaluation to such positions, and print its weights as Rust
-    Fit(Data),
     /// Fit the rating of moves to those that were chosen, and print its weights as Rust
     Imitate(Data),
     /// Tune the order of the solver's moves in Connect Four, and print its weights as Rust
@@ -65,15 +63,19 @@ pub struct Data {
 pub fn run(args: &Args) -> Result<()> {
     let gomoku = Gomoku::new(15, 15, false)?;
     let connect4 = Connect4::<u64>::new(7, 6)?;
+    let network = |name| {
+        let games = Registry::default();
+        games.look_up(name).map(|(start, description)| games.network(&description, &*start))
+    };
     match args {
         Args::Book { file, nodes } => proofs::book(&connect4, file, *nodes),
         Args::Order => proofs::order(connect4),
-        Args::Play { game: Tuned::Chess, plan } => self_play::run(&Chess::new(), plan),
-        Args::Play { game: Tuned::Gomoku, plan } => self_play::run(&gomoku, plan),
-        Args::Fit(Data { game: Tuned::Chess, files }) => {
-            fit::run(&Chess::new(), &Chess::weights(), files)
+        Args::Play { game: Tuned::Chess, plan } => {
+            self_play::run(&Chess::new(), network("chess")?, plan)
         }
-        Args::Fit(Data { game: Tuned::Gomoku, files }) => network::run(&gomoku, files),
+        Args::Play { game: Tuned::Gomoku, plan } => {
+            self_play::run(&gomoku, network("gomoku")?, plan)
+        }
         Args::Imitate(Data { game: Tuned::Gomoku, files }) => {
             imitate::run(records::read_lines(&gomoku, files)?, Gomoku::MOVE_TERMS)
         }
@@ -85,9 +87,14 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// Searches by alpha-beta or the solver.
-fn think<G: Searchable>(game: &G, limits: Limits, memory: &mut Memory) -> Result<Answer> {
+fn think<G: Searchable>(
+    game: &G,
+    network: Option<Arc<Network>>,
+    limits: Limits,
+    memory: &mut Memory,
+) -> Result<Answer> {
     let settings = Settings { algorithm: Algorithm::AlphaBeta, ..Settings::default() };
-    let request = Request { settings, limits, ..Request::default() };
+    let request = Request { settings, limits, network, ..Request::default() };
     let context =
         Context { signals: &Signals::default(), start: Instant::now(), memory, observer: None };
     search::search(game, &request, context)

@@ -28,7 +28,7 @@ fn solve<G: Searchable>(
     nodes: Option<u64>,
     memory: &mut Memory,
 ) -> Result<(Option<Proof>, Move, u64)> {
-    let answer = think(game, Limits { goal, nodes, ..Limits::default() }, memory)?;
+    let answer = think(game, None, Limits { goal, nodes, ..Limits::default() }, memory)?;
     Ok((answer.bounds.result(), answer.report.lines[0].moves[0], answer.report.nodes))
 }
 

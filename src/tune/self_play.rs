@@ -1,12 +1,14 @@
 //! Making the data.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::network::Network;
 use crate::search::{self, Limits, Memory};
 use crate::traits::score::is_extreme;
-use crate::traits::{Outcome, Probe, Random, Score, Style, Tunable};
+use crate::traits::{Notation, Outcome, Probe, Random, Score, Searchable, Style};
 
 /// The fewest random moves that open a game.
 const RANDOM_PLIES: usize = 6;
@@ -30,11 +32,15 @@ pub struct Plan {
     seed: u64,
 }
 
-pub fn run<G: Tunable>(start: &G, plan: &Plan) -> Result<()> {
+pub fn run<G: Searchable + Notation>(
+    start: &G,
+    network: Option<Arc<Network>>,
+    plan: &Plan,
+) -> Result<()> {
     let threads = super::threads();
     let work = |thread: usize| -> Result<()> {
         for seed in (plan.seed..plan.seed + plan.games).skip(thread).step_by(threads) {
-            io::stdout().write_all(play(start.clone(), seed, plan)?.as_bytes())?;
+            io::stdout().write_all(play(start.clone(), &network, seed, plan)?.as_bytes())?;
         }
         Ok(())
     };
@@ -46,7 +52,12 @@ pub fn run<G: Tunable>(start: &G, plan: &Plan) -> Result<()> {
 }
 
 /// The lines of data from one game.
-fn play<G: Tunable>(mut game: G, seed: u64, plan: &Plan) -> Result<String> {
+fn play<G: Searchable + Notation>(
+    mut game: G,
+    network: &Option<Arc<Network>>,
+    seed: u64,
+    plan: &Plan,
+) -> Result<String> {
     let (mut random, mut moves) = (Random::new(seed), Vec::new());
     let mut names = Vec::new();
     for ply in 0..RANDOM_PLIES + random.below(4) {
@@ -65,7 +76,8 @@ fn play<G: Tunable>(mut game: G, seed: u64, plan: &Plan) -> Result<String> {
         if let Some(outcome) = game.outcome() {
             break outcome;
         }
-        let line = super::think(&game, limits, &mut memory)?.report.lines.swap_remove(0);
+        let line =
+            super::think(&game, network.clone(), limits, &mut memory)?.report.lines.swap_remove(0);
         let (side, score) = (game.side_to_move(), line.value.score());
         if scores.is_empty() && score.abs() > plan.lead {
             return Ok(String::new());

@@ -18,6 +18,26 @@ fn replay(target: &str, path: &str) -> Run {
             run(&[&call[..], &["--output", &scratch("fuzzed.txt")]].concat(), rest)
         }
         "saved" => run(&["play", "--load", path], ""),
+        "network" => run(&["--option", &format!("EvalFile={path}")], ""),
+        "shard" => {
+            let (folder, output) =
+                (path.rsplit_once(['/', '\\']).unwrap().0, scratch("fuzzed.safetensors"));
+            run(
+                &[
+                    "train",
+                    "tictactoe",
+                    "--only",
+                    "fit",
+                    "--minutes",
+                    "0.001",
+                    "--data",
+                    folder,
+                    "--output",
+                    &output,
+                ],
+                "",
+            )
+        }
         _ => panic!("no command is known for '{target}'"),
     }
 }

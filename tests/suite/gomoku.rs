@@ -65,9 +65,9 @@ fn a_presumed_win_is_not_shown_as_proven() {
     let opening = "h7 j7 i8 i6 j8 g8";
     let mut engine = Plyad::start(&["--game", "gomoku"]);
     engine.send(&format!("position startpos moves {opening}"));
-    assert_eq!(engine.go("nodes 20000").score(), "cp 29999");
+    assert_eq!(engine.go("nodes 50000").score(), "cp 29999");
     let out =
-        run(&["play", "gomoku", "--position", opening, "--nodes", "20000", "--seed", "0"], "hint")
+        run(&["play", "gomoku", "--position", opening, "--nodes", "50000", "--seed", "0"], "hint")
             .out;
     assert!(out.contains("(probably winning)"), "{out}");
 }

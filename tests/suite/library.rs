@@ -108,6 +108,8 @@ enum Bug {
     MergesLengths,
     LosesMoves,
     Twins,
+    LeavesBoard,
+    InventsFeature,
 }
 
 /// The players take one or two from a pile, and whoever takes the last wins. There may be extra turns,
@@ -153,6 +155,20 @@ impl Pile {
 }
 
 impl Rules for Pile {
+    const FEATURES: usize = 20;
+
+    fn features(&self, features: &mut plyad::Features) {
+        features.insert(usize::from(self.size) + 15 * usize::from(self.bug == Bug::InventsFeature));
+    }
+
+    fn board(&self) -> Option<plyad::BoardView> {
+        Some(plyad::BoardView::new(2, "x.".chars()))
+    }
+
+    fn target_cell(&self, _: u16) -> Option<usize> {
+        Some(if self.bug == Bug::LeavesBoard { 2 } else { 1 })
+    }
+
     fn side_to_move(&self) -> Side {
         self.side
     }
@@ -239,6 +255,35 @@ fn extra_turns_and_margins_are_searched_as_a_plain_search_has_them() {
 }
 
 #[test]
+fn a_search_that_is_cut_short_claims_only_what_is_true() {
+    let mut dice = Dice::new(32);
+    for _ in 0..60 {
+        let pile = Pile {
+            again: dice.below(1 << 6) as u32,
+            lead: Some(0),
+            ..Pile::new(2 + dice.below(4) as u16)
+        };
+        let few = Limits::nodes(1 + dice.below(6) as u64);
+        for limits in [
+            Limits::depth(1),
+            Limits::solve().and(few),
+            Limits::solve_margin().and(few),
+            Limits::solve_margin().and(Limits::depth(1)),
+        ] {
+            let analysis = Searcher::new().memory(1).search(&pile, limits).unwrap();
+            assert!(analysis.margin.is_none_or(|it| it == pile.truth(true)), "{analysis:?}");
+            assert!(analysis.proof != Some(Proof::Draw) || pile.truth(true) == 0, "{analysis:?}");
+        }
+        let whole = Searcher::new().memory(1).lines(2).search(&pile, Limits::depth(9)).unwrap();
+        assert!(
+            whole.margin == Some(pile.truth(true))
+                && whole.variations[1].margin <= whole.margin
+                && whole.variations[1].proof.is_some()
+        );
+    }
+}
+
+#[test]
 fn the_conformance_suite_names_the_rule_that_is_broken() {
     plyad::check(&Pile { again: 0b1010_0100, lead: Some(0), ..Pile::new(12) }).unwrap();
     for (bug, rule) in [
@@ -247,6 +292,8 @@ fn the_conformance_suite_names_the_rule_that_is_broken() {
         (Bug::MergesLengths, "one `key`"),
         (Bug::LosesMoves, "must have a move"),
         (Bug::Twins, "letter case"),
+        (Bug::LeavesBoard, "cells must be on the board"),
+        (Bug::InventsFeature, "below `FEATURES`"),
     ] {
         let error = plyad::check(&Pile { bug, ..Pile::new(12) }).unwrap_err().to_string();
         assert!(error.contains(rule), "{error}");

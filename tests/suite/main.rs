@@ -18,4 +18,5 @@ mod released;
 mod session;
 mod soak;
 mod solve;
+mod training;
 mod tree;

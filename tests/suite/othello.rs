@@ -47,6 +47,35 @@ fn every_proof_equals_minimax() {
 }
 
 #[test]
+fn auto_does_not_settle_for_the_first_win_that_it_proves() {
+    let mut engine = Plyad::engine("othello", "auto");
+    engine.send("position fen -XXXXXX-X-XXXOO-XOXXXOOXXOOXXXOX-OOOXXXX--OOXXXX---OOO----XOX-O- X");
+    let best = engine.go("nodes 400000").best().to_owned();
+    assert_eq!(
+        engine.go(&format!("solve margin searchmoves {best}")).verdict(),
+        engine.go("solve margin").verdict()
+    );
+}
+
+#[test]
+fn a_depth_limits_the_solver() {
+    let mut engine = Plyad::engine("othello", "auto");
+    for goal in ["margin", "wdl"] {
+        assert!(engine.go(&format!("solve {goal} depth 2")).verdict().starts_with("unsolved"));
+    }
+}
+
+#[test]
+fn a_refused_move_has_its_reason() {
+    for (mv, reason) in
+        [("F5", "f5 is occupied"), ("z9", "off the 8x8 board"), ("a1", "no such move")]
+    {
+        let out = run(&["--game", "othello"], format!("position startpos moves f5 {mv}")).out;
+        assert!(out.contains(reason), "{out}");
+    }
+}
+
+#[test]
 fn a_run_of_moves_leaves_forced_passes_out() {
     let mut engine = Plyad::engine("othello", "auto");
     engine.send("position startpos moves F5d6c3");

@@ -7,8 +7,8 @@ use cozy_chess::{
 use super::exchange::{WORTH, static_exchange};
 use super::generation::generate;
 use super::moves::{decode, encode, is_capture, piece_index};
-use super::{Chess, State, evaluation};
-use crate::traits::{Game, Heuristics, Move, Probe, Score, Selectivity, Tactics, WinCurve};
+use super::{Chess, State};
+use crate::traits::{Game, Heuristics, Move, Probe, Score, Selectivity, Tactics};
 
 /// What a check adds to a quiet move's history.
 const CHECK_RANK: i32 = 8000;
@@ -43,8 +43,6 @@ impl Chess {
 }
 
 impl Heuristics for Chess {
-    /// Fitted to Plyad's own games.
-    const WIN_CURVE: WinCurve = WinCurve { even_odds: 100.0, spread: 120.0 };
     const SELECTIVITY: Selectivity = Selectivity {
         free_replies: false,
         quiescence: true,
@@ -62,11 +60,6 @@ impl Heuristics for Chess {
         null_move: Some(200),
         singular: Some(25),
     };
-
-    #[inline(always)]
-    fn evaluate(&self) -> Score {
-        evaluation::evaluate(self.board())
-    }
 
     #[inline(always)]
     fn probe(&self) -> Probe {

@@ -1,9 +1,9 @@
 //! What a network sees: each piece on each square, from a side's own end, with its king on the right.
 
-use cozy_chess::{BitBoard, Color, File};
+use cozy_chess::{BitBoard, Color, File, Piece};
 
 use super::moves::piece_sets;
-use super::{Chess, FIFTY_MOVES};
+use super::{Chess, FIFTY_MOVES, endings};
 use crate::traits::{Features, Inputs, Layout, STAGES, Score, Side};
 
 impl Inputs for Chess {
@@ -37,6 +37,10 @@ impl Inputs for Chess {
     /// The score fades as the fifty-move rule nears, so that the better side makes progress.
     #[inline(always)]
     fn adjust(&self, score: Score) -> Score {
+        let (board, pawns) = (self.board(), self.board().pieces(Piece::Pawn));
+        let both_have_pawns = !pawns.is_subset(board.colors(Color::White))
+            && !pawns.is_subset(board.colors(Color::Black));
+        let score = if both_have_pawns { score } else { endings::adjust(board, score) };
         score * (256 - Score::from(self.now.clock.min(FIFTY_MOVES))) / 256
     }
 }

@@ -1,6 +1,6 @@
 //! Chess and Chess960, on `cozy-chess`, which knows the moves but not the draws.
 
-mod evaluation;
+mod endings;
 mod exchange;
 mod fen;
 mod generation;

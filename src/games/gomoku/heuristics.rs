@@ -4,7 +4,7 @@ use super::patterns::Pattern;
 use super::shape::Threat;
 use super::{Gomoku, MOVES};
 use crate::games::grid::Cell;
-use crate::traits::{Heuristics, Move, Pressure, Probe, Score, Selectivity, Threats};
+use crate::traits::{Heuristics, Move, Pressure, Probe, Selectivity, Threats};
 
 /// How much of a rank a hundredth of log-odds is, beside the histories.
 pub const RANK: i32 = 400;
@@ -40,11 +40,6 @@ impl Heuristics for Gomoku {
         presumes_losses: true,
         ..Selectivity::NONE
     };
-
-    #[inline(always)]
-    fn evaluate(&self) -> Score {
-        self.worth()
-    }
 
     #[inline(always)]
     fn probe(&self) -> Probe {

@@ -1,11 +1,10 @@
 //! Gomoku: five in a row, or exactly five, on a board of up to 20x20.
 //!
 //! Each empty cell knows what a stone there would make, for both sides. A move changes that only
-//! along its four lines, and the evaluation, the order of moves and the threats all follow from it.
+//! along its four lines, and the network's inputs, the order of moves and the threats all follow from it.
 
-mod evaluation;
 mod heuristics;
-mod move_weights;
+mod inputs;
 mod notation;
 mod ordering;
 mod patterns;
@@ -19,12 +18,10 @@ mod weights;
 use anyhow::{Result, ensure};
 
 use super::grid::{Cell, CellSet, Crossing, Lines, MAX_SIDE, Size, quiet_bounds, stone_hash};
-use crate::traits::{
-    Exact, Game, Inputs, Move, Outcome, Proof, Repetition, Scoring, Side, Tactics,
-};
+use crate::traits::{Exact, Game, Move, Outcome, Proof, Repetition, Scoring, Side, Tactics};
 use ordering::NOWHERE;
 use patterns::{Patterns, pack};
-use shape::{Meanings, Shape, Threat, Worth};
+use shape::{KINDS, Meanings, Shape, Threat};
 
 /// More than the number of any move.
 const MOVES: usize = 32 * MAX_SIDE;
@@ -46,14 +43,15 @@ pub struct Gomoku {
 }
 
 /// The sums over the empty cells, and all else that a move changes. Arrays go by side.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Tally {
     empty_cells: u32,
     winner: Option<Side>,
     hash: u64,
     /// The last two moves, the latest first.
     last: [Move; 2],
-    worth: [Worth; 2],
+    /// The number of cells with each kind of shape. That of kind 0 means nothing.
+    kinds: [[u8; KINDS]; 2],
     /// The number of cells with each threat. That of `Threat::None` means nothing.
     threats: [[u16; 6]; 2],
     /// The cells that would make a four or more.
@@ -92,7 +90,16 @@ impl Gomoku {
             side: Side::First,
             lines: Lines::new(size),
             shapes: [[Shape::default(); 2]; MOVES],
-            tally: Tally { empty_cells: width * height, last: [NOWHERE; 2], ..Tally::default() },
+            tally: Tally {
+                empty_cells: width * height,
+                winner: None,
+                hash: 0,
+                last: [NOWHERE; 2],
+                kinds: [[0; KINDS]; 2],
+                threats: [[0; 6]; 2],
+                fours: Default::default(),
+                near: CellSet::default(),
+            },
             trail: Vec::new(),
         };
         for cell in size.cells() {
@@ -125,7 +132,9 @@ impl Gomoku {
     #[inline(always)]
     fn retally(&mut self, side: usize, mv: Move, old: Shape, new: Shape) {
         let (old, new, tally) = (self.meanings.of(old), self.meanings.of(new), &mut self.tally);
-        tally.worth[side].exchange(self.meanings.worth(old), self.meanings.worth(new));
+        let kinds = &mut tally.kinds[side];
+        kinds[usize::from(old.kind)] = kinds[usize::from(old.kind)].wrapping_sub(1);
+        kinds[usize::from(new.kind)] = kinds[usize::from(new.kind)].wrapping_add(1);
         if old.threat != new.threat {
             let counts = &mut tally.threats[side];
             counts[old.threat as usize] = counts[old.threat as usize].wrapping_sub(1);
@@ -248,7 +257,6 @@ impl Exact for Gomoku {
     }
 }
 
-impl Inputs for Gomoku {}
 impl Repetition for Gomoku {}
 impl Scoring for Gomoku {}
 impl Tactics for Gomoku {}

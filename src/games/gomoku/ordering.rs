@@ -1,8 +1,8 @@
 //! How likely a move is to be the best: by what it builds, what it blocks, and where play last was.
 
 use super::Gomoku;
-use super::move_weights::WEIGHTS;
 use super::shape::{SHAPES, Threat};
+use super::weights::WEIGHTS;
 use crate::traits::{Move, Term};
 
 /// By the two offsets from the opponent's last move, and then from the mover's own, where near.

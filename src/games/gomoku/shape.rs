@@ -1,11 +1,10 @@
-//! A cell's four patterns together: what they threaten, what they are worth, and how urgent they are.
+//! A cell's four patterns together: what they threaten, what kind they are of,  and how urgent they are.
 
 use std::sync::LazyLock;
 
-use super::move_weights::WEIGHTS as MOVE_WEIGHTS;
 use super::patterns::{PATTERNS, Pattern};
 use super::weights::WEIGHTS;
-use crate::traits::{LANES, Term};
+use crate::traits::Term;
 
 /// A weight for each pattern, and then one for each two that cross, by the greater and the lesser.
 /// A table has these for the side to move, and then for the other.
@@ -34,8 +33,8 @@ pub enum Threat {
 /// What a shape means.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Meaning {
-    /// The same for all shapes that differ only in their directions.
-    kind: u16,
+    /// The same for all shapes whose best three patterns are alike. It is 0 for lone stones.
+    pub kind: u8,
     /// The log-odds, in tenths, that its side should play there, and that the other should.
     pub logit: [i8; 2],
     pub threat: Threat,
@@ -43,30 +42,10 @@ pub struct Meaning {
 
 /// The meaning of every shape.
 #[derive(Debug)]
-pub struct Meanings {
-    by_shape: Box<[Meaning; 1 << 16]>,
-    by_kind: Box<[Worth; KINDS]>,
-}
+pub struct Meanings(Box<[Meaning; 1 << 16]>);
 
 /// More than there are kinds of shape.
-const KINDS: usize = 1 << 11;
-
-/// What shapes add to the sums of the evaluation, if their side is to move and if not.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(64))]
-pub struct Worth(pub [i16; 2 * LANES]);
-
-impl Worth {
-    /// Takes `old` away and adds `new`. It works on copies, which the compiler keeps in vectors.
-    #[inline(always)]
-    pub fn exchange(&mut self, old: &Self, new: &Self) {
-        let (mut sums, old, new) = (self.0, old.0, new.0);
-        for lane in 0..2 * LANES {
-            sums[lane] = sums[lane].wrapping_add(new[lane]).wrapping_sub(old[lane]);
-        }
-        self.0 = sums;
-    }
-}
+pub const KINDS: usize = 256;
 
 impl Shape {
     /// The pattern in one direction, as a number.
@@ -102,23 +81,26 @@ impl Shape {
         }
     }
 
-    fn worth(self) -> Worth {
-        let mut worth = Worth::default();
-        for (sums, is_to_move) in worth.0.chunks_mut(LANES).zip([true, false]) {
-            let add = |index| {
-                sums.iter_mut()
-                    .zip(&WEIGHTS[LANES * index..])
-                    .for_each(|(sum, weight)| *sum += weight)
-            };
-            self.features(is_to_move, add);
+    /// Numbers the sets of three patterns, leaving 1 to 7 idle. Those that win are not told apart.
+    fn kind(self) -> u8 {
+        let mut patterns = [0, 1, 2, 3].map(|direction| self.pattern(direction));
+        patterns.sort_unstable();
+        // A dead line and a lone blocked stone count alike.
+        let [_, third, second, first] = patterns.map(|pattern| pattern.saturating_sub(1));
+        match patterns[3] {
+            best if best < Pattern::Two as usize => 0,
+            best if best >= Pattern::OpenFour as usize => (KINDS - PATTERNS + best) as u8,
+            _ => {
+                (4 + first * (first + 1) * (first + 2) / 6 + second * (second + 1) / 2 + third)
+                    as u8
+            }
         }
-        worth
     }
 
-    fn meaning(self, kind: u16) -> Meaning {
+    fn meaning(self) -> Meaning {
         let logit = |is_to_move| {
             let mut sum = 0;
-            self.features(is_to_move, |index| sum += i32::from(MOVE_WEIGHTS[index]));
+            self.features(is_to_move, |index| sum += i32::from(WEIGHTS[index]));
             (sum / 10).clamp(-127, 127) as i8
         };
         let threat = match (self.count(Pattern::Four), self.count(Pattern::OpenThree)) {
@@ -129,14 +111,14 @@ impl Shape {
             (_, 2..) => Threat::Fork,
             _ => Threat::None,
         };
-        Meaning { kind, logit: [true, false].map(logit), threat }
+        Meaning { kind: self.kind(), logit: [true, false].map(logit), threat }
     }
 }
 
 impl Meanings {
     pub fn get() -> &'static Self {
         static TABLE: LazyLock<Meanings> = LazyLock::new(|| {
-            let (mut by_shape, mut by_kind) = (vec![Meaning::default(); 1 << 16], Vec::new());
+            let mut by_shape = vec![Meaning::default(); 1 << 16];
             // The order of the directions does not matter, and falling order has the least code.
             for shape in (0..=u16::MAX).map(Shape) {
                 let mut patterns = [0, 1, 2, 3].map(|direction| shape.pattern(direction));
@@ -145,27 +127,16 @@ impl Meanings {
                 if least < shape.0.into() {
                     by_shape[usize::from(shape.0)] = by_shape[least];
                 } else if patterns[3] < PATTERNS {
-                    by_shape[least] = shape.meaning(by_kind.len() as u16);
-                    by_kind.push(shape.worth());
+                    by_shape[least] = shape.meaning();
                 }
             }
-            by_kind.resize(KINDS, Worth::default());
-            let fits = "it has that length";
-            Meanings {
-                by_shape: by_shape.try_into().expect(fits),
-                by_kind: by_kind.try_into().expect(fits),
-            }
+            Meanings(by_shape.try_into().expect("it has that length"))
         });
         &TABLE
     }
 
     #[inline(always)]
     pub fn of(&self, shape: Shape) -> Meaning {
-        self.by_shape[usize::from(shape.0)]
-    }
-
-    #[inline(always)]
-    pub fn worth(&self, meaning: Meaning) -> &Worth {
-        &self.by_kind[usize::from(meaning.kind) % KINDS]
+        self.0[usize::from(shape.0)]
     }
 }

@@ -48,7 +48,7 @@ fn describe(pattern: usize) -> Option<(usize, bool)> {
 fn check(game: &Gomoku, scanned: &mut std::collections::HashMap<Line, Option<(usize, bool)>>) {
     let size = game.lines.size();
     for side in Side::BOTH {
-        let (mut threats, mut worth, mut fours) = ([0; 6], Worth::default(), CellSet::default());
+        let (mut threats, mut kinds, mut fours) = ([0; 6], [0u8; KINDS], CellSet::default());
         game.legal_moves(|mv| {
             let cell = Cell::from(mv);
             for (direction, (dx, dy)) in [(1, 0), (0, 1), (1, 1), (1, -1)].into_iter().enumerate() {
@@ -68,12 +68,12 @@ fn check(game: &Gomoku, scanned: &mut std::collections::HashMap<Line, Option<(us
             }
             let meaning = game.meanings.of(game.shape(side, mv));
             threats[meaning.threat as usize] += 1;
-            worth.exchange(&Worth::default(), game.meanings.worth(meaning));
+            kinds[usize::from(meaning.kind)] += u8::from(meaning.kind > 0);
             fours.set(cell, meaning.threat >= Threat::Four);
         });
         let (tally, side) = (&game.tally, side.index());
         assert_eq!(tally.threats[side][1..], threats[1..]);
-        assert_eq!((tally.worth[side], tally.fours[side]), (worth, fours));
+        assert_eq!((&tally.kinds[side][1..], tally.fours[side]), (&kinds[1..], fours));
     }
 }
 

@@ -3,8 +3,8 @@
 //! A move is its square, from 0 at the top left in rows of eight, or [`PASS`].
 
 mod bitboard;
-mod evaluation;
 mod fen;
+mod ordering;
 
 use std::hash::{Hash, Hasher};
 
@@ -192,11 +192,6 @@ impl Rules for Othello {
                 || most(stable_discs(self.other, self.empty, self.size)) >= margin)
     }
 
-    #[inline(always)]
-    fn evaluate(&self) -> i32 {
-        evaluation::evaluate(self.own, self.other, self.empty, self.legal, self.size)
-    }
-
     /// Each side's discs, and where each can play.
     #[inline(always)]
     fn features(&self, features: &mut Features) {
@@ -226,8 +221,8 @@ impl Rules for Othello {
         let mut next = *self;
         next.play(mv);
         let square = 1u64.unbounded_shl(mv.into());
-        evaluation::square_rank(square, self.empty, self.corners())
-            + evaluation::reply_rank(next.other, next.empty, next.legal & self.corners())
+        ordering::square_rank(square, self.empty, self.corners())
+            + ordering::reply_rank(next.other, next.empty, next.legal & self.corners())
     }
 
     fn playout_move(&self, _: u32) -> Option<u16> {

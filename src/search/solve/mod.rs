@@ -1,5 +1,5 @@
 //! The exact solver. It asks yes-or-no questions of the form "is the value at least this?", and
-//! narrows the bounds until they meet. It never evaluates, so all that it finds is proof.
+//! narrows the bounds until they meet. It evaluates only to order moves, so all that it finds is proof.
 
 mod abdada;
 mod endgame;

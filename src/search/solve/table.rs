@@ -1,4 +1,4 @@
-//! The solver's table of proven bounds. It holds whole keys, so it never confuses two positions.
+//! The solver's table of proven bounds. It holds whole keys, so it never confuses two of them.
 //!
 //! A key is mixed one to one. The top of the result picks the bucket, which therefore need store
 //! only the rest: the *tag*. An entry is one word for narrow keys, and two for wide ones.

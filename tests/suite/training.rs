@@ -1,0 +1,152 @@
+//! `plyad train`, and `EvalFile`.
+
+use std::fs;
+
+use crate::driver::{Plyad, Run, run, scratch};
+
+/// A network and a shard of tic-tac-toe in the first version of each format.
+const FORMATS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats");
+
+/// An empty folder.
+fn folder(name: &str) -> String {
+    let _ = fs::remove_dir_all(scratch(name));
+    fs::create_dir(scratch(name)).unwrap();
+    scratch(name)
+}
+
+fn train(flags: &str, paths: &[&str]) -> Run {
+    let args = ["train", "tictactoe", "--threads", "1"].into_iter().chain(flags.split(' '));
+    run(&args.chain(paths.iter().copied()).collect::<Vec<_>>(), "")
+}
+
+/// Of the 72 positions after two moves, those that the network takes for won when they are drawn, or the reverse.
+fn misjudged(network: &str) -> usize {
+    let (mut judge, mut oracle) =
+        (Plyad::engine("tictactoe", "minimax"), Plyad::engine("tictactoe", "auto"));
+    judge.set("EvalFile", network);
+    let cells = oracle.moves();
+    let pairs =
+        cells.iter().flat_map(|a| cells.iter().filter(move |b| a != *b).map(move |b| (a, b)));
+    let is_misjudged = |(first, second): &(&String, &String)| {
+        for engine in [&mut judge, &mut oracle] {
+            engine.send(&format!("position startpos moves {first}"));
+        }
+        let score: i32 =
+            judge.go(&format!("depth 1 searchmoves {second}")).after("cp")[0].parse().unwrap();
+        (score < -150)
+            == (oracle.go(&format!("solve wdl searchmoves {second}")).verdict() == "solved draw")
+    };
+    pairs.filter(is_misjudged).count()
+}
+
+#[test]
+fn tic_tac_toe_is_learned_from_zero_and_a_run_resumes() {
+    let output = folder("learned") + "/net";
+    train("--from zero --minutes 0.000001 --output", &[&output]);
+    assert_eq!(misjudged(&output), 48);
+    // How much a run learns depends on the machine, so it is resumed until it has learned.
+    let has_learned = (0..40).any(|_| {
+        let before = fs::read_to_string(format!("{output}.data/rounds.tsv")).unwrap();
+        let result = train("--from zero --minutes 0.03 --output", &[&output]);
+        assert!(
+            result.out.starts_with(&format!("round {}: ", before.lines().count())),
+            "{result:?}"
+        );
+        misjudged(&output) == 0
+    });
+    assert!(has_learned && fs::read_to_string(output + ".svg").unwrap().contains("<polyline"));
+}
+
+#[test]
+fn the_parts_run_alone_and_a_damaged_shard_is_named_and_skipped() {
+    let data = folder("parts");
+    let played = train("--only self-play --minutes 0.002 --data", &[&format!("{data}/1")]).out;
+    let mut bytes = fs::read(format!("{FORMATS}/1.shard")).unwrap();
+    bytes[40] ^= 1;
+    fs::write(format!("{data}/bad.shard"), bytes).unwrap();
+    let result =
+        train("--only fit --minutes 0.002 --data", &[&data, "--output", &format!("{data}/net")]);
+    assert!(
+        result.err.contains("bad.shard is skipped: it is damaged") && result.status == 0,
+        "{result:?}"
+    );
+    assert!(
+        result.out.starts_with(played.split_once("games, ").unwrap().1.trim()),
+        "{played} {result:?}"
+    );
+}
+
+#[test]
+fn a_network_is_distilled_from_games_too_few_to_learn_from() {
+    let (output, teacher) =
+        (folder("distilled") + "/net", format!("EvalFile={FORMATS}/1.safetensors"));
+    let misjudged_after = |flags: &str| {
+        let result = train(
+            &format!("--only fit --from zero --seed 1 {flags}"),
+            &[&teacher, "--data", FORMATS, "--output", &output],
+        );
+        assert_eq!(result.status, 0, "{result:?}");
+        misjudged(&output)
+    };
+    let (alone, taught) = (misjudged_after("--option"), misjudged_after("--distil 100 --option"));
+    assert!(2 * taught < alone, "{taught} against {alone}");
+}
+
+#[test]
+fn the_first_formats_still_open() {
+    assert_eq!(misjudged(&format!("{FORMATS}/1.safetensors")), 0);
+    let result = train(
+        "--only fit --minutes 0.002 --data",
+        &[FORMATS, "--output", &(folder("formats") + "/net")],
+    );
+    assert!(result.out.starts_with("128 positions") && result.err.is_empty(), "{result:?}");
+}
+
+#[test]
+fn a_wrong_or_damaged_network_is_refused_with_the_cause() {
+    let (good, folder) = (format!("{FORMATS}/1.safetensors"), folder("refused"));
+    let bytes = fs::read(&good).unwrap();
+    let file = |name: &str, bytes: &[u8]| {
+        fs::write(format!("{folder}/{name}"), bytes).unwrap();
+        format!("{folder}/{name}")
+    };
+    for (game, path, cause) in [
+        ("chess", good.clone(), "it is a network for 'tictactoe'"),
+        ("go:3", good, "it is a network for 'tictactoe'"),
+        ("tictactoe", file("short", &bytes[..bytes.len() - 1]), "cut short"),
+        (
+            "tictactoe",
+            file("damaged", &[&bytes[..bytes.len() - 1], &[bytes[bytes.len() - 1] ^ 1]].concat()),
+            "checksum",
+        ),
+        ("tictactoe", folder.clone(), "not a file"),
+    ] {
+        let out =
+            run(&["--game", game], format!("setoption name EvalFile value {path}\ngo nodes 9")).out;
+        assert!(
+            out.starts_with("info string error") && out.contains(cause) && out.contains("bestmove"),
+            "{out}"
+        );
+    }
+    let notes = file("notes", b"not a network");
+    let result = train("--minutes 1 --output", &[&notes]);
+    assert!(result.status == 1 && fs::read(notes).unwrap() == b"not a network", "{result:?}");
+}
+
+#[test]
+fn the_built_in_networks_serve_every_rule_and_size() {
+    for (game, position, sign) in [
+        ("chess", "fen 1nbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w", 1),
+        ("gomoku:20", "startpos moves k10 a1 l11 a20 l9", -1),
+        ("gomokufreestyle:11", "startpos moves f6 a1 g7 a11 g5", -1),
+        ("mnk:12x9x5", "startpos moves f5 a1 g6 a9 g4", -1),
+        // The side to move has fewer discs, and the corners.
+        ("othello", "fen x6x/1o4o1/2oooo2/2ooxo2/2oxoo2/2oooo2/1o4o1/x6x x", 1),
+        ("othello:6", "fen x4x/1oooo1/1ooxo1/1oxoo1/1oooo1/x4x x", 1),
+    ] {
+        let mut engine = Plyad::engine(game, "minimax");
+        engine.send(&format!("position {position}"));
+        let reply = engine.go("depth 1");
+        assert!(sign * reply.after("cp")[0].parse::<i32>().unwrap() > 150, "{game}: {reply:?}");
+    }
+}
