@@ -112,10 +112,11 @@ impl Options {
         algorithm: Option<&'a str>,
     ) -> impl Iterator<Item = (&'a str, &'a str)> {
         let named = [Some("Game").zip(game), Some("Algorithm").zip(algorithm)];
-        named
-            .into_iter()
-            .flatten()
-            .chain(self.pairs.iter().map(|(name, value)| (&**name, &**value)))
+        let pairs = self.pairs.iter().map(|(name, value)| (&**name, &**value));
+        // A network is checked against the game, which a later option may set.
+        let (networks, others): (Vec<_>, Vec<_>) =
+            pairs.partition(|(name, _)| name.eq_ignore_ascii_case("EvalFile"));
+        named.into_iter().flatten().chain(others).chain(networks)
     }
 
     fn engine(

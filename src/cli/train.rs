@@ -1,7 +1,7 @@
-//! `plyad train`: its arguments, and where a run starts from.
+//! `plyad train`: its arguments.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -14,7 +14,7 @@ use crate::engine::Registry;
 use crate::files::with_suffix;
 use crate::network::{MOST_HIDDEN, TILE};
 use crate::panics::catch;
-use crate::train::{Plan, Subject, Teacher, Trainer};
+use crate::train::{Plan, Start, Subject, Teacher, Trainer};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -107,34 +107,21 @@ pub fn run(args: &Args, games: &Registry) -> Result<()> {
     let data =
         args.data.clone().or(output.map(|path| with_suffix(path, ".data"))).expect("one is given");
 
-    // Whatever is at the output will be replaced, so it must be a network for this game.
-    let is_filled = |path: &&Path| std::fs::metadata(path).is_ok_and(|it| it.len() > 0);
-    let old = output
-        .filter(is_filled)
-        .map(|path| engine.load_network(path))
-        .transpose()
-        .context("the output is kept")?;
-    let resumes = args.only.is_none()
-        && old.is_some()
-        && (args.from.is_none() || Trainer::history_in(&data).exists());
-    let from = match &args.from {
-        _ if resumes => old,
-        Some(path) if path.as_os_str() == "zero" => None,
-        Some(path) => Some(engine.load_network(path)?),
-        None => engine.network(),
+    let from = args.from.as_deref();
+    let start = match (output, args.only) {
+        (Some(output), None) => Start::of_rounds(&engine, from, output, &data)?,
+        (Some(output), _) => Start::existing(&engine, output).and(Start::new(&engine, from))?,
+        (None, _) => Start::new(&engine, from)?,
     };
+    let hidden = start.evaluation.as_ref().map(|it| TILE * it.width());
     let plan = Plan {
         time,
         data,
-        is_residual: from.as_ref().map_or(args.from.is_none(), |it| it.purpose.is_residual),
-        hidden: args
-            .hidden
-            .or(from.as_ref().map(|it| TILE * it.width()))
-            .unwrap_or(subject.layout.hidden),
-        from,
+        hidden: args.hidden.or(hidden).unwrap_or(subject.layout.hidden),
+        start,
         nodes: args.nodes.into(),
         epochs: args.epochs.into(),
-        teacher: args.distil.map(|ratio| Teacher { brain: engine.network(), ratio }),
+        teacher: args.distil.map(|ratio| Teacher { evaluation: engine.network(), ratio }),
         threads: args.threads.map_or_else(
             || std::thread::available_parallelism().map_or(1, usize::from),
             usize::from,
@@ -146,7 +133,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<()> {
         .with_style(ProgressStyle::with_template("{elapsed_precise}  {wide_msg}")?);
     let (bar, shown) = (bar.clone().with_finish(ProgressFinish::AndClear), bar.downgrade());
     exit_on_interrupt(move || shown.upgrade().iter().for_each(ProgressBar::finish_and_clear))?;
-    let trainer = Trainer::new(plan, &subject, bar, warn)?;
+    let trainer = Trainer::new(plan, &subject, bar, warn);
     catch(|| match (output, args.only) {
         (None, _) => trainer.self_play(),
         (Some(output), Some(_)) => trainer.fit_once(output),

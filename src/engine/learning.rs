@@ -32,7 +32,7 @@ pub trait Learning {
     fn replay(&self, moves: &[Move], visit: &mut dyn FnMut(usize, &dyn Learning));
     /// Takes `walks` random walks off the line of `moves`, and calls `visit` with the positions on
     /// them, as `teacher` scores them.
-    fn wander(
+    fn random_walks(
         &self,
         moves: &[Move],
         walks: usize,
@@ -100,7 +100,7 @@ impl<G: Searchable> Learning for G {
         }
     }
 
-    fn wander(
+    fn random_walks(
         &self,
         moves: &[Move],
         walks: usize,

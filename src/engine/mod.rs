@@ -11,13 +11,13 @@ mod tests;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::network::Network;
 pub use learning::{Learning, WALK};
 pub use options::{DEFAULT_KOMI, Declaration, Kind, MOST_THREADS, algorithm_names, read_komi};
 pub use position::{Position, start};
-pub use registry::{DEFAULT_GAME, Registry, fits};
+pub use registry::{DEFAULT_GAME, Registry};
 pub use task::Task;
 
 use crate::panics::catch;
@@ -77,23 +77,32 @@ impl Engine {
 
     /// The network of `EvalFile` if that is for this game, or else the built-in one.
     pub fn network(&self) -> Option<Arc<Network>> {
-        let loaded = self
-            .options
-            .network
-            .clone()
-            .filter(|it| fits(it, &self.description, &*self.start).is_ok());
+        let loaded = self.options.network.clone().filter(|it| self.check_network(it).is_ok());
         loaded.or_else(|| self.games.network(&self.description, &*self.start))
     }
 
     /// What the evaluation says of the result.
     pub fn win_curve(&self) -> WinCurve {
-        self.network().map_or(WinCurve::ELO, |network| network.purpose.curve)
+        let stage = self.position().map_or(0, |position| position.learning().stage());
+        self.network().map_or(WinCurve::ELO, |network| network.metadata.curves[stage])
+    }
+
+    /// Refuses a network that is for another game.
+    fn check_network(&self, network: &Network) -> Result<()> {
+        let layout = self.start.learning().layout();
+        network.check_features(layout.as_ref())?;
+        let game = &network.metadata.game;
+        ensure!(
+            layout.is_some_and(|it| it.is_own) || *game == self.games.canonical(self.game()),
+            "it is a network for {}",
+            quote(game)
+        );
+        Ok(())
     }
 
     /// The network in the file at `path`, if it is for this game.
     pub fn load_network(&self, path: &Path) -> Result<Arc<Network>> {
-        let network = Network::load(path)
-            .and_then(|it| fits(&it, &self.description, &*self.start).map(|()| it));
+        let network = Network::load(path).and_then(|it| self.check_network(&it).map(|()| it));
         let refuse = |cause| {
             refusal!(
                 "bad-value",

@@ -33,6 +33,8 @@ pub trait Position: Send + Sync {
     fn margin(&self) -> Option<i32>;
     /// This position, as training sees it.
     fn learning(&self) -> &dyn Learning;
+    /// See [`Inputs::other_start`](crate::traits::Inputs::other_start).
+    fn other_starts(&self) -> Vec<Arc<dyn Position>>;
     /// See [`search::resigns`].
     fn resigns(&self, report: &Report, percent: u32) -> bool;
     /// See [`search::check`].
@@ -310,6 +312,10 @@ impl<G: Searchable + Notation> Position for Played<G> {
 
     fn learning(&self) -> &dyn Learning {
         &self.game
+    }
+
+    fn other_starts(&self) -> Vec<Arc<dyn Position>> {
+        (0..G::OTHER_STARTS).map(|number| start(self.game.other_start(number))).collect()
     }
 
     fn resigns(&self, report: &Report, percent: u32) -> bool {

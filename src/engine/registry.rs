@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use nom::character::complete::{one_of, u32};
 use nom::combinator::all_consuming;
 use nom::multi::separated_list1;
@@ -11,7 +11,7 @@ use nom::{IResult, Parser};
 use super::position::{Position, start};
 use crate::games::othello::Othello;
 use crate::games::{Chess, Connect4, Go, Gomoku, Mnk};
-use crate::network::{Network, Purpose};
+use crate::network::Network;
 use crate::rules::{Rules, RulesAdapter};
 use crate::traits::{Description, Look, RecordFormat, quote, refusal};
 
@@ -175,20 +175,6 @@ fn sizes(text: &str) -> IResult<&str, Vec<u32>> {
     all_consuming(separated_list1(one_of("x"), u32)).parse(text)
 }
 
-/// Refuses a network that is for another game.
-pub fn fits(network: &Network, description: &Description, position: &dyn Position) -> Result<()> {
-    network.check_features(position.learning().layout().as_ref())?;
-    // Features that are named for their game serve all its rules. Any others may be another game's too.
-    let Purpose { game, features, .. } = &network.purpose;
-    let is_general = ["board-", "listed-"].iter().any(|kind| features.starts_with(kind));
-    ensure!(
-        !is_general || game.split(':').next() == Some(&description.family),
-        "it is a network for {}",
-        quote(game)
-    );
-    Ok(())
-}
-
 /// The games that a library user has added, and after them the built-in ones.
 #[derive(Clone)]
 pub struct Registry(Vec<Family>);
@@ -205,6 +191,7 @@ impl Registry {
     pub fn of_chess() -> Self {
         Self(vec![chess()])
     }
+
     /// Adds a game. It hides any other of that name.
     pub fn add(&mut self, name: &str, rules: impl Rules) {
         let name = name.to_ascii_lowercase();
@@ -238,11 +225,18 @@ impl Registry {
         position: &dyn Position,
     ) -> Option<Arc<Network>> {
         let family = self.0.iter().find(|it| it.description.family == description.family)?;
-        family
-            .networks
-            .iter()
-            .map(|it| Arc::clone(it))
-            .find(|it| fits(it, description, position).is_ok())
+        let layout = position.learning().layout();
+        let mut networks = family.networks.iter().map(|it| Arc::clone(it));
+        networks.find(|it| it.check_features(layout.as_ref()).is_ok())
+    }
+
+    /// The one spelling of a game's `name`: its family, and its size unless that is the usual one.
+    pub fn canonical(&self, name: &str) -> String {
+        let Ok((_, Description { family, board, .. })) = self.find(name) else {
+            return name.into();
+        };
+        let is_usual = self.find(&family).is_ok_and(|(_, usual)| usual.board == board);
+        family + name.find(':').filter(|_| !is_usual).map_or("", |colon| &name[colon..])
     }
 
     fn find(&self, name: &str) -> Result<(Arc<dyn Position>, Description)> {

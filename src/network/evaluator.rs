@@ -41,7 +41,7 @@ impl<'a> Evaluator<'a> {
     /// `network` must fit the game.
     pub fn new(game: &impl Inputs, network: Option<&'a Network>) -> Self {
         let state = network.and_then(|network| Some(State::new(network, &game.layout()?)));
-        Self { uses_own: network.is_none_or(|it| it.purpose.is_residual), state }
+        Self { uses_own: network.is_none_or(|it| it.metadata.is_residual), state }
     }
 
     /// The same on other vector instructions.

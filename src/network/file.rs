@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
-use super::{MOST_HIDDEN, MOST_OUTPUT_WEIGHT, Network, Purpose, TILE, Tile};
+use super::{MOST_HIDDEN, MOST_OUTPUT_WEIGHT, Metadata, Network, TILE, Tile};
 use crate::traits::{MOST_FEATURES, STAGES, WinCurve, checksum, quote};
 
 const VERSION: &str = "1";
@@ -62,17 +62,18 @@ impl Network {
             integer_bytes(&self.output_bias),
             integer_bytes(&self.scale),
         ];
-        let Purpose { game, features, is_residual, curve } = self.purpose.clone();
+        let Metadata { game, features, is_residual, curves, fitted } = self.metadata.clone();
         let values = [
             game,
             features,
             is_residual.to_string(),
-            curve.even_odds.to_string(),
-            curve.spread.to_string(),
+            curves.map(|it| it.even_odds.to_string()).join(" "),
+            curves.map(|it| it.spread.to_string()).join(" "),
         ];
         let sum = sum_of(values.each_ref().map(String::as_str), data.iter().map(Vec::as_slice));
         let pairs =
             KEYS.into_iter().zip(values).chain([("plyad", VERSION.into()), ("checksum", sum)]);
+        let pairs = pairs.chain((fitted < 1.0).then(|| ("fitted", fitted.to_string())));
         let metadata: HashMap<String, String> =
             pairs.map(|(key, value)| (key.into(), value)).collect();
         let forms = forms(
@@ -97,11 +98,9 @@ impl Network {
 
     /// Reads the contents of a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let unreadable = |error| anyhow!("it is no safetensors file, or is cut short ({error})");
-        let (file, (_, header)) = (
-            SafeTensors::deserialize(bytes).map_err(unreadable)?,
-            SafeTensors::read_metadata(bytes).map_err(unreadable)?,
-        );
+        let unreadable = |_| anyhow!("it is no safetensors file, or is cut short");
+        let file = SafeTensors::deserialize(bytes).map_err(unreadable)?;
+        let (_, header) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
         let value =
             |key: &str| header.metadata().as_ref().and_then(|it| it.get(key)).map(String::as_str);
         let version = value("plyad").context("it is not a network of Plyad's")?;
@@ -131,7 +130,8 @@ impl Network {
             && matches!(perspectives, 1 | 2);
         ensure!(has_forms && has_sizes, "its tensors have the wrong shapes");
         let network = Self {
-            purpose: Purpose::read(values).context("its metadata cannot be read")?,
+            metadata: Metadata::read(values, value("fitted").unwrap_or("1"))
+                .context("its metadata cannot be read")?,
             feature_weights: tiles(tensors[0].data()),
             feature_bias: tiles(tensors[1].data()),
             output_weights: tiles(tensors[2].data()),
@@ -148,17 +148,30 @@ impl Network {
     }
 }
 
-impl Purpose {
-    fn read([game, features, is_residual, even_odds, spread]: [&str; 5]) -> Option<Self> {
-        let curve = WinCurve {
-            even_odds: even_odds.parse().ok().filter(|it| (0.0..1e6).contains(it))?,
-            spread: spread.parse().ok().filter(|it| (1.0..1e6).contains(it))?,
-        };
+/// A number for each stage, or one for them all.
+fn by_stage(text: &str, least: f64) -> Option<[f64; STAGES]> {
+    let read = |word: &str| word.parse().ok().filter(|it| (least..1e6).contains(it));
+    match text.split(' ').map(read).collect::<Option<Vec<_>>>()?[..] {
+        [one] => Some([one; STAGES]),
+        ref each => each.try_into().ok(),
+    }
+}
+
+impl Metadata {
+    fn read(
+        [game, features, is_residual, even_odds, spread]: [&str; 5],
+        fitted: &str,
+    ) -> Option<Self> {
+        let (even_odds, spread) = (by_stage(even_odds, 0.0)?, by_stage(spread, 1.0)?);
         Some(Self {
             game: game.into(),
             features: features.into(),
             is_residual: is_residual.parse().ok()?,
-            curve,
+            curves: std::array::from_fn(|it| WinCurve {
+                even_odds: even_odds[it],
+                spread: spread[it],
+            }),
+            fitted: fitted.parse().ok().filter(|it| (0.0..=1.0).contains(it))?,
         })
     }
 }

@@ -33,23 +33,25 @@ pub const MOST_OUTPUT_WEIGHT: i16 = 127;
 #[repr(C, align(64))]
 pub struct Tile(pub [i16; TILE]);
 
-/// What a network is for.
+/// What a network is for, and how to read its scores.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Purpose {
-    /// The game that it was trained on, as it was named.
+pub struct Metadata {
+    /// The game that it was trained on.
     pub game: String,
     /// The name of the [`Layout`].
     pub features: String,
     /// Whether its score is added to the game's own evaluation, or takes its place.
     pub is_residual: bool,
-    /// What its scores said of the results in its training games.
-    pub curve: WinCurve,
+    /// By stage, what its scores said of the results in its training games.
+    pub curves: [WinCurve; STAGES],
+    /// How far its fit had got, from 0 to 1.
+    pub fitted: f32,
 }
 
 /// A network's weights.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
-    pub purpose: Purpose,
+    pub metadata: Metadata,
     /// A row of hidden units for each feature.
     pub feature_weights: Vec<Tile>,
     pub feature_bias: Vec<Tile>,
@@ -73,7 +75,7 @@ impl Network {
 
     /// Refuses a game with other features.
     pub fn check_features(&self, layout: Option<&Layout>) -> Result<()> {
-        let Purpose { game, features, .. } = &self.purpose;
+        let Metadata { game, features, .. } = &self.metadata;
         let shape = (self.feature_weights.len() / self.width(), self.perspectives());
         let fits = |it: &Layout| it.name == *features && (it.features, it.perspectives) == shape;
         ensure!(

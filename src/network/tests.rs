@@ -14,11 +14,12 @@ fn random_network(layout: &Layout, width: usize, random: &mut Random) -> Network
         (0..count).map(|_| Tile(std::array::from_fn(&mut number))).collect()
     };
     Network {
-        purpose: Purpose {
+        metadata: Metadata {
             game: "any".into(),
             features: layout.name.clone(),
             is_residual: false,
-            curve: WinCurve::ELO,
+            curves: [WinCurve::ELO; STAGES],
+            fitted: 1.0,
         },
         feature_weights: tiles(layout.features * width, 200),
         feature_bias: tiles(width, 800),

@@ -6,16 +6,19 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 
+use super::SAVING_INTERVAL;
 use super::parallel::on_threads;
-use super::self_play::{Brain, Player, play};
+use super::self_play::{Evaluation, Player, play};
 use super::shard::{EXTENSION, Record, Shard};
 use super::subject::Subject;
 use crate::files;
 use crate::lock::lock;
 use crate::traits::{Random, quote};
 
-/// The longest that a finished game goes unsaved.
-const SAVING_INTERVAL: Duration = Duration::from_secs(40);
+/// A match needs no more games than this, and a kill then loses little of it.
+const LONGEST_MATCH: usize = 2000;
+/// The result of fewer games is not trusted.
+const SHORTEST_MATCH: usize = 40;
 
 /// How far down shards are looked for. A limit keeps a link to a parent from being followed for ever.
 const SUBFOLDERS: usize = 2;
@@ -33,9 +36,9 @@ pub struct Tally {
 
 /// Who plays, and for how long.
 pub struct Session<'a> {
-    pub champion: &'a Brain,
+    pub champion: &'a Evaluation,
     /// It plays each opening from both sides. Without one, the champion plays itself.
-    pub challenger: Option<&'a Brain>,
+    pub challenger: Option<&'a Evaluation>,
     pub nodes: u64,
     pub time: Duration,
     pub threads: usize,
@@ -57,7 +60,7 @@ impl Folder<'_> {
         let (start, first_seed) = (Instant::now(), (random.below(1 << 31) as u64) << 32);
         let state = Mutex::new((Tally::default(), start));
         on_threads(0..session.threads, |thread_id| {
-            let player = |brain: &Brain| Player::new(brain.clone(), session.nodes);
+            let player = |evaluation: &Evaluation| Player::new(evaluation.clone(), session.nodes);
             let (mut champion, mut challenger) =
                 (player(session.champion), session.challenger.map(player));
             for seed in (first_seed + thread_id as u64..).step_by(session.threads) {
@@ -75,7 +78,8 @@ impl Folder<'_> {
                     self.save(tally, seed)?;
                     *saved_at = Instant::now();
                 }
-                if start.elapsed() >= session.time {
+                let is_settled = challenger.is_some() && tally.records.len() >= LONGEST_MATCH;
+                if is_settled || start.elapsed() >= session.time {
                     break;
                 }
             }
@@ -111,10 +115,11 @@ impl Folder<'_> {
     fn read(&self, path: &Path) -> Result<Vec<Record>> {
         let Shard { game, records } = Shard::load(path)?;
         ensure!(game == self.subject.name, "its games are of {}", quote(&game));
-        ensure!(
-            records.iter().all(|it| self.subject.start.learning().allows(&it.moves)),
-            "it has an illegal move"
-        );
+        for Record { start, moves, .. } in &records {
+            let start =
+                self.subject.starts.get(usize::from(*start)).context("it has an unknown start")?;
+            ensure!(start.learning().allows(moves), "it has an illegal move");
+        }
         Ok(records)
     }
 }
@@ -143,6 +148,11 @@ impl Tally {
         }
         self.positions += games.iter().map(Record::positions).sum::<usize>();
         self.records.extend(games);
+    }
+
+    /// Whether the challenger has shown that it is no weaker.
+    pub fn has_passed(&self) -> bool {
+        self.records.len() >= SHORTEST_MATCH && self.elo() >= 0.0
     }
 
     /// The challenger's lead. One imagined draw keeps it finite.

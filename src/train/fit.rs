@@ -1,5 +1,6 @@
 //! Fitting a model to games, by AdamW on shuffled batches.
 
+use std::f32::consts::PI;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -11,9 +12,9 @@ use super::parallel::on_threads;
 use super::samples::{Samples, Teacher};
 use super::shard::Record;
 use super::subject::Subject;
-use super::vectors::Lanes;
+use super::vectors::{LANES, Lanes};
 use super::win_curve;
-use crate::traits::{Random, WinCurve, checksum};
+use crate::traits::{Random, STAGES, WinCurve, checksum};
 
 /// The samples for each step, in all threads together.
 const BATCH: usize = 4096;
@@ -30,13 +31,24 @@ const MOST_HELD_OUT_GAMES: usize = 4000;
 /// With few games, the epochs are repeated until they come to this many samples.
 const FEWEST_SAMPLES: usize = 1 << 20;
 
-/// How long to fit.
+/// A trained network is fitted at the full rate only given this many positions for each weight.
+/// On fewer it would lose more than it learns.
+const POSITIONS_PER_WEIGHT: f32 = 30.0;
+/// A stage with fewer held-out positions takes the win curve of all stages.
+const FEWEST_FOR_A_CURVE: usize = 500;
+const MOST_FOR_A_CURVE: usize = 10_000;
+
+/// How long to fit, and how hard.
 #[derive(Clone, Copy)]
-pub struct Effort {
+pub struct Schedule {
     pub epochs: usize,
     /// It ends sooner if this runs out, and the rate falls accordingly.
     pub time: Duration,
     pub threads: usize,
+    /// The share that an earlier run has done.
+    pub done: f32,
+    /// Whether the model has learned from other games than these.
+    pub is_fine_tuning: bool,
 }
 
 /// How a fit is going.
@@ -110,33 +122,39 @@ impl<'a> Fit<'a> {
     /// Fits, and calls `report` after each buffer. Returns the last progress.
     pub fn run(
         &mut self,
-        effort: Effort,
+        schedule: Schedule,
         teacher: Option<&Teacher>,
         random: &mut Random,
         mut report: impl FnMut(&Model, Progress) -> Result<()>,
     ) -> Result<Progress> {
         let positions: usize = self.records.iter().map(|it| it.positions()).sum();
         let positions = (positions as f32 * (1.0 + teacher.map_or(0.0, |it| it.ratio))) as usize;
-        let (start, planned, mut seen) =
-            (Instant::now(), (positions * effort.epochs).max(FEWEST_SAMPLES), 0);
+        let (start, mut seen) = (Instant::now(), 0);
+        let planned = (positions * schedule.epochs).max(FEWEST_SAMPLES);
         let share = |seen: usize| {
-            (seen as f32 / planned as f32).max(start.elapsed().div_duration_f32(effort.time))
+            let by_time = start.elapsed().div_duration_f32(schedule.time);
+            schedule.done + (seen as f32 / planned as f32).max(by_time)
         };
-        let games_per_part =
-            (self.records.len() * positions.clamp(16 * BATCH, BUFFER) / positions / effort.threads)
-                .max(1);
+        let plenty = POSITIONS_PER_WEIGHT * (LANES * self.model.weights.len()) as f32;
+        let rate =
+            RATE * if schedule.is_fine_tuning { (positions as f32 / plenty).min(1.0) } else { 1.0 };
+        let games_per_part = (self.records.len() * positions.clamp(16 * BATCH, BUFFER)
+            / positions
+            / schedule.threads)
+            .max(1);
         let part = |_| Part {
             samples: Samples::default(),
             gradient: vec![Lanes::default(); self.model.weights.len()],
             random: Random::new(random.below(1 << 30) as u64),
         };
-        let (mut parts, mut waiting) = (Vec::from_iter((0..effort.threads).map(part)), Vec::new());
+        let (mut parts, mut waiting) =
+            (Vec::from_iter((0..schedule.threads).map(part)), Vec::new());
         loop {
-            while waiting.len() < games_per_part * effort.threads {
+            while waiting.len() < games_per_part * schedule.threads {
                 random.shuffle(&mut self.records);
                 waiting.extend(&self.records);
             }
-            let games: Vec<&Record> = waiting.drain(..games_per_part * effort.threads).collect();
+            let games: Vec<&Record> = waiting.drain(..games_per_part * schedule.threads).collect();
             on_threads(parts.iter_mut().zip(games.chunks(games_per_part)), |(part, games)| {
                 part.samples.fill(self.subject, games, self.is_residual, teacher, &mut part.random);
                 Ok(())
@@ -145,7 +163,11 @@ impl<'a> Fit<'a> {
             let steps = count.div_ceil(BATCH);
             for step in 0..steps {
                 if share(seen) < 1.0 {
-                    self.step(&mut parts, [step, steps], share(seen))?;
+                    self.step(
+                        &mut parts,
+                        [step, steps],
+                        rate * 0.5 * (1.0 + (PI * share(seen)).cos()),
+                    )?;
                     seen += count / steps;
                 }
             }
@@ -164,7 +186,7 @@ impl<'a> Fit<'a> {
     }
 
     /// Learns from batch `step` of the `steps` that the parts are divided into.
-    fn step(&mut self, parts: &mut [Part], [step, steps]: [usize; 2], share: f32) -> Result<()> {
+    fn step(&mut self, parts: &mut [Part], [step, steps]: [usize; 2], rate: f32) -> Result<()> {
         let model = &self.model;
         on_threads(parts.iter_mut(), |Part { samples, gradient, .. }| {
             let all = &samples.samples;
@@ -178,7 +200,6 @@ impl<'a> Fit<'a> {
         self.steps += 1;
         // Both means start from zero, and are too small until they have seen enough steps.
         let [first, second] = FORGETTING.map(|it| 1.0 - (1.0 - it).powi(self.steps));
-        let rate = RATE * 0.5 * (1.0 + (std::f32::consts::PI * share).cos());
         let (kept, rate) = (1.0 - rate * WEIGHT_DECAY, rate * second.sqrt() / first);
         dispatch!(Level::new(), simd => {
             for (index, (weights, moments)) in self.model.weights.iter_mut().zip(&mut self.moments).enumerate() {
@@ -193,14 +214,19 @@ impl<'a> Fit<'a> {
     }
 
     /// What the model's scores say of the results of the games that are left out.
-    pub fn win_curve(&self) -> WinCurve {
-        let pairs = self
-            .held_out
-            .samples
-            .iter()
-            .take(20_000)
-            .map(|it| (self.model.score(&self.held_out, it), it.result.into()));
-        win_curve::fit(&pairs.collect::<Vec<_>>())
+    pub fn win_curves(&self) -> [WinCurve; STAGES] {
+        let pairs = |stage: Option<usize>| {
+            let samples = self.held_out.samples.iter();
+            let samples =
+                samples.filter(|it| stage.is_none_or(|stage| stage == usize::from(it.stage)));
+            let pair = |it| (self.model.score(&self.held_out, it), it.result.into());
+            samples.take(MOST_FOR_A_CURVE).map(pair).collect::<Vec<_>>()
+        };
+        let overall = win_curve::fit(&pairs(None));
+        std::array::from_fn(|stage| {
+            let pairs = pairs(Some(stage));
+            if pairs.len() < FEWEST_FOR_A_CURVE { overall } else { win_curve::fit(&pairs) }
+        })
     }
 }
 

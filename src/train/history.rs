@@ -35,8 +35,10 @@ impl fmt::Display for Round {
 }
 
 fn read_row(row: &str) -> Option<Round> {
-    let numbers: Vec<f64> =
-        row.split('\t').map(|it| it.trim().parse().ok()).collect::<Option<_>>()?;
+    let numbers: Vec<f64> = row
+        .split('\t')
+        .map(|it| it.trim().parse().ok().filter(|it: &f64| it.is_finite()))
+        .collect::<Option<_>>()?;
     let [minutes, games, positions, loss, match_games, match_elo, elo] = numbers[..] else {
         return None;
     };

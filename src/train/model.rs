@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, f32x16};
 
 use super::samples::{Sample, Samples, sigmoid};
 use super::vectors::{Input, LANES, Lanes, gather, scatter};
-use crate::network::{FINER_BITS, MOST_OUTPUT_WEIGHT, Network, ONE, Purpose, TILE, Tile};
+use crate::network::{FINER_BITS, MOST_OUTPUT_WEIGHT, Metadata, Network, ONE, TILE, Tile};
 use crate::traits::{Layout, Random, STAGES};
 
 /// The greatest weight of a feature, so that an accumulator fits 16 bits.
@@ -80,7 +80,7 @@ impl Model {
     }
 
     /// The network that is nearest to it.
-    pub fn quantised(&self, purpose: Purpose) -> Network {
+    pub fn quantised(&self, metadata: Metadata) -> Network {
         let (rows, rest) = self.weights.split_at(self.features * self.width);
         let (bias, (biases, output)) =
             (&rest[..self.width], rest[self.width..].split_last().expect("it has biases"));
@@ -97,7 +97,7 @@ impl Model {
             tiles
         };
         Network {
-            purpose,
+            metadata,
             feature_weights: integers(rows, FEATURE_UNIT),
             feature_bias: integers(bias, FEATURE_UNIT),
             output_weights: integers(output, unit),
@@ -271,15 +271,16 @@ mod tests {
     #[test]
     fn the_quantised_network_scores_as_the_floats_do() {
         let (model, subject, record) = example(false);
-        let purpose = Purpose {
+        let metadata = Metadata {
             game: "chess".into(),
             features: subject.layout.name.clone(),
             is_residual: false,
-            curve: WinCurve::ELO,
+            curves: [WinCurve::ELO; STAGES],
+            fitted: 1.0,
         };
-        let network = model.quantised(purpose.clone());
+        let network = model.quantised(metadata.clone());
         assert_eq!(
-            Model::of_network(&network, false).quantised(purpose).feature_weights,
+            Model::of_network(&network, false).quantised(metadata).feature_weights,
             network.feature_weights
         );
         let (mut game, mut samples) = (Chess::new(), Samples::default());

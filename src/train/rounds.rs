@@ -4,21 +4,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
-use super::curve;
 use super::data::{Folder, Session, Tally};
-use super::fit::{Effort, Fit, Progress};
+use super::fit::{Fit, Progress, Schedule};
 use super::history::{self, Round};
 use super::model::Model;
 use super::samples::Teacher;
-use super::self_play::Brain;
+use super::self_play::Evaluation;
 use super::shard::Record;
+use super::start::Start;
 use super::subject::Subject;
+use super::{SAVING_INTERVAL, curve};
 use crate::files;
-use crate::network::{Network, Purpose};
-use crate::traits::{Random, WinCurve};
+use crate::network::{Metadata, Network, TILE};
+use crate::traits::{Random, STAGES, WinCurve};
 
 /// A round takes this share of the time so far, since new games must be many beside the old.
 const GROWTH: f64 = 0.3;
@@ -30,18 +31,16 @@ const FIT_SHARE: f64 = 0.25;
 const MATCH_SHARE: f64 = 0.3;
 /// A fit is to this share of all the games: the newest, which are the best played.
 const WINDOW: f64 = 0.7;
-/// The longest that a fit goes unsaved.
-const SAVING_INTERVAL: Duration = Duration::from_secs(40);
+/// The files in the data folder, beside the shards.
+const HISTORY: &str = "rounds.tsv";
+const LATEST: &str = "latest.safetensors";
 
 /// What to train, and how.
 pub struct Plan {
     pub time: Duration,
     /// The folder of shards.
     pub data: PathBuf,
-    /// Where to start: a network, or the game's own evaluation.
-    pub from: Brain,
-    /// Whether networks are added to the game's own evaluation.
-    pub is_residual: bool,
+    pub start: Start,
     pub hidden: usize,
     pub nodes: u64,
     pub epochs: usize,
@@ -50,7 +49,18 @@ pub struct Plan {
     pub seed: u64,
 }
 
-/// A run in progress.
+/// What one round leaves to the next.
+struct Run {
+    rounds: Vec<Round>,
+    games: Vec<Record>,
+    champion: Evaluation,
+    /// The last fit, whether or not it passed.
+    model: Model,
+    /// How far that had got, if it was cut short.
+    interrupted: Option<f32>,
+}
+
+/// Carries out a plan.
 pub struct Trainer<'a> {
     plan: Plan,
     subject: &'a Subject,
@@ -66,17 +76,19 @@ impl<'a> Trainer<'a> {
         subject: &'a Subject,
         bar: ProgressBar,
         warn: fn(&anyhow::Error),
-    ) -> Result<Self> {
-        std::fs::create_dir_all(&plan.data)
-            .with_context(|| format!("cannot make {}", plan.data.display()))?;
+    ) -> Self {
         // A run that resumes with its old seed is not to play its old games.
-        let seed = plan.seed ^ (std::fs::read_dir(&plan.data)?.count() as u64) << 32;
-        Ok(Self { random: Random::new(seed), plan, subject, bar, warn })
+        let files = std::fs::read_dir(&plan.data).map_or(0, Iterator::count);
+        Self { random: Random::new(plan.seed ^ (files as u64) << 32), plan, subject, bar, warn }
     }
 
-    /// The file that shows that a run has begun in the folder `data`.
-    pub fn history_in(data: &Path) -> PathBuf {
-        data.join("rounds.tsv")
+    fn make_folder(&self) -> Result<()> {
+        let data = &self.plan.data;
+        std::fs::create_dir_all(data).with_context(|| format!("cannot make {}", data.display()))
+    }
+
+    fn load_games(&self) -> Result<Vec<Record>> {
+        Folder { path: &self.plan.data, subject: self.subject }.load(|error| self.warn(error))
     }
 
     fn warn(&self, error: anyhow::Error) {
@@ -91,20 +103,28 @@ impl<'a> Trainer<'a> {
 
     /// Only plays, and writes shards.
     pub fn self_play(mut self) -> Result<()> {
-        let (champion, time) = (self.first_champion(), self.plan.time);
-        let tally = self.play(&champion, None, time)?;
+        self.make_folder()?;
+        let champion = self.first_champion();
+        let tally = self.play(&champion, None, self.plan.time)?;
         self.say(format!("{} games, {} positions", tally.records.len(), tally.positions))
     }
 
-    /// Only fits a network to all the shards.
+    /// Only fits a network to all the shards. `output` is written once that is done.
     pub fn fit_once(mut self, output: &Path) -> Result<()> {
-        let records = Folder { path: &self.plan.data, subject: self.subject }
-            .load(|error| self.warn(error))?;
-        let (model, time) = (self.model(self.plan.from.clone()), self.plan.time);
+        let records = self.load_games()?;
+        ensure!(!records.is_empty(), "there are no games in {}", self.plan.data.display());
+        let partial = files::with_suffix(output, ".partial");
+        let earlier = self.checkpoint(&partial);
+        let done = earlier.as_ref().map_or(0.0, |it| it.metadata.fitted);
+        if earlier.is_some() {
+            self.say(format!("resuming from {}, at {:.0}%", partial.display(), 100.0 * done))?;
+        }
+        let model = self.model(earlier.or(self.plan.start.evaluation.clone()));
         let (_, network, Progress { loss, samples_per_second, .. }) =
-            self.fit(model, &records, time, output)?;
-        let positions: usize = records.iter().map(Record::positions).sum();
+            self.fit(model, &records, self.schedule(self.plan.time, done), &partial)?;
         save(output, &network)?;
+        let _ = std::fs::remove_file(partial);
+        let positions: usize = records.iter().map(Record::positions).sum();
         self.say(format!(
             "{positions} positions, {samples_per_second:.0} a second, held-out loss {loss:.6}"
         ))
@@ -112,91 +132,119 @@ impl<'a> Trainer<'a> {
 
     /// Runs rounds until the time is up. The best network so far is always at `output`.
     pub fn run(mut self, output: &Path) -> Result<()> {
-        let (start, history_file, latest) = (
-            Instant::now(),
-            Self::history_in(&self.plan.data),
-            self.plan.data.join("latest.safetensors"),
-        );
-        let mut rounds = history::load(&history_file, |error| self.warn(error)).unwrap_or_default();
-        let mut records = Folder { path: &self.plan.data, subject: self.subject }
-            .load(|error| self.warn(error))?;
-        let (mut champion, before) =
-            (self.first_champion(), rounds.last().copied().unwrap_or_default());
-        let mut model = self.model(self.checkpoint(&latest).or(self.plan.from.clone()));
-        save(output, &champion.as_deref().cloned().unwrap_or_else(|| self.blank()))?;
-        history::save(&history_file, &rounds)?;
-        let mut elo = before.elo;
-        while let Some(length) = self.next_round(
-            start.elapsed(),
-            Duration::from_secs_f64(60.0 * before.minutes.clamp(0.0, 1e7)),
-        ) {
-            let round_start = Instant::now();
-            records.extend(
-                self.play(&champion, None, length.mul_f64(1.0 - FIT_SHARE - MATCH_SHARE))?.records,
-            );
-            let window = &records[(records.len() as f64 * (1.0 - WINDOW)) as usize..];
-            let (network, progress);
-            (model, network, progress) =
-                self.fit(model, window, length.mul_f64(FIT_SHARE), &latest)?;
-            save(&latest, &network)?;
-            let challenger = Some(Arc::new(network.clone()));
-            let time =
-                length.saturating_sub(round_start.elapsed()).max(length.mul_f64(MATCH_SHARE));
-            let tally = self.play(&champion, Some(&challenger), time)?;
-            let (match_games, match_elo) = (tally.records.len() as u64, tally.elo());
-            if match_elo >= 0.0 {
-                save(output, &network)?;
-                (champion, elo) = (challenger, elo + match_elo);
-            }
-            records.extend(tally.records);
-            let (games, positions) =
-                (records.len() as u64, records.iter().map(|it| it.positions() as u64).sum());
-            let minutes = before.minutes + start.elapsed().as_secs_f64() / 60.0;
-            rounds.push(Round {
-                minutes,
-                games,
-                positions,
-                loss: progress.loss,
-                match_games,
-                match_elo,
-                elo,
-            });
-            self.announce(&rounds, output)?;
+        let start = Instant::now();
+        let mut run = self.begin(output)?;
+        let before = run.rounds.last().map_or(0.0, |round| round.minutes.clamp(0.0, 1e7));
+        let before = Duration::from_secs_f64(60.0 * before);
+        while let Some(length) = self.next_round(start.elapsed(), before) {
+            let (mut round, is_kept) = self.round(&mut run, length, output)?;
+            round.minutes = (before + start.elapsed()).as_secs_f64() / 60.0;
+            run.rounds.push(round);
+            self.announce(&run.rounds, is_kept, output)?;
         }
         Ok(())
+    }
+
+    /// Takes up the earlier run, or else leaves nothing of it but its games.
+    fn begin(&mut self, output: &Path) -> Result<Run> {
+        self.make_folder()?;
+        let (history_file, latest) = (self.plan.data.join(HISTORY), self.plan.data.join(LATEST));
+        let (games, champion) = (self.load_games()?, self.first_champion());
+        let mut rounds = Vec::new();
+        if self.plan.start.resumes {
+            rounds = history::load(&history_file, |error| self.warn(error)).unwrap_or_default();
+            self.say(format!("resuming after round {}", rounds.len()))?;
+        } else {
+            let _ = std::fs::remove_file(&latest);
+            if !games.is_empty() {
+                let data = self.plan.data.display();
+                self.say(format!("starting with the {} games in {data}", games.len()))?;
+            }
+        }
+        history::save(&history_file, &rounds)?;
+        self.plan.start.save(&self.plan.data)?;
+        save(output, &champion.as_deref().cloned().unwrap_or_else(|| self.blank()))?;
+        let earlier = self.checkpoint(&latest);
+        let interrupted = earlier.as_ref().map(|it| it.metadata.fitted).filter(|&it| it < 1.0);
+        let model = self.model(earlier.or(self.plan.start.evaluation.clone()));
+        Ok(Run { rounds, games, champion, model, interrupted })
+    }
+
+    /// Plays, fits and plays a match. Returns the figures, and whether there is a new champion.
+    fn round(&mut self, run: &mut Run, length: Duration, output: &Path) -> Result<(Round, bool)> {
+        let (start, latest) = (Instant::now(), self.plan.data.join(LATEST));
+        let interrupted = run.interrupted.take();
+        if interrupted.is_none() || run.games.is_empty() {
+            let time = length.mul_f64(1.0 - FIT_SHARE - MATCH_SHARE);
+            run.games.extend(self.play(&run.champion, None, time)?.records);
+        }
+
+        let window = &run.games[(run.games.len() as f64 * (1.0 - WINDOW)) as usize..];
+        let schedule = self.schedule(length.mul_f64(FIT_SHARE), interrupted.unwrap_or(0.0));
+        let (model, network, progress) = self.fit(run.model.clone(), window, schedule, &latest)?;
+        save(&latest, &network)?;
+        run.model = model;
+
+        let challenger = Some(Arc::new(network.clone()));
+        let time = length.saturating_sub(start.elapsed()).max(length.mul_f64(MATCH_SHARE));
+        let tally = self.play(&run.champion, Some(&challenger), time)?;
+        let (is_kept, match_elo) = (tally.has_passed(), tally.elo());
+        let mut elo = run.rounds.last().map_or(0.0, |round| round.elo);
+        if is_kept {
+            save(output, &network)?;
+            run.champion = challenger;
+            elo += match_elo;
+        }
+        let match_games = tally.records.len() as u64;
+        run.games.extend(tally.records);
+        let round = Round {
+            minutes: 0.0,
+            games: run.games.len() as u64,
+            positions: run.games.iter().map(|it| it.positions() as u64).sum(),
+            loss: progress.loss,
+            match_games,
+            match_elo,
+            elo,
+        };
+        Ok((round, is_kept))
     }
 
     /// The length of the next round, if there is time for one. Earlier runs took `earlier`.
     fn next_round(&self, elapsed: Duration, earlier: Duration) -> Option<Duration> {
         let shortest = self.plan.time.mul_f64(FIRST_ROUND).min(LONGEST_FIRST_ROUND);
-        let (usual, left) = (
-            (earlier + elapsed).mul_f64(GROWTH).max(shortest),
-            self.plan.time.checked_sub(elapsed)?,
-        );
+        let usual = (earlier + elapsed).mul_f64(GROWTH).max(shortest);
+        let left = self.plan.time.checked_sub(elapsed)?;
         (left >= shortest / 2).then_some(if left < usual * 3 / 2 { left } else { usual })
     }
 
-    fn announce(&self, rounds: &[Round], output: &Path) -> Result<()> {
-        history::save(&Self::history_in(&self.plan.data), rounds)?;
+    fn announce(&self, rounds: &[Round], is_kept: bool, output: &Path) -> Result<()> {
+        history::save(&self.plan.data.join(HISTORY), rounds)?;
         files::replace(
             &files::with_suffix(output, ".svg"),
             curve::render(&self.subject.name, rounds).as_bytes(),
         )?;
         let Round { games, positions, loss, match_games, match_elo, elo, .. } =
             rounds[rounds.len() - 1];
-        let verdict = if match_elo >= 0.0 { "kept" } else { "dropped" };
+        let verdict = match is_kept {
+            true => "kept",
+            false if match_elo < 0.0 => "dropped",
+            false => "too few to keep it",
+        };
         self.say(format!(
             "round {}: {games} games, {positions} positions, held-out loss {loss:.5}, {match_elo:+.0} Elo in {match_games} games: {verdict}; {elo:+.0} in all",
             rounds.len()
         ))
     }
 
-    fn first_champion(&mut self) -> Brain {
-        self.plan.from.clone().or_else(|| (!self.plan.is_residual).then(|| Arc::new(self.blank())))
+    fn first_champion(&mut self) -> Evaluation {
+        let Start { evaluation, .. } = &self.plan.start;
+        evaluation
+            .clone()
+            .or_else(|| (!self.plan.start.is_residual()).then(|| Arc::new(self.blank())))
     }
 
     /// The last fit of an earlier run.
-    fn checkpoint(&self, path: &Path) -> Brain {
+    fn checkpoint(&self, path: &Path) -> Evaluation {
         let read = || {
             Network::load(path)
                 .and_then(|it| it.check_features(Some(&self.subject.layout)).map(|()| it))
@@ -206,20 +254,25 @@ impl<'a> Trainer<'a> {
         network.map_err(|error| self.warn(error)).ok().map(Arc::new)
     }
 
-    fn purpose(&self, curve: WinCurve) -> Purpose {
-        let (game, features) = (self.subject.name.clone(), self.subject.layout.name.clone());
-        Purpose { game, features, is_residual: self.plan.is_residual, curve }
+    fn metadata(&self) -> Metadata {
+        Metadata {
+            game: self.subject.name.clone(),
+            features: self.subject.layout.name.clone(),
+            is_residual: self.plan.start.is_residual(),
+            curves: [WinCurve::ELO; STAGES],
+            fitted: 1.0,
+        }
     }
 
     /// A network whose score is zero.
     fn blank(&mut self) -> Network {
-        self.model(None).quantised(self.purpose(WinCurve::ELO))
+        self.model(None).quantised(self.metadata())
     }
 
     /// A model with the weights of `network`, if that is of the kind wanted.
-    fn model(&mut self, network: Brain) -> Model {
+    fn model(&mut self, network: Evaluation) -> Model {
         let (Subject { layout, has_margin, .. }, plan) = (self.subject, &self.plan);
-        let network = network.filter(|it| it.purpose.is_residual == plan.is_residual);
+        let network = network.filter(|it| it.metadata.is_residual == plan.start.is_residual());
         let old = network
             .map(|it| Model::of_network(&it, *has_margin))
             .filter(|it| it.hidden() == plan.hidden);
@@ -230,8 +283,8 @@ impl<'a> Trainer<'a> {
 
     fn play(
         &mut self,
-        champion: &Brain,
-        challenger: Option<&Brain>,
+        champion: &Evaluation,
+        challenger: Option<&Evaluation>,
         time: Duration,
     ) -> Result<Tally> {
         let (nodes, threads, start) = (self.plan.nodes, self.plan.threads, Instant::now());
@@ -250,29 +303,42 @@ impl<'a> Trainer<'a> {
         )
     }
 
+    fn schedule(&self, time: Duration, done: f32) -> Schedule {
+        let Plan { epochs, threads, hidden, ref start, .. } = self.plan;
+        let keeps_weights = start.evaluation.as_ref().is_some_and(|it| TILE * it.width() == hidden);
+        Schedule {
+            epochs,
+            time,
+            threads,
+            done,
+            is_fine_tuning: keeps_weights && start.is_trained(),
+        }
+    }
+
     /// Fits, and from time to time saves the network so far at `checkpoint`.
     fn fit(
         &mut self,
         model: Model,
         records: &[Record],
-        time: Duration,
+        schedule: Schedule,
         checkpoint: &Path,
     ) -> Result<(Model, Network, Progress)> {
-        let (mut fit, mut saved_at) =
-            (Fit::new(model, self.subject, records, self.plan.is_residual)?, Instant::now());
-        let (effort, purpose) = (
-            Effort { epochs: self.plan.epochs, time, threads: self.plan.threads },
-            self.purpose(WinCurve::ELO),
-        );
-        let progress = fit.run(effort, self.plan.teacher.as_ref(), &mut self.random, |model, Progress { share, samples_per_second, loss }| {
-            self.bar.set_message(format!("fit: {:.0}%, {samples_per_second:.0} positions a second, held-out loss {loss:.5}", 100.0 * share));
+        let metadata = self.metadata();
+        let mut fit = Fit::new(model, self.subject, records, metadata.is_residual)?;
+        let mut saved_at = Instant::now();
+        let report = |model: &Model, Progress { share, samples_per_second: rate, loss }| {
+            let percent = 100.0 * share;
+            self.bar.set_message(format!(
+                "fit: {percent:.0}%, {rate:.0} positions a second, held-out loss {loss:.5}"
+            ));
             if saved_at.elapsed() >= SAVING_INTERVAL {
-                save(checkpoint, &model.quantised(purpose.clone()))?;
+                save(checkpoint, &model.quantised(Metadata { fitted: share, ..metadata.clone() }))?;
                 saved_at = Instant::now();
             }
             Ok(())
-        })?;
-        let network = fit.model.quantised(self.purpose(fit.win_curve()));
+        };
+        let progress = fit.run(schedule, self.plan.teacher.as_ref(), &mut self.random, report)?;
+        let network = fit.model.quantised(Metadata { curves: fit.win_curves(), ..metadata });
         Ok((fit.model, network, progress))
     }
 }

@@ -1,7 +1,7 @@
 //! From games to what is fitted: features and labels. Games take 4 bytes a position and samples far
 //! more, so they are made a buffer at a time.
 
-use super::self_play::Brain;
+use super::self_play::Evaluation;
 use super::shard::{NO_SCORE, Record};
 use super::subject::Subject;
 use super::vectors::Input;
@@ -37,7 +37,7 @@ pub fn sigmoid(value: f32) -> f32 {
 /// An evaluation to distil: to learn on positions near the games, where labels cost next to nothing.
 #[derive(Clone)]
 pub struct Teacher {
-    pub brain: Brain,
+    pub evaluation: Evaluation,
     /// How many such positions there are for each one of the games.
     pub ratio: f32,
 }
@@ -75,8 +75,7 @@ impl Samples {
     ) {
         self.samples.clear();
         self.inputs.clear();
-        let (start, mut features, mut signs) =
-            (subject.start.learning(), Features::new(&subject.layout), Vec::new());
+        let (mut features, mut signs) = (Features::new(&subject.layout), Vec::new());
         let mut symmetries = Random::new(random.below(1 << 30) as u64);
         let mut sample = |game: &dyn Learning, score: Score| {
             let (mover, mirror) =
@@ -102,6 +101,7 @@ impl Samples {
             }
         };
         for record in records {
+            let start = subject.starts[usize::from(record.start)].learning();
             start.replay(&record.moves, &mut |ply, game| {
                 if record.scores[ply] != NO_SCORE {
                     signs.push(if game.mover() == Side::First { 1.0 } else { -1.0 });
@@ -118,12 +118,18 @@ impl Samples {
                 sample.result = sign as i8 * record.result.signum() as i8;
                 later = sign * sample.label;
             }
-            if let Some(Teacher { brain, ratio }) = teacher {
+            if let Some(Teacher { evaluation, ratio }) = teacher {
                 let walks =
                     ((ratio * record.positions() as f32) as usize + random.below(WALK)) / WALK;
-                start.wander(&record.moves, walks, brain.as_deref(), random, &mut |score, game| {
-                    self.samples.push(sample(game, score));
-                });
+                start.random_walks(
+                    &record.moves,
+                    walks,
+                    evaluation.as_deref(),
+                    random,
+                    &mut |score, game| {
+                        self.samples.push(sample(game, score));
+                    },
+                );
             }
         }
         random.shuffle(&mut self.samples);

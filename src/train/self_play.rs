@@ -31,25 +31,29 @@ const LONGEST_GAME: usize = 2000;
 const MEBIBYTES: usize = 2;
 
 /// A network, or `None` for the game's own evaluation.
-pub type Brain = Option<Arc<Network>>;
+pub type Evaluation = Option<Arc<Network>>;
 
 /// One side of a game.
 pub struct Player {
-    brain: Brain,
+    evaluation: Evaluation,
     nodes: u64,
     memory: Memory,
 }
 
 impl Player {
     /// One that begins no new depth after `nodes`.
-    pub fn new(brain: Brain, nodes: u64) -> Self {
-        Self { brain, nodes, memory: Memory::new(MEBIBYTES) }
+    pub fn new(evaluation: Evaluation, nodes: u64) -> Self {
+        Self { evaluation, nodes, memory: Memory::new(MEBIBYTES) }
     }
 
     fn search(&mut self, position: &dyn Position, limits: Limits) -> Result<Line> {
         let settings = Settings { algorithm: Algorithm::AlphaBeta, ..Settings::default() };
-        let request =
-            Request { settings, limits, search_moves: Vec::new(), network: self.brain.clone() };
+        let request = Request {
+            settings,
+            limits,
+            search_moves: Vec::new(),
+            network: self.evaluation.clone(),
+        };
         let context = Context {
             signals: &Signals::default(),
             start: Instant::now(),
@@ -86,8 +90,14 @@ impl Player {
 /// Plays from the random opening of `seed`. The first of `players` has the first side, and the last
 /// the second.
 pub fn play(subject: &Subject, seed: u64, players: &mut [&mut Player]) -> Result<Record> {
-    let (mut random, mut position, mut record) =
-        (Random::new(seed), subject.start.clone(), Record::default());
+    let mut random = Random::new(seed);
+    let start = if subject.starts.len() > 1 && random.below(2) == 0 {
+        random.below(subject.starts.len())
+    } else {
+        0
+    };
+    let mut position = subject.starts[start].clone();
+    let mut record = Record { start: start as u16, ..Record::default() };
     let room =
         position.learning().plies_to_solve().0.map_or(usize::MAX, |plies| plies as usize / 3);
     let plies = if room < 2 * RANDOM_PLIES {

@@ -19,9 +19,11 @@ pub const EXTENSION: &str = "shard";
 /// The score of a position that is not to be learned from.
 pub const NO_SCORE: i16 = i16::MIN;
 
-/// One game, from the start.
+/// One game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
+    /// Where it began: an index into [`Subject::starts`](super::subject::Subject::starts).
+    pub start: u16,
     /// For the first player: the final margin, or else 1, 0 or -1.
     pub result: i16,
     pub moves: Vec<Move>,
@@ -44,10 +46,10 @@ pub struct Shard {
 
 fn record(input: &[u8]) -> IResult<&[u8], Record> {
     let plies = length_count(le_u16, (le_u16.map(Move), le_i16));
-    (le_i16, plies)
-        .map(|(result, plies)| {
+    (le_u16, le_i16, plies)
+        .map(|(start, result, plies)| {
             let (moves, scores) = plies.into_iter().unzip();
-            Record { result, moves, scores }
+            Record { start, result, moves, scores }
         })
         .parse(input)
 }
@@ -61,8 +63,10 @@ impl Shard {
             self.game.as_bytes(),
         ]
         .concat();
-        for Record { result, moves, scores } in &self.records {
-            bytes.extend([result.to_le_bytes(), (moves.len() as u16).to_le_bytes()].as_flattened());
+        for Record { start, result, moves, scores } in &self.records {
+            bytes.extend(
+                [*start, *result as u16, moves.len() as u16].map(u16::to_le_bytes).as_flattened(),
+            );
             bytes.extend(
                 moves
                     .iter()
@@ -107,8 +111,12 @@ impl Shard {
 
 #[test]
 fn a_shard_with_any_byte_changed_or_lost_is_refused() {
-    let record =
-        Record { result: -3, moves: vec![Move(1), Move(700)], scores: vec![NO_SCORE, -25] };
+    let record = Record {
+        start: 5,
+        result: -3,
+        moves: vec![Move(1), Move(700)],
+        scores: vec![NO_SCORE, -25],
+    };
     let shard =
         Shard { game: "othello".into(), records: vec![record.clone(), Record::default(), record] };
     let bytes = shard.to_bytes();

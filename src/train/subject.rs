@@ -9,9 +9,10 @@ use crate::traits::Layout;
 use crate::traits::score::margin_score;
 
 pub struct Subject {
-    /// Its family's name, and its size if that was given.
+    /// In its canonical spelling.
     pub name: String,
-    pub start: Arc<dyn Position>,
+    /// The usual start, and then any others.
+    pub starts: Vec<Arc<dyn Position>>,
     pub layout: Layout,
     pub has_margin: bool,
     /// For each symmetry, what each feature becomes.
@@ -23,6 +24,7 @@ impl Subject {
     pub fn scale(&self) -> f32 {
         if self.has_margin { margin_score(12) as f32 } else { 200.0 }
     }
+
     /// The engine's game.
     pub fn new(engine: &Engine) -> Result<Self> {
         let (start, description) = (engine.start(), engine.description());
@@ -35,12 +37,11 @@ impl Subject {
                 .map(|it| start.learning().mirror_feature(symmetry, it) as u16)
                 .collect()
         };
-        let size = engine.game().find(':').map_or("", |colon| &engine.game()[colon..]);
         Ok(Self {
-            name: format!("{}{size}", description.family),
+            name: engine.games().canonical(engine.game()),
             mirrors: (0..layout.symmetries).map(mirror).collect(),
             has_margin: description.has_margin,
-            start,
+            starts: [start.clone()].into_iter().chain(start.other_starts()).collect(),
             layout,
         })
     }

@@ -128,6 +128,8 @@ impl Features {
 pub struct Layout {
     /// Tells it from others. A network is only for the features that it names.
     pub name: String,
+    /// Whether the name is one game's own, so that a network serves all its rules and sizes that have it.
+    pub is_own: bool,
     /// How many there are.
     pub features: usize,
     /// Whether a feature can hold several times, up to 255. Their number is then a multiple of 64.
@@ -143,7 +145,15 @@ pub struct Layout {
 impl Layout {
     /// One perspective, with no counts and no symmetry.
     pub fn new(name: String, features: usize) -> Self {
-        Self { name, features, counts: false, perspectives: 1, symmetries: 1, hidden: 64 }
+        Self {
+            name,
+            is_own: false,
+            features,
+            counts: false,
+            perspectives: 1,
+            symmetries: 1,
+            hidden: 64,
+        }
     }
 
     /// That of a game that has only its picture: whose turn it is, and what is on each cell.
@@ -173,6 +183,14 @@ pub fn board_features(game: &impl Notation, side: Side, features: &mut Features)
 
 /// A network's inputs. The defaults read the picture of the board.
 pub trait Inputs: Notation {
+    /// How many starting positions there are beside the usual one. Half of self-play begins from them.
+    const OTHER_STARTS: u16 = 0;
+
+    /// One of them, by a number below [`OTHER_STARTS`](Self::OTHER_STARTS).
+    fn other_start(&self, _number: u16) -> Self {
+        self.clone()
+    }
+
     /// The same for every position of the game. `None` if it can have no network.
     fn layout(&self) -> Option<Layout> {
         self.picture().as_ref().map(Layout::of_board)

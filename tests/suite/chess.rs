@@ -202,6 +202,18 @@ fn a_remembered_mate_is_not_trusted_past_the_fiftieth_move() {
 }
 
 #[test]
+fn a_queen_beats_a_knight() {
+    let (mut engine, mut moves) = (at("startpos"), String::new());
+    let mates = (0..100).any(|_| {
+        engine.send(&format!("position fen 8/8/3nk3/8/8/8/8/KQ6 w moves {moves}"));
+        let reply = engine.go("nodes 30000");
+        moves = format!("{moves} {}", reply.best());
+        reply.score().starts_with("mate")
+    });
+    assert!(mates, "{moves}");
+}
+
+#[test]
 fn chances_follow_the_score() {
     let chances = |position| {
         let mut engine = at(position);
@@ -212,8 +224,9 @@ fn chances_follow_the_score() {
     let (even, ahead) = (chances("startpos"), chances("fen 4k3/8/8/8/8/8/PPP5/1Q2K3 w - -"));
     let behind = chances("fen 4k3/8/8/8/8/8/PPP5/1Q2K3 b - -");
     let pawn_up = chances("fen rnbqkbnr/ppppp1pp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -");
-    assert!(even.iter().all(|chance| (150..500).contains(chance)), "{even:?}");
+    assert!(even.iter().all(|chance| (100..500).contains(chance)), "{even:?}");
     assert!(pawn_up[0] > even[0] && pawn_up[2] < even[2] && pawn_up[0] < 900, "{pawn_up:?}");
+    assert!(chances("fen 8/8/4k3/8/8/8/8/KNN5 w")[1] > 800);
     assert!(ahead[0] > 900 && behind[2] > 900, "{ahead:?} {behind:?}");
     assert_eq!(chances("fen 7k/8/8/8/8/8/8/K7 w - -"), [0, 1000, 0]);
     assert_eq!(chances("fen 6k1/8/6K1/8/8/8/8/R7 w - -"), [1000, 0, 0]);

@@ -49,12 +49,53 @@ fn tic_tac_toe_is_learned_from_zero_and_a_run_resumes() {
         let before = fs::read_to_string(format!("{output}.data/rounds.tsv")).unwrap();
         let result = train("--from zero --minutes 0.03 --output", &[&output]);
         assert!(
-            result.out.starts_with(&format!("round {}: ", before.lines().count())),
+            result
+                .out
+                .starts_with(&format!("resuming after round {}\n", before.lines().count() - 1)),
             "{result:?}"
         );
         misjudged(&output) == 0
     });
     assert!(has_learned && fs::read_to_string(output + ".svg").unwrap().contains("<polyline"));
+}
+
+#[test]
+fn a_run_resumes_only_from_its_own_start_and_with_its_output() {
+    let output = folder("restarted") + "/net";
+    let briefly = |from: &str| train("--minutes 0.005 --from", &[from, "--output", &output]);
+    briefly("zero");
+    let refused = briefly(&format!("{FORMATS}/1.safetensors"));
+    assert!(refused.status == 1 && refused.err.contains("a run from zero"), "{refused:?}");
+    fs::write(format!("{output}.data/rounds.tsv"), "header\nNaN\t1\t1\t1\t1\t1\t1\n").unwrap();
+    let resumed = briefly("zero");
+    assert!(resumed.status == 0 && resumed.err.contains("line 2 is damaged"), "{resumed:?}");
+    fs::remove_file(&output).unwrap();
+    let again = briefly("zero").out;
+    assert!(again.starts_with("starting with the ") && again.contains("\nround 1: "), "{again}");
+}
+
+#[test]
+fn a_fit_that_was_cut_short_resumes() {
+    let output = folder("partial") + "/net";
+    fs::copy(format!("{FORMATS}/1.safetensors"), format!("{output}.partial")).unwrap();
+    let result =
+        train("--only fit --from zero --hidden 32 --data", &[FORMATS, "--output", &output]);
+    assert!(result.out.starts_with("resuming from"), "{result:?}");
+    assert!(misjudged(&output) == 0 && !fs::exists(output + ".partial").unwrap());
+}
+
+#[test]
+fn a_network_knows_its_game_by_any_spelling_and_no_other() {
+    let folder = folder("spellings");
+    for (trained, played, fits) in
+        [("cfour:7x6", "connect4", true), ("mnk:4x4x4", "mnk:4x4x3", false)]
+    {
+        let output = format!("{folder}/{fits}");
+        run(&["train", trained, "--minutes", "0.000001", "--output", &output], "");
+        let [file, game] = [format!("EvalFile={output}"), format!("Game={played}")];
+        let result = run(&["--option", &file, "--option", &game], "go depth 1");
+        assert_eq!(result.out.contains("bestmove"), fits, "{result:?}");
+    }
 }
 
 #[test]

@@ -7,6 +7,9 @@ use crate::traits::Score;
 /// The least score against a bare king that can be mated.
 const KNOWN_WIN: Score = 2000;
 
+/// The same against a king and one piece that is outweighed, such as a rook by a queen.
+const LIKELY_WIN: Score = 400;
+
 /// A side's pieces, in pawns.
 fn force(board: &Board, colour: Color) -> u32 {
     let count = |piece| board.colored_pieces(colour, piece).len();
@@ -24,7 +27,7 @@ fn can_mate(board: &Board, colour: Color) -> bool {
     !majors.is_empty() || 2 * colours + board.colored_pieces(colour, Piece::Knight).len() >= 3
 }
 
-/// The mop-up evaluation: a reward for driving a bare king to where it can be mated.
+/// The mop-up evaluation: a reward for driving a king to where it can be mated.
 fn mop_up(board: &Board, leader: Color) -> Score {
     let (hunter, prey) = (board.king(leader), board.king(!leader));
     let off_centre = |line: usize| (2 * line).abs_diff(7) as Score;
@@ -47,11 +50,14 @@ pub fn adjust(board: &Board, score: Score) -> Score {
     let mover = board.side_to_move();
     let pawns = |colour| board.colored_pieces(colour, Piece::Pawn).len();
     for (leader, sign) in [(mover, 1), (!mover, -1)] {
-        if board.colors(!leader).len() == 1 && can_mate(board, leader) {
-            return sign
-                * (KNOWN_WIN
-                    + 100 * (force(board, leader) + pawns(leader)) as Score
-                    + mop_up(board, leader));
+        let lead = force(board, leader) as Score - force(board, !leader) as Score;
+        let least = match board.colors(!leader).len() {
+            1 => KNOWN_WIN,
+            2 if pawns(!leader) == 0 && lead > 3 => LIKELY_WIN,
+            _ => continue,
+        };
+        if can_mate(board, leader) {
+            return sign * (least + 100 * (lead + pawns(leader) as Score) + mop_up(board, leader));
         }
     }
     let leader = if score >= 0 { mover } else { !mover };

@@ -1,14 +1,20 @@
 //! What a network sees: each piece on each square, from a side's own end, with its king on the right.
 
-use cozy_chess::{BitBoard, Color, File, Piece};
+use cozy_chess::{BitBoard, Board, Color, File, Piece};
 
 use super::moves::piece_sets;
 use super::{Chess, FIFTY_MOVES, endings};
 use crate::traits::{Features, Inputs, Layout, STAGES, Score, Side};
 
 impl Inputs for Chess {
+    const OTHER_STARTS: u16 = 960;
+
+    fn other_start(&self, number: u16) -> Self {
+        Self::from_board(Board::chess960_startpos(number.into()), 0)
+    }
     fn layout(&self) -> Option<Layout> {
         Some(Layout {
+            is_own: true,
             perspectives: 2,
             hidden: 128,
             ..Layout::new("chess-pieces".into(), 2 * 6 * 64)

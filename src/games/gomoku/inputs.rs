@@ -9,7 +9,11 @@ const THREATS: [Threat; 4] = [Threat::Fork, Threat::Four, Threat::FourThree, Thr
 
 impl Inputs for Gomoku {
     fn layout(&self) -> Option<Layout> {
-        Some(Layout { counts: true, ..Layout::new("gomoku-shapes".into(), 2 * KINDS) })
+        Some(Layout {
+            is_own: true,
+            counts: true,
+            ..Layout::new("gomoku-shapes".into(), 2 * KINDS)
+        })
     }
 
     #[inline(always)]
