@@ -1,12 +1,13 @@
 """Times the networks beside their peers: a fit against PyTorch, and chess against a UCI engine."""
 
 import argparse
-import re
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+
+from harness import Plyad, field
 
 FEATURES, HIDDEN, STAGES, BATCH = 768, 128, 8, 4096
 # Fewer than a position of self-play has on average, which favours PyTorch.
@@ -48,16 +49,13 @@ def fit(args: argparse.Namespace) -> None:
 
 
 def nodes_per_second(program: Path, fens: list[str]) -> float:
-    pipe, nodes = subprocess.PIPE, 0
-    with subprocess.Popen([program], stdin=pipe, stdout=pipe, text=True, bufsize=1) as engine:
-        assert engine.stdin and engine.stdout
-        engine.stdin.write("uci\nsetoption name Hash value 64\nisready\n")
+    nodes = 0
+    # Given no options, the harness drives any UCI engine.
+    with Plyad(program) as engine:
+        engine.send("uci\nsetoption name Hash value 64\nisready")
         for fen in fens:
-            engine.stdin.write(f"position fen {fen}\ngo movetime 500\n")
-            counts = []
-            while not (line := engine.stdout.readline()).startswith("bestmove"):
-                counts += re.findall(r" nodes (\d+)", line)
-            nodes += int(counts[-1])
+            engine.send(f"position fen {fen}\ngo movetime 500")
+            nodes += field(engine.until("bestmove"), "nodes")
     return nodes / (0.5 * len(fens))
 
 

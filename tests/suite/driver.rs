@@ -211,3 +211,11 @@ pub fn signal(name: &str, pid: impl std::fmt::Display) -> bool {
 pub fn scratch(name: &str) -> String {
     format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"))
 }
+
+/// An empty folder of a test's own.
+pub fn folder(name: &str) -> String {
+    let path = scratch(name);
+    let _ = std::fs::remove_dir_all(&path);
+    std::fs::create_dir(&path).unwrap();
+    path
+}

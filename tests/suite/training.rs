@@ -2,17 +2,10 @@
 
 use std::fs;
 
-use crate::driver::{Plyad, Run, run, scratch};
+use crate::driver::{Plyad, Run, folder, run};
 
 /// A network and a shard of tic-tac-toe in the first version of each format.
 const FORMATS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats");
-
-/// An empty folder.
-fn folder(name: &str) -> String {
-    let _ = fs::remove_dir_all(scratch(name));
-    fs::create_dir(scratch(name)).unwrap();
-    scratch(name)
-}
 
 fn train(flags: &str, paths: &[&str]) -> Run {
     let args = ["train", "tictactoe", "--threads", "1"].into_iter().chain(flags.split(' '));

@@ -76,9 +76,7 @@ fn the_visits_of_the_root_moves_add_up() {
 #[cfg(unix)]
 #[test]
 fn a_failed_write_leaves_the_old_picture() {
-    let folder = scratch("limited");
-    let _ = std::fs::remove_dir_all(&folder);
-    std::fs::create_dir(&folder).unwrap();
+    let folder = crate::driver::folder("limited");
     let old = draw("limited/old.svg", "tictactoe --depth 1", "b2");
     let script = "ulimit -f 2; exec \"$0\" tree connect4 --output \"$1\"/old.svg";
     let result =
