@@ -113,7 +113,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<()> {
         (Some(output), _) => Start::existing(&engine, output).and(Start::new(&engine, from))?,
         (None, _) => Start::new(&engine, from)?,
     };
-    let hidden = start.evaluation.as_ref().map(|it| TILE * it.width());
+    let hidden = start.evaluation.as_ref().map(|it| it.hidden());
     let plan = Plan {
         time,
         data,

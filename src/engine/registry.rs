@@ -225,9 +225,8 @@ impl Registry {
         position: &dyn Position,
     ) -> Option<Arc<Network>> {
         let family = self.0.iter().find(|it| it.description.family == description.family)?;
-        let layout = position.learning().layout();
         let mut networks = family.networks.iter().map(|it| Arc::clone(it));
-        networks.find(|it| it.check_features(layout.as_ref()).is_ok())
+        networks.find(|it| it.check_features(position.learning().layout().as_ref()).is_ok())
     }
 
     /// The one spelling of a game's `name`: its family, and its size unless that is the usual one.

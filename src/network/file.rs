@@ -76,11 +76,8 @@ impl Network {
         let pairs = pairs.chain((fitted < 1.0).then(|| ("fitted", fitted.to_string())));
         let metadata: HashMap<String, String> =
             pairs.map(|(key, value)| (key.into(), value)).collect();
-        let forms = forms(
-            self.feature_weights.len() / self.width(),
-            TILE * self.width(),
-            self.perspectives(),
-        );
+        let forms =
+            forms(self.feature_weights.len() / self.width(), self.hidden(), self.perspectives());
         let views = forms.into_iter().zip(&data).map(|((dtype, shape), data)| {
             TensorView::new(dtype, shape, data).expect("the shape fits")
         });

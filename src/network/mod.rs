@@ -69,6 +69,11 @@ impl Network {
         self.feature_bias.len()
     }
 
+    /// The hidden units of a perspective.
+    pub fn hidden(&self) -> usize {
+        TILE * self.width()
+    }
+
     pub fn perspectives(&self) -> usize {
         self.output_weights.len() / self.width() / STAGES
     }

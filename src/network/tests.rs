@@ -30,8 +30,7 @@ fn random_network(layout: &Layout, width: usize, random: &mut Random) -> Network
 }
 
 fn plain<G: Searchable>(network: &Network, game: &G) -> i32 {
-    let (layout, hidden, mover) =
-        (game.layout().unwrap(), TILE * network.width(), game.side_to_move());
+    let (layout, hidden, mover) = (game.layout().unwrap(), network.hidden(), game.side_to_move());
     let at = |tiles: &[Tile], row: usize, unit: usize| {
         i64::from(tiles[row * network.width() + unit / TILE].0[unit % TILE])
     };

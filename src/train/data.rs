@@ -17,8 +17,6 @@ use crate::traits::{Random, quote};
 
 /// A match needs no more games than this, and a kill then loses little of it.
 const LONGEST_MATCH: usize = 2000;
-/// The result of fewer games is not trusted.
-const SHORTEST_MATCH: usize = 40;
 
 /// How far down shards are looked for. A limit keeps a link to a parent from being followed for ever.
 const SUBFOLDERS: usize = 2;
@@ -148,11 +146,6 @@ impl Tally {
         }
         self.positions += games.iter().map(Record::positions).sum::<usize>();
         self.records.extend(games);
-    }
-
-    /// Whether the challenger has shown that it is no weaker.
-    pub fn has_passed(&self) -> bool {
-        self.records.len() >= SHORTEST_MATCH && self.elo() >= 0.0
     }
 
     /// The challenger's lead. One imagined draw keeps it finite.

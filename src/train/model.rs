@@ -72,7 +72,7 @@ impl Model {
         Self {
             weights: weights.concat(),
             features: network.feature_weights.len() / network.width(),
-            width: network.width() * TILE / LANES,
+            width: network.hidden() / LANES,
             perspectives: network.perspectives(),
             scale,
             is_linear,
@@ -106,10 +106,6 @@ impl Model {
             }),
             scale: [self.scale as i32, unit as i32],
         }
-    }
-
-    pub fn hidden(&self) -> usize {
-        LANES * self.width
     }
 
     /// The sum of the losses of `batch`, whose gradient is added to `gradient` if there is one.

@@ -18,7 +18,7 @@ use super::start::Start;
 use super::subject::Subject;
 use super::{SAVING_INTERVAL, curve};
 use crate::files;
-use crate::network::{Metadata, Network, TILE};
+use crate::network::{Metadata, Network};
 use crate::traits::{Random, STAGES, WinCurve};
 
 /// A round takes this share of the time so far, since new games must be many beside the old.
@@ -137,10 +137,10 @@ impl<'a> Trainer<'a> {
         let before = run.rounds.last().map_or(0.0, |round| round.minutes.clamp(0.0, 1e7));
         let before = Duration::from_secs_f64(60.0 * before);
         while let Some(length) = self.next_round(start.elapsed(), before) {
-            let (mut round, is_kept) = self.round(&mut run, length, output)?;
+            let mut round = self.round(&mut run, length, output)?;
             round.minutes = (before + start.elapsed()).as_secs_f64() / 60.0;
             run.rounds.push(round);
-            self.announce(&run.rounds, is_kept, output)?;
+            self.announce(&run.rounds, output)?;
         }
         Ok(())
     }
@@ -170,8 +170,8 @@ impl<'a> Trainer<'a> {
         Ok(Run { rounds, games, champion, model, interrupted })
     }
 
-    /// Plays, fits and plays a match. Returns the figures, and whether there is a new champion.
-    fn round(&mut self, run: &mut Run, length: Duration, output: &Path) -> Result<(Round, bool)> {
+    /// Plays, fits and plays a match. Returns the figures, but for the minutes.
+    fn round(&mut self, run: &mut Run, length: Duration, output: &Path) -> Result<Round> {
         let (start, latest) = (Instant::now(), self.plan.data.join(LATEST));
         let interrupted = run.interrupted.take();
         if interrupted.is_none() || run.games.is_empty() {
@@ -188,25 +188,23 @@ impl<'a> Trainer<'a> {
         let challenger = Some(Arc::new(network.clone()));
         let time = length.saturating_sub(start.elapsed()).max(length.mul_f64(MATCH_SHARE));
         let tally = self.play(&run.champion, Some(&challenger), time)?;
-        let (is_kept, match_elo) = (tally.has_passed(), tally.elo());
-        let mut elo = run.rounds.last().map_or(0.0, |round| round.elo);
-        if is_kept {
-            save(output, &network)?;
-            run.champion = challenger;
-            elo += match_elo;
-        }
-        let match_games = tally.records.len() as u64;
+        let (match_games, match_elo) = (tally.records.len() as u64, tally.elo());
         run.games.extend(tally.records);
-        let round = Round {
+        let mut round = Round {
             minutes: 0.0,
             games: run.games.len() as u64,
             positions: run.games.iter().map(|it| it.positions() as u64).sum(),
             loss: progress.loss,
             match_games,
             match_elo,
-            elo,
+            elo: run.rounds.last().map_or(0.0, |round| round.elo),
         };
-        Ok((round, is_kept))
+        if round.is_kept() {
+            save(output, &network)?;
+            run.champion = challenger;
+            round.elo += match_elo;
+        }
+        Ok(round)
     }
 
     /// The length of the next round, if there is time for one. Earlier runs took `earlier`.
@@ -217,15 +215,15 @@ impl<'a> Trainer<'a> {
         (left >= shortest / 2).then_some(if left < usual * 3 / 2 { left } else { usual })
     }
 
-    fn announce(&self, rounds: &[Round], is_kept: bool, output: &Path) -> Result<()> {
+    fn announce(&self, rounds: &[Round], output: &Path) -> Result<()> {
         history::save(&self.plan.data.join(HISTORY), rounds)?;
         files::replace(
             &files::with_suffix(output, ".svg"),
             curve::render(&self.subject.name, rounds).as_bytes(),
         )?;
-        let Round { games, positions, loss, match_games, match_elo, elo, .. } =
-            rounds[rounds.len() - 1];
-        let verdict = match is_kept {
+        let round = rounds[rounds.len() - 1];
+        let Round { games, positions, loss, match_games, match_elo, elo, .. } = round;
+        let verdict = match round.is_kept() {
             true => "kept",
             false if match_elo < 0.0 => "dropped",
             false => "too few to keep it",
@@ -272,10 +270,10 @@ impl<'a> Trainer<'a> {
     /// A model with the weights of `network`, if that is of the kind wanted.
     fn model(&mut self, network: Evaluation) -> Model {
         let (Subject { layout, has_margin, .. }, plan) = (self.subject, &self.plan);
-        let network = network.filter(|it| it.metadata.is_residual == plan.start.is_residual());
         let old = network
-            .map(|it| Model::of_network(&it, *has_margin))
-            .filter(|it| it.hidden() == plan.hidden);
+            .filter(|it| it.metadata.is_residual == plan.start.is_residual())
+            .filter(|it| it.hidden() == plan.hidden)
+            .map(|it| Model::of_network(&it, *has_margin));
         old.unwrap_or_else(|| {
             Model::new(layout, plan.hidden, self.subject.scale(), *has_margin, &mut self.random)
         })
@@ -305,7 +303,7 @@ impl<'a> Trainer<'a> {
 
     fn schedule(&self, time: Duration, done: f32) -> Schedule {
         let Plan { epochs, threads, hidden, ref start, .. } = self.plan;
-        let keeps_weights = start.evaluation.as_ref().is_some_and(|it| TILE * it.width() == hidden);
+        let keeps_weights = start.evaluation.as_ref().is_some_and(|it| it.hidden() == hidden);
         Schedule {
             epochs,
             time,

@@ -12,6 +12,7 @@ impl Inputs for Chess {
     fn other_start(&self, number: u16) -> Self {
         Self::from_board(Board::chess960_startpos(number.into()), 0)
     }
+
     fn layout(&self) -> Option<Layout> {
         Some(Layout {
             is_own: true,

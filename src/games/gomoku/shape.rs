@@ -1,4 +1,4 @@
-//! A cell's four patterns together: what they threaten, what kind they are of,  and how urgent they are.
+//! A cell's four patterns together: what they threaten, what kind they are of, and how urgent they are.
 
 use std::sync::LazyLock;
 
