@@ -51,6 +51,8 @@ mod program;
 #[cfg(feature = "cli")]
 mod protocol;
 #[cfg(feature = "cli")]
+mod records;
+#[cfg(feature = "cli")]
 mod signals;
 #[cfg(feature = "cli")]
 mod svg;

@@ -10,16 +10,20 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Options, warn, wrong_call};
 use crate::client::exit_on_interrupt;
-use crate::engine::Registry;
+use crate::engine::{Engine, Registry};
 use crate::files::with_suffix;
-use crate::network::{MOST_HIDDEN, TILE};
+use crate::network::nnue::{MOST_HIDDEN, TILE};
+use crate::network::resnet::Shape;
 use crate::panics::catch;
-use crate::train::{Plan, Start, Subject, Teacher, Trainer};
+use crate::search::Algorithm;
+use crate::train::{Design, Plan, Start, Subject, Teacher, Trainer};
+use crate::traits::RecordFormat;
 
 const EXAMPLES: &str = "\
 Examples:
   plyad train othello --from zero --minutes 10 --output othello.safetensors
   plyad play othello --option EvalFile=othello.safetensors
+  plyad train go:9 --algorithm mcts --records sgf --minutes 60 --output go.safetensors
   plyad train chess --only self-play --minutes 60 --data games
   plyad train chess --only fit --data games --output chess.safetensors";
 
@@ -29,6 +33,9 @@ pub struct Args {
     /// The game, such as chess, othello or connect4:9x7
     #[arg(value_name = "G")]
     game: String,
+    /// The search that the network is for
+    #[arg(long, value_name = "A", default_value = "alphabeta")]
+    algorithm: Search,
     /// How long to run. Not needed to fit only
     #[arg(long, value_name = "N", value_parser = minutes)]
     minutes: Option<Duration>,
@@ -41,20 +48,32 @@ pub struct Args {
     /// The folder for the games [default: FILE.data]
     #[arg(long, value_name = "FOLDER", required_unless_present = "output")]
     data: Option<PathBuf>,
+    /// For mcts: an SGF file, or a folder of them, to add to the games
+    #[arg(long, value_name = "PATH")]
+    records: Vec<PathBuf>,
+    /// For mcts: the share of a fit that is to records, once there is self-play too [default: 0.5]
+    #[arg(long, value_name = "N", value_parser = up_to(1.0))]
+    mix: Option<f32>,
     /// Do one part alone
     #[arg(long, value_name = "PART")]
     only: Option<Part>,
-    /// The nodes after which a move of self-play begins no new depth
-    #[arg(long, value_name = "N", default_value_t = 400, value_parser = value_parser!(u32).range(1..))]
-    nodes: u32,
-    /// The hidden units, a multiple of 32 [default: as it starts, or as suits the game]
+    /// The nodes for a move of self-play [default: 400, or for mcts 32]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    nodes: Option<u32>,
+    /// For mcts: the blocks and channels, such as 6x48 [default: as it starts, or as suits the board]
+    #[arg(long, value_name = "BxC")]
+    shape: Option<Shape>,
+    /// For alphabeta: the hidden units, a multiple of 32 [default: as it starts, or as suits the game]
     #[arg(long, value_name = "N", value_parser = hidden)]
     hidden: Option<usize>,
     /// The passes of each fit over its games
     #[arg(long, value_name = "N", default_value_t = 12, value_parser = value_parser!(u16).range(1..))]
     epochs: u16,
-    /// For each position of the games, also fit N near it to the built-in evaluation, or EvalFile's
-    #[arg(long, value_name = "N", value_parser = ratio)]
+    /// What the usual learning rate is multiplied by
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = up_to(10.0))]
+    rate: f32,
+    /// For alphabeta: for each position, also fit N near it to the built-in evaluation, or EvalFile's
+    #[arg(long, value_name = "N", value_parser = up_to(100.0))]
     distil: Option<f32>,
     /// The threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
@@ -74,16 +93,24 @@ enum Part {
     Fit,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Search {
+    /// An NNUE
+    Alphabeta,
+    /// A convolutional network, for the policy and the value
+    Mcts,
+}
+
 fn minutes(text: &str) -> Result<Duration> {
     let minutes = text.parse::<f64>().ok().filter(|&it| it > 0.0 && it <= 1e7);
     Ok(Duration::from_secs_f64(60.0 * minutes.context("expected a number above 0")?))
 }
 
-fn ratio(text: &str) -> Result<f32> {
-    text.parse()
-        .ok()
-        .filter(|it| (0.0..=100.0).contains(it))
-        .context("expected a number from 0 to 100")
+fn up_to(most: f32) -> impl Fn(&str) -> Result<f32> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|it| (0.0..=most).contains(it));
+        number.with_context(|| format!("expected a number from 0 to {most}"))
+    }
 }
 
 fn hidden(text: &str) -> Result<usize> {
@@ -95,9 +122,61 @@ fn hidden(text: &str) -> Result<usize> {
     Ok(units)
 }
 
+impl Args {
+    /// Refuses flags that would have no effect.
+    fn check(&self, subject: &Subject) -> Result<()> {
+        let (for_alphabeta, for_mcts) = (
+            self.hidden.is_some() || self.distil.is_some(),
+            self.shape.is_some() || self.mix.is_some() || !self.records.is_empty(),
+        );
+        match self.algorithm {
+            Search::Alphabeta => {
+                ensure!(!for_mcts, "--records, --mix and --shape need --algorithm mcts")
+            }
+            Search::Mcts => ensure!(!for_alphabeta, "--hidden and --distil are only for alphabeta"),
+        }
+        if !self.records.is_empty() {
+            ensure!(
+                subject.description.record == RecordFormat::Sgf,
+                "--records needs a game that is recorded as SGF"
+            );
+            ensure!(self.only != Some(Part::SelfPlay), "self-play alone reads no --records");
+        }
+        Ok(())
+    }
+
+    fn design(&self, engine: &Engine, subject: &Subject, start: &Start) -> Design {
+        let old = start.evaluation.as_deref();
+        match self.algorithm {
+            Search::Alphabeta => Design::Nnue {
+                hidden: self
+                    .hidden
+                    .or(old.and_then(|it| Some(it.nnue()?.hidden())))
+                    .unwrap_or(subject.layout.hidden),
+                teacher: self.distil.map(|ratio| Teacher {
+                    evaluation: engine.network_for(subject.algorithm),
+                    ratio,
+                }),
+            },
+            Search::Mcts => Design::Resnet {
+                shape: self
+                    .shape
+                    .or(old.and_then(|it| Some(it.resnet()?.shape)))
+                    .unwrap_or(subject.shape()),
+                records_share: self.mix.unwrap_or(0.5),
+            },
+        }
+    }
+}
+
 pub fn run(args: &Args, games: &Registry) -> Result<()> {
     let engine = args.options.engine(games, Some(&args.game), None)?;
-    let subject = catch(|| Subject::new(&engine)).map_err(wrong_call)?;
+    let (algorithm, nodes) = match args.algorithm {
+        Search::Alphabeta => (Algorithm::AlphaBeta, 400),
+        Search::Mcts => (Algorithm::Mcts, 32),
+    };
+    let subject = catch(|| Subject::new(&engine, algorithm)).map_err(wrong_call)?;
+    args.check(&subject).map_err(wrong_call)?;
     let time = args.minutes.or((args.only == Some(Part::Fit)).then_some(Duration::MAX));
     let time = time.ok_or_else(|| wrong_call("--minutes is needed"))?;
     let output = args.output.as_deref().filter(|_| args.only != Some(Part::SelfPlay));
@@ -109,19 +188,21 @@ pub fn run(args: &Args, games: &Registry) -> Result<()> {
 
     let from = args.from.as_deref();
     let start = match (output, args.only) {
-        (Some(output), None) => Start::of_rounds(&engine, from, output, &data)?,
-        (Some(output), _) => Start::existing(&engine, output).and(Start::new(&engine, from))?,
-        (None, _) => Start::new(&engine, from)?,
+        (Some(output), None) => Start::of_rounds(&engine, algorithm, from, output, &data)?,
+        (Some(output), _) => {
+            Start::existing(&engine, algorithm, output).and(Start::new(&engine, algorithm, from))?
+        }
+        (None, _) => Start::new(&engine, algorithm, from)?,
     };
-    let hidden = start.evaluation.as_ref().map(|it| it.hidden());
     let plan = Plan {
         time,
         data,
-        hidden: args.hidden.or(hidden).unwrap_or(subject.layout.hidden),
+        design: args.design(&engine, &subject, &start),
         start,
-        nodes: args.nodes.into(),
+        records: args.records.clone(),
+        nodes: args.nodes.unwrap_or(nodes).into(),
         epochs: args.epochs.into(),
-        teacher: args.distil.map(|ratio| Teacher { evaluation: engine.network(), ratio }),
+        rate: args.rate,
         threads: args.threads.map_or_else(
             || std::thread::available_parallelism().map_or(1, usize::from),
             usize::from,

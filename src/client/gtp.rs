@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 
 use super::process::{Launch, Process, Silence};
 use super::uci::{Choice, UciClient};
-use crate::traits::{Description, Side};
+use crate::traits::{Description, Ruleset, Side};
 
 /// An engine for Go or Othello, and how much of the game it has been told.
 pub struct GtpClient {
@@ -28,7 +28,12 @@ impl GtpClient {
     }
 
     /// Sets up the start of `game`. Only one without a komi has to be named.
-    pub fn new_game(&mut self, game: &Description, komi: Option<&str>) -> Result<()> {
+    pub fn new_game(
+        &mut self,
+        game: &Description,
+        komi: Option<&str>,
+        ruleset: Ruleset,
+    ) -> Result<()> {
         (self.moves_known, self.tells_passes) = (0, komi.is_some());
         let name =
             game.gtp.as_ref().filter(|_| komi.is_none()).map(|name| format!("set_game {name}"));
@@ -38,6 +43,10 @@ impl GtpClient {
             .flatten()
         {
             self.ask(&command)?.map_err(|refusal| anyhow!("it refuses '{command}': {refusal}"))?;
+        }
+        // An engine that lacks the command is told its rules on its own command line.
+        if ruleset != Ruleset::Area {
+            let _ = self.ask(&format!("kgs-rules {}", ruleset.name()))?;
         }
         Ok(())
     }

@@ -1,7 +1,13 @@
 //! What training needs of a position, on the far side of the dynamic seam.
 
+use anyhow::Result;
+
+use crate::network::resnet::outputs::Logit;
 use crate::network::{Evaluator, Network};
-use crate::traits::{Features, Inputs, Layout, Move, Probe, Random, Score, Searchable, Side};
+use crate::traits::{
+    Features, Geometry, Inputs, Layout, Move, Planes, Probe, Random, Score, Scoring, Searchable,
+    Side,
+};
 
 /// The plies of a random walk.
 pub const WALK: usize = 8;
@@ -16,6 +22,24 @@ pub trait Learning {
     fn mirror_feature(&self, symmetry: usize, feature: usize) -> usize;
     /// See [`Inputs::stage`](crate::traits::Inputs::stage).
     fn stage(&self) -> usize;
+    /// See [`Inputs::geometry`](crate::traits::Inputs::geometry).
+    fn geometry(&self) -> Option<Geometry>;
+    /// See [`Inputs::planes`](crate::traits::Inputs::planes).
+    fn planes(&self) -> Vec<Planes>;
+    /// See [`Inputs::ownership`](crate::traits::Inputs::ownership).
+    fn ownership(&self) -> Vec<f32>;
+    /// See [`Scoring::compensation`](crate::traits::Scoring::compensation).
+    fn compensation(&self) -> Option<f32>;
+    /// See [`Scoring::lead`](crate::traits::Scoring::lead).
+    fn lead(&self) -> Option<f32>;
+    /// The legal moves.
+    fn choices(&self) -> Vec<Move>;
+    /// See [`Logit::new`].
+    fn logit(&self, mv: Move, geometry: Geometry, symmetry: usize) -> Logit;
+    /// Refuses a network that has other inputs.
+    fn check(&self, network: &Network) -> Result<()> {
+        network.check_inputs(self.layout(), self.geometry())
+    }
     /// Whose turn it is.
     fn mover(&self) -> Side;
     /// The game's own evaluation.
@@ -59,6 +83,36 @@ impl<G: Searchable> Learning for G {
         Inputs::stage(self)
     }
 
+    fn geometry(&self) -> Option<Geometry> {
+        Inputs::geometry(self)
+    }
+
+    fn planes(&self) -> Vec<Planes> {
+        Inputs::planes(self)
+    }
+
+    fn ownership(&self) -> Vec<f32> {
+        Inputs::ownership(self)
+    }
+
+    fn compensation(&self) -> Option<f32> {
+        Scoring::compensation(self)
+    }
+
+    fn lead(&self) -> Option<f32> {
+        Scoring::lead(self)
+    }
+
+    fn choices(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        self.list_moves(&mut moves);
+        moves
+    }
+
+    fn logit(&self, mv: Move, geometry: Geometry, symmetry: usize) -> Logit {
+        Logit::new(self, mv, geometry, symmetry)
+    }
+
     fn mover(&self) -> Side {
         self.side_to_move()
     }
@@ -85,11 +139,8 @@ impl<G: Searchable> Learning for G {
     }
 
     fn allows(&self, moves: &[Move]) -> bool {
-        let (mut game, mut legal) = (self.clone(), Vec::new());
-        moves.iter().all(|mv| {
-            game.list_moves(&mut legal);
-            legal.contains(mv).then(|| game.advance(*mv)).is_some()
-        })
+        let mut game = self.clone();
+        moves.iter().all(|&mv| game.can_replay(mv).then(|| game.advance(mv)).is_some())
     }
 
     fn replay(&self, moves: &[Move], visit: &mut dyn FnMut(usize, &dyn Learning)) {

@@ -21,8 +21,8 @@ pub use registry::{DEFAULT_GAME, Registry};
 pub use task::Task;
 
 use crate::panics::catch;
-use crate::search::{Limits, Memory, Request};
-use crate::traits::{Description, Move, Style, WinCurve, quote, refusal};
+use crate::search::{Algorithm, Limits, Memory, Request};
+use crate::traits::{Description, Move, Ruleset, Style, WinCurve, quote, refusal};
 use options::Options;
 
 /// An engine. A refused call changes nothing.
@@ -60,8 +60,9 @@ impl Engine {
 
     /// Does now what would slow the next search's start, unless a search is running.
     pub fn get_ready(&mut self) {
+        let request = self.request(Limits::default(), Vec::new());
         if let Some(Ok(memory)) = Arc::get_mut(&mut self.memory).map(Mutex::get_mut) {
-            self.start.warm_up(memory, self.options.search);
+            self.start.warm_up(memory, &request);
         }
     }
 
@@ -75,28 +76,36 @@ impl Engine {
         &self.description
     }
 
-    /// The network of `EvalFile` if that is for this game, or else the built-in one.
+    /// The network that a search will use.
     pub fn network(&self) -> Option<Arc<Network>> {
+        self.network_for(self.options.search.algorithm)
+    }
+
+    /// That of `EvalFile` if it is for this game and `algorithm`, or else a built-in one.
+    pub fn network_for(&self, algorithm: Algorithm) -> Option<Arc<Network>> {
         let loaded = self.options.network.clone().filter(|it| self.check_network(it).is_ok());
-        loaded.or_else(|| self.games.network(&self.description, &*self.start))
+        let built_in = self.games.networks(&self.description, &*self.start);
+        loaded.into_iter().chain(built_in).find(|it| algorithm.uses(it))
     }
 
     /// What the evaluation says of the result.
     pub fn win_curve(&self) -> WinCurve {
         let stage = self.position().map_or(0, |position| position.learning().stage());
-        self.network().map_or(WinCurve::ELO, |network| network.metadata.curves[stage])
+        self.network().and_then(|it| Some(it.nnue()?.curves[stage])).unwrap_or(WinCurve::ELO)
     }
 
     /// Refuses a network that is for another game.
     fn check_network(&self, network: &Network) -> Result<()> {
-        let layout = self.start.learning().layout();
-        network.check_features(layout.as_ref())?;
-        let game = &network.metadata.game;
-        ensure!(
-            layout.is_some_and(|it| it.is_own) || *game == self.games.canonical(self.game()),
-            "it is a network for {}",
-            quote(game)
-        );
+        self.start.learning().check(network)?;
+        let game = &network.origin().game;
+        let is_for_this = match network {
+            Network::Nnue(_) => {
+                self.start.learning().layout().is_some_and(|it| it.is_own)
+                    || *game == self.games.canonical(self.game())
+            }
+            Network::Resnet(_) => game.split(':').next() == Some(&self.description.family),
+        };
+        ensure!(is_for_this, "it is a network for {}", quote(game));
         Ok(())
     }
 
@@ -128,6 +137,11 @@ impl Engine {
     /// The second player's compensation, in half points.
     pub fn komi(&self) -> i32 {
         self.options.komi
+    }
+
+    /// How a game of Go is counted.
+    pub fn ruleset(&self) -> Ruleset {
+        self.options.ruleset
     }
 
     /// The chance of winning, in percent, below which to resign where the protocol can.
@@ -189,19 +203,19 @@ impl Engine {
     /// Prepares a search of the position, among `search_moves` if there are any.
     pub fn task(&self, limits: Limits, search_moves: Vec<Move>) -> Result<Task> {
         let position = self.position.clone().map_err(|cause| refusal!("no-position", "{cause}"))?;
-        let request = Request {
-            settings: self.options.search,
-            limits,
-            search_moves,
-            network: self.network(),
-        };
+        let request = self.request(limits, search_moves);
         position.check(&request)?;
         Ok(Task::new(position, request, self.memory.clone()))
     }
 
+    fn request(&self, limits: Limits, search_moves: Vec<Move>) -> Request {
+        let (settings, network) = (self.options.search, self.network());
+        Request { settings, limits, search_moves, network, restrictions: Vec::new() }
+    }
+
     fn set_game(&mut self, name: &str, drops: bool) -> Result<()> {
         let (start, description) = self.games.look_up(name)?;
-        (self.start, self.description) = (start.with_komi(self.options.komi), description);
+        (self.start, self.description) = (self.on_terms(&*start), description);
         self.options.game = name.to_ascii_lowercase();
         self.options.style.drops = drops;
         self.new_game();
@@ -212,12 +226,21 @@ impl Engine {
         let refuse =
             || refusal!("bad-value", "Komi takes a number from -1000 to 1000, not {}", quote(text));
         self.options.komi = read_komi(text).ok_or_else(refuse)?;
-        self.start = self.start.with_komi(self.options.komi);
+        self.apply_terms();
+        Ok(())
+    }
+
+    /// `position`, with the komi and the rules of the options.
+    fn on_terms(&self, position: &dyn Position) -> Arc<dyn Position> {
+        position.with_komi(self.options.komi).with_ruleset(self.options.ruleset)
+    }
+
+    fn apply_terms(&mut self) {
+        self.start = self.on_terms(&*self.start);
         if let Ok(position) = &self.position {
-            self.position = Ok(position.with_komi(self.options.komi));
+            self.position = Ok(self.on_terms(&**position));
         }
         self.forget();
-        Ok(())
     }
 
     fn set_eval_file(&mut self, path: &str) -> Result<()> {

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use super::Engine;
 use super::registry::DEFAULT_GAME;
 use crate::search::{Algorithm, FULL_SKILL, Settings};
-use crate::traits::{Policy, Style, quote, refusal};
+use crate::traits::{Policy, Ruleset, Style, quote, refusal};
 
 /// The greatest value of `Threads`.
 pub const MOST_THREADS: u64 = 256;
@@ -47,6 +47,7 @@ pub struct Options {
     pub show_visits: bool,
     /// In half points.
     pub komi: i32,
+    pub ruleset: Ruleset,
     /// In percent.
     pub resign: u32,
     pub eval_file: String,
@@ -66,6 +67,7 @@ impl Default for Options {
             show_wdl: false,
             show_visits: false,
             komi: DEFAULT_KOMI,
+            ruleset: Ruleset::Area,
             resign: 5,
             eval_file: String::new(),
             network: None,
@@ -162,6 +164,11 @@ impl Engine {
             ("ShowVisits", Check(*show_visits, |e, on| e.options.show_visits = on)),
             ("Max Move Time", Spin(longest, [0, i32::MAX as u64], |e, n| put(&mut e.options.search.longest_move, if n == 0 { Duration::MAX } else { Duration::from_millis(n) }))),
             ("EvalFile", Text(self.options.eval_file.clone(), Self::set_eval_file)),
+            ("Rules", combo(&Ruleset::ALL, self.options.ruleset, |e, index| {
+                e.options.ruleset = Ruleset::ALL[index].1;
+                e.apply_terms();
+                Ok(())
+            })),
         ];
         options.into_iter().map(|(name, kind)| Declaration { name, kind }).collect()
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::learning::Learning;
-use crate::search::{self, Answer, Context, Memory, Report, Request, Settings, Signals};
+use crate::search::{self, Answer, Context, Memory, Report, Request, Signals};
 use crate::traits::{BoardView, Judgement, Move, Notation, Outcome, Searchable, Side, Style};
-use crate::traits::{Cell, Refusal, quote, refusal};
+use crate::traits::{Cell, Refusal, Ruleset, quote, refusal};
 
 /// A position, with the moves that led to it. It never changes, so threads can share it.
 pub trait Position: Send + Sync {
@@ -28,6 +28,9 @@ pub trait Position: Send + Sync {
 
     /// This position under another komi.
     fn with_komi(&self, half_points: i32) -> Arc<dyn Position>;
+
+    /// This position under other rules.
+    fn with_ruleset(&self, ruleset: Ruleset) -> Arc<dyn Position>;
 
     /// See [`Scoring::margin`](crate::traits::Scoring::margin).
     fn margin(&self) -> Option<i32>;
@@ -90,7 +93,7 @@ pub trait Position: Send + Sync {
     fn after(&self, mv: Move) -> Arc<dyn Position>;
 
     /// See [`Memory::warm_up`].
-    fn warm_up(&self, memory: &mut Memory, settings: Settings);
+    fn warm_up(&self, memory: &mut Memory, request: &Request);
 
     /// See [`search::perft`].
     fn perft(&self, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>>;
@@ -220,6 +223,12 @@ impl<G: Searchable + Notation> Position for Played<G> {
         Arc::new(played)
     }
 
+    fn with_ruleset(&self, ruleset: Ruleset) -> Arc<dyn Position> {
+        let mut played = self.clone();
+        played.game.set_ruleset(ruleset);
+        Arc::new(played)
+    }
+
     fn judge(&self) -> Option<Judgement> {
         self.game.judge()
     }
@@ -294,8 +303,8 @@ impl<G: Searchable + Notation> Position for Played<G> {
         Arc::new(played)
     }
 
-    fn warm_up(&self, memory: &mut Memory, settings: Settings) {
-        memory.warm_up(&self.game, settings);
+    fn warm_up(&self, memory: &mut Memory, request: &Request) {
+        memory.warm_up(&self.game, request);
     }
 
     fn perft(&self, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>> {

@@ -36,6 +36,7 @@ macro_rules! embedded {
 }
 
 static CHESS: [BuiltIn; 1] = embedded!["chess"];
+static GO: [BuiltIn; 1] = embedded!["go"];
 static GOMOKU: [BuiltIn; 1] = embedded!["gomoku"];
 static OTHELLO: [BuiltIn; 2] = embedded!["othello", "othello6"];
 
@@ -141,13 +142,14 @@ fn built_in() -> Vec<Family> {
         gomoku("gomokufreestyle", false),
         family(
             Description {
-                rule_options: vec!["Komi".into()],
+                rule_options: vec!["Komi".into(), "Rules".into()],
                 record: RecordFormat::Sgf,
                 gtp: Some("Go".into()),
                 ..describe("go[:N]", &["19", "13", "9"], Look::Stones, STONES)
             },
             |sizes| one_size(sizes, 19).map(|size| Ok(start(Go::new(size)?))).transpose(),
-        ),
+        )
+        .with(&GO),
         family(
             Description {
                 aliases: vec!["reversi".into()],
@@ -218,15 +220,15 @@ impl Registry {
             .map_err(|cause| refusal!("bad-game", "bad game {}", quote(name)).because(cause))?)
     }
 
-    /// The built-in network of the game that `description` is of, if there is one for `position`.
-    pub fn network(
+    /// The built-in networks of the game that `description` is of, which suit `position`.
+    pub fn networks(
         &self,
         description: &Description,
         position: &dyn Position,
-    ) -> Option<Arc<Network>> {
-        let family = self.0.iter().find(|it| it.description.family == description.family)?;
-        let mut networks = family.networks.iter().map(|it| Arc::clone(it));
-        networks.find(|it| it.check_features(position.learning().layout().as_ref()).is_ok())
+    ) -> impl Iterator<Item = Arc<Network>> {
+        let family = self.0.iter().find(|it| it.description.family == description.family);
+        let networks = family.into_iter().flat_map(|it| it.networks).map(|it| Arc::clone(it));
+        networks.filter(|it| position.learning().check(it).is_ok())
     }
 
     /// The one spelling of a game's `name`: its family, and its size unless that is the usual one.

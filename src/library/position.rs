@@ -59,7 +59,7 @@ impl Error {
 pub struct Position {
     game: String,
     position: Arc<dyn engine::Position>,
-    network: Option<Arc<Network>>,
+    networks: Vec<Arc<Network>>,
 }
 
 impl Position {
@@ -73,7 +73,7 @@ impl Position {
         let (start, description) = games.look_up(game).map_err(Error::new)?;
         Ok(Self {
             game: game.to_ascii_lowercase(),
-            network: games.network(&description, &*start),
+            networks: games.networks(&description, &*start).collect(),
             position: start.with_komi(engine::DEFAULT_KOMI),
         })
     }
@@ -161,7 +161,7 @@ pub struct Root {
     pub(super) game: String,
     pub(super) position: Arc<dyn engine::Position>,
     /// The built-in one.
-    pub(super) network: Option<Arc<Network>>,
+    pub(super) networks: Vec<Arc<Network>>,
 }
 
 /// Nobody outside can name this.
@@ -171,14 +171,14 @@ pub trait Sealed {
 
 impl Sealed for Position {
     fn root(&self) -> Root {
-        let Self { game, position, network } = self.clone();
-        Root { game, position, network }
+        let Self { game, position, networks } = self.clone();
+        Root { game, position, networks }
     }
 }
 
 impl<R: Rules> Sealed for R {
     fn root(&self) -> Root {
         let game = format!("{:?}", std::any::TypeId::of::<R>());
-        Root { game, position: engine::start(RulesAdapter(self.clone())), network: None }
+        Root { game, position: engine::start(RulesAdapter(self.clone())), networks: Vec::new() }
     }
 }

@@ -133,6 +133,7 @@ impl Searcher {
     pub fn network(mut self, file: &[u8]) -> Result<Self, Error> {
         self.network = Some(Arc::new(Network::from_bytes(file).map_err(Error::new)?));
         self.memory.clear();
+        self.memory.clear();
         Ok(self)
     }
 
@@ -179,7 +180,7 @@ impl Searcher {
 
     fn run(
         &mut self,
-        Root { game, position, network }: Root,
+        Root { game, position, networks }: Root,
         limits: Limits,
         progress: &mut (dyn FnMut(&Analysis) + Send),
     ) -> anyhow::Result<Analysis> {
@@ -189,15 +190,16 @@ impl Searcher {
             self.game = game;
         }
         if let Some(own) = &self.network {
-            own.check_features(position.learning().layout().as_ref())?;
+            position.learning().check(own)?;
         }
-        let network = self.network.clone().or(network);
-        let request = Request {
-            settings: self.settings,
-            limits: limits.0,
-            search_moves: Vec::new(),
-            network,
-        };
+        let network = self
+            .network
+            .clone()
+            .into_iter()
+            .chain(networks)
+            .find(|it| self.settings.algorithm.uses(it));
+        let request =
+            Request { settings: self.settings, limits: limits.0, network, ..Request::default() };
         let progress = Mutex::new(progress);
         let observer: Observer =
             &|report| lock(&progress)(&Analysis::of_report(&report, &*position));

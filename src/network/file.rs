@@ -3,86 +3,114 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use bytemuck::Zeroable;
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
-use super::{MOST_HIDDEN, MOST_OUTPUT_WEIGHT, Metadata, Network, TILE, Tile};
-use crate::traits::{MOST_FEATURES, STAGES, WinCurve, checksum, quote};
+use super::{Network, Nnue, Origin, Resnet};
+use crate::traits::{checksum, quote};
 
 const VERSION: &str = "1";
-const LARGEST_FILE: u64 = (2 * MOST_FEATURES * MOST_HIDDEN + (1 << 20)) as u64;
-const TENSORS: [&str; 5] =
-    ["features.weight", "features.bias", "output.weight", "output.bias", "output.scale"];
-/// The metadata that the checksum covers, with the tensors.
-const KEYS: [&str; 5] = ["game", "features", "residual", "even_odds", "spread"];
+/// The largest NNUE has 128 MiB of weights.
+const LARGEST_FILE: u64 = 129 << 20;
 
-fn tile_bytes(tiles: &[Tile]) -> Vec<u8> {
-    tiles.iter().flat_map(|tile| tile.0).flat_map(i16::to_le_bytes).collect()
+/// A tensor's name, type and shape.
+pub type Form = (String, Dtype, Vec<usize>);
+
+/// The checksum of a file's origin, its other `values` and its `tensors`.
+fn sum_of<'a>(
+    origin: &'a Origin,
+    values: impl Iterator<Item = &'a str>,
+    tensors: impl Iterator<Item = &'a [u8]>,
+) -> String {
+    let values = [&*origin.game, &*origin.features].into_iter().chain(values);
+    format!("{:016x}", checksum(values.map(str::as_bytes).chain(tensors)))
 }
 
-fn tiles(bytes: &[u8]) -> Vec<Tile> {
-    let mut tiles = vec![Tile::zeroed(); bytes.len() / size_of::<Tile>()];
-    let numbers = bytemuck::cast_slice_mut::<Tile, i16>(&mut tiles).iter_mut();
-    numbers
-        .zip(bytes.as_chunks().0)
-        .for_each(|(number, &bytes)| *number = i16::from_le_bytes(bytes));
-    tiles
+/// The contents of a file with this metadata, and a tensor of each form.
+pub fn write(
+    origin: &Origin,
+    values: &[(&str, String)],
+    forms: Vec<Form>,
+    data: &[Vec<u8>],
+) -> Vec<u8> {
+    let sum = sum_of(origin, values.iter().map(|it| &*it.1), data.iter().map(Vec::as_slice));
+    let Origin { game, features, fitted } = origin.clone();
+    let common =
+        [("plyad", VERSION.into()), ("game", game), ("features", features), ("checksum", sum)];
+    let pairs = values.iter().cloned().chain(common);
+    let pairs = pairs.chain((fitted < 1.0).then(|| ("fitted", fitted.to_string())));
+    let metadata: HashMap<String, String> = pairs.map(|(key, value)| (key.into(), value)).collect();
+    let views = forms.into_iter().zip(data).map(|((name, dtype, shape), data)| {
+        (name, TensorView::new(dtype, shape, data).expect("the shape fits"))
+    });
+    safetensors::serialize(views, &Some(metadata)).expect("the header is small")
 }
 
-fn integers<const N: usize>(bytes: &[u8]) -> [i32; N] {
-    std::array::from_fn(|index| i32::from_le_bytes(bytes.as_chunks().0[index]))
+/// A file that is being read.
+pub struct Reader<'a> {
+    pub origin: Origin,
+    tensors: SafeTensors<'a>,
+    metadata: HashMap<String, String>,
 }
 
-/// The type and the shape of each of `TENSORS`.
-fn forms(features: usize, hidden: usize, perspectives: usize) -> [(Dtype, Vec<usize>); 5] {
-    [
-        (Dtype::I16, vec![features, hidden]),
-        (Dtype::I16, vec![hidden]),
-        (Dtype::I16, vec![STAGES, perspectives, hidden]),
-        (Dtype::I32, vec![STAGES]),
-        (Dtype::I32, vec![2]),
-    ]
-}
+impl<'a> Reader<'a> {
+    fn new(bytes: &'a [u8]) -> Result<Self> {
+        let unreadable = |_| anyhow!("it is no safetensors file, or is cut short");
+        let tensors = SafeTensors::deserialize(bytes).map_err(unreadable)?;
+        let (_, header) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
+        let metadata = header.metadata().clone().unwrap_or_default();
+        let version = metadata.get("plyad").context("it is not a network of Plyad's")?;
+        ensure!(
+            version == VERSION,
+            "its format is {}, and this Plyad reads only {VERSION}",
+            quote(version)
+        );
+        let [game, features] =
+            ["game", "features"].map(|key| metadata.get(key).cloned().unwrap_or_default());
+        let fitted = metadata.get("fitted").map_or(Some(1.0), |it| it.parse().ok());
+        let fitted =
+            fitted.filter(|it| (0.0..=1.0).contains(it)).context("its metadata cannot be read")?;
+        Ok(Self { origin: Origin { game, features, fitted }, tensors, metadata })
+    }
 
-fn sum_of<'a>(values: [&'a str; 5], tensors: impl Iterator<Item = &'a [u8]>) -> String {
-    format!("{:016x}", checksum(values.into_iter().map(str::as_bytes).chain(tensors)))
+    /// A value of the metadata, or nothing.
+    pub fn value(&self, key: &str) -> &str {
+        self.metadata.get(key).map_or("", String::as_str)
+    }
+
+    /// The length of an axis of a tensor, or 0.
+    pub fn side(&self, name: &str, axis: usize) -> usize {
+        self.tensors.tensor(name).ok().and_then(|it| it.shape().get(axis).copied()).unwrap_or(0)
+    }
+
+    /// The data of each of `forms`, if the checksum of those and of the values of `keys` is right.
+    pub fn read(&self, keys: &[&str], forms: &[Form]) -> Result<Vec<&'a [u8]>> {
+        let read = |(name, dtype, shape): &Form| {
+            let tensor =
+                self.tensors.tensor(name).map_err(|_| anyhow!("it has no tensor '{name}'"))?;
+            let has_form = (tensor.dtype(), tensor.shape()) == (*dtype, shape);
+            ensure!(has_form, "its tensors have the wrong shapes");
+            Ok(tensor.data())
+        };
+        let data = forms.iter().map(read).collect::<Result<Vec<_>>>()?;
+        let sum =
+            sum_of(&self.origin, keys.iter().map(|key| self.value(key)), data.iter().copied());
+        ensure!(
+            cfg!(fuzzing) || self.value("checksum") == sum,
+            "it is damaged: its checksum is wrong"
+        );
+        Ok(data)
+    }
 }
 
 impl Network {
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let integer_bytes =
-            |numbers: &[i32]| numbers.iter().flat_map(|it| it.to_le_bytes()).collect();
-        let data = [
-            tile_bytes(&self.feature_weights),
-            tile_bytes(&self.feature_bias),
-            tile_bytes(&self.output_weights),
-            integer_bytes(&self.output_bias),
-            integer_bytes(&self.scale),
-        ];
-        let Metadata { game, features, is_residual, curves, fitted } = self.metadata.clone();
-        let values = [
-            game,
-            features,
-            is_residual.to_string(),
-            curves.map(|it| it.even_odds.to_string()).join(" "),
-            curves.map(|it| it.spread.to_string()).join(" "),
-        ];
-        let sum = sum_of(values.each_ref().map(String::as_str), data.iter().map(Vec::as_slice));
-        let pairs =
-            KEYS.into_iter().zip(values).chain([("plyad", VERSION.into()), ("checksum", sum)]);
-        let pairs = pairs.chain((fitted < 1.0).then(|| ("fitted", fitted.to_string())));
-        let metadata: HashMap<String, String> =
-            pairs.map(|(key, value)| (key.into(), value)).collect();
-        let forms =
-            forms(self.feature_weights.len() / self.width(), self.hidden(), self.perspectives());
-        let views = forms.into_iter().zip(&data).map(|((dtype, shape), data)| {
-            TensorView::new(dtype, shape, data).expect("the shape fits")
-        });
-        safetensors::serialize(TENSORS.into_iter().zip(views), &Some(metadata))
-            .expect("the header is small")
+        match self {
+            Self::Nnue(nnue) => nnue.to_bytes(),
+            Self::Resnet(resnet) => resnet.to_bytes(),
+        }
     }
 
     /// Reads the file at `path`.
@@ -95,80 +123,11 @@ impl Network {
 
     /// Reads the contents of a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let unreadable = |_| anyhow!("it is no safetensors file, or is cut short");
-        let file = SafeTensors::deserialize(bytes).map_err(unreadable)?;
-        let (_, header) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
-        let value =
-            |key: &str| header.metadata().as_ref().and_then(|it| it.get(key)).map(String::as_str);
-        let version = value("plyad").context("it is not a network of Plyad's")?;
-        ensure!(
-            version == VERSION,
-            "its format is {}, and this Plyad reads only {VERSION}",
-            quote(version)
-        );
-        let tensor = |name| file.tensor(name).map_err(|_| anyhow!("it has no tensor '{name}'"));
-        let tensors = TENSORS.into_iter().map(tensor).collect::<Result<Vec<_>>>()?;
-        let values = KEYS.map(|key| value(key).unwrap_or_default());
-        ensure!(
-            cfg!(fuzzing)
-                || value("checksum") == Some(&sum_of(values, tensors.iter().map(TensorView::data))),
-            "it is damaged: its checksum is wrong"
-        );
-
-        let side =
-            |tensor: usize, axis: usize| tensors[tensor].shape().get(axis).copied().unwrap_or(0);
-        let (hidden, perspectives) = (side(0, 1), side(2, 1));
-        let has_forms = forms(side(0, 0), hidden, perspectives)
-            .iter()
-            .zip(&tensors)
-            .all(|((dtype, shape), it)| (it.dtype(), it.shape()) == (*dtype, shape));
-        let has_sizes = (1..=MOST_HIDDEN).contains(&hidden)
-            && hidden.is_multiple_of(TILE)
-            && matches!(perspectives, 1 | 2);
-        ensure!(has_forms && has_sizes, "its tensors have the wrong shapes");
-        let network = Self {
-            metadata: Metadata::read(values, value("fitted").unwrap_or("1"))
-                .context("its metadata cannot be read")?,
-            feature_weights: tiles(tensors[0].data()),
-            feature_bias: tiles(tensors[1].data()),
-            output_weights: tiles(tensors[2].data()),
-            output_bias: integers(tensors[3].data()),
-            scale: integers(tensors[4].data()),
-        };
-        let is_small = |weight: i16| (-MOST_OUTPUT_WEIGHT..=MOST_OUTPUT_WEIGHT).contains(&weight);
-        let is_in_range = network.output_weights.iter().flat_map(|tile| tile.0).all(is_small);
-        ensure!(
-            is_in_range && network.scale.iter().all(|it| (1..1 << 20).contains(it)),
-            "its output weights are out of range"
-        );
-        Ok(network)
-    }
-}
-
-/// A number for each stage, or one for them all.
-fn by_stage(text: &str, least: f64) -> Option<[f64; STAGES]> {
-    let read = |word: &str| word.parse().ok().filter(|it| (least..1e6).contains(it));
-    match text.split(' ').map(read).collect::<Option<Vec<_>>>()?[..] {
-        [one] => Some([one; STAGES]),
-        ref each => each.try_into().ok(),
-    }
-}
-
-impl Metadata {
-    fn read(
-        [game, features, is_residual, even_odds, spread]: [&str; 5],
-        fitted: &str,
-    ) -> Option<Self> {
-        let (even_odds, spread) = (by_stage(even_odds, 0.0)?, by_stage(spread, 1.0)?);
-        Some(Self {
-            game: game.into(),
-            features: features.into(),
-            is_residual: is_residual.parse().ok()?,
-            curves: std::array::from_fn(|it| WinCurve {
-                even_odds: even_odds[it],
-                spread: spread[it],
-            }),
-            fitted: fitted.parse().ok().filter(|it| (0.0..=1.0).contains(it))?,
-        })
+        let file = Reader::new(bytes)?;
+        match file.value("architecture") {
+            "" => Nnue::read(&file).map(Self::Nnue),
+            "resnet" => Resnet::read(&file).map(Self::Resnet),
+            other => bail!("this Plyad does not know its architecture, {}", quote(other)),
+        }
     }
 }

@@ -1,94 +1,80 @@
-//! Efficiently updatable neural networks (NNUE): sparse features, one hidden layer, and a score.
-//!
-//! Each perspective has an *accumulator*: the sum of the rows of its features. It is clipped to 0..1
-//! and squared (SCReLU), and the score is a weighted sum of that, with weights for each stage of the
-//! game. All is in integers that wrap, so every processor gets the same bits.
+//! Learned evaluations: an [`Nnue`] for alpha-beta, and a [`Resnet`] for MCTS.
 
-mod evaluator;
 mod file;
-mod kernel;
-#[cfg(test)]
-mod tests;
+pub mod nnue;
+pub mod resnet;
 
 use anyhow::{Result, ensure};
-use bytemuck::{Pod, Zeroable};
 
-pub use evaluator::Evaluator;
+pub use nnue::{Evaluator, Nnue};
+pub use resnet::Resnet;
 
-use crate::traits::{Layout, STAGES, WinCurve, quote};
+use crate::traits::{Geometry, Layout, quote};
 
-/// The hidden units that are worked on together.
-pub const TILE: usize = 32;
-/// The most hidden units for a perspective.
-pub const MOST_HIDDEN: usize = 1024;
-/// A hidden unit's 1.
-pub const ONE: i16 = 255;
-/// An accumulator has this many bits more, since a weight's rounding error may be summed many times.
-pub const FINER_BITS: u32 = 2;
-/// The greatest output weight. Times `ONE`, it still fits 16 bits.
-pub const MOST_OUTPUT_WEIGHT: i16 = 127;
-
-/// A number for each of some hidden units, in one cache line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Tile(pub [i16; TILE]);
-
-/// What a network is for, and how to read its scores.
+/// A network of either kind.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Metadata {
+pub enum Network {
+    Nnue(Nnue),
+    Resnet(Resnet),
+}
+
+/// What a network is for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Origin {
     /// The game that it was trained on.
     pub game: String,
-    /// The name of the [`Layout`].
+    /// The name of its [`Layout`] or its [`Geometry`].
     pub features: String,
-    /// Whether its score is added to the game's own evaluation, or takes its place.
-    pub is_residual: bool,
-    /// By stage, what its scores said of the results in its training games.
-    pub curves: [WinCurve; STAGES],
     /// How far its fit had got, from 0 to 1.
     pub fitted: f32,
 }
 
-/// A network's weights.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Network {
-    pub metadata: Metadata,
-    /// A row of hidden units for each feature.
-    pub feature_weights: Vec<Tile>,
-    pub feature_bias: Vec<Tile>,
-    /// For each stage, a row for each perspective: that of the side to move first.
-    pub output_weights: Vec<Tile>,
-    /// In units of the output weights, times `ONE` squared.
-    pub output_bias: [i32; STAGES],
-    /// The score for an output of 1, and the output weight that stands for 1.
-    pub scale: [i32; 2],
-}
-
 impl Network {
-    /// The tiles in a row.
-    pub fn width(&self) -> usize {
-        self.feature_bias.len()
+    pub fn origin(&self) -> &Origin {
+        match self {
+            Self::Nnue(nnue) => &nnue.origin,
+            Self::Resnet(resnet) => &resnet.origin,
+        }
     }
 
-    /// The hidden units of a perspective.
-    pub fn hidden(&self) -> usize {
-        TILE * self.width()
+    /// The same, marked as from a fit that had done only a `share`.
+    pub fn unfinished(mut self, share: f32) -> Self {
+        let (Self::Nnue(Nnue { origin, .. }) | Self::Resnet(Resnet { origin, .. })) = &mut self;
+        origin.fitted = share;
+        self
     }
 
-    pub fn perspectives(&self) -> usize {
-        self.output_weights.len() / self.width() / STAGES
+    pub fn nnue(&self) -> Option<&Nnue> {
+        if let Self::Nnue(nnue) = self { Some(nnue) } else { None }
     }
 
-    /// Refuses a game with other features.
-    pub fn check_features(&self, layout: Option<&Layout>) -> Result<()> {
-        let Metadata { game, features, .. } = &self.metadata;
-        let shape = (self.feature_weights.len() / self.width(), self.perspectives());
-        let fits = |it: &Layout| it.name == *features && (it.features, it.perspectives) == shape;
-        ensure!(
-            layout.is_some_and(fits),
-            "it is a network for {}, with the features {}",
-            quote(game),
-            quote(features)
-        );
+    pub fn resnet(&self) -> Option<&Resnet> {
+        if let Self::Resnet(resnet) = self { Some(resnet) } else { None }
+    }
+
+    /// Refuses a game that has other inputs.
+    pub fn check_inputs(&self, layout: Option<Layout>, geometry: Option<Geometry>) -> Result<()> {
+        let Origin { game, features, .. } = self.origin();
+        let fits = match self {
+            Self::Nnue(nnue) => layout.is_some_and(|it| nnue.fits(&it)),
+            Self::Resnet(_) => geometry.is_some_and(|it| it.name == features),
+        };
+        ensure!(fits, "it is a network for {}, with the features {}", quote(game), quote(features));
         Ok(())
     }
+}
+
+/// Each set of vector instructions that this processor has.
+#[cfg(test)]
+fn levels() -> Vec<fearless_simd::Level> {
+    use fearless_simd::Level;
+    let mut levels = vec![Level::new(), Level::baseline()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        [Level::new().as_sse4_2().map(Level::Sse4_2), Level::new().as_avx2().map(Level::Avx2)]
+            .into_iter()
+            .flatten(),
+    );
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
 }

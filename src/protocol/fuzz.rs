@@ -18,14 +18,9 @@ pub fn converse(protocol: Protocol, engine: &mut Engine, data: &[u8]) {
     read_lines(data, |input| {
         let Input::Line(line) = input else { return None };
         // The fuzzer is to open no file.
-        if line
-            .text
-            .chars()
-            .filter(|it| !it.is_control())
-            .collect::<String>()
-            .to_lowercase()
-            .contains("loadsgf")
-        {
+        let text =
+            String::from_iter(line.text.chars().filter(|it| !it.is_control())).to_lowercase();
+        if text.contains("loadsgf") || (text.contains("printsgf") && text != "printsgf") {
             return Some(());
         }
         dialect.urgency(&line);
@@ -47,5 +42,6 @@ pub fn converse(protocol: Protocol, engine: &mut Engine, data: &[u8]) {
 /// Reads `data` as an SGF file, and plays its game.
 pub fn load_sgf(engine: &mut Engine, data: &[u8]) {
     let empty = gtp::empty_board(engine, None).expect("there is a default");
-    let _ = gtp::sgf::read(data, None, empty).and_then(|record| record.replay(engine));
+    let game = crate::records::sgf::first_game(&crate::records::sgf::decode(data), None);
+    let _ = game.and_then(|game| empty.with_game(game).replay(engine));
 }

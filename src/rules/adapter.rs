@@ -316,6 +316,10 @@ impl<R: Rules> Scoring for RulesAdapter<R> {
 }
 
 impl<R: Rules> Inputs for RulesAdapter<R> {
+    const BOARD_SYMMETRIES: usize = {
+        assert!(matches!(R::BOARD_SYMMETRIES, 1 | 2 | 4 | 8));
+        R::BOARD_SYMMETRIES
+    };
     fn layout(&self) -> Option<Layout> {
         const { assert!(R::FEATURES <= MOST_FEATURES && R::SYMMETRIES > 0) };
         let board = self.picture().as_ref().map(Layout::of_board);

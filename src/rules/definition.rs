@@ -51,6 +51,10 @@ pub trait Rules: Clone + Hash + Send + Sync + 'static {
     /// the one that changes nothing.
     const SYMMETRIES: usize = 1;
 
+    /// The same for the [`board`](Self::board), as the network of MCTS sees it: 2 if left and right
+    /// can be swapped, 4 if top and bottom can too, and 8 if rows and columns can too.
+    const BOARD_SYMMETRIES: usize = 1;
+
     /// Whose turn it is. A side that has an extra turn simply stays to move.
     fn side_to_move(&self) -> Side;
 

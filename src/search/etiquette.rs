@@ -1,7 +1,7 @@
 //! When to pass and when to resign, in games where people agree on the result.
 
-use super::params::{CONCESSION_CHANCE, CONCESSION_VISITS, RESIGNATION_NODES};
-use super::{Line, Report};
+use super::params::{CONCESSION_CHANCE, CONCESSION_VISITS, DOUBTFUL_COUNT, RESIGNATION_NODES};
+use super::{Line, Prospect, Report};
 use crate::traits::{Move, Outcome, Scoring, Value};
 
 /// Takes a hollow win out of the root moves, if there is a choice.
@@ -18,25 +18,47 @@ pub fn release(held_back: &Line, report: &mut Report) {
     }
 }
 
-/// The move that ends a hopeless game, given the best move's value and its simulations.
-pub fn concession(game: &impl Scoring, best: Value, visits: u64) -> Option<Move> {
-    game.concession().filter(|_| visits >= CONCESSION_VISITS && best.win_rate() < CONCESSION_CHANCE)
+/// Whether the deficit is too great to make up. A network has no hope long before then.
+fn is_far_behind(game: &impl Scoring, prospect: &Prospect) -> bool {
+    -2.0 * prospect.lead > game.moves_left().likely as f32
+}
+
+/// The move that ends a hopeless game, given the best move's value, simulations and prospect.
+pub fn concession(
+    game: &impl Scoring,
+    best: Value,
+    visits: u64,
+    prospect: Option<&Prospect>,
+) -> Option<Move> {
+    // To play on with futile moves loses points, unless the count is wrong.
+    if prospect.is_some_and(|it| it.is_futile)
+        && best.win_rate() < DOUBTFUL_COUNT
+        && let Some(ending) = game.ending()
+    {
+        return ending.is_lost.then_some(ending.pass);
+    }
+    let is_hopeless =
+        best.win_rate() < CONCESSION_CHANCE && prospect.is_none_or(|it| is_far_behind(game, it));
+    game.concession().filter(|_| visits >= CONCESSION_VISITS && is_hopeless)
 }
 
 /// Whether to resign instead of playing the report's move, if a chance below `percent` is hopeless.
 pub fn resigns(game: &impl Scoring, report: &Report, percent: u32) -> bool {
     let (Line { value, moves }, is_late) = (&report.lines[0], game.concession().is_some());
-    let is_sure = value.is_certain()
-        || (is_late && report.nodes >= RESIGNATION_NODES && !report.visits.is_empty());
+    let is_searched = match report.prospect() {
+        Some(prospect) => is_far_behind(game, prospect),
+        None => report.nodes >= RESIGNATION_NODES && !report.visits.is_empty(),
+    };
+    let is_hopeless = (value.is_certain() || (is_late && is_searched))
+        && 100.0 * value.win_rate() < f64::from(percent);
     // A pass can win by the strict count on stones that any player would call dead.
-    let passes_out_a_loss = || {
-        let ends_game = |&mv: &Move| game.clone().after(mv, |next| next.outcome().is_some());
-        let loss = Outcome::Win(!game.side_to_move());
-        moves.first().is_some_and(ends_game)
-            && game.judge().is_some_and(|it| Outcome::of_lead(it.half_points) == loss)
+    let passes_out = is_late
+        && percent > 0
+        && moves.first().is_some_and(|&mv| !game.clone().after(mv, |next| next.has_moves()));
+    let loses_count = || {
+        game.judge()
+            .map(|it| Outcome::of_lead(it.half_points) == Outcome::Win(!game.side_to_move()))
     };
     // Where the margin counts, a lost game is still worth playing.
-    game.margin().is_none()
-        && ((is_sure && 100.0 * value.win_rate() < f64::from(percent))
-            || (is_late && percent > 0 && passes_out_a_loss()))
+    game.margin().is_none() && (is_hopeless || passes_out) && loses_count().unwrap_or(is_hopeless)
 }

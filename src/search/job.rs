@@ -19,10 +19,7 @@ fn generator(game: &impl Game, settings: Settings, stream: usize) -> Random {
 
 /// Simulations know only results, and `go solve` and `go mate` ask for a distance.
 fn objective<G: Searchable>(game: &G, request: &Request) -> Objective {
-    let simulates = matches!(
-        request.settings.algorithm.resolved::<G>(),
-        Algorithm::MonteCarlo | Algorithm::Mcts
-    );
+    let simulates = matches!(request.algorithm::<G>(), Algorithm::MonteCarlo | Algorithm::Mcts);
     match request.limits.goal {
         Goal::Play | Goal::SolveWdl if !simulates && game.margin().is_some() => Objective::Margin,
         Goal::SolveMargin => Objective::Margin,
@@ -54,12 +51,10 @@ impl<'a, G: Searchable> Job<'a, G> {
         observer: Option<Observer<'a>>,
     ) -> Self {
         let (objective, is_play) = (objective(game, request), request.limits.goal == Goal::Play);
-        let mut root = root::lines(
-            game,
-            &request.search_moves,
-            objective,
-            &mut Evaluator::new(game, request.network.as_deref()),
-        );
+        // A network that guides MCTS values the moves itself.
+        let mut evaluator =
+            request.resnet().is_none().then(|| Evaluator::new(game, request.network.as_deref()));
+        let mut root = root::lines(game, &request.search_moves, objective, evaluator.as_mut());
         if is_play && request.settings.seed != 0 {
             // Of moves that are equally good, the first is played.
             let is_open = |line: &Line| matches!(line.value, Value::Estimate(_));

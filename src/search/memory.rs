@@ -8,9 +8,10 @@ use anyhow::{Context, Result};
 
 use super::alphabeta::Knowledge;
 use super::mcts::Forest;
+use super::mcts::puct::SharedTree;
 use super::pages::Pages;
 use super::solve::ProofTable;
-use super::{Algorithm, Job, Settings, threads};
+use super::{Algorithm, Job, Request, threads};
 use crate::traits::{Exact, Searchable};
 
 /// The bytes of new table that a second of search can fill. A probe lands anywhere, so in a larger
@@ -44,6 +45,7 @@ pub struct Memory {
     /// Whether the tables' pages have all been touched.
     is_warm: bool,
     forest: Option<Forest>,
+    shared_tree: Option<SharedTree>,
     common: Option<Common>,
 }
 
@@ -64,6 +66,7 @@ impl Memory {
             time_used: Duration::ZERO,
             is_warm: false,
             forest: None,
+            shared_tree: None,
             common: None,
         }
     }
@@ -85,16 +88,17 @@ impl Memory {
 
     /// Forgets everything, and gives the pages back.
     pub fn clear(&mut self) {
-        (self.tables, self.is_warm, self.forest) = (None, false, None);
+        (self.tables, self.is_warm, self.forest, self.shared_tree) = (None, false, None, None);
     }
 
     /// Touches the tables or trees that a search will use. A virtual machine can take milliseconds
     /// over each new page, and the search would have to wait for them.
-    pub fn warm_up<G: Searchable>(&mut self, game: &G, settings: Settings) {
-        let algorithm = settings.algorithm.resolved::<G>();
+    pub fn warm_up<G: Searchable>(&mut self, game: &G, request: &Request) {
+        let algorithm = request.algorithm::<G>();
         if algorithm == Algorithm::Mcts
+            && request.resnet().is_none()
             && self.forest.is_none()
-            && let Ok(forest) = self.forest(threads::usable(settings.threads))
+            && let Ok(forest) = self.forest(threads::usable(request.settings.threads))
         {
             forest.touch();
         }
@@ -165,6 +169,13 @@ impl Memory {
         let forest =
             kept.map_or_else(|| shrinking(self.bytes, |bytes| Forest::new(bytes, trees)), Ok);
         Ok(self.forest.insert(forest.with_context(|| self.refusal())?))
+    }
+
+    pub(super) fn shared_tree(&mut self) -> Result<&mut SharedTree> {
+        let kept = self.shared_tree.take();
+        self.clear();
+        let tree = kept.map_or_else(|| shrinking(self.bytes, SharedTree::new), Ok);
+        Ok(self.shared_tree.insert(tree.with_context(|| self.refusal())?))
     }
 
     fn refusal(&self) -> String {

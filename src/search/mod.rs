@@ -8,6 +8,7 @@ mod book;
 mod budget;
 mod cpu;
 mod etiquette;
+mod forecast;
 mod job;
 mod limits;
 mod mcts;
@@ -35,11 +36,12 @@ use anyhow::{Result, ensure};
 pub use budget::Signals;
 pub use cpu::prefetch;
 pub use etiquette::resigns;
+pub use forecast::{Forecast, Prospect};
 pub use limits::{Goal, Limits};
 pub use memory::Memory;
 pub use perft::perft;
 pub use report::{Answer, Bounds, Line, Report};
-pub use request::{Context, Observer, Request};
+pub use request::{Context, Observer, Request, Restriction};
 pub use settings::{Algorithm, FULL_SKILL, Settings};
 pub use sketch::{Finding, Sketch};
 pub use threads::thread_builder;
@@ -47,6 +49,7 @@ pub use time::Clock;
 
 use crate::traits::Searchable;
 use job::Job;
+use mcts::puct;
 
 /// Searches `game` as `request` says. It fails if there is no memory for the tables, or no
 /// way to prove what is asked.
@@ -73,10 +76,13 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
     let solve = |memory: &mut Memory| {
         memory.proofs(&game, job.allowance().usual()).map(|it| solve::search(&job, it))
     };
-    let mut answer = match (request.settings.algorithm.resolved::<G>(), request.limits.goal) {
+    let mut answer = match (request.algorithm::<G>(), request.limits.goal) {
         (Algorithm::Minimax, _) => minimax::search(&job),
         (Algorithm::MonteCarlo, _) => montecarlo::search(&job),
         (_, Goal::SolveMargin) => solve(memory)?,
+        (Algorithm::Mcts, _) if request.resnet().is_some() => {
+            puct::search(&job, memory.shared_tree()?)
+        }
         (Algorithm::Mcts, _) => mcts::search(&job, memory.forest(job.threads())?),
         (_, Goal::Solve | Goal::SolveWdl) => solve(memory)?,
         (_, Goal::Mate(plies)) => auto::find_mate(&job, plies, memory)?,
@@ -90,6 +96,7 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
         skill::choose(
             &mut answer.report,
             request.settings,
+            |mv| game.cell_of(mv).is_some(),
             &mut job.random(request.settings.games_begun),
         );
     }

@@ -125,11 +125,34 @@ pub const MOST_SHALLOW_DEPTH: u32 = 5;
 /// The imagined draws that a move is credited with at first, so that a few results do not sway it.
 pub const IMAGINED_VISITS: u16 = 4;
 
+// MCTS with a network. Results run from 0 to 1.
+
+/// The weight of the priors in PUCT,
+pub const PUCT_EXPLORATION: f32 = 0.55;
+/// and the visits after which it begins to grow.
+pub const PUCT_GROWTH: f32 = 500.0;
+/// A move not yet tried counts as this much worse than its position, once all the prior is tried.
+pub const FIRST_PLAY_PENALTY: f32 = 0.1;
+/// The most that a lead adds to a result,
+pub const LEAD_UTILITY: f32 = 0.15;
+/// and the share of the root's lead that it is measured from.
+pub const LEAD_CENTRING: f32 = 0.8;
+/// What a whole point of utility adds to a logit of the improved policy.
+pub const POLICY_SHARPNESS: f32 = 20.0;
+/// What a futile move costs: a constant, and a multiple of the variance of the result.
+pub const FUTILITY: [f32; 2] = [0.02, 0.6];
+/// The share of its prior that it keeps.
+pub const FUTILE_PRIOR: f32 = 0.1;
+/// What the prior of a pass gains near the end. People's records teach none.
+pub const PASS_PRIOR: f32 = 0.03;
+
 // Giving up.
 
 /// MCTS concedes when the best move, with this many visits,
 pub const CONCESSION_VISITS: u64 = 200;
 /// has a lower chance than this.
 pub const CONCESSION_CHANCE: f64 = 0.02;
-/// No resignation rests on fewer simulations, unless the loss is proven.
+/// With this chance, it plays on from a count that it would lose.
+pub const DOUBTFUL_COUNT: f64 = 0.75;
+/// No resignation rests on fewer rollouts, unless the loss is proven.
 pub const RESIGNATION_NODES: u64 = 1000;

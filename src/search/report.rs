@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Sketch;
+use super::{Forecast, Prospect, Sketch};
 use crate::traits::score::{MAX_MARGIN, MAX_PLY, WIN, margin_score};
 use crate::traits::{Move, Outcome, Proof, Score, Side, Value};
 
@@ -16,7 +16,7 @@ pub struct Line {
 }
 
 /// The state of a search.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
     /// The plies looked ahead.
     pub depth: u32,
@@ -30,11 +30,17 @@ pub struct Report {
     pub lines: Vec<Line>,
     /// The simulations behind each line, if there were any.
     pub visits: Vec<u64>,
+    /// There is one if a network guided them.
+    pub forecast: Option<Forecast>,
     /// What the search did, if that was asked for.
     pub sketch: Option<Sketch>,
 }
 
 impl Report {
+    /// What the forecast says of the move to play.
+    pub fn prospect(&self) -> Option<&Prospect> {
+        self.forecast.as_ref()?.of(*self.lines[0].moves.first()?)
+    }
     /// A report whose nodes and time are still to be filled in.
     pub(super) fn new(depth: usize, seldepth: usize, lines: Vec<Line>) -> Self {
         Self { depth: depth as u32, seldepth: seldepth.max(depth) as u32, lines, ..Self::default() }
@@ -101,7 +107,7 @@ impl Bounds {
 }
 
 /// The end of a search.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     /// The last report. Its first line starts with the move to play.
     pub report: Report,

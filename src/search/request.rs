@@ -1,12 +1,12 @@
 //! What a caller asks of a search.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::budget::Signals;
-use super::{Limits, Memory, Report, Settings};
-use crate::network::Network;
-use crate::traits::Move;
-use std::sync::Arc;
+use super::{Algorithm, Goal, Limits, Memory, Report, Settings};
+use crate::network::{Network, Resnet};
+use crate::traits::{Move, Playout, Policy, Side};
 
 /// What to search for.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +19,50 @@ pub struct Request {
     pub search_moves: Vec<Move>,
     /// What evaluates positions, if not the game itself. It must fit the game.
     pub network: Option<Arc<Network>>,
+    /// What MCTS with a network leaves out below the root.
+    pub restrictions: Vec<Restriction>,
+}
+
+impl Request {
+    /// The network that guides MCTS, if one does.
+    pub(super) fn resnet(&self) -> Option<&Resnet> {
+        let is_wanted = self.settings.policy == Policy::Informed && self.limits.goal == Goal::Play;
+        self.network.as_ref().filter(|it| is_wanted && self.settings.algorithm.uses(it))?.resnet()
+    }
+
+    /// `Auto` means MCTS where that has a network, or is the strongest without.
+    pub(super) fn algorithm<G: Playout>(&self) -> Algorithm {
+        match self.settings.algorithm {
+            Algorithm::Auto if G::GUIDANCE.is_strongest || self.resnet().is_some() => {
+                Algorithm::Mcts
+            }
+            other => other,
+        }
+    }
+}
+
+/// Moves that one side is to avoid, or to keep to, in the first plies.
+#[derive(Clone, Debug)]
+pub struct Restriction {
+    pub side: Side,
+    pub moves: Vec<Move>,
+    pub plies: usize,
+    /// Whether these are the only ones allowed.
+    pub allows: bool,
+}
+
+impl Restriction {
+    /// Those of `moves` that `side` may play at `ply`. If that would be none, it may play any.
+    pub fn filter(all: &[Self], side: Side, ply: usize, moves: Vec<Move>) -> Vec<Move> {
+        let kind = |allows| {
+            all.iter().filter(move |it| it.side == side && ply < it.plies && it.allows == allows)
+        };
+        let is_listed = |allows, mv| kind(allows).any(|it| it.moves.contains(mv));
+        let is_free =
+            |&mv: &_| !is_listed(false, mv) && (kind(true).count() == 0 || is_listed(true, mv));
+        let left = Vec::from_iter(moves.iter().filter(is_free).copied());
+        if left.is_empty() { moves } else { left }
+    }
 }
 
 /// Gets reports along the way. With one thread, they come at the same nodes on every run.

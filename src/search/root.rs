@@ -29,7 +29,7 @@ pub fn lines<G: Searchable>(
     game: &G,
     search_moves: &[Move],
     objective: Objective,
-    evaluator: &mut Evaluator,
+    mut evaluator: Option<&mut Evaluator>,
 ) -> Vec<Line> {
     let mut ranks = Vec::new();
     if !matches!(game.probe(), Probe::Decided(_)) {
@@ -47,7 +47,9 @@ pub fn lines<G: Searchable>(
         let value = game.after(mv, |next| match (known_score(next, 1), objective.margin(next)) {
             (Some(_), Some(margin)) => Value::Margin(next.for_mover(mover, margin)),
             (Some(score), None) => objective.exact_value::<G>(next.for_mover(mover, score)),
-            (None, _) => Value::Estimate(next.for_mover(mover, evaluator.evaluate(next))),
+            (None, _) => Value::Estimate(
+                next.for_mover(mover, evaluator.as_mut().map_or(0, |it| it.evaluate(next))),
+            ),
         });
         Line { value, moves: vec![mv] }
     };

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::traits::{Playout, Policy};
+use crate::network::Network;
+use crate::traits::Policy;
 
 /// The skill level at which nothing is held back.
 pub const FULL_SKILL: u32 = 20;
@@ -31,9 +32,9 @@ pub enum Algorithm {
 }
 
 impl Algorithm {
-    /// `Auto` means MCTS in a game where that is the strongest.
-    pub(super) fn resolved<G: Playout>(self) -> Self {
-        if self == Self::Auto && G::GUIDANCE.is_strongest { Self::Mcts } else { self }
+    /// Whether it can search with `network`.
+    pub(crate) fn uses(self, network: &Network) -> bool {
+        self == Self::Auto || (self == Self::Mcts) == network.resnet().is_some()
     }
 }
 
@@ -62,6 +63,8 @@ pub struct Settings {
     pub uses_book: bool,
     /// It varies the mistakes of a low skill from game to game.
     pub games_begun: usize,
+    /// Whether MCTS with a network tries moves as self-play needs, by Gumbel's sampling.
+    pub is_self_play: bool,
     /// If set, MCTS reports by the clock instead of by its count.
     pub report_interval: Option<Duration>,
     /// If set, the answer has a sketch of the search, with about this many nodes.
@@ -82,6 +85,7 @@ impl Default for Settings {
             skill: FULL_SKILL,
             uses_book: false,
             games_begun: 0,
+            is_self_play: false,
             report_interval: None,
             sketch: None,
         }

@@ -1,26 +1,28 @@
 //! `plyad train`: a game teaches itself. Nothing here names a game.
 //!
-//! [`self_play`] writes [`shard`]s. [`samples`] replays them into features and labels, to which
-//! [`fit`] fits a [`model`]. [`rounds`] repeats that, and keeps a network unless it loses its match.
-//! [`start`] decides whether a run begins or resumes.
+//! [`self_play`] writes [`shard`]s, and so does [`import`], from people's records. A [`learner`] fits
+//! a network to their games: an [`nnue`] for alpha-beta, or a [`resnet`] for MCTS. [`rounds`] repeats
+//! that, and keeps a network unless it loses its match. [`start`] decides whether a run begins or
+//! resumes.
 
 mod curve;
 mod data;
-mod fit;
 mod history;
-mod model;
+mod import;
+mod lanes;
+mod learner;
+mod nnue;
 mod parallel;
+mod resnet;
 mod rounds;
-mod samples;
 mod self_play;
 mod shard;
 mod start;
 mod subject;
-mod vectors;
-mod win_curve;
 
+pub use learner::Design;
+pub use nnue::Teacher;
 pub use rounds::{Plan, Trainer};
-pub use samples::Teacher;
 #[cfg(fuzzing)]
 pub use shard::Shard;
 pub use start::Start;

@@ -1,6 +1,10 @@
 //! Doing some work on each of several threads.
 
+use std::sync::Mutex;
+
 use anyhow::Result;
+
+use crate::lock::lock;
 
 use crate::panics::catch;
 use crate::search::thread_builder;
@@ -17,5 +21,18 @@ pub fn on_threads<T: Send>(
             .collect::<Result<Vec<_>, _>>()?;
         first.map_or(Ok(()), work)?;
         others.into_iter().try_for_each(|other| other.join().expect("its panics are caught"))
+    })
+}
+
+/// Shares out `items` among `workers` as those come free, each on a thread.
+pub fn share_out<W: Send, T>(
+    workers: impl Iterator<Item = W>,
+    items: impl Iterator<Item = T> + Send,
+    work: impl Fn(&mut W, T) + Sync,
+) -> Result<()> {
+    let items = Mutex::new(items);
+    on_threads(workers, |mut worker| {
+        std::iter::from_fn(|| lock(&items).next()).for_each(|item| work(&mut worker, item));
+        Ok(())
     })
 }

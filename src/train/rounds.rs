@@ -2,24 +2,24 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
-use super::data::{Folder, Session, Tally};
-use super::fit::{Fit, Progress, Schedule};
+use super::data::{Folder, Game, Session, Tally};
 use super::history::{self, Round};
-use super::model::Model;
-use super::samples::Teacher;
+use super::import::import;
+use super::learner::{Design, Learner, Progress, Schedule};
 use super::self_play::Evaluation;
-use super::shard::Record;
 use super::start::Start;
 use super::subject::Subject;
 use super::{SAVING_INTERVAL, curve};
 use crate::files;
-use crate::network::{Metadata, Network};
-use crate::traits::{Random, STAGES, WinCurve};
+use crate::network::Network;
+use crate::traits::Random;
 
 /// A round takes this share of the time so far, since new games must be many beside the old.
 const GROWTH: f64 = 0.3;
@@ -29,8 +29,10 @@ const LONGEST_FIRST_ROUND: Duration = Duration::from_secs(300);
 /// The shares of a round that the fit may take, and that the match does. Its games are learned from too.
 const FIT_SHARE: f64 = 0.25;
 const MATCH_SHARE: f64 = 0.3;
-/// A fit is to this share of all the games: the newest, which are the best played.
+/// A fit is to this share of self-play: the newest games, which are the best played.
 const WINDOW: f64 = 0.7;
+/// No more records than this are named when they are skipped.
+const MOST_WARNINGS: usize = 10;
 /// The files in the data folder, beside the shards.
 const HISTORY: &str = "rounds.tsv";
 const LATEST: &str = "latest.safetensors";
@@ -41,21 +43,24 @@ pub struct Plan {
     /// The folder of shards.
     pub data: PathBuf,
     pub start: Start,
-    pub hidden: usize,
+    /// Files and folders of people's games, to add to the shards.
+    pub records: Vec<PathBuf>,
+    pub design: Design,
     pub nodes: u64,
     pub epochs: usize,
-    pub teacher: Option<Teacher>,
+    /// See [`Schedule::rate`].
+    pub rate: f32,
     pub threads: usize,
     pub seed: u64,
 }
 
 /// What one round leaves to the next.
-struct Run {
+struct Run<'a> {
     rounds: Vec<Round>,
-    games: Vec<Record>,
+    games: Vec<Game>,
     champion: Evaluation,
     /// The last fit, whether or not it passed.
-    model: Model,
+    learner: Box<dyn Learner + 'a>,
     /// How far that had got, if it was cut short.
     interrupted: Option<f32>,
 }
@@ -87,8 +92,30 @@ impl<'a> Trainer<'a> {
         std::fs::create_dir_all(data).with_context(|| format!("cannot make {}", data.display()))
     }
 
-    fn load_games(&self) -> Result<Vec<Record>> {
-        Folder { path: &self.plan.data, subject: self.subject }.load(|error| self.warn(error))
+    fn folder(&self) -> Folder<'_> {
+        Folder { path: &self.plan.data, subject: self.subject }
+    }
+
+    /// The games in the shards, once the plan's records are among them.
+    fn load_games(&self) -> Result<Vec<Game>> {
+        if !self.plan.records.is_empty() {
+            self.make_folder()?;
+        }
+        let mut games = self.folder().load(|error| self.warn(error))?;
+        for path in &self.plan.records {
+            let (before, skipped) = (games.len(), AtomicUsize::new(0));
+            let skip = |error| {
+                if skipped.fetch_add(1, Relaxed) < MOST_WARNINGS {
+                    self.warn(error);
+                }
+            };
+            let report =
+                |share: f32| self.bar.set_message(format!("records: {:.0}%", 100.0 * share));
+            import(path, &self.folder(), &mut games, self.plan.threads, skip, report)?;
+            let (new, skipped) = (games.len() - before, skipped.into_inner());
+            self.say(format!("{}: {new} new games, {skipped} skipped", path.display()))?;
+        }
+        Ok(games)
     }
 
     fn warn(&self, error: anyhow::Error) {
@@ -106,28 +133,26 @@ impl<'a> Trainer<'a> {
         self.make_folder()?;
         let champion = self.first_champion();
         let tally = self.play(&champion, None, self.plan.time)?;
-        self.say(format!("{} games, {} positions", tally.records.len(), tally.positions))
+        self.say(format!("{} games, {} positions", tally.games.len(), tally.positions))
     }
 
     /// Only fits a network to all the shards. `output` is written once that is done.
     pub fn fit_once(mut self, output: &Path) -> Result<()> {
-        let records = self.load_games()?;
-        ensure!(!records.is_empty(), "there are no games in {}", self.plan.data.display());
+        let games = self.load_games()?;
+        ensure!(!games.is_empty(), "there are no games in {}", self.plan.data.display());
         let partial = files::with_suffix(output, ".partial");
         let earlier = self.checkpoint(&partial);
-        let done = earlier.as_ref().map_or(0.0, |it| it.metadata.fitted);
+        let done = earlier.as_ref().map_or(0.0, |it| it.origin().fitted);
         if earlier.is_some() {
             self.say(format!("resuming from {}, at {:.0}%", partial.display(), 100.0 * done))?;
         }
-        let model = self.model(earlier.or(self.plan.start.evaluation.clone()));
-        let (_, network, Progress { loss, samples_per_second, .. }) =
-            self.fit(model, &records, self.schedule(self.plan.time, done), &partial)?;
-        save(output, &network)?;
+        let mut learner = self.learner(earlier.or(self.plan.start.evaluation.clone()));
+        let schedule = self.schedule(self.plan.time, done);
+        let progress = self.fit(&mut *learner, &Vec::from_iter(&games), schedule, &partial)?;
+        save(output, &learner.network())?;
         let _ = std::fs::remove_file(partial);
-        let positions: usize = records.iter().map(Record::positions).sum();
-        self.say(format!(
-            "{positions} positions, {samples_per_second:.0} a second, held-out loss {loss:.6}"
-        ))
+        let positions: usize = games.iter().map(|it| it.record.positions()).sum();
+        self.say(format!("{positions} positions, {progress}"))
     }
 
     /// Runs rounds until the time is up. The best network so far is always at `output`.
@@ -146,7 +171,7 @@ impl<'a> Trainer<'a> {
     }
 
     /// Takes up the earlier run, or else leaves nothing of it but its games.
-    fn begin(&mut self, output: &Path) -> Result<Run> {
+    fn begin(&mut self, output: &Path) -> Result<Run<'a>> {
         self.make_folder()?;
         let (history_file, latest) = (self.plan.data.join(HISTORY), self.plan.data.join(LATEST));
         let (games, champion) = (self.load_games()?, self.first_champion());
@@ -165,35 +190,40 @@ impl<'a> Trainer<'a> {
         self.plan.start.save(&self.plan.data)?;
         save(output, &champion.as_deref().cloned().unwrap_or_else(|| self.blank()))?;
         let earlier = self.checkpoint(&latest);
-        let interrupted = earlier.as_ref().map(|it| it.metadata.fitted).filter(|&it| it < 1.0);
-        let model = self.model(earlier.or(self.plan.start.evaluation.clone()));
-        Ok(Run { rounds, games, champion, model, interrupted })
+        let interrupted = earlier.as_ref().map(|it| it.origin().fitted).filter(|&it| it < 1.0);
+        let learner = self.learner(earlier.or(self.plan.start.evaluation.clone()));
+        Ok(Run { rounds, games, champion, learner, interrupted })
     }
 
     /// Plays, fits and plays a match. Returns the figures, but for the minutes.
     fn round(&mut self, run: &mut Run, length: Duration, output: &Path) -> Result<Round> {
         let (start, latest) = (Instant::now(), self.plan.data.join(LATEST));
         let interrupted = run.interrupted.take();
-        if interrupted.is_none() || run.games.is_empty() {
+        // Records are worth more than the games of a network that has not seen them.
+        let has_new_records =
+            run.rounds.is_empty() && run.games.iter().any(|it| it.record.is_imported());
+        if (interrupted.is_none() && !has_new_records) || run.games.is_empty() {
             let time = length.mul_f64(1.0 - FIT_SHARE - MATCH_SHARE);
-            run.games.extend(self.play(&run.champion, None, time)?.records);
+            run.games.extend(self.play(&run.champion, None, time)?.games);
         }
 
-        let window = &run.games[(run.games.len() as f64 * (1.0 - WINDOW)) as usize..];
+        let (mut window, own): (Vec<_>, Vec<_>) =
+            run.games.iter().partition(|it| it.record.is_imported());
+        window.extend(&own[(own.len() as f64 * (1.0 - WINDOW)) as usize..]);
         let schedule = self.schedule(length.mul_f64(FIT_SHARE), interrupted.unwrap_or(0.0));
-        let (model, network, progress) = self.fit(run.model.clone(), window, schedule, &latest)?;
+        let progress = self.fit(&mut *run.learner, &window, schedule, &latest)?;
+        let network = run.learner.network();
         save(&latest, &network)?;
-        run.model = model;
 
         let challenger = Some(Arc::new(network.clone()));
         let time = length.saturating_sub(start.elapsed()).max(length.mul_f64(MATCH_SHARE));
         let tally = self.play(&run.champion, Some(&challenger), time)?;
-        let (match_games, match_elo) = (tally.records.len() as u64, tally.elo());
-        run.games.extend(tally.records);
+        let (match_games, match_elo) = (tally.games.len() as u64, tally.elo());
+        run.games.extend(tally.games);
         let mut round = Round {
             minutes: 0.0,
             games: run.games.len() as u64,
-            positions: run.games.iter().map(|it| it.positions() as u64).sum(),
+            positions: run.games.iter().map(|it| it.record.positions() as u64).sum(),
             loss: progress.loss,
             match_games,
             match_elo,
@@ -244,39 +274,22 @@ impl<'a> Trainer<'a> {
     /// The last fit of an earlier run.
     fn checkpoint(&self, path: &Path) -> Evaluation {
         let read = || {
-            Network::load(path)
-                .and_then(|it| it.check_features(Some(&self.subject.layout)).map(|()| it))
+            let network = Network::load(path)?;
+            self.subject.starts[0].learning().check(&network).map(|()| network)
         };
         let network =
             path.exists().then(read)?.with_context(|| format!("{} is skipped", path.display()));
         network.map_err(|error| self.warn(error)).ok().map(Arc::new)
     }
 
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            game: self.subject.name.clone(),
-            features: self.subject.layout.name.clone(),
-            is_residual: self.plan.start.is_residual(),
-            curves: [WinCurve::ELO; STAGES],
-            fitted: 1.0,
-        }
-    }
-
-    /// A network whose score is zero.
+    /// A network that knows nothing.
     fn blank(&mut self) -> Network {
-        self.model(None).quantised(self.metadata())
+        self.learner(None).network()
     }
 
-    /// A model with the weights of `network`, if that is of the kind wanted.
-    fn model(&mut self, network: Evaluation) -> Model {
-        let (Subject { layout, has_margin, .. }, plan) = (self.subject, &self.plan);
-        let old = network
-            .filter(|it| it.metadata.is_residual == plan.start.is_residual())
-            .filter(|it| it.hidden() == plan.hidden)
-            .map(|it| Model::of_network(&it, *has_margin));
-        old.unwrap_or_else(|| {
-            Model::new(layout, plan.hidden, self.subject.scale(), *has_margin, &mut self.random)
-        })
+    fn learner(&mut self, network: Evaluation) -> Box<dyn Learner + 'a> {
+        let is_residual = self.plan.start.is_residual();
+        self.plan.design.learner(self.subject, network.as_deref(), is_residual, &mut self.random)
     }
 
     fn play(
@@ -288,7 +301,7 @@ impl<'a> Trainer<'a> {
         let (nodes, threads, start) = (self.plan.nodes, self.plan.threads, Instant::now());
         let report = |tally: &Tally| {
             let (games, rate) =
-                (tally.records.len(), tally.positions as f64 / start.elapsed().as_secs_f64());
+                (tally.games.len(), tally.positions as f64 / start.elapsed().as_secs_f64());
             let phase = challenger
                 .map_or("self-play".into(), |_| format!("match: {:+.0} Elo", tally.elo()));
             self.bar.set_message(format!("{phase}, {games} games, {rate:.0} positions a second"));
@@ -302,13 +315,14 @@ impl<'a> Trainer<'a> {
     }
 
     fn schedule(&self, time: Duration, done: f32) -> Schedule {
-        let Plan { epochs, threads, hidden, ref start, .. } = self.plan;
-        let keeps_weights = start.evaluation.as_ref().is_some_and(|it| it.hidden() == hidden);
+        let Plan { epochs, threads, rate, ref design, ref start, .. } = self.plan;
+        let keeps_weights = start.evaluation.as_ref().is_some_and(|it| design.is_that_of(it));
         Schedule {
             epochs,
             time,
             threads,
             done,
+            rate,
             is_fine_tuning: keeps_weights && start.is_trained(),
         }
     }
@@ -316,28 +330,22 @@ impl<'a> Trainer<'a> {
     /// Fits, and from time to time saves the network so far at `checkpoint`.
     fn fit(
         &mut self,
-        model: Model,
-        records: &[Record],
+        learner: &mut dyn Learner,
+        games: &[&Game],
         schedule: Schedule,
         checkpoint: &Path,
-    ) -> Result<(Model, Network, Progress)> {
-        let metadata = self.metadata();
-        let mut fit = Fit::new(model, self.subject, records, metadata.is_residual)?;
+    ) -> Result<Progress> {
         let mut saved_at = Instant::now();
-        let report = |model: &Model, Progress { share, samples_per_second: rate, loss }| {
-            let percent = 100.0 * share;
-            self.bar.set_message(format!(
-                "fit: {percent:.0}%, {rate:.0} positions a second, held-out loss {loss:.5}"
-            ));
+        learner.fit(games, schedule, &mut self.random, &mut |progress, network| {
+            let line = format!("fit: {:.0}%, {progress}", 100.0 * progress.share);
+            log::info!("{line}");
+            self.bar.set_message(line);
             if saved_at.elapsed() >= SAVING_INTERVAL {
-                save(checkpoint, &model.quantised(Metadata { fitted: share, ..metadata.clone() }))?;
+                save(checkpoint, &network().unfinished(progress.share))?;
                 saved_at = Instant::now();
             }
             Ok(())
-        };
-        let progress = fit.run(schedule, self.plan.teacher.as_ref(), &mut self.random, report)?;
-        let network = fit.model.quantised(Metadata { curves: fit.win_curves(), ..metadata });
-        Ok((fit.model, network, progress))
+        })
     }
 }
 

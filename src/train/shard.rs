@@ -5,19 +5,25 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use nom::bytes::complete::{tag, take};
-use nom::combinator::{all_consuming, map_res};
+use nom::combinator::{all_consuming, cond, map_res, verify};
 use nom::multi::{length_count, length_data, many0};
-use nom::number::complete::{le_i16, le_u16};
+use nom::number::complete::{i8, le_i16, le_u16, le_u32, u8};
 use nom::{IResult, Parser};
 
+use crate::engine::Learning;
 use crate::traits::{Move, checksum, quote};
 
 const MAGIC: &[u8] = b"plyad-shard\n";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 const LARGEST_FILE: u64 = 1 << 30;
 pub const EXTENSION: &str = "shard";
 /// The score of a position that is not to be learned from.
 pub const NO_SCORE: i16 = i16::MIN;
+
+/// In a game for MCTS, the score of a sure win. Scores are in proportion to the expected result.
+pub const SURE: f32 = 10_000.0;
+/// The owner of a cell that is surely the first player's.
+pub const OWNED: f32 = 127.0;
 
 /// One game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,9 +35,52 @@ pub struct Record {
     pub moves: Vec<Move>,
     /// For each move, the search's score for its side.
     pub scores: Vec<i16>,
+    /// Only a game for MCTS has them.
+    pub targets: Option<Targets>,
+}
+
+/// What a network for MCTS learns from a game, beside the scores and the result.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Targets {
+    /// Whether it is from a record. Its policies are then the moves played, and its scores say nothing.
+    pub is_imported: bool,
+    /// The second player's compensation and the first player's final lead, in half points.
+    pub komi: i16,
+    pub lead: Option<i16>,
+    /// Whose each cell was in the end.
+    pub owners: Vec<i8>,
+    /// A ply, a move there, and its weight in the policy that the search found.
+    pub policies: Vec<(u16, Move, u8)>,
+}
+
+impl Targets {
+    /// Notes whose each cell is at the `end` of the game.
+    pub fn with_owners(self, end: &dyn Learning) -> Self {
+        Self { owners: end.ownership().iter().map(|it| (it * OWNED) as i8).collect(), ..self }
+    }
+
+    fn write(&self, bytes: &mut Vec<u8>) {
+        let head = [self.komi, self.lead.unwrap_or(NO_SCORE), self.owners.len() as i16];
+        bytes.extend(head.map(i16::to_le_bytes).as_flattened());
+        bytes.extend(bytemuck::cast_slice::<_, u8>(&self.owners));
+        bytes.extend((self.policies.len() as u32).to_le_bytes());
+        for &(ply, mv, weight) in &self.policies {
+            bytes.extend([ply, mv.0].map(u16::to_le_bytes).as_flattened());
+            bytes.push(weight);
+        }
+    }
 }
 
 impl Record {
+    pub fn is_imported(&self) -> bool {
+        self.targets.as_ref().is_some_and(|it| it.is_imported)
+    }
+
+    /// Tells it from games with other moves.
+    pub fn fingerprint(&self) -> u64 {
+        let bytes: Vec<u8> = self.moves.iter().flat_map(|mv| mv.0.to_le_bytes()).collect();
+        checksum([&bytes[..]])
+    }
     /// The positions that are to be learned from.
     pub fn positions(&self) -> usize {
         self.scores.iter().filter(|&&score| score != NO_SCORE).count()
@@ -44,12 +93,24 @@ pub struct Shard {
     pub records: Vec<Record>,
 }
 
-fn record(input: &[u8]) -> IResult<&[u8], Record> {
+fn targets(input: &[u8]) -> IResult<&[u8], Option<Targets>> {
+    let (input, kind) = verify(u8, |&kind| kind <= 2).parse(input)?;
+    let policies = length_count(le_u32, (le_u16, le_u16.map(Move), u8));
+    let targets = (le_i16, le_i16, length_count(le_u16, i8), policies).map(
+        |(komi, lead, owners, policies)| {
+            let lead = (lead != NO_SCORE).then_some(lead);
+            Targets { is_imported: kind == 2, komi, lead, owners, policies }
+        },
+    );
+    cond(kind > 0, targets).parse(input)
+}
+
+fn record(input: &[u8], version: u16) -> IResult<&[u8], Record> {
     let plies = length_count(le_u16, (le_u16.map(Move), le_i16));
-    (le_u16, le_i16, plies)
-        .map(|(start, result, plies)| {
+    (le_u16, le_i16, plies, cond(version > 1, targets))
+        .map(|(start, result, plies, targets)| {
             let (moves, scores) = plies.into_iter().unzip();
-            Record { start, result, moves, scores }
+            Record { start, result, moves, scores, targets: targets.flatten() }
         })
         .parse(input)
 }
@@ -63,7 +124,7 @@ impl Shard {
             self.game.as_bytes(),
         ]
         .concat();
-        for Record { start, result, moves, scores } in &self.records {
+        for Record { start, result, moves, scores, targets } in &self.records {
             bytes.extend(
                 [*start, *result as u16, moves.len() as u16].map(u16::to_le_bytes).as_flattened(),
             );
@@ -74,6 +135,8 @@ impl Shard {
                     .flat_map(|(mv, score)| [mv.0.to_le_bytes(), score.to_le_bytes()])
                     .flatten(),
             );
+            bytes.push(targets.as_ref().map_or(0, |it| 1 + u8::from(it.is_imported)));
+            targets.iter().for_each(|it| it.write(&mut bytes));
         }
         bytes.extend(checksum([&bytes[..]]).to_le_bytes());
         bytes
@@ -92,8 +155,8 @@ impl Shard {
         let start: IResult<_, _> = (tag(MAGIC), le_u16).parse(bytes);
         let (_, (_, version)) = start.ok().context("it is not a shard")?;
         ensure!(
-            version == VERSION,
-            "its format is {}, and this Plyad reads only {VERSION}",
+            (1..=VERSION).contains(&version),
+            "its format is {}, and this Plyad reads only up to {VERSION}",
             quote(&version.to_string())
         );
         let (body, sum) = bytes.split_last_chunk().context("it is cut short")?;
@@ -102,9 +165,10 @@ impl Shard {
             "it is damaged or cut short: its checksum is wrong"
         );
         let game = map_res(length_data(le_u16), str::from_utf8);
-        let (_, (_, game, records)) = all_consuming((take(MAGIC.len() + 2), game, many0(record)))
-            .parse(body)
-            .map_err(|_| anyhow!("its last game is not whole"))?;
+        let (_, (_, game, records)) =
+            all_consuming((take(MAGIC.len() + 2), game, many0(|input| record(input, version))))
+                .parse(body)
+                .map_err(|_| anyhow!("its last game is not whole"))?;
         Ok(Self { game: game.into(), records })
     }
 }
@@ -116,6 +180,13 @@ fn a_shard_with_any_byte_changed_or_lost_is_refused() {
         result: -3,
         moves: vec![Move(1), Move(700)],
         scores: vec![NO_SCORE, -25],
+        targets: Some(Targets {
+            komi: 15,
+            lead: Some(-1),
+            owners: vec![-127, 4],
+            policies: vec![(1, Move(9), 200)],
+            is_imported: false,
+        }),
     };
     let shard =
         Shard { game: "othello".into(), records: vec![record.clone(), Record::default(), record] };

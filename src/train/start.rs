@@ -1,12 +1,15 @@
 //! Where a run starts from, and whether it resumes an earlier one.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
 use super::self_play::Evaluation;
 use crate::engine::Engine;
 use crate::files;
+use crate::network::Network;
+use crate::search::Algorithm;
 
 /// The file in the data folder that names what its run began from.
 const FILE: &str = "from.txt";
@@ -22,13 +25,17 @@ pub struct Start {
 
 impl Start {
     /// The start that `from` asks for: a file, `zero`, or by default the engine's evaluation.
-    pub fn new(engine: &Engine, from: Option<&Path>) -> Result<Self> {
+    pub fn new(engine: &Engine, algorithm: Algorithm, from: Option<&Path>) -> Result<Self> {
         let evaluation = match from {
             Some(path) if path == Path::new(ZERO) => None,
-            Some(path) => Some(engine.load_network(path)?),
-            None => engine.network(),
+            Some(path) => Some(load(engine, algorithm, path)?),
+            None => engine.network_for(algorithm),
         };
-        let usual = if evaluation.is_some() { "the game's network" } else { OWN };
+        let usual = match (&evaluation, algorithm) {
+            (Some(_), _) => "the game's network",
+            (None, Algorithm::Mcts) => ZERO,
+            (None, _) => OWN,
+        };
         let origin = from.map_or(usual.into(), |path| path.display().to_string());
         Ok(Self { evaluation, resumes: false, origin })
     }
@@ -36,13 +43,16 @@ impl Start {
     /// That of a run of rounds. It resumes if both `output` and `data` are left of an earlier one.
     pub fn of_rounds(
         engine: &Engine,
+        algorithm: Algorithm,
         from: Option<&Path>,
         output: &Path,
         data: &Path,
     ) -> Result<Self> {
-        let Some(old) = Self::existing(engine, output)? else { return Self::new(engine, from) };
+        let Some(old) = Self::existing(engine, algorithm, output)? else {
+            return Self::new(engine, algorithm, from);
+        };
         let Ok(origin) = std::fs::read_to_string(data.join(FILE)) else {
-            return Self::new(engine, from.or(Some(output)));
+            return Self::new(engine, algorithm, from.or(Some(output)));
         };
         let origin = origin.trim().to_owned();
         ensure!(
@@ -54,9 +64,9 @@ impl Start {
     }
 
     /// The network at `output`. Whatever is there will be replaced, so it must be one for this game.
-    pub fn existing(engine: &Engine, output: &Path) -> Result<Evaluation> {
+    pub fn existing(engine: &Engine, algorithm: Algorithm, output: &Path) -> Result<Evaluation> {
         let is_filled = std::fs::metadata(output).is_ok_and(|it| it.len() > 0);
-        is_filled.then(|| engine.load_network(output)).transpose().context("the output is kept")
+        is_filled.then(|| load(engine, algorithm, output)).transpose().context("the output is kept")
     }
 
     /// Notes in `data` that a run has begun.
@@ -66,11 +76,19 @@ impl Start {
 
     /// Whether networks are added to the game's own evaluation.
     pub(super) fn is_residual(&self) -> bool {
-        self.evaluation.as_ref().map_or(self.origin == OWN, |it| it.metadata.is_residual)
+        let is_residual = |network: &Network| network.nnue().is_some_and(|it| it.is_residual);
+        self.evaluation.as_deref().map_or(self.origin == OWN, is_residual)
     }
 
     /// Whether the run began from a trained network.
     pub(super) fn is_trained(&self) -> bool {
         self.origin != ZERO && self.origin != OWN
     }
+}
+
+fn load(engine: &Engine, algorithm: Algorithm, path: &Path) -> Result<Arc<Network>> {
+    let network = engine.load_network(path)?;
+    let other = if algorithm == Algorithm::Mcts { "alphabeta" } else { "mcts" };
+    ensure!(algorithm.uses(&network), "{} is a network for --algorithm {other}", path.display());
+    Ok(network)
 }

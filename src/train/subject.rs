@@ -2,19 +2,27 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use crate::engine::{Engine, Position};
-use crate::traits::Layout;
+use crate::engine::{Engine, Position, Registry};
+use crate::network::Origin;
+use crate::network::resnet::Shape;
+use crate::search::Algorithm;
 use crate::traits::score::margin_score;
+use crate::traits::{Description, Layout, Ruleset, quote};
 
 pub struct Subject {
     /// In its canonical spelling.
     pub name: String,
+    /// The search that the network is for: alpha-beta or MCTS.
+    pub algorithm: Algorithm,
+    pub description: Description,
+    /// The engine's, in half points.
+    pub komi: i32,
+    games: Registry,
     /// The usual start, and then any others.
     pub starts: Vec<Arc<dyn Position>>,
     pub layout: Layout,
-    pub has_margin: bool,
     /// For each symmetry, what each feature becomes.
     pub mirrors: Vec<Vec<u16>>,
 }
@@ -22,12 +30,24 @@ pub struct Subject {
 impl Subject {
     /// The score at which a network's output is 1: where the odds are e to 1, or a fair margin.
     pub fn scale(&self) -> f32 {
-        if self.has_margin { margin_score(12) as f32 } else { 200.0 }
+        if self.description.has_margin { margin_score(12) as f32 } else { 200.0 }
+    }
+
+    /// The size of a network for MCTS that suits the board.
+    pub fn shape(&self) -> Shape {
+        let is_large = self.starts[0].learning().geometry().is_some_and(|it| it.cells() > 64);
+        if is_large { Shape { blocks: 6, channels: 48 } } else { Shape { blocks: 3, channels: 32 } }
     }
 
     /// The engine's game.
-    pub fn new(engine: &Engine) -> Result<Self> {
-        let (start, description) = (engine.start(), engine.description());
+    pub fn new(engine: &Engine, algorithm: Algorithm) -> Result<Self> {
+        let (start, description) =
+            (engine.start().with_ruleset(Ruleset::Area), engine.description().clone());
+        let has_board = start.learning().geometry().is_some();
+        ensure!(
+            has_board || algorithm != Algorithm::Mcts,
+            "a network for MCTS needs the game's `board`"
+        );
         let layout = start
             .learning()
             .layout()
@@ -40,9 +60,38 @@ impl Subject {
         Ok(Self {
             name: engine.games().canonical(engine.game()),
             mirrors: (0..layout.symmetries).map(mirror).collect(),
-            has_margin: description.has_margin,
-            starts: [start.clone()].into_iter().chain(start.other_starts()).collect(),
+            starts: with_others(start.clone()),
             layout,
+            algorithm,
+            description,
+            komi: engine.komi(),
+            games: engine.games().clone(),
         })
     }
+
+    /// The starts of the game called `name`, if its games can be learned from. A network for MCTS
+    /// learns from every size.
+    pub fn starts_of(&self, name: &str) -> Result<Vec<Arc<dyn Position>>> {
+        if name == self.name {
+            return Ok(self.starts.clone());
+        }
+        let is_kin = |it: &(_, Description)| it.1.family == self.description.family;
+        let found = self.games.look_up(name).ok().filter(is_kin);
+        let found = found.filter(|_| self.algorithm == Algorithm::Mcts);
+        Ok(with_others(found.with_context(|| format!("its games are of {}", quote(name)))?.0))
+    }
+
+    /// The name of the game on a square board of `size`.
+    pub fn name_at(&self, size: u8) -> String {
+        self.games.canonical(&format!("{}:{size}", self.description.family))
+    }
+
+    /// That of a finished network with these `features`.
+    pub fn origin(&self, features: &str) -> Origin {
+        Origin { game: self.name.clone(), features: features.into(), fitted: 1.0 }
+    }
+}
+
+fn with_others(start: Arc<dyn Position>) -> Vec<Arc<dyn Position>> {
+    [start.clone()].into_iter().chain(start.other_starts()).collect()
 }

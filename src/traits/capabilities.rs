@@ -1,6 +1,6 @@
 //! What only some games have. Every default says that the game has no such thing.
 
-use super::{Game, Move, Score};
+use super::{Game, Move, Ruleset, Score};
 
 /// Captures and checks, for quiescence, static exchange evaluation and the null move.
 pub trait Tactics: Game {
@@ -96,12 +96,35 @@ pub trait Scoring: Game {
     /// Sets the second player's compensation, in half points.
     fn set_komi(&mut self, _half_points: i32) {}
 
+    /// Sets how the game is counted.
+    fn set_ruleset(&mut self, _ruleset: Ruleset) {}
+
+    /// Whether the game has ended in a count that is a matter of judgement, and so proves nothing.
+    fn is_judged(&self) -> bool {
+        false
+    }
+
+    /// The points that the side to move gets beside its cells, in a game that has komi.
+    fn compensation(&self) -> Option<f32> {
+        None
+    }
+
+    /// The points that the side to move leads by, if the game ends here and is counted.
+    fn lead(&self) -> Option<f32> {
+        self.margin().map(|margin| margin as f32)
+    }
+
     /// The score as players would agree on it.
     fn judge(&self) -> Option<Judgement> {
         None
     }
 
-    /// A move that wins by the letter of the rules, but that people would count as a loss.
+    /// What is left to do, if the game is all but over.
+    fn ending(&self) -> Option<Ending> {
+        None
+    }
+
+    /// A move that wins by the letter of the rules, where people would see a loss or an unfinished game.
     fn hollow_win(&self) -> Option<Move> {
         None
     }
@@ -110,6 +133,15 @@ pub trait Scoring: Game {
     fn concession(&self) -> Option<Move> {
         None
     }
+}
+
+/// The last moves of a game that ends when both sides pass.
+pub struct Ending {
+    pub pass: Move,
+    /// The moves on points whose owner is settled.
+    pub futile: Vec<Move>,
+    /// Whether the side to move loses, with the dead stones off.
+    pub is_lost: bool,
 }
 
 /// What becomes of a chain of stones.

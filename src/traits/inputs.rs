@@ -3,7 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::{BoardView, Notation, Score, Side};
+use super::planes::{board_ownership, board_planes};
+use super::{BoardView, Geometry, Move, Notation, Planes, Score, Side};
 
 /// The stages that a game can be divided into. Each has its own output weights.
 pub const STAGES: usize = 8;
@@ -185,6 +186,8 @@ pub fn board_features(game: &impl Notation, side: Side, features: &mut Features)
 pub trait Inputs: Notation {
     /// How many starting positions there are beside the usual one. Half of self-play begins from them.
     const OTHER_STARTS: u16 = 0;
+    /// See [`Geometry::symmetries`].
+    const BOARD_SYMMETRIES: usize = 1;
 
     /// One of them, by a number below [`OTHER_STARTS`](Self::OTHER_STARTS).
     fn other_start(&self, _number: u16) -> Self {
@@ -216,5 +219,31 @@ pub trait Inputs: Notation {
     #[inline(always)]
     fn adjust(&self, score: Score) -> Score {
         score
+    }
+
+    /// The board that a convolutional network sees, if there is one.
+    fn geometry(&self) -> Option<Geometry> {
+        let board = self.picture()?;
+        Some(Geometry::of_board(board.columns.len(), board.height(), Self::BOARD_SYMMETRIES))
+    }
+
+    /// What it sees on each cell, for the side to move.
+    fn planes(&self) -> Vec<Planes> {
+        board_planes(self)
+    }
+
+    /// Whose each cell is in the end, from 1 for the first player to -1 for the second. Where the
+    /// game is not over, that is a guess.
+    fn ownership(&self) -> Vec<f32> {
+        self.picture().as_ref().map_or(Vec::new(), board_ownership)
+    }
+
+    /// Whether `mv`, which may be any number at all, can be played in a saved game.
+    fn can_replay(&self, mv: Move) -> bool {
+        let mut found = false;
+        if self.has_moves() {
+            self.legal_moves(|legal| found |= legal == mv);
+        }
+        found
     }
 }

@@ -20,6 +20,21 @@ impl Random {
         (((self.0.next_u64() >> 32) * bound as u64) >> 32) as usize
     }
 
+    /// A number between 0 and 1, and never either.
+    pub(crate) fn fraction(&mut self) -> f32 {
+        (self.below(1 << 23) as f32 + 0.5) / (1 << 23) as f32
+    }
+
+    /// An index, each as likely as its weight. There must be one.
+    pub(crate) fn weighted(&mut self, weights: &[f32]) -> usize {
+        let mut left = self.fraction() * weights.iter().sum::<f32>();
+        let is_reached = |weight: &f32| {
+            left -= weight;
+            left < 0.0
+        };
+        weights.iter().position(is_reached).unwrap_or(0)
+    }
+
     /// A source of a few small numbers, for the price of one.
     #[inline(always)]
     pub(crate) fn dice(&mut self) -> Dice {

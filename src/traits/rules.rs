@@ -27,6 +27,11 @@ impl Side {
     pub(crate) fn index(self) -> usize {
         self as usize
     }
+    /// 1 for the first player, and -1 for the second.
+    #[inline]
+    pub(crate) fn sign(self) -> f32 {
+        if self == Self::First { 1.0 } else { -1.0 }
+    }
 }
 
 impl Not for Side {

@@ -180,7 +180,11 @@ impl Value {
     /// The estimate for the results of some simulations, on the Elo curve.
     pub fn from_results(half_points: u64, games: u64) -> Self {
         // One imagined draw keeps a move with few games or none from looking certain.
-        let rate = (half_points + 1) as f64 / (2 * games + 2) as f64;
+        Self::from_rate((half_points + 1) as f64 / (2 * games + 2) as f64)
+    }
+
+    /// The estimate for an expected result between 0 and 1, but neither.
+    pub(crate) fn from_rate(rate: f64) -> Self {
         // `libm` rounds alike on every machine.
         Self::Estimate((400.0 * libm::log10(rate / (1.0 - rate))).round() as Score)
     }

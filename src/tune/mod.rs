@@ -16,7 +16,7 @@ use anyhow::{Result, bail};
 use clap::{Subcommand, ValueEnum};
 
 use crate::engine::Registry;
-use crate::games::{Chess, Connect4, Go, Gomoku};
+use crate::games::{Chess, Connect4, Gomoku};
 use crate::network::Network;
 use crate::search::{self, Algorithm, Answer, Context, Limits, Memory, Request, Settings, Signals};
 use crate::traits::{Imitable, Searchable, Term};
@@ -48,14 +48,13 @@ pub enum Args {
 pub enum Tuned {
     Chess,
     Gomoku,
-    Go,
 }
 
 #[derive(clap::Args)]
 pub struct Data {
     #[arg(long, default_value = "chess")]
     game: Tuned,
-    /// The output of `tune play`, or for Go the SGF files of `plyad match`
+    /// The output of `tune play`
     #[arg(required = true)]
     files: Vec<PathBuf>,
 }
@@ -65,7 +64,7 @@ pub fn run(args: &Args) -> Result<()> {
     let connect4 = Connect4::<u64>::new(7, 6)?;
     let network = |name| {
         let games = Registry::default();
-        games.look_up(name).map(|(start, description)| games.network(&description, &*start))
+        games.look_up(name).map(|(start, description)| games.networks(&description, &*start).next())
     };
     match args {
         Args::Book { file, nodes } => proofs::book(&connect4, file, *nodes),
@@ -78,9 +77,6 @@ pub fn run(args: &Args) -> Result<()> {
         }
         Args::Imitate(Data { game: Tuned::Gomoku, files }) => {
             imitate::run(records::read_lines(&gomoku, files)?, Gomoku::MOVE_TERMS)
-        }
-        Args::Imitate(Data { game: Tuned::Go, files }) => {
-            imitate::run(records::read_sgf(files)?, Go::MOVE_TERMS)
         }
         _ => bail!("that game has no such weights"),
     }

@@ -1,22 +1,23 @@
 //! Go, and GTP.
 
+use std::collections::HashSet;
 use std::fs;
 
 use crate::driver::{Plyad, run, scratch};
 
 /// The replies to GTP commands, which `|` separates.
-fn gtp(commands: &str) -> Vec<String> {
+pub fn gtp(commands: &str) -> Vec<String> {
     let out = run(&["--batch", "--option", "Hash=4"], commands.replace('|', "\n")).out;
     out.split_terminator("\n\n").map(|reply| reply.trim_end().into()).collect()
 }
 
-fn last_reply(commands: &str) -> String {
+pub fn last_reply(commands: &str) -> String {
     gtp(commands).pop().unwrap()
 }
 
 /// The commands that set up a diagram.
-fn board(rows: &[&str]) -> String {
-    let mut commands = format!("boardsize {}|komi 0.5|plyad-nodes 3000", rows.len());
+pub fn board(rows: &[&str]) -> String {
+    let mut commands = format!("boardsize {}|komi 0.5|plyad-nodes 300", rows.len());
     for (row, number) in rows.iter().rev().zip(1..) {
         for (stone, letter) in
             row.chars().zip("ABCDEFGHJ".chars()).filter(|&(stone, _)| stone != '.')
@@ -29,7 +30,7 @@ fn board(rows: &[&str]) -> String {
 
 /// Black has 28 points to 21, but only once White's stone on B4 is counted as dead.
 #[rustfmt::skip]
-const SETTLED: [&str; 7] = [
+pub const SETTLED: [&str; 7] = [
     ".x.xo..",
     "xx.xo.o",
     "...xoo.",
@@ -135,23 +136,38 @@ fn a_long_game_is_taken_back_through_the_same_positions() {
 
 #[test]
 fn it_does_not_resign_a_handicap_game_at_once() {
-    let reply = last_reply("boardsize 9|komi 0.5|fixed_handicap 9|plyad-nodes 1500|genmove w");
+    let reply = last_reply("boardsize 9|komi 0.5|fixed_handicap 9|plyad-nodes 300|genmove w");
     assert!(reply != "= resign" && reply != "= pass", "{reply}");
 }
 
 #[test]
-fn any_input_ends_an_analysis() {
-    let mut engine = Plyad::start(&["--game", "go:9"]);
-    let lines = engine.ask("3 lz-analyze B 1", "info");
-    assert_eq!(lines[0], "=3");
-    let words: Vec<_> = lines[1].split(' ').collect();
-    assert_eq!([1, 3, 5, 7, 9].map(|i| words[i]), ["move", "visits", "winrate", "order", "pv"]);
-    assert!(words[2] == words[10] && words[6].parse::<u32>().unwrap() <= 10_000);
-    let lines = engine.ask("4 name", "=4");
-    assert_eq!(lines[lines.len() - 2..], ["", "=4 Plyad"]);
+fn it_opens_in_the_corners_at_every_level_but_the_lowest() {
+    for level in [11, 14, 20] {
+        let input = "plyad-nodes 40\ngenmove b\ngenmove w\ngenmove b\n";
+        let out = run(&["--batch", "--option", &format!("Skill Level={level}")], input).out;
+        let is_corner =
+            |it: &&str| "CDQR".contains(&it[..1]) && ["3", "4", "16", "17"].contains(&&it[1..]);
+        assert_eq!(out.split_whitespace().filter(is_corner).count(), 3, "{out}");
+    }
+}
 
-    let played = engine.ask("plyad-nodes 300\nlz-genmove_analyze b 1", "play").pop().unwrap();
-    assert_eq!(engine.ask(&played.replace("play", "play w"), "?").pop().unwrap(), "? illegal move");
+#[test]
+fn the_lowest_level_varies_and_keeps_off_the_edge() {
+    let games = "clear_board\ngenmove b\ngenmove w\n".repeat(10);
+    let out = run(&["--batch", "--game", "go:13", "--option", "Skill Level=0"], games).out;
+    let moves = HashSet::<&str>::from_iter(out.split_whitespace().filter(|&it| it != "="));
+    let is_inside =
+        |it: &&str| "BCDEFGHJKLM".contains(&it[..1]) && !["1", "13"].contains(&&it[1..]);
+    assert!(moves.len() > 8 && moves.iter().all(is_inside), "{moves:?}");
+}
+
+#[test]
+fn a_full_tree_is_cut_back_and_the_search_goes_on() {
+    let mut engine = Plyad::engine("go:5", "auto");
+    engine.send("setoption name Hash value 1\nsetoption name Threads value 3\nsetoption name ShowVisits value true");
+    // The arena has room for the children of under 3,600 nodes.
+    let reply = engine.go("nodes 12000");
+    assert!(reply.number("nodes") >= 12_000 && reply.number("visits") > 4000, "{reply:?}");
 }
 
 #[test]

@@ -7,6 +7,8 @@ mod driver;
 mod fuzzed;
 mod garbage;
 mod go;
+mod go_analysis;
+mod go_rules;
 mod golden;
 mod gomoku;
 mod library;

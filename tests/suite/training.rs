@@ -2,10 +2,12 @@
 
 use std::fs;
 
-use crate::driver::{Plyad, Run, folder, run};
+use crate::driver::{Dice, Plyad, Run, folder, run};
 
 /// A network and a shard of tic-tac-toe in the first version of each format.
-const FORMATS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats");
+const FORMATS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/alphabeta");
+/// The same for MCTS.
+const MCTS_FORMATS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/mcts");
 
 fn train(flags: &str, paths: &[&str]) -> Run {
     let args = ["train", "tictactoe", "--threads", "1"].into_iter().chain(flags.split(' '));
@@ -183,4 +185,86 @@ fn the_built_in_networks_serve_every_rule_and_size() {
         let reply = engine.go("depth 1");
         assert!(sign * reply.after("cp")[0].parse::<i32>().unwrap() > 150, "{game}: {reply:?}");
     }
+}
+
+/// Whether the network alone, without a search, sees who wins after two first moves that lose.
+fn sees_the_winner(network: &str) -> bool {
+    let mut engine = Plyad::engine("tictactoe", "mcts");
+    engine.set("EvalFile", network);
+    [("b2 a2", 1), ("b2 a2 a1", -1), ("a1 b1", 1), ("a1 b1 b2", -1)].iter().all(|(moves, sign)| {
+        engine.send(&format!("ucinewgame\nposition startpos moves {moves}"));
+        sign * engine.go("nodes 1").after("cp")[0].parse::<i32>().unwrap() > 100
+    })
+}
+
+#[test]
+fn a_network_for_mcts_is_learned_from_zero() {
+    let output = folder("policy") + "/net";
+    let run = |flags: &str| {
+        let flags = format!("--algorithm mcts --shape 1x16 {flags} --output");
+        let result = train(&flags, &[&output, "--data", &format!("{output}.data")]);
+        assert_eq!(result.status, 0, "{result:?}");
+        result.out
+    };
+    run("--minutes 0.000001");
+    assert!(!sees_the_winner(&output));
+    assert!(run("--minutes 0.02").contains("round 1"));
+    assert!((0..10).any(|_| {
+        run("--only self-play --minutes 0.02");
+        run("--only fit --epochs 2");
+        sees_the_winner(&output)
+    }));
+}
+
+#[test]
+fn the_first_formats_for_mcts_still_open() {
+    assert!(sees_the_winner(&format!("{MCTS_FORMATS}/1.safetensors")));
+    let output = folder("mcts formats") + "/net";
+    let result = train(
+        "--algorithm mcts --only fit --minutes 0.002 --data",
+        &[MCTS_FORMATS, "--output", &output],
+    );
+    assert!(result.out.starts_with("1078 positions") && result.err.is_empty(), "{result:?}");
+    let result = train("--only fit --data", &[MCTS_FORMATS, "--output", &(output + "2")]);
+    assert!(result.err.contains("for another algorithm") && result.status == 1, "{result:?}");
+}
+
+#[test]
+fn mcts_with_a_network_proves_what_the_solver_does() {
+    let (mut mcts, mut oracle) =
+        (Plyad::engine("tictactoe", "mcts"), Plyad::engine("tictactoe", "auto"));
+    mcts.set("EvalFile", format!("{MCTS_FORMATS}/1.safetensors"));
+    let mut dice = Dice::new(5);
+    for trial in 0..40 {
+        mcts.set("Threads", 1 + trial % 3);
+        let position = oracle.wander(trial % 5, &mut dice);
+        mcts.send(&position);
+        let (reply, truth) = (mcts.go("nodes 1000000"), oracle.go("solve wdl"));
+        assert!(reply.number("nodes") < 100_000, "{position}: {reply:?}");
+        let kept = oracle.go(&format!("solve wdl searchmoves {}", reply.best()));
+        assert_eq!(kept.verdict(), truth.verdict(), "{position}: {reply:?}");
+        assert_eq!(
+            reply.score() == "cp 0",
+            truth.verdict() == "solved draw",
+            "{position}: {reply:?}"
+        );
+    }
+}
+
+#[test]
+fn records_are_learned_once_each_and_bad_ones_are_named() {
+    let (records, output) = (folder("records"), folder("recorded") + "/net");
+    let game = "(;SZ[5]KM[0.5]RE[B+R];B[aa];W[bb];B[ae];W[bd])";
+    fs::write(format!("{records}/two.SGF"), format!("\u{feff}{game}\r\n{game}")).unwrap();
+    fs::write(format!("{records}/void.sgf"), game.replace("B+R", "Void")).unwrap();
+    let flags = "train go:5 --algorithm mcts --only fit --from zero --shape 1x16 --threads 1 --seed 1 --records";
+    let args = Vec::from_iter(flags.split(' ').chain([&*records, "--output", &output]));
+    let result = run(&args, "");
+    assert!(result.out.contains("1 new games, 1 skipped\n4 positions"), "{result:?}");
+    assert!(result.err.contains("void.sgf is skipped: its result is 'Void'"), "{result:?}");
+    let mut engine = Plyad::engine("go:5", "auto");
+    engine.set("EvalFile", &output);
+    engine.send("position startpos moves A1");
+    assert_eq!(engine.go("nodes 1").best(), "B2");
+    assert!(run(&args, "").out.contains("0 new games"));
 }

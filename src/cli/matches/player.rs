@@ -147,7 +147,11 @@ impl<'a> Player<'a> {
                     engine.new_game(size, &infos)?;
                 }
                 Link::Gtp(engine) => {
-                    engine.new_game(&self.terms.game, self.terms.rule("Komi"))?;
+                    engine.new_game(
+                        &self.terms.game,
+                        self.terms.rule("Komi"),
+                        self.terms.ruleset(),
+                    )?;
                     let limit = clocks.gtp_settings();
                     if engine.ask(&limit)?.is_err() {
                         warn(&anyhow!("{} refuses '{limit}', and keeps its own limits", self.name));

@@ -8,15 +8,18 @@ use super::control::Control;
 use super::game::{Played, engine_of};
 use super::terms::Terms;
 use super::{pgn, sgf};
+use crate::engine::read_komi;
 use crate::files::Appender;
-use crate::traits::{RecordFormat, Side};
+use crate::traits::{RecordFormat, Ruleset, Side};
 
 enum Format {
     /// With the tags that all games share.
     Pgn(Vec<(&'static str, String)>),
     Sgf {
         size: u8,
-        komi: String,
+        /// In half points.
+        komi: Option<i32>,
+        ruleset: Ruleset,
     },
     Moves,
 }
@@ -35,9 +38,10 @@ impl Archive {
             tags.push(("TimeControl", clock.to_string()));
         }
         let (format, usual) = match (terms.game.record, terms.game.board, terms.rule("Komi")) {
-            (RecordFormat::Sgf, Some([size, _]), Some(komi)) => {
-                (Format::Sgf { size, komi: komi.into() }, "plyad-match.sgf")
-            }
+            (RecordFormat::Sgf, Some([size, _]), Some(komi)) => (
+                Format::Sgf { size, komi: read_komi(komi), ruleset: terms.ruleset() },
+                "plyad-match.sgf",
+            ),
             (RecordFormat::Pgn, ..) => (Format::Pgn(tags), "plyad-match.pgn"),
             _ => (Format::Moves, "plyad-match.txt"),
         };
@@ -55,7 +59,7 @@ impl Archive {
         let names = Side::BOTH.map(|side| names[engine_of(side, game.number)].as_str());
         let text = match &self.format {
             Format::Pgn(tags) => pgn::write(game, names, tags),
-            Format::Sgf { size, komi } => sgf::write(game, names, *size, komi),
+            Format::Sgf { size, komi, ruleset } => sgf::write(game, names, *size, *komi, *ruleset),
             Format::Moves => move_list(game, names),
         };
         self.file.append(&text).with_context(|| format!("cannot write {}", self.path.display()))

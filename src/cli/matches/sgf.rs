@@ -1,12 +1,16 @@
 //! A game of Go as SGF.
 
-use sgf_parse::SgfNode;
-use sgf_parse::go::Prop;
-
 use super::game::{Ending, Fault, Played};
-use crate::traits::{Cell, Outcome, Side};
+use crate::records::sgf::Game;
+use crate::traits::{Cell, Outcome, Ruleset, Side};
 
-pub fn write(game: &Played, [black, white]: [&str; 2], size: u8, komi: &str) -> String {
+pub fn write(
+    game: &Played,
+    [black, white]: [&str; 2],
+    size: u8,
+    komi: Option<i32>,
+    ruleset: Ruleset,
+) -> String {
     let how = match game.ending {
         Ending::Rules | Ending::Adjudicated => "",
         Ending::Resigned => "R",
@@ -19,31 +23,16 @@ pub fn write(game: &Played, [black, white]: [&str; 2], size: u8, komi: &str) -> 
         Outcome::Draw => "0".into(),
     };
     let note = game.ending.forfeit().map(|(_, deed)| ("GC", format!("The loser {deed}")));
-    let (side, number) = (size.to_string(), (game.number + 1).to_string());
-    let root = [
-        ("FF", "4"),
-        ("GM", "1"),
-        ("CA", "UTF-8"),
-        ("SZ", &side),
-        ("KM", komi),
-        ("RU", "Chinese"),
-        ("RO", &number),
-        ("PB", black),
-        ("PW", white),
-        ("RE", &result),
+    let tags = [
+        ("RO", (game.number + 1).to_string()),
+        ("PB", black.into()),
+        ("PW", white.into()),
+        ("RE", result),
     ];
-    let root = root.into_iter().chain(note.iter().map(|(name, text)| (*name, text.as_str())));
-    // As typed properties, a square board's size would be written `9:9`, which SGF forbids.
-    let property = |(name, value): (&str, &str)| Prop::Unknown(name.into(), vec![value.into()]);
-    let add_move = |later: Option<SgfNode<Prop>>, (ply, name): (usize, &String)| {
-        let letters = |Cell { x, y }| [x, size - 1 - y].map(|line| char::from(b'a' + line));
-        let point: String = Cell::from_gtp(name).into_iter().flat_map(letters).collect();
-        Some(SgfNode::new(
-            vec![property((["B", "W"][ply % 2], &point))],
-            Vec::from_iter(later),
-            false,
-        ))
-    };
-    let moves = game.record.iter().enumerate().rev().fold(None, add_move);
-    SgfNode::new(root.map(property).collect(), Vec::from_iter(moves), true).serialize() + "\n"
+    let stones =
+        Side::BOTH.into_iter().cycle().zip(game.record.iter().map(|name| Cell::from_gtp(name)));
+    // Every program knows the Chinese rules, and without a handicap they count by area.
+    let ruleset = Some(if ruleset == Ruleset::Area { Ruleset::Chinese } else { ruleset });
+    Game { size, komi, ruleset, stones: stones.collect(), ..Game::default() }
+        .write(&Vec::from_iter(tags.into_iter().chain(note)))
 }

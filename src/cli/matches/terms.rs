@@ -8,6 +8,7 @@ use crate::cli::wrong_call;
 use crate::client::{Launch, Referee};
 use crate::engine::algorithm_names;
 use crate::protocol::Protocol;
+use crate::traits::Ruleset;
 use crate::traits::{Description, RecordFormat};
 
 pub struct Terms {
@@ -52,6 +53,10 @@ impl Terms {
         let game = referee.description()?;
         let value = |name: &String| Some((name.clone(), referee.option(name)?.into()));
         Ok(Self { args, rules: game.rule_options.iter().filter_map(value).collect(), game })
+    }
+
+    pub fn ruleset(&self) -> Ruleset {
+        self.rule("Rules").and_then(Ruleset::from_name).unwrap_or_default()
     }
 
     pub fn entrant(&self, index: usize) -> Entrant<'_> {

@@ -13,14 +13,15 @@ use crate::traits::{Side, quote};
 const VERSION: u32 = 1;
 const LARGEST_FILE: u64 = 1 << 20;
 /// The options that are part of a game's rules or notation, by their keys in the file.
-pub const RULE_OPTIONS: [(&str, &str); 2] = [("komi", "Komi"), ("chess960", "UCI_Chess960")];
+pub const RULE_OPTIONS: [(&str, &str); 3] =
+    [("komi", "Komi"), ("chess960", "UCI_Chess960"), ("rules", "Rules")];
 const SIDES: [&str; 2] = ["first", "second"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Saved {
     pub game: String,
     /// The values of those of `RULE_OPTIONS` that were set.
-    pub rules: [Option<String>; 2],
+    pub rules: [Option<String>; 3],
     /// The side that was played against the engine.
     pub human: Option<Side>,
     pub setup: Setup,

@@ -13,7 +13,7 @@ use anyhow::{Result, anyhow};
 
 use super::{Options, positions, wrong_call};
 use crate::engine::{Engine, Registry, Task};
-use crate::search::{Goal, Limits, Memory, Settings, Signals};
+use crate::search::{Goal, Limits, Memory, Request, Settings, Signals};
 use pool::{Order, Pool};
 use rows::Rows;
 
@@ -84,7 +84,9 @@ pub fn run(args: &Args, games: &Registry) -> Result<ExitCode> {
         Rows::new(engine.style(), args.file.is_some())?,
     );
     if args.movetime.is_some() {
-        engine.position()?.warm_up(&mut memories[0], Settings { threads: 1, ..settings });
+        let request =
+            Request { settings: Settings { threads: 1, ..settings }, ..Request::default() };
+        engine.position()?.warm_up(&mut memories[0], &request);
     }
     let [memory] = memories.as_mut_slice() else {
         return run_together(args.clone(), engine, Pool::start(memories)?, rows);

@@ -165,7 +165,9 @@ impl<B: Bits> Game for Connect4<B> {
     }
 }
 
-impl<B: Bits> Inputs for Connect4<B> {}
+impl<B: Bits> Inputs for Connect4<B> {
+    const BOARD_SYMMETRIES: usize = 2;
+}
 impl<B: Bits> Repetition for Connect4<B> {}
 impl<B: Bits> Scoring for Connect4<B> {}
 impl<B: Bits> Tactics for Connect4<B> {}

@@ -175,6 +175,12 @@ impl Board {
         (1..size + 1).flat_map(move |y| y * stride + 1..y * stride + 1 + size)
     }
 
+    /// The value of each point, from the top left.
+    pub fn in_reading_order<T: Copy>(&self, values: &PerPoint<T>) -> Vec<T> {
+        let rows = (0..self.size).rev().map(|y| usize::from(self.point(0, y)));
+        Vec::from_iter(rows.map(|first| &values.0[first..first + usize::from(self.size)])).concat()
+    }
+
     #[inline(always)]
     pub fn beside(&self, point: Point) -> [Point; 4] {
         [point - self.stride(), point - 1, point + 1, point + self.stride()]

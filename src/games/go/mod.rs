@@ -1,19 +1,19 @@
-//! Go from 2x2 to 19x19: area scoring, positional superko, no suicide. A move is its point.
+//! Go from 2x2 to 19x19: positional superko, no suicide, and a choice of counts. A move is its point.
 
 mod board;
+mod inputs;
+mod life;
 mod notation;
 mod playout;
-mod priors;
 mod scoring;
 mod shapes;
 mod small;
 mod tactics;
-mod weights;
 
 use anyhow::{Result, ensure};
 
 use crate::traits::{
-    Exact, Game, Heuristics, Inputs, Move, MovesLeft, Outcome, Probe, Proof, Repetition, Score,
+    Exact, Game, Heuristics, Move, MovesLeft, Outcome, Probe, Proof, Repetition, Ruleset, Score,
     Side, Tactics, Threats, scramble,
 };
 use board::{Board, Content, NOWHERE, POINTS, PerPoint, Point, stone_hash};
@@ -22,6 +22,9 @@ const PASS: Move = Move(NOWHERE);
 /// A game is counted after this many stones, which bounds the cost of looking for repetitions.
 const MOST_STONES: usize = 5000;
 
+/// The moves that the network is shown.
+const HISTORY: usize = 4;
+
 /// A Go position, with the earlier ones that it may not repeat.
 #[derive(Debug)]
 pub struct Go {
@@ -29,6 +32,7 @@ pub struct Go {
     now: Turn,
     /// White's compensation, in half points.
     komi: i32,
+    ruleset: Ruleset,
     /// The hash of the stones before each stone was played.
     past: Vec<u64>,
     /// Where a stone has been captured. Only a move there can repeat a position.
@@ -42,8 +46,10 @@ pub struct Turn {
     stones_hash: u64,
     /// The passes in a row.
     passes: u8,
-    /// The last move's point, and that of the one before.
-    last: [Point; 2],
+    /// Black's stones less White's, with those that have been captured.
+    stones_placed: i16,
+    /// The points of the last moves, the newest first.
+    last: [Point; HISTORY],
 }
 
 impl Clone for Go {
@@ -61,7 +67,7 @@ impl Clone for Go {
         self.board.clone_from(&source.board);
         self.past.clone_from(&source.past);
         self.vacated.clone_from(&source.vacated);
-        (self.now, self.komi) = (source.now, source.komi);
+        (self.now, self.komi, self.ruleset) = (source.now, source.komi, source.ruleset);
     }
 }
 
@@ -70,9 +76,15 @@ impl Go {
     pub fn new(size: u32) -> Result<Self> {
         ensure!((2..=19).contains(&size), "Go boards run from 2 to 19");
         shapes::prepare();
-        let now = Turn { side: Side::First, stones_hash: 0, passes: 0, last: [NOWHERE; 2] };
+        let now = Turn {
+            side: Side::First,
+            stones_hash: 0,
+            passes: 0,
+            stones_placed: 0,
+            last: [NOWHERE; HISTORY],
+        };
         let (board, vacated) = (Board::new(size as u16), PerPoint([false; POINTS]));
-        Ok(Self { board, now, komi: 0, past: Vec::new(), vacated })
+        Ok(Self { board, now, komi: 0, ruleset: Ruleset::Area, past: Vec::new(), vacated })
     }
 
     /// Whether a stone that the board allows would bring back an earlier position.
@@ -145,18 +157,19 @@ impl Game for Go {
             self.past.push(now.stones_hash);
             now.stones_hash ^= stone_hash(side, point);
             now.passes = 0;
+            now.stones_placed += 1 - 2 * side as i16;
             self.board.play(side, point, |stone| {
                 now.stones_hash ^= stone_hash(!side, stone);
                 self.vacated[stone] = true;
             });
         }
-        (now.side, now.last) = (!side, [point, now.last[0]]);
+        (now.side, now.last) = (!side, [point, now.last[0], now.last[1], now.last[2]]);
     }
 
-    /// Two passes end the game, and every stone on the board then counts as alive.
+    /// Two passes end the game.
     #[inline(always)]
     fn outcome(&self) -> Option<Outcome> {
-        (!self.has_moves()).then(|| self.result(self.board.area_lead()))
+        (!self.has_moves()).then(|| Outcome::of_lead(self.count()))
     }
 
     #[inline(always)]
@@ -189,25 +202,39 @@ impl Heuristics for Go {
         if self.now.side == Side::First { lead } else { -lead }
     }
 
-    /// After a pass, the side that leads on the board as it stands wins by passing too.
+    /// By area, after a pass, the side that leads on the board as it stands wins by passing too.
     #[inline(always)]
     fn probe(&self) -> Probe {
         let wins = || self.result(self.board.area_lead()) == Outcome::Win(self.now.side);
         match self.outcome() {
             Some(outcome) => Probe::Decided(Proof::of(outcome, self.now.side)),
-            None if self.now.passes == 1 && wins() => Probe::Decided(Proof::Win(1)),
+            None if self.now.passes == 1 && self.ruleset == Ruleset::Area && wins() => {
+                Probe::Decided(Proof::Win(1))
+            }
             None => Probe::Open,
         }
     }
 
+    /// Captures first, and last the moves that fill an eye.
     fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
-        self.rate_moves(|mv, prior| visit(mv, (1000.0 * prior) as i32));
+        let (board, side) = (&self.board, self.now.side);
+        self.legal_moves(|mv @ Move(point)| {
+            let rank = match mv {
+                PASS => -1,
+                _ if board.is_eye(side, point) => -2,
+                _ => {
+                    4 * i32::from(board.captures(side, point))
+                        + board.liberties_after::<4>(side, point) as i32
+                }
+            };
+            visit(mv, rank);
+        });
     }
 }
 
 impl Repetition for Go {
     fn history_hash(&self) -> u64 {
-        let start = self.hash() ^ scramble(self.komi as u64);
+        let start = self.hash() ^ scramble((self.area_komi() as u64) << 2 | self.ruleset as u64);
         self.past.iter().fold(start, |hash, &earlier| scramble(hash) ^ earlier)
     }
 
@@ -219,6 +246,5 @@ impl Repetition for Go {
 
 /// No keys: superko makes the value of a position depend on the moves that led to it.
 impl Exact for Go {}
-impl Inputs for Go {}
 impl Tactics for Go {}
 impl Threats for Go {}

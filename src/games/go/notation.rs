@@ -43,7 +43,8 @@ impl Notation for Go {
         let fields: Vec<&str> = fen.split_whitespace().collect();
         let (plain, extras) = fields.split_at(fields.len().min(2));
         let layout = Layout::read(&plain.join(" "), self.size())?;
-        let mut game = Self { komi: self.komi, ..Self::new(self.board.size.into())? };
+        let mut game =
+            Self { komi: self.komi, ruleset: self.ruleset, ..Self::new(self.board.size.into())? };
         game.now.side = layout.side;
         for (cell, side) in layout.placed() {
             let point = game.point(cell);
@@ -52,6 +53,7 @@ impl Notation for Go {
             game.board.play(side, point, |_| {});
             game.now.stones_hash ^= stone_hash(side, point);
         }
+        game.now.stones_placed = game.board.stone_lead;
         match extras {
             _ if extras.len() <= 2
                 && extras.iter().all(|field| field.eq_ignore_ascii_case("pass")) =>
@@ -101,7 +103,7 @@ impl Notation for Go {
     fn give_turn(&mut self, side: Side) -> bool {
         let changes = side != self.now.side || self.now.passes > 1;
         if side != self.now.side {
-            (self.board.ko, self.now.passes, self.now.last) = (NOWHERE, 0, [NOWHERE; 2]);
+            (self.board.ko, self.now.passes, self.now.last) = (NOWHERE, 0, Default::default());
         }
         (self.now.side, self.now.passes) = (side, self.now.passes.min(1));
         changes

@@ -1,10 +1,10 @@
 //! Go's playouts. They go by simple ko, and a cap on their length ends any longer cycle.
 
-use super::board::{Board, Content, NOWHERE, POINTS, Point};
+use super::Go;
+use super::board::{Board, Content, NOWHERE, Point};
 use super::small::{self, SmallBoard};
 use super::tactics::Few;
-use super::{Go, PASS};
-use crate::traits::{Game, Guidance, Move, Outcome, Playout, Policy, Random, Rave, Side};
+use crate::traits::{Game, Guidance, Move, Outcome, Playout, Policy, Random, Side};
 
 /// Equally good answers to the last move.
 type Replies = Few<8>;
@@ -110,7 +110,34 @@ impl Board {
             best = best.max((self.count(beside, Content::Empty) as usize, point));
             index += 1;
         }
+        if space.len() == 4 && self.is_bent_four(space.iter().copied()) {
+            let is_middle = |&point: &Point| {
+                self.count(self.beside(point), Content::Empty) == 2
+                    && self.count(self.beside(point), Content::Edge) == 1
+            };
+            return space.iter().copied().find(is_middle);
+        }
         (space.len() >= 3 && best.0 >= (space.len() - 1).min(3)).then_some(best.1)
+    }
+
+    /// Takes a point beside the last stone that decides whether an eye of `side` is false.
+    #[inline(always)]
+    fn save_eye(&self, side: Side, last: Point, replies: &mut Replies) {
+        let is_at_stake = |eye: Point| {
+            self.at(eye) == Content::Empty
+                && self.is_eye(side, eye)
+                && self.count(self.diagonal(eye), (!side).into())
+                    + self.count(self.beside(eye), Content::Edge)
+                    > 0
+        };
+        for point in self.beside(last) {
+            if self.at(point) == Content::Empty
+                && self.diagonal(point).into_iter().any(is_at_stake)
+                && self.is_sound(side, point)
+            {
+                replies.insert(point);
+            }
+        }
     }
 
     #[inline(always)]
@@ -127,8 +154,15 @@ impl Board {
     }
 
     /// A local answer to the `last` move if there is one, and otherwise any move that is no blunder.
+    /// A side that `sacrifices` also fills its false eyes, and at last gives up stones in the other's eye.
     #[inline(always)]
-    fn informed_move(&mut self, side: Side, last: Point, random: &mut Random) -> Point {
+    fn informed_move(
+        &mut self,
+        side: Side,
+        last: Point,
+        sacrifices: bool,
+        random: &mut Random,
+    ) -> Point {
         let mut replies = Replies::new();
         // Two rules are sometimes skipped, so that no mistake of theirs is made in every playout.
         let dice = random.below(1 << 6);
@@ -149,6 +183,9 @@ impl Board {
                     return point;
                 }
             }
+            if replies.is_empty() {
+                self.save_eye(side, last, &mut replies);
+            }
             if replies.is_empty() && dice >> 4 != 0 {
                 self.answer_shortage(side, last, &mut replies);
             }
@@ -159,14 +196,24 @@ impl Board {
                 return replies[random.below(replies.len())];
             }
         }
+        // In a seki, a false eye can be a liberty that the chain needs.
+        let is_wasted = |board: &Self, point| {
+            let is_wall = |next| {
+                board.at(next) == Content::Edge
+                    || (board.at(next) == side.into() && !board.is_atari(next))
+            };
+            !sacrifices && board.beside(point).into_iter().all(is_wall)
+        };
         let is_harmless = |board: &Self, point| {
-            !board.is_self_atari(side, point) || board.count(board.beside(point), side.into()) == 0
+            (!board.is_self_atari(side, point)
+                || board.count(board.beside(point), side.into()) == 0)
+                && !is_wasted(board, point)
         };
         let is_useful = |board: &Self, point| {
             !board.is_self_atari(side, point) || board.makes_dead_shape(side, point)
         };
         let point = match self.sample(side, random, is_harmless) {
-            NOWHERE => self.sample(side, random, is_useful),
+            NOWHERE if sacrifices => self.sample(side, random, is_useful),
             point => point,
         };
         self.rather_capture(side, point)
@@ -187,25 +234,24 @@ impl Board {
 }
 
 impl Go {
-    /// Plays on the bare board until both pass, or one side leads by `mercy` stones.
+    /// Plays on the bare board until both pass, or one side leads by `mercy` stones. A `cautious`
+    /// side makes no sacrifice.
     #[inline(always)]
     pub(super) fn play_out(
         &mut self,
         policy: Policy,
         mercy: i32,
+        cautious: Option<Side>,
         random: &mut Random,
-        moves: &mut Vec<Move>,
     ) {
         let (board, mut side, mut last) = (&mut self.board, self.now.side, self.now.last[0]);
         // A pass that came before the playout does not count: it may have left dead stones.
         let mut passes = 0;
-        moves.clear();
         for _ in 0..board.longest_playout() {
             last = match policy {
                 Policy::Uniform => board.sample(side, random, |_, _| true),
-                Policy::Informed => board.informed_move(side, last, random),
+                Policy::Informed => board.informed_move(side, last, cautious != Some(side), random),
             };
-            moves.push(Move(last));
             if last == NOWHERE {
                 passes += 1;
                 board.ko = NOWHERE;
@@ -222,13 +268,10 @@ impl Go {
 }
 
 impl Playout for Go {
-    const GUIDANCE: Guidance = Guidance {
-        is_strongest: true,
-        rave: Some(Rave { moves: POINTS, timely: PASS, equivalence: 1500.0, prior_life: 200.0 }),
-    };
+    const GUIDANCE: Guidance = Guidance { is_strongest: true, rave: None };
 
     #[inline(always)]
-    fn playout(&mut self, policy: Policy, random: &mut Random, moves: &mut Vec<Move>) -> Outcome {
+    fn playout(&mut self, policy: Policy, random: &mut Random, _: &mut Vec<Move>) -> Outcome {
         if let Some(outcome) = self.outcome() {
             return outcome;
         }
@@ -239,15 +282,10 @@ impl Playout for Go {
                 let (side, plies) = (self.now.side, self.board.longest_playout());
                 return self.result(SmallBoard::new(&self.board).play_out(side, plies, random));
             }
-            Policy::Uniform => self.play_out(Policy::Uniform, i32::MAX, random, moves),
-            Policy::Informed => self.play_out(Policy::Informed, mercy, random, moves),
+            Policy::Uniform => self.play_out(Policy::Uniform, i32::MAX, None, random),
+            Policy::Informed => self.play_out(Policy::Informed, mercy, None, random),
         }
         self.result(self.board.settled_lead())
-    }
-
-    #[inline(always)]
-    fn priors(&self, visit: impl FnMut(Move, f32)) {
-        self.rate_moves(visit);
     }
 
     /// An expansion costs time and memory in proportion to the board.

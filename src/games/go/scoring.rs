@@ -1,80 +1,62 @@
 //! Counting: strictly, quickly, roughly, and as people do, with the dead stones taken off.
 
 use super::board::{Board, Content, POINTS, PerPoint, Point};
+use super::life::{JURY, QUICK_JURY, Survey};
 use super::{Go, PASS};
-use crate::traits::{
-    Fate, Heuristics, Judgement, Move, Outcome, Policy, Probe, Proof, Random, Scoring,
-};
+use crate::traits::{Ending, Fate, Game, Judgement, Move, Outcome, Ruleset, Scoring, Side};
 
-/// The playouts that decide which stones are dead.
-const JURY: i32 = if cfg!(fuzzing) { 2 } else { 1000 };
-/// Those that a search can spare for it.
-const QUICK_JURY: i32 = 48;
-/// A region's wall must have this many stones for each stray one inside.
-const WALL_PER_STRAY: usize = 3;
+/// A game is all but over when no more than one point in this many is open.
+const OPEN_SHARE: usize = 7;
+/// A point is settled when its owner leads by this much in the playouts, from 0 to 1.
+const SETTLED: f32 = 0.6;
 
 /// 1 for Black, -1 for White.
 #[inline(always)]
-fn sign(content: Content) -> i32 {
+pub fn sign(content: Content) -> i32 {
     i32::from(content == Content::Black) - i32::from(content == Content::White)
 }
 
 impl Board {
     /// Black's area less White's: stones, and empty regions that touch only one colour.
     pub fn area_lead(&self) -> i32 {
-        self.area_lead_with(|point| self.at(point))
+        let areas = self.areas(|point| self.at(point));
+        self.points().map(|point| sign(areas[point])).sum()
     }
 
-    fn area_lead_with(&self, content: impl Fn(Point) -> Content) -> i32 {
-        let (mut seen, mut region, mut lead) =
-            (PerPoint([false; POINTS]), PerPoint([0; POINTS]), 0);
+    /// The colour of each stone, and of each empty region that touches only one.
+    pub fn areas(&self, content: impl Fn(Point) -> Content) -> PerPoint<Content> {
+        let (mut areas, mut region) = (PerPoint([Content::Edge; POINTS]), PerPoint([0; POINTS]));
         for start in self.points() {
-            lead += sign(content(start));
-            if content(start) != Content::Empty || seen[start] {
+            if areas[start] != Content::Edge {
                 continue;
             }
-            let (mut size, mut index, mut touches) = (1, 0, [0; 4]);
-            (seen[start], region[0]) = (true, start);
+            areas[start] = content(start);
+            let (mut size, mut index, mut touches) =
+                (u16::from(content(start) == Content::Empty), 0, [false; 4]);
+            region[0] = start;
             while index < size {
                 for next in self.beside(region[index]) {
-                    touches[content(next) as usize] = 1;
-                    if content(next) == Content::Empty && !std::mem::replace(&mut seen[next], true)
-                    {
-                        region[size] = next;
+                    touches[content(next) as usize] = true;
+                    if content(next) == Content::Empty && areas[next] == Content::Edge {
+                        (areas[next], region[size]) = (Content::Empty, next);
                         size += 1;
                     }
                 }
                 index += 1;
             }
-            lead += i32::from(size)
-                * (touches[Content::Black as usize] - touches[Content::White as usize]);
+            let owner = match touches {
+                [true, false, ..] => Content::Black,
+                [false, true, ..] => Content::White,
+                _ => Content::Empty,
+            };
+            (0..size).for_each(|index| areas[region[index]] = owner);
         }
-        lead
-    }
-
-    /// Whether `stone` is one of a few unsafe ones behind a safe wall. Given room, playouts often
-    /// let such a stone live, but no player would leave it there and still claim it.
-    fn has_strayed(&self, stone: Point, is_safe: impl Fn(Point) -> bool) -> bool {
-        let (mut seen, mut waiting) = (PerPoint([false; POINTS]), vec![stone]);
-        let (mut strays, mut wall) = (0, 0);
-        while let Some(point) = waiting.pop() {
-            if self.at(point) == Content::Edge || std::mem::replace(&mut seen[point], true) {
-                continue;
-            }
-            let is_friend = self.at(point) == self.at(stone);
-            match is_safe(point) {
-                true if is_friend => return false,
-                true => wall += 1,
-                false => waiting.extend(self.beside(point)),
-            }
-            strays += usize::from(is_friend);
-        }
-        wall >= WALL_PER_STRAY * strays
+        areas
     }
 
     /// The sign of the one colour beside the empty `point`, or else 0.
     #[inline(always)]
-    fn eye_owner(&self, point: Point) -> i32 {
+    pub fn eye_owner(&self, point: Point) -> i32 {
         let touches = |colour| i32::from(self.count(self.beside(point), colour) > 0);
         touches(Content::Black) - touches(Content::White)
     }
@@ -103,51 +85,44 @@ impl Board {
 }
 
 impl Go {
-    /// A chain is dead if it is mostly lost in `jury` playouts or has strayed, and in seki if it
-    /// mostly keeps a liberty that neither side dares to fill.
-    pub(super) fn judge_by_playouts(&self, jury: i32) -> Judgement {
-        let board = &self.board;
-        let (mut owners, mut neutral) = (PerPoint([0; POINTS]), PerPoint([0; POINTS]));
-        let (mut game, mut random, mut moves) = (self.clone(), Random::new(0), Vec::new());
-        for _ in 0..jury {
-            game.clone_from(self);
-            game.play_out(Policy::Informed, i32::MAX, &mut random, &mut moves);
-            for point in board.points() {
-                let content = game.board.at(point);
-                let owner = if content == Content::Empty {
-                    game.board.eye_owner(point)
-                } else {
-                    sign(content)
-                };
-                owners[point] += owner;
-                neutral[point] += i32::from(owner == 0);
-            }
+    /// Black's lead in half points, if the game ends here.
+    pub(super) fn count(&self) -> i32 {
+        match self.ruleset {
+            Ruleset::Area => 2 * self.board.area_lead() - self.komi,
+            _ => self.count_by(&self.survey(QUICK_JURY)),
         }
-        let kept = |stone: Point| owners[stone] * sign(board.at(stone));
-        let is_safe = |stone: Point| 5 * kept(stone) > 2 * jury;
-        let fate = |stone: Point| {
-            let kept: i32 = board.chain(stone).map(kept).sum();
-            let mut around = board.chain(stone).flat_map(|stone| board.beside(stone));
-            if 3 * kept < -jury * i32::from(board.chain_size(stone))
-                || board.has_strayed(stone, is_safe)
-            {
-                Fate::Dead
-            } else if around.any(|point| 2 * neutral[point] > jury) {
-                Fate::Seki
+    }
+
+    /// The same with the dead stones off.
+    fn count_by(&self, survey: &Survey) -> i32 {
+        let counts =
+            |&point: &Point| self.ruleset != Ruleset::Japanese || !survey.is_seki_eye[point];
+        2 * self.board.points().filter(counts).map(|point| sign(survey.areas[point])).sum::<i32>()
+            - self.area_komi()
+    }
+
+    /// What to take off Black's area, in half points. Territory with prisoners is the same as area
+    /// less a point for each stone that was ever placed.
+    pub(super) fn area_komi(&self) -> i32 {
+        self.komi
+            + if self.ruleset == Ruleset::Japanese {
+                2 * i32::from(self.now.stones_placed)
             } else {
-                Fate::Alive
+                0
             }
+    }
+
+    /// Whether a survey is worth its time.
+    fn may_be_ending(&self) -> bool {
+        let (cells, empty) = (usize::from(self.board.size).pow(2), self.board.empties().len());
+        let neutral = || {
+            let areas = self.board.areas(|point| self.board.at(point));
+            self.board.empties().iter().filter(|&&point| areas[point] == Content::Empty).count()
         };
-        let heads = board.heads();
-        let chains: Vec<(Fate, Vec<Move>)> =
-            heads.map(|head| (fate(head), board.chain(head).map(Move).collect())).collect();
-        let mut is_dead = PerPoint([false; POINTS]);
-        chains.iter().for_each(|(fate, stones)| {
-            stones.iter().for_each(|stone| is_dead[stone.0] = *fate == Fate::Dead)
-        });
-        let lead = board
-            .area_lead_with(|point| if is_dead[point] { Content::Empty } else { board.at(point) });
-        Judgement { half_points: 2 * lead - self.komi, chains }
+        empty < cells
+            && (self.now.passes > 0
+                || 5 * empty <= 3 * cells + 60
+                || OPEN_SHARE * neutral() <= cells)
     }
 }
 
@@ -156,21 +131,69 @@ impl Scoring for Go {
         self.komi = half_points;
     }
 
-    fn judge(&self) -> Option<Judgement> {
-        Some(self.judge_by_playouts(JURY))
+    fn set_ruleset(&mut self, ruleset: Ruleset) {
+        self.ruleset = ruleset;
     }
 
-    /// A second pass, when it wins only because dead stones count as alive.
+    fn is_judged(&self) -> bool {
+        !self.has_moves() && self.ruleset != Ruleset::Area
+    }
+
+    /// By territory, the side to move will place the last stone half of the time, and pay for it.
+    fn compensation(&self) -> Option<f32> {
+        let last_stone =
+            if self.ruleset == Ruleset::Japanese && self.has_moves() { 0.5 } else { 0.0 };
+        Some(-self.now.side.sign() * self.area_komi() as f32 / 2.0 - last_stone)
+    }
+
+    fn lead(&self) -> Option<f32> {
+        Some(self.now.side.sign() * self.count() as f32 / 2.0)
+    }
+
+    fn judge(&self) -> Option<Judgement> {
+        let survey = self.survey(JURY);
+        let chain = |head| (survey.fates[head], self.board.chain(head).map(Move).collect());
+        Some(Judgement {
+            half_points: self.count_by(&survey),
+            chains: self.board.heads().map(chain).collect(),
+        })
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        let (board, side) = (&self.board, self.now.side);
+        let survey = self.may_be_ending().then(|| self.survey(QUICK_JURY))?;
+        // Playouts give a high handicap the whole board, before White has begun.
+        let lives = |side: Side| survey.areas.0.contains(&side.into());
+        if !Side::BOTH.into_iter().all(lives) && self.concession().is_none() {
+            return None;
+        }
+        let is_settled =
+            |&point: &Point| sign(survey.areas[point]) as f32 * survey.owners[point] >= SETTLED;
+        let (mut settled, open): (Vec<Point>, Vec<Point>) =
+            board.empties().iter().partition(|it| is_settled(it));
+        if self.ruleset == Ruleset::Area {
+            let is_prey =
+                |point| board.at(point) == (!side).into() && survey.fates[point] == Fate::Dead;
+            settled.retain(|&point| !board.beside(point).into_iter().any(is_prey));
+        }
+        (OPEN_SHARE * open.len() <= usize::from(board.size).pow(2).max(3 * OPEN_SHARE)).then(|| {
+            Ending {
+                pass: PASS,
+                futile: settled.into_iter().map(Move).collect(),
+                is_lost: Outcome::of_lead(self.count_by(&survey)) == Outcome::Win(!side),
+            }
+        })
+    }
+
+    /// A second pass that wins, but with much of the board open or because dead stones count as alive.
     fn hollow_win(&self) -> Option<Move> {
-        let loses = || {
-            let lead = self.judge_by_playouts(QUICK_JURY).half_points;
-            Outcome::of_lead(lead) == Outcome::Win(!self.now.side)
-        };
-        (self.probe() == Probe::Decided(Proof::Win(1)) && loses()).then_some(PASS)
+        let wins = || Outcome::of_lead(self.count()) == Outcome::Win(self.now.side);
+        (self.now.passes == 1 && wins() && self.ending().is_none_or(|it| it.is_lost))
+            .then_some(PASS)
     }
 
     /// Early on, as in a handicap game, even a hopeless estimate is no reason to give up.
     fn concession(&self) -> Option<Move> {
-        (4 * self.board.empties().len() <= 3 * usize::from(self.board.size).pow(2)).then_some(PASS)
+        (3 * self.board.empties().len() <= 2 * usize::from(self.board.size).pow(2)).then_some(PASS)
     }
 }

@@ -1,10 +1,8 @@
-//! The 3x3 shapes around a move: a number for each, and which are urgent. Those are the hanes,
-//! cuts and blocks of MoGo's playouts.
+//! The 3x3 shapes that make a move urgent: the hanes, cuts and blocks of MoGo's playouts.
 
 use std::sync::LazyLock;
 
 use super::board::{Board, Content, Point};
-use crate::traits::Side;
 
 /// The eight points around a move, clockwise from straight above: even places touch it.
 type Ring = [Content; 8];
@@ -37,17 +35,7 @@ fn is_urgent(ring: Ring, a: Content, b: Content) -> bool {
     !ring.contains(&Edge) && (hane || attachment || cut || wedge)
 }
 
-/// The shapes that differ by more than a turn or a reflection.
-pub const SHAPES: usize = 1107;
-
-/// What is known of each ring, by its code: two bits to a point.
-struct Tables {
-    /// A bit for each.
-    urgent: Vec<u64>,
-    /// The number of its shape, with Black to move.
-    shapes: Vec<u16>,
-}
-
+/// A ring's code has two bits for each point.
 fn ring_of(code: u16) -> Ring {
     use Content::{Black, Edge, Empty, White};
     std::array::from_fn(|place| [Black, White, Empty, Edge][usize::from(code) >> (2 * place) & 3])
@@ -60,28 +48,28 @@ fn images(code: u16) -> impl Iterator<Item = u16> {
     (0..4).flat_map(move |turn| [code, mirrored].map(|code| code.rotate_left(4 * turn)))
 }
 
-static TABLES: LazyLock<Tables> = LazyLock::new(|| {
+/// A bit for each code.
+static URGENT: LazyLock<Vec<u64>> = LazyLock::new(|| {
     use Content::{Black, White};
     // A bit at the start of each point that is off the board: none, a side, or a corner.
     let edges: Vec<u16> = [0, 0x0540, 0x0554].into_iter().flat_map(images).collect();
     let is_first = |&code: &u16| {
         edges.contains(&(code & code >> 1 & 0x5555)) && images(code).all(|image| image >= code)
     };
-    let mut tables = Tables { urgent: vec![0; 1 << 10], shapes: vec![0; 1 << 16] };
-    for (code, number) in (0..=u16::MAX).filter(is_first).zip(0..) {
+    let mut urgent = vec![0; 1 << 10];
+    for code in (0..=u16::MAX).filter(is_first) {
         let matches = |ring| is_urgent(ring, Black, White) || is_urgent(ring, White, Black);
         let is_urgent = images(code).map(ring_of).any(matches);
         for image in images(code).map(usize::from) {
-            tables.urgent[image / 64] |= u64::from(is_urgent) << (image % 64);
-            tables.shapes[image] = number;
+            urgent[image / 64] |= u64::from(is_urgent) << (image % 64);
         }
     }
-    tables
+    urgent
 });
 
-/// Builds the tables now, so that no search has to.
+/// Builds the table now, so that no search has to.
 pub fn prepare() {
-    LazyLock::force(&TABLES);
+    LazyLock::force(&URGENT);
 }
 
 impl Board {
@@ -100,19 +88,6 @@ impl Board {
     #[inline(always)]
     pub fn is_urgent(&self, point: Point) -> bool {
         let code = self.ring_code(point);
-        TABLES.urgent[code / 64] >> (code % 64) & 1 == 1
+        URGENT[code / 64] >> (code % 64) & 1 == 1
     }
-
-    /// The number of the shape around the empty `point`, as `side` sees it.
-    #[inline(always)]
-    pub fn shape(&self, side: Side, point: Point) -> usize {
-        let code = self.ring_code(point);
-        let stones = !code >> 1 & 0x5555;
-        TABLES.shapes[code ^ (stones * side.index())].into()
-    }
-}
-
-#[test]
-fn every_shape_has_a_number() {
-    assert_eq!(TABLES.shapes.iter().max().map(|&last| usize::from(last) + 1), Some(SHAPES));
 }

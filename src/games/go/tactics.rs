@@ -144,17 +144,34 @@ impl Board {
         if size > 6 {
             return false;
         }
-        let stones =
-            self.chains_beside(point, side.into()).flat_map(|head| self.chain(head)).chain([point]);
+        let stones = || {
+            self.chains_beside(point, side.into()).flat_map(|head| self.chain(head)).chain([point])
+        };
+        if size == 4 && self.is_bent_four(stones()) {
+            return true;
+        }
         let links = |stone| {
             self.count(self.beside(stone), side.into())
                 + u32::from(self.beside(stone).contains(&point))
         };
         let (most, sum) =
-            stones.map(links).fold((0, 0), |(most, sum), links| (links.max(most), sum + links));
+            stones().map(links).fold((0, 0), |(most, sum), links| (links.max(most), sum + links));
         // One stone must touch all the others, but for the far corner of a square.
         let has_square = sum >= 2 * size;
         most + u32::from(has_square) + 1 >= size
+    }
+
+    /// Whether four joined `points` bend round a corner of the board. As an eye they come to a ko,
+    /// which the attacker can start when it suits.
+    pub fn is_bent_four(&self, points: impl Iterator<Item = Point>) -> bool {
+        let mut four = Few::<4>::new();
+        points.for_each(|point| four.insert(point));
+        let edges = |&point: &Point| self.count(self.beside(point), Content::Edge);
+        let bends = |point: &Point| {
+            edges(point) == 2
+                && self.beside(*point).iter().filter(|it| four.contains(it)).count() == 2
+        };
+        four.iter().all(|point| edges(point) > 0) && four.iter().any(bends)
     }
 
     /// The stones that a stone on `point` would take.

@@ -8,6 +8,7 @@ use crate::traits::{Features, Inputs, Layout, Side};
 const THREATS: [Threat; 4] = [Threat::Fork, Threat::Four, Threat::FourThree, Threat::Unstoppable];
 
 impl Inputs for Gomoku {
+    const BOARD_SYMMETRIES: usize = 8;
     fn layout(&self) -> Option<Layout> {
         Some(Layout {
             is_own: true,

@@ -177,7 +177,9 @@ impl Game for Mnk {
     }
 }
 
-impl Inputs for Mnk {}
+impl Inputs for Mnk {
+    const BOARD_SYMMETRIES: usize = 8;
+}
 impl Repetition for Mnk {}
 impl Scoring for Mnk {}
 impl Tactics for Mnk {}

@@ -102,6 +102,7 @@ impl Rules for Othello {
 
     const FEATURES: usize = 4 * 64;
     const SYMMETRIES: usize = 8;
+    const BOARD_SYMMETRIES: usize = 8;
 
     #[inline(always)]
     fn side_to_move(&self) -> Side {

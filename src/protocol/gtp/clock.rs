@@ -1,4 +1,4 @@
-//! GTP's clocks: main time, and then Canadian byo-yomi.
+//! GTP's clocks: main time, and then Canadian or Japanese byo-yomi.
 
 use std::time::Duration;
 
@@ -9,20 +9,26 @@ use crate::traits::Side;
 const UNTIMED: Duration = Duration::from_secs(1);
 
 /// Both players' time. The engine keeps it itself between the client's updates.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Clocks {
     main: Duration,
     period: Duration,
     period_stones: u32,
+    /// Whether the client counts periods, each for one stone. Only the present one is used.
+    is_japanese: bool,
     /// For each side, its time, and the stones to play in it: 0 during the main time.
     left: [Option<(Duration, u32)>; 2],
 }
 
 impl Clocks {
     pub fn new(main: Duration, period: Duration, period_stones: u32) -> Self {
-        let mut clocks = Self { main, period, period_stones, left: [None; 2] };
+        let mut clocks = Self { main, period, period_stones, ..Self::default() };
         clocks.reset();
         clocks
+    }
+
+    pub fn japanese(main: Duration, period: Duration, periods: u32) -> Self {
+        Self { is_japanese: true, ..Self::new(main, period * periods.min(1), periods.min(1)) }
     }
 
     /// Starts a game. A period with no stones, or no time at all, means that there is no clock.
@@ -33,7 +39,8 @@ impl Clocks {
     }
 
     pub fn set(&mut self, side: Side, time: Duration, stones: u32) {
-        self.left[side.index()] = Some((time, stones));
+        self.left[side.index()] =
+            Some((time, if self.is_japanese { stones.min(1) } else { stones }));
     }
 
     /// Takes the time of a move off the clock.
@@ -64,6 +71,16 @@ impl Clocks {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_japanese_period_is_for_one_stone() {
+        let mut clocks = Clocks::japanese(Duration::ZERO, Duration::from_secs(30), 5);
+        clocks.set(Side::First, Duration::from_secs(30), 5);
+        for _ in 0..2 {
+            assert_eq!(clocks.limits(Side::First).clock.unwrap().byo_yomi.as_secs(), 30);
+            clocks.charge(Side::First, Duration::from_secs(20));
+        }
+    }
 
     #[test]
     fn byo_yomi_follows_the_main_time_and_renews_itself() {

@@ -1,11 +1,13 @@
-//! GTP 2, with Leela Zero's analysis commands.
+//! GTP 2, with the commands of KGS, Leela Zero and KataGo.
+
+mod analysis;
 
 mod clock;
 mod parse;
 mod record;
-pub(super) mod sgf;
 mod snapshots;
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -13,16 +15,15 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::input::Line;
 use super::output::Output;
-use crate::engine::{Engine, Task};
+use crate::engine::{Engine, Position, Task};
+use crate::records::sgf;
 use crate::search::{Algorithm, Answer, Limits, Report};
-use crate::traits::{Cell, Description, RecordFormat, Side};
+use crate::traits::{BoardView, Cell, Description, Fate, Move, RecordFormat, Ruleset, Side};
+use analysis::Analysis;
 use clock::Clocks;
 use parse::{COMMANDS, Command, Purpose};
 use record::Record;
 use snapshots::Snapshots;
-
-/// The most moves that an analysis reports on.
-const ANALYSED_MOVES: usize = 20;
 
 pub struct Gtp {
     batch: bool,
@@ -35,6 +36,8 @@ pub struct Gtp {
     id: String,
     /// What the last search was for.
     purpose: Purpose,
+    /// How it reports, if it does.
+    analysis: Option<Analysis>,
 }
 
 enum Reply {
@@ -51,6 +54,17 @@ pub fn recognises(line: &str) -> bool {
 
 fn names(vertices: &[Cell]) -> String {
     vertices.iter().map(|it| it.gtp_name()).collect::<Vec<_>>().join(" ")
+}
+
+/// Replaces only an SGF file or an empty one.
+fn save(path: &Path, record: &Record) -> Result<()> {
+    if std::fs::metadata(path).is_ok_and(|it| it.len() > 0 || !it.is_file()) {
+        ensure!(
+            sgf::games(&sgf::load(path)?, None).next().is_some(),
+            "it holds no game, so it is kept"
+        );
+    }
+    crate::files::replace(path, record.to_sgf().as_bytes())
 }
 
 /// The empty board of the game that GTP calls `name`, or of the first that it has a name for.
@@ -79,10 +93,25 @@ pub(super) fn empty_board(engine: &Engine, name: Option<&str>) -> Result<Record>
         family: game.family,
         size,
         komi: engine.komi(),
+        ruleset: engine.ruleset(),
+        handicap: 0,
         stones: Vec::new(),
         fixed: 0,
         turn: None,
     })
+}
+
+/// The moves that may be played in the clean-up: no pass, while a dead stone can be approached.
+fn cleaning_moves(position: &dyn Position) -> Option<Vec<Move>> {
+    let (board, is_first) = (position.picture()?, position.side_to_move() == Side::First);
+    let dead =
+        position.judge()?.chains.into_iter().filter(|it| it.0 == Fate::Dead).flat_map(|it| it.1);
+    let is_theirs = |&cell: &Cell| BoardView::is_firsts(board.cells[board.index(cell)]) != is_first;
+    let prey = Vec::from_iter(dead.filter_map(|mv| position.cell_of(mv)).filter(is_theirs));
+    let (moves, cells): (Vec<_>, Vec<_>) =
+        position.moves().into_iter().filter_map(|mv| Some((mv, position.cell_of(mv)?))).unzip();
+    let touches = |a: &Cell| prey.iter().any(|b| a.x.abs_diff(b.x) + a.y.abs_diff(b.y) == 1);
+    cells.iter().any(touches).then_some(moves)
 }
 
 impl Gtp {
@@ -98,6 +127,7 @@ impl Gtp {
             nodes: None,
             id: String::new(),
             purpose: Purpose::Play,
+            analysis: None,
         }
     }
 
@@ -149,9 +179,11 @@ impl Gtp {
                     engine,
                 )?;
             }
-            Command::TimeSettings(main, period, stones) => {
-                self.clocks = Clocks::new(main, period, stones)
+            Command::Rules(name) => {
+                let ruleset = Ruleset::from_name(name).context("unknown rules")?;
+                self.adopt(Record { ruleset, ..self.record.clone() }, engine)?;
             }
+            Command::TimeSettings(clocks) => self.clocks = clocks,
             Command::TimeLeft(side, time, stones) => self.clocks.set(side, time, stones),
             Command::Nodes(nodes) => self.nodes = Some(nodes).filter(|&nodes| nodes > 0),
             Command::Score => {
@@ -178,12 +210,19 @@ impl Gtp {
                     engine.description().record == RecordFormat::Sgf,
                     "cannot load file: this game has no SGF"
                 );
-                let loaded = sgf::load(path, end, self.record.cleared())
-                    .and_then(|record| self.adopt(record, engine));
+                let game = sgf::load(path.as_ref()).and_then(|text| sgf::first_game(&text, end));
+                let loaded = game.and_then(|game| self.adopt(self.record.with_game(game), engine));
                 loaded.context("cannot load file")?;
             }
-            Command::Think(purpose, side, interval) => {
-                return self.think(purpose, side, interval, engine);
+            Command::Print(path) => {
+                ensure!(engine.description().record == RecordFormat::Sgf, "this game has no SGF");
+                match path {
+                    None => text += self.record.to_sgf().trim_end(),
+                    Some(path) => save(path.as_ref(), &self.record).context("cannot write file")?,
+                }
+            }
+            Command::Think(purpose, side, analysis) => {
+                return self.think(purpose, side, analysis, engine);
             }
         }
         Ok(Reply::Text(text))
@@ -208,7 +247,7 @@ impl Gtp {
             .map_err(|_| anyhow!("bad vertex list"))
     }
 
-    fn play(&mut self, stone: parse::Stone, engine: &mut Engine) -> Result<()> {
+    fn play(&mut self, stone: sgf::Stone, engine: &mut Engine) -> Result<()> {
         // The stone must be legal without a change of turn, which the record then forgets.
         let record = &mut self.record;
         let turn = record.turn.take();
@@ -223,7 +262,7 @@ impl Gtp {
         &mut self,
         purpose: Purpose,
         side: Option<Side>,
-        interval: Option<Duration>,
+        analysis: Option<Analysis>,
         engine: &Engine,
     ) -> Result<Reply> {
         let position = engine.position()?;
@@ -231,7 +270,7 @@ impl Gtp {
         let position = position.with_turn(side);
         // In Othello a side may be asked although it has had to pass, or the game is over.
         let has_no_move = position.outcome().is_some() || position.side_to_move() != side;
-        if has_no_move && matches!(purpose, Purpose::Play | Purpose::Suggest) {
+        if has_no_move && analysis.is_none() {
             return Ok(Reply::Text("pass".into()));
         }
         let limits = match (purpose, self.nodes) {
@@ -244,19 +283,18 @@ impl Gtp {
         };
         let mut task = engine.task(limits, Vec::new())?;
         task.position = position;
-        self.purpose = purpose;
-        if self.is_aloud() {
-            let interval =
-                interval.filter(|interval| !interval.is_zero()).unwrap_or(Duration::from_secs(1));
-            task.request.settings.algorithm = Algorithm::Mcts;
-            task.request.settings.lines = ANALYSED_MOVES;
-            task.request.settings.report_interval = Some(interval).filter(|_| !self.batch);
+        if purpose == Purpose::CleanUp {
+            task.request.search_moves = cleaning_moves(&*task.position).unwrap_or_default();
+            // By territory, the count would charge for the captures that are now asked for.
+            task.position = task.position.with_ruleset(Ruleset::Area);
         }
+        if let Some(analysis) = &analysis {
+            analysis.prepare(&mut task, &*engine.start());
+            task.request.network = engine.network_for(Algorithm::Mcts);
+            task.request.settings.report_interval.take_if(|_| self.batch);
+        }
+        (self.purpose, self.analysis) = (purpose, analysis);
         Ok(Reply::Search(task.into()))
-    }
-
-    fn is_aloud(&self) -> bool {
-        matches!(self.purpose, Purpose::Analyse | Purpose::PlayAloud)
     }
 
     /// The move to give: a vertex, `pass` or `resign`.
@@ -269,7 +307,9 @@ impl Gtp {
         let best = report
             .and_then(|report| report.lines[0].moves.first().copied())
             .or_else(|| task.fallback());
-        if report.is_some_and(|report| task.position.resigns(report, engine.resigns_below())) {
+        if self.purpose != Purpose::CleanUp
+            && report.is_some_and(|report| task.position.resigns(report, engine.resigns_below()))
+        {
             return "resign".into();
         }
         let name = task.position.name_each(best.as_slice(), engine.style()).concat();
@@ -301,7 +341,7 @@ impl Dialect for Gtp {
         match command.and_then(|command| self.obey(command, engine)) {
             Ok(Reply::Text(text)) => out.line(format_args!("={id} {text}\n")),
             Ok(Reply::Search(task)) => {
-                if self.is_aloud() {
+                if self.analysis.is_some() {
                     out.line(format_args!("={id}"));
                 }
                 return Next::Start(Work::Search(task.into()));
@@ -314,22 +354,10 @@ impl Dialect for Gtp {
     }
 
     fn progress(&mut self, task: &Task, report: &Report, engine: &Engine, out: &mut Output) {
-        // Sabaki shows the best rate of all, which a few lucky visits would inflate.
-        let tried =
-            report.lines.iter().zip(&report.visits).enumerate().filter(|&(order, (_, &visits))| {
-                order == 0 || visits >= 20 + report.visits[0] / 100
-            });
-        let group = |(order, (line, visits)): (usize, (&crate::search::Line, &u64))| {
-            let moves = task.position.name_line(&line.moves, engine.style());
-            let rate = (10_000.0 * line.value.win_rate()).round();
-            format!(
-                "info move {} visits {visits} winrate {rate} order {order} pv {}",
-                moves[0],
-                moves.join(" ")
-            )
-        };
-        if self.is_aloud() && !report.visits.is_empty() {
-            out.line(tried.map(group).collect::<Vec<_>>().join(" "));
+        if let Some(line) =
+            self.analysis.as_ref().and_then(|it| it.describe(task, report, engine.style()))
+        {
+            out.line(line);
         }
     }
 
@@ -351,9 +379,9 @@ impl Dialect for Gtp {
                 self.complain(&error, out);
             }
         }
-        match self.purpose {
-            Purpose::PlayAloud => out.line(format_args!("play {choice}\n")),
-            _ => out.line(format_args!("={} {choice}\n", self.id)),
+        match self.analysis {
+            Some(_) => out.line(format_args!("play {choice}\n")),
+            None => out.line(format_args!("={} {choice}\n", self.id)),
         }
     }
 

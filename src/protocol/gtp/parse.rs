@@ -5,15 +5,15 @@ use std::time::Duration;
 use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{map_opt, opt, value, verify};
-use nom::multi::many0;
+use nom::multi::{fold_many0, many0};
 use nom::sequence::preceded;
 
+use super::analysis::{Analysis, Bar, Format};
+use super::clock::Clocks;
 use crate::engine::read_komi;
 use crate::protocol::words::{Parsed, keyword, number, one_of, parse_all, word};
+use crate::records::sgf::Stone;
 use crate::traits::{Cell, Fate, Side};
-
-/// A point, or `None` for a pass.
-pub type Stone = (Side, Option<Cell>);
 
 #[derive(Clone, Debug)]
 pub enum Command<'a> {
@@ -34,13 +34,17 @@ pub enum Command<'a> {
     /// The number of stones, and whether the engine may choose where they go.
     Handicap(i64, bool),
     SetHandicap(Vec<Option<Cell>>),
-    TimeSettings(Duration, Duration, u32),
+    Rules(&'a str),
+    TimeSettings(Clocks),
     TimeLeft(Side, Duration, u32),
     Nodes(u64),
     Score,
     Status(Fate),
     Load(&'a str, Option<usize>),
-    Think(Purpose, Option<Side>, Option<Duration>),
+    /// To a file, or else as the reply.
+    Print(Option<&'a str>),
+    /// With an analysis, it reports as it goes.
+    Think(Purpose, Option<Side>, Option<Analysis>),
 }
 
 /// What a search is for.
@@ -49,13 +53,14 @@ pub enum Purpose {
     Play,
     Suggest,
     Analyse,
-    PlayAloud,
+    /// To play, and not to pass while there are dead stones to capture.
+    CleanUp,
 }
 
 type Grammar = for<'a> fn(&'a str) -> Parsed<'a, Command<'a>>;
 
 /// Every command, with the grammar of its arguments.
-pub const COMMANDS: [(&str, Grammar); 27] = [
+pub const COMMANDS: [(&str, Grammar); 33] = [
     ("protocol_version", |rest| Ok((rest, Command::ProtocolVersion))),
     ("name", |rest| Ok((rest, Command::Name))),
     ("version", |rest| Ok((rest, Command::Version))),
@@ -77,9 +82,7 @@ pub const COMMANDS: [(&str, Grammar); 27] = [
     ("fixed_handicap", |rest| number.map(|count| Command::Handicap(count, false)).parse(rest)),
     ("place_free_handicap", |rest| number.map(|count| Command::Handicap(count, true)).parse(rest)),
     ("set_free_handicap", |rest| many0(vertex).map(Command::SetHandicap).parse(rest)),
-    ("time_settings", |rest| {
-        (seconds, seconds, number).map(|(a, b, c)| Command::TimeSettings(a, b, c)).parse(rest)
-    }),
+    ("time_settings", |rest| canadian.map(Command::TimeSettings).parse(rest)),
     ("time_left", |rest| {
         (colour, seconds, number).map(|(a, b, c)| Command::TimeLeft(a, b, c)).parse(rest)
     }),
@@ -89,11 +92,21 @@ pub const COMMANDS: [(&str, Grammar); 27] = [
         one_of(&fates).map(Command::Status).parse(rest)
     }),
     ("loadsgf", file_and_move),
-    ("lz-analyze", |rest| analysis(Purpose::Analyse, rest)),
-    ("lz-genmove_analyze", |rest| analysis(Purpose::PlayAloud, rest)),
+    ("lz-analyze", |rest| analysis(Purpose::Analyse, Format::Leela, rest)),
+    ("lz-genmove_analyze", |rest| analysis(Purpose::Play, Format::Leela, rest)),
     ("plyad-nodes", |rest| number.map(Command::Nodes).parse(rest)),
     ("list_games", |rest| Ok((rest, Command::ListGames))),
     ("set_game", |rest| word(rest).map(|_| ("", Command::SetGame(rest.trim())))),
+    ("printsgf", |rest| {
+        Ok(("", Command::Print(Some(rest.trim()).filter(|it| !["", "-"].contains(it)))))
+    }),
+    ("kgs-rules", |rest| word.map(Command::Rules).parse(rest)),
+    ("kgs-time_settings", |rest| kgs_clocks.map(Command::TimeSettings).parse(rest)),
+    ("kgs-genmove_cleanup", |rest| {
+        colour.map(|side| Command::Think(Purpose::CleanUp, Some(side), None)).parse(rest)
+    }),
+    ("kata-analyze", |rest| analysis(Purpose::Analyse, Format::Kata, rest)),
+    ("kata-genmove_analyze", |rest| analysis(Purpose::Play, Format::Kata, rest)),
 ];
 
 fn colour(input: &str) -> Parsed<'_, Side> {
@@ -115,6 +128,24 @@ fn seconds(input: &str) -> Parsed<'_, Duration> {
     time.map(|time: f64| Duration::from_secs_f64(time.clamp(0.0, 1e9))).parse(input)
 }
 
+fn canadian(input: &str) -> Parsed<'_, Clocks> {
+    (seconds, seconds, number)
+        .map(|(main, period, stones)| Clocks::new(main, period, stones))
+        .parse(input)
+}
+
+fn kgs_clocks(input: &str) -> Parsed<'_, Clocks> {
+    let japanese = (seconds, seconds, number)
+        .map(|(main, period, count)| Clocks::japanese(main, period, count));
+    alt((
+        value(Clocks::default(), keyword("none")),
+        preceded(keyword("absolute"), seconds).map(|main| Clocks::new(main, Duration::ZERO, 0)),
+        preceded(keyword("byoyomi"), japanese),
+        preceded(keyword("canadian"), canadian),
+    ))
+    .parse(input)
+}
+
 /// `FILE [move number]`, where the file's name may hold spaces.
 fn file_and_move(input: &str) -> Parsed<'_, Command<'_>> {
     word(input)?;
@@ -125,12 +156,75 @@ fn file_and_move(input: &str) -> Parsed<'_, Command<'_>> {
     Ok(("", numbered.unwrap_or(Command::Load(text, None))))
 }
 
-/// `[colour] [[interval] centiseconds]`
-fn analysis(purpose: Purpose, input: &str) -> Parsed<'_, Command<'_>> {
-    let interval = preceded(opt(keyword("interval")), number)
-        .map(|time: u32| Duration::from_millis(10) * time);
-    (opt(colour), opt(interval))
-        .map(|(side, interval)| Command::Think(purpose, side, interval))
+/// Vertices with commas between. `A1:C3` is a rectangle, and `resign` is no move.
+fn vertices(text: &str) -> Option<Vec<Option<Cell>>> {
+    let mut all = Vec::new();
+    for item in text.split(',').filter(|it| !it.is_empty() && !it.eq_ignore_ascii_case("resign")) {
+        let (from, to) = item.split_once(':').unwrap_or((item, item));
+        match (parse_all(from, vertex).ok()?, parse_all(to, vertex).ok()?) {
+            (Some(a), Some(b)) => {
+                let row = |y| (a.x.min(b.x)..=a.x.max(b.x)).map(move |x| Some(Cell { x, y }));
+                all.extend((a.y.min(b.y)..=a.y.max(b.y)).flat_map(row));
+            }
+            (None, None) => all.push(None),
+            _ => return None,
+        }
+    }
+    Some(all)
+}
+
+/// One of the pairs of words that may follow an analysis command.
+enum Setting {
+    Interval(u32),
+    Fewest(usize),
+    Most(usize),
+    Flag(&'static str, bool),
+    Bar(Bar),
+}
+
+fn setting(input: &str) -> Parsed<'_, Setting> {
+    const FLAGS: [&str; 7] = [
+        "ownership",
+        "rootInfo",
+        "ownershipStdev",
+        "movesOwnership",
+        "movesOwnershipStdev",
+        "pvVisits",
+        "pvEdgeVisits",
+    ];
+    let flag = map_opt(word, |text| FLAGS.into_iter().find(|it| it.eq_ignore_ascii_case(text)));
+    let bar =
+        (one_of(&[("avoid", false), ("allow", true)]), colour, map_opt(word, vertices), number);
+    alt((
+        preceded(opt(keyword("interval")), number).map(Setting::Interval),
+        preceded(keyword("minmoves"), number).map(Setting::Fewest),
+        preceded(keyword("maxmoves"), number).map(Setting::Most),
+        (flag, one_of(&[("true", true), ("false", false)]))
+            .map(|(name, on)| Setting::Flag(name, on)),
+        bar.map(|(allows, side, vertices, plies)| {
+            Setting::Bar(Bar { side, vertices, plies, allows })
+        }),
+    ))
+    .parse(input)
+}
+
+/// `[colour] [centiseconds] [settings]`
+fn analysis(purpose: Purpose, format: Format, input: &str) -> Parsed<'_, Command<'_>> {
+    let add = |mut analysis: Analysis, setting| {
+        match setting {
+            Setting::Interval(0) => {}
+            Setting::Interval(time) => analysis.interval = Duration::from_millis(10) * time,
+            Setting::Fewest(moves) => analysis.fewest = moves,
+            Setting::Most(moves) => analysis.most = Some(moves),
+            Setting::Flag("ownership", on) => analysis.shows_ownership = on,
+            Setting::Flag("rootInfo", on) => analysis.shows_root = on,
+            Setting::Flag(..) => {}
+            Setting::Bar(bar) => analysis.bars.push(bar),
+        }
+        analysis
+    };
+    (opt(colour), fold_many0(setting, || Analysis::new(format), add))
+        .map(|(side, analysis)| Command::Think(purpose, side, Some(analysis)))
         .parse(input)
 }
 

@@ -2,10 +2,10 @@
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::parse::Stone;
 use super::snapshots::Snapshots;
 use crate::engine::Engine;
-use crate::traits::{Cell, Side};
+use crate::records::sgf::{self, Stone};
+use crate::traits::{Cell, Ruleset, Side};
 
 #[derive(Clone)]
 pub struct Record {
@@ -14,6 +14,9 @@ pub struct Record {
     pub size: u8,
     /// In half points.
     pub komi: i32,
+    pub ruleset: Ruleset,
+    /// The handicap stones, if the client has said. Otherwise 0.
+    pub handicap: u32,
     /// The stones that were set up, and then the moves.
     pub stones: Vec<Stone>,
     /// How many were set up, and so cannot be undone.
@@ -25,18 +28,46 @@ pub struct Record {
 impl Record {
     /// The same board and komi, with nothing on it.
     pub fn cleared(&self) -> Self {
-        Self { stones: Vec::new(), fixed: 0, turn: None, ..self.clone() }
+        Self { stones: Vec::new(), fixed: 0, turn: None, handicap: 0, ..self.clone() }
+    }
+
+    /// The game of a file. What that does not give stays as it is.
+    pub fn with_game(&self, game: sgf::Game) -> Self {
+        let sgf::Game { size, komi, ruleset, handicap, stones, fixed, turn, .. } = game;
+        let (komi, ruleset) = (komi.unwrap_or(self.komi), ruleset.unwrap_or(self.ruleset));
+        Self { size, komi, ruleset, handicap, stones, fixed, turn, family: self.family.clone() }
+    }
+
+    /// The game as an SGF file.
+    pub fn to_sgf(&self) -> String {
+        let Self { size, komi, ruleset, handicap, ref stones, fixed, turn, .. } = *self;
+        let (komi, ruleset, stones) = (Some(komi), Some(ruleset), stones.clone());
+        sgf::Game { size, komi, ruleset, handicap, stones, fixed, turn, result: String::new() }
+            .write(&[])
+    }
+
+    /// What White gets for the handicap, in half points. Some servers send its stones as moves in a row.
+    fn handicap_komi(&self) -> i32 {
+        if self.ruleset.handicap_points(2) == 0 {
+            return 0;
+        }
+        let run = self.stones.iter().take_while(|it| it.0 == Side::First && it.1.is_some()).count();
+        let is_game = || self.stones[run..].windows(2).all(|pair| pair[0].0 != pair[1].0);
+        let stones =
+            if self.handicap == 0 && run > 1 && is_game() { run as u32 } else { self.handicap };
+        2 * self.ruleset.handicap_points(stones) as i32
     }
 
     /// The same board, with Black's handicap stones.
     pub fn with_handicap(&self, vertices: &[Cell]) -> Self {
         let stones = vertices.iter().map(|&vertex| (Side::First, Some(vertex))).collect();
-        Self { stones, fixed: vertices.len(), ..self.cleared() }
+        Self { stones, fixed: vertices.len(), handicap: vertices.len() as u32, ..self.cleared() }
     }
 
     /// Puts the game into the engine. If a stone is refused, the engine is left on an empty board.
     pub fn replay(&self, engine: &mut Engine) -> Result<Snapshots> {
         engine.set_option("Komi", &(f64::from(self.komi) / 2.0).to_string())?;
+        engine.set_option("Rules", self.ruleset.name())?;
         engine.set_option("Game", &format!("{}:{}", self.family, self.size))?;
         let mut snapshots = Snapshots::new(engine.start());
         self.catch_up(&mut snapshots, engine).map(|()| snapshots)
@@ -50,6 +81,10 @@ impl Record {
                 None => error.context("a stone that is set up"),
             }
         })?;
+        let position = match self.handicap_komi() {
+            0 => position,
+            extra => position.with_komi(self.komi + extra),
+        };
         engine.adopt(self.turn.map(|side| position.with_turn(side)).unwrap_or(position));
         Ok(())
     }

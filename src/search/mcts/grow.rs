@@ -8,7 +8,7 @@ use super::select::{select, weight};
 use super::tree::Tree;
 use crate::search::budget::Meter;
 use crate::search::{Bounds, Goal, Job, cpu};
-use crate::traits::score::{INFINITY, MAX_PLY, WIN, delayed};
+use crate::traits::score::{MAX_PLY, WIN, delayed};
 use crate::traits::{Move, Policy, Probe, Proof, Random, Rave, Score, Searchable};
 
 /// The visits of the root at which all counts are halved.
@@ -88,21 +88,8 @@ impl<'a, G: Searchable> Grower<'a, G> {
         Some(())
     }
 
-    /// The scores that are still worth telling apart at the root, if any are.
-    fn root_window(&mut self, tree: &Tree) -> Option<(Score, Score)> {
-        let children = tree.children(tree.root());
-        let mut lows: Vec<Score> = children.iter().map(|child| child.bounds().low).collect();
-        let alpha = *lows.select_nth_unstable_by_key(self.job.line_count() - 1, |low| -low).1;
-        let is_open = |&(alpha, beta): &_| children.iter().any(|child| child.is_open(alpha, beta));
-        let result = Some((alpha.max(-1), 1)).filter(is_open);
-        match self.job.request.limits.goal {
-            Goal::Play | Goal::SolveWdl | Goal::SolveMargin => result,
-            Goal::Solve => result.or(Some((alpha, INFINITY)).filter(is_open)),
-            Goal::Mate(plies) => {
-                let beta = WIN - plies.min(MAX_PLY as u32) as Score;
-                Some((alpha.max(beta - 1), beta)).filter(is_open)
-            }
-        }
+    fn root_window(&self, tree: &Tree) -> Option<(Score, Score)> {
+        tree.window(self.job.request.limits.goal, self.job.line_count())
     }
 
     /// Runs one simulation, and says whether the bounds of a root move changed.

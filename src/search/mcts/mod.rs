@@ -1,10 +1,12 @@
 //! Monte Carlo tree search: selection by UCT, expansion, simulation and backup.
 //!
-//! Each thread grows a tree of its own, so nodes need no locks. Their root moves are added up.
+//! With rollouts, each thread grows a tree of its own, so nodes need no locks, and their root moves
+//! are added up. With a network, [`puct`] grows one tree of the same nodes.
 
 mod grow;
 mod node;
 mod pace;
+pub mod puct;
 mod select;
 mod summary;
 mod tree;
@@ -42,16 +44,13 @@ impl Forest {
     }
 
     /// Makes the job's position the root of each tree, keeping what is known below it.
-    fn replant<G: Searchable>(&mut self, job: &Job<G>) {
-        let (request, mut old) =
-            (job.request, self.root.take().and_then(|it| it.downcast::<G>().ok()));
-        let (trees, mut fresh) = (self.trees.len(), Vec::new());
-        if grow::rave_of::<G>(request.settings.policy).is_some() {
-            job.game.priors(|mv, prior| fresh.push(Node::with_prior(mv, prior)));
-        }
+    /// Other root moves start as in `fresh`, if they are there.
+    fn replant<G: Searchable>(&mut self, job: &Job<G>, fresh: &[Node]) {
+        let (trees, mut old) =
+            (self.trees.len(), self.root.take().and_then(|it| it.downcast::<G>().ok()));
         for tree in &mut self.trees {
             let old_root = old.as_deref_mut().and_then(|old| tree.find(old, job.game));
-            tree.replant(old_root, &job.root, &fresh, trees);
+            tree.replant(old_root, &job.root, fresh, trees);
         }
         log::debug!("kept {} simulations", self.trees[0].root().visits);
         self.root = Some(Box::new(job.game.clone()));
@@ -59,7 +58,11 @@ impl Forest {
 }
 
 pub fn search<G: Searchable>(job: &Job<G>, forest: &mut Forest) -> Answer {
-    forest.replant(job);
+    let mut fresh = Vec::new();
+    if grow::rave_of::<G>(job.request.settings.policy).is_some() {
+        job.game.priors(|mv, prior| fresh.push(Node::with_prior(mv, prior)));
+    }
+    forest.replant(job, &fresh);
     let (first, others) = forest.trees.split_first_mut().expect("there is a thread");
 
     let help = |(tree, thread): (&mut Tree, usize), mut meter: Meter| {
@@ -67,15 +70,15 @@ pub fn search<G: Searchable>(job: &Job<G>, forest: &mut Forest) -> Answer {
     };
     let budget = job.simulation_budget();
     threads::run(budget, others.iter_mut().zip(1..), help, |mut meter| {
-        let (mut grower, mut reports) = (Grower::new(job, 0), Reports::new());
+        let (mut grower, mut reports) = (Grower::new(job, 0), Reports::new(job));
         while grower.grow(first, &mut meter, STRETCH).is_some()
             && !has_seen_enough(first, budget, meter.nodes())
         {
-            if reports.is_due(job, meter.nodes()) {
+            if reports.is_due(meter.nodes()) {
                 meter.flush_nodes();
-                job.tell(|| summarise(job, std::slice::from_ref(first)).report);
+                job.tell(|| summarise(job, std::slice::from_ref(first), None).report);
             }
         }
     });
-    summarise(job, &forest.trees)
+    summarise(job, &forest.trees, None)
 }

@@ -15,7 +15,7 @@ pub struct Node {
     /// The expected result, from 0 to 1. Selection reads it far more often than backup changes it.
     pub mean: f32,
     /// The exploration term, before the parent's weight. Under UCT it is one over the
-    /// square root of the visits, and under RAVE the prior.
+    /// square root of the visits, and under RAVE and PUCT the prior.
     pub bonus: f32,
     pub visits: u32,
     pub half_points: u32,
@@ -28,6 +28,7 @@ pub struct Node {
     low: i16,
     high: i16,
     /// For RAVE, all moves as first (AMAF): the simulations in which the side played this move at any later time.
+    /// PUCT keeps its [`lead`](Self::lead) in these four bytes.
     amaf_visits: u16,
     amaf_half_points: u16,
 }
@@ -52,6 +53,17 @@ impl Node {
     pub fn with_prior(mv: Move, bonus: f32) -> Self {
         let (amaf_visits, amaf_half_points) = (IMAGINED_VISITS, IMAGINED_VISITS);
         Self { mean: 0.5, bonus, amaf_visits, amaf_half_points, ..Self::new(mv) }
+    }
+
+    /// For PUCT, the expected lead in points.
+    pub fn lead(&self) -> f32 {
+        bytemuck::cast([self.amaf_visits, self.amaf_half_points])
+    }
+
+    /// For PUCT, replaces the expected result and lead.
+    pub fn expect(&mut self, mean: f32, lead: f32) {
+        [self.amaf_visits, self.amaf_half_points] = bytemuck::cast(lead);
+        (self.mean, self.half_points) = (mean, (2.0 * mean * self.visits as f32).round() as u32);
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! When to report, and when a search on a clock has seen enough.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::tree::Tree;
 use crate::search::Job;
@@ -10,29 +10,35 @@ use crate::traits::Searchable;
 
 /// The simulations between two looks at the root.
 pub const STRETCH: u64 = 128;
-/// The simulations before the first report. Later ones come at ever longer intervals.
-const FIRST_REPORT: u64 = 1 << 10;
-
-/// The schedule of reports.
+/// The schedule of reports: by the clock if that is asked for, or else at ever longer intervals.
 pub struct Reports {
     next: u64,
+    longest_gap: u64,
+    interval: Option<Duration>,
     last: Instant,
 }
 
 impl Reports {
-    pub fn new() -> Self {
-        Self { next: FIRST_REPORT, last: Instant::now() }
+    pub fn new<G: Searchable>(job: &Job<G>) -> Self {
+        // The dearer a simulation, the fewer between reports.
+        let (next, longest_gap) = match job.request.resnet() {
+            Some(_) => (1 << 7, 1 << 11),
+            None if G::GUIDANCE.rave.is_some() || G::GUIDANCE.is_strongest => (1 << 10, 1 << 15),
+            None => (1 << 10, 1 << 20),
+        };
+        Self {
+            next,
+            longest_gap,
+            interval: job.request.settings.report_interval,
+            last: Instant::now(),
+        }
     }
 
     /// Whether to report after this many simulations.
-    pub fn is_due<G: Searchable>(&mut self, job: &Job<G>, simulations: u64) -> bool {
-        let interval = job.request.settings.report_interval;
-        let is_due =
-            interval.map_or(simulations >= self.next, |interval| self.last.elapsed() >= interval);
+    pub fn is_due(&mut self, simulations: u64) -> bool {
+        let is_due = self.interval.map_or(simulations >= self.next, |it| self.last.elapsed() >= it);
         if is_due {
-            // Guided simulations are some thirty times as dear.
-            let longest = if G::GUIDANCE.rave.is_some() { 1 << 15 } else { 1 << 20 };
-            *self = Self { next: self.next + self.next.min(longest), last: Instant::now() };
+            (self.next, self.last) = (self.next + self.next.min(self.longest_gap), Instant::now());
         }
         is_due
     }

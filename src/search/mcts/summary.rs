@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 
 use super::node::Node;
 use super::tree::Tree;
-use crate::search::{Answer, Bounds, Finding, Goal, Job, Line, Report, Sketch, etiquette};
+use crate::search::{
+    Answer, Bounds, Finding, Forecast, Goal, Job, Line, Report, Sketch, etiquette,
+};
 use crate::traits::score::WIN;
 use crate::traits::{Move, Searchable, Value};
 
@@ -14,22 +16,31 @@ struct Verdict {
     visits: u64,
     half_points: u64,
     bounds: Bounds,
+    /// What the search thinks of it, for the choice among moves that are not proven.
+    favour: u64,
+    /// A network's expected result. It needs no imagined draw.
+    rate: Option<f32>,
 }
 
 impl Verdict {
     fn of<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> Self {
-        let mut sum = Self { visits: 0, half_points: 0, bounds: Bounds::UNKNOWN };
+        let mut sum =
+            Self { visits: 0, half_points: 0, bounds: Bounds::UNKNOWN, favour: 0, rate: None };
         for node in nodes {
             sum.visits += u64::from(node.visits);
             sum.half_points += u64::from(node.half_points);
             sum.bounds.low = sum.bounds.low.max(node.bounds().low);
             sum.bounds.high = sum.bounds.high.min(node.bounds().high);
         }
-        sum
+        Self { favour: sum.visits, ..sum }
     }
 
     fn value(&self) -> Value {
-        let estimate = Value::from_results(self.half_points, self.visits).score();
+        let estimate = match self.rate {
+            Some(rate) => Value::from_rate(f64::from(rate).clamp(1e-4, 1.0 - 1e-4)),
+            None => Value::from_results(self.half_points, self.visits),
+        }
+        .score();
         let estimate = estimate.clamp(self.bounds.low, self.bounds.high);
         self.bounds.result().map_or(Value::Estimate(estimate), Value::Proven)
     }
@@ -43,8 +54,8 @@ impl Verdict {
             (1.., _) => (low, 0),
             // Of two losses that may be as slow, one may be sure to be.
             (_, ..0) => (high, (low + WIN) as u64),
-            _ if !draw_is_sure || promising => (2, self.visits),
-            _ => (i32::from(low == 0), self.visits),
+            _ if !draw_is_sure || promising => (2, self.favour),
+            _ => (i32::from(low == 0), self.favour),
         }
     }
 }
@@ -76,7 +87,8 @@ fn sketch(tree: &Tree, node: &Node, mut top: Sketch, size: usize) -> Sketch {
     let children = tree.children(node);
     let verdicts: Vec<Verdict> = children.iter().map(|child| Verdict::of([child])).collect();
     for index in ranking(&verdicts) {
-        let (child, Verdict { visits, half_points, bounds }) = (&children[index], verdicts[index]);
+        let (child, Verdict { visits, half_points, bounds, .. }) =
+            (&children[index], verdicts[index]);
         if visits > 0 || bounds.result().is_some() {
             let branch =
                 Sketch::new(child.mv, Finding::Games { visits, half_points, bounds }, Vec::new());
@@ -88,9 +100,19 @@ fn sketch(tree: &Tree, node: &Node, mut top: Sketch, size: usize) -> Sketch {
     top
 }
 
-pub fn summarise<G: Searchable>(job: &Job<G>, trees: &[Tree]) -> Answer {
+pub fn summarise<G: Searchable>(
+    job: &Job<G>,
+    trees: &[Tree],
+    forecast: Option<Forecast>,
+) -> Answer {
     let nodes = |index: usize| trees.iter().map(move |tree| &tree.children(tree.root())[index]);
-    let verdicts: Vec<Verdict> = (0..job.root.len()).map(|i| Verdict::of(nodes(i))).collect();
+    let mut verdicts: Vec<Verdict> = (0..job.root.len()).map(|i| Verdict::of(nodes(i))).collect();
+    for (verdict, prospect) in verdicts.iter_mut().zip(forecast.iter().flat_map(|it| &it.moves)) {
+        // Gumbel's visits go by chance. Otherwise the policy only breaks ties.
+        let visits = if job.request.settings.is_self_play { 0 } else { verdict.visits };
+        (verdict.favour, verdict.rate) =
+            (visits << 32 | u64::from(prospect.policy.to_bits()), Some(prospect.value));
+    }
     let line = |index: usize| {
         // The tree that holds the proof, if one does, knows the line best.
         let insight = |(_, node): &(&Tree, &Node)| {
@@ -102,7 +124,10 @@ pub fn summarise<G: Searchable>(job: &Job<G>, trees: &[Tree]) -> Answer {
     };
     let mut order = ranking(&verdicts);
     let favourite = verdicts[order[0]];
-    let giving_up = etiquette::concession(job.game, favourite.value(), favourite.visits);
+    // Self-play goes on to the count, which it learns from.
+    let visits = if job.request.settings.is_self_play { 0 } else { favourite.visits };
+    let prospect = forecast.as_ref().map(|it| &it.moves[order[0]]);
+    let giving_up = etiquette::concession(job.game, favourite.value(), visits, prospect);
     let concedes = |&index: &usize| {
         job.request.limits.goal == Goal::Play && Some(job.root[index].moves[0]) == giving_up
     };
@@ -125,7 +150,7 @@ pub fn summarise<G: Searchable>(job: &Job<G>, trees: &[Tree]) -> Answer {
         sketch(&trees[0], trees[0].root(), top, size).trimmed(size, &lines[0].moves)
     });
     Answer::proving(
-        Report { visits, sketch, ..Report::new(depth, lines[0].moves.len(), lines) },
+        Report { visits, sketch, forecast, ..Report::new(depth, lines[0].moves.len(), lines) },
         bounds,
     )
 }

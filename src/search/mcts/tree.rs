@@ -4,8 +4,9 @@ use std::collections::BinaryHeap;
 
 use super::node::{MOST_CHILDREN, Node, best_of};
 use crate::search::pages::Pages;
-use crate::search::{Bounds, Line, cpu};
-use crate::traits::{Move, Repetition, Value};
+use crate::search::{Bounds, Goal, Line, cpu};
+use crate::traits::score::{INFINITY, MAX_PLY, WIN};
+use crate::traits::{Move, Repetition, Score, Value};
 
 /// The most nodes kept from the last search, in all trees. Copying more would delay a `stop`.
 const MOST_KEPT: usize = 100_000;
@@ -61,6 +62,23 @@ impl Tree {
         self.nodes[parent].set_child_count(children.len());
         self.used += children.len();
         Some(())
+    }
+
+    /// The scores that are still worth telling apart among the best `lines` at the root, if any are.
+    pub fn window(&self, goal: Goal, lines: usize) -> Option<(Score, Score)> {
+        let children = self.children(self.root());
+        let mut lows: Vec<Score> = children.iter().map(|child| child.bounds().low).collect();
+        let alpha = *lows.select_nth_unstable_by_key(lines - 1, |low| -low).1;
+        let is_open = |&(alpha, beta): &_| children.iter().any(|child| child.is_open(alpha, beta));
+        let result = Some((alpha.max(-1), 1)).filter(is_open);
+        match goal {
+            Goal::Play | Goal::SolveWdl | Goal::SolveMargin => result,
+            Goal::Solve => result.or(Some((alpha, INFINITY)).filter(is_open)),
+            Goal::Mate(plies) => {
+                let beta = WIN - plies.min(MAX_PLY as u32) as Score;
+                Some((alpha.max(beta - 1), beta)).filter(is_open)
+            }
+        }
     }
 
     /// Halves every count, before any can overflow.

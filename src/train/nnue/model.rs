@@ -4,10 +4,12 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
+use super::rows::{Input, gather, scatter};
 use super::samples::{Sample, Samples, sigmoid};
-use super::vectors::{Input, LANES, Lanes, gather, scatter};
-use crate::network::{FINER_BITS, MOST_OUTPUT_WEIGHT, Metadata, Network, ONE, TILE, Tile};
-use crate::traits::{Layout, Random, STAGES};
+use crate::network::nnue::{FINER_BITS, MOST_OUTPUT_WEIGHT, ONE, TILE, Tile};
+use crate::network::{Nnue, Origin};
+use crate::train::lanes::{LANES, Lanes};
+use crate::traits::{Layout, Random, STAGES, WinCurve};
 
 /// The greatest weight of a feature, so that an accumulator fits 16 bits.
 pub const MOST_WEIGHT: f32 = 1.98;
@@ -51,7 +53,7 @@ impl Model {
     }
 
     /// The same weights as `network`.
-    pub fn of_network(network: &Network, is_linear: bool) -> Self {
+    pub fn of_network(network: &Nnue, is_linear: bool) -> Self {
         let ([scale, unit], one) = (network.scale.map(|it| it as f32), f32::from(ONE));
         let floats = |tiles: &[Tile], unit: f32| {
             Vec::from_iter(
@@ -80,7 +82,7 @@ impl Model {
     }
 
     /// The network that is nearest to it.
-    pub fn quantised(&self, metadata: Metadata) -> Network {
+    pub fn quantised(&self, origin: Origin, is_residual: bool, curves: [WinCurve; STAGES]) -> Nnue {
         let (rows, rest) = self.weights.split_at(self.features * self.width);
         let (bias, (biases, output)) =
             (&rest[..self.width], rest[self.width..].split_last().expect("it has biases"));
@@ -96,8 +98,10 @@ impl Model {
             pairs.for_each(|(integer, float)| *integer = (float * unit).round() as i16);
             tiles
         };
-        Network {
-            metadata,
+        Nnue {
+            origin,
+            is_residual,
+            curves,
             feature_weights: integers(rows, FEATURE_UNIT),
             feature_bias: integers(bias, FEATURE_UNIT),
             output_weights: integers(output, unit),
@@ -212,16 +216,19 @@ mod tests {
     use super::*;
     use crate::engine::Engine;
     use crate::games::Chess;
-    use crate::network::Evaluator;
+    use crate::network::{Evaluator, Network};
+    use crate::search::Algorithm;
     use crate::train::Subject;
+    use crate::train::data;
     use crate::train::self_play::{Player, play};
     use crate::train::shard::Record;
-    use crate::traits::{Game, WinCurve};
+    use crate::traits::Game;
 
     /// A model with no weight left at zero, and a game of chess.
-    fn example(is_linear: bool) -> (Model, Subject, Record) {
+    fn example(is_linear: bool) -> (Model, Subject, data::Game) {
         let (subject, mut random) = (
-            Subject::new(&Engine::new(&crate::engine::Registry::of_chess())).unwrap(),
+            Subject::new(&Engine::new(&crate::engine::Registry::of_chess()), Algorithm::AlphaBeta)
+                .unwrap(),
             Random::new(1),
         );
         let mut model = Model::new(&subject.layout, 64, 200.0, is_linear, &mut random);
@@ -266,19 +273,16 @@ mod tests {
 
     #[test]
     fn the_quantised_network_scores_as_the_floats_do() {
-        let (model, subject, record) = example(false);
-        let metadata = Metadata {
-            game: "chess".into(),
-            features: subject.layout.name.clone(),
-            is_residual: false,
-            curves: [WinCurve::ELO; STAGES],
-            fitted: 1.0,
+        let (model, subject, data::Game { start, record }) = example(false);
+        let quantised = |model: &Model| {
+            model.quantised(subject.origin(&subject.layout.name), false, [WinCurve::ELO; STAGES])
         };
-        let network = model.quantised(metadata.clone());
+        let network = quantised(&model);
         assert_eq!(
-            Model::of_network(&network, false).quantised(metadata).feature_weights,
+            quantised(&Model::of_network(&network, false)).feature_weights,
             network.feature_weights
         );
+        let network = Network::Nnue(network);
         let (mut game, mut samples) = (Chess::new(), Samples::default());
         let mut evaluator = Evaluator::new(&game, Some(&network));
         for (ply, &mv) in record.moves.iter().enumerate() {
@@ -286,7 +290,10 @@ mod tests {
             scores[ply] = 0;
             samples.fill(
                 &subject,
-                &[&Record { scores, ..record.clone() }],
+                &[&data::Game {
+                    start: start.clone(),
+                    record: Record { scores, ..record.clone() },
+                }],
                 false,
                 None,
                 &mut Random::new(0),

@@ -1,20 +1,20 @@
 //! Fitting a model to games, by AdamW on shuffled batches.
 
 use std::f32::consts::PI;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
-use super::model::{MOST_WEIGHT, Model};
-use super::parallel::on_threads;
-use super::samples::{Samples, Teacher};
-use super::shard::Record;
-use super::subject::Subject;
-use super::vectors::{LANES, Lanes};
-use super::win_curve;
-use crate::traits::{Random, STAGES, WinCurve, checksum};
+use super::model::MOST_WEIGHT;
+use super::samples::Samples;
+use super::{NnueLearner, win_curve};
+use crate::train::data::Game;
+use crate::train::lanes::{LANES, Lanes};
+use crate::train::learner::{Learner, Progress, Report, Schedule, hold_out};
+use crate::train::parallel::on_threads;
+use crate::traits::{Random, STAGES, WinCurve};
 
 /// The samples for each step, in all threads together.
 const BATCH: usize = 4096;
@@ -25,8 +25,6 @@ const RATE: f32 = 0.003;
 const WEIGHT_DECAY: f32 = 0.05;
 /// How quickly the mean of the gradient, and that of its square, forget.
 const FORGETTING: [f32; 2] = [0.1, 0.003];
-/// One game in this many is left out of the fit, to measure it by.
-const HELD_OUT: u64 = 24;
 const MOST_HELD_OUT_GAMES: usize = 4000;
 /// With few games, the epochs are repeated until they come to this many samples.
 const FEWEST_SAMPLES: usize = 1 << 20;
@@ -38,36 +36,11 @@ const POSITIONS_PER_WEIGHT: f32 = 30.0;
 const FEWEST_FOR_A_CURVE: usize = 500;
 const MOST_FOR_A_CURVE: usize = 10_000;
 
-/// How long to fit, and how hard.
-#[derive(Clone, Copy)]
-pub struct Schedule {
-    pub epochs: usize,
-    /// It ends sooner if this runs out, and the rate falls accordingly.
-    pub time: Duration,
-    pub threads: usize,
-    /// The share that an earlier run has done.
-    pub done: f32,
-    /// Whether the model has learned from other games than these.
-    pub is_fine_tuning: bool,
-}
-
-/// How a fit is going.
-#[derive(Clone, Copy)]
-pub struct Progress {
-    /// From 0 to 1.
-    pub share: f32,
-    pub samples_per_second: f64,
-    /// The mean squared error on the games that are left out.
-    pub loss: f64,
-}
-
 /// A fit in progress.
-pub struct Fit<'a> {
-    pub model: Model,
-    subject: &'a Subject,
-    is_residual: bool,
+pub struct Fit<'a, 's> {
+    learner: &'a mut NnueLearner<'s>,
     held_out: Samples,
-    records: Vec<&'a Record>,
+    games: Vec<&'a Game>,
     /// Adam's running means.
     moments: Vec<[Lanes; 2]>,
     steps: i32,
@@ -80,83 +53,57 @@ struct Part {
     random: Random,
 }
 
-/// A game is held out by its moves, so in every round or in none.
-fn is_held_out(record: &Record) -> bool {
-    let bytes: Vec<u8> = record.moves.iter().flat_map(|mv| mv.0.to_le_bytes()).collect();
-    checksum([&bytes[..]]).is_multiple_of(HELD_OUT)
-}
-
-impl<'a> Fit<'a> {
-    pub fn new(
-        model: Model,
-        subject: &'a Subject,
-        records: &'a [Record],
-        is_residual: bool,
-    ) -> Result<Self> {
-        let (mut left_out, records): (Vec<_>, Vec<_>) =
-            records.iter().filter(|it| it.positions() > 0).partition(|it| is_held_out(it));
-        ensure!(!records.is_empty(), "there are no games to learn from");
-        // With a handful of games, none may be left out, and there has to be a loss to show.
-        if left_out.is_empty() {
-            left_out.clone_from(&records);
-        }
-        let mut held_out = Samples::default();
+impl<'a, 's> Fit<'a, 's> {
+    pub fn new(learner: &'a mut NnueLearner<'s>, games: &[&'a Game]) -> Result<Self> {
+        let ([games, left_out], mut held_out) = (hold_out(games)?, Samples::default());
         held_out.fill(
-            subject,
+            learner.subject,
             &left_out[left_out.len().saturating_sub(MOST_HELD_OUT_GAMES)..],
-            is_residual,
+            learner.is_residual,
             None,
             &mut Random::new(0),
         );
-        Ok(Self {
-            moments: vec![[Lanes::default(); 2]; model.weights.len()],
-            model,
-            subject,
-            is_residual,
-            held_out,
-            records,
-            steps: 0,
-        })
+        let moments = vec![[Lanes::default(); 2]; learner.model.weights.len()];
+        Ok(Self { learner, held_out, games, moments, steps: 0 })
     }
 
     /// Fits, and calls `report` after each buffer. Returns the last progress.
     pub fn run(
         &mut self,
         schedule: Schedule,
-        teacher: Option<&Teacher>,
         random: &mut Random,
-        mut report: impl FnMut(&Model, Progress) -> Result<()>,
+        report: Report,
     ) -> Result<Progress> {
-        let positions: usize = self.records.iter().map(|it| it.positions()).sum();
+        let NnueLearner { subject, is_residual, .. } = *self.learner;
+        let teacher = self.learner.teacher.clone();
+        let teacher = teacher.as_ref();
+        let positions: usize = self.games.iter().map(|it| it.record.positions()).sum();
         let positions = (positions as f32 * (1.0 + teacher.map_or(0.0, |it| it.ratio))) as usize;
         let (start, mut seen) = (Instant::now(), 0);
         let planned = (positions * schedule.epochs).max(FEWEST_SAMPLES);
-        let share = |seen: usize| {
-            let by_time = start.elapsed().div_duration_f32(schedule.time);
-            schedule.done + (seen as f32 / planned as f32).max(by_time)
-        };
-        let plenty = POSITIONS_PER_WEIGHT * (LANES * self.model.weights.len()) as f32;
-        let rate =
-            RATE * if schedule.is_fine_tuning { (positions as f32 / plenty).min(1.0) } else { 1.0 };
-        let games_per_part = (self.records.len() * positions.clamp(16 * BATCH, BUFFER)
-            / positions
-            / schedule.threads)
-            .max(1);
+        let share = |seen: usize| schedule.share(start, seen, planned);
+        let plenty = POSITIONS_PER_WEIGHT * (LANES * self.learner.model.weights.len()) as f32;
+        let rate = RATE
+            * schedule.rate
+            * if schedule.is_fine_tuning { (positions as f32 / plenty).min(1.0) } else { 1.0 };
+        let games_per_part =
+            (self.games.len() * positions.clamp(16 * BATCH, BUFFER) / positions / schedule.threads)
+                .max(1);
         let part = |_| Part {
             samples: Samples::default(),
-            gradient: vec![Lanes::default(); self.model.weights.len()],
+            gradient: vec![Lanes::default(); self.learner.model.weights.len()],
             random: Random::new(random.below(1 << 30) as u64),
         };
         let (mut parts, mut waiting) =
             (Vec::from_iter((0..schedule.threads).map(part)), Vec::new());
         loop {
             while waiting.len() < games_per_part * schedule.threads {
-                random.shuffle(&mut self.records);
-                waiting.extend(&self.records);
+                random.shuffle(&mut self.games);
+                waiting.extend(&self.games);
             }
-            let games: Vec<&Record> = waiting.drain(..games_per_part * schedule.threads).collect();
+            let games: Vec<&Game> = waiting.drain(..games_per_part * schedule.threads).collect();
             on_threads(parts.iter_mut().zip(games.chunks(games_per_part)), |(part, games)| {
-                part.samples.fill(self.subject, games, self.is_residual, teacher, &mut part.random);
+                part.samples.fill(subject, games, is_residual, teacher, &mut part.random);
                 Ok(())
             })?;
             let count: usize = parts.iter().map(|part| part.samples.samples.len()).sum();
@@ -171,14 +118,15 @@ impl<'a> Fit<'a> {
                     seen += count / steps;
                 }
             }
-            let loss = self.model.loss(&self.held_out, &self.held_out.samples, None)
+            let loss = self.learner.model.loss(&self.held_out, &self.held_out.samples, None)
                 / self.held_out.samples.len() as f64;
             let progress = Progress {
-                share: share(seen).min(1.0),
+                share: share(seen),
                 samples_per_second: seen as f64 / start.elapsed().as_secs_f64(),
                 loss,
+                guessed: None,
             };
-            report(&self.model, progress)?;
+            report(progress, &|| self.learner.network())?;
             if progress.share >= 1.0 {
                 return Ok(progress);
             }
@@ -187,7 +135,7 @@ impl<'a> Fit<'a> {
 
     /// Learns from batch `step` of the `steps` that the parts are divided into.
     fn step(&mut self, parts: &mut [Part], [step, steps]: [usize; 2], rate: f32) -> Result<()> {
-        let model = &self.model;
+        let model = &self.learner.model;
         on_threads(parts.iter_mut(), |Part { samples, gradient, .. }| {
             let all = &samples.samples;
             model.loss(
@@ -202,7 +150,7 @@ impl<'a> Fit<'a> {
         let [first, second] = FORGETTING.map(|it| 1.0 - (1.0 - it).powi(self.steps));
         let (kept, rate) = (1.0 - rate * WEIGHT_DECAY, rate * second.sqrt() / first);
         dispatch!(Level::new(), simd => {
-            for (index, (weights, moments)) in self.model.weights.iter_mut().zip(&mut self.moments).enumerate() {
+            for (index, (weights, moments)) in self.learner.model.weights.iter_mut().zip(&mut self.moments).enumerate() {
                 let mut slopes = f32x16::splat(simd, 0.0);
                 for part in parts.iter_mut() {
                     slopes += std::mem::take(&mut part.gradient[index]).load(simd);
@@ -219,7 +167,7 @@ impl<'a> Fit<'a> {
             let samples = self.held_out.samples.iter();
             let samples =
                 samples.filter(|it| stage.is_none_or(|stage| stage == usize::from(it.stage)));
-            let pair = |it| (self.model.score(&self.held_out, it), it.result.into());
+            let pair = |it| (self.learner.model.score(&self.held_out, it), it.result.into());
             samples.take(MOST_FOR_A_CURVE).map(pair).collect::<Vec<_>>()
         };
         let overall = win_curve::fit(&pairs(None));

@@ -6,7 +6,8 @@
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::kernel::{self, Change};
-use super::{Network, ONE, Tile};
+use super::{Nnue, ONE, Tile};
+use crate::network::Network;
 use crate::traits::score::MAX_ESTIMATE;
 use crate::traits::{Features, Heuristics, Inputs, Layout, Score, Side};
 
@@ -26,7 +27,7 @@ struct Perspective {
 }
 
 struct State<'a> {
-    network: &'a Network,
+    network: &'a Nnue,
     /// The score for each unit of the output.
     scale: f64,
     level: Level,
@@ -38,10 +39,11 @@ struct State<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    /// `network` must fit the game.
+    /// `network` must fit the game. Only an NNUE is used.
     pub fn new(game: &impl Inputs, network: Option<&'a Network>) -> Self {
+        let network = network.and_then(Network::nnue);
         let state = network.and_then(|network| Some(State::new(network, &game.layout()?)));
-        Self { uses_own: network.is_none_or(|it| it.metadata.is_residual), state }
+        Self { uses_own: network.is_none_or(|it| it.is_residual), state }
     }
 
     /// The same on other vector instructions.
@@ -74,7 +76,7 @@ impl<'a> Evaluator<'a> {
 }
 
 impl<'a> State<'a> {
-    fn new(network: &'a Network, layout: &Layout) -> Self {
+    fn new(network: &'a Nnue, layout: &Layout) -> Self {
         let none = Features::new(layout);
         let perspective = |_| Perspective {
             accumulator: network.feature_bias.clone(),

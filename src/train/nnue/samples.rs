@@ -1,12 +1,13 @@
 //! From games to what is fitted: features and labels. Games take 4 bytes a position and samples far
 //! more, so they are made a buffer at a time.
 
-use super::self_play::Evaluation;
-use super::shard::{NO_SCORE, Record};
-use super::subject::Subject;
-use super::vectors::Input;
+use super::rows::Input;
 use crate::engine::{Learning, WALK};
 use crate::search::prefetch;
+use crate::train::data::Game;
+use crate::train::self_play::Evaluation;
+use crate::train::shard::NO_SCORE;
+use crate::train::subject::Subject;
 use crate::traits::score::margin_score;
 use crate::traits::{Features, Random, Score, Side};
 
@@ -64,11 +65,11 @@ impl Samples {
         (0..4).for_each(|line| prefetch(first.wrapping_byte_add(64 * line)));
     }
 
-    /// Replaces the contents with the positions of `records` and the teacher's, shuffled.
+    /// Replaces the contents with the positions of `games` and the teacher's, shuffled.
     pub fn fill(
         &mut self,
         subject: &Subject,
-        records: &[&Record],
+        games: &[&Game],
         is_residual: bool,
         teacher: Option<&Teacher>,
         random: &mut Random,
@@ -96,12 +97,16 @@ impl Samples {
                 bounds,
                 stage: game.stage() as u8,
                 base: if is_residual { game.own_evaluation() as f32 } else { 0.0 },
-                label: if subject.has_margin { score } else { 2.0 * sigmoid(score) - 1.0 },
+                label: if subject.description.has_margin {
+                    score
+                } else {
+                    2.0 * sigmoid(score) - 1.0
+                },
                 result: 0,
             }
         };
-        for record in records {
-            let start = subject.starts[usize::from(record.start)].learning();
+        for Game { start, record } in games {
+            let start = start.learning();
             start.replay(&record.moves, &mut |ply, game| {
                 if record.scores[ply] != NO_SCORE {
                     signs.push(if game.mover() == Side::First { 1.0 } else { -1.0 });
@@ -109,7 +114,7 @@ impl Samples {
                 }
             });
             // TD(λ): each label takes in the next, and the last takes in the result.
-            let mut later = match subject.has_margin {
+            let mut later = match subject.description.has_margin {
                 true => margin_score(record.result.into()) as f32 / subject.scale(),
                 false => record.result.signum().into(),
             };

@@ -1,37 +1,12 @@
-//! The trainer's arithmetic on rows of floats, for each set of vector instructions.
+//! Summing the rows of some features, and adding to them.
 
-use bytemuck::{Pod, Zeroable};
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
-/// The floats that are worked on together.
-pub const LANES: usize = 16;
-
-/// That many floats, in one cache line.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Lanes(pub [f32; LANES]);
+use crate::train::lanes::Lanes;
 
 /// A feature, and how many times it holds.
 pub type Input = (u16, u8);
-
-impl Lanes {
-    #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
-        f32x16::from_slice(simd, &self.0)
-    }
-
-    #[inline(always)]
-    pub fn store<S: Simd>(&mut self, vector: f32x16<S>) {
-        vector.store_slice(&mut self.0);
-    }
-
-    /// Adds `vector`, `times` over.
-    #[inline(always)]
-    pub fn add<S: Simd>(&mut self, vector: f32x16<S>, times: f32) {
-        self.store(vector.mul_add(times, self.load(vector.simd)));
-    }
-}
 
 /// Adds the `rows` of `inputs` to `units`.
 #[inline(always)]

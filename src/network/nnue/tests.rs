@@ -1,26 +1,21 @@
 //! Each kernel, updated incrementally, against plain arithmetic from nothing.
 
-use fearless_simd::Level;
-
 use super::*;
 use crate::games::othello::Othello;
 use crate::games::{Chess, Connect4, Gomoku};
+use crate::network::{Network, levels};
 use crate::rules::RulesAdapter;
 use crate::traits::{Features, Random, Searchable};
 
-fn random_network(layout: &Layout, width: usize, random: &mut Random) -> Network {
+fn random_network(layout: &Layout, width: usize, random: &mut Random) -> Nnue {
     let mut tiles = |count: usize, most: i16| -> Vec<Tile> {
         let mut number = |_| random.below(2 * most as usize + 1) as i16 - most;
         (0..count).map(|_| Tile(std::array::from_fn(&mut number))).collect()
     };
-    Network {
-        metadata: Metadata {
-            game: "any".into(),
-            features: layout.name.clone(),
-            is_residual: false,
-            curves: [WinCurve::ELO; STAGES],
-            fitted: 1.0,
-        },
+    Nnue {
+        origin: Origin { game: "any".into(), features: layout.name.clone(), fitted: 1.0 },
+        is_residual: false,
+        curves: [WinCurve::ELO; STAGES],
         feature_weights: tiles(layout.features * width, 200),
         feature_bias: tiles(width, 800),
         output_weights: tiles(STAGES * layout.perspectives * width, MOST_OUTPUT_WEIGHT),
@@ -29,7 +24,7 @@ fn random_network(layout: &Layout, width: usize, random: &mut Random) -> Network
     }
 }
 
-fn plain<G: Searchable>(network: &Network, game: &G) -> i32 {
+fn plain<G: Searchable>(network: &Nnue, game: &G) -> i32 {
     let (layout, hidden, mover) = (game.layout().unwrap(), network.hidden(), game.side_to_move());
     let at = |tiles: &[Tile], row: usize, unit: usize| {
         i64::from(tiles[row * network.width() + unit / TILE].0[unit % TILE])
@@ -55,21 +50,10 @@ fn plain<G: Searchable>(network: &Network, game: &G) -> i32 {
     game.adjust((sum * 200 / (64 * 255 * 255)) as i32)
 }
 
-fn levels() -> Vec<Level> {
-    let mut levels = vec![Level::new(), Level::baseline()];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        [Level::new().as_sse4_2().map(Level::Sse4_2), Level::new().as_avx2().map(Level::Avx2)]
-            .into_iter()
-            .flatten(),
-    );
-    levels.dedup_by_key(|level| std::mem::discriminant(level));
-    levels
-}
-
 fn check<G: Searchable>(start: G, width: usize) {
     let mut random = Random::new(width as u64);
-    let network = random_network(&start.layout().unwrap(), width, &mut random);
+    let nnue = random_network(&start.layout().unwrap(), width, &mut random);
+    let network = Network::Nnue(nnue.clone());
     assert_eq!(Network::from_bytes(&network.to_bytes()).unwrap(), network);
     let mut evaluators: Vec<_> = levels()
         .into_iter()
@@ -83,7 +67,7 @@ fn check<G: Searchable>(start: G, width: usize) {
             None => made.pop().into_iter().for_each(|(mv, undo)| game.unmake(mv, undo)),
         }
         if random.below(3) > 0 {
-            let expected = plain(&network, &game);
+            let expected = plain(&nnue, &game);
             evaluators
                 .iter_mut()
                 .for_each(|evaluator| assert_eq!(evaluator.evaluate(&game), expected));
@@ -101,7 +85,8 @@ fn every_kernel_gives_the_plain_score_after_moves_and_takebacks() {
 
 #[test]
 fn a_file_with_any_byte_changed_is_refused_or_means_the_same() {
-    let network = random_network(&Layout::new("few".into(), 2), 1, &mut Random::new(0));
+    let network =
+        Network::Nnue(random_network(&Layout::new("few".into(), 2), 1, &mut Random::new(0)));
     let bytes = network.to_bytes();
     for index in 0..bytes.len() {
         let mut damaged = bytes.clone();

@@ -1,0 +1,136 @@
+"""Go's figures: the network beside KataGo and PyTorch, threads, memory, and dead stones."""
+
+import argparse
+import os
+import re
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from harness import Plyad, field
+
+BLOCKS, PLANES, BATCH = 6, 32, 128
+LETTERS = "ABCDEFGHJKLMNOPQRST"
+KATAGO_CONFIG = """
+rules = tromp-taylor
+numSearchThreads = 1
+numEigenThreadsPerModel = 1
+logAllGTPCommunication = false
+logSearchInfo = false
+logToStderr = false
+"""
+
+
+def fit_briefly(args: argparse.Namespace, channels: int, output: Path) -> int:
+    """Fits a new network to the shards for twelve seconds. Returns its positions a second."""
+    call = [args.plyad, "train", "go", "--algorithm", "mcts", "--only", "fit", "--from", "zero"]
+    call += ["--shape", f"{BLOCKS}x{channels}", "--minutes", "0.2", "--threads", "2"]
+    reply = subprocess.check_output([*call, "--data", args.path, "--output", output], text=True)
+    return int(reply.split()[2])
+
+
+def evaluate(args: argparse.Namespace) -> None:
+    """Both count only the runs of their networks, within a search."""
+    with tempfile.TemporaryDirectory() as folder:
+        network, config = Path(folder, "net"), Path(folder, "katago.cfg")
+        fit_briefly(args, 96, network)
+        config.write_text(KATAGO_CONFIG)
+        for size in 9, 19:
+            call = [args.plyad, "--batch", f"--game=go:{size}", f"--option=EvalFile={network}"]
+            logged = os.environ | {"RUST_LOG": "debug"}
+            search = subprocess.run(
+                call, input="go movetime 4000", env=logged, text=True, capture_output=True
+            )
+            ours = field(search.stderr.splitlines(), "thread:") / 4
+            call = [args.katago, "benchmark", "-model", args.model, "-config", config, "-t", "1"]
+            call += ["-boardsize", str(size), "-v", "150", "-n", "4"]
+            report = subprocess.check_output(call, text=True, stderr=subprocess.DEVNULL)
+            theirs = float(re.findall(r"nnEvals/s = ([\d.]+)", report)[-1])
+            print(f"{size}x{size}: Plyad {ours:.0f}, KataGo {theirs:.0f}, {ours / theirs:.1f} times")
+
+
+def pytorch_rate(channels: int) -> float:
+    """For the convolutions alone, in floats, on a batch that is ready in memory."""
+    import torch
+
+    torch.set_num_threads(2)
+    widths = [PLANES, *[channels] * (2 * BLOCKS + 1), 16]
+    pairs = zip(widths, widths[1:], strict=False)
+    layers = torch.nn.ModuleList(torch.nn.Conv2d(a, b, 3, padding=1) for a, b in pairs)
+    layers = layers.to(memory_format=torch.channels_last)
+    planes = torch.rand(BATCH, PLANES, 19, 19).to(memory_format=torch.channels_last)
+    optimiser = torch.optim.AdamW(layers.parameters(), fused=True)
+    times = []
+    for _ in range(15):
+        times.append(time.perf_counter())
+        trunk = layers[0](planes)
+        for block in range(BLOCKS):
+            trunk = trunk + layers[2 * block + 2](layers[2 * block + 1](trunk.relu()).relu())
+        optimiser.zero_grad()
+        layers[-1](trunk.relu()).square().mean().backward()
+        optimiser.step()
+    return BATCH * (len(times) - 3) / (times[-1] - times[2])
+
+
+def fit(args: argparse.Namespace) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        ours, theirs = fit_briefly(args, 48, Path(folder, "net")), pytorch_rate(48)
+    print(f"positions a second: Plyad {ours}, PyTorch {theirs:.0f}, ratio {ours / theirs:.1f}")
+
+
+def threads(args: argparse.Namespace) -> None:
+    for size in 9, 19:
+        visits = {1: 0, 2: 0}
+        for first in "C3", "D4", "E5", "C4", "G6":
+            for count in visits:
+                with Plyad(args.plyad, Game=f"go:{size}", Threads=count) as engine:
+                    command = f"position startpos moves {first}\ngo movetime 1000"
+                    visits[count] += field(engine.timed(command, "bestmove")[1], "nodes")
+        print(f"{size}x{size}: {visits[1] / 5:.0f} a second, {visits[2] / visits[1]:.2f} times")
+
+
+def endure(args: argparse.Namespace) -> None:
+    with Plyad(args.plyad, Game="go", Hash=64) as engine:
+        engine.send("go infinite")
+        start = time.perf_counter()
+        while time.perf_counter() - start < 300:
+            engine.until("info")
+        seconds, lines = engine.timed("stop", "bestmove")
+        memory, nodes = engine.peak_mebibytes(), field(lines, "nodes")
+    print(f"{nodes} nodes, {memory:.0f} MiB at most, `stop` in {1000 * seconds:.1f} ms")
+
+
+def dead(args: argparse.Namespace) -> None:
+    """A file has three lines of header, the board, and then a board of the stones to remove."""
+    paths, exact = sorted(args.path.rglob("*.game")), 0
+    for path in paths:
+        lines = [line.split() for line in path.read_text().splitlines() if line.strip()]
+        rows = [words for words in lines if words[0] != "#"][3:]
+        size, commands, expected = len(rows[0]), [], set()
+        for y, x in ((y, x) for y in range(size) for x in range(size) if rows[y][x] != "0"):
+            commands.append(f"play {'b' if rows[y][x] == '1' else 'w'} {LETTERS[x]}{size - y}")
+            if rows[size + y][x] != "0":
+                expected.add(f"{LETTERS[x]}{size - y}")
+        script = "\n".join([f"boardsize {size}", *commands, "final_status_list dead"])
+        replies = subprocess.check_output([args.plyad], input=script, text=True)
+        exact += set(replies.split()) - {"="} == expected
+    print(f"the dead stones are exact in {exact} of {len(paths)}")
+
+
+def main() -> None:
+    kinds: list[Callable[[argparse.Namespace], None]] = [evaluate, fit, threads, endure, dead]
+    by_name = {kind.__name__: kind for kind in kinds}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=by_name)
+    parser.add_argument("path", type=Path, nargs="?", help="19x19 shards, or OGS's test_games")
+    parser.add_argument("--plyad", type=Path, default="target/release/plyad")
+    parser.add_argument("--katago", type=Path, default="katago")
+    parser.add_argument("--model", type=Path, help="KataGo's b6c96 network")
+    args = parser.parse_args()
+    by_name[args.kind](args)
+
+
+if __name__ == "__main__":
+    main()

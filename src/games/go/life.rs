@@ -1,0 +1,158 @@
+//! Life and death at the end of a game, as a jury of playouts sees them.
+
+use super::Go;
+use super::board::{Board, Content, NOWHERE, POINTS, PerPoint, Point};
+use super::scoring::sign;
+use crate::traits::{Fate, Game, Policy, Random, Side};
+
+/// The playouts that decide which stones are dead.
+pub const JURY: usize = if cfg!(fuzzing) { 4 } else { 1000 };
+/// Those that a search can spare for it.
+pub const QUICK_JURY: usize = if cfg!(fuzzing) { 4 } else { 48 };
+/// Those that label the end of a game that was not played out.
+const LABELLING_JURY: usize = 16;
+/// A chain is safe if its side leads by this much on its points, from 0 to 1.
+const SAFE: f32 = 0.4;
+/// A region's wall must have this many stones for each stray one inside.
+const WALL_PER_STRAY: usize = 3;
+
+/// How some playouts ended.
+struct Tally {
+    /// Whose each point was, from 1 for Black to -1 for White.
+    owners: PerPoint<f32>,
+    /// How often it was nobody's.
+    neutral: PerPoint<f32>,
+}
+
+/// The board, as the players would leave it.
+pub struct Survey {
+    /// Of each stone.
+    pub fates: PerPoint<Fate>,
+    /// See [`Board::areas`]. The dead stones are off.
+    pub areas: PerPoint<Content>,
+    /// Whether a point of those is surrounded by stones in seki.
+    pub is_seki_eye: PerPoint<bool>,
+    /// See [`Tally::owners`].
+    pub owners: PerPoint<f32>,
+}
+
+impl Board {
+    /// Calls `visit` with each point that can be reached from `start`. It says whether to go on from there.
+    fn flood(&self, start: Point, mut visit: impl FnMut(Point) -> bool) {
+        let (mut seen, mut waiting) = (PerPoint([false; POINTS]), vec![start]);
+        while let Some(point) = waiting.pop() {
+            if self.at(point) != Content::Edge
+                && !std::mem::replace(&mut seen[point], true)
+                && visit(point)
+            {
+                waiting.extend(self.beside(point));
+            }
+        }
+    }
+
+    /// Whether `stone` is one of a few unsafe ones behind a safe wall. Given room, playouts often
+    /// let such a stone live, but no player would leave it there and still claim it.
+    fn has_strayed(&self, stone: Point, is_safe: impl Fn(Point) -> bool) -> bool {
+        let (mut strays, mut wall, mut has_support) = (0, 0, false);
+        self.flood(stone, |point| {
+            let is_friend = self.at(point) == self.at(stone);
+            has_support |= is_friend && is_safe(point);
+            (strays, wall) = (strays + usize::from(is_friend), wall + usize::from(is_safe(point)));
+            !is_safe(point) && !has_support
+        });
+        !has_support && wall >= WALL_PER_STRAY * strays
+    }
+
+    /// How much of the chain of `stone` its side kept, from -1 to 1. 0 for an empty point.
+    fn kept(&self, stone: Point, tally: &Tally) -> f32 {
+        match sign(self.at(stone)) {
+            0 => 0.0,
+            sign => {
+                sign as f32 * self.chain(stone).map(|it| tally.owners[it]).sum::<f32>()
+                    / f32::from(self.chain_size(stone))
+            }
+        }
+    }
+}
+
+impl Go {
+    /// Runs `count` playouts. With `takes_turns`, each side begins half of them.
+    fn tally(&self, count: usize, takes_turns: bool, cautious: Option<Side>) -> Tally {
+        let mut tally = Tally { owners: PerPoint([0.0; POINTS]), neutral: PerPoint([0.0; POINTS]) };
+        let (mut game, mut random) = (self.clone(), Random::new(self.now.stones_hash));
+        for number in 0..count {
+            game.clone_from(self);
+            if takes_turns {
+                (game.now.side, game.now.last[0], game.board.ko) =
+                    (Side::BOTH[number % 2], NOWHERE, NOWHERE);
+            }
+            game.play_out(Policy::Informed, i32::MAX, cautious, &mut random);
+            for point in self.board.points() {
+                let owner = match game.board.at(point) {
+                    Content::Empty => game.board.eye_owner(point),
+                    stone => sign(stone),
+                };
+                tally.owners[point] += owner as f32 / count as f32;
+                tally.neutral[point] += f32::from(owner == 0) / count as f32;
+            }
+        }
+        tally
+    }
+
+    /// Whose each point is: as counted once the game is over, and until then by playouts.
+    pub(super) fn final_owners(&self) -> PerPoint<f32> {
+        match self.has_moves() {
+            true => self.tally(LABELLING_JURY, false, None).owners,
+            false => PerPoint(self.survey(QUICK_JURY).areas.0.map(|it| sign(it) as f32)),
+        }
+    }
+
+    /// Killing a group can take a sacrifice, but in a seki that is suicide. So a chain is dead only if
+    /// it is lost both when its side sacrifices and when it does not.
+    pub(super) fn survey(&self, jury: usize) -> Survey {
+        let board = &self.board;
+        let (bold, cautious) = (
+            self.tally(jury / 2, true, None),
+            Side::BOTH.map(|it| self.tally(jury / 4, true, Some(it))),
+        );
+        let mut kept = PerPoint([0.0; POINTS]);
+        for head in board.heads() {
+            let best =
+                board.kept(head, &bold).max(board.kept(head, &cautious[board.at(head) as usize]));
+            board.chain(head).for_each(|stone| kept[stone] = best);
+        }
+        let mut fates = PerPoint([Fate::Alive; POINTS]);
+        for head in board
+            .heads()
+            .filter(|&it| kept[it] < 0.0 || board.has_strayed(it, |stone| kept[stone] > SAFE))
+        {
+            board.chain(head).for_each(|stone| fates[stone] = Fate::Dead);
+        }
+        let living = PerPoint(std::array::from_fn(|point| match fates.0[point] {
+            Fate::Dead => Content::Empty,
+            _ => board.at(point as Point),
+        }));
+        let areas = board.areas(|point| living[point]);
+
+        // A seki has a liberty that neither side dares to fill. It takes in the chains around its eyes.
+        let is_shared = |&&point: &&Point| {
+            areas[point] == Content::Empty && cautious.iter().any(|it| it.neutral[point] > 0.5)
+        };
+        let mut is_seki_eye = PerPoint([false; POINTS]);
+        for stone in board.empties().iter().filter(is_shared).flat_map(|&point| board.beside(point))
+        {
+            if sign(living[stone]) != 0 && fates[stone] != Fate::Seki {
+                board.flood(stone, |point| {
+                    let is_own = areas[point] == living[stone];
+                    if is_own && living[point] == Content::Empty {
+                        is_seki_eye[point] = true;
+                    } else if is_own {
+                        fates[point] = Fate::Seki;
+                    }
+                    is_own
+                });
+            }
+        }
+        Survey { fates, areas, is_seki_eye, owners: bold.owners }
+    }
+}

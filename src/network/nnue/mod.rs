@@ -1,0 +1,75 @@
+//! Efficiently updatable neural networks (NNUE): sparse features, one hidden layer, and a score.
+//!
+//! Each perspective has an *accumulator*: the sum of the rows of its features. It is clipped to 0..1
+//! and squared (SCReLU), and the score is a weighted sum of that, with weights for each stage of the
+//! game. All is in integers that wrap, so every processor gets the same bits.
+
+mod evaluator;
+mod file;
+mod kernel;
+#[cfg(test)]
+mod tests;
+
+use bytemuck::{Pod, Zeroable};
+
+pub use evaluator::Evaluator;
+
+use super::Origin;
+use crate::traits::{Layout, STAGES, WinCurve};
+
+/// The hidden units that are worked on together.
+pub const TILE: usize = 32;
+/// The most hidden units for a perspective.
+pub const MOST_HIDDEN: usize = 1024;
+/// A hidden unit's 1.
+pub const ONE: i16 = 255;
+/// An accumulator has this many bits more, since a weight's rounding error may be summed many times.
+pub const FINER_BITS: u32 = 2;
+/// The greatest output weight. Times `ONE`, it still fits 16 bits.
+pub const MOST_OUTPUT_WEIGHT: i16 = 127;
+
+/// A number for each of some hidden units, in one cache line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Tile(pub [i16; TILE]);
+
+/// A network's weights.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Nnue {
+    pub origin: Origin,
+    /// Whether its score is added to the game's own evaluation, or takes its place.
+    pub is_residual: bool,
+    /// By stage, what its scores said of the results in its training games.
+    pub curves: [WinCurve; STAGES],
+    /// A row of hidden units for each feature.
+    pub feature_weights: Vec<Tile>,
+    pub feature_bias: Vec<Tile>,
+    /// For each stage, a row for each perspective: that of the side to move first.
+    pub output_weights: Vec<Tile>,
+    /// In units of the output weights, times `ONE` squared.
+    pub output_bias: [i32; STAGES],
+    /// The score for an output of 1, and the output weight that stands for 1.
+    pub scale: [i32; 2],
+}
+
+impl Nnue {
+    /// The tiles in a row.
+    pub fn width(&self) -> usize {
+        self.feature_bias.len()
+    }
+
+    /// The hidden units of a perspective.
+    pub fn hidden(&self) -> usize {
+        TILE * self.width()
+    }
+
+    pub fn perspectives(&self) -> usize {
+        self.output_weights.len() / self.width() / STAGES
+    }
+
+    /// Whether it is for these features.
+    pub fn fits(&self, layout: &Layout) -> bool {
+        let shape = (self.feature_weights.len() / self.width(), self.perspectives());
+        layout.name == self.origin.features && (layout.features, layout.perspectives) == shape
+    }
+}

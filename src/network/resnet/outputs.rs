@@ -1,0 +1,88 @@
+//! What a network's outputs mean: a group for each cell, and then one for the whole board. All are
+//! for the side to move.
+
+use super::GROUP;
+use crate::traits::{Geometry, Move, Notation};
+
+// For each cell. The logit of a move is the sum of those of its target and its origin.
+const TARGET: usize = 0;
+const ORIGIN: usize = 1;
+/// Its tanh is the ownership.
+pub const OWNER: usize = 2;
+/// The logits of the targets of the two moves after this one. Only training reads them.
+pub const LATER: [usize; 2] = [3, 4];
+
+// For the board. The logit of winning is the first, plus the second times the count.
+pub const WIN: usize = 0;
+pub const CERTAINTY: usize = 1;
+/// What the lead is beyond the count.
+pub const LEAD: usize = 2;
+/// The logits of moves that have no cell, such as a pass, begin here.
+const NO_CELL: usize = 3;
+
+/// The outputs that add up to the logit of a move.
+#[derive(Clone, Copy)]
+pub struct Logit(usize, Option<usize>);
+
+impl Logit {
+    /// That of `mv`, where the network sees the board under `symmetry`.
+    pub fn new(game: &impl Notation, mv: Move, geometry: Geometry, symmetry: usize) -> Self {
+        let first = |cell| GROUP * geometry.mirrored(symmetry, geometry.index(cell));
+        let no_cell = GROUP * geometry.cells() + NO_CELL + usize::from(mv.0) % (GROUP - NO_CELL);
+        Self(
+            game.cell_of(mv).map_or(no_cell, |cell| first(cell) + TARGET),
+            game.origin_of(mv).map(|cell| first(cell) + ORIGIN),
+        )
+    }
+
+    /// The index of the cell that the move ends on. A move without one has the number of cells.
+    pub fn cell(self) -> usize {
+        self.0 / GROUP
+    }
+
+    pub fn indices(self) -> impl Iterator<Item = usize> {
+        std::iter::once(self.0).chain(self.1)
+    }
+
+    pub fn read(self, outputs: &[f32]) -> f32 {
+        self.indices().map(|index| outputs[index]).sum()
+    }
+}
+
+/// Turns logits into chances.
+pub fn softmax(logits: &mut [f32]) {
+    let greatest = logits.iter().copied().fold(f32::MIN, f32::max);
+    // The floor keeps every chance above zero. `libm` rounds alike on every machine.
+    logits.iter_mut().for_each(|it| *it = libm::expf((*it - greatest).max(-30.0)));
+    let total: f32 = logits.iter().sum();
+    logits.iter_mut().for_each(|it| *it /= total);
+}
+
+fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + libm::expf(-logit))
+}
+
+/// What a network expects of the end of the game.
+pub struct Prospects {
+    /// For each cell, from -1 to 1.
+    pub ownership: Vec<f32>,
+    /// The root of the number of cells, which leads are measured in here.
+    pub unit: f32,
+    /// The sum of the ownership, with the komi. Resting the rest on it makes a few games teach much.
+    pub count: f32,
+    pub lead: f32,
+    /// The expected result, from 0 to 1.
+    pub value: f32,
+}
+
+impl Prospects {
+    /// `komi` is the points that the side to move gets.
+    pub fn new(outputs: &[f32], komi: f32) -> Self {
+        let (global, cells) = outputs.as_chunks::<GROUP>().0.split_last().expect("there is a head");
+        let ownership = Vec::from_iter(cells.iter().map(|it| 2.0 * sigmoid(2.0 * it[OWNER]) - 1.0));
+        let unit = (cells.len() as f32).sqrt();
+        let count = (ownership.iter().sum::<f32>() + komi) / unit;
+        let value = sigmoid(global[WIN] + global[CERTAINTY] * count);
+        Self { ownership, unit, count, lead: count + global[LEAD], value }
+    }
+}

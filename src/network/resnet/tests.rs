@@ -1,0 +1,58 @@
+//! Each kernel against plain arithmetic.
+
+use super::*;
+use crate::network::{Network, levels};
+use crate::traits::{Geometry, Planes, Random};
+
+fn random_layer(inputs: usize, outputs: usize, random: &mut Random) -> Layer {
+    let spread = (6.0 / inputs as f32).sqrt();
+    let mut numbers =
+        |count| Vec::from_iter((0..count).map(|_| spread * (2.0 * random.fraction() - 1.0)));
+    Layer { weights: numbers(inputs * outputs), bias: numbers(outputs) }
+}
+
+fn random_network(shape: Shape, random: &mut Random) -> Resnet {
+    let convolution = |[inputs, outputs]: [usize; 2]| {
+        Convolution::new(&random_layer(TAPS * inputs, outputs, random))
+    };
+    let convolutions = shape.convolutions().into_iter().map(convolution).collect();
+    let dense = |[inputs, outputs]: [usize; 2]| random_layer(inputs, outputs, random);
+    let origin = Origin { game: "any".into(), features: "board".into(), fitted: 1.0 };
+    Resnet {
+        origin,
+        shape,
+        convolutions,
+        dense_layers: shape.dense_layers().into_iter().map(dense).collect(),
+    }
+}
+
+#[test]
+fn no_sum_overflows_even_with_every_input_at_its_greatest() {
+    let mut layer = random_layer(TAPS * 32, GROUP, &mut Random::new(0));
+    layer.weights.iter_mut().step_by(2).for_each(|weight| *weight = weight.abs());
+    let convolution = Convolution::new(&layer);
+    let expected = convolution.to_layer().apply(&[CEILING; TAPS * 32]);
+    for (rounded, exact) in convolution.to_layer().weights.iter().zip(&layer.weights) {
+        assert!((rounded - exact).abs() < 0.006);
+    }
+    for level in levels() {
+        let mut outputs = [0.0; GROUP];
+        convolution.add_to(level, &[MOST_ACTIVE; TAPS * 32], 3, &[0], &mut outputs);
+        assert!(outputs.iter().zip(&expected).all(|(a, b)| (a - b).abs() < 1e-3), "{outputs:?}");
+    }
+}
+
+#[test]
+fn every_kernel_gives_the_same_bits_and_so_does_the_file() {
+    let mut random = Random::new(1);
+    let network = random_network(Shape { blocks: 2, channels: 48 }, &mut random);
+    let geometry = Geometry::of_board(7, 5, 1);
+    let cell = |_| std::array::from_fn(|_| random.below(40) as u8);
+    let cells: Vec<Planes> = (0..geometry.cells()).map(cell).collect();
+    let expected = Inference::new(&network, geometry).run(&cells).to_vec();
+    for level in levels() {
+        assert_eq!(Inference::new(&network, geometry).at_level(level).run(&cells), expected);
+    }
+    let network = Network::Resnet(network);
+    assert_eq!(Network::from_bytes(&network.to_bytes()).unwrap(), network);
+}

@@ -1,0 +1,137 @@
+//! The analysis commands of Leela Zero and KataGo: what they ask of a search, and how it is reported.
+
+use std::time::Duration;
+
+use crate::engine::{Position, Task};
+use crate::search::{Algorithm, Line, Report, Restriction};
+use crate::traits::{Cell, Side, Style};
+
+/// The most moves that are reported, unless more are asked for.
+const USUAL_MOVES: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Chances are in ten-thousandths.
+    Leela,
+    /// They are fractions, and there is a score.
+    Kata,
+}
+
+/// An `avoid` or an `allow`.
+#[derive(Clone, Debug)]
+pub struct Bar {
+    pub side: Side,
+    pub vertices: Vec<Option<Cell>>,
+    pub plies: usize,
+    pub allows: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    format: Format,
+    pub interval: Duration,
+    /// The moves to report, even untried, and the most.
+    pub fewest: usize,
+    pub most: Option<usize>,
+    pub shows_ownership: bool,
+    pub shows_root: bool,
+    pub bars: Vec<Bar>,
+}
+
+/// The lower end of Wilson's 95% interval for a `rate` from so many `visits`.
+fn lower_bound(rate: f64, visits: u64) -> f64 {
+    let slack = 1.96f64.powi(2) / (visits as f64).max(1e-9);
+    ((rate + slack / 2.0 - (slack * (rate * (1.0 - rate) + slack / 4.0)).sqrt()) / (1.0 + slack))
+        .max(0.0)
+}
+
+impl Analysis {
+    pub fn new(format: Format) -> Self {
+        let interval = Duration::from_secs(1);
+        Self {
+            format,
+            interval,
+            fewest: 1,
+            most: None,
+            shows_ownership: false,
+            shows_root: false,
+            bars: Vec::new(),
+        }
+    }
+
+    /// Sets `task` up for it. `empty` has a legal move for each vertex that can have one later.
+    pub fn prepare(&self, task: &mut Task, empty: &dyn Position) {
+        let (position, request) = (&task.position, &mut task.request);
+        request.settings.algorithm = Algorithm::Mcts;
+        request.settings.lines = self.most.unwrap_or(USUAL_MOVES.max(self.fewest)).max(1);
+        request.settings.report_interval = Some(self.interval);
+        let restriction = |&Bar { side, ref vertices, plies, allows }: &Bar| {
+            let mut moves = [empty.moves(), position.moves()].concat();
+            moves.retain(|&mv| vertices.contains(&position.cell_of(mv)));
+            Restriction { side, moves, plies, allows }
+        };
+        request.restrictions = self.bars.iter().map(restriction).collect();
+        request.search_moves = Restriction::filter(
+            &request.restrictions,
+            position.side_to_move(),
+            0,
+            position.moves(),
+        );
+    }
+
+    fn chance(&self, chance: f64) -> String {
+        match self.format {
+            Format::Leela => (10_000.0 * chance).round().to_string(),
+            Format::Kata => format!("{chance:.6}"),
+        }
+    }
+
+    /// KataGo has two names for the lead, and its clients read either.
+    fn score(&self, lead: Option<f32>) -> String {
+        let lead = lead.filter(|_| self.format == Format::Kata);
+        lead.map_or(String::new(), |lead| format!(" scoreMean {lead:.2} scoreLead {lead:.2}"))
+    }
+
+    /// The line for `report`, if it is of simulations.
+    pub fn describe(&self, task: &Task, report: &Report, style: Style) -> Option<String> {
+        let (most_visits, forecast) = (*report.visits.first()?, report.forecast.as_ref());
+        // Sabaki shows the best rate of all, which a few lucky visits would inflate.
+        let enough = most_visits / 100 + if forecast.is_some() { 1 } else { 20 };
+        let lines = report.lines.iter().zip(&report.visits).enumerate();
+        let shown =
+            lines.filter(|&(order, (_, &visits))| order < self.fewest.max(1) || visits >= enough);
+        let group = |(order, (line, &visits)): (usize, (&Line, &u64))| {
+            let (moves, rate) =
+                (task.position.name_line(&line.moves, style), line.value.win_rate());
+            let prospect = forecast.and_then(|it| it.of(line.moves[0]));
+            let prior =
+                prospect.map_or(1.0 / task.request.search_moves.len() as f64, |it| it.prior.into());
+            format!(
+                "info move {} visits {visits} winrate {}{} prior {} lcb {} order {order} pv {}",
+                moves[0],
+                self.chance(rate),
+                self.score(prospect.map(|it| it.lead)),
+                self.chance(prior),
+                self.chance(if line.value.is_certain() { rate } else { lower_bound(rate, visits) }),
+                moves.join(" ")
+            )
+        };
+        let mut parts = Vec::from_iter(shown.map(group));
+        if self.shows_root {
+            let all = forecast
+                .map_or(report.nodes, |it| it.moves.iter().map(|it| u64::from(it.visits)).sum());
+            let (rate, lead) =
+                (report.lines[0].value.win_rate(), report.prospect().map(|it| it.lead));
+            parts.push(format!(
+                "rootInfo visits {all} winrate {}{}",
+                self.chance(rate),
+                self.score(lead)
+            ));
+        }
+        if let Some(forecast) = forecast.filter(|_| self.shows_ownership) {
+            parts.push("ownership".into());
+            parts.extend(forecast.ownership.iter().map(|it| format!("{it:.3}")));
+        }
+        Some(parts.join(" "))
+    }
+}

@@ -1,0 +1,3 @@
+//! Reading and writing the files that people keep their games in.
+
+pub mod sgf;

@@ -1,0 +1,197 @@
+//! The work on the tree: selecting a leaf, and expanding and backing it up once it has a value.
+
+use super::leaf::{Evaluation, FIRST_WIDTH, Leaf, REST};
+use super::utility::Utility;
+use crate::network::resnet::outputs::softmax;
+use crate::search::mcts::node::{Node, best_of};
+use crate::search::mcts::tree::Tree;
+use crate::search::params::POLICY_SHARPNESS;
+use crate::search::{Bounds, Forecast, Goal, Line, Prospect};
+use crate::traits::Move;
+
+/// A node whose [`REST`] is selected gets this many times its children.
+const WIDENING: usize = 4;
+
+/// A position that a thread is to value.
+pub struct Errand {
+    /// The child taken at each step. Indices in the arena would change when a node is widened.
+    path: Vec<usize>,
+    generation: u32,
+    pub moves: Vec<Move>,
+    /// The children that it is to have.
+    pub width: usize,
+}
+
+pub enum Step {
+    Evaluate(Errand),
+    /// Other threads have the only leaves that are worth it.
+    Wait,
+}
+
+/// A tree, while it is searched.
+pub struct Growth<'a> {
+    pub tree: &'a mut Tree,
+    root: &'a [Line],
+    /// How many root moves need a value.
+    lines: usize,
+    utility: Utility,
+    /// What is taken off the utility of each root move.
+    costs: Vec<f32>,
+    /// The paths of the errands that are out.
+    pending: Vec<Vec<usize>>,
+    /// How often the tree has been cut back, which voids those errands.
+    generation: u32,
+}
+
+impl<'a> Growth<'a> {
+    pub fn new(
+        tree: &'a mut Tree,
+        root: &'a [Line],
+        lines: usize,
+        utility: Utility,
+        costs: Vec<f32>,
+    ) -> Self {
+        Self { tree, root, lines, utility, costs, pending: Vec::new(), generation: 0 }
+    }
+
+    /// Selection, through the root move `first` if that is given and open. `None` if all is proven.
+    pub fn descend(&mut self, first: Option<usize>) -> Option<Step> {
+        let (mut alpha, mut beta) = self.tree.window(Goal::Play, self.lines)?;
+        let (mut node, mut utility) = (self.tree.root(), self.utility);
+        let (mut path, mut moves, mut width) = (Vec::new(), Vec::new(), FIRST_WIDTH);
+        while node.child_count() > 0 {
+            let children = self.tree.children(node);
+            let below = self.pending.iter().filter_map(|it| it.strip_prefix(&path[..])?.first());
+            let (taken, score) = (Vec::from_iter(below), utility.scorer(children));
+            let rate = |(index, child): (usize, &Node)| {
+                let pending = taken.iter().filter(|&&&it| it == index).count();
+                let is_free =
+                    child.is_open(alpha, beta) && (pending == 0 || child.child_count() > 0);
+                is_free.then(|| match path.len() {
+                    0 if first == Some(index) => (index, f32::MAX),
+                    0 => (index, score(child, pending) - self.costs[index]),
+                    _ => (index, score(child, pending)),
+                })
+            };
+            let Some((index, _)) =
+                children.iter().enumerate().filter_map(rate).min_by(|a, b| b.1.total_cmp(&a.1))
+            else {
+                return (!self.pending.is_empty()).then_some(Step::Wait);
+            };
+            node = &children[index];
+            path.push(index);
+            if node.mv == REST {
+                width = WIDENING * children.len();
+                break;
+            }
+            moves.push(node.mv);
+            (alpha, beta) = (alpha.max(node.bounds().low), beta.min(node.bounds().high));
+            if !node.gives_extra_turn() {
+                (alpha, beta, utility) = (-beta, -alpha, utility.negated());
+            }
+        }
+        self.pending.push(path.clone());
+        Some(Step::Evaluate(Errand { path, generation: self.generation, moves, width }))
+    }
+
+    /// Expansion and backup. If the arena is full, the tree is cut back to its most visited nodes instead.
+    pub fn back_up(&mut self, errand: &Errand, leaf: &Leaf) {
+        if errand.generation != self.generation {
+            return;
+        }
+        self.pending.retain(|path| *path != errand.path);
+        let mut indices = vec![0];
+        for (depth, offset) in errand.path[..errand.moves.len()].iter().enumerate() {
+            indices.push(self.tree.nodes[indices[depth]].children().start + offset);
+        }
+        let last = indices[errand.moves.len()];
+        if self.expand(last, &leaf.evaluation).is_none() {
+            self.tree.replant(Some(0), self.root, &[], 1);
+            self.pending.clear();
+            self.generation += 1;
+            return;
+        }
+        if leaf.is_extra_turn {
+            self.tree.nodes[last].mark_extra_turn();
+        }
+        self.credit(&indices, leaf);
+    }
+
+    /// Adds the moves that the node at `index` does not have yet.
+    fn expand(&mut self, index: usize, evaluation: &Evaluation) -> Option<()> {
+        let old = self.tree.children(&self.tree.nodes[index]);
+        let mut children = Vec::from_iter(old.iter().filter(|it| it.mv != REST).copied());
+        for &(mv, prior) in evaluation
+            .priors
+            .iter()
+            .filter(|it| it.0 == REST || old.iter().all(|old| old.mv != it.0))
+        {
+            let mut child = Node::new(mv);
+            child.bonus = prior;
+            child.expect(evaluation.value, evaluation.lead);
+            children.push(child);
+        }
+        self.tree.expand(index, &children)
+    }
+
+    /// Counts a visit with the leaf's values in each node on the way to it, and backs up its proof.
+    fn credit(&mut self, indices: &[usize], leaf: &Leaf) {
+        let Evaluation { mut value, mut lead, .. } = leaf.evaluation;
+        let mut proven = leaf.proof.map(|proof| Bounds::exactly(proof.score(0)));
+        for (&parent, &index) in indices.iter().zip(&indices[1..]).rev() {
+            let node = &mut self.tree.nodes[index];
+            if !node.gives_extra_turn() {
+                (value, lead) = (1.0 - value, -lead);
+            }
+            let changed = proven.is_some_and(|bounds| node.prove(bounds));
+            let Bounds { low, high } = node.bounds();
+            value = value.clamp((low.signum() + 1) as f32 / 2.0, (high.signum() + 1) as f32 / 2.0);
+            node.visits += 1;
+            let share = 1.0 / node.visits as f32;
+            node.expect(
+                node.mean + share * (value - node.mean),
+                node.lead() + share * (lead - node.lead()),
+            );
+            proven = changed.then(|| best_of(self.tree.children(&self.tree.nodes[parent])));
+        }
+        self.tree.nodes[0].visits += 1;
+    }
+
+    /// For each root move, the logarithm of its prior, plus a multiple of its utility. Their softmax is a
+    /// better policy than the priors. See Danihelka et al., "Policy improvement by planning with Gumbel".
+    pub fn improved_logits(&self) -> Vec<f32> {
+        let children = self.tree.children(self.tree.root());
+        let usual = self.utility.of_position(children);
+        let logit = |(node, cost): (&Node, &f32)| {
+            let (Bounds { low, high }, visits) = (node.bounds(), node.visits as f32);
+            // One imagined visit of the usual kind damps the noise of the first few.
+            let estimate = (visits * self.utility.of(node) + usual) / (visits + 1.0) - cost;
+            let utility = match (low, high) {
+                (1.., _) => 3.0,
+                (_, ..0) => -2.0,
+                (0, 0) => 0.5,
+                (0, _) => estimate.max(0.5),
+                (_, 0) => estimate.min(0.5),
+                _ => estimate,
+            };
+            libm::logf(node.bonus) + POLICY_SHARPNESS * utility
+        };
+        children.iter().zip(&self.costs).map(logit).collect()
+    }
+
+    pub fn forecast(&self, ownership: &[f32]) -> Forecast {
+        let mut policy = self.improved_logits();
+        softmax(&mut policy);
+        let prospect = |(index, node): (usize, &Node)| Prospect {
+            mv: node.mv,
+            visits: node.visits,
+            prior: node.bonus,
+            policy: policy[index],
+            value: node.mean,
+            lead: node.lead(),
+            is_futile: self.costs[index] > 0.0,
+        };
+        let moves = self.tree.children(self.tree.root()).iter().enumerate().map(prospect);
+        Forecast { moves: moves.collect(), ownership: ownership.into() }
+    }
+}

@@ -1,0 +1,140 @@
+//! Valuing a leaf: by the rules, from the cache, or by the network.
+
+use super::cache::Cache;
+use crate::network::resnet::Inference;
+use crate::network::resnet::outputs::{Logit, Prospects, softmax};
+use crate::search::{Job, Restriction};
+use crate::traits::score::MAX_PLY;
+use crate::traits::{Geometry, Move, Probe, Proof, Searchable, scramble};
+
+/// The children that a node has at first. Few nodes are visited often enough to need more.
+pub const FIRST_WIDTH: usize = 8;
+/// The last child of a node that has only its likeliest moves. It has the prior of the next.
+pub const REST: Move = Move::NONE;
+
+/// What is expected for the side to move.
+#[derive(Default)]
+pub struct Evaluation {
+    pub value: f32,
+    /// In points.
+    pub lead: f32,
+    pub priors: Vec<(Move, f32)>,
+    pub ownership: Vec<f32>,
+}
+
+impl Evaluation {
+    /// The same with only the likeliest moves, in order: `width` of them, with the [`REST`].
+    fn narrowed(mut self, width: usize) -> Self {
+        self.priors.sort_by(|a, b| b.1.total_cmp(&a.1));
+        if self.priors.len() > width {
+            self.priors.truncate(width);
+            self.priors[width - 1].0 = REST;
+        }
+        self
+    }
+}
+
+pub struct Leaf {
+    /// Whether the side that moved last is to move again.
+    pub is_extra_turn: bool,
+    pub proof: Option<Proof>,
+    /// It has no priors if the leaf is to have no children.
+    pub evaluation: Evaluation,
+}
+
+/// One thread's means to value leaves.
+pub struct Leaves<'a, G> {
+    job: &'a Job<'a, G>,
+    cache: &'a Cache,
+    game: G,
+    geometry: Geometry,
+    inference: Inference<'a>,
+    /// How often the network has run.
+    pub runs: u64,
+}
+
+impl<'a, G: Searchable> Leaves<'a, G> {
+    pub fn new(job: &'a Job<'a, G>, cache: &'a Cache) -> Self {
+        let geometry = job.game.geometry().expect("the network fits the game");
+        let inference = Inference::new(job.request.resnet().expect("there is a network"), geometry);
+        Self { job, cache, game: job.game.clone(), geometry, inference, runs: 0 }
+    }
+
+    /// Runs the network on the last position looked at, or else the root. The priors are those of `moves`.
+    pub fn evaluate(&mut self, moves: &[Move]) -> Evaluation {
+        let (game, geometry) = (&self.game, self.geometry);
+        self.runs += 1;
+        // The errors of different symmetries cancel out.
+        let symmetry =
+            scramble(game.hash() ^ self.job.request.settings.seed) as usize % geometry.symmetries;
+        let outputs = self.inference.run(&geometry.mirror(symmetry, &game.planes()));
+        let mut priors = Vec::from_iter(
+            moves.iter().map(|&mv| Logit::new(game, mv, geometry, symmetry).read(outputs)),
+        );
+        softmax(&mut priors);
+        let Prospects { ownership, unit, lead, value, .. } =
+            Prospects::new(outputs, game.compensation().unwrap_or(0.0));
+        Evaluation {
+            value,
+            lead: lead * unit,
+            priors: moves.iter().copied().zip(priors).collect(),
+            ownership: (0..geometry.cells())
+                .map(|cell| ownership[geometry.mirrored(symmetry, cell)])
+                .collect(),
+        }
+    }
+
+    /// The leaf that `moves` lead to, with up to `width` children.
+    pub fn look(&mut self, moves: &[Move], width: usize) -> Leaf {
+        let (game, mut is_extra_turn) = (&mut self.game, false);
+        game.clone_from(self.job.game);
+        for &mv in moves {
+            let mover = game.side_to_move();
+            game.advance(mv);
+            is_extra_turn = game.has_extra_turn(mover);
+        }
+        let proof = self.proof();
+        let evaluation = match proof {
+            Some(proof) => {
+                let side = self.game.side_to_move();
+                let value = proof.outcome(side).half_points(side) as f32 / 2.0;
+                Evaluation { value, lead: self.game.lead().unwrap_or(0.0), ..Evaluation::default() }
+            }
+            None => self.estimate(moves.len(), width),
+        };
+        Leaf { is_extra_turn, proof, evaluation }
+    }
+
+    fn proof(&self) -> Option<Proof> {
+        if self.game.is_judged() {
+            return None;
+        }
+        match (self.game.outcome(), self.game.probe()) {
+            (Some(outcome), _) => Some(Proof::of(outcome, self.game.side_to_move())),
+            (None, Probe::Decided(proof)) => Some(proof),
+            (None, _) => None,
+        }
+    }
+
+    fn estimate(&mut self, ply: usize, width: usize) -> Evaluation {
+        let (game, mut moves) = (&self.game, Vec::new());
+        if game.has_moves() && ply < MAX_PLY {
+            game.candidates(|mv, _| moves.push(mv));
+        }
+        let moves =
+            Restriction::filter(&self.job.request.restrictions, game.side_to_move(), ply, moves);
+        if width > FIRST_WIDTH {
+            return self.evaluate(&moves).narrowed(width);
+        }
+        // The past can change the moves and the komi of a position.
+        let komi = u64::from(game.compensation().unwrap_or(0.0).to_bits());
+        let key = moves
+            .iter()
+            .fold(game.hash() ^ scramble(komi), |key, mv| key.wrapping_add(scramble(mv.0.into())));
+        self.cache.get(key).unwrap_or_else(|| {
+            let evaluation = self.evaluate(&moves).narrowed(width);
+            self.cache.insert(key, &evaluation);
+            evaluation
+        })
+    }
+}

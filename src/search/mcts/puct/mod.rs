@@ -1,0 +1,139 @@
+//! MCTS with a network: its priors guide the selection, by PUCT, and its value stands for a rollout.
+//!
+//! The network is so much dearer than the tree that all threads share one, under one lock. A thread
+//! takes a [`leaf`] from the [`growth`], evaluates it without the lock, and brings the result back.
+
+mod cache;
+mod growth;
+mod gumbel;
+mod leaf;
+mod utility;
+
+use std::sync::Mutex;
+
+use super::Forest;
+use super::pace::{Reports, has_seen_enough};
+use super::summary::summarise;
+use super::tree::Tree;
+use crate::lock::lock;
+use crate::search::budget::Meter;
+use crate::search::params::{FUTILE_PRIOR, FUTILITY, PASS_PRIOR};
+use crate::search::{Answer, Job, threads};
+use crate::traits::{Ending, Move, Searchable};
+use cache::Cache;
+use growth::{Growth, Step};
+use leaf::{Evaluation, Leaf, Leaves};
+use utility::Utility;
+
+/// The cache gets one in this many bytes.
+const CACHE_SHARE: usize = 8;
+
+/// The tree, and the network's latest answers.
+pub struct SharedTree {
+    forest: Forest,
+    cache: Cache,
+}
+
+impl SharedTree {
+    pub fn new(bytes: usize) -> std::io::Result<Self> {
+        Ok(Self {
+            forest: Forest::new(bytes - bytes / CACHE_SHARE, 1)?,
+            cache: Cache::new(bytes / CACHE_SHARE)?,
+        })
+    }
+}
+
+/// Gives the root moves their priors. Returns what is taken off the utility of each.
+///
+/// A futile move costs little, so noise would often hide that. Its prior goes to the pass instead,
+/// and it has to be clearly better.
+fn prepare_root(tree: &mut Tree, root: &Evaluation, ending: Option<&Ending>) -> Vec<f32> {
+    let is_futile = |mv: Move| ending.is_some_and(|it| it.futile.contains(&mv));
+    let futile_share: f32 = root.priors.iter().filter(|it| is_futile(it.0)).map(|it| it.1).sum();
+    let (children, mut costs) = (tree.root().children(), Vec::new());
+    for (node, &(mv, prior)) in tree.nodes[children.clone()].iter_mut().zip(&root.priors) {
+        node.bonus = match ending {
+            Some(ending) if mv == ending.pass => prior + futile_share + PASS_PRIOR,
+            _ if is_futile(mv) => FUTILE_PRIOR * prior,
+            _ => prior,
+        };
+        if node.visits == 0 {
+            node.expect(root.value, root.lead);
+        }
+        costs.push(
+            f32::from(is_futile(mv))
+                * (FUTILITY[0] + FUTILITY[1] * root.value * (1.0 - root.value)),
+        );
+    }
+    let total: f32 = tree.nodes[children.clone()].iter().map(|it| it.bonus).sum();
+    tree.nodes[children].iter_mut().for_each(|it| it.bonus /= total);
+    costs
+}
+
+/// Runs one simulation, through the root move `first` if that is given. `None` ends the search.
+fn simulate(
+    growth: &Mutex<Growth>,
+    look: &mut dyn FnMut(&[Move], usize) -> Leaf,
+    meter: &mut Meter,
+    first: Option<usize>,
+) -> Option<()> {
+    loop {
+        let step = lock(growth).descend(first)?;
+        if let Step::Evaluate(errand) = step {
+            meter.tick().ok()?;
+            let leaf = look(&errand.moves, errand.width);
+            lock(growth).back_up(&errand, &leaf);
+            return Some(());
+        }
+        meter.is_wanted().then(std::thread::yield_now)?;
+    }
+}
+
+pub fn search<G: Searchable>(
+    job: &Job<G>,
+    SharedTree { forest, cache }: &mut SharedTree,
+) -> Answer {
+    let (ending, is_restricted) = (job.game.ending(), !job.request.restrictions.is_empty());
+    // An old tree would have visits to moves that are now futile or barred.
+    forest.root.take_if(|_| ending.is_some() || is_restricted);
+    forest.replant(job, &[]);
+    forest.root.take_if(|_| is_restricted);
+
+    let (tree, mut leaves) = (&mut forest.trees[0], Leaves::new(job, cache));
+    let root = leaves.evaluate(&Vec::from_iter(job.root.iter().map(|line| line.moves[0])));
+    let costs = prepare_root(tree, &root, ending.as_ref());
+    let is_counted = job.game.compensation().is_some() || job.game.margin().is_some();
+    let utility = Utility::new(&root, is_counted, job.request.settings.exploration);
+    let growth = Mutex::new(Growth::new(tree, &job.root, job.line_count(), utility, costs));
+    let answer = || {
+        let growth = lock(&growth);
+        summarise(job, std::slice::from_ref(growth.tree), Some(growth.forecast(&root.ownership)))
+    };
+
+    let help = |_, mut meter: Meter| {
+        let mut leaves = Leaves::new(job, cache);
+        while simulate(&growth, &mut |moves, width| leaves.look(moves, width), &mut meter, None)
+            .is_some()
+        {}
+    };
+    let budget = job.simulation_budget();
+    threads::run(budget, 1..job.threads(), help, |mut meter| {
+        let (mut look, mut reports) =
+            (|moves: &[Move], width| leaves.look(moves, width), Reports::new(job));
+        if job.request.settings.is_self_play {
+            let mut simulate = |first| simulate(&growth, &mut look, &mut meter, Some(first));
+            gumbel::search(&growth, budget.nodes as usize, &mut job.random(0), &mut simulate);
+            return;
+        }
+        while simulate(&growth, &mut look, &mut meter, None).is_some() {
+            meter.flush_nodes();
+            if has_seen_enough(lock(&growth).tree, budget, budget.spent()) {
+                break;
+            } else if reports.is_due(budget.spent()) {
+                job.tell(|| answer().report);
+            }
+        }
+    });
+    log::debug!("network runs on the first thread: {}", leaves.runs);
+    answer()
+}

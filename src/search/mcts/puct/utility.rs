@@ -1,0 +1,68 @@
+//! What a move is worth to PUCT: its expected result, and a little for its lead.
+
+use super::leaf::Evaluation;
+use crate::search::mcts::node::Node;
+use crate::search::params::{
+    FIRST_PLAY_PENALTY, LEAD_CENTRING, LEAD_UTILITY, PUCT_EXPLORATION, PUCT_GROWTH,
+};
+
+/// As one side sees it.
+#[derive(Clone, Copy)]
+pub struct Utility {
+    exploration: f32,
+    lead_weight: f32,
+    /// Points matter most near this lead, and on this scale. So it plays well when far ahead or behind.
+    centre: f32,
+    unit: f32,
+}
+
+impl Utility {
+    /// That of the side to move at the `root`. `exploration` is in hundredths of the usual.
+    pub fn new(root: &Evaluation, is_counted: bool, exploration: u32) -> Self {
+        Self {
+            exploration: PUCT_EXPLORATION * exploration as f32 / 100.0,
+            lead_weight: if is_counted { LEAD_UTILITY } else { 0.0 },
+            centre: LEAD_CENTRING * root.lead,
+            unit: (root.ownership.len() as f32).sqrt(),
+        }
+    }
+
+    /// The other side's.
+    pub fn negated(self) -> Self {
+        Self { centre: -self.centre, ..self }
+    }
+
+    pub fn of(self, node: &Node) -> f32 {
+        let lead = (node.lead() - self.centre) / self.unit;
+        node.mean + self.lead_weight * lead / (1.0 + lead.abs())
+    }
+
+    /// That of a position with these moves. One not yet tried still has the network's view of the position.
+    pub fn of_position(self, children: &[Node]) -> f32 {
+        let (tried, untried) =
+            (children.iter().filter(|it| it.visits > 0), children.iter().find(|it| it.visits == 0));
+        let (sum, visits) = tried.chain(untried).fold((0.0, 0.0), |(sum, visits), it| {
+            (sum + it.visits.max(1) as f32 * self.of(it), visits + it.visits.max(1) as f32)
+        });
+        sum / visits
+    }
+
+    /// PUCT's score for each of `children`, given the simulations now under way below it. Those count
+    /// as losses, so that threads spread out.
+    pub fn scorer(self, children: &[Node]) -> impl Fn(&Node, usize) -> f32 {
+        let visits = 1.0 + children.iter().map(|it| it.visits as f32).sum::<f32>();
+        let weight =
+            self.exploration * (1.0 + 0.5 * libm::logf(1.0 + visits / PUCT_GROWTH)) * visits.sqrt();
+        let tried_share: f32 = children.iter().filter(|it| it.visits > 0).map(|it| it.bonus).sum();
+        let first_play = self.of_position(children) - FIRST_PLAY_PENALTY * tried_share.sqrt();
+        move |node, pending| {
+            let visits = node.visits as f32 + pending as f32;
+            let utility = if node.visits == 0 {
+                first_play
+            } else {
+                self.of(node) * node.visits as f32 / visits
+            };
+            utility + weight * node.bonus / (1.0 + visits)
+        }
+    }
+}

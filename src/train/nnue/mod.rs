@@ -1,0 +1,71 @@
+//! Training an NNUE: [`samples`] replays games into features and labels, to which [`fit`] fits a
+//! [`model`].
+
+mod fit;
+mod model;
+mod rows;
+mod samples;
+mod win_curve;
+
+use anyhow::Result;
+
+pub use samples::Teacher;
+
+use super::data::Game;
+use super::learner::{Learner, Progress, Report, Schedule};
+use super::subject::Subject;
+use crate::network::{Network, Nnue};
+use crate::traits::{Random, STAGES, WinCurve};
+use fit::Fit;
+use model::Model;
+
+pub struct NnueLearner<'a> {
+    model: Model,
+    subject: &'a Subject,
+    is_residual: bool,
+    teacher: Option<Teacher>,
+    curves: [WinCurve; STAGES],
+}
+
+impl<'a> NnueLearner<'a> {
+    pub fn new(
+        subject: &'a Subject,
+        old: Option<&Nnue>,
+        hidden: usize,
+        is_residual: bool,
+        teacher: Option<Teacher>,
+        random: &mut Random,
+    ) -> Self {
+        let model = match old.filter(|it| it.is_residual == is_residual) {
+            Some(old) => Model::of_network(old, subject.description.has_margin),
+            None => Model::new(
+                &subject.layout,
+                hidden,
+                subject.scale(),
+                subject.description.has_margin,
+                random,
+            ),
+        };
+        Self { model, subject, is_residual, teacher, curves: [WinCurve::ELO; STAGES] }
+    }
+}
+
+impl Learner for NnueLearner<'_> {
+    fn network(&self) -> Network {
+        let origin = self.subject.origin(&self.subject.layout.name);
+        Network::Nnue(self.model.quantised(origin, self.is_residual, self.curves))
+    }
+
+    fn fit(
+        &mut self,
+        games: &[&Game],
+        schedule: Schedule,
+        random: &mut Random,
+        report: Report,
+    ) -> Result<Progress> {
+        let mut fit = Fit::new(self, games)?;
+        let progress = fit.run(schedule, random, report)?;
+        self.curves = fit.win_curves();
+        Ok(progress)
+    }
+}

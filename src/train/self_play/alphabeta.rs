@@ -1,0 +1,85 @@
+//! A game of self-play by alpha-beta.
+
+use anyhow::Result;
+
+use super::{Player, Table};
+use crate::engine::Position;
+use crate::search::{Algorithm, Goal, Limits, Line, Settings};
+use crate::train::shard::NO_SCORE;
+use crate::traits::score::is_extreme;
+use crate::traits::{Score, Value};
+
+/// An opening is this many random moves, and up to as many again.
+const RANDOM_PLIES: usize = 6;
+/// A search may take this many times its soft limit, and the solver near the end this many.
+const HARD_LIMIT: u64 = 10;
+const SOLVER_LIMIT: u64 = 200;
+/// Most games are called once both sides have seen such a lead for some plies. The others show how to win.
+const WINNING: Score = 1000;
+const WINNING_PLIES: usize = 4;
+const PLAYED_OUT: usize = 5;
+/// A game without an end in sight is drawn once it is this long, and has been level for some plies.
+const DRAWING_LENGTH: usize = 80;
+const LEVEL: Score = 10;
+const LEVEL_PLIES: usize = 12;
+/// It begins no new depth after the player's nodes. Near the end of a game with a margin, the value is exact.
+fn think(player: &mut Player, position: &dyn Position) -> Result<Line> {
+    let (nodes, (left, solvable)) = (player.nodes, position.learning().plies_to_solve());
+    let settings = Settings { algorithm: Algorithm::AlphaBeta, ..Settings::default() };
+    let mut search =
+        |limits| player.search(position, settings, limits).map(|mut it| it.lines.swap_remove(0));
+    if position.margin().is_some() && left.is_some_and(|plies| plies <= solvable / 2) {
+        let limits = Limits {
+            goal: Goal::SolveMargin,
+            nodes: Some(SOLVER_LIMIT * nodes),
+            ..Limits::default()
+        };
+        if let line @ Line { value: Value::Margin(_), .. } = search(limits)? {
+            return Ok(line);
+        }
+    }
+    search(Limits { soft_nodes: Some(nodes), nodes: Some(HARD_LIMIT * nodes), ..Limits::default() })
+}
+
+/// Returns the result for the first player.
+pub fn play(table: &mut Table) -> Result<i16> {
+    let plies_left = table.position.learning().plies_to_solve().0;
+    let plies = match plies_left.map(|plies| plies as usize / 3) {
+        Some(room) if room < 2 * RANDOM_PLIES => table.random.below(room + 1),
+        _ => RANDOM_PLIES + table.random.below(RANDOM_PLIES + 1),
+    };
+    table.open_at_random(plies);
+    let may_be_called = table.random.below(PLAYED_OUT) > 0;
+    // For the first player.
+    let mut leads = Vec::new();
+    loop {
+        if let Some(result) = table.result() {
+            return Ok(result);
+        }
+        let (player, position) = table.turn();
+        let Line { value, moves } = think(player, position)?;
+        leads.push(position.side_to_move().sign() as Score * value.score());
+        let is_quiet = position.learning().is_quiet(moves[0]);
+        table.play(moves[0], if is_quiet { value.score() as i16 } else { NO_SCORE });
+        if !table.subject.description.has_margin
+            && let Some(result) = adjudicate(&leads, may_be_called, plies_left.is_none())
+        {
+            return Ok(result as i16);
+        }
+    }
+}
+
+/// The result for the first player, if the scores leave no doubt.
+fn adjudicate(leads: &[Score], may_be_called: bool, is_endless: bool) -> Option<i32> {
+    let last = *leads.last()?;
+    let lasted = |plies, holds: &dyn Fn(Score) -> bool| {
+        leads.iter().rev().take_while(|&&it| holds(it)).count() >= plies
+    };
+    if is_extreme(last)
+        || (may_be_called && lasted(WINNING_PLIES, &|it| it * last.signum() >= WINNING))
+    {
+        return Some(last.signum());
+    }
+    (is_endless && leads.len() >= DRAWING_LENGTH && lasted(LEVEL_PLIES, &|it| it.abs() <= LEVEL))
+        .then_some(0)
+}
