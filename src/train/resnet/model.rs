@@ -166,9 +166,9 @@ impl Pass {
                 slopes,
                 &mut for_convolutions[index].filter,
             );
-            before.map(|before| {
-                winograd.convolve(boards, slopes, &convolutions[index].backward, before)
-            });
+            if let Some(before) = before {
+                winograd.convolve(boards, slopes, &convolutions[index].backward, before);
+            }
         };
         let mut through_dense = |index: usize, board: usize, slopes: &[Lanes]| {
             for_dense[index].add_dense(&dense[index].layer, &pooled[index][board], slopes)

@@ -138,6 +138,7 @@ fn to_terms<S: Simd, const N: usize>(
     for (tile, terms) in terms.chunks_exact_mut(TERMS * width).take(boards.tiles()).enumerate() {
         let cell = boards.square(tile, usize::from(N == SIDE));
         for vector in 0..width {
+            #[expect(clippy::needless_range_loop, reason = "it is the inner index")]
             for y in 0..N {
                 let mut row = [zero; N];
                 for (x, value) in row.iter_mut().enumerate() {
