@@ -57,6 +57,8 @@ mod signals;
 #[cfg(feature = "cli")]
 mod svg;
 #[cfg(feature = "cli")]
+mod text;
+#[cfg(feature = "cli")]
 mod train;
 #[cfg(feature = "tune")]
 mod tune;

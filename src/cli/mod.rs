@@ -1,6 +1,7 @@
 //! The command line.
 
 mod bench;
+mod compare;
 #[cfg(fuzzing)]
 pub mod fuzz;
 mod matches;
@@ -9,6 +10,7 @@ mod positions;
 mod solve;
 mod train;
 mod tree;
+mod values;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -18,9 +20,9 @@ use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::engine::{Engine, Registry, algorithm_names};
+use crate::engine::{Engine, Registry};
 use crate::protocol::{self, Mode, Protocol};
-use crate::search::thread_builder;
+use crate::search::{Algorithm, thread_builder};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,8 +52,10 @@ enum Command {
     Solve(solve::Args),
     /// Play engines against each other, and measure the difference
     Match(Box<matches::Args>),
-    /// Draw what a search does, as SVG or DOT
+    /// Show what a search does, as text, SVG or DOT
     Tree(tree::Args),
+    /// Run every algorithm on one position, and tabulate their answers and their work
+    Compare(compare::Args),
     /// Teach a game to itself, and write the network that it learns
     Train(train::Args),
     /// Run fixed searches, and print their node count and speed
@@ -91,7 +95,7 @@ struct Options {
 }
 
 fn algorithms() -> PossibleValuesParser {
-    PossibleValuesParser::new(algorithm_names())
+    PossibleValuesParser::new(Algorithm::ALL.map(|(name, _)| name))
 }
 
 fn name_and_value(text: &str) -> Result<(String, String)> {
@@ -144,6 +148,7 @@ fn run(args: Args, games: &Registry) -> Result<ExitCode> {
         Some(Command::Solve(args)) => return solve::run(&args, games),
         Some(Command::Match(args)) => matches::run(*args)?,
         Some(Command::Tree(args)) => tree::run(&args, games)?,
+        Some(Command::Compare(args)) => compare::run(&args, games)?,
         Some(Command::Train(args)) => train::run(&args, games)?,
         Some(Command::Bench) => bench::run()?,
         Some(Command::Completions { shell }) => {

@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 
 use crate::network::Network;
 pub use learning::{Learning, WALK};
-pub use options::{DEFAULT_KOMI, Declaration, Kind, MOST_THREADS, algorithm_names, read_komi};
+pub use options::{DEFAULT_KOMI, Declaration, Kind, MOST_THREADS, read_komi};
 pub use position::{Position, start};
 pub use registry::{DEFAULT_GAME, Registry};
 pub use task::Task;
@@ -76,9 +76,14 @@ impl Engine {
         &self.description
     }
 
+    /// The value of the `Algorithm` option.
+    pub fn algorithm(&self) -> Algorithm {
+        self.options.search.algorithm
+    }
+
     /// The network that a search will use.
     pub fn network(&self) -> Option<Arc<Network>> {
-        self.network_for(self.options.search.algorithm)
+        self.network_for(self.algorithm())
     }
 
     /// That of `EvalFile` if it is for this game and `algorithm`, or else a built-in one.

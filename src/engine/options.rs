@@ -16,19 +16,7 @@ pub const MOST_THREADS: u64 = 256;
 /// In half points.
 pub const DEFAULT_KOMI: i32 = 15;
 
-const ALGORITHMS: [(&str, Algorithm); 5] = [
-    ("auto", Algorithm::Auto),
-    ("minimax", Algorithm::Minimax),
-    ("alphabeta", Algorithm::AlphaBeta),
-    ("montecarlo", Algorithm::MonteCarlo),
-    ("mcts", Algorithm::Mcts),
-];
 const POLICIES: [(&str, Policy); 2] = [("policy", Policy::Informed), ("uniform", Policy::Uniform)];
-
-/// The values of the `Algorithm` option.
-pub fn algorithm_names() -> [&'static str; 5] {
-    ALGORITHMS.map(|(name, _)| name)
-}
 
 /// A komi in half points. Only its side of a whole number matters, so 6.75 is as good as 6.5.
 pub fn read_komi(text: &str) -> Option<i32> {
@@ -135,8 +123,8 @@ impl Engine {
         let options = [
             ("Game", Text(game.clone(), |e, name| e.set_game(name, false))),
             ("UCI_Variant", Combo(variant.unwrap_or(0), self.variants(), |e, index| e.set_game(&e.variants()[index], true))),
-            ("Algorithm", combo(&ALGORITHMS, search.algorithm,
-                |e, index| put(&mut e.options.search.algorithm, ALGORITHMS[index].1))),
+            ("Algorithm", combo(&Algorithm::ALL, search.algorithm,
+                |e, index| put(&mut e.options.search.algorithm, Algorithm::ALL[index].1))),
             ("Playout", combo(&POLICIES, search.policy, |e, index| {
                 e.forget();
                 put(&mut e.options.search.policy, POLICIES[index].1)

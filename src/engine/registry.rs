@@ -10,7 +10,7 @@ use nom::{IResult, Parser};
 
 use super::position::{Position, start};
 use crate::games::othello::Othello;
-use crate::games::{Chess, Connect4, Go, Gomoku, Mnk};
+use crate::games::{Chess, Connect4, Go, Gomoku, Mnk, Tree};
 use crate::network::Network;
 use crate::rules::{Rules, RulesAdapter};
 use crate::traits::{Description, Look, RecordFormat, quote, refusal};
@@ -18,10 +18,10 @@ use crate::traits::{Description, Look, RecordFormat, quote, refusal};
 /// The game that the engine starts on.
 pub const DEFAULT_GAME: &str = "chess";
 
-/// A game's start at the sizes after its colon. `None` is for sizes of the wrong form.
+/// A game's start, given what follows its colon. `None` is for sizes of the wrong form.
 type Start = Result<Option<Arc<dyn Position>>>;
 
-type Starter = dyn Fn(&[u32]) -> Start + Send + Sync;
+type Starter = dyn Fn(Option<&str>) -> Start + Send + Sync;
 
 /// A network in the binary. It is read when a search first asks for it.
 type BuiltIn = LazyLock<Arc<Network>>;
@@ -67,10 +67,21 @@ fn describe(form: &str, sizes: &[&str], look: Look, sides: [&str; 2]) -> Descrip
     }
 }
 
+/// A game whose name may end in sizes.
 fn family(
     description: Description,
     start: impl Fn(&[u32]) -> Start + Send + Sync + 'static,
 ) -> Family {
+    let start = move |text: Option<&str>| match text.map(sizes) {
+        None => start(&[]),
+        Some(sizes) => sizes.map_or(Ok(None), |(_, sizes)| start(&sizes)),
+    };
+    Family { description, start: Arc::new(start), networks: &[] }
+}
+
+fn typed_tree() -> Family {
+    let start = |text: Option<&str>| Ok(Some(start(RulesAdapter(Tree::new(text.unwrap_or(""))?))));
+    let description = describe("tree:TREE", &[], Look::Tree, ["MAX", "MIN"]);
     Family { description, start: Arc::new(start), networks: &[] }
 }
 
@@ -165,6 +176,7 @@ fn built_in() -> Vec<Family> {
             },
         )
         .with(&OTHELLO),
+        typed_tree(),
     ]
 }
 
@@ -244,10 +256,10 @@ impl Registry {
         for Family { description, start, .. } in &self.0 {
             let mut names = description.aliases.iter().chain([&description.family]);
             let read = |own: &String| match name.strip_prefix(own.as_str())? {
-                "" => Some(Vec::new()),
-                rest => Some(sizes(rest.strip_prefix(':')?).ok()?.1),
+                "" => Some(None),
+                rest => rest.strip_prefix(':').map(Some),
             };
-            if let Some(position) = names.find_map(read).map_or(Ok(None), |sizes| start(&sizes))? {
+            if let Some(position) = names.find_map(read).map_or(Ok(None), &**start)? {
                 let picture = position.picture();
                 let description = Description {
                     board: picture.as_ref().map(|it| [it.columns.len() as u8, it.height() as u8]),

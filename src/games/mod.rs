@@ -1,5 +1,5 @@
-//! The built-in games. Each folder implements the traits of [`crate::traits`], or for Othello the
-//! public [`Rules`](crate::Rules), and knows no search.
+//! The built-in games. Each folder implements the traits of [`crate::traits`], or for Othello and
+//! typed trees the public [`Rules`](crate::Rules), and knows no search.
 
 mod chess;
 mod connect4;
@@ -12,9 +12,11 @@ pub mod othello;
 mod solving;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 pub use chess::Chess;
 pub use connect4::Connect4;
 pub use go::Go;
 pub use gomoku::Gomoku;
 pub use mnk::Mnk;
+pub use tree::Tree;

@@ -51,6 +51,11 @@ fn othello() {
 }
 
 #[test]
+fn typed_tree() {
+    conforms(RulesAdapter(Tree::new("((3,-12,(0,7)),2,((4),[6 -1 5]))").unwrap()), &[3], 30);
+}
+
+#[test]
 fn uniform_playouts_end_as_random_games_do() {
     check_uniform_playouts(&Mnk::new(3, 3, 3).unwrap());
     check_uniform_playouts(&Mnk::new(5, 4, 4).unwrap());

@@ -30,6 +30,7 @@ pub enum Work {
 }
 
 /// What came of [`Work`].
+#[expect(clippy::large_enum_variant, reason = "there is one for each search")]
 pub enum Done {
     Search(Result<Answer>),
     /// The count after each move, unless it was stopped.

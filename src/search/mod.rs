@@ -1,6 +1,7 @@
 //! The algorithms, each written once for all games.
 //!
-//! [`minimax`] and [`montecarlo`] are the textbook ones, and the place to start reading.
+//! [`minimax`], [`plain_alphabeta`] and [`montecarlo`] are the textbook ones, and the place to
+//! start reading.
 
 mod alphabeta;
 mod auto;
@@ -19,6 +20,7 @@ mod objective;
 mod pages;
 mod params;
 mod perft;
+mod plain_alphabeta;
 mod report;
 mod request;
 mod root;
@@ -29,6 +31,7 @@ mod solve;
 mod threads;
 mod time;
 mod variations;
+mod walk;
 mod watch;
 
 use anyhow::{Result, ensure};
@@ -38,6 +41,7 @@ pub use cpu::prefetch;
 pub use etiquette::resigns;
 pub use forecast::{Forecast, Prospect};
 pub use limits::{Goal, Limits};
+pub use mcts::{Candidate, Selection, Simulation};
 pub use memory::Memory;
 pub use perft::perft;
 pub use report::{Answer, Bounds, Line, Report};
@@ -47,7 +51,7 @@ pub use sketch::{Finding, Sketch};
 pub use threads::thread_builder;
 pub use time::Clock;
 
-use crate::traits::Searchable;
+use crate::traits::{Searchable, Value};
 use job::Job;
 use mcts::puct;
 
@@ -77,7 +81,8 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
         memory.proofs(&game, job.allowance().usual()).map(|it| solve::search(&job, it))
     };
     let mut answer = match (request.algorithm::<G>(), request.limits.goal) {
-        (Algorithm::Minimax, _) => minimax::search(&job),
+        (Algorithm::Minimax | Algorithm::PlainAlphaBeta, _) => walk::search(&job),
+        (Algorithm::Random, _) => choose_at_random(&job),
         (Algorithm::MonteCarlo, _) => montecarlo::search(&job),
         (_, Goal::SolveMargin) => solve(memory)?,
         (Algorithm::Mcts, _) if request.resnet().is_some() => {
@@ -105,12 +110,21 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
     Ok(answer)
 }
 
+fn choose_at_random<G: Searchable>(job: &Job<G>) -> Answer {
+    let mut report = job.first_look();
+    job.random(0).shuffle(&mut report.lines);
+    // The first line's value is read as the position's, of which nothing is known.
+    report.lines.iter_mut().for_each(|line| line.value = Value::Estimate(0));
+    Answer::unproven(report)
+}
+
 /// Refuses a request for a proof that cannot be had.
 pub fn check(game: &impl Searchable, request: &Request) -> Result<()> {
     let (algorithm, goal) = (request.settings.algorithm, request.limits.goal);
     ensure!(
-        algorithm != Algorithm::MonteCarlo || !goal.is_solve(),
-        "'solve' needs another algorithm: montecarlo proves nothing"
+        !matches!(algorithm, Algorithm::MonteCarlo | Algorithm::Random) || !goal.is_solve(),
+        "'solve' needs another algorithm: {} proves nothing",
+        algorithm.name()
     );
     ensure!(
         goal != Goal::SolveMargin || game.margin().is_some(),

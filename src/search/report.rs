@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Forecast, Prospect, Sketch};
+use super::{Forecast, Prospect, Simulation, Sketch};
 use crate::traits::score::{MAX_MARGIN, MAX_PLY, WIN, margin_score};
 use crate::traits::{Move, Outcome, Proof, Score, Side, Value};
 
@@ -34,6 +34,8 @@ pub struct Report {
     pub forecast: Option<Forecast>,
     /// What the search did, if that was asked for.
     pub sketch: Option<Sketch>,
+    /// The first simulations, if they were asked for.
+    pub trace: Vec<Simulation>,
 }
 
 impl Report {

@@ -29,9 +29,27 @@ pub enum Algorithm {
     MonteCarlo,
     /// Monte Carlo tree search.
     Mcts,
+    /// The textbook's alpha-beta: minimax's value, with the moves in their own order.
+    PlainAlphaBeta,
+    /// Any legal move, by the seed.
+    Random,
 }
 
 impl Algorithm {
+    /// Each, by the value of the `Algorithm` option.
+    pub(crate) const ALL: [(&str, Self); 7] = [
+        ("auto", Self::Auto),
+        ("minimax", Self::Minimax),
+        ("alphabeta", Self::AlphaBeta),
+        ("montecarlo", Self::MonteCarlo),
+        ("mcts", Self::Mcts),
+        ("alphabeta-plain", Self::PlainAlphaBeta),
+        ("random", Self::Random),
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::ALL[self as usize].0
+    }
     /// Whether it can search with `network`.
     pub(crate) fn uses(self, network: &Network) -> bool {
         self == Self::Auto || (self == Self::Mcts) == network.resnet().is_some()
@@ -69,6 +87,11 @@ pub struct Settings {
     pub report_interval: Option<Duration>,
     /// If set, the answer has a sketch of the search, with about this many nodes.
     pub sketch: Option<usize>,
+    /// The simulations of uniform MCTS that the answer describes step by step.
+    pub traced: usize,
+    /// Whether minimax, like plain alpha-beta, takes the moves in their own order, and goes
+    /// straight to a depth that it is given.
+    pub walks_once: bool,
 }
 
 impl Default for Settings {
@@ -88,6 +111,8 @@ impl Default for Settings {
             is_self_play: false,
             report_interval: None,
             sketch: None,
+            traced: 0,
+            walks_once: false,
         }
     }
 }

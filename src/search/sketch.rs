@@ -36,7 +36,8 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub(super) fn new(mv: Move, finding: Finding, branches: Vec<Self>) -> Self {
+    /// One with no branch left out.
+    pub fn new(mv: Move, finding: Finding, branches: Vec<Self>) -> Self {
         Self { mv, finding, branches, omitted: 0 }
     }
 

@@ -1,6 +1,6 @@
 //! Playing below full strength: a short search of many moves, and a careless choice among them.
 
-use super::{FULL_SKILL, Forecast, Goal, Limits, Report, Request, Settings};
+use super::{Algorithm, FULL_SKILL, Forecast, Goal, Limits, Report, Request, Settings};
 use crate::traits::{Move, Random, Score, Value};
 
 /// With a network, the levels below this play by its priors, and each one above doubles the search.
@@ -17,7 +17,8 @@ pub fn weakened(request: &Request) -> Option<Request> {
         Some(_) => FEWEST_VISITS << level.saturating_sub(FIRST_SEARCHING),
         None => 1000 << (level / 2),
     };
-    (level < FULL_SKILL && limits.goal == Goal::Play).then(|| Request {
+    let searches = limits.goal == Goal::Play && settings.algorithm != Algorithm::Random;
+    (level < FULL_SKILL && searches).then(|| Request {
         settings: Settings {
             lines: settings.lines.max((FULL_SKILL + 2 - level) as usize),
             ..settings

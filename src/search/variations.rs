@@ -29,6 +29,11 @@ impl Variations {
     /// The root move `mv`, and the line that was just found after it.
     pub fn after(&mut self, mv: Move) -> Vec<Move> {
         self.extend(0, mv);
+        self.at_root()
+    }
+
+    /// The best line from the root.
+    pub fn at_root(&self) -> Vec<Move> {
         self.0[0].clone()
     }
 }

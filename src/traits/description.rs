@@ -55,6 +55,8 @@ pub enum Look {
     Drops,
     /// Discs that turn over.
     Discs,
+    /// No board, but a tree with scores at its leaves.
+    Tree,
 }
 
 /// A format for a game's record.

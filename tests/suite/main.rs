@@ -20,5 +20,6 @@ mod released;
 mod session;
 mod soak;
 mod solve;
+mod textbook;
 mod training;
 mod tree;

@@ -6,10 +6,9 @@ use super::args::Args;
 use super::control::Control;
 use crate::cli::wrong_call;
 use crate::client::{Launch, Referee};
-use crate::engine::algorithm_names;
 use crate::protocol::Protocol;
-use crate::traits::Ruleset;
-use crate::traits::{Description, RecordFormat};
+use crate::search::Algorithm;
+use crate::traits::{Description, RecordFormat, Ruleset};
 
 pub struct Terms {
     pub args: Args,
@@ -29,7 +28,7 @@ pub struct Entrant<'a> {
 impl Entrant<'_> {
     /// Whether it is one of Plyad's algorithms, and not a command.
     pub fn is_algorithm(&self) -> bool {
-        algorithm_names().iter().any(|name| name.eq_ignore_ascii_case(self.engine))
+        Algorithm::ALL.iter().any(|(name, _)| name.eq_ignore_ascii_case(self.engine))
     }
 }
 

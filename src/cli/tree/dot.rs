@@ -1,9 +1,10 @@
 //! A figure in Graphviz's language.
 
-use super::figure::{Figure, Node, Role, level_name};
+use super::figure::{Figure, Node, Role, Shape, level_name};
 
 pub fn render(figure: &Figure) -> String {
-    let heading = [figure.title.as_str(), ""].into_iter().chain(figure.legend.iter().copied());
+    let heading = figure.heading();
+    let heading = [figure.title.as_str(), ""].into_iter().chain(heading.iter().map(String::as_str));
     let mut lines = vec![
         "digraph search {".into(),
         format!("  graph [label={}, labelloc=t, labeljust=l, ordering=out];", label(heading)),
@@ -16,8 +17,15 @@ pub fn render(figure: &Figure) -> String {
 /// Adds the statements for a node and all below it. A node's number is that of its line.
 fn add(lines: &mut Vec<String>, figure: &Figure, node: &Node, ply: usize) -> usize {
     let id = lines.len();
-    let level = figure.has_levels.then(|| level_name(ply));
-    let rows = node.diagram.iter().chain(&node.captions).map(String::as_str);
+    let level =
+        (figure.has_levels && !matches!(node.shape, Shape::Leaf(_))).then(|| level_name(ply));
+    let diagram = match &node.shape {
+        Shape::Board(board, _) => board.diagram(),
+        Shape::Diagram(rows) => rows.clone(),
+        Shape::Leaf(score) => vec![score.clone()],
+        Shape::Branch => Vec::new(),
+    };
+    let rows = diagram.iter().chain(&node.captions).map(String::as_str);
     lines.push(format!("  n{id} [label={}{}];", label(level.into_iter().chain(rows)), style(node)));
     for child in &node.children {
         let to = add(lines, figure, child, ply + 1);

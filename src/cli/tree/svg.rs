@@ -1,6 +1,6 @@
 //! A figure as an SVG file that needs no other. Leaves stand side by side, and a parent over its children.
 
-use super::figure::{Figure, Node, Role, level_name};
+use super::figure::{Figure, Node, Role, Shape, level_name};
 use crate::svg::escaped;
 use crate::traits::BoardView;
 
@@ -12,6 +12,8 @@ const GAP: usize = 8;
 const EDGE: usize = 52;
 const LEVEL_NAMES: usize = 44;
 const LEAST_WIDTH: usize = 720;
+/// The side of a typed tree's nodes.
+const MARK: usize = 28;
 
 const STYLE: &str = "text{font:12px sans-serif;fill:#222;text-anchor:middle}\
 .title{font-size:17px;font-weight:bold}.title,.legend,.level,.diagram{text-anchor:start}\
@@ -47,8 +49,17 @@ fn longest(lines: &[String]) -> usize {
     lines.iter().map(|line| line.chars().count()).max().unwrap_or(0)
 }
 
+/// The text within a node's frame.
+fn rows(node: &Node) -> &[String] {
+    match &node.shape {
+        Shape::Diagram(rows) => rows,
+        Shape::Leaf(score) => std::slice::from_ref(score),
+        Shape::Board(..) | Shape::Branch => &[],
+    }
+}
+
 pub fn render(figure: &Figure) -> String {
-    let legend = &figure.legend;
+    let legend = figure.heading();
     let left = MARGIN + if figure.has_levels { LEVEL_NAMES } else { 0 };
     let mut canvas = Canvas::new(&figure.root, left, MARGIN + (legend.len() + 4) * LINE);
     canvas.tree(&figure.root, 0);
@@ -81,17 +92,16 @@ pub fn render(figure: &Figure) -> String {
 impl Canvas {
     fn new(root: &Node, left: usize, top: usize) -> Self {
         let most = |measure: fn(&Node) -> usize| greatest(root, 0, &|node, _| measure(node));
-        let (cell, board) = match &root.board {
-            Some((board, _)) => {
+        let (cell, board) = match &root.shape {
+            Shape::Board(board, _) => {
                 let sides = [board.columns.len(), board.height()];
                 let cell = (60 / sides[0].max(sides[1]))
                     .clamp(if board.has_pieces() { 12 } else { 6 }, 16);
                 (cell, sides.map(|side| side * cell))
             }
-            None => {
-                let [columns, rows] =
-                    [most(|it| longest(&it.diagram)), most(|it| it.diagram.len())];
-                (0, [columns * (LETTER + 1) + GAP, rows * LINE + GAP])
+            _ => {
+                let [columns, rows] = [most(|it| longest(rows(it))), most(|it| rows(it).len())];
+                (0, [columns * (LETTER + 1) + GAP, rows * LINE + GAP].map(|it| it.max(MARK)))
             }
         };
         let words = most(|it| longest(&it.captions).max(it.name.chars().count()));
@@ -151,14 +161,7 @@ impl Canvas {
             ));
             self.label("move", x, y - 5, &node.name);
         }
-        let corner = [x - self.board[0] / 2, y];
-        self.rectangle("frame", corner, self.board);
-        match &node.board {
-            Some((board, last)) => self.cells(board, *last, corner),
-            None => (node.diagram.iter().zip(1..)).for_each(|(line, row)| {
-                self.label("diagram", corner[0] + GAP / 2, y + row * LINE, line);
-            }),
-        }
+        self.shape(node, [x, y]);
         for (line, row) in node.captions.iter().zip(1..) {
             self.label(
                 if row == 1 { "value" } else { "note" },
@@ -168,6 +171,26 @@ impl Canvas {
             );
         }
         self.add("</g>".into());
+    }
+
+    fn shape(&mut self, node: &Node, [x, y]: [usize; 2]) {
+        let corner = [x - self.board[0] / 2, y];
+        if !matches!(node.shape, Shape::Branch) {
+            self.rectangle("frame", corner, self.board);
+        }
+        match &node.shape {
+            Shape::Board(board, last) => self.cells(board, *last, corner),
+            Shape::Diagram(rows) => (rows.iter().zip(1..)).for_each(|(line, row)| {
+                self.label("diagram", corner[0] + GAP / 2, y + row * LINE, line);
+            }),
+            Shape::Leaf(score) => self.label("value", x, y + MARK / 2 + 4, score),
+            // MAX's triangle points up, and MIN's down.
+            Shape::Branch => {
+                let [tip, base] = if node.is_max { [y, y + MARK] } else { [y + MARK, y] };
+                let left = x - MARK / 2;
+                self.add(format!("<path class='frame' d='M{x} {tip}L{left} {base}h{MARK}z'/>"));
+            }
+        }
     }
 
     fn cells(&mut self, board: &BoardView, last: Option<usize>, [left, top]: [usize; 2]) {

@@ -5,6 +5,7 @@
 
 use super::node::{Node, best_of};
 use super::select::{select, weight};
+use super::trace::{self, Candidate, Simulation};
 use super::tree::Tree;
 use crate::search::budget::Meter;
 use crate::search::{Bounds, Goal, Job, cpu};
@@ -64,6 +65,21 @@ impl<'a, G: Searchable> Grower<'a, G> {
         )
     }
 
+    /// Runs one simulation of uniform MCTS, and describes it. `None` means that the search is over.
+    pub fn trace(&mut self, tree: &mut Tree, meter: &mut Meter) -> Option<Simulation> {
+        let window = self.root_window(tree)?;
+        meter.tick().ok()?;
+        let proof = self.descend(tree, window);
+        let mut path = trace::selections(tree, &self.path, self.exploration);
+        let side = self.game.side_to_move();
+        let (rollout, outcome) = trace::roll_out(&mut self.game, &mut self.random);
+        self.back_up(tree, outcome.half_points(side), proof);
+        for (selection, &index) in path.iter_mut().zip(&self.path) {
+            selection.chosen = Candidate::of(&tree.nodes[index], 0.0);
+        }
+        Some(Simulation { path, rollout, outcome })
+    }
+
     #[inline(always)]
     fn rave(&self) -> Option<Rave> {
         rave_of::<G>(self.policy)
@@ -95,8 +111,6 @@ impl<'a, G: Searchable> Grower<'a, G> {
     /// Runs one simulation, and says whether the bounds of a root move changed.
     #[inline(always)]
     fn simulate(&mut self, tree: &mut Tree, window: (Score, Score)) -> bool {
-        self.game.clone_from(self.job.game);
-        self.path.clear();
         let proof = self.descend(tree, window);
         let side = self.game.side_to_move();
         self.moves.clear();
@@ -115,6 +129,8 @@ impl<'a, G: Searchable> Grower<'a, G> {
     /// Returns the leaf's result for the side to move there, if that is certain.
     #[inline(always)]
     fn descend(&mut self, tree: &mut Tree, (mut alpha, mut beta): (Score, Score)) -> Option<Proof> {
+        self.game.clone_from(self.job.game);
+        self.path.clear();
         let mut node = tree.root();
         loop {
             let children = tree.children(node);

@@ -9,13 +9,16 @@ mod pace;
 pub mod puct;
 mod select;
 mod summary;
+mod trace;
 mod tree;
 
 use std::any::Any;
 
+pub use trace::{Candidate, Selection, Simulation};
+
 use super::budget::Meter;
 use super::{Answer, Job, threads};
-use crate::traits::Searchable;
+use crate::traits::{Policy, Searchable, Value};
 use grow::Grower;
 use node::Node;
 use pace::{Reports, STRETCH, has_seen_enough};
@@ -48,9 +51,14 @@ impl Forest {
     fn replant<G: Searchable>(&mut self, job: &Job<G>, fresh: &[Node]) {
         let (trees, mut old) =
             (self.trees.len(), self.root.take().and_then(|it| it.downcast::<G>().ok()));
+        let mut lines = job.root.clone();
+        // The textbook's MCTS knows nothing of a move until it has tried it.
+        if job.request.settings.traced > 0 {
+            lines.iter_mut().for_each(|line| line.value = Value::Estimate(0));
+        }
         for tree in &mut self.trees {
             let old_root = old.as_deref_mut().and_then(|old| tree.find(old, job.game));
-            tree.replant(old_root, &job.root, fresh, trees);
+            tree.replant(old_root, &lines, fresh, trees);
         }
         log::debug!("kept {} simulations", self.trees[0].root().visits);
         self.root = Some(Box::new(job.game.clone()));
@@ -68,9 +76,12 @@ pub fn search<G: Searchable>(job: &Job<G>, forest: &mut Forest) -> Answer {
     let help = |(tree, thread): (&mut Tree, usize), mut meter: Meter| {
         Grower::new(job, thread).grow(tree, &mut meter, u64::MAX);
     };
-    let budget = job.simulation_budget();
+    let (budget, settings, mut trace) = (job.simulation_budget(), job.request.settings, Vec::new());
     threads::run(budget, others.iter_mut().zip(1..), help, |mut meter| {
         let (mut grower, mut reports) = (Grower::new(job, 0), Reports::new(job));
+        if settings.policy == Policy::Uniform {
+            trace.extend((0..settings.traced).map_while(|_| grower.trace(first, &mut meter)));
+        }
         while grower.grow(first, &mut meter, STRETCH).is_some()
             && !has_seen_enough(first, budget, meter.nodes())
         {
@@ -80,5 +91,7 @@ pub fn search<G: Searchable>(job: &Job<G>, forest: &mut Forest) -> Answer {
             }
         }
     });
-    summarise(job, &forest.trees, None)
+    let mut answer = summarise(job, &forest.trees, None);
+    answer.report.trace = trace;
+    answer
 }

@@ -1,0 +1,74 @@
+//! Simulations, step by step, for those who are learning how MCTS works.
+
+use super::node::Node;
+use super::select::weight;
+use super::tree::Tree;
+use crate::search::Bounds;
+use crate::traits::{Game, Move, Outcome, Random};
+
+/// One simulation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Simulation {
+    /// A choice for each level, from the root down.
+    pub path: Vec<Selection>,
+    /// The random moves from there. There are none where the game is over.
+    pub rollout: Vec<Move>,
+    pub outcome: Outcome,
+}
+
+/// The choice of one child.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selection {
+    /// The visits of their parent.
+    pub visits: u32,
+    pub children: Vec<Candidate>,
+    /// The child that was chosen, as it is after the backup.
+    pub chosen: Candidate,
+}
+
+/// A child, for the side that moves there.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Candidate {
+    pub mv: Move,
+    pub visits: u32,
+    pub half_points: u32,
+    /// The two terms of its upper confidence bound, once it has been tried.
+    pub mean: f32,
+    pub exploration: f32,
+    pub bounds: Bounds,
+}
+
+impl Candidate {
+    pub(super) fn of(node: &Node, weight: f32) -> Self {
+        let Node { mv, visits, half_points, mean, bonus, .. } = *node;
+        Self { mv, visits, half_points, mean, exploration: weight * bonus, bounds: node.bounds() }
+    }
+}
+
+/// The choices that led down `path`, before its backup.
+pub fn selections(tree: &Tree, path: &[usize], exploration: f32) -> Vec<Selection> {
+    let select = |(parent, &child): (usize, &usize)| {
+        let parent = &tree.nodes[parent];
+        let candidate = |node| Candidate::of(node, weight(parent.visits, None, exploration));
+        Selection {
+            visits: parent.visits,
+            children: tree.children(parent).iter().map(candidate).collect(),
+            chosen: candidate(&tree.nodes[child]),
+        }
+    };
+    [0].into_iter().chain(path.iter().copied()).zip(path).map(select).collect()
+}
+
+/// A uniform playout that keeps its moves, which the games' faster ones do not.
+pub fn roll_out(game: &mut impl Game, random: &mut Random) -> (Vec<Move>, Outcome) {
+    let (mut played, mut moves) = (Vec::new(), Vec::new());
+    loop {
+        if let Some(outcome) = game.outcome() {
+            return (played, outcome);
+        }
+        game.list_moves(&mut moves);
+        let mv = moves[random.below(moves.len())];
+        game.advance(mv);
+        played.push(mv);
+    }
+}
