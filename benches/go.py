@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import statistics
 import subprocess
 import tempfile
 import time
@@ -32,23 +33,32 @@ def fit_briefly(args: argparse.Namespace, channels: int, output: Path) -> int:
 
 
 def evaluate(args: argparse.Namespace) -> None:
-    """Both count only the runs of their networks, within a search."""
+    """Both count only the runs of their networks, within a search. They take five turns each."""
     with tempfile.TemporaryDirectory() as folder:
         network, config = Path(folder, "net"), Path(folder, "katago.cfg")
         fit_briefly(args, 96, network)
         config.write_text(KATAGO_CONFIG)
         for size in 9, 19:
-            call = [args.plyad, "--batch", f"--game=go:{size}", f"--option=EvalFile={network}"]
-            logged = os.environ | {"RUST_LOG": "debug"}
-            search = subprocess.run(
-                call, input="go movetime 4000", env=logged, text=True, capture_output=True
-            )
-            ours = field(search.stderr.splitlines(), "thread:") / 4
-            call = [args.katago, "benchmark", "-model", args.model, "-config", config, "-t", "1"]
-            call += ["-boardsize", str(size), "-v", "150", "-n", "4"]
-            report = subprocess.check_output(call, text=True, stderr=subprocess.DEVNULL)
-            theirs = float(re.findall(r"nnEvals/s = ([\d.]+)", report)[-1])
+            turns = [
+                (plyad_rate(args, size, network), katago_rate(args, size, config)) for _ in range(5)
+            ]
+            ours, theirs = (statistics.median(rates) for rates in zip(*turns, strict=True))
             print(f"{size}x{size}: Plyad {ours:.0f}, KataGo {theirs:.0f}, {ours / theirs:.1f} times")
+
+
+def plyad_rate(args: argparse.Namespace, size: int, network: Path) -> float:
+    call = [args.plyad, "--batch", f"--game=go:{size}", f"--option=EvalFile={network}"]
+    logged = os.environ | {"RUST_LOG": "debug"}
+    script = "position startpos moves C3 G7\ngo movetime 2000"
+    search = subprocess.run(call, input=script, env=logged, text=True, capture_output=True)
+    return field(search.stderr.splitlines(), "thread:") / 2
+
+
+def katago_rate(args: argparse.Namespace, size: int, config: Path) -> float:
+    call = [args.katago, "benchmark", "-model", args.model, "-config", config, "-t", "1"]
+    call += ["-boardsize", str(size), "-v", "150", "-n", "4"]
+    report = subprocess.check_output(call, text=True, stderr=subprocess.DEVNULL)
+    return float(re.findall(r"nnEvals/s = ([\d.]+)", report)[-1])
 
 
 def pytorch_rate(channels: int) -> float:

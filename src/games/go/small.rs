@@ -168,15 +168,17 @@ impl SmallBoard {
             self.in_atari |= only_if(is_single(chain.halo & self.empty), chain.stones);
         }
         let friends = self.names_beside(side, place);
-        for chain in friends.map(|name| self.chain(name)) {
+        for name in friends {
+            let chain = self.chain(name);
             joined = Chain { stones: joined.stones | chain.stones, halo: joined.halo | chain.halo };
         }
         self.chains[place % 128] = joined;
-        // This loop becomes a few vector instructions.
         let ([a, b, c, d], new) = (friends, place as u8);
-        for (name, &at) in self.names[side.index()].iter_mut().zip(&PLACES) {
+        #[expect(clippy::needless_range_loop, reason = "only so is it a few vector instructions")]
+        for index in 0..PLACES.len() {
+            let name = &mut self.names[side.index()][index];
             let joins = (*name == a) | (*name == b) | (*name == c) | (*name == d);
-            *name = if joins & (*name != NO_CHAIN) | (at == new) { new } else { *name };
+            *name = if joins & (*name != NO_CHAIN) | (PLACES[index] == new) { new } else { *name };
         }
 
         self.ko = 0;

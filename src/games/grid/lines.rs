@@ -127,7 +127,8 @@ impl Lines {
     #[inline(always)]
     pub fn wins(&self, row: Row, side: Side, cell: Cell) -> bool {
         let crossings = Crossing::all(cell);
-        row.passes_through(crossings, crossings.map(|crossing| self.stones(side, crossing.line)))
+        let stones = |way: usize| self.stones(side, crossings[way].line);
+        row.passes_through(crossings, [stones(0), stones(1), stones(2), stones(3)])
     }
 
     /// For each side and line, its stones.

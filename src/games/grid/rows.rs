@@ -24,7 +24,8 @@ impl Row {
     /// Whether such a row passes through a cell, given the `stones` of the lines that cross there.
     #[inline(always)]
     pub(super) fn passes_through(self, crossings: [Crossing; 4], stones: [u32; 4]) -> bool {
-        crossings.into_iter().zip(stones).any(|(Crossing { place, .. }, stones)| {
+        (0..4).any(|way| {
+            let (place, stones) = (crossings[way].place, stones[way]);
             self.is_made_by(
                 (stones >> place).trailing_ones() + (stones << (31 - place)).leading_ones() - 1,
             )
@@ -101,9 +102,9 @@ impl Lines {
                     return Outcome::Draw;
                 };
                 let (crossings, mut stones) = (Crossing::all(mv.into()), [0; 4]);
-                for (crossing, stones) in crossings.into_iter().zip(&mut stones) {
-                    *stones = board[side.index()][crossing.line] | 1 << crossing.place;
-                    board[side.index()][crossing.line] = *stones;
+                for (way, crossing) in crossings.iter().enumerate() {
+                    stones[way] = board[side.index()][crossing.line] | 1 << crossing.place;
+                    board[side.index()][crossing.line] = stones[way];
                 }
                 if row.may_be_in(stones) && row.passes_through(crossings, stones) {
                     return Outcome::Win(side);

@@ -128,14 +128,19 @@ impl Windows {
     #[inline(always)]
     fn can_be_paired(&mut self, by_cell: [u32; 64]) -> bool {
         loop {
-            let gaps = self.all().iter().map(|window| window & self.empty);
-            let Some(tightest) = gaps.min_by_key(|gaps| gaps.count_ones()) else { return true };
+            let Some(first) = self.all().first() else { return true };
+            let mut tightest = first & self.empty;
+            for gaps in self.all().iter().map(|window| window & self.empty) {
+                tightest = if gaps.count_ones() < tightest.count_ones() { gaps } else { tightest };
+            }
             let mut best = (i32::MIN, 0);
             for first in places(tightest) {
                 for second in places(tightest & (!1 << first)) {
                     let pair = 1 << first | 1 << second;
-                    let served = self.all().iter().filter(|&&window| window & pair == pair);
-                    let gain = served.count() as i32 * (weight(0) / 4) as i32;
+                    let mut gain = 0;
+                    for window in self.all() {
+                        gain += i32::from(window & pair == pair) * (weight(0) / 4) as i32;
+                    }
                     best = best.max((gain - (by_cell[first] + by_cell[second]) as i32, pair));
                 }
             }

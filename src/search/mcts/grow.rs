@@ -214,8 +214,8 @@ impl<'a, G: Searchable> Grower<'a, G> {
             // A side that is sure of a draw would not have played the line that lost.
             let Bounds { low, high } = node.bounds();
             if low >= 0 || high <= 0 {
-                let [least, most] = [low, high].map(|bound| (bound.signum() + 1) as u32);
-                half_points = half_points.clamp(least, most);
+                half_points =
+                    half_points.clamp((low.signum() + 1) as u32, (high.signum() + 1) as u32);
             }
             node.record(half_points, self.rave().is_some());
             let parent = depth.checked_sub(1).map_or(0, |above| self.path[above]);

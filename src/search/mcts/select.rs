@@ -55,17 +55,16 @@ fn best_index(children: &[Node], value: impl Fn(&Node) -> f32) -> usize {
     if children.len() > GROUP {
         let greater = |a: f32, b: f32| if a > b { a } else { b };
         let (groups, rest) = children.as_chunks::<GROUP>();
-        for (index, nodes) in groups.iter().enumerate() {
-            let [a, b, c, d, e, f, g, h] = nodes.each_ref().map(&value);
-            let halves =
-                [greater(greater(a, b), greater(c, d)), greater(greater(e, f), greater(g, h))];
-            group.offer(GROUP * index, greater(halves[0], halves[1]));
+        for (index, [a, b, c, d, e, f, g, h]) in groups.iter().enumerate() {
+            let left = greater(greater(value(a), value(b)), greater(value(c), value(d)));
+            let right = greater(greater(value(e), value(f)), greater(value(g), value(h)));
+            group.offer(GROUP * index, greater(left, right));
         }
         rest.iter().for_each(|node| group.offer(GROUP * groups.len(), value(node)));
     }
     let mut best = Best::NONE;
-    for (node, index) in children[group.index..].iter().take(GROUP).zip(group.index..) {
-        best.offer(index, value(node));
+    for (offset, node) in children[group.index..].iter().take(GROUP).enumerate() {
+        best.offer(group.index + offset, value(node));
     }
     best.index
 }
