@@ -10,7 +10,7 @@ from harness import Plyad, field, heading, row
 DOCS = Path(__file__).parent.parent / "docs"
 PICTURES = {
     "minimax": "tictactoe --position 'oox/1x1/ox1 x' --depth 3",
-    "alphabeta": "connect4:4x4 --depth 2",
+    "alphabeta-plain": "tree:((3,12,8),(2,4,6),(14,5,2))",
     "montecarlo": "connect4 --position 44 --nodes 700 --option Playout=uniform",
     "mcts": "tictactoe --position a1 --nodes 1000 --boards 16 --option Playout=uniform",
 }
@@ -60,7 +60,7 @@ def main() -> None:
     parser.add_argument("plyad", type=Path, help="the binary")
     binary = parser.parse_args().plyad
     for name, call in PICTURES.items():
-        flags = ["--algorithm", name, "--output", str(DOCS / f"{name}.svg")]
+        flags = ["--algorithm", name, "--output", str(DOCS / f"{name.removesuffix('-plain')}.svg")]
         subprocess.run([binary, "tree", *shlex.split(call), *flags], check=True)
 
     columns = ["minimax", "alpha-beta", "solver", "MCTS", "flat Monte Carlo"]

@@ -5,33 +5,57 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
 
 use crate::signals;
 
 /// Makes `bytes` the contents of the file at `path`, or else leaves the file as it was.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    signals::survive_size_limit();
-    let old = fs::metadata(path).ok();
     // A device or a pipe has no contents to lose, and must not be renamed over.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
+    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
         return Ok(fs::write(path, bytes)?);
     }
-    ensure!(
-        !old.as_ref().is_some_and(|old| old.permissions().readonly()),
-        "that file is read-only"
-    );
-    // A link is followed, not replaced, even if its file is still to be made.
-    let target = |link: PathBuf| path.with_file_name("").join(link);
-    let path = path
-        .canonicalize()
-        .or_else(|_| std::path::absolute(path.read_link().map_or(path.into(), target)))?;
-    let folder = path.parent().filter(|it| it.is_dir()).context("there is no such folder")?;
-    let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
-    file.as_file().write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(&path).map_err(|failure| failure.error)?;
-    Ok(())
+    let mut draft = Draft::new(path)?;
+    draft.add(bytes)?;
+    draft.commit()
+}
+
+/// The new contents of a file, which take its place only once they are whole.
+pub struct Draft {
+    file: NamedTempFile,
+    path: PathBuf,
+}
+
+impl Draft {
+    pub fn new(path: &Path) -> Result<Self> {
+        signals::survive_size_limit();
+        let old = fs::metadata(path).ok();
+        ensure!(old.as_ref().is_none_or(|old| old.is_file()), "that is not a file");
+        ensure!(
+            old.as_ref().is_none_or(|old| !old.permissions().readonly()),
+            "that file is read-only"
+        );
+        // A link is followed, not replaced, even if its file is still to be made.
+        let target = |link: PathBuf| path.with_file_name("").join(link);
+        let path = path
+            .canonicalize()
+            .or_else(|_| std::path::absolute(path.read_link().map_or(path.into(), target)))?;
+        let folder = path.parent().filter(|it| it.is_dir()).context("there is no such folder")?;
+        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+        Ok(Self { file, path })
+    }
+
+    pub fn add(&mut self, bytes: &[u8]) -> Result<()> {
+        Ok(self.file.as_file().write_all(bytes)?)
+    }
+
+    /// Replaces the file. A draft that is dropped leaves it as it was.
+    pub fn commit(self) -> Result<()> {
+        self.file.as_file().sync_all()?;
+        self.file.persist(&self.path).map_err(|failure| failure.error)?;
+        Ok(())
+    }
 }
 
 /// `path`, with `suffix` after its whole name.

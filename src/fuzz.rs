@@ -10,16 +10,20 @@ use crate::traits::Style;
 
 type Target = fn(&mut Engine, &[u8]);
 
-const TARGETS: [(&str, Target); 11] = [
+const TARGETS: [(&str, Target); 12] = [
     ("uci", |engine, data| dialects::converse(Protocol::Uci, engine, data)),
     ("gtp", |engine, data| dialects::converse(Protocol::Gtp, engine, data)),
     ("pbrain", |engine, data| dialects::converse(Protocol::Pbrain, engine, data)),
-    ("sgf", dialects::load_sgf),
+    ("sgf", |engine, data| {
+        dialects::load_sgf(engine, data);
+        files::records(engine, data);
+    }),
+    ("pgn", files::records),
     ("game", |engine, data| _ = choose_game(engine, data)),
     ("fen", |engine, data| after_game(engine, data, fen)),
     ("positions", |engine, data| after_game(engine, data, files::positions)),
     ("openings", |engine, data| after_game(engine, data, files::openings)),
-    ("saved", files::saved),
+    ("saved", files::records),
     ("network", network),
     ("shard", shard),
 ];

@@ -50,6 +50,18 @@ pub struct LegalMove {
     pub to: Option<usize>,
 }
 
+/// `query count`: a game of Go as people would count it. Each pair has Black's first.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Count {
+    /// The indices of the cells.
+    pub dead: Vec<usize>,
+    pub territory: [Vec<usize>; 2],
+    /// The territory, and the living stones or else the prisoners.
+    pub points: [usize; 2],
+    /// Black's, after the komi.
+    pub lead: f64,
+}
+
 /// `query error`: the last refusal.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ErrorReport {

@@ -1,15 +1,17 @@
 //! The readers of files without the files, for the fuzzer.
 
+use std::io::Cursor;
+
 use super::matches::Offsets;
-use super::play::Saved;
-use super::positions::{for_each_line_of, set_up};
+use super::positions::set_up;
 use crate::engine::Engine;
+use crate::records::line::entries;
+use crate::records::{Blame, Format, Note, Reader, Record};
 
 fn set_each(engine: &mut Engine, data: &[u8], mut translate: impl FnMut(&str) -> Option<String>) {
-    let _ = for_each_line_of(data, "the data", |_, line| {
-        let _ = line.and_then(|text| set_up(engine, translate(text).as_deref().unwrap_or(text)));
-        Ok(true)
-    });
+    for text in entries(data).filter_map(|entry| entry.ok()?.text.ok()) {
+        let _ = set_up(engine, translate(&text).as_deref().unwrap_or(&text));
+    }
 }
 
 pub fn positions(engine: &mut Engine, data: &[u8]) {
@@ -21,12 +23,30 @@ pub fn openings(engine: &mut Engine, data: &[u8]) {
     set_each(engine, data, |text| offsets.moves_of(text).ok()?);
 }
 
-/// A game that is accepted must be saved in a way that reads back.
-pub fn saved(engine: &mut Engine, data: &[u8]) {
-    if let Ok(saved) = Saved::read(data) {
-        assert_eq!(Saved::read(saved.to_string().as_bytes()).ok().as_ref(), Some(&saved));
-        if engine.set_option("Game", &saved.game).is_ok() {
-            let _ = engine.set_position(saved.setup.fen.as_deref(), &saved.setup.moves);
+fn reader(data: &[u8]) -> Reader {
+    Reader::new(Cursor::new(data.to_vec())).expect("it is in memory")
+}
+
+/// A game that is legal must read back as the same game, once it has notes.
+pub fn records(engine: &mut Engine, data: &[u8]) {
+    let format = reader(data).format;
+    for record in reader(data).records().flatten() {
+        let mut notes = Vec::new();
+        let mut note = |position: &std::sync::Arc<dyn crate::engine::Position>, mv| {
+            let variation = position.record_line(&[mv]);
+            notes.push(Note { blame: Some(Blame::Mistake), comment: "a ] } \\".into(), variation });
+            Ok(())
+        };
+        if engine.set_option("Game", &record.game).is_err()
+            || record.replay(&*engine.start(), &mut note).is_err()
+            || format == Format::Lines
+        {
+            continue;
         }
+        let text = record.write(format, &[], &notes).expect("it came from that format");
+        let again =
+            reader(text.as_bytes()).first().unwrap_or_else(|error| panic!("{error:#} in {text}"));
+        let essence = |it: Record| (it.game, it.rules, it.handicap, it.setup, it.sequels);
+        assert_eq!(essence(again), essence(record), "{text}");
     }
 }

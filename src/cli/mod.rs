@@ -1,12 +1,16 @@
 //! The command line.
 
+mod analyse;
+mod batch;
 mod bench;
+mod clocks;
 mod compare;
 #[cfg(fuzzing)]
 pub mod fuzz;
 mod matches;
 mod play;
 mod positions;
+mod review;
 mod solve;
 mod train;
 mod tree;
@@ -27,7 +31,8 @@ use crate::search::{Algorithm, thread_builder};
 const EXAMPLES: &str = "\
 Examples:
   plyad play connect4                       play against the engine
-  echo 4453 | plyad solve connect4          find a position's exact value
+  plyad review game.pgn                     find the mistakes in a game
+echo 4453 | plyad solve connect4          find a position's exact value
   plyad match connect4 mcts alphabeta       find out which is stronger
   plyad tree tictactoe --output tree.svg    draw a search
   echo 'go movetime 500' | plyad            speak the protocol (see protocol.md)";
@@ -48,6 +53,11 @@ struct Args {
 enum Command {
     /// Play against the engine or a friend, or watch two algorithms play
     Play(play::Args),
+    /// Judge each move of the games in a PGN, an SGF or a saved game
+    Review(review::Args),
+    /// Find the best moves of each position in a file
+    #[command(visible_alias = "analyze")]
+    Analyse(analyse::Args),
     /// Find the exact value of each position in a file
     Solve(solve::Args),
     /// Play engines against each other, and measure the difference
@@ -145,8 +155,10 @@ fn program_name() -> String {
 fn run(args: Args, games: &Registry) -> Result<ExitCode> {
     match args.command {
         Some(Command::Play(args)) => play::run(&args)?,
+        Some(Command::Review(args)) => return review::run(&args, games),
+        Some(Command::Analyse(args)) => return analyse::run(&args, games),
         Some(Command::Solve(args)) => return solve::run(&args, games),
-        Some(Command::Match(args)) => matches::run(*args)?,
+        Some(Command::Match(args)) => matches::run(*args, games)?,
         Some(Command::Tree(args)) => tree::run(&args, games)?,
         Some(Command::Compare(args)) => compare::run(&args, games)?,
         Some(Command::Train(args)) => train::run(&args, games)?,

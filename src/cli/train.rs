@@ -17,7 +17,6 @@ use crate::network::resnet::Shape;
 use crate::panics::catch;
 use crate::search::Algorithm;
 use crate::train::{Design, Plan, Start, Subject, Teacher, Trainer};
-use crate::traits::RecordFormat;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +47,7 @@ pub struct Args {
     /// The folder for the games [default: FILE.data]
     #[arg(long, value_name = "FOLDER", required_unless_present = "output")]
     data: Option<PathBuf>,
-    /// For mcts: an SGF file, or a folder of them, to add to the games
+    /// A PGN or an SGF file, or a folder of them, to add to the games
     #[arg(long, value_name = "PATH")]
     records: Vec<PathBuf>,
     /// For mcts: the share of a fit that is to records, once there is self-play too [default: 0.5]
@@ -124,24 +123,21 @@ fn hidden(text: &str) -> Result<usize> {
 
 impl Args {
     /// Refuses flags that would have no effect.
-    fn check(&self, subject: &Subject) -> Result<()> {
+    fn check(&self) -> Result<()> {
         let (for_alphabeta, for_mcts) = (
             self.hidden.is_some() || self.distil.is_some(),
-            self.shape.is_some() || self.mix.is_some() || !self.records.is_empty(),
+            self.shape.is_some() || self.mix.is_some(),
         );
         match self.algorithm {
             Search::Alphabeta => {
-                ensure!(!for_mcts, "--records, --mix and --shape need --algorithm mcts")
+                ensure!(!for_mcts, "--mix and --shape need --algorithm mcts")
             }
             Search::Mcts => ensure!(!for_alphabeta, "--hidden and --distil are only for alphabeta"),
         }
-        if !self.records.is_empty() {
-            ensure!(
-                subject.description.record == RecordFormat::Sgf,
-                "--records needs a game that is recorded as SGF"
-            );
-            ensure!(self.only != Some(Part::SelfPlay), "self-play alone reads no --records");
-        }
+        ensure!(
+            self.records.is_empty() || self.only != Some(Part::SelfPlay),
+            "self-play alone reads no --records"
+        );
         Ok(())
     }
 
@@ -176,7 +172,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<()> {
         Search::Mcts => (Algorithm::Mcts, 32),
     };
     let subject = catch(|| Subject::new(&engine, algorithm)).map_err(wrong_call)?;
-    args.check(&subject).map_err(wrong_call)?;
+    args.check().map_err(wrong_call)?;
     let time = args.minutes.or((args.only == Some(Part::Fit)).then_some(Duration::MAX));
     let time = time.ok_or_else(|| wrong_call("--minutes is needed"))?;
     let output = args.output.as_deref().filter(|_| args.only != Some(Part::SelfPlay));

@@ -5,7 +5,6 @@ mod info;
 mod pbrain;
 mod process;
 mod referee;
-mod setup;
 mod uci;
 
 pub use gtp::GtpClient;
@@ -13,5 +12,4 @@ pub use info::Info;
 pub use pbrain::PbrainClient;
 pub use process::{Launch, Silence, exit_on_interrupt, interrupt};
 pub use referee::{Limit, Referee};
-pub use setup::Setup;
 pub use uci::{Choice, UciClient};

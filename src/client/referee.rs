@@ -6,16 +6,17 @@ use anyhow::{Context, Result, bail};
 
 use super::info::Info;
 use super::process::{Launch, Silence};
-use super::setup::Setup;
 use super::uci::{Ruling, UciClient};
-use crate::messages::ErrorReport;
+use crate::messages::{Count, ErrorReport};
+use crate::records::{Record, RuleOptions, Setup};
 use crate::traits::{BoardView, Description, Outcome, Proof, Side, Value, quote};
 
 /// How long to think.
-#[derive(Clone, Copy)]
 pub enum Limit {
     Time(Duration),
     Nodes(u32),
+    /// A `go` with the clocks, and the time that is left.
+    Clock(String, Duration),
 }
 
 /// A legal move.
@@ -80,13 +81,40 @@ impl Referee {
         self.offer(setup)?.map_err(anyhow::Error::msg)
     }
 
+    /// Takes on the game of `record` and its rules. What it does not give has the default.
+    pub fn choose_game(&mut self, record: &Record) -> Result<()> {
+        let value = |(name, given): (&'static str, Option<String>)| {
+            Some((name, given.or(self.default_of(name).map(Into::into))?))
+        };
+        let rules = RuleOptions::NAMES.into_iter().zip(record.options().values()).filter_map(value);
+        self.swap_options([("Game", record.game.clone())].into_iter().chain(rules).collect())
+            .map(drop)
+    }
+
+    /// Goes to the end of `record`. The moves before its last sequel are forgotten.
+    pub fn follow(&mut self, record: &Record) -> Result<()> {
+        let mut plies = 0;
+        self.set_up(&record.setup)?;
+        for sequel in &record.sequels {
+            plies += self.setup.plies();
+            let setup = sequel.after(&self.fen()?)?;
+            self.set_up(&setup).with_context(|| format!("counting from after move {plies}"))?;
+        }
+        Ok(())
+    }
+
+    /// The position.
+    pub fn fen(&mut self) -> Result<String> {
+        self.query("fen")
+    }
+
     /// The same, for a caller that must tell a refusal from a failure of the engine.
     fn offer(&mut self, setup: &Setup) -> Result<Ruling> {
         let mut fen = None;
         if setup.fen.is_some() && setup.fen != self.setup.fen {
             let start = Setup { moves: String::new(), ..setup.clone() };
             if self.engine.command(&start.command())?.is_ok() {
-                fen = Some(self.query("fen")?);
+                fen = Some(self.fen()?);
             }
         }
         let ruling = self.engine.command(&setup.command())?;
@@ -127,17 +155,41 @@ impl Referee {
             Limit::Nodes(nodes) => {
                 (format!("go nodes {nodes}"), Duration::from_millis(nodes.into()))
             }
+            Limit::Clock(go, left) => (go, left),
         };
         Ok(self.engine.search(&go, time + UciClient::PATIENCE, listen)?.best)
     }
 
-    /// A best move and its exact value, if the engine can find them in `time`. With `only`, it
+    /// The result, if a search of so many `nodes` with no memory can prove it.
+    pub fn prove(&mut self, nodes: u32) -> Result<Option<Outcome>> {
+        let (side, mut outcome) = (self.side_to_move()?, None);
+        let go = format!("ucinewgame\n{}\ngo solve wdl nodes {nodes}", self.setup.command());
+        self.engine.search(&go, UciClient::PATIENCE, |info| {
+            outcome = match &*info.remark {
+                "solved win" => Some(Outcome::Win(side)),
+                "solved loss" => Some(Outcome::Win(!side)),
+                "solved draw" => Some(Outcome::Draw),
+                _ => None,
+            };
+        })?;
+        Ok(outcome)
+    }
+
+    /// A best line and its exact value, if the engine can find them in `time`. With `only`, it
     /// looks at that move alone.
-    pub fn solve(&mut self, only: Option<&str>, time: Duration) -> Result<Option<(String, Value)>> {
+    pub fn solve(
+        &mut self,
+        only: Option<&str>,
+        time: Duration,
+    ) -> Result<Option<(Vec<String>, Value)>> {
         let goal = if self.description()?.has_margin { "solve margin" } else { "solve" };
         let only = only.map_or(String::new(), |mv| format!(" searchmoves {mv}"));
         let (go, mut proof) = (format!("go {goal} movetime {}{only}", time.as_millis()), None);
+        let mut line = Vec::new();
         let choice = self.engine.search(&go, time + UciClient::PATIENCE, |info| {
+            if info.rank == 1 && !info.line.is_empty() {
+                line.clone_from(&info.line);
+            }
             proof = match *info.remark.split(' ').collect::<Vec<_>>() {
                 ["solved", "win", plies] => plies.parse().ok().map(Proof::Win).map(Value::Proven),
                 ["solved", "loss", plies] => plies.parse().ok().map(Proof::Loss).map(Value::Proven),
@@ -146,7 +198,7 @@ impl Referee {
                 _ => None,
             };
         })?;
-        Ok(Some(choice.best).zip(proof))
+        Ok(Some(if line.is_empty() { vec![choice.best] } else { line }).zip(proof))
     }
 
     /// The board and the index of the last move's cell, if the game has a board of cells.
@@ -165,6 +217,25 @@ impl Referee {
     /// The first player's lead in points, in a game that has them.
     pub fn lead(&mut self) -> Result<Option<f64>> {
         Ok(self.query_if_known("lead")?.first().and_then(|lead| lead.parse().ok()))
+    }
+
+    /// The stones that each side has captured, in a game that keeps them.
+    pub fn prisoners(&mut self) -> Result<Option<[String; 2]>> {
+        Ok(self.query_if_known("prisoners")?.try_into().ok())
+    }
+
+    /// The count, in a game of territory.
+    pub fn count(&mut self) -> Result<Option<Count>> {
+        self.query_json("count")
+    }
+
+    /// The names that people give the moves of `line`, which starts here.
+    pub fn name_line(&mut self, line: &[String]) -> Result<Vec<String>> {
+        let (present, mut setup) = (self.setup.clone(), self.setup.clone());
+        setup.push(&line.join(" "));
+        let names = self.offer(&setup)?.is_ok().then(|| self.record()).transpose()?;
+        self.set_up(&present)?;
+        Ok(names.map_or(line.into(), |mut names| names.split_off(present.plies().min(names.len()))))
     }
 
     /// The legal moves, with their other names.

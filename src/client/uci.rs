@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::info::Info;
 use super::process::{Launch, Process, Silence};
-use crate::traits::{Proof, Value};
+use crate::traits::Value;
 
 /// Whether the engine accepted something, and if not, why.
 pub type Ruling = Result<(), String>;
@@ -15,8 +15,8 @@ pub type Ruling = Result<(), String>;
 pub struct Choice {
     /// The word after `bestmove`.
     pub best: String,
-    /// The last score that it reported, for itself. A mate is beyond any other.
-    pub score: Option<i32>,
+    /// The last value that it reported, for itself, and the depth of that.
+    pub score: Option<(Value, u64)>,
     /// The time from `go` to `bestmove`.
     pub time: Duration,
 }
@@ -113,12 +113,7 @@ impl UciClient {
                 }
                 ("info", rest) => {
                     let info = Info::read(rest);
-                    let number = |value| match value {
-                        Value::Proven(Proof::Win(_)) => i32::MAX,
-                        Value::Proven(Proof::Loss(_)) => -i32::MAX,
-                        _ => value.score().max(-i32::MAX),
-                    };
-                    score = info.value.filter(|_| info.rank == 1).map(number).or(score);
+                    score = info.value.filter(|_| info.rank == 1).zip(Some(info.depth)).or(score);
                     listen(&info);
                 }
                 _ => {}

@@ -46,6 +46,8 @@ pub trait Position: Send + Sync {
     fn origin_of(&self, mv: Move) -> Option<Cell>;
     /// See [`Scoring::judge`](crate::traits::Scoring::judge).
     fn judge(&self) -> Option<Judgement>;
+    /// See [`Scoring::prisoners`](crate::traits::Scoring::prisoners).
+    fn prisoners(&self) -> Option<[usize; 2]>;
 
     /// The name of each of `moves`, as played here.
     fn name_each(&self, moves: &[Move], style: Style) -> Vec<String>;
@@ -65,11 +67,17 @@ pub trait Position: Send + Sync {
     /// The legal move that `text` names.
     fn read_move(&self, text: &str) -> Result<Move>;
 
+    /// See [`Notation::read_imposed_move`].
+    fn read_imposed_move(&self, text: &str) -> Result<Move>;
+
     /// The moves that led here, as they are sent, or else as a game's record has them.
     fn played(&self, style: Style, for_record: bool) -> Vec<String>;
 
     /// The names of `moves`, played one after another from here.
     fn name_line(&self, moves: &[Move], style: Style) -> Vec<String>;
+
+    /// The same, as a game's record has them.
+    fn record_line(&self, moves: &[Move]) -> Vec<String>;
 
     /// The position as a FEN.
     fn fen(&self, style: Style) -> String;
@@ -233,6 +241,10 @@ impl<G: Searchable + Notation> Position for Played<G> {
         self.game.judge()
     }
 
+    fn prisoners(&self) -> Option<[usize; 2]> {
+        self.game.prisoners()
+    }
+
     fn name_each(&self, moves: &[Move], style: Style) -> Vec<String> {
         moves.iter().map(|&mv| self.game.move_name(mv, style)).collect()
     }
@@ -259,6 +271,11 @@ impl<G: Searchable + Notation> Position for Played<G> {
         self.read(text)
     }
 
+    fn read_imposed_move(&self, text: &str) -> Result<Move> {
+        ensure!(self.game.has_moves(), "the game is over");
+        self.game.read_imposed_move(text)
+    }
+
     fn played(&self, style: Style, for_record: bool) -> Vec<String> {
         match for_record {
             true => names(&self.origin, &self.moves, G::recorded_name),
@@ -268,6 +285,10 @@ impl<G: Searchable + Notation> Position for Played<G> {
 
     fn name_line(&self, moves: &[Move], style: Style) -> Vec<String> {
         names(&self.game, moves, |game, mv| game.move_name(mv, style))
+    }
+
+    fn record_line(&self, moves: &[Move]) -> Vec<String> {
+        names(&self.game, moves, G::recorded_name)
     }
 
     fn fen(&self, style: Style) -> String {

@@ -12,6 +12,7 @@ use crate::search::{Answer, Context, Memory, Observer, Request, Signals};
 use crate::traits::Move;
 
 /// A search, with all that it needs of the engine.
+#[derive(Clone)]
 pub struct Task {
     /// What is searched.
     pub position: Arc<dyn Position>,

@@ -18,5 +18,6 @@ pub use chess::Chess;
 pub use connect4::Connect4;
 pub use go::Go;
 pub use gomoku::Gomoku;
+pub use grid::{Layout, Size};
 pub use mnk::Mnk;
 pub use tree::Tree;

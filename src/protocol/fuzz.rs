@@ -42,6 +42,11 @@ pub fn converse(protocol: Protocol, engine: &mut Engine, data: &[u8]) {
 /// Reads `data` as an SGF file, and plays its game.
 pub fn load_sgf(engine: &mut Engine, data: &[u8]) {
     let empty = gtp::empty_board(engine, None).expect("there is a default");
-    let game = crate::records::sgf::first_game(&crate::records::sgf::decode(data), None);
-    let _ = game.and_then(|game| empty.with_game(game).replay(engine));
+    let reader =
+        crate::records::Reader::new(std::io::Cursor::new(data.to_vec())).expect("it is in memory");
+    if let Ok(record) = empty.load(reader, engine)
+        && record.replay(engine).is_ok()
+    {
+        record.to_sgf().expect("any game can be printed");
+    }
 }

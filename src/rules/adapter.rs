@@ -311,7 +311,7 @@ impl<R: Rules> Scoring for RulesAdapter<R> {
 
     fn judge(&self) -> Option<Judgement> {
         let sign = if self.side_to_move() == Side::First { 1 } else { -1 };
-        Some(Judgement { half_points: 2 * sign * self.margin()?, chains: Vec::new() })
+        Some(Judgement { half_points: 2 * sign * self.margin()?, ..Judgement::default() })
     }
 }
 

@@ -11,12 +11,14 @@ use super::mcts::Forest;
 use super::mcts::puct::SharedTree;
 use super::pages::Pages;
 use super::solve::ProofTable;
-use super::{Algorithm, Job, Request, threads};
+use super::{Algorithm, Job, Limits, Request, threads};
 use crate::traits::{Exact, Searchable};
 
 /// The bytes of new table that a second of search can fill. A probe lands anywhere, so in a larger
 /// table a short search would do little but wait for the system to provide pages.
 const BYTES_PER_SECOND: f64 = (64 << 20) as f64;
+/// Likewise for a node.
+const BYTES_PER_NODE: u64 = 64;
 /// No table is made smaller for lack of time.
 const LEAST_BYTES: usize = 8 << 20;
 /// The address space that tables and trees leave free for all else.
@@ -37,6 +39,8 @@ fn shrinking<T>(mut bytes: usize, make: impl Fn(usize) -> io::Result<T>) -> io::
 /// In a game with keys, the solver has three quarters of the allowance and alpha-beta the rest.
 pub struct Memory {
     bytes: usize,
+    /// The most of those for the tables.
+    most_for_tables: usize,
     tables: Option<(Knowledge, Option<ProofTable>)>,
     /// The bytes that were asked for them.
     table_bytes: usize,
@@ -61,6 +65,7 @@ impl Memory {
     pub fn new(mebibytes: usize) -> Self {
         Self {
             bytes: mebibytes.saturating_mul(1 << 20),
+            most_for_tables: usize::MAX,
             tables: None,
             table_bytes: 0,
             time_used: Duration::ZERO,
@@ -79,6 +84,26 @@ impl Memory {
         (0..count)
             .map(|thread_id| Self { bytes, common: common(thread_id), ..Self::new(0) })
             .collect()
+    }
+
+    /// A memory of `mebibytes` for each of `count` threads, whose searches have these `limits` and
+    /// begin [afresh](Self::forget). Its tables are small if the searches are, to be quickly cleared.
+    pub fn for_fresh_searches(mebibytes: usize, count: usize, limits: &Limits) -> Vec<Self> {
+        let by_depth = limits.depth.map(|depth| 256 << depth.min(32));
+        let nodes = limits.nodes.into_iter().chain(by_depth).min().unwrap_or(u64::MAX);
+        let most_for_tables =
+            usize::try_from(nodes.saturating_mul(BYTES_PER_NODE)).unwrap_or(usize::MAX);
+        (0..count).map(|_| Self { most_for_tables, ..Self::new(mebibytes) }).collect()
+    }
+
+    /// Forgets everything, but keeps the pages that are dear to get again.
+    pub fn forget(&mut self) {
+        if let Some((knowledge, proofs)) = &mut self.tables {
+            knowledge.clear();
+            proofs.iter_mut().for_each(ProofTable::clear);
+        }
+        self.forest.iter_mut().for_each(Forest::clear);
+        self.shared_tree = None;
     }
 
     /// Checks that the system will give this much.
@@ -120,7 +145,8 @@ impl Memory {
     ) -> Result<(&mut Knowledge, Option<&ProofTable>)> {
         let fillable =
             |time: Duration| ((BYTES_PER_SECOND * time.as_secs_f64()) as usize).max(LEAST_BYTES);
-        let bytes = self.bytes.min(1 << fillable(time).ilog2());
+        let bytes =
+            self.bytes.min(1 << fillable(time).ilog2()).min(self.most_for_tables.max(1 << 20));
         let is_too_cold =
             !self.is_warm && self.table_bytes / 8 > fillable(time.saturating_add(self.time_used));
         let lacks_proofs =

@@ -37,7 +37,11 @@ impl<T: Zeroable> Pages<T> {
     }
 }
 
-impl<T> Pages<T> {
+impl<T: Zeroable> Pages<T> {
+    /// Zeroes every item.
+    pub fn clear(&mut self) {
+        bytemuck::fill_zeroes(self);
+    }
     /// An item in every page.
     pub fn sample(&self) -> impl Iterator<Item = &T> {
         self.iter().step_by(4096 / size_of::<T>())

@@ -1,57 +1,58 @@
 //! Adding people's game records to the folder of shards.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::data::{Folder, Game, files_in};
 use super::parallel::share_out;
+use super::self_play::{LONGEST_GAME, Player, label};
 use super::shard::{NO_SCORE, Record, Targets};
 use super::subject::Subject;
-use crate::engine::{Position, read_komi};
+use crate::engine::Position;
 use crate::lock::lock;
-use crate::records::sgf;
-use crate::traits::{Cell, Side, quote};
+use crate::records::{self, Manner, Reader};
+use crate::search::Algorithm;
+use crate::traits::{BoardView, Move, Side, Style, quote};
 
 /// How far down records are looked for.
 const SUBFOLDERS: usize = 8;
-/// The files whose games share a shard.
-const FILES_PER_SHARD: usize = 2000;
+/// The games that are read before they are written to shards.
+const GAMES_PER_SHARD: usize = 2000;
 
 /// Adds the games at `path`, a file or a folder, to `folder` and to `games`, unless they are there.
-/// `skip` is told of each that cannot be used, and `report` of the share that is done.
+/// Each of `players` has a thread, and for alpha-beta scores the positions. `skip` is told of each
+/// game that cannot be used, and `report` of the number that have been read.
 pub fn import(
     path: &Path,
     folder: &Folder,
     games: &mut Vec<Game>,
-    threads: usize,
+    players: &mut [Player],
     skip: impl Fn(anyhow::Error) + Sync,
-    report: impl Fn(f32),
+    report: impl Fn(usize),
 ) -> Result<()> {
-    let mut paths =
-        if path.is_file() { vec![path.into()] } else { files_in(path, "sgf", SUBFOLDERS)? };
-    ensure!(!paths.is_empty(), "there are no SGF files in {}", path.display());
+    let mut paths = match path.is_file() {
+        true => vec![path.into()],
+        false => [files_in(path, "sgf", SUBFOLDERS)?, files_in(path, "pgn", SUBFOLDERS)?].concat(),
+    };
+    ensure!(!paths.is_empty(), "there are no PGN or SGF files in {}", path.display());
     paths.sort();
     let known = Mutex::new(HashSet::from_iter(games.iter().map(|it| it.record.fingerprint())));
-    for (index, chunk) in paths.chunks(FILES_PER_SHARD).enumerate() {
+    let mut records = paths.iter().flat_map(|path| records_of(path, folder.subject)).peekable();
+    for count in (0..).step_by(GAMES_PER_SHARD) {
+        if records.peek().is_none() {
+            break;
+        }
+        report(count);
         let by_name = Mutex::new(BTreeMap::<String, Vec<Game>>::new());
-        share_out(0..threads, chunk.iter(), |_, path: &PathBuf| {
-            let skip = |error: anyhow::Error| {
-                skip(error.context(format!("{} is skipped", path.display())))
-            };
-            let Ok(text) = sgf::load(path).map_err(skip) else { return };
-            let mut found = sgf::games(&text, None).peekable();
-            if found.peek().is_none() {
-                skip(anyhow::anyhow!("it holds no game"));
-            }
-            for game in found {
-                match game.and_then(|game| convert(&game, folder.subject, &known)) {
-                    Ok(Some((name, game))) => lock(&by_name).entry(name).or_default().push(game),
-                    Ok(None) => {}
-                    Err(error) => skip(error),
-                }
+        let chunk = records.by_ref().take(GAMES_PER_SHARD);
+        share_out(players.iter_mut(), chunk, |player, (place, record)| {
+            match record.and_then(|record| convert(&record, folder.subject, &known, player)) {
+                Ok(Some((name, game))) => lock(&by_name).entry(name).or_default().push(game),
+                Ok(None) => {}
+                Err(error) => skip(error.context(format!("{place} is skipped"))),
             }
         })?;
         for (name, mut new) in std::mem::take(&mut *lock(&by_name)) {
@@ -60,60 +61,130 @@ pub fn import(
             folder.write(&name, &new, new[0].record.fingerprint())?;
             games.extend(new);
         }
-        report((index * FILES_PER_SHARD + chunk.len()) as f32 / paths.len() as f32);
     }
     Ok(())
 }
 
-/// The result for the first player, and the lead in half points if the game was counted.
-fn read_result(text: &str) -> Result<(i16, Option<i16>)> {
-    let lower = text.to_ascii_lowercase();
-    let (sign, reason) = match lower.split_once('+') {
-        Some(("b", reason)) => (1, reason),
-        Some(("w", reason)) => (-1, reason),
-        _ if ["0", "draw", "jigo"].contains(&&*lower) => (0, "0"),
-        _ => bail!(
-            "its result is {}",
-            if text.is_empty() { "missing".into() } else { quote(text).to_string() }
-        ),
+/// The games of a file, each after its place.
+fn records_of(
+    path: &Path,
+    subject: &Subject,
+) -> impl Iterator<Item = (String, Result<records::Record>)> + Send {
+    let (mut games, failure) = match Reader::open(path) {
+        Ok(mut reader) => {
+            reader.game = Some(subject.name.clone());
+            (Some(reader.records().peekable()), None)
+        }
+        Err(error) => (None, Some(error)),
     };
-    Ok((sign, read_komi(reason).map(|lead| sign * lead as i16)))
+    let is_empty = games.as_mut().is_some_and(|it| it.peek().is_none());
+    let failure = failure.or(is_empty.then(|| anyhow!("it holds no game")));
+    let place = |number| match number {
+        1 => path.display().to_string(),
+        _ => format!("game {number} of {}", path.display()),
+    };
+    (1..).map(place).zip(failure.map(Err).into_iter().chain(games.into_iter().flatten()))
+}
+
+/// A game as a shard has it: moves by turns from one of the starts.
+struct Transcript {
+    position: Arc<dyn Position>,
+    record: Record,
+}
+
+impl Transcript {
+    fn push(&mut self, mv: Move, score: i16) {
+        self.position = self.position.after(mv);
+        self.record.moves.push(mv);
+        self.record.scores.push(score);
+    }
+
+    /// A move out of turn comes after a pass.
+    fn play(&mut self, side: Side, name: &str, score: i16) -> Result<()> {
+        if self.position.outcome().is_none() && self.position.side_to_move() != side {
+            self.push(self.position.read_move("pass")?, NO_SCORE);
+        }
+        if self.position.outcome().is_none() && self.record.moves.len() < LONGEST_GAME {
+            self.push(
+                self.position.read_move(name).with_context(|| format!("move {}", quote(name)))?,
+                score,
+            );
+        }
+        Ok(())
+    }
+
+    /// Places the stones of `board` as moves. Returns the first player's, less the second's.
+    fn set_up(&mut self, board: &BoardView) -> Result<i32> {
+        let mut lead = 0;
+        for (index, &symbol) in
+            board.cells.iter().enumerate().filter(|it| *it.1 != BoardView::EMPTY)
+        {
+            let side = if BoardView::is_firsts(symbol) { Side::First } else { Side::Second };
+            self.play(side, &board.name(board.cell(index).context("it is a cell")?), NO_SCORE)?;
+            lead += side.sign() as i32;
+        }
+        Ok(lead)
+    }
 }
 
 /// A record as a game, with the name of its size. `None` if it is `known` already.
 fn convert(
-    game: &sgf::Game,
+    game: &records::Record,
     subject: &Subject,
     known: &Mutex<HashSet<u64>>,
+    player: &mut Player,
 ) -> Result<Option<(String, Game)>> {
-    let (name, (result, lead)) = (subject.name_at(game.size), read_result(&game.result)?);
-    let start = subject.starts_of(&name)?.swap_remove(0);
-    let (mut position, mut record) = (start.clone(), Record { result, ..Record::default() });
-    let mut play = |position: &dyn Position, cell: Option<Cell>, score| {
-        let mv = position.read_move(&cell.map_or("pass".into(), Cell::gtp_name))?;
-        record.moves.push(mv);
-        record.scores.push(score);
-        anyhow::Ok(position.after(mv))
+    let (name, (outcome, manner)) =
+        (subject.canonical(&game.game), game.result.context("it has no result")?);
+    ensure!(
+        game.sequels.iter().all(|it| it.edits.is_empty()),
+        "it edits the board during the game"
+    );
+    let (starts, style) = (subject.starts_of(&name)?, Style { chess960: true, ..Style::default() });
+    let first = starts[0].set_up(game.setup.fen.as_deref(), "", style, &mut Vec::new())?;
+    let number = match &game.setup.fen {
+        Some(_) => starts.iter().position(|start| start.fen(style) == first.fen(style)),
+        None => Some(0),
     };
-    for (index, &(side, cell)) in game.stones.iter().enumerate() {
-        if position.outcome().is_some() {
-            break;
+    let (start, result) =
+        (starts[number.unwrap_or(0)].clone(), outcome.half_points(Side::First) as i16 - 1);
+    let record = Record { start: number.unwrap_or(0) as u16, result, ..Record::default() };
+    let mut transcript = Transcript { position: start.clone(), record };
+    let stones = match number {
+        Some(_) => 0,
+        None => {
+            let board = first.prisoners().and(first.picture());
+            transcript.set_up(&board.context("it begins at a position that no game can")?)?
         }
-        // Stones that are set up become moves, with passes between them.
-        if position.side_to_move() != side {
-            position = play(&*position, None, NO_SCORE)?;
-        }
-        let score = if index < game.fixed { NO_SCORE } else { 0 };
-        position = play(&*position, cell, score).with_context(|| format!("stone {}", index + 1))?;
+    };
+    game.replay(&*starts[0], |position, mv| {
+        transcript.play(position.side_to_move(), &position.name_each(&[mv], style).concat(), 0)
+    })?;
+
+    let Transcript { position: end, mut record } = transcript;
+    if let Some(margin) = end.margin() {
+        ensure!(end.outcome().is_some(), "it stops before its margin is known");
+        record.result = margin as i16 * end.side_to_move().sign() as i16;
     }
     if !lock(known).insert(record.fingerprint()) {
         return Ok(None);
     }
-    // Owners are counted by area, where each stone that was set up is a point more.
-    let head_start =
-        game.stones[..game.fixed].iter().map(|it| if it.0 == Side::First { 2 } else { -2 });
-    let komi = (game.komi.unwrap_or(0) + head_start.sum::<i32>()) as i16;
-    let targets = Targets { is_imported: true, komi, lead, ..Targets::default() };
-    record.targets = Some(targets.with_owners(position.learning()));
+    if subject.algorithm == Algorithm::Mcts {
+        // Owners are counted by area, where each stone that was set up is a point more.
+        let komi = (game.rules.half_points().unwrap_or(0) + 2 * stones) as i16;
+        let lead = match manner {
+            _ if end.margin().is_some() => Some(2 * record.result),
+            Manner::Count(lead) => Some(result * lead as i16),
+            _ => None,
+        };
+        let targets = Targets { is_imported: true, komi, lead, ..Targets::default() };
+        record.targets = Some(targets.with_owners(end.learning()));
+    } else {
+        let mut position = start.clone();
+        for (&mv, score) in record.moves.iter().zip(&mut record.scores) {
+            *score = label(player, &*position)?;
+            position = position.after(mv);
+        }
+    }
     Ok(Some((name, Game { start, record })))
 }

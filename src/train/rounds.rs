@@ -13,7 +13,7 @@ use super::data::{Folder, Game, Session, Tally};
 use super::history::{self, Round};
 use super::import::import;
 use super::learner::{Design, Learner, Progress, Schedule};
-use super::self_play::Evaluation;
+use super::self_play::{Evaluation, Player};
 use super::start::Start;
 use super::subject::Subject;
 use super::{SAVING_INTERVAL, curve};
@@ -109,9 +109,10 @@ impl<'a> Trainer<'a> {
                     self.warn(error);
                 }
             };
-            let report =
-                |share: f32| self.bar.set_message(format!("records: {:.0}%", 100.0 * share));
-            import(path, &self.folder(), &mut games, self.plan.threads, skip, report)?;
+            let report = |count| self.bar.set_message(format!("records: {count} games"));
+            let player = |_| Player::new(self.plan.start.evaluation.clone(), self.plan.nodes);
+            let mut players = Vec::from_iter((0..self.plan.threads).map(player));
+            import(path, &self.folder(), &mut games, &mut players, skip, report)?;
             let (new, skipped) = (games.len() - before, skipped.into_inner());
             self.say(format!("{}: {new} new games, {skipped} skipped", path.display()))?;
         }

@@ -81,9 +81,9 @@ impl Subject {
         Ok(with_others(found.with_context(|| format!("its games are of {}", quote(name)))?.0))
     }
 
-    /// The name of the game on a square board of `size`.
-    pub fn name_at(&self, size: u8) -> String {
-        self.games.canonical(&format!("{}:{size}", self.description.family))
+    /// The one spelling of a game's `name`.
+    pub fn canonical(&self, name: &str) -> String {
+        self.games.canonical(&name.to_ascii_lowercase())
     }
 
     /// That of a finished network with these `features`.

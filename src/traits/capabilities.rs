@@ -93,6 +93,11 @@ pub trait Scoring: Game {
         true
     }
 
+    /// The stones that each side has captured, in a game that keeps them.
+    fn prisoners(&self) -> Option<[usize; 2]> {
+        None
+    }
+
     /// Sets the second player's compensation, in half points.
     fn set_komi(&mut self, _half_points: i32) {}
 
@@ -156,10 +161,14 @@ pub enum Fate {
 }
 
 /// A count that takes the dead stones off first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Judgement {
     /// The first player's lead, in half points.
     pub half_points: i32,
     /// Each chain, as the moves that would place its stones.
     pub chains: Vec<(Fate, Vec<Move>)>,
+    /// Each side's points that have no living stone, likewise.
+    pub territory: [Vec<Move>; 2],
+    /// Those, and its living stones or else its prisoners, as the rules have it.
+    pub points: [usize; 2],
 }

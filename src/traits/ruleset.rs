@@ -39,6 +39,9 @@ impl Ruleset {
             "chinese" | "cn" | "goe" | "ing" => Some(Self::Chinese),
             "japanese" | "jp" | "korean" | "kr" => Some(Self::Japanese),
             "aga" | "bga" | "french" => Some(Self::Aga),
+            // KataGo spells its rules out.
+            name if name.contains("scorearea") => Some(Self::Chinese),
+            name if name.contains("scoreterritory") => Some(Self::Japanese),
             _ => None,
         }
     }

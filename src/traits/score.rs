@@ -216,6 +216,20 @@ impl Value {
         matches!(self, Self::Proven(Proof::Win(needed)) if needed <= plies)
     }
 
+    /// The plies to a proven win, or less than none to a proven loss.
+    pub fn mate_plies(self) -> Option<i32> {
+        match self {
+            Self::Proven(Proof::Win(plies)) => Some(plies as i32),
+            Self::Proven(Proof::Loss(plies)) => Some(-(plies as i32)),
+            _ => None,
+        }
+    }
+
+    /// The same in moves of the winner, as UCI counts them.
+    pub fn mate_moves(self) -> Option<i32> {
+        self.mate_plies().map(|plies| (plies + plies.signum()) / 2)
+    }
+
     /// The value's place on the common scale.
     pub fn score(self) -> Score {
         let sign = |wins| if wins { 1 } else { -1 };
@@ -225,6 +239,16 @@ impl Value {
             Self::Decided { wins } => sign(wins) * MAX_ESTIMATE,
             Self::Margin(margin) => margin_score(margin),
             Self::Proven(proof) => proof.score(0),
+        }
+    }
+}
+
+/// As UCI has it: `cp 35` or `mate 3`.
+impl std::fmt::Display for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.mate_moves() {
+            Some(moves) => write!(f, "mate {moves}"),
+            None => write!(f, "cp {}", self.score()),
         }
     }
 }

@@ -1,5 +1,7 @@
 """python-chess, the library behind lichess-bot, as a client: `python_chess.py PLYAD`."""
 
+import io
+import json
 import random
 import subprocess
 import sys
@@ -51,7 +53,7 @@ class Client(unittest.TestCase):
 
     def test_every_algorithm_mates_in_one(self):
         board = chess.Board("6k1/5ppp/8/8/8/8/8/R3K3 w Q - 0 1")
-        for algorithm in self.engine.options["Algorithm"].var:
+        for algorithm in set(self.engine.options["Algorithm"].var) - {"random"}:
             move = self.engine.play(board, QUICK, options={"Algorithm": algorithm}).move
             self.assertEqual(board.san(move), "Ra8#", algorithm)
 
@@ -85,6 +87,36 @@ class Rules(unittest.TestCase):
                 game = chess.pgn.read_game(file)
                 self.assertEqual(game.errors, [])
                 self.assertEqual(game.end().board().result(claim_draw=True), game.headers["Result"])
+
+
+def test_annotated_games_are_read_and_written_whole(self):
+        chance, games = random.Random(1), []
+        for number in range(8):
+            board = chess.Board.from_chess960_pos(number * 99) if number % 2 else chess.Board()
+            node = game = chess.pgn.Game.from_board(board)
+            while not board.is_game_over() and board.ply() < 150:
+                moves = list(board.legal_moves)
+                chance.shuffle(moves)
+                node, parent = node.add_variation(moves[0], comment="(a; b"), node
+                if len(moves) > 1 and chance.random() < 0.2:
+                    parent.add_variation(moves[1], nags=[18])
+                board.push(moves[0])
+            games.append(game)
+        with tempfile.NamedTemporaryFile("r", suffix=".pgn") as file:
+            call = [PLYAD, "review", "-", "--nodes", "200", "--json", "--output", file.name]
+            output = subprocess.check_output(call, input="\n\n".join(map(str, games)), text=True)
+            with open(file.name) as written:
+                annotated = io.StringIO(written.read())
+        verdicts = (json.loads(line) for line in output.splitlines())
+        for game in games:
+            reviewed = chess.pgn.read_game(annotated)
+            self.assertEqual(reviewed.errors, [])
+            for old, new in zip(game.mainline(), reviewed.mainline(), strict=True):
+                verdict, siblings = next(verdicts), [it.uci() for it in old.parent.variations]
+                better = [verdict["best"]] if verdict["judgement"] else []
+                self.assertEqual(verdict["move"], old.uci())
+                self.assertEqual([it.uci() for it in new.parent.variations], siblings + better)
+                self.assertEqual(bool(new.nags), bool(better))
 
 
 unittest.main()

@@ -212,6 +212,18 @@ pub fn scratch(name: &str) -> String {
     format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"))
 }
 
+/// A file of a test's own, with these contents.
+pub fn file(name: &str, contents: impl AsRef<[u8]>) -> String {
+    let path = scratch(name);
+    std::fs::write(&path, contents).unwrap();
+    path
+}
+
+/// The objects in some lines of JSON.
+pub fn objects(lines: &str) -> Vec<serde_json::Value> {
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
 /// An empty folder of a test's own.
 pub fn folder(name: &str) -> String {
     let path = scratch(name);

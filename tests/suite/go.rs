@@ -186,7 +186,6 @@ fn sgf_loads_up_to_a_move_and_a_bad_file_changes_nothing() {
         ("(;SZ[3];B[aa];W[aa])", "move 2: A3 is occupied"),
         ("(;SZ[3];B[ad])", "off the board"),
         ("(;SZ[3];B[a])", "B has the value 'a'"),
-        ("(;SZ[3];B[aa];AW[bb])", "edits the board"),
         (&format!("({})", ";".repeat(100_000)), "nodes"),
         (&format!("(;{})", "C[]".repeat(1_300_000)), "200000 values"),
         (&format!("(;{})", "()".repeat(1_900_000)), "200000 values"),

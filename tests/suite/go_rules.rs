@@ -130,7 +130,7 @@ fn the_rules_option_decides_the_result() {
 fn a_printed_game_loads_with_its_rules_and_no_other_file_is_replaced() {
     let (path, notes) = (scratch("printed game.sgf"), scratch("notes.txt"));
     let game = "boardsize 9|kgs-rules aga|komi 0.5|fixed_handicap 2|play w E5|play b pass";
-    let text = "= (;FF[4]GM[1]CA[UTF-8]SZ[9]KM[0.5]RU[AGA]HA[2]AB[cg][gc];W[ee];B[])";
+    let text = "= (;FF[4]GM[1]CA[UTF-8]SZ[9]KM[0.5]RU[AGA]HA[2]AB[gc][cg];W[ee];B[])";
     fs::write(&notes, "mine").unwrap();
     let [printed, saved, refused] =
         last_replies(&format!("{game}|printsgf|printsgf {path}|printsgf {notes}"));

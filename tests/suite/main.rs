@@ -1,5 +1,6 @@
 //! Tests of the real binary. They are one program, so that they link once.
 
+mod analyse;
 mod carry_over;
 mod chess;
 mod command_line;
@@ -16,7 +17,9 @@ mod matches;
 mod oracle;
 mod othello;
 mod play;
+mod records;
 mod released;
+mod review;
 mod session;
 mod soak;
 mod solve;

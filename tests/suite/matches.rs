@@ -46,10 +46,13 @@ fn chess_is_saved_as_pgn() {
         [&words("chess auto alphabeta --tc 40/600+1 --games 1 --openings")[..], &[&openings]]
             .concat();
     let (_, saved) = play("mate.pgn", &args);
+    assert!(saved.contains(" {+M3/") && saved.contains(" {-M2/"), "{saved}");
+    let saved = String::from_iter(saved.split(['{', '}']).step_by(2).map(str::trim_end));
+    let saved = saved.replace("42... ", "").replace("#\n", "# ");
     for part in [
         "[White \"auto\"]",
         "[FEN \"r7/8/8/8/8/5k2/8/7K b - - 3 41\"]",
-        "\n\n41... Kf2 42. Kh2 Rh8# 0-1\n\n",
+        "\n\n41... Kf2 42. Kh2 Rh8# 0-1",
     ] {
         assert!(
             saved.contains(part)
@@ -155,11 +158,10 @@ mod faults {
             &words("--games 1 --random-plies 0 --nodes 1 --resign 500"),
         ]
         .concat();
-        assert!(
-            play("called.txt", &args)
-                .1
-                .starts_with("startpos moves 1 7 2 7 3 7 # game 1, Mo\"ck (1) - Mo\"ck (2), 1-0")
-        );
+        let (_, saved) = play("called.txt", &args);
+        let line = saved.lines().next().unwrap();
+        assert!(line.starts_with("startpos moves 1 7 2 7 3 7 # "), "{line}");
+        assert!(line.ends_with(" # game 1, Mo\"ck (1) - Mo\"ck (2), 1-0"), "{line}");
     }
 
     #[test]
@@ -226,7 +228,14 @@ mod faults {
             assert!(result.out.contains("Score: 4 wins, 0 draws, 0 losses"), "{result:?}");
             assert!(result.out.contains(&format!("Forfeits: 4 by Mo\"ck for {cause}\n")));
             assert_eq!(
-                (saved.matches("\"Mo\\\"ck\"]").count(), saved.matches('}').count()),
+                (
+                    saved.matches("\"Mo\\\"ck\"]").count(),
+                    saved
+                        .split("{The loser")
+                        .skip(1)
+                        .filter(|it| it.split("\n\n").next().unwrap().matches('}').count() == 1)
+                        .count()
+                ),
                 (4, 4)
             );
         }
@@ -261,4 +270,50 @@ mod faults {
             (Some(130), &format!("auto against mcts, {saved} games"))
         );
     }
+}
+
+#[test]
+fn three_engines_play_a_round_robin() {
+    let (result, saved) = play(
+        "robin.txt",
+        &words("tictactoe random minimax alphabeta-plain --depth 9 --games 6 --concurrency 2"),
+    );
+    let rows = Vec::from_iter(result.out.lines().map(|row| Vec::from_iter(row.split_whitespace())));
+    assert!(result.out.starts_with("Round robin of 3 engines, 18 games\n"), "{result:?}");
+    assert_eq!(
+        (rows[2][4], rows[3][4], rows[4][1], rows[4][2]),
+        ("0", "0", "random", "0"),
+        "{result:?}"
+    );
+    assert!(rows[2].contains(&"50.0%") && rows[3].contains(&"50.0%"));
+    for players in [
+        "random - minimax",
+        "minimax - random",
+        "alphabeta-plain - minimax",
+        "random - alphabeta-plain",
+    ] {
+        assert_eq!(saved.matches(&format!(", {players}, ")).count(), 3);
+    }
+    assert_eq!(run(&words("match chess auto auto auto --sprt 0,5"), "").status, 2);
+}
+
+#[test]
+fn the_usual_openings_decide_no_game_of_tic_tac_toe() {
+    let (result, saved) =
+        play("fair.txt", &words("tictactoe minimax alphabeta --depth 9 --games 40"));
+    assert!(result.out.contains("0 wins, 40 draws, 0 losses"), "{result:?}");
+    let openings = std::collections::HashSet::<_>::from_iter(saved.lines().map(|line| &line[..20]));
+    assert!(openings.len() > 8, "{openings:?}");
+}
+
+#[test]
+fn each_move_is_saved_with_its_score_and_time() {
+    let (_, saved) =
+        play("scores.txt", &words("tictactoe minimax random --depth 9 --games 1 --random-plies 1"));
+    let [moves, game, notes, _] = saved.split(" # ").collect::<Vec<_>>()[..] else {
+        panic!("{saved}")
+    };
+    let notes = Vec::from_iter(notes.split(", "));
+    assert_eq!((game, notes.len(), notes[0]), ("tictactoe", words(moves).len() - 2, "-"));
+    assert!(notes.last().unwrap().starts_with("+M1/1 0.") && notes[1].ends_with('s'), "{saved}");
 }

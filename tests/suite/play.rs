@@ -107,6 +107,7 @@ fn analysis_ranks_no_estimate_above_a_proof() {
         let out = play(&format!("connect4 --position {position} --nodes 1000"), "analyse\n");
         let list = out.rsplit_once("\n\n").unwrap().1.split_once("W3 wins").map_or("", |it| it.0);
         let (proven, rest) = list.split_once("Not proven:").unwrap_or((list, ""));
+        let [proven, rest] = [proven, rest].map(|it| it.split("The best lines").next().unwrap());
         let proven = proven.split("Proven, but").next().unwrap();
         assert!(!proven.contains(['+', '-']) && !rest.contains(['W', 'L', '=']), "{out}");
         let losses = proven.split_whitespace().filter_map(|it| it.strip_prefix('L'));
@@ -262,5 +263,83 @@ mod processes {
 
         let result = run(&["play", "--engine", "true"], "b2\n");
         assert_eq!((result.status, &*result.err), (1, "plyad: the engine exited unexpectedly\n"));
+    }
+}
+
+#[test]
+fn the_board_can_be_flipped_and_set_from_a_fen() {
+    let out = play("chess --nodes 500", "flip\nfen 6k1/8/6K1/8/8/8/8/R7 b - - 0 1\nfen\nKh8\n");
+    assert!(
+        out.contains(" 1 R N B K Q B N R\n") && out.contains("\n6k1/8/6K1/8/8/8/8/R7 b - - 0 1\n"),
+        "{out}"
+    );
+    assert!(out.contains("Plyad plays Ra8#.") && out.ends_with("You lose.\n"), "{out}");
+}
+
+#[test]
+fn analysis_shows_variations_as_people_write_them() {
+    let result = run(
+        &["play", "chess", "--movetime", "300", "--position", "7k/8/8/8/8/8/R7/1R2K3 w"],
+        "analyse\n",
+    );
+    let line = result.out.split("The best lines:\n").nth(1).unwrap().lines().next().unwrap();
+    assert!(
+        line.trim().starts_with("W2  R") && line.contains(" Kg8 R") && line.ends_with("8#"),
+        "{result:?}"
+    );
+}
+
+#[test]
+fn a_watched_game_keeps_the_score_and_nodes_of_each_move() {
+    let out = play("tictactoe --watch minimax mcts --nodes 50", "");
+    assert!(
+        out.matches(" plays ").count() == out.matches(" nodes\n").count()
+            && out.contains(" visits, at depth"),
+        "{out}"
+    );
+}
+
+#[test]
+fn a_clock_is_shown_and_can_run_out() {
+    let out = play("tictactoe --tc 600+30 --two-players", "b2\n");
+    assert!(
+        out.contains("X 10:00   O 10:00")
+            && out.matches("X 10:").count() == 2
+            && out.matches("X 10:00").count() == 1,
+        "{out}"
+    );
+    // The hint takes longer than the clock has.
+    let out = play("gomoku --tc 0.001 --movetime 200", "hint\nb2\n");
+    assert!(out.ends_with("Black has run out of time.\nYou lose.\n"), "{out}");
+}
+
+#[test]
+fn go_has_a_handicap_prisoners_and_a_count() {
+    let out = play("go:9 --handicap 2 --two-players --option Rules=chinese", "fen\n");
+    assert!(
+        out.contains("Komi: 2.5.\nWhite to move.") && out.contains("9/9/6x2/9/9/9/2x6/9/9 o"),
+        "{out}"
+    );
+    assert_eq!(run(&["play", "chess", "--handicap", "2"], "").status, 2);
+
+    let position = "ox1xo2/3xo2/3xo2/1o1xo2/3xo2/3xo2/1x1xo2 x";
+    let call = [
+        "play",
+        "go:7",
+        "--two-players",
+        "--option=Rules=japanese",
+        "--option=Komi=0.5",
+        "--position",
+        position,
+    ];
+    let out = run(&call, "A6\npass\npass\n").out;
+    for part in [
+        " 7 b x b x o w w\n",
+        " 4 b O b x o w w\n",
+        "Prisoners: Black (x) has 1, White (o) has 0.",
+        "Black: 18 of territory + 2 prisoners = 20\n",
+        "White: 14 of territory + 0 prisoners + 0.5 komi = 14.5\nThe margin is 5.5 points.",
+    ] {
+        assert!(out.contains(part), "{part} in {out}");
     }
 }

@@ -261,7 +261,7 @@ fn records_are_learned_once_each_and_bad_ones_are_named() {
     let args = Vec::from_iter(flags.split(' ').chain([&*records, "--output", &output]));
     let result = run(&args, "");
     assert!(result.out.contains("1 new games, 1 skipped\n4 positions"), "{result:?}");
-    assert!(result.err.contains("void.sgf is skipped: its result is 'Void'"), "{result:?}");
+    assert!(result.err.contains("void.sgf is skipped: it has no result"), "{result:?}");
     let mut engine = Plyad::engine("go:5", "auto");
     engine.set("EvalFile", &output);
     engine.send("position startpos moves A1");

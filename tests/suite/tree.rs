@@ -28,7 +28,7 @@ fn minimax_shows_every_node_that_it_counts() {
     // Of equal moves, both take the leftmost.
     engine.set("Algorithm", "alphabeta-plain");
     let reply = engine.go("solve");
-assert_eq!((labels(&dot)[0][0], labels(&dot)[1][0]), ("MAX", "MIN"));
+    assert_eq!((labels(&dot)[0][0], labels(&dot)[1][0]), ("MAX", "MIN"));
     assert!(!dot.contains("trimmed") && !dot.contains("pruned"));
     let chosen = dot.lines().rev().filter(|line| line.contains("->") && line.contains("orange"));
     assert_eq!(

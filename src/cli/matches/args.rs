@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
-use super::control::TimeControl;
+use crate::cli::clocks::TimeControl;
 use crate::cli::{Options, name_and_value};
 use crate::protocol::Protocol;
 
 const EXAMPLES: &str = "\
 Examples:
   plyad match connect4 mcts alphabeta
-  plyad match chess auto stockfish --tc 4+0.04 --games 200 --openings book.epd
+  plyad match tictactoe minimax montecarlo mcts random --depth 2
+plyad match chess auto stockfish --tc 4+0.04 --games 200 --openings book.epd
   plyad match chess ./new ./old --tc 1+0.01 --sprt 0,10 --concurrency 2";
 
 #[derive(clap::Args)]
@@ -21,11 +22,10 @@ pub struct Args {
     /// The game, such as chess, mnk:5x5x4 or connect4
     #[arg(value_name = "G")]
     pub game: String,
-    /// The first engine: the name of an algorithm, or a command
-    pub engine1: String,
-    /// The second engine
-    pub engine2: String,
-    /// The number of games [default: 100, or with --sprt 100000]
+    /// Each is the name of an algorithm, or a command. Three or more play a round robin
+    #[arg(value_name = "ENGINE", required = true, num_args = 2..=32)]
+    pub engines: Vec<String>,
+    /// The number of games between any two [default: 100, or with --sprt 100000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub games: Option<u32>,
     /// The clocks, in seconds: TIME, TIME+INCREMENT or MOVES/TIME
@@ -37,13 +37,16 @@ pub struct Args {
     /// The nodes for each move
     #[arg(long, value_name = "N", group = "control")]
     pub nodes: Option<u64>,
-    /// The milliseconds by which a move may be late [default: 50 on a clock, 500 for --movetime, 60000 for --nodes]
+    /// The plies to look ahead; for montecarlo and mcts, 100 N² simulations
+    #[arg(long, value_name = "N", group = "control", value_parser = value_parser!(u32).range(1..=256))]
+    pub depth: Option<u32>,
+    /// The milliseconds by which a move may be late [default: 50 on a clock, 500 for --movetime, else 60000]
     #[arg(long, value_name = "MS")]
     pub margin: Option<u32>,
-    /// A file of positions to start from, one a line, as `plyad solve` reads them or as Gomocup's offsets
+    /// Where to start: the games of a PGN or an SGF, or a position a line, as `plyad solve` reads them
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
-    /// The random moves to start with [default: 4, or with --openings 0]
+    /// The random moves to start with [default: up to 4 that do not decide the game, or with --openings 0]
     #[arg(long, value_name = "N")]
     pub random_plies: Option<u8>,
     /// The seed of the random moves

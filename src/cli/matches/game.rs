@@ -2,21 +2,24 @@
 
 use anyhow::Result;
 
-use super::control::Clocks;
 use super::player::Player;
+use super::schedule::Fixture;
 use super::terms::Terms;
-use crate::client::{Referee, Setup, Silence};
-use crate::traits::{Outcome, Side, quote};
+use crate::cli::clocks::Clocks;
+use crate::client::{Choice, Referee, Silence};
+use crate::records::Setup;
+use crate::traits::{Outcome, Proof, Side, Value, quote};
 
-/// A referee and two players, which play one game after another.
+/// A referee and the players, which play one game after another.
 pub struct Table<'a> {
     pub referee: Referee,
-    pub players: [Player<'a>; 2],
+    pub players: Vec<Player<'a>>,
 }
 
 impl<'a> Table<'a> {
     pub fn new(terms: &'a Terms, referee: Referee) -> Result<Self> {
-        Ok(Self { referee, players: [Player::start(terms, 0)?, Player::start(terms, 1)?] })
+        let players = terms.entrants().map(|entrant| Player::start(terms, entrant));
+        Ok(Self { referee, players: players.collect::<Result<_>>()? })
     }
 }
 
@@ -58,58 +61,53 @@ impl From<Silence> for Ending {
 
 /// A finished game.
 pub struct Played {
-    /// From 0. Games 2N and 2N + 1 share an opening.
-    pub number: usize,
+    pub fixture: Fixture,
     pub setup: Setup,
     /// The moves as a record has them.
     pub record: Vec<String>,
+    /// The engines' word on the moves after the opening.
+    pub choices: Vec<Choice>,
     pub outcome: Outcome,
     pub ending: Ending,
 }
 
-/// Which engine plays `side` in game `number`.
-pub fn engine_of(side: Side, number: usize) -> usize {
-    (side.index() + number) % 2
-}
-
 impl Played {
-    /// The engine that lost, if one did.
+    /// Which of the two engines lost, if one did.
     pub fn loser(&self) -> usize {
-        let side =
-            if self.outcome == Outcome::Win(Side::First) { Side::Second } else { Side::First };
-        engine_of(side, self.number)
+        self.fixture.seat(if self.outcome == Outcome::Win(Side::First) {
+            Side::Second
+        } else {
+            Side::First
+        })
     }
 
-    /// The result as records write it.
-    pub fn result(&self) -> &'static str {
-        ["0-1", "1/2-1/2", "1-0"][self.outcome.half_points(Side::First) as usize]
-    }
-
-    /// What the first engine earned.
+    /// What the first of them earned.
     pub fn half_points(&self) -> u32 {
-        self.outcome.half_points(Side::BOTH[self.number % 2])
+        self.outcome.half_points(Side::BOTH[self.fixture.number % 2])
     }
 }
 
 /// Plays on from the position that the referee holds.
-pub fn play(terms: &Terms, number: usize, table: &mut Table) -> Result<Played> {
-    let (outcome, ending) = contest(terms, number, table)?;
+pub fn play(terms: &Terms, fixture: Fixture, table: &mut Table) -> Result<Played> {
+    let mut choices = Vec::new();
+    let (outcome, ending) = contest(terms, fixture, table, &mut choices)?;
     let (setup, record) = (table.referee.setup().clone(), table.referee.record()?);
-    let played = Played { number, setup, record, outcome, ending };
+    let played = Played { fixture, setup, record, choices, outcome, ending };
     if played.ending.forfeit().is_some() {
-        table.players[played.loser()].dismiss();
+        table.players[fixture.engines[played.loser()]].dismiss();
     }
     Ok(played)
 }
 
 fn contest(
     terms: &Terms,
-    number: usize,
+    fixture: Fixture,
     Table { referee, players }: &mut Table,
+    choices: &mut Vec<Choice>,
 ) -> Result<(Outcome, Ending)> {
     let mut clocks = Clocks::new(terms.control(), terms.args.margin);
     for side in Side::BOTH {
-        if let Err(silence) = players[engine_of(side, number)].new_game(&clocks) {
+        if let Err(silence) = players[fixture.engine(side)].new_game(&clocks, fixture.serial) {
             return Ok((Outcome::Win(!side), silence.into()));
         }
     }
@@ -123,7 +121,7 @@ fn contest(
             return Ok((outcome, Ending::Adjudicated));
         }
         let loses = |ending| Ok((Outcome::Win(!side), ending));
-        let choice = match players[engine_of(side, number)].choose(referee.setup(), side, &clocks) {
+        let choice = match players[fixture.engine(side)].choose(referee.setup(), side, &clocks) {
             Ok(choice) => choice,
             Err(silence) => return loses(silence.into()),
         };
@@ -144,7 +142,14 @@ fn contest(
             ));
         }
         clocks.charge(side, choice.time);
-        scores.push(choice.score.map(|score| if side == Side::First { score } else { -score }));
+        // A mate is beyond any other score.
+        let number = |value: Value| match value {
+            Value::Proven(Proof::Win(_)) => i32::MAX,
+            Value::Proven(Proof::Loss(_)) => -i32::MAX,
+            _ => value.score().max(-i32::MAX),
+        };
+        scores.push(choice.score.map(|(value, _)| side.sign() as i32 * number(value)));
+        choices.push(choice);
     }
 }
 

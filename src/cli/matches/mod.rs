@@ -1,20 +1,19 @@
 //! `plyad match`: engine against engine, with a Plyad process as the referee.
 
 mod args;
-mod control;
+mod crosstable;
 mod game;
 mod openings;
-mod pgn;
 mod player;
 mod record;
-mod sgf;
+mod schedule;
 mod sprt;
 mod standings;
 mod terms;
 
 use std::io::{self, Write};
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
@@ -24,19 +23,19 @@ pub use args::Args;
 #[cfg(fuzzing)]
 pub use openings::Offsets;
 
-use super::wrong_call;
 use crate::client::exit_on_interrupt;
+use crate::engine::Registry;
 use crate::lock::lock;
+use crosstable::Crosstable;
 use game::{Played, Table};
 use openings::Openings;
 use player::Player;
 use record::Archive;
-use standings::Standings;
 use terms::{Terms, start_referee};
 
 /// All that the finished games go into.
 struct Results {
-    standings: Standings,
+    standings: Crosstable,
     archive: Archive,
     bar: ProgressBar,
 }
@@ -46,9 +45,13 @@ impl Results {
         self.archive.save(played, &self.standings.names)?;
         self.standings.add(played);
         if let Some(forfeit) = played.ending.forfeit() {
-            let name = &self.standings.names[played.loser()];
+            let name = &self.standings.names[played.fixture.engines[played.loser()]];
             self.bar.suspend(|| {
-                super::warn(&anyhow::anyhow!("game {}: {name} {}", played.number + 1, forfeit.1))
+                super::warn(&anyhow::anyhow!(
+                    "game {}: {name} {}",
+                    played.fixture.serial + 1,
+                    forfeit.1
+                ))
             });
         }
         self.bar.set_message(self.standings.brief());
@@ -62,7 +65,7 @@ impl Results {
     }
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: Args, registry: &Registry) -> Result<()> {
     let shared = Arc::new(std::sync::OnceLock::<Mutex<Results>>::new());
     let on_interrupt = shared.clone();
     exit_on_interrupt(move || {
@@ -74,33 +77,30 @@ pub fn run(args: Args) -> Result<()> {
     })?;
 
     let mut referee = start_referee(&args)?;
-    let terms = &Terms::new(args, &mut referee)?;
-    let options = terms.entrants().map(|it| it.shared_options.iter().chain(it.own_options));
-    if options.into_iter().flatten().any(|(name, _)| name.eq_ignore_ascii_case("Game")) {
-        return Err(wrong_call("the game is the first argument, not the option 'Game'"));
-    }
-    let games = terms.games();
+    let terms = &Terms::new(args, &mut referee, registry)?;
+    let engines = terms.args.engines.len();
+    let games = terms.games() * schedule::pairings(engines).len();
     let mut first = Table::new(terms, referee)?;
-    let openings = Openings::new(terms, &mut first.referee)?;
-    let names = first.players.each_ref().map(Player::name);
+    let openings = Openings::new(terms, &mut first.referee, registry)?;
+    let names = first.players.iter().map(Player::name).collect();
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}  {msg}  {elapsed}")?;
     let bar = ProgressBar::new(games as u64).with_style(style);
     bar.tick();
     let results = Results {
-        standings: Standings::new(names, terms.args.sprt),
+        standings: Crosstable::new(names, terms.args.sprt),
         archive: Archive::open(terms)?,
         bar,
     };
     let results = shared.get_or_init(|| Mutex::new(results));
 
-    let (next, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let (fixtures, is_over) =
+        (Mutex::new(schedule::fixtures(engines, terms.games())), AtomicBool::new(false));
+    let next = || lock(&fixtures).next().filter(|_| !is_over.load(Relaxed));
     let work = |table: Result<Table>| {
         let outcome = table.and_then(|mut table| {
-            while let Some(number) =
-                Some(next.fetch_add(1, Relaxed)).filter(|&n| n < games && !is_over.load(Relaxed))
-            {
-                openings.set_up(number / 2, &mut table.referee)?;
-                let played = game::play(terms, number, &mut table)?;
+            while let Some(fixture) = next() {
+                openings.set_up(fixture.number / 2, &mut table.referee)?;
+                let played = game::play(terms, fixture, &mut table)?;
                 let mut results = lock(results);
                 results.add(&played)?;
                 is_over.fetch_or(results.standings.is_over(), Relaxed);

@@ -1,16 +1,34 @@
 //! Where the games begin.
 
+use std::io::Read;
+use std::path::Path;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::terms::Terms;
-use crate::cli::positions;
-use crate::client::{Referee, Setup};
-use crate::traits::{Random, scramble};
+use crate::cli::{positions, warn};
+use crate::client::Referee;
+use crate::engine::{Registry, read_komi};
+use crate::records::line::{Entry, entries};
+use crate::records::{Format, Reader, Setup};
+use crate::traits::{Outcome, Random, RecordFormat, quote, scramble};
+
+/// By default, an opening has this many random moves, or one for every so many cells.
+const RANDOM_PLIES: usize = 4;
+/// Short openings are few, so after each so many they get a move longer.
+const OPENINGS_PER_LENGTH: usize = 25;
+/// On a board of up to this many cells, each of them must keep the result, as far as a search of
+/// so many nodes can tell. So many are tried.
+const SMALL_BOARD: usize = 42;
+const PROOF_NODES: u32 = 5000;
+const TRIES: usize = 8;
 
 pub struct Openings {
     /// Taken in turn, again and again.
     starts: Vec<Setup>,
-    random_plies: u8,
+    /// Those of the first openings, and of the last.
+    random_plies: [usize; 2],
+    keeps_result: bool,
     seed: u32,
 }
 
@@ -47,53 +65,120 @@ impl Offsets {
     }
 }
 
+/// The opening that the referee holds, if it suits the match.
+fn accept(terms: &Terms, referee: &mut Referee) -> Result<Setup> {
+    ensure!(referee.outcome()?.is_none(), "the game is over");
+    let Some(fen) = &referee.setup().fen else { return Ok(referee.setup().clone()) };
+    ensure!(!terms.needs_moves(), "openings for GTP and pbrain must be moves, not a FEN");
+    let third = fen.split(' ').nth(2);
+    ensure!(
+        terms.game.record != RecordFormat::Sgf || third.is_none(),
+        "SGF cannot record a start with a ko, passes or prisoners"
+    );
+    let is_usual = terms.rule("UCI_Chess960").is_none()
+        || third.is_none_or(|rights| rights.chars().all(|c| "KQkq-".contains(c)));
+    ensure!(is_usual || terms.is_chess960(), "its castling needs --option UCI_Chess960=true");
+    Ok(referee.setup().clone())
+}
+
+fn read_lines(input: impl Read, terms: &Terms, referee: &mut Referee) -> Result<Vec<Setup>> {
+    let takes_single_cells = terms.game.pbrain_rule.is_some();
+    let offsets = terms.game.board.map(|board| Offsets { board, takes_single_cells });
+    let mut read = |text: String| {
+        let moves = offsets.as_ref().map_or(Ok(None), |offsets| offsets.moves_of(&text))?;
+        positions::read(&moves.unwrap_or(text), |setup| referee.set_up(setup))?;
+        accept(terms, referee)
+    };
+    let start = |entry: std::io::Result<Entry>| {
+        let Entry { number, text, .. } = entry?;
+        text.and_then(&mut read).with_context(|| format!("line {number}"))
+    };
+    entries(input).take(terms.games().div_ceil(2)).map(start).collect()
+}
+
+fn read_games(
+    mut reader: Reader,
+    terms: &Terms,
+    referee: &mut Referee,
+    games: &Registry,
+) -> Result<Vec<Setup>> {
+    reader.game = Some(terms.name.clone());
+    let (mut starts, mut has_other_komi) = (Vec::new(), false);
+    for (record, number) in reader.records().take(terms.games().div_ceil(2)).zip(1..) {
+        let start = record.and_then(|record| {
+            let game = games.canonical(&record.game.to_ascii_lowercase());
+            ensure!(game == terms.name, "it is a game of {}", quote(&game));
+            let komi = record.rules.half_points();
+            has_other_komi |= komi.is_some() && komi != terms.rule("Komi").and_then(read_komi);
+            referee.follow(&record)?;
+            accept(terms, referee)
+        });
+        starts.push(start.with_context(|| format!("game {number}"))?);
+    }
+    if let Some(komi) = terms.rule("Komi").filter(|_| has_other_komi) {
+        warn(&anyhow!("the komi is {komi}, and not that of the openings: --option Komi sets it"));
+    }
+    Ok(starts)
+}
+
+/// As many of the file's openings as the match needs.
+fn read(path: &Path, terms: &Terms, referee: &mut Referee, games: &Registry) -> Result<Vec<Setup>> {
+    let (input, name) = positions::open(Some(path))?;
+    let reader = Reader::new(input).with_context(|| format!("cannot read {name}"))?;
+    let starts = match reader.format {
+        Format::Lines => read_lines(reader.into_input(), terms, referee),
+        _ => read_games(reader, terms, referee, games),
+    };
+    let starts = starts.map_err(|error| anyhow!("{name}, {error:#}"))?;
+    ensure!(!starts.is_empty(), "{name} holds no position");
+    Ok(starts)
+}
+
 impl Openings {
-    /// Reads as many of the file's positions as the match needs, and has each checked.
-    pub fn new(terms: &Terms, referee: &mut Referee) -> Result<Self> {
-        let (args, mut starts) = (&terms.args, Vec::new());
-        if let Some(path) = &args.openings {
-            let takes_single_cells = terms.game.pbrain_rule.is_some();
-            let offsets = terms.game.board.map(|board| Offsets { board, takes_single_cells });
-            let mut check = |text: &str| {
-                let moves = offsets.as_ref().map_or(Ok(None), |offsets| offsets.moves_of(text))?;
-                let text = moves.as_deref().unwrap_or(text);
-                let setup = positions::read(text, |setup| referee.set_up(setup))?;
-                ensure!(referee.outcome()?.is_none(), "the game is over");
-                ensure!(
-                    setup.fen.is_none() || !terms.needs_moves(),
-                    "openings for Go, GTP and pbrain must be moves, not a FEN"
-                );
-                let rights = referee.setup().fen.as_ref().and_then(|fen| fen.split(' ').nth(2));
-                let is_usual = terms.rule("UCI_Chess960").is_none()
-                    || rights.is_none_or(|rights| rights.chars().all(|c| "KQkq-".contains(c)));
-                ensure!(
-                    is_usual || terms.is_chess960(),
-                    "its castling needs --option UCI_Chess960=true"
-                );
-                Ok(setup)
-            };
-            positions::for_each_line(Some(path), |number, line| {
-                let context = || format!("{}, line {number}", path.display());
-                starts.push(line.and_then(&mut check).with_context(context)?);
-                Ok(2 * starts.len() < terms.games())
-            })?;
-            ensure!(!starts.is_empty(), "{} holds no position", path.display());
-        }
-        let random_plies = args.random_plies.unwrap_or(if starts.is_empty() { 4 } else { 0 });
-        starts.resize(starts.len().max(1), Setup::default());
-        Ok(Self { starts, random_plies, seed: args.seed })
+    pub fn new(terms: &Terms, referee: &mut Referee, games: &Registry) -> Result<Self> {
+        let args = &terms.args;
+        let cells =
+            terms.game.board.map(|[width, height]| usize::from(width) * usize::from(height));
+        let (starts, usual_plies) = match &args.openings {
+            Some(path) => (read(path, terms, referee, games)?, [0; 2]),
+            None => (
+                vec![Setup::default()],
+                [cells.map_or(RANDOM_PLIES, |it| it / RANDOM_PLIES), RANDOM_PLIES],
+            ),
+        };
+        Ok(Self {
+            starts,
+            random_plies: args.random_plies.map_or(usual_plies, |plies| [plies.into(); 2]),
+            keeps_result: args.random_plies.is_none() && cells.is_none_or(|it| it <= SMALL_BOARD),
+            seed: args.seed,
+        })
     }
 
     /// Sets up the opening of a pair of games. Random moves stop short of ending the game.
     pub fn set_up(&self, pair: usize, referee: &mut Referee) -> Result<()> {
         let mut random = Random::new(scramble(self.seed.into()) ^ pair as u64);
         referee.set_up(&self.starts[pair % self.starts.len()])?;
-        for _ in 0..self.random_plies {
-            let (before, moves) = (referee.setup().clone(), referee.moves()?);
-            referee.play(&moves[random.below(moves.len())])?.map_err(|e| anyhow!(e))?;
-            if referee.outcome()?.is_some() {
-                return referee.set_up(&before);
+        let plies = (self.random_plies[0] + pair / OPENINGS_PER_LENGTH).min(self.random_plies[1]);
+        let is_checked = self.keeps_result && plies > 0;
+        let result = if is_checked { referee.prove(PROOF_NODES)? } else { None };
+        let is_fair = |referee: &mut Referee| {
+            let keeps = |now| now == result || now == Some(Outcome::Draw);
+            anyhow::Ok(
+                referee.outcome()?.is_none() && (!is_checked || keeps(referee.prove(PROOF_NODES)?)),
+            )
+        };
+        'plies: for _ in 0..plies {
+            let (before, mut moves) = (referee.setup().clone(), referee.moves()?);
+            for _ in 0..moves.len().min(if is_checked { TRIES } else { 1 }) {
+                referee
+                    .play(&moves.swap_remove(random.below(moves.len())))?
+                    .map_err(|e| anyhow!(e))?;
+                if is_fair(referee)? {
+                    continue 'plies;
+                }
+                referee.set_up(&before)?;
             }
+            break;
         }
         Ok(())
     }

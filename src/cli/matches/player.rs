@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::control::Clocks;
 use super::terms::{Entrant, Terms};
+use crate::cli::clocks::Clocks;
 use crate::cli::{warn, wrong_call};
-use crate::client::{Choice, GtpClient, Launch, PbrainClient, Setup, Silence, UciClient};
+use crate::client::{Choice, GtpClient, Launch, PbrainClient, Silence, UciClient};
 use crate::engine::DEFAULT_GAME;
 use crate::protocol::Protocol;
-use crate::traits::{Side, quote};
+use crate::records::Setup;
+use crate::traits::{Side, quote, scramble};
 
 /// How long past its time an engine is waited for, to tell a late one from a hung one.
 const HANG: Duration = Duration::from_secs(2);
@@ -29,9 +30,7 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    /// Starts the first or second engine.
-    pub fn start(terms: &'a Terms, index: usize) -> Result<Self> {
-        let entrant = terms.entrant(index);
+    pub fn start(terms: &'a Terms, entrant: Entrant<'a>) -> Result<Self> {
         let mut player = Self { terms, name: entrant.engine.into(), entrant, link: None };
         let (link, name) =
             player.launch().with_context(|| format!("engine {}", quote(&player.name)))?;
@@ -133,12 +132,28 @@ impl<'a> Player<'a> {
         self.link = None;
     }
 
-    /// Readies the engine for a game.
-    pub fn new_game(&mut self, clocks: &Clocks) -> Result<(), Silence> {
+    /// With one seed, `random` would repeat its games. Each gets its own, unless one is given.
+    fn seed(&self, serial: usize) -> Option<u64> {
+        let Entrant { engine, shared_options, own_options, .. } = self.entrant;
+        let is_given =
+            shared_options.iter().chain(own_options).any(|it| it.0.eq_ignore_ascii_case("Seed"));
+        let seed = scramble(u64::from(self.terms.args.seed) << 32 | serial as u64) >> 33;
+        (engine.eq_ignore_ascii_case("random") && !is_given).then_some(seed)
+    }
+
+    /// Readies the engine for the game with this `serial` number.
+    pub fn new_game(&mut self, clocks: &Clocks, serial: usize) -> Result<(), Silence> {
         let link = self.link.take().map_or_else(|| self.launch().map(|(link, _)| link), Ok);
         let ready = link.and_then(|mut link| {
             match &mut link {
-                Link::Uci(engine) => drop(engine.exchange(&format!("{}newgame", self.greeting()))?),
+                Link::Uci(engine) => {
+                    if let Some(seed) = self.seed(serial) {
+                        engine
+                            .set_option("Seed", &seed.to_string())?
+                            .map_err(anyhow::Error::msg)?;
+                    }
+                    engine.exchange(&format!("{}newgame", self.greeting()))?;
+                }
                 Link::Pbrain(engine) => {
                     let game = self.terms.game.board.zip(self.terms.game.pbrain_rule);
                     let (size, rule) = game.context("the game is gomoku")?;

@@ -4,73 +4,90 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::control::Control;
-use super::game::{Played, engine_of};
+use super::game::{Ending, Fault, Played};
 use super::terms::Terms;
-use super::{pgn, sgf};
-use crate::engine::read_komi;
+use crate::cli::clocks::Control;
+use crate::client::Choice;
 use crate::files::Appender;
+use crate::records::{Format, Manner, Note, Record, RuleOptions, Setup};
 use crate::traits::{RecordFormat, Ruleset, Side};
-
-enum Format {
-    /// With the tags that all games share.
-    Pgn(Vec<(&'static str, String)>),
-    Sgf {
-        size: u8,
-        /// In half points.
-        komi: Option<i32>,
-        ruleset: Ruleset,
-    },
-    Moves,
-}
 
 /// The file that games are added to, each in one piece as soon as it ends.
 pub struct Archive {
     path: PathBuf,
     file: Appender,
     format: Format,
+    /// What all the games share.
+    blank: Record,
+    control: Control,
 }
 
 impl Archive {
     pub fn open(terms: &Terms) -> Result<Self> {
-        let mut tags = Vec::from_iter(terms.is_chess960().then(|| ("Variant", "Chess960".into())));
-        if let Control::Clock(clock) = terms.control() {
-            tags.push(("TimeControl", clock.to_string()));
-        }
-        let (format, usual) = match (terms.game.record, terms.game.board, terms.rule("Komi")) {
-            (RecordFormat::Sgf, Some([size, _]), Some(komi)) => (
-                Format::Sgf { size, komi: read_komi(komi), ruleset: terms.ruleset() },
-                "plyad-match.sgf",
-            ),
-            (RecordFormat::Pgn, ..) => (Format::Pgn(tags), "plyad-match.pgn"),
-            _ => (Format::Moves, "plyad-match.txt"),
+        let (format, usual) = match terms.game.record {
+            RecordFormat::Sgf => (Format::Sgf, "plyad-match.sgf"),
+            RecordFormat::Pgn => (Format::Pgn, "plyad-match.pgn"),
+            RecordFormat::Moves => (Format::Lines, "plyad-match.txt"),
         };
+        let mut rules = RuleOptions::new(|name| terms.rule(name).map(Into::into));
+        // Every program knows the Chinese rules, and they count by area too.
+        if rules.ruleset() == Some(Ruleset::Area) {
+            rules.ruleset = Some(Ruleset::Chinese.name().into());
+        }
+        let blank = Record { game: terms.name.clone(), rules, ..Record::default() };
         let path = terms.args.output.clone().unwrap_or(usual.into());
-        let file = Appender::open(&path);
-        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Self { path, file, format })
+        let file =
+            Appender::open(&path).with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Self { path, file, format, blank, control: terms.control() })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    pub fn save(&mut self, game: &Played, names: &[String; 2]) -> Result<()> {
-        let names = Side::BOTH.map(|side| names[engine_of(side, game.number)].as_str());
-        let text = match &self.format {
-            Format::Pgn(tags) => pgn::write(game, names, tags),
-            Format::Sgf { size, komi, ruleset } => sgf::write(game, names, *size, *komi, *ruleset),
-            Format::Moves => move_list(game, names),
+    pub fn save(&mut self, game: &Played, names: &[String]) -> Result<()> {
+        let (manner, termination) = match game.ending {
+            Ending::Rules => (Manner::Unstated, "normal"),
+            Ending::Resigned => (Manner::Resignation, "normal"),
+            Ending::Adjudicated => (Manner::Unstated, "adjudication"),
+            Ending::Forfeit(Fault::Crash | Fault::Hang, _) => (Manner::Forfeit, "abandoned"),
+            Ending::Forfeit(Fault::Overrun, _) => (Manner::Time, "time forfeit"),
+            Ending::Forfeit(Fault::IllegalMove, _) => (Manner::Forfeit, "rules infraction"),
         };
+        let record = Record {
+            players: Side::BOTH.map(|side| Some(names[game.fixture.engine(side)].clone())),
+            result: Some((game.outcome, manner)),
+            setup: Setup { moves: game.record.join(" "), ..game.setup.clone() },
+            ..self.blank.clone()
+        };
+        let round = (game.fixture.serial + 1).to_string();
+        let remark = game.ending.forfeit().map(|(_, deed)| format!("The loser {deed}"));
+        let mut tags = match self.format {
+            Format::Sgf => {
+                [("RO", round)].into_iter().chain(Some("GC").zip(remark.clone())).collect()
+            }
+            _ => vec![
+                ("Event", "plyad match".into()),
+                ("Round", round),
+                ("Termination", termination.into()),
+            ],
+        };
+        if let (Format::Pgn, Control::Clock(clock)) = (self.format, self.control) {
+            tags.push(("TimeControl", clock.to_string()));
+        }
+        let opening = vec![String::new(); game.record.len().saturating_sub(game.choices.len())];
+        let comments = opening.into_iter().chain(game.choices.iter().map(comment)).chain(remark);
+        let notes = Vec::from_iter(comments.map(|comment| Note { comment, ..Note::default() }));
+        let text = record.write(self.format, &tags, &notes)?;
         self.file.append(&text).with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
 
-/// A line that `plyad solve` and `--openings` can read.
-fn move_list(game: &Played, [first, second]: [&str; 2]) -> String {
-    let note =
-        game.ending.forfeit().map(|(_, deed)| format!(": the loser {deed}")).unwrap_or_default();
-    let (command, result) = (game.setup.command(), game.result());
-    let position = command.trim_start_matches("position ");
-    format!("{position} # game {}, {first} - {second}, {result}{note}\n", game.number + 1)
+/// The score, the depth and the time, as Cute Chess writes them: `+0.35/12 0.104s`.
+fn comment(Choice { score, time, .. }: &Choice) -> String {
+    let score = score.map(|(value, depth)| match value.mate_plies() {
+        Some(plies) => format!("{}M{}/{depth} ", if plies > 0 { '+' } else { '-' }, plies.abs()),
+        None => format!("{:+.2}/{depth} ", f64::from(value.score()) / 100.0),
+    });
+    format!("{}{:.3}s", score.unwrap_or_default(), time.as_secs_f64())
 }

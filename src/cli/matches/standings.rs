@@ -21,13 +21,13 @@ const MOST_REPEATS: u32 = 100;
 /// The results so far, for the first engine.
 #[derive(Default)]
 pub struct Standings {
-    pub names: [String; 2],
+    names: [String; 2],
     /// Losses, draws and wins.
-    games: [u32; 3],
+    pub games: [u32; 3],
     /// The same, of the games that nobody forfeited.
     fair_games: [u32; 3],
     /// The finished pairs, by their half points.
-    pairs: [u32; 5],
+    pub pairs: [u32; 5],
     /// The half points and the hash of each game whose twin is still to end.
     unpaired: HashMap<usize, (u32, u64)>,
     /// The hashes of the pairs.
@@ -54,7 +54,7 @@ fn moments(pairs: [u32; 5]) -> (f64, f64, f64) {
     (count, mean, squares / count)
 }
 
-fn share([losses, draws, wins]: [u32; 3]) -> f64 {
+pub fn share([losses, draws, wins]: [u32; 3]) -> f64 {
     f64::from(2 * wins + draws) / f64::from(2 * (losses + draws + wins).max(1))
 }
 
@@ -63,11 +63,28 @@ fn tally([losses, draws, wins]: [u32; 3]) -> String {
     format!("{wins} wins, {draws} draws, {losses} losses ({percent:.1}%)")
 }
 
-impl Standings {
-    pub fn new(mut names: [String; 2], hypotheses: Option<[f64; 2]>) -> Self {
-        if names[0] == names[1] {
-            names = [1, 2].map(|number| format!("{} ({number})", names[0]));
+/// The lead in Elo that `pairs` show, with its 95% margin, or else the bound that they allow.
+pub fn lead(pairs: [u32; 5]) -> String {
+    let total: u32 = pairs.iter().sum();
+    if total < FEWEST_PAIRS {
+        return "unknown".into();
+    }
+    let half_points: u32 = pairs.iter().zip(0..).map(|(count, points)| count * points).sum();
+    let (score, (count, _, variance)) =
+        (f64::from(half_points) / f64::from(4 * total), moments(pairs));
+    let error = Z_95 * (variance / count).sqrt();
+    match (score - error, score + error) {
+        (low, high) if low > 0.0 && high < 1.0 => {
+            format!("{:+.0} +/- {:.0}", elo(score), (elo(high) - elo(low)) / 2.0)
         }
+        (low, _) if low > 0.0 => format!("above {:+.0}", elo(low)),
+        (_, high) if high < 1.0 => format!("below {:+.0}", elo(high)),
+        _ => "unknown".into(),
+    }
+}
+
+impl Standings {
+    pub fn new(names: [String; 2], hypotheses: Option<[f64; 2]>) -> Self {
         Self { names, hypotheses, ..Self::default() }
     }
 
@@ -79,12 +96,12 @@ impl Standings {
             None => self.fair_games[points as usize] += 1,
         }
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((
-            game.number % 2,
+            game.fixture.number % 2,
             game.setup.command(),
             points,
         ));
-        let Some((twin, twin_hash)) = self.unpaired.remove(&(game.number ^ 1)) else {
-            self.unpaired.insert(game.number, (points, hash));
+        let Some((twin, twin_hash)) = self.unpaired.remove(&(game.fixture.number ^ 1)) else {
+            self.unpaired.insert(game.fixture.number, (points, hash));
             return;
         };
         if !self.seen.insert(hash ^ twin_hash) {
@@ -108,32 +125,19 @@ impl Standings {
         self.evidence.abs() >= LLR_BOUND
     }
 
-    /// The lead in Elo, with its 95% margin, or else the bound that the games allow.
-    fn lead(&self) -> String {
-        let pairs: u32 = self.pairs.iter().sum();
-        if pairs < FEWEST_PAIRS {
-            return "unknown".into();
-        }
-        let half_points: u32 =
-            self.pairs.iter().zip(0..).map(|(count, points)| count * points).sum();
-        let (score, (count, _, variance)) =
-            (f64::from(half_points) / f64::from(4 * pairs), moments(self.pairs));
-        let error = Z_95 * (variance / count).sqrt();
-        match (score - error, score + error) {
-            (low, high) if low > 0.0 && high < 1.0 => {
-                format!("{:+.0} +/- {:.0}", elo(score), (elo(high) - elo(low)) / 2.0)
-            }
-            (low, _) if low > 0.0 => format!("above {:+.0}", elo(low)),
-            (_, high) if high < 1.0 => format!("below {:+.0}", elo(high)),
-            _ => "unknown".into(),
-        }
+    /// A line for each kind of forfeit.
+    pub fn forfeits(&self) -> impl Iterator<Item = String> {
+        self.forfeits.iter().map(|(&(engine, fault), count)| {
+            let cause = ["a crash", "a hang", "an overrun", "an illegal move"][fault as usize];
+            format!("{count} by {} for {cause}", self.names[engine])
+        })
     }
 
     /// One short line.
     pub fn brief(&self) -> String {
         let [losses, draws, wins] = self.games;
         let test = self.hypotheses.map(|_| format!("  LLR {:.2}", self.evidence));
-        format!("+{wins} ={draws} -{losses}  Elo {}{}", self.lead(), test.unwrap_or_default())
+        format!("+{wins} ={draws} -{losses}  Elo {}{}", lead(self.pairs), test.unwrap_or_default())
     }
 }
 
@@ -141,7 +145,7 @@ impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [first, second] = &self.names;
         writeln!(f, "{first} against {second}, {} games", self.games.iter().sum::<u32>())?;
-        writeln!(f, "Score: {}\nElo: {}", tally(self.games), self.lead())?;
+        writeln!(f, "Score: {}\nElo: {}", tally(self.games), lead(self.pairs))?;
         if let Some([low, high]) = self.hypotheses {
             let verdict = match self.evidence {
                 LLR_BOUND.. => "passed",
@@ -157,10 +161,7 @@ impl fmt::Display for Standings {
         if self.repeats > 0 {
             writeln!(f, "Repeats: {} pairs of games, left out of the Elo", self.repeats)?;
         }
-        for (&(engine, fault), count) in &self.forfeits {
-            let cause = ["a crash", "a hang", "an overrun", "an illegal move"][fault as usize];
-            writeln!(f, "Forfeits: {count} by {} for {cause}", self.names[engine])?;
-        }
+        self.forfeits().try_for_each(|line| writeln!(f, "Forfeits: {line}"))?;
         match self.forfeits.is_empty() {
             true => writeln!(f, "Forfeits: none"),
             false => writeln!(f, "Without forfeits: {}", tally(self.fair_games)),

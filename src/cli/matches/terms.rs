@@ -1,18 +1,21 @@
 //! The terms of a match: its arguments, read in the light of the game's description.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::args::Args;
-use super::control::Control;
+use crate::cli::clocks::Control;
 use crate::cli::wrong_call;
 use crate::client::{Launch, Referee};
+use crate::engine::Registry;
 use crate::protocol::Protocol;
 use crate::search::Algorithm;
-use crate::traits::{Description, RecordFormat, Ruleset};
+use crate::traits::{Description, Ruleset};
 
 pub struct Terms {
     pub args: Args,
     pub game: Description,
+    /// The game's name, in its one spelling.
+    pub name: String,
     /// The value of each of the game's rule options.
     rules: Vec<(String, String)>,
 }
@@ -35,7 +38,7 @@ impl Entrant<'_> {
 /// A referee for the game, under the rules that the shared options set.
 pub fn start_referee(args: &Args) -> Result<Referee> {
     let mut referee = Referee::start(&Launch::plyad()?)?;
-    for (name, value) in [("Hash", "1"), ("Game", &args.game)] {
+    for (name, value) in [("Hash", "1"), ("Algorithm", "alphabeta"), ("Game", &args.game)] {
         referee.set_option(name, value)?.map_err(wrong_call)?;
     }
     let rule_options = referee.description()?.rule_options;
@@ -48,10 +51,30 @@ pub fn start_referee(args: &Args) -> Result<Referee> {
 }
 
 impl Terms {
-    pub fn new(args: Args, referee: &mut Referee) -> Result<Self> {
-        let game = referee.description()?;
+    pub fn new(args: Args, referee: &mut Referee, games: &Registry) -> Result<Self> {
+        let (game, name) =
+            (referee.description()?, games.canonical(&args.game.to_ascii_lowercase()));
         let value = |name: &String| Some((name.clone(), referee.option(name)?.into()));
-        Ok(Self { args, rules: game.rule_options.iter().filter_map(value).collect(), game })
+        let terms =
+            Self { args, rules: game.rule_options.iter().filter_map(value).collect(), game, name };
+        terms.check().map_err(wrong_call)?;
+        Ok(terms)
+    }
+
+    fn check(&self) -> Result<()> {
+        let mut options =
+            self.entrants().flat_map(|it| it.shared_options.iter().chain(it.own_options));
+        ensure!(
+            !options.any(|(name, _)| name.eq_ignore_ascii_case("Game")),
+            "the game is the first argument, not the option 'Game'"
+        );
+        ensure!(
+            self.args.sprt.is_none() || self.args.engines.len() == 2,
+            "--sprt is for two engines"
+        );
+        let speaks_gtp = self.entrants().any(|it| it.protocol == Protocol::Gtp);
+        ensure!(self.args.depth.is_none() || !speaks_gtp, "GTP has no way to give a --depth");
+        Ok(())
     }
 
     pub fn ruleset(&self) -> Ruleset {
@@ -61,8 +84,9 @@ impl Terms {
     pub fn entrant(&self, index: usize) -> Entrant<'_> {
         let args = &self.args;
         let (engine, protocol, own_options) = match index {
-            0 => (&args.engine1, args.protocol1, &args.option1),
-            _ => (&args.engine2, args.protocol2, &args.option2),
+            0 => (&args.engines[0], args.protocol1, &args.option1[..]),
+            1 => (&args.engines[1], args.protocol2, &args.option2[..]),
+            _ => (&args.engines[index], None, &[][..]),
         };
         let is_named = |start: &str| engine.split(['/', '\\']).any(|part| part.starts_with(start));
         let usual = match () {
@@ -80,29 +104,30 @@ impl Terms {
         }
     }
 
-    pub fn entrants(&self) -> [Entrant<'_>; 2] {
-        [0, 1].map(|index| self.entrant(index))
+    pub fn entrants(&self) -> impl Iterator<Item = Entrant<'_>> {
+        (0..self.args.engines.len()).map(|index| self.entrant(index))
     }
 
+    /// The games between any two engines.
     pub fn games(&self) -> usize {
         self.args.games.unwrap_or(if self.args.sprt.is_some() { 100_000 } else { 100 }) as usize
     }
 
     pub fn control(&self) -> Control {
         let has_gtp_program =
-            self.entrants().iter().any(|it| it.protocol == Protocol::Gtp && !it.is_algorithm());
+            self.entrants().any(|it| it.protocol == Protocol::Gtp && !it.is_algorithm());
         let movetime = Control::MoveTime(self.args.movetime.unwrap_or(if has_gtp_program {
             1000
         } else {
             100
         }));
-        self.args.tc.map(Control::Clock).or(self.args.nodes.map(Control::Nodes)).unwrap_or(movetime)
+        let by_work = self.args.nodes.map(Control::Nodes).or(self.args.depth.map(Control::Depth));
+        self.args.tc.map(Control::Clock).or(by_work).unwrap_or(movetime)
     }
 
-    /// Whether a position can be told to an engine, or recorded, only by its moves.
+    /// Whether a position can be told to an engine only by its moves.
     pub fn needs_moves(&self) -> bool {
-        let takes_no_fen = |it: &Entrant| matches!(it.protocol, Protocol::Gtp | Protocol::Pbrain);
-        self.game.record == RecordFormat::Sgf || self.entrants().iter().any(takes_no_fen)
+        self.entrants().any(|it| matches!(it.protocol, Protocol::Gtp | Protocol::Pbrain))
     }
 
     /// The value of a rule option, if the game has it.

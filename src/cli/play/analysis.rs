@@ -24,11 +24,24 @@ pub struct Appraisal {
     pub mv: String,
     value: Value,
     visits: Option<u64>,
+    /// It, and the play that is expected to follow.
+    pub line: Vec<String>,
+    /// Those of the whole search.
+    pub depth: u64,
+    pub nodes: u64,
 }
 
 impl Appraisal {
     pub fn of(info: &Info) -> Option<Self> {
-        Some(Self { mv: info.line.first()?.clone(), value: info.value?, visits: info.visits })
+        let Info { visits, depth, nodes, .. } = *info;
+        Some(Self {
+            mv: info.line.first()?.clone(),
+            value: info.value?,
+            visits,
+            line: info.line.clone(),
+            depth,
+            nodes,
+        })
     }
 
     pub fn is_proven(&self) -> bool {
@@ -50,7 +63,7 @@ impl Appraisal {
     }
 
     /// In at most four letters, with its colour.
-    fn briefly(&self) -> (String, Style) {
+    pub fn briefly(&self) -> (String, Style) {
         let result = |wins, detail: &dyn Display| match wins {
             true => (format!("W{detail}"), AnsiColor::Green.on_default().bold()),
             false => (format!("L{detail}"), AnsiColor::Magenta.on_default()),
@@ -110,10 +123,8 @@ pub fn complete(
     }
     let count = moves.len();
     let solved = referee.solve(None, time)?;
-    let best = solved.as_ref().map(|(mv, value)| Appraisal {
-        mv: mv.clone(),
-        value: *value,
-        visits: None,
+    let best = solved.clone().and_then(|(line, value)| {
+        Appraisal::of(&Info { line, value: Some(value), ..Info::default() })
     });
     let best = best.or(known);
     moves.retain(|it| best.as_ref().is_none_or(|best| best.mv != it.mv));
@@ -137,7 +148,7 @@ fn solve_each(
     for appraisal in moves.iter_mut().rev() {
         let left = deadline.checked_duration_since(Instant::now());
         match left.map_or(Ok(None), |left| referee.solve(Some(&appraisal.mv), left))? {
-            Some((_, value)) => appraisal.value = value,
+            Some((line, value)) => (appraisal.line, appraisal.value) = (line, value),
             None if all_lose && !appraisal.is_proven() => {
                 appraisal.value = Value::Decided { wins: false }
             }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::phrases::Language;
+use crate::cli::clocks::TimeControl;
 use crate::cli::{Options, algorithms};
 use crate::client::Launch;
 
@@ -12,9 +13,10 @@ const EXAMPLES: &str = "\
 Examples:
   plyad play                                    tic-tac-toe
   plyad play connect4 --level easy --first engine
-  plyad play chess --two-players
+  plyad play chess --two-players --tc 300+2
+  plyad play go:13 --handicap 4
   plyad play gomoku --watch alphabeta mcts
-  plyad play --load game.txt --lang ko";
+  plyad play --load game.pgn --lang ko";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -41,7 +43,10 @@ pub struct Args {
     /// Start from a FEN, or after these moves
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     pub position: Option<String>,
-    /// Go on with a saved game
+    /// In Go, Black begins with N stones, and the komi is 0.5
+    #[arg(long, value_name = "N", conflicts_with_all = ["position", "load"], value_parser = clap::value_parser!(u8).range(2..))]
+    pub handicap: Option<u8>,
+    /// Go on with a saved game, a PGN or an SGF
     #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "position", "first"])]
     pub load: Option<PathBuf>,
     /// The seed of the engine's random choices [default: a new one each time]
@@ -53,6 +58,9 @@ pub struct Args {
     /// The engine's nodes for a move, in place of a time. With --seed, a game then repeats exactly
     #[arg(long, value_name = "N", conflicts_with = "movetime")]
     pub nodes: Option<u32>,
+    /// A clock for each side, in seconds: TIME, TIME+INCREMENT or MOVES/TIME
+    #[arg(long, value_name = "CLOCK", conflicts_with = "nodes")]
+    pub tc: Option<TimeControl>,
     /// The language of the messages [default: the locale's]
     #[arg(long)]
     lang: Option<Language>,

@@ -1,6 +1,6 @@
 //! What a typed line does.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
@@ -8,15 +8,20 @@ use clap::ValueEnum;
 use super::analysis::{self, Appraisal};
 use super::args::Level;
 use super::phrases::{self, Phrase};
-use super::saved::Saved;
 use super::session::GameSession;
-use crate::client::{Limit, Setup};
+use crate::client::Limit;
+use crate::records::{Manner, Setup};
 use crate::traits::Side;
+
+/// The variations that `analyse` shows, and their most plies.
+const VARIATIONS: usize = 3;
+const VARIATION_PLIES: usize = 10;
 
 /// What a line has done.
 #[derive(PartialEq, Eq)]
 pub enum Effect {
     Nothing,
+    Moved,
     NewPosition,
     Quit,
 }
@@ -45,16 +50,26 @@ impl GameSession<'_> {
             ("help" | "?", "") => self.remark(phrases::HELP, ""),
             ("new", "") => self.start_again(),
             ("undo", "") => self.undo(),
+            ("flip", "") => {
+                self.is_flipped = !self.is_flipped;
+                self.show_board(&Default::default()).map(|()| Effect::Nothing)
+            }
+            ("fen", "") => self
+                .referee
+                .fen()
+                .and_then(|fen| self.console.print(&fen))
+                .map(|()| Effect::Nothing),
+            ("fen", fen) => self.set_fen(fen),
             ("level", name) => self.set_level(name),
             (command @ ("save" | "load"), "") => self.remark(phrases::WHICH_FILE, command),
-            ("save", _) => match self.saved().save(file) {
+            ("save", _) => match self.save(file) {
                 Ok(()) => self.remark(phrases::SAVED, file.display()),
                 Err(error) => self.remark(phrases::NOT_SAVED, error),
             },
             ("load", _) => self.load(file).or_else(|error| self.remark(phrases::NOT_LOADED, error)),
             _ if is_over => self.remark(phrases::OVER, ""),
             ("resign", "") => {
-                self.resigned = Some(side);
+                self.loser = Some((side, Manner::Resignation));
                 Ok(Effect::NewPosition)
             }
             ("moves", "") => {
@@ -79,7 +94,7 @@ impl GameSession<'_> {
             0 => self.remark(phrases::EMPTY_LINE, ""),
             3.. => self.remark(phrases::SEVERAL_MOVES, ""),
             _ => match self.referee.play(&words.join(","))? {
-                Ok(()) => Ok(Effect::NewPosition),
+                Ok(()) => Ok(Effect::Moved),
                 Err(reason) => self.remark(phrases::ILLEGAL, reason),
             },
         }
@@ -104,6 +119,16 @@ impl GameSession<'_> {
             self.console.language,
         );
         self.console.print(&list.join("\n"))?;
+        let best = Vec::from_iter(moves.iter().take(VARIATIONS).filter(|it| it.line.len() > 1));
+        if !best.is_empty() {
+            self.console.say(phrases::BEST_LINES, &[])?;
+        }
+        for appraisal in best {
+            let names = self
+                .referee
+                .name_line(&appraisal.line[..appraisal.line.len().min(VARIATION_PLIES)])?;
+            self.console.print(&format!("{:>6}  {}", appraisal.briefly().0, names.join(" ")))?;
+        }
         let needs_key = moves.iter().any(Appraisal::needs_key);
         let key =
             if self.referee.description()?.has_margin { phrases::MARGIN_KEY } else { phrases::KEY };
@@ -118,9 +143,22 @@ impl GameSession<'_> {
         self.remark(phrases::LEVEL_SET, name)
     }
 
+    /// Starts a game at `fen`, with the person to move.
+    fn set_fen(&mut self, fen: &str) -> Result<Effect> {
+        if let Err(error) =
+            self.referee.set_up(&Setup { fen: Some(fen.into()), moves: String::new() })
+        {
+            return self.remark(phrases::NOT_LOADED, error);
+        }
+        (self.start.setup, self.start.human) =
+            (self.referee.setup().clone(), Some(self.referee.side_to_move()?));
+        self.reset_clocks();
+        Ok(Effect::NewPosition)
+    }
+
     /// Goes back to before a person's last move, or to before their resignation.
     fn undo(&mut self) -> Result<Effect> {
-        if self.resigned.take().is_some() {
+        if self.loser.take().is_some_and(|(_, manner)| manner == Manner::Resignation) {
             return Ok(Effect::NewPosition);
         }
         let (present, mut setup) = (self.referee.setup().clone(), self.referee.setup().clone());
@@ -138,32 +176,16 @@ impl GameSession<'_> {
     fn start_again(&mut self) -> Result<Effect> {
         self.seed = (self.seed + 1) & i32::MAX as u32;
         self.referee.swap_options(vec![("Seed", self.seed.to_string())])?;
+        self.reset_clocks();
         self.set_up(&self.start.setup.clone())
     }
 
     fn set_up(&mut self, setup: &Setup) -> Result<Effect> {
         self.referee.set_up(setup)?;
-        self.resigned = None;
         Ok(Effect::NewPosition)
     }
 
-    fn saved(&self) -> Saved {
-        Saved { human: self.human(), setup: self.referee.setup().clone(), ..self.start.clone() }
-    }
-
-    /// If the file is refused, the game stays as it was.
-    pub(super) fn load(&mut self, path: &Path) -> Result<Effect> {
-        let (loaded, before) = (Saved::load(path)?, self.saved());
-        loaded
-            .restore(&mut self.referee)
-            .or_else(|error| before.restore(&mut self.referee).and(Err(error)))?;
-        let human = loaded.human.or(Some(self.referee.side_to_move()?));
-        let setup = Setup { fen: self.referee.setup().fen.clone(), moves: String::new() };
-        (self.start, self.resigned) = (Saved { human, setup, ..loaded }, None);
-        Ok(Effect::NewPosition)
-    }
-
-    /// The same at full strength, for `count` moves, with what can be proven of them.
+    /// The best `count` moves at full strength, with what can be proven of them.
     fn appraise(&mut self, count: usize) -> Result<Vec<Appraisal>> {
         let full = (Level::Perfect as u8).to_string();
         let before =

@@ -6,15 +6,14 @@ mod board;
 mod commands;
 mod console;
 mod phrases;
-mod saved;
+mod saving;
 mod session;
 mod turns;
+mod view;
 
 use anyhow::{Context, Result};
 
 pub use args::Args;
-#[cfg(fuzzing)]
-pub use saved::Saved;
 
 use crate::client::{Launch, Referee};
 use console::Console;

@@ -27,6 +27,17 @@ impl Phrase {
     }
 }
 
+/// The name of a side, as a game's description has it.
+pub fn side_name(name: &str, language: Language) -> String {
+    String::from(match (language, name) {
+        (Language::Ko, "Black") => "흑",
+        (Language::Ko, "White") => "백",
+        (Language::Ko, "Red") => "빨강",
+        (Language::Ko, "Yellow") => "노랑",
+        _ => name,
+    })
+}
+
 pub const WELCOME: Phrase = Phrase([
     "Type a move by the board's labels, such as {0}, or 'help' for the commands.",
     "판의 좌표로 수를 입력하세요(예: {0}). 명령 목록은 'help'를 입력하면 나옵니다.",
@@ -38,13 +49,15 @@ In the row games a cell may also be two numbers: across and then down, from
 0 0 at the top left.
   moves        list the legal moves
   hint         ask for a good move
-  analyse      show each move's value
+  analyse      show each move's value, and the best lines
   undo         take back your last move
   level NAME   beginner, easy, medium, hard or perfect
   new          start again
   resign       give the game up
-  save FILE    write the game to a file
-  load FILE    go on with a saved game
+  flip         turn the board round
+  fen [FEN]    show the position as a FEN, or start from one
+  save FILE    write the game to a file; NAME.pgn is PGN, and NAME.sgf SGF
+  load FILE    go on with a saved game, a PGN or an SGF
   help         show this list
   quit         leave",
     "\
@@ -53,13 +66,15 @@ In the row games a cell may also be two numbers: across and then down, from
 칸을 입력해도 됩니다.
   moves        둘 수 있는 수 보기
   hint         좋은 수 추천받기
-  analyse      각 수의 평가 보기
+  analyse      각 수의 평가와 최선의 수순 보기
   undo         한 수 무르기
   level 이름   난이도: beginner, easy, medium, hard, perfect
   new          새 게임
   resign       기권
-  save 파일    게임을 파일에 저장
-  load 파일    저장한 게임 불러오기
+  flip         판 돌리기
+  fen [FEN]    현재 국면을 FEN으로 보기, 또는 FEN에서 시작
+  save 파일    게임을 파일에 저장(.pgn은 PGN, .sgf는 SGF)
+  load 파일    저장한 게임, PGN, SGF 불러오기
   help         이 목록 보기
   quit         끝내기",
 ]);
@@ -73,6 +88,26 @@ pub const PLAYS: Phrase = Phrase(["{0} plays {1}.", "{0}의 수: {1}"]);
 pub const THINKING: Phrase =
     Phrase(["depth {0}  {1}  {2} nodes  {3}", "깊이 {0}  {1}  노드 {2}  {3}"]);
 
+pub const FINDINGS: Phrase =
+    Phrase(["  {0}, at depth {1} after {2} nodes", "  {0}, 깊이 {1}, 노드 {2}"]);
+pub const BEST_LINES: Phrase = Phrase(["The best lines:", "최선의 수순:"]);
+
+pub const TO_MOVE: Phrase = Phrase(["{0} to move.", "{0} 차례입니다."]);
+pub const PRISONERS: Phrase = Phrase([
+    "Prisoners: {0} has {1}, {2} has {3}. Komi: {4}.",
+    "잡은 돌: {0} {1}개, {2} {3}개. 덤: {4}.",
+]);
+pub const COUNT_KEY: Phrase = Phrase([
+    "{0} marks territory, and {1} a dead stone.",
+    "{0} 표시는 집, {1} 표시는 죽은 돌입니다.",
+]);
+pub const COUNT_BY_AREA: Phrase =
+    Phrase(["{0}: {1} of territory + {2} stones{3} = {4}", "{0}: 집 {1} + 돌 {2}{3} = {4}"]);
+pub const COUNT_BY_TERRITORY: Phrase =
+    Phrase(["{0}: {1} of territory + {2} prisoners{3} = {4}", "{0}: 집 {1} + 사석 {2}{3} = {4}"]);
+pub const PLUS_KOMI: Phrase = Phrase([" + {0} komi", " + 덤 {0}"]);
+
+pub const OUT_OF_TIME: Phrase = Phrase(["{0} has run out of time.", "{0}의 시간이 다 되었습니다."]);
 pub const YOU_WIN: Phrase = Phrase(["You win.", "이겼습니다."]);
 pub const YOU_LOSE: Phrase = Phrase(["You lose.", "졌습니다."]);
 pub const WINS: Phrase = Phrase(["{0} wins.", "{0}의 승리입니다."]);
@@ -101,6 +136,8 @@ pub const WHICH_LEVEL: Phrase = Phrase([
 pub const WHICH_FILE: Phrase =
     Phrase(["Name a file, as in: {0} game.txt", "파일 이름을 함께 입력하세요. 예: {0} game.txt"]);
 pub const SAVED: Phrase = Phrase(["Saved in {0}.", "{0} 파일에 저장했습니다."]);
+pub const FIRST_OF_MANY: Phrase =
+    Phrase(["This is the first of the file's games.", "파일의 여러 게임 중 첫 번째입니다."]);
 pub const NOT_SAVED: Phrase = Phrase(["Not saved: {0}.", "저장하지 못했습니다: {0}"]);
 pub const NOT_LOADED: Phrase = Phrase(["Not loaded: {0}.", "불러오지 못했습니다: {0}"]);
 

@@ -3,26 +3,32 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::analysis::Appraisal;
 use super::args::{Args, Player};
-use super::board::{self, Notes};
 use super::console::Console;
-use super::phrases::{self};
-use super::saved::{RULE_OPTIONS, Saved};
+use super::phrases;
+use crate::cli::clocks::{Clocks, Control};
 use crate::cli::{positions, wrong_call};
 use crate::client::{Info, Limit, Referee};
+use crate::games::Size;
+use crate::records::{Manner, Record, RuleOptions, Sequence, handicap_stones};
 use crate::traits::Side;
+
+pub const ENGINE_NAME: &str = "Plyad";
 
 pub struct GameSession<'a> {
     pub(super) args: &'a Args,
     pub(super) referee: Referee,
     pub(super) console: Console,
     /// The game as `new` starts it.
-    pub(super) start: Saved,
+    pub(super) start: Record,
     pub(super) seed: u32,
-    pub(super) resigned: Option<Side>,
+    /// Who has resigned, or run out of time.
+    pub(super) loser: Option<(Side, Manner)>,
+    pub(super) clocks: Option<Clocks>,
+    pub(super) is_flipped: bool,
 }
 
 impl<'a> GameSession<'a> {
@@ -44,18 +50,57 @@ impl<'a> GameSession<'a> {
             positions::read(text, |it| referee.set_up(it)).map_err(wrong_call)?;
         }
         let starter = referee.side_to_move()?;
-        let start = Saved {
+        let is_set = |name, value| Some(value) != referee.default_of(name);
+        let start = Record {
             game: referee.option("Game").unwrap_or(&args.game).into(),
-            rules: RULE_OPTIONS.map(|(_, name)| {
-                referee
-                    .option(name)
-                    .filter(|&it| Some(it) != referee.default_of(name))
-                    .map(Into::into)
+            rules: RuleOptions::new(|name| {
+                referee.option(name).filter(|&it| is_set(name, it)).map(Into::into)
             }),
             human: Some(if args.first == Player::Human { starter } else { !starter }),
             setup: referee.setup().clone(),
+            ..Record::default()
         };
-        Ok(Self { args, referee, console, start, seed, resigned: None })
+        let mut session = Self {
+            args,
+            referee,
+            console,
+            start,
+            seed,
+            loser: None,
+            clocks: None,
+            is_flipped: false,
+        };
+        args.handicap.map_or(Ok(()), |stones| session.give_handicap(stones)).map_err(wrong_call)?;
+        session.reset_clocks();
+        Ok(session)
+    }
+
+    fn give_handicap(&mut self, stones: u8) -> Result<()> {
+        let board = self.referee.prisoners()?.and(self.referee.description()?.board);
+        let [width, height] = board.context("--handicap is for Go")?;
+        let cells = handicap_stones(width, stones.into(), true).context("--handicap")?;
+        let mut sequence = Sequence::new(Size { width, height });
+        cells.into_iter().for_each(|cell| sequence.edit(cell, Some(Side::First)));
+        sequence.give_turn(Side::Second);
+        (self.start.setup, self.start.handicap) = (sequence.finish().0, stones.into());
+        let given = self.args.options.pairs.iter().rfind(|it| it.0.eq_ignore_ascii_case("Komi"));
+        self.start.rules.komi = Some(given.map_or("0.5", |it| &it.1).into());
+        self.referee.choose_game(&self.start)?;
+        self.referee.follow(&self.start)
+    }
+
+    /// Also clears a resignation or a loss on time.
+    pub(super) fn reset_clocks(&mut self) {
+        self.clocks = self.args.tc.map(|clock| Clocks::new(Control::Clock(clock), None));
+        self.loser = None;
+    }
+
+    /// Takes the `time` of a move off the clock of `side`, who loses if it was too long.
+    pub(super) fn charge(&mut self, side: Side, time: Duration) {
+        if let Some(clocks) = &mut self.clocks {
+            self.loser = (time > clocks.allowance(side)).then_some((side, Manner::Time));
+            clocks.charge(side, time);
+        }
     }
 
     /// The side that plays against the engine, if one does.
@@ -72,19 +117,8 @@ impl<'a> GameSession<'a> {
         match self.args.watch.get(side.index()) {
             Some(algorithm) => format!("{player} ({algorithm})"),
             None if self.args.two_players => player,
-            None => "Plyad".into(),
+            None => ENGINE_NAME.into(),
         }
-    }
-
-    pub(super) fn show_board(&mut self, notes: &Notes) -> Result<()> {
-        let lines = match self.referee.board()? {
-            Some((board, last)) => {
-                let is_turned = board.has_pieces() && self.human() == Some(Side::Second);
-                board::draw(&board, last, notes, self.console.has_colour(), is_turned)
-            }
-            None => self.referee.diagram()?,
-        };
-        self.console.print(&format!("\n{}\n", lines.join("\n")))
     }
 
     pub(super) fn movetime(&self) -> Duration {

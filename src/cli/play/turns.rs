@@ -9,6 +9,9 @@ use super::commands::Effect;
 use super::phrases::{self, Phrase};
 use super::session::GameSession;
 use crate::cli::wrong_call;
+use crate::client::Limit;
+use crate::protocol::Protocol;
+use crate::records::Manner;
 use crate::traits::{Outcome, Side};
 
 /// The least time that a watched move stays on the screen.
@@ -16,7 +19,7 @@ const PACE: Duration = Duration::from_millis(400);
 
 impl GameSession<'_> {
     fn outcome(&mut self) -> Result<Option<Outcome>> {
-        Ok(self.resigned.map(|side| Outcome::Win(!side)).or(self.referee.verdict()?))
+        Ok(self.loser.map(|(side, _)| Outcome::Win(!side)).or(self.referee.verdict()?))
     }
 
     pub fn run(mut self) -> Result<()> {
@@ -52,9 +55,13 @@ impl GameSession<'_> {
     }
 
     fn announce(&mut self, outcome: Outcome) -> Result<()> {
-        if let Some(lead) = self.referee.lead()?.filter(|&it| it != 0.0 && self.resigned.is_none())
-        {
+        if let Some(lead) = self.referee.lead()?.filter(|&it| it != 0.0 && self.loser.is_none()) {
             self.console.say(phrases::MARGIN, &[&lead.abs()])?;
+        }
+        if let Some((side, Manner::Time)) = self.loser {
+            let name = &self.referee.description()?.sides[side.index()];
+            self.console
+                .say(phrases::OUT_OF_TIME, &[&phrases::side_name(name, self.console.language)])?;
         }
         match (outcome, self.human()) {
             (Outcome::Draw, _) => self.console.say(phrases::DRAW, &[]),
@@ -70,17 +77,30 @@ impl GameSession<'_> {
         if let Some(algorithm) = self.args.watch.get(side.index()) {
             self.referee.set_option("Algorithm", algorithm)?.map_err(wrong_call)?;
         }
-        let mv = self.think(self.limit())?.0;
+        let on_clock = |it: &crate::cli::clocks::Clocks| {
+            Limit::Clock(it.go(side, Protocol::Uci), it.left(side))
+        };
+        let (mv, lines) = self.think(self.clocks.as_ref().map_or(self.limit(), on_clock))?;
+        self.charge(side, start.elapsed());
         let illegal = || format!("the engine's move {} is illegal", crate::traits::quote(&mv));
         self.referee.play(&mv)?.map_err(anyhow::Error::msg).with_context(illegal)?;
         if !self.args.watch.is_empty() && self.console.is_watched() {
             std::thread::sleep(PACE.saturating_sub(start.elapsed()));
         }
-        self.console.say(phrases::PLAYS, &[&self.name(side), &mv])
+        let name = self.referee.record()?.pop().unwrap_or(mv);
+        self.console.say(phrases::PLAYS, &[&self.name(side), &name])?;
+        match lines.first().filter(|_| !self.args.watch.is_empty()) {
+            Some(best) => {
+                let value = best.in_words(self.console.language);
+                self.console.say(phrases::FINDINGS, &[&value, &best.depth, &best.nodes])
+            }
+            None => Ok(()),
+        }
     }
 
     /// Takes lines until one has an effect.
     fn converse(&mut self, prompt: Phrase, side: Side, is_over: bool) -> Result<Effect> {
+        let start = Instant::now();
         loop {
             let effect =
                 match self.console.ask(&prompt.fill(self.console.language, &[&self.name(side)]))? {
@@ -88,6 +108,9 @@ impl GameSession<'_> {
                     Some(Ok(line)) => self.obey(line.trim(), side, is_over)?,
                     Some(Err(flaw)) => self.remark(phrases::ILLEGAL, flaw)?,
                 };
+            if effect == Effect::Moved {
+                self.charge(side, start.elapsed());
+            }
             if effect != Effect::Nothing {
                 return Ok(effect);
             }

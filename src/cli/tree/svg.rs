@@ -23,7 +23,7 @@ const STYLE: &str = "text{font:12px sans-serif;fill:#222;text-anchor:middle}\
 .grid{stroke:#d5d8de}.last{fill:#ffe9a8}.first{fill:#d23c3c}.second{fill:#2b6cb8}.piece{fill:#fff}\
 .cross,.ring{fill:none;stroke-width:2;stroke-linecap:round}.cross{stroke:#d23c3c}.ring{stroke:#2b6cb8}\
 .chosen .edge,.chosen .frame{stroke:#f08000;stroke-width:2.5}\
-.pruned{opacity:.35}.pruned .edge,.pruned .frame{stroke-dasharray:4 3}\
+.pruned{opacity:.5}.pruned .edge,.pruned .frame{stroke-dasharray:4 3}\
 .pruned .first,.pruned .second{fill:#666}.pruned .cross,.pruned .ring{stroke:#666}";
 
 struct Canvas {
@@ -164,7 +164,7 @@ impl Canvas {
         self.shape(node, [x, y]);
         for (line, row) in node.captions.iter().zip(1..) {
             self.label(
-                if row == 1 { "value" } else { "note" },
+                if row == 1 && node.role != Role::Pruned { "value" } else { "note" },
                 x,
                 y + self.board[1] + row * LINE,
                 line,

@@ -47,7 +47,7 @@ impl Notation for Chess {
 
     /// Either way of writing castling is read, whatever the style: no other move looks like them.
     fn read_move(&self, text: &str) -> Result<Move> {
-        let Some(wanted) = parse_move(&text.to_ascii_lowercase()) else {
+        let Some(wanted) = parse_move(&text.to_ascii_lowercase().replace('-', "")) else {
             return san::read(self, text);
         };
         let mut found = None;
@@ -57,6 +57,10 @@ impl Notation for Chess {
             }
         });
         if let Some(mv) = found {
+            return Ok(mv);
+        }
+        // `B1c3` is a bishop's move.
+        if let Ok(mv) = san::read(self, text) {
             return Ok(mv);
         }
         let (board, us) = (self.board(), self.board().side_to_move());

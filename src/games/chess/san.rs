@@ -1,41 +1,92 @@
-//! Reading Standard Algebraic Notation, as people type it.
+//! Reading Standard Algebraic Notation, as people type it and as files have it.
 
 use anyhow::{Result, bail};
+use cozy_chess::{Piece, Square};
 
 use super::Chess;
+use super::moves::decode;
 use crate::traits::{Game, Move, Notation, refusal};
 
-/// A name without the marks that people add or leave out at will.
-fn bare(name: &str) -> String {
-    name.replace(['x', '+', '#', '=', '!', '?', '-'], "").replace(['0', 'o'], "O")
+/// A name in capitals for pieces, without the marks that people add or leave out at will.
+fn bare(text: &str) -> String {
+    let letter = |symbol| match symbol {
+        '♔' | '♚' => Some('K'),
+        '♕' | '♛' => Some('Q'),
+        '♖' | '♜' => Some('R'),
+        '♗' | '♝' => Some('B'),
+        '♘' | '♞' => Some('N'),
+        '0' | 'o' => Some('O'),
+        _ => (!"xX×:+#=!?-–()/♙♟".contains(symbol)).then_some(symbol),
+    };
+    text.trim_end_matches("e.p.").chars().filter_map(letter).collect()
 }
 
-/// Whether `typed` is `name`, but for the square that it starts from or the piece that it promotes to.
-fn is_short_for(typed: &str, name: &str) -> bool {
-    let is_piece = name.len() > 3 && name.starts_with(['N', 'B', 'R', 'Q']);
-    let is_promotion = name.ends_with(['N', 'B', 'R', 'Q']);
-    (is_piece && typed.strip_prefix(&name[..1]) == Some(&name[name.len() - 2..]))
-        || (is_promotion && typed == &name[..name.len() - 1])
+/// What a name says of a move that is not castling.
+struct Pattern<'a> {
+    piece: Piece,
+    /// Its file, its rank, both or neither.
+    from: &'a str,
+    to: Square,
+    promotion: Option<Piece>,
+}
+
+impl<'a> Pattern<'a> {
+    /// `text` is in lower case, and begins with the piece's letter if it `names_piece`.
+    fn new(text: &'a str, names_piece: bool) -> Option<Self> {
+        let (piece, text) = match text.split_at_checked(1)? {
+            (letter, rest) if names_piece => (letter.parse().ok()?, rest),
+            _ => (Piece::Pawn, text),
+        };
+        let (text, promotion) = text.split_at(text.rfind(|c: char| c.is_ascii_digit())? + 1);
+        let (from, to) = text.split_at_checked(text.len().checked_sub(2)?)?;
+        let promotion = (!promotion.is_empty()).then(|| promotion.parse()).transpose().ok()?;
+        Some(Self { piece, from, to: to.parse().ok()?, promotion })
+    }
+
+    fn fits(&self, game: &Chess, mv: Move) -> bool {
+        let (board, mv) = (game.board(), decode(mv));
+        // A pawn that captures is named by its file.
+        let is_named =
+            self.piece != Piece::Pawn || !self.from.is_empty() || mv.from.file() == mv.to.file();
+        mv.to == self.to
+            && board.piece_on(mv.from) == Some(self.piece)
+            && !board.colors(board.side_to_move()).has(mv.to)
+            && mv.from.to_string().contains(self.from)
+            && is_named
+            && (self.promotion.is_none() || self.promotion == mv.promotion)
+    }
 }
 
 pub fn read(game: &Chess, text: &str) -> Result<Move> {
-    let mut names = Vec::new();
-    game.legal_moves(|mv| names.push((mv, bare(&game.recorded_name(mv)))));
-    let typed = bare(text);
-    // Letter case matters only in that `B` is always a bishop, and `b` first of all a pawn.
-    let is_loosely = |name: &str| {
-        name.eq_ignore_ascii_case(&typed) && (name.starts_with('B') || !typed.starts_with('B'))
+    let (typed, mut moves) = (bare(text), Vec::new());
+    game.legal_moves(|mv| moves.push(mv));
+    let fitting = |names_piece| {
+        let lower = typed.to_ascii_lowercase();
+        let pattern = Pattern::new(&lower, names_piece);
+        Vec::from_iter(
+            moves
+                .iter()
+                .copied()
+                .filter(|&mv| pattern.as_ref().is_some_and(|it| it.fits(game, mv))),
+        )
     };
-    let found = names.iter().filter(|(_, name)| is_loosely(name));
-    if let Some((mv, _)) = found.max_by_key(|(_, name)| name.starts_with('b')) {
-        return Ok(*mv);
-    }
-    let meant = names.iter().filter(|(_, name)| is_short_for(&typed, name));
-    match meant.map(|&(mv, _)| game.recorded_name(mv)).collect::<Vec<_>>().as_slice() {
+    // Letter case matters only in that `B` is always a bishop, and `b` first of all a pawn.
+    let meant = match typed.chars().next() {
+        Some('O') => Vec::from_iter(
+            moves.iter().copied().filter(|&mv| bare(&game.recorded_name(mv)) == typed),
+        ),
+        Some('B') => fitting(true),
+        _ => Some(fitting(false)).filter(|it| !it.is_empty()).unwrap_or_else(|| fitting(true)),
+    };
+    match meant[..] {
+        [mv] => Ok(mv),
         [] => bail!(refusal!(
             "no-such-move",
             "expected a move that is legal here, written as e2e4, e7e8q or Nf3"
         )),
-        meant => bail!(refusal!("ambiguous", "it could mean {}", meant.join(" or "))),
+        _ => {
+            let names = Vec::from_iter(meant.iter().map(|&mv| game.recorded_name(mv)));
+            bail!(refusal!("ambiguous", "it could mean {}", names.join(" or ")))
+        }
     }
 }

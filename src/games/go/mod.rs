@@ -46,8 +46,8 @@ pub struct Turn {
     stones_hash: u64,
     /// The passes in a row.
     passes: u8,
-    /// Black's stones less White's, with those that have been captured.
-    stones_placed: i16,
+    /// Each side's stones, with those that have been captured.
+    placed: [i16; 2],
     /// The points of the last moves, the newest first.
     last: [Point; HISTORY],
 }
@@ -80,7 +80,7 @@ impl Go {
             side: Side::First,
             stones_hash: 0,
             passes: 0,
-            stones_placed: 0,
+            placed: [0; 2],
             last: [NOWHERE; HISTORY],
         };
         let (board, vacated) = (Board::new(size as u16), PerPoint([false; POINTS]));
@@ -157,7 +157,7 @@ impl Game for Go {
             self.past.push(now.stones_hash);
             now.stones_hash ^= stone_hash(side, point);
             now.passes = 0;
-            now.stones_placed += 1 - 2 * side as i16;
+            now.placed[side.index()] += 1;
             self.board.play(side, point, |stone| {
                 now.stones_hash ^= stone_hash(!side, stone);
                 self.vacated[stone] = true;

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::board::{Content, NOWHERE, Point, stone_hash};
 use super::{Go, PASS};
 use crate::games::grid::{Cell, Layout, Size};
-use crate::traits::{BoardView, Move, Notation, Side, Style, quote, refusal};
+use crate::traits::{BoardView, Move, Notation, Ruleset, Side, Style, quote, refusal};
 
 impl Go {
     fn size(&self) -> Size {
@@ -38,9 +38,14 @@ impl Go {
 }
 
 impl Notation for Go {
-    /// After the side to move may come the point of a ko, or `pass` for each pass just played.
+    /// After the side to move may come the point of a ko, or `pass` for each pass just played. Last
+    /// may come Black's lead in prisoners, with its sign.
     fn read_fen(&self, fen: &str, _: Style, _: &mut Vec<String>) -> Result<Self> {
-        let fields: Vec<&str> = fen.split_whitespace().collect();
+        let mut fields: Vec<&str> = fen.split_whitespace().collect();
+        let signed = fields.iter().skip(2).next_back().filter(|it| it.starts_with(['+', '-']));
+        let prisoners =
+            signed.and_then(|it| it.parse::<i16>().ok()).filter(|it| it.unsigned_abs() < 10_000);
+        fields.truncate(fields.len() - usize::from(prisoners.is_some()));
         let (plain, extras) = fields.split_at(fields.len().min(2));
         let layout = Layout::read(&plain.join(" "), self.size())?;
         let mut game =
@@ -53,7 +58,9 @@ impl Notation for Go {
             game.board.play(side, point, |_| {});
             game.now.stones_hash ^= stone_hash(side, point);
         }
-        game.now.stones_placed = game.board.stone_lead;
+        let lead = prisoners.unwrap_or(0);
+        game.now.placed = [(Side::First, -lead), (Side::Second, lead)]
+            .map(|(side, lost)| game.stones(side) as i16 + lost.max(0));
         match extras {
             _ if extras.len() <= 2
                 && extras.iter().all(|field| field.eq_ignore_ascii_case("pass")) =>
@@ -77,7 +84,12 @@ impl Notation for Go {
     fn fen(&self, style: Style) -> String {
         let ko = Some(Move(self.board.ko)).filter(|&ko| ko != PASS);
         let extras = ko.into_iter().chain(std::iter::repeat_n(PASS, self.now.passes.min(2).into()));
-        extras.fold(self.layout().fen(), |fen, mv| format!("{fen} {}", self.move_name(mv, style)))
+        let fen = extras
+            .fold(self.layout().fen(), |fen, mv| format!("{fen} {}", self.move_name(mv, style)));
+        match self.board.stone_lead - self.now.placed[0] + self.now.placed[1] {
+            lead if lead != 0 && self.ruleset == Ruleset::Japanese => format!("{fen} {lead:+}"),
+            _ => fen,
+        }
     }
 
     fn read_move(&self, text: &str) -> Result<Move> {

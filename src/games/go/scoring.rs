@@ -95,10 +95,20 @@ impl Go {
 
     /// The same with the dead stones off.
     fn count_by(&self, survey: &Survey) -> i32 {
-        let counts =
-            |&point: &Point| self.ruleset != Ruleset::Japanese || !survey.is_seki_eye[point];
-        2 * self.board.points().filter(counts).map(|point| sign(survey.areas[point])).sum::<i32>()
+        2 * self.counted(survey).map(|point| sign(survey.areas[point])).sum::<i32>()
             - self.area_komi()
+    }
+
+    /// The points that may count for a side.
+    fn counted(&self, survey: &Survey) -> impl Iterator<Item = Point> {
+        self.board
+            .points()
+            .filter(|&it| self.ruleset != Ruleset::Japanese || !survey.is_seki_eye[it])
+    }
+
+    /// The stones of `side` on the board.
+    pub(super) fn stones(&self, side: Side) -> usize {
+        self.board.points().filter(|&point| self.board.at(point) == side.into()).count()
     }
 
     /// What to take off Black's area, in half points. Territory with prisoners is the same as area
@@ -106,7 +116,7 @@ impl Go {
     pub(super) fn area_komi(&self) -> i32 {
         self.komi
             + if self.ruleset == Ruleset::Japanese {
-                2 * i32::from(self.now.stones_placed)
+                2 * i32::from(self.now.placed[0] - self.now.placed[1])
             } else {
                 0
             }
@@ -153,10 +163,28 @@ impl Scoring for Go {
     fn judge(&self) -> Option<Judgement> {
         let survey = self.survey(JURY);
         let chain = |head| (survey.fates[head], self.board.chain(head).map(Move).collect());
+        let [black, white] = Side::BOTH.map(|side| {
+            let area = self.counted(&survey).filter(|&point| survey.areas[point] == side.into());
+            area.partition::<Vec<_>, _>(|&point| self.board.at(point) == side.into())
+        });
+        let others = |own: &[Point], theirs: &[Point], side: Side| match self.ruleset {
+            Ruleset::Japanese => self.now.placed[(!side).index()] as usize - theirs.len(),
+            _ => own.len(),
+        };
         Some(Judgement {
             half_points: self.count_by(&survey),
             chains: self.board.heads().map(chain).collect(),
+            points: [
+                black.1.len() + others(&black.0, &white.0, Side::First),
+                white.1.len() + others(&white.0, &black.0, Side::Second),
+            ],
+            territory: [black, white]
+                .map(|(_, territory)| territory.into_iter().map(Move).collect()),
         })
+    }
+
+    fn prisoners(&self) -> Option<[usize; 2]> {
+        Some(Side::BOTH.map(|side| self.now.placed[(!side).index()] as usize - self.stones(!side)))
     }
 
     fn ending(&self) -> Option<Ending> {

@@ -16,13 +16,13 @@ use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::input::Line;
 use super::output::Output;
 use crate::engine::{Engine, Position, Task};
-use crate::records::sgf;
+use crate::records::{Format, Reader, handicap_stones};
 use crate::search::{Algorithm, Answer, Limits, Report};
 use crate::traits::{BoardView, Cell, Description, Fate, Move, RecordFormat, Ruleset, Side};
 use analysis::Analysis;
 use clock::Clocks;
 use parse::{COMMANDS, Command, Purpose};
-use record::Record;
+use record::{Record, Stone};
 use snapshots::Snapshots;
 
 pub struct Gtp {
@@ -59,12 +59,9 @@ fn names(vertices: &[Cell]) -> String {
 /// Replaces only an SGF file or an empty one.
 fn save(path: &Path, record: &Record) -> Result<()> {
     if std::fs::metadata(path).is_ok_and(|it| it.len() > 0 || !it.is_file()) {
-        ensure!(
-            sgf::games(&sgf::load(path)?, None).next().is_some(),
-            "it holds no game, so it is kept"
-        );
+        ensure!(Reader::open(path)?.format == Format::Sgf, "it holds no game, so it is kept");
     }
-    crate::files::replace(path, record.to_sgf().as_bytes())
+    crate::files::replace(path, record.to_sgf()?.as_bytes())
 }
 
 /// The empty board of the game that GTP calls `name`, or of the first that it has a name for.
@@ -168,7 +165,7 @@ impl Gtp {
             }
             Command::Show => text = format!("\n{}", engine.position()?.diagram().join("\n")),
             Command::Handicap(count, free) => {
-                let vertices = self.record.handicap(count, free)?;
+                let vertices = handicap_stones(self.record.size, count, free)?;
                 self.set_handicap(&vertices, engine)?;
                 text = names(&vertices);
             }
@@ -210,14 +207,12 @@ impl Gtp {
                     engine.description().record == RecordFormat::Sgf,
                     "cannot load file: this game has no SGF"
                 );
-                let game = sgf::load(path.as_ref()).and_then(|text| sgf::first_game(&text, end));
-                let loaded = game.and_then(|game| self.adopt(self.record.with_game(game), engine));
-                loaded.context("cannot load file")?;
+                self.load(path.as_ref(), end, engine).context("cannot load file")?;
             }
             Command::Print(path) => {
                 ensure!(engine.description().record == RecordFormat::Sgf, "this game has no SGF");
                 match path {
-                    None => text += self.record.to_sgf().trim_end(),
+                    None => text += self.record.to_sgf()?.trim_end(),
                     Some(path) => save(path.as_ref(), &self.record).context("cannot write file")?,
                 }
             }
@@ -236,6 +231,13 @@ impl Gtp {
         Ok(())
     }
 
+    /// Loads the file's game up to just before move number `end`.
+    fn load(&mut self, path: &Path, end: Option<usize>, engine: &mut Engine) -> Result<()> {
+        let mut reader = Reader::open(path)?;
+        reader.most_moves = end.map_or(usize::MAX, |end| end.saturating_sub(1));
+        self.adopt(self.record.load(reader, engine)?, engine)
+    }
+
     fn start(&mut self, record: Record, engine: &mut Engine) -> Result<()> {
         self.clocks.reset();
         self.adopt(record, engine)
@@ -247,7 +249,7 @@ impl Gtp {
             .map_err(|_| anyhow!("bad vertex list"))
     }
 
-    fn play(&mut self, stone: sgf::Stone, engine: &mut Engine) -> Result<()> {
+    fn play(&mut self, stone: Stone, engine: &mut Engine) -> Result<()> {
         // The stone must be legal without a change of turn, which the record then forgets.
         let record = &mut self.record;
         let turn = record.turn.take();

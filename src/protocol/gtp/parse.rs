@@ -10,9 +10,9 @@ use nom::sequence::preceded;
 
 use super::analysis::{Analysis, Bar, Format};
 use super::clock::Clocks;
+use super::record::Stone;
 use crate::engine::read_komi;
 use crate::protocol::words::{Parsed, keyword, number, one_of, parse_all, word};
-use crate::records::sgf::Stone;
 use crate::traits::{Cell, Fate, Side};
 
 #[derive(Clone, Debug)]

@@ -1,11 +1,17 @@
 //! The game as a GTP client has built it up.
 
-use anyhow::{Result, anyhow, ensure};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
 
 use super::snapshots::Snapshots;
-use crate::engine::Engine;
-use crate::records::sgf::{self, Stone};
+use crate::engine::{Engine, Position};
+use crate::games::{Layout, Size};
+use crate::records::{self, Format, Reader, RuleOptions, Sequence, points};
 use crate::traits::{Cell, Ruleset, Side};
+
+/// A stone, or a pass.
+pub type Stone = (Side, Option<Cell>);
 
 #[derive(Clone)]
 pub struct Record {
@@ -31,31 +37,87 @@ impl Record {
         Self { stones: Vec::new(), fixed: 0, turn: None, handicap: 0, ..self.clone() }
     }
 
-    /// The game of a file. What that does not give stays as it is.
-    pub fn with_game(&self, game: sgf::Game) -> Self {
-        let sgf::Game { size, komi, ruleset, handicap, stones, fixed, turn, .. } = game;
-        let (komi, ruleset) = (komi.unwrap_or(self.komi), ruleset.unwrap_or(self.ruleset));
-        Self { size, komi, ruleset, handicap, stones, fixed, turn, family: self.family.clone() }
+    /// The first game of an SGF file. What that does not give stays as it is. The moves before an
+    /// edit of the board cannot be undone.
+    pub fn load(&self, reader: Reader, engine: &Engine) -> Result<Self> {
+        ensure!(reader.format == Format::Sgf, "it holds no game");
+        let game = reader.first()?;
+        let (start, description) = engine.games().look_up(&game.game)?;
+        ensure!(description.family == self.family, "it is a game of {}", description.family);
+        let mut record = Self {
+            size: description.board.context("the game has a board")?[0],
+            komi: game.rules.half_points().unwrap_or(self.komi),
+            ruleset: game.rules.ruleset().unwrap_or(self.ruleset),
+            handicap: game.handicap,
+            ..self.cleared()
+        };
+        let mut turn = game.setup.fen.as_ref().map_or(Ok(Side::First), |fen| record.set_up(fen))?;
+        record.extend(turn, game.setup.moves.split_whitespace());
+        for sequel in &game.sequels {
+            turn = sequel.turn;
+            if !sequel.edits.is_empty() {
+                let position = record.position(&mut Snapshots::new(start.clone()))?;
+                record.set_up(
+                    &sequel.after(&position.fen(engine.style()))?.fen.unwrap_or_default(),
+                )?;
+            }
+            record.extend(turn, sequel.moves.iter().map(String::as_str));
+        }
+        Ok(record)
+    }
+
+    fn board(&self) -> Size {
+        Size { width: self.size, height: self.size }
+    }
+
+    /// Starts over from the stones of `fen`, and returns its side to move.
+    fn set_up(&mut self, fen: &str) -> Result<Side> {
+        let layout = Layout::read(fen, self.board())?;
+        self.stones = layout.placed().map(|(cell, side)| (side, Some(cell))).collect();
+        self.fixed = self.stones.len();
+        Ok(layout.side)
+    }
+
+    fn extend<'a>(&mut self, mut side: Side, moves: impl Iterator<Item = &'a str>) {
+        for name in moves {
+            self.stones.push((side, Cell::from_gtp(name)));
+            side = !side;
+        }
+        self.turn = Some(side).filter(|_| {
+            self.stones.len() == self.fixed || self.stones.last().is_some_and(|it| it.0 == side)
+        });
     }
 
     /// The game as an SGF file.
-    pub fn to_sgf(&self) -> String {
-        let Self { size, komi, ruleset, handicap, ref stones, fixed, turn, .. } = *self;
-        let (komi, ruleset, stones) = (Some(komi), Some(ruleset), stones.clone());
-        sgf::Game { size, komi, ruleset, handicap, stones, fixed, turn, result: String::new() }
-            .write(&[])
+    pub fn to_sgf(&self) -> Result<String> {
+        let ((fixed, moves), mut sequence) =
+            (self.stones.split_at(self.fixed), Sequence::new(self.board()));
+        for &(side, cell) in fixed {
+            cell.into_iter().for_each(|cell| sequence.edit(cell, Some(side)));
+            sequence.give_turn(!side);
+        }
+        for &(side, cell) in moves {
+            sequence.play(side, cell.map_or("pass".into(), Cell::gtp_name));
+        }
+        self.turn.into_iter().for_each(|side| sequence.give_turn(side));
+        let (setup, sequels) = sequence.finish();
+        let (komi, ruleset) = (Some(points(self.komi)), Some(self.ruleset.name().into()));
+        let record = records::Record {
+            game: format!("{}:{}", self.family, self.size),
+            rules: RuleOptions { komi, chess960: None, ruleset },
+            handicap: self.handicap_count(),
+            setup,
+            sequels,
+            ..Default::default()
+        };
+        record.write(Format::Sgf, &[], &[])
     }
 
-    /// What White gets for the handicap, in half points. Some servers send its stones as moves in a row.
-    fn handicap_komi(&self) -> i32 {
-        if self.ruleset.handicap_points(2) == 0 {
-            return 0;
-        }
+    /// Some servers send the handicap stones as moves in a row.
+    fn handicap_count(&self) -> u32 {
         let run = self.stones.iter().take_while(|it| it.0 == Side::First && it.1.is_some()).count();
         let is_game = || self.stones[run..].windows(2).all(|pair| pair[0].0 != pair[1].0);
-        let stones =
-            if self.handicap == 0 && run > 1 && is_game() { run as u32 } else { self.handicap };
-        2 * self.ruleset.handicap_points(stones) as i32
+        if self.handicap == 0 && run > 1 && is_game() { run as u32 } else { self.handicap }
     }
 
     /// The same board, with Black's handicap stones.
@@ -66,7 +128,7 @@ impl Record {
 
     /// Puts the game into the engine. If a stone is refused, the engine is left on an empty board.
     pub fn replay(&self, engine: &mut Engine) -> Result<Snapshots> {
-        engine.set_option("Komi", &(f64::from(self.komi) / 2.0).to_string())?;
+        engine.set_option("Komi", &points(self.komi))?;
         engine.set_option("Rules", self.ruleset.name())?;
         engine.set_option("Game", &format!("{}:{}", self.family, self.size))?;
         let mut snapshots = Snapshots::new(engine.start());
@@ -75,59 +137,21 @@ impl Record {
 
     /// The same, where only the last stones have changed since `snapshots` saw the game.
     pub fn catch_up(&self, snapshots: &mut Snapshots, engine: &mut Engine) -> Result<()> {
-        let position = snapshots.after(&self.stones).map_err(|(index, error)| {
-            match index.checked_sub(self.fixed) {
-                Some(before) => error.context(format!("move {}", before + 1)),
-                None => error.context("a stone that is set up"),
-            }
-        })?;
-        let position = match self.handicap_komi() {
+        let position = self.position(snapshots)?;
+        let position = match self.ruleset.handicap_points(self.handicap_count()) {
             0 => position,
-            extra => position.with_komi(self.komi + extra),
+            extra => position.with_komi(self.komi + 2 * extra as i32),
         };
         engine.adopt(self.turn.map(|side| position.with_turn(side)).unwrap_or(position));
         Ok(())
     }
 
-    /// Where `count` handicap stones go. The first are on the star points, as GTP lays down.
-    /// If the choice is `free`, each further one goes as far from the rest and the edge as it can.
-    pub fn handicap(&self, count: i64, free: bool) -> Result<Vec<Cell>> {
-        let size = self.size;
-        let most_fixed = match size {
-            ..7 => 0,
-            _ if size == 7 || size.is_multiple_of(2) => 4,
-            _ => 9,
-        };
-        let most = if free { i64::from(size).pow(2) - 1 } else { most_fixed };
-        ensure!((2..=most).contains(&count), "invalid number of stones");
-
-        let fixed = count.min(most_fixed) as usize;
-        let near = if size < 13 { 2 } else { 3 };
-        let (middle, far) = (size / 2, (size - 1).saturating_sub(near));
-        let stars = [
-            (near, near),
-            (far, far),
-            (near, far),
-            (far, near),
-            (near, middle),
-            (far, middle),
-            (middle, near),
-            (middle, far),
-        ];
-        let centre = (fixed > 4 && fixed % 2 == 1).then_some((middle, middle));
-        let stars = stars.into_iter().take(fixed - usize::from(centre.is_some())).chain(centre);
-        let mut vertices: Vec<Cell> = stars.map(|(x, y)| Cell { x, y }).collect();
-        while vertices.len() < count as usize {
-            let room = |&Cell { x, y }: &Cell| {
-                let edge = 1 + x.min(y).min(size - 1 - x).min(size - 1 - y);
-                let gaps = vertices.iter().map(|other| {
-                    u32::from(x.abs_diff(other.x)).pow(2) + u32::from(y.abs_diff(other.y)).pow(2)
-                });
-                gaps.fold(u32::from(edge).pow(3), u32::min)
-            };
-            let all = (0..size).flat_map(|y| (0..size).map(move |x| Cell { x, y }));
-            vertices.push(all.max_by_key(room).ok_or(anyhow!("the board has points"))?);
-        }
-        Ok(vertices)
+    fn position(&self, snapshots: &mut Snapshots) -> Result<Arc<dyn Position>> {
+        snapshots.after(&self.stones).map_err(|(index, error)| {
+            match index.checked_sub(self.fixed) {
+                Some(before) => error.context(format!("move {}", before + 1)),
+                None => error.context("a stone that is set up"),
+            }
+        })
     }
 }

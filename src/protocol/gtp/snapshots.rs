@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::record::Stone;
 use crate::engine::Position;
-use crate::records::sgf::Stone;
 
 /// Positions, each with the number of stones that lead to it. They thin out with age, so a game of
 /// n stones keeps some log n, and taking all of it back replays some n log n.

@@ -21,7 +21,7 @@ go solve [wdl | margin]     prove the value of the position
 go perft N                  count the sequences of N moves
 stop | ponderhit            end the search | start its clock
 query Q                     Q is p1turn, gameover, result, verdict, lead, moves, names, cells,
-                            fen, board, played, record, view, game, games or error
+                            fen, board, played, record, prisoners, count, view, game, games or error
 d                           show the board
 help                        show this list
 quit                        exit";
@@ -138,14 +138,9 @@ impl Printer {
     }
 
     fn score(&self, value: Value) -> String {
-        let distance = |plies: u32| match self.protocol {
-            Protocol::Ugi => i64::from(plies),
-            _ => i64::from(plies.div_ceil(2)),
-        };
-        match value {
-            Value::Proven(Proof::Win(plies)) => format!("mate {}", distance(plies)),
-            Value::Proven(Proof::Loss(plies)) => format!("mate {}", -distance(plies)),
-            _ => format!("cp {}", value.score()),
+        match value.mate_plies() {
+            Some(plies) if self.protocol == Protocol::Ugi => format!("mate {plies}"),
+            _ => value.to_string(),
         }
     }
 }

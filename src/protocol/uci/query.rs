@@ -4,13 +4,14 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::engine::{Engine, Position};
-use crate::messages::{Board, ErrorReport, LegalMove, View};
+use crate::messages::{Board, Count, ErrorReport, LegalMove, View};
 use crate::protocol::words::{expect, one_of, parse_all};
-use crate::traits::{Cell, Outcome, Side, Style};
+use crate::traits::{Cell, Fate, Move, Outcome, Side, Style};
 
 #[derive(Clone, Copy)]
 enum Query {
     Of(fn(&dyn Position, Style) -> String),
+    Count,
     View,
     Game,
     Games,
@@ -19,7 +20,7 @@ enum Query {
 
 use Query::Of;
 
-const QUERIES: [(&str, Query); 16] = [
+const QUERIES: [(&str, Query); 18] = [
     ("p1turn", Of(|position, _| (position.side_to_move() == Side::First).to_string())),
     ("gameover", Of(|position, _| position.outcome().is_some().to_string())),
     ("result", Of(|position, _| result_word(position.outcome()))),
@@ -38,6 +39,11 @@ const QUERIES: [(&str, Query); 16] = [
     ("board", Of(|position, _| board(position).map_or(String::new(), board_words))),
     ("played", Of(|position, style| position.played(style, false).join(" "))),
     ("record", Of(|position, style| position.played(style, true).join(" "))),
+    (
+        "prisoners",
+        Of(|position, _| spaced(position.prisoners().iter().flatten().map(usize::to_string))),
+    ),
+    ("count", Query::Count),
     ("view", Query::View),
     ("game", Query::Game),
     ("games", Query::Games),
@@ -50,6 +56,7 @@ pub fn answer(text: &str, engine: &Engine, last_error: Option<&ErrorReport>) -> 
     let expected = format!("{} or {last}", names.join(", "));
     match parse_all(text, expect(&expected, one_of(&QUERIES)))? {
         Of(answer) => Ok(answer(engine.position()?, engine.style())),
+        Query::Count => json(count(engine.position()?)),
         Query::View => json(view(engine)?),
         Query::Game => json(engine.description()),
         Query::Games => json(engine.games().descriptions().collect::<Vec<_>>()),
@@ -84,6 +91,22 @@ fn verdict(position: &dyn Position, strict: Outcome) -> Outcome {
 
 fn lead(position: &dyn Position) -> String {
     position.judge().map_or(String::new(), |it| (f64::from(it.half_points) / 2.0).to_string())
+}
+
+fn count(position: &dyn Position) -> Option<Count> {
+    let (picture, judgement) = (position.prisoners().and(position.picture())?, position.judge()?);
+    let indices = |moves: Vec<Move>| {
+        Vec::from_iter(
+            moves.into_iter().filter_map(|mv| Some(picture.index(position.cell_of(mv)?))),
+        )
+    };
+    let dead = judgement.chains.into_iter().filter(|it| it.0 == Fate::Dead).flat_map(|it| it.1);
+    Some(Count {
+        dead: indices(dead.collect()),
+        territory: judgement.territory.map(indices),
+        points: judgement.points,
+        lead: f64::from(judgement.half_points) / 2.0,
+    })
 }
 
 fn legal_moves(position: &dyn Position, style: Style) -> Vec<LegalMove> {

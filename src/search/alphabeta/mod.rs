@@ -37,6 +37,12 @@ impl Knowledge {
         Ok(Self { table: Table::new(bytes)?, histories: Vec::new() })
     }
 
+    /// Makes it as new.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        self.histories.clear();
+    }
+
     /// Makes the system provide every page.
     pub fn touch(&self) {
         self.table.touch();

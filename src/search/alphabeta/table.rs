@@ -109,6 +109,12 @@ pub struct Table {
 }
 
 impl Table {
+    /// Makes it as new.
+    pub fn clear(&mut self) {
+        self.buckets.clear();
+        (self.age, self.salt) = (0, 0);
+    }
+
     pub fn new(bytes: usize) -> std::io::Result<Self> {
         Ok(Self { buckets: Pages::new(bytes)?, age: 0, salt: 0 })
     }

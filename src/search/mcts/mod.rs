@@ -42,6 +42,11 @@ impl Forest {
         self.trees.iter_mut().for_each(Tree::touch);
     }
 
+    /// Keeps the next search from reusing the trees.
+    pub fn clear(&mut self) {
+        self.root = None;
+    }
+
     pub fn len(&self) -> usize {
         self.trees.len()
     }

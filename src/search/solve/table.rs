@@ -87,6 +87,11 @@ pub struct ProofTable {
 }
 
 impl ProofTable {
+    /// Makes it as new.
+    pub fn clear(&mut self) {
+        self.buckets.clear();
+    }
+
     pub fn new(bytes: usize) -> std::io::Result<Self> {
         assert!(bytes >= 32 << (NARROW_KEY_BITS - TAG_BITS), "the tags would be too short");
         Ok(Self { buckets: Pages::new(bytes)?, busy: bytemuck::zeroed_box(), news: Box::default() })

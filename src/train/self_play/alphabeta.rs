@@ -41,6 +41,15 @@ fn think(player: &mut Player, position: &dyn Position) -> Result<Line> {
     search(Limits { soft_nodes: Some(nodes), nodes: Some(HARD_LIMIT * nodes), ..Limits::default() })
 }
 
+/// The score to learn for `position`.
+pub fn label(player: &mut Player, position: &dyn Position) -> Result<i16> {
+    Ok(score_of(position, &think(player, position)?))
+}
+
+fn score_of(position: &dyn Position, best: &Line) -> i16 {
+    if position.learning().is_quiet(best.moves[0]) { best.value.score() as i16 } else { NO_SCORE }
+}
+
 /// Returns the result for the first player.
 pub fn play(table: &mut Table) -> Result<i16> {
     let plies_left = table.position.learning().plies_to_solve().0;
@@ -57,10 +66,10 @@ pub fn play(table: &mut Table) -> Result<i16> {
             return Ok(result);
         }
         let (player, position) = table.turn();
-        let Line { value, moves } = think(player, position)?;
-        leads.push(position.side_to_move().sign() as Score * value.score());
-        let is_quiet = position.learning().is_quiet(moves[0]);
-        table.play(moves[0], if is_quiet { value.score() as i16 } else { NO_SCORE });
+        let best = think(player, position)?;
+        leads.push(position.side_to_move().sign() as Score * best.value.score());
+        let score = score_of(position, &best);
+        table.play(best.moves[0], score);
         if !table.subject.description.has_margin
             && let Some(result) = adjudicate(&leads, may_be_called, plies_left.is_none())
         {

@@ -8,6 +8,8 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+pub use alphabeta::label;
+
 use super::data::Game;
 use super::shard::{NO_SCORE, Record};
 use super::subject::Subject;
@@ -17,7 +19,7 @@ use crate::search::{Algorithm, Context, Limits, Memory, Report, Request, Setting
 use crate::traits::{Outcome, Random, Side};
 
 /// Any game is called at this length.
-const LONGEST_GAME: usize = 2000;
+pub const LONGEST_GAME: usize = 2000;
 const MEBIBYTES: usize = 2;
 
 /// A network, or `None` for the game's own evaluation.

@@ -15,6 +15,7 @@ pub enum Control {
     Clock(TimeControl),
     MoveTime(u32),
     Nodes(u64),
+    Depth(u32),
 }
 
 impl Control {
@@ -25,7 +26,7 @@ impl Control {
                 clock.time.subsec_nanos() == 0 && clock.increment.subsec_nanos() == 0
             }
             Self::MoveTime(time) => time % 1000 == 0,
-            Self::Nodes(_) => true,
+            Self::Nodes(_) | Self::Depth(_) => true,
         }
     }
 }
@@ -82,7 +83,7 @@ impl Clocks {
         let (time, usual_margin) = match control {
             Control::Clock(clock) => (clock.time, 50),
             Control::MoveTime(time) => (Duration::from_millis(time.into()), 500),
-            Control::Nodes(_) => (Duration::ZERO, 60_000),
+            Control::Nodes(_) | Control::Depth(_) => (Duration::ZERO, 60_000),
         };
         let margin = Duration::from_millis(margin.unwrap_or(usual_margin).into());
         Self { control, margin, left: [time; 2], moves_made: [0; 2] }
@@ -94,6 +95,7 @@ impl Clocks {
             Control::Clock(clock) => clock,
             Control::MoveTime(time) => return format!("go movetime {time}"),
             Control::Nodes(nodes) => return format!("go nodes {nodes}"),
+            Control::Depth(depth) => return format!("go depth {depth}"),
         };
         let [a, b] = if protocol == Protocol::Uci { ["w", "b"] } else { ["p1", "p2"] };
         let [first, second] = self.left.map(|time| time.as_millis().max(1));
@@ -109,6 +111,7 @@ impl Clocks {
         let seconds = |time: Duration| time.as_secs_f64();
         match self.control {
             Control::Nodes(nodes) => format!("plyad-nodes {nodes}"),
+            Control::Depth(_) => unreachable!("GTP has no depth, so the match was refused"),
             Control::MoveTime(_) => format!("time_settings 0 {} 1", seconds(self.left[0])),
             Control::Clock(TimeControl { time, increment, .. }) => {
                 format!(
@@ -136,6 +139,7 @@ impl Clocks {
             Control::Clock(_) => (whole, None),
             Control::MoveTime(time) => (time.into(), None),
             Control::Nodes(nodes) => (self.margin.as_millis(), Some(format!("max_node {nodes}"))),
+            Control::Depth(depth) => (self.margin.as_millis(), Some(format!("max_depth {depth}"))),
         };
         [format!("timeout_turn {turn}"), format!("timeout_match {whole}")]
             .into_iter()
@@ -149,6 +153,11 @@ impl Clocks {
             Control::Clock(_) => self.left[side.index()],
             _ => Duration::from_millis(1 << 30),
         }
+    }
+
+    /// The time on the clock of `side`.
+    pub fn left(&self, side: Side) -> Duration {
+        self.left[side.index()]
     }
 
     /// The longest that `side` may take.

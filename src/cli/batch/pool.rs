@@ -1,21 +1,45 @@
-//! Solving several positions at once. A thread that has no position of its own helps with another's:
-//! it solves the same one, and the table that they share divides the work.
+//! Threads that each take the next search.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use crate::engine::Task;
 use crate::lock::lock;
 use crate::search::{Answer, Memory, Signals, thread_builder};
 
-/// A position, and in time its answer.
+/// How the searches bear on each other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// They share a table. A thread that has no search of its own runs another's too, and the
+    /// table divides the work.
+    Together,
+    /// Each begins with no memory, so its answer is the same whatever came before it.
+    Apart,
+}
+
+impl Mode {
+    pub(super) fn run(self, task: &Task, memory: &mut Memory, signals: &Signals) -> Result<Answer> {
+        if self == Self::Apart {
+            memory.forget();
+        }
+        task.run_in(memory, signals, Instant::now(), None)
+    }
+}
+
+/// A search, and in time its answer.
 pub struct Order {
-    pub task: Task,
+    task: Task,
+    answer: OnceLock<Option<Result<Answer>>>,
+}
+
+impl Order {
     /// `None` if the pool was halted first.
-    pub answer: OnceLock<Option<Result<Answer>>>,
+    pub fn wait(&self) -> Option<Result<Answer>> {
+        Some(self.answer.wait().as_ref()?.as_ref().cloned().map_err(|error| anyhow!("{error:#}")))
+    }
 }
 
 #[derive(Default)]
@@ -37,13 +61,13 @@ pub struct Pool {
 
 impl Pool {
     /// Starts a thread for each of `memories`.
-    pub fn start(memories: Vec<Memory>) -> Result<Arc<Self>> {
+    pub fn start(memories: Vec<Memory>, mode: Mode) -> Result<Arc<Self>> {
         let pool = Arc::new(Self::default());
         for mut memory in memories {
             let pool = pool.clone();
             thread_builder().spawn(move || {
                 loop {
-                    pool.work(&mut memory);
+                    pool.work(&mut memory, mode);
                 }
             })?;
         }
@@ -70,20 +94,24 @@ impl Pool {
         self.changed.notify_all();
     }
 
-    fn work(&self, memory: &mut Memory) {
+    fn work(&self, memory: &mut Memory, mode: Mode) {
         let is_idle = |state: &mut State| state.waiting.is_empty() && state.running.is_empty();
         let state = self.changed.wait_while(lock(&self.state), is_idle);
         let mut state = state.unwrap_or_else(PoisonError::into_inner);
         let (order, recall) = match state.waiting.pop_front() {
             Some(order) => {
-                state.running.push(order.clone());
+                state.running.extend((mode == Mode::Together).then(|| order.clone()));
                 (order, None)
             }
             None => (state.running[0].clone(), Some(state.recall.clone())),
         };
         drop(state);
         let signals = recall.as_deref().unwrap_or(&self.halt);
-        let answer = order.task.run_in(memory, signals, Instant::now(), None);
+        if recall.is_none() && self.halt.is_stopped() {
+            self.change(|state| state.running.clear());
+            return drop(order.answer.set(None));
+        }
+        let answer = mode.run(&order.task, memory, signals);
         if recall.as_ref().is_none_or(|recall| !recall.is_stopped()) {
             self.change(|state| state.running.retain(|other| !Arc::ptr_eq(other, &order)));
         }

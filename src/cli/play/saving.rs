@@ -1,0 +1,91 @@
+//! Saving the game, and loading another.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::commands::Effect;
+use super::phrases;
+use super::session::{ENGINE_NAME, GameSession};
+use crate::records::{Format, Manner, Reader, Record, RuleOptions, Setup, Source};
+use crate::traits::{Outcome, Side};
+
+/// It marks a PGN or an SGF as one that `save` has written.
+const EVENT: &str = "plyad play";
+
+/// Whether the file has nothing that `save` would not write again.
+fn is_replaceable(path: &Path) -> Result<bool> {
+    let reader = Reader::open(path)?;
+    let (format, mut records) = (reader.format, reader.records());
+    let is_own = records.next().is_some_and(|it| it.is_ok_and(|it| it.is_bare_game_of(EVENT)));
+    Ok(std::fs::metadata(path)?.len() == 0
+        || (format != Format::Lines && is_own && records.next().is_none()))
+}
+
+impl GameSession<'_> {
+    fn present(&self) -> Record {
+        Record { human: self.human(), setup: self.referee.setup().clone(), ..self.start.clone() }
+    }
+
+    /// The same for other programs, which do not know Plyad's defaults.
+    fn for_export(&mut self) -> Result<Record> {
+        let (mut record, names) = (self.present(), self.referee.description()?.rule_options);
+        let mut given = record.rules.clone().values().into_iter();
+        record.rules = RuleOptions::new(|name| {
+            let value = given.next()?.or(self.referee.option(name).map(Into::into));
+            value.filter(|_| names.iter().any(|it| it == name))
+        });
+        record.setup.moves = self.referee.record()?.join(" ");
+        record.players =
+            Side::BOTH.map(|side| (self.human() != Some(side)).then(|| self.name(side)));
+        record.result = match (self.loser, self.referee.verdict()?) {
+            (Some((side, manner)), _) => Some((Outcome::Win(!side), manner)),
+            (None, None) => None,
+            (None, Some(outcome)) => {
+                let lead = self.referee.lead()?.map(|lead| (2.0 * lead.abs()) as i32);
+                Some((outcome, lead.map_or(Manner::Unstated, Manner::Count)))
+            }
+        };
+        Ok(record)
+    }
+
+    pub(super) fn save(&mut self, path: &Path) -> Result<()> {
+        ensure!(
+            !path.exists() || is_replaceable(path)?,
+            "that file is not a saved game as Plyad wrote it, so it is kept"
+        );
+        let text = match Format::of_path(path) {
+            Some(format) => {
+                let event = (if format == Format::Pgn { "Event" } else { "EV" }, EVENT.into());
+                self.for_export()?.write(format, &[event], &[])?
+            }
+            None => self.present().write(Format::Saved, &[], &[])?,
+        };
+        crate::files::replace(path, text.as_bytes())
+    }
+
+    /// If the file is refused, the game stays as it was.
+    pub(super) fn load(&mut self, path: &Path) -> Result<Effect> {
+        let mut records = Reader::open(path)?.records();
+        let (loaded, before) = (records.next().context("it holds no game")??, self.present());
+        let mut restore =
+            |it: &Record| self.referee.choose_game(it).and_then(|()| self.referee.follow(it));
+        restore(&loaded).or_else(|error| restore(&before).and(Err(error)))?;
+
+        let is_engine = |side: Side| loaded.players[side.index()].as_deref() == Some(ENGINE_NAME);
+        let named = Side::BOTH.into_iter().find(|&side| is_engine(!side) && !is_engine(side));
+        self.start = Record {
+            human: loaded.human.or(named).or(Some(self.referee.side_to_move()?)),
+            rules: Record { handicap: 0, ..loaded.clone() }.options(),
+            setup: Setup { fen: self.referee.setup().fen.clone(), moves: String::new() },
+            sequels: Vec::new(),
+            source: Source::None,
+            ..loaded
+        };
+        self.reset_clocks();
+        if records.next().is_some() {
+            self.console.say(phrases::FIRST_OF_MANY, &[])?;
+        }
+        Ok(Effect::NewPosition)
+    }
+}

@@ -1,0 +1,111 @@
+//! Files with a position or a game on each line.
+
+use std::io::{self, Read};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Note, Record, Setup, Tags, read_score, score};
+use crate::lines::Lines;
+use crate::traits::{mask_quotes, quote};
+
+/// A line that is not blank or a comment.
+pub struct Entry {
+    pub number: u64,
+    /// With single spaces.
+    pub text: Result<String>,
+    /// What follows its `#`.
+    comment: String,
+}
+
+/// The entries of `input`, up to and including a failure to read it.
+pub fn entries(input: impl Read) -> impl Iterator<Item = io::Result<Entry>> {
+    let mut has_failed = false;
+    let lines =
+        Lines::new(input).take_while(move |it| !std::mem::replace(&mut has_failed, it.is_err()));
+    lines.zip(1..).filter_map(|(line, number)| {
+        let entry = line.map(|(line, flaw)| {
+            let (text, comment) = line.split_at(mask_quotes(&line).find('#').unwrap_or(line.len()));
+            let text = match flaw {
+                // A comment may hold anything.
+                Some(flaw) if comment.is_empty() => Err(flaw.error(&line)),
+                _ => Ok(Vec::from_iter(text.split_whitespace()).join(" ")),
+            };
+            Entry { number, text, comment: comment.get(1..).unwrap_or_default().into() }
+        });
+        (!matches!(&entry, Ok(Entry { text: Ok(text), .. }) if text.is_empty())).then_some(entry)
+    })
+}
+
+/// The ways to take `text` as a position, the likeliest first. Only the game can tell which is right.
+pub fn readings(text: &str) -> Result<Vec<Setup>> {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let is = |index: usize, name: &str| {
+        words.get(index).is_some_and(|word| word.eq_ignore_ascii_case(name))
+    };
+    let mut quotes = 0;
+    let is_moves = |&index: &usize| {
+        quotes += words[index].matches('"').count();
+        is(index, "moves") && quotes % 2 == 0
+    };
+    let end = (0..words.len()).find(is_moves).unwrap_or(words.len());
+    let moves = words.get(end + 1..).unwrap_or_default().join(" ");
+    let first = *words.first().context("the position is empty")?;
+
+    if is(0, "startpos") {
+        ensure!(end == 1, "expected 'moves' after 'startpos', found {}", quote(words[1]));
+        return Ok(vec![Setup { fen: None, moves }]);
+    }
+    let as_fen = Setup { fen: Some(words[usize::from(is(0, "fen"))..end].join(" ")), moves };
+    let as_moves = Setup { fen: None, moves: text.into() };
+    let is_like_fen = is(0, "fen")
+        || first.contains(['/', '-', '.'])
+        || (first.len() > 6 && !first.contains(char::is_numeric));
+    Ok(if is_like_fen { vec![as_fen, as_moves] } else { vec![as_moves, as_fen] })
+}
+
+/// A match's line: `POSITION # GAME # NOTES # game 1, FIRST - SECOND, 1-0`.
+pub(super) fn write(record: &Record, tags: Tags, notes: &[Note]) -> String {
+    let round = tags.iter().find(|it| it.0 == "Round").map_or("1", |it| &it.1);
+    let (notes, remark) = notes.split_at(notes.len().min(record.setup.plies()));
+    let notes = notes.iter().map(|it| if it.comment.is_empty() { "-" } else { &it.comment });
+    let [first, second] = record.players.each_ref().map(|it| it.as_deref().unwrap_or("?"));
+    let line = format!(
+        "{} # {} # {} # game {}, {first} - {second}, {}{}",
+        record.setup.command().trim_start_matches("position "),
+        record.game,
+        Vec::from_iter(notes).join(", "),
+        round,
+        score(record.result),
+        remark
+            .first()
+            .map_or(String::new(), |it| format!(": {}", it.comment.replacen("The", "the", 1))),
+    );
+    line.replace(char::is_control, " ") + "\n"
+}
+
+pub(super) fn records(
+    input: impl Read,
+    game: Option<String>,
+) -> impl Iterator<Item = Result<Record>> {
+    entries(input).map(move |entry| {
+        let Entry { number, text, comment } = entry?;
+        let record = text.and_then(|text| read(&text, &comment, game.as_deref()));
+        record.with_context(|| format!("line {number}"))
+    })
+}
+
+fn read(text: &str, comment: &str, game: Option<&str>) -> Result<Record> {
+    let (before, caption) = comment.split_once("# game ").unwrap_or(("", comment));
+    let game = before.split_once(" # ").map(|(game, _)| game.trim()).or(game);
+    let game = game.context("it is no PGN, SGF or saved game, and the line names no game")?;
+    let mut record =
+        Record { game: game.into(), setup: readings(text)?.swap_remove(0), ..Record::default() };
+    let caption = caption.split(": the loser").next().and_then(|it| it.split_once(", "));
+    if let Some((players, result)) = caption.and_then(|(_, rest)| rest.rsplit_once(", "))
+        && let Some(players) = players.split_once(" - ")
+    {
+        record.players = <[&str; 2]>::from(players).map(|name| Some(name.into()));
+        record.result = read_score(result);
+    }
+    Ok(record)
+}

@@ -1,0 +1,273 @@
+//! From a game tree to a record, with the habits of the servers that write them.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::syntax::Property;
+use super::{Board, Document, Kind, mover};
+use crate::engine::read_komi;
+use crate::games::Size;
+use crate::records::{Manner, Record, RuleOptions, Sequence, Source, handicap_stones, points};
+use crate::traits::{Cell, Outcome, Ruleset, Side, quote};
+
+const MOST_NODES: usize = 20_000;
+/// A rectangle of a few bytes stands for hundreds of stones.
+const MOST_EDITS: usize = 200_000;
+
+/// The main line, up to `most_moves`.
+pub fn read(document: Document, most_moves: usize) -> Result<Record> {
+    ensure!(
+        document.main_line().count() <= MOST_NODES,
+        "its main line has over {MOST_NODES} nodes"
+    );
+    let board = board(&document)?;
+    let (is_go, Size { width, height }) = (board.kind == Kind::Go, board.size);
+    let rules = document.value("RU").unwrap_or_default().to_lowercase();
+    let family = match board.kind {
+        Kind::Go => "go",
+        Kind::Othello => "othello",
+        Kind::Gomoku if rules.contains("renju") => {
+            bail!("it is a game of renju, which Plyad does not play")
+        }
+        Kind::Gomoku if rules.contains("free") => "gomokufreestyle",
+        Kind::Gomoku => "gomoku",
+    };
+    let game = match (width == height, width == board.kind.usual_size()) {
+        (true, true) => family.into(),
+        (true, false) => format!("{family}:{width}"),
+        (false, _) => format!("{family}:{width}x{height}"),
+    };
+    let mut line = MainLine::new(board, most_moves);
+    let stated =
+        document.value("HA").and_then(|it| it.parse::<u16>().ok()).filter(|&it| is_go && it > 1);
+    for cell in stated.map_or(Ok(Vec::new()), |count| implied_stones(&document, width, count))? {
+        line.edit(cell, Some(Side::First))?;
+    }
+    line.follow(&document)?;
+    let (setup, sequels) = line.sequence.finish();
+    let komi = if is_go { komi(&document)?.map(points) } else { None };
+    let ruleset = Ruleset::from_name(&rules).filter(|_| is_go).map(|it| it.name().into());
+    Ok(Record {
+        game,
+        rules: RuleOptions { komi, chess960: None, ruleset },
+        handicap: stated
+            .map_or(line.opening_run.filter(|&it| is_go && it > 1).unwrap_or(0), u32::from),
+        players: ["PB", "PW"].map(|name| document.value(name).map(Into::into)),
+        human: None,
+        result: document.value("RE").and_then(result),
+        setup,
+        sequels,
+        source: Source::Sgf(document),
+    })
+}
+
+fn board(document: &Document) -> Result<Board> {
+    let kind = match document.value("GM").unwrap_or("1") {
+        "1" => Kind::Go,
+        "2" => Kind::Othello,
+        "4" => Kind::Gomoku,
+        other => bail!("its GM is {}, and not that of Go, Othello or gomoku", quote(other)),
+    };
+    let usual = kind.usual_size().to_string();
+    let text = document.value("SZ").unwrap_or(&usual);
+    ensure!(document.values("SZ").all(|it| it == text), "it has two sizes");
+    let sides = <[&str; 2]>::from(text.split_once(':').unwrap_or((text, text)));
+    match (kind, sides.map(|it| it.trim().parse().unwrap_or(0))) {
+        (Kind::Gomoku, [width @ 1..=25, height @ 1..=25]) => {
+            Ok(Board { kind, size: Size { width, height } })
+        }
+        (_, [width @ 2..=19, height]) if width == height => {
+            Ok(Board { kind, size: Size { width, height } })
+        }
+        _ => bail!("its board is not a square from 2 to 19"),
+    }
+}
+
+/// In half points.
+fn komi(document: &Document) -> Result<Option<i32>> {
+    let is_from_fox = document.values("AP").any(|it| it.contains("foxwq"));
+    let read = |text: &str| {
+        let number = text.replace(',', ".");
+        // China counts stones, each of which is worth two points. Fox writes hundredths of either.
+        let hundredths = (100.0 * number.parse::<f64>().unwrap_or(0.0)) as i64;
+        let coded = |hundredths| match hundredths {
+            275 | 325 | 350 | 375 => Some(hundredths as i32 / 25),
+            550 | 650 | 700 | 750 => Some(hundredths as i32 / 50),
+            _ => None,
+        };
+        match coded(hundredths / 100).filter(|_| hundredths % 100 == 0) {
+            Some(komi) if is_from_fox => Ok(komi),
+            Some(komi) => bail!(
+                "its komi of {text} may be Fox's way to write {0}: make it KM[{0}]",
+                points(komi)
+            ),
+            None if is_from_fox && hundredths == 5000 => Ok(1),
+            None if is_from_fox && hundredths.abs() > 5000 => {
+                bail!("its komi of {text} is no code of Fox's that is known")
+            }
+            None if [275, 325, 375].contains(&hundredths) => Ok(hundredths as i32 / 25),
+            None => read_komi(&number).with_context(|| format!("KM has the value {}", quote(text))),
+        }
+    };
+    let all = document.values("KM").map(read).collect::<Result<Vec<_>>>()?;
+    ensure!(all.windows(2).all(|pair| pair[0] == pair[1]), "it has two komis");
+    Ok(all.first().copied())
+}
+
+/// The handicap stones of a game that has White begin on a board with none.
+fn implied_stones(document: &Document, size: u8, count: u16) -> Result<Vec<Cell>> {
+    let mut properties = document.main_line().flat_map(|(_, node)| node);
+    let first = properties.find(|it| mover(&it.0).is_some()).map(|it| it.0.as_str());
+    if document.value("AB").is_some() || first == Some("B") {
+        return Ok(Vec::new());
+    }
+    let stones = handicap_stones(size, count.into(), false)
+        .with_context(|| format!("it does not say where its {count} handicap stones are"))?;
+    // Until 2018, Fox put the fifth and sixth at the top and the bottom.
+    let is_turned =
+        matches!(count, 6 | 7) && document.value("DT").is_some_and(|date| date < "2018");
+    Ok(stones
+        .into_iter()
+        .map(|Cell { x, y }| if is_turned { Cell { x: y, y: x } } else { Cell { x, y } })
+        .collect())
+}
+
+fn result(text: &str) -> Option<(Outcome, Manner)> {
+    let text = text.to_uppercase();
+    let Some((winner, how)) = text.split_once('+') else {
+        return ["0", "DRAW", "JIGO"]
+            .contains(&&*text)
+            .then_some((Outcome::Draw, Manner::Count(0)));
+    };
+    let manner = match how.chars().next() {
+        Some('R') => Manner::Resignation,
+        Some('T') => Manner::Time,
+        Some('F') => Manner::Forfeit,
+        _ => read_komi(how).map_or(Manner::Unstated, Manner::Count),
+    };
+    Some((Outcome::Win(mover(winner)?), manner))
+}
+
+/// The stones and moves, as they are read.
+struct MainLine {
+    board: Board,
+    sequence: Sequence,
+    moves: usize,
+    most_moves: usize,
+    edits: usize,
+    /// Black's stones before White's first move. `None` if White's are set up too.
+    opening_run: Option<u32>,
+    has_white_moved: bool,
+}
+
+impl MainLine {
+    fn new(board: Board, most_moves: usize) -> Self {
+        let sequence = Sequence::new(board.size);
+        Self {
+            board,
+            sequence,
+            moves: 0,
+            most_moves,
+            edits: 0,
+            opening_run: Some(0),
+            has_white_moved: false,
+        }
+    }
+
+    fn follow(&mut self, document: &Document) -> Result<()> {
+        for (_, node) in document.main_line() {
+            // A node's properties are in no order, but its move comes after all else.
+            for (name, stone) in
+                [("AE", None), ("AB", Some(Side::First)), ("AW", Some(Side::Second))]
+            {
+                for text in values(node, name).filter(|it| !it.is_empty()) {
+                    self.cells(name, text)?
+                        .into_iter()
+                        .try_for_each(|cell| self.edit(cell, stone))?;
+                }
+            }
+            for text in values(node, "PL") {
+                self.sequence.give_turn(match &*text.to_lowercase() {
+                    "b" | "1" | "black" => Side::First,
+                    "w" | "2" | "white" => Side::Second,
+                    _ => bail!("PL has the value {}", quote(text)),
+                });
+            }
+            for (name, texts) in node {
+                for (side, text) in
+                    mover(name).into_iter().flat_map(|side| texts.iter().map(move |it| (side, it)))
+                {
+                    if self.moves == self.most_moves {
+                        self.sequence.give_turn(side);
+                        return Ok(());
+                    }
+                    self.play(side, text.trim()).with_context(|| format!("move {}", self.moves))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn cell(&self, name: &str, text: &str) -> Result<Cell> {
+        let is_point = text.len() == 2 && text.chars().all(|c| c.is_ascii_alphabetic());
+        // Othello's programs write a square's own name.
+        let named = || self.board.cell_named(text).filter(|_| self.board.kind == Kind::Othello);
+        self.board.cell(text).or_else(named).with_context(|| match is_point {
+            true => format!("{name}[{text}] is off the board"),
+            false => format!("{name} has the value {}", quote(text)),
+        })
+    }
+
+    /// A point, or a rectangle such as `aa:cc`.
+    fn cells(&self, name: &str, text: &str) -> Result<Vec<Cell>> {
+        let (from, to) = text.split_once(':').unwrap_or((text, text));
+        let (a, b) = (self.cell(name, from)?, self.cell(name, to)?);
+        let row = |y| (a.x.min(b.x)..=a.x.max(b.x)).map(move |x| Cell { x, y });
+        Ok((a.y.min(b.y)..=a.y.max(b.y)).flat_map(row).collect())
+    }
+
+    fn edit(&mut self, cell: Cell, stone: Option<Side>) -> Result<()> {
+        self.edits += 1;
+        ensure!(self.edits <= MOST_EDITS, "it sets up over {MOST_EDITS} stones");
+        self.sequence.edit(cell, stone);
+        if !self.has_white_moved {
+            self.opening_run =
+                self.opening_run.filter(|_| stone == Some(Side::First)).map(|it| it + 1);
+        }
+        if self.moves == 0 {
+            // White moves after a handicap, and Black in a problem.
+            self.sequence.give_turn(if self.opening_run.is_some() {
+                Side::Second
+            } else {
+                Side::First
+            });
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, side: Side, text: &str) -> Result<()> {
+        self.moves += 1;
+        let is_pass =
+            ["", "pass", "pa"].iter().any(|it| it.eq_ignore_ascii_case(text)) || text == "tt";
+        let name = match self.cell(super::colour(side), text) {
+            Err(_) if is_pass => "pass".into(),
+            cell => self.board.move_name(cell?),
+        };
+        // Records of Othello leave out the passes, which are all forced.
+        if self.board.kind == Kind::Othello
+            && self.moves > 1
+            && side != self.sequence.side_to_move()
+        {
+            self.sequence.play(!side, "pass".into());
+        }
+        self.has_white_moved |= side == Side::Second;
+        if !self.has_white_moved && name != "pass" {
+            self.opening_run = self.opening_run.map(|it| it + 1);
+        }
+        self.sequence.play(side, name);
+        Ok(())
+    }
+}
+
+fn values<'a>(node: &'a [Property], name: &'a str) -> impl Iterator<Item = &'a str> {
+    node.iter().filter(move |it| it.0 == name).flat_map(|it| &it.1).map(|it| it.trim())
+}
