@@ -43,7 +43,9 @@ def evaluate(args: argparse.Namespace) -> None:
                 (plyad_rate(args, size, network), katago_rate(args, size, config)) for _ in range(5)
             ]
             ours, theirs = (statistics.median(rates) for rates in zip(*turns, strict=True))
-            print(f"{size}x{size}: Plyad {ours:.0f}, KataGo {theirs:.0f}, {ours / theirs:.1f} times")
+            print(
+                f"{size}x{size}: Plyad {ours:.0f}, KataGo {theirs:.0f}, {ours / theirs:.1f} times"
+            )
 
 
 def plyad_rate(args: argparse.Namespace, size: int, network: Path) -> float:

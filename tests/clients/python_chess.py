@@ -90,33 +90,33 @@ class Rules(unittest.TestCase):
 
 
 def test_annotated_games_are_read_and_written_whole(self):
-        chance, games = random.Random(1), []
-        for number in range(8):
-            board = chess.Board.from_chess960_pos(number * 99) if number % 2 else chess.Board()
-            node = game = chess.pgn.Game.from_board(board)
-            while not board.is_game_over() and board.ply() < 150:
-                moves = list(board.legal_moves)
-                chance.shuffle(moves)
-                node, parent = node.add_variation(moves[0], comment="(a; b"), node
-                if len(moves) > 1 and chance.random() < 0.2:
-                    parent.add_variation(moves[1], nags=[18])
-                board.push(moves[0])
-            games.append(game)
-        with tempfile.NamedTemporaryFile("r", suffix=".pgn") as file:
-            call = [PLYAD, "review", "-", "--nodes", "200", "--json", "--output", file.name]
-            output = subprocess.check_output(call, input="\n\n".join(map(str, games)), text=True)
-            with open(file.name) as written:
-                annotated = io.StringIO(written.read())
-        verdicts = (json.loads(line) for line in output.splitlines())
-        for game in games:
-            reviewed = chess.pgn.read_game(annotated)
-            self.assertEqual(reviewed.errors, [])
-            for old, new in zip(game.mainline(), reviewed.mainline(), strict=True):
-                verdict, siblings = next(verdicts), [it.uci() for it in old.parent.variations]
-                better = [verdict["best"]] if verdict["judgement"] else []
-                self.assertEqual(verdict["move"], old.uci())
-                self.assertEqual([it.uci() for it in new.parent.variations], siblings + better)
-                self.assertEqual(bool(new.nags), bool(better))
+    chance, games = random.Random(1), []
+    for number in range(8):
+        board = chess.Board.from_chess960_pos(number * 99) if number % 2 else chess.Board()
+        node = game = chess.pgn.Game.from_board(board)
+        while not board.is_game_over() and board.ply() < 150:
+            moves = list(board.legal_moves)
+            chance.shuffle(moves)
+            node, parent = node.add_variation(moves[0], comment="(a; b"), node
+            if len(moves) > 1 and chance.random() < 0.2:
+                parent.add_variation(moves[1], nags=[18])
+            board.push(moves[0])
+        games.append(game)
+    with tempfile.NamedTemporaryFile("r", suffix=".pgn") as file:
+        call = [PLYAD, "review", "-", "--nodes", "200", "--json", "--output", file.name]
+        output = subprocess.check_output(call, input="\n\n".join(map(str, games)), text=True)
+        with open(file.name) as written:
+            annotated = io.StringIO(written.read())
+    verdicts = (json.loads(line) for line in output.splitlines())
+    for game in games:
+        reviewed = chess.pgn.read_game(annotated)
+        self.assertEqual(reviewed.errors, [])
+        for old, new in zip(game.mainline(), reviewed.mainline(), strict=True):
+            verdict, siblings = next(verdicts), [it.uci() for it in old.parent.variations]
+            better = [verdict["best"]] if verdict["judgement"] else []
+            self.assertEqual(verdict["move"], old.uci())
+            self.assertEqual([it.uci() for it in new.parent.variations], siblings + better)
+            self.assertEqual(bool(new.nags), bool(better))
 
 
 unittest.main()

@@ -46,7 +46,9 @@ class Records(unittest.TestCase):
             self.assertTrue(new.get("C").startswith(COMMENT))
             self.assertEqual(len(new.parent), len(old.parent) + bool(verdict["judgement"]))
             if verdict["judgement"]:
-                self.assertEqual(common.format_vertex(new.parent[-1].get_move()[1]), verdict["best"])
+                self.assertEqual(
+                    common.format_vertex(new.parent[-1].get_move()[1]), verdict["best"]
+                )
 
 
 unittest.main()
