@@ -32,9 +32,9 @@ pub struct Args {
     /// The game, such as chess, othello or connect4:9x7
     #[arg(value_name = "G")]
     game: String,
-    /// The search that the network is for
-    #[arg(long, value_name = "A", default_value = "alphabeta")]
-    algorithm: Search,
+    /// The search that the network is for [default: alphabeta, or in Go mcts]
+    #[arg(long, value_name = "A")]
+    algorithm: Option<Search>,
     /// How long to run. Not needed to fit only
     #[arg(long, value_name = "N", value_parser = minutes)]
     minutes: Option<Duration>,
@@ -123,12 +123,12 @@ fn hidden(text: &str) -> Result<usize> {
 
 impl Args {
     /// Refuses flags that would have no effect.
-    fn check(&self) -> Result<()> {
+    fn check(&self, search: Search) -> Result<()> {
         let (for_alphabeta, for_mcts) = (
             self.hidden.is_some() || self.distil.is_some(),
             self.shape.is_some() || self.mix.is_some(),
         );
-        match self.algorithm {
+        match search {
             Search::Alphabeta => {
                 ensure!(!for_mcts, "--mix and --shape need --algorithm mcts")
             }
@@ -143,8 +143,8 @@ impl Args {
 
     fn design(&self, engine: &Engine, subject: &Subject, start: &Start) -> Design {
         let old = start.evaluation.as_deref();
-        match self.algorithm {
-            Search::Alphabeta => Design::Nnue {
+        match subject.algorithm {
+            Algorithm::AlphaBeta => Design::Nnue {
                 hidden: self
                     .hidden
                     .or(old.and_then(|it| Some(it.nnue()?.hidden())))
@@ -154,7 +154,7 @@ impl Args {
                     ratio,
                 }),
             },
-            Search::Mcts => Design::Resnet {
+            _ => Design::Resnet {
                 shape: self
                     .shape
                     .or(old.and_then(|it| Some(it.resnet()?.shape)))
@@ -167,12 +167,14 @@ impl Args {
 
 pub fn run(args: &Args, games: &Registry) -> Result<()> {
     let engine = args.options.engine(games, Some(&args.game), None)?;
-    let (algorithm, nodes) = match args.algorithm {
+    let is_guided = engine.network().is_some_and(|it| it.resnet().is_some());
+    let search = args.algorithm.unwrap_or(if is_guided { Search::Mcts } else { Search::Alphabeta });
+    let (algorithm, nodes) = match search {
         Search::Alphabeta => (Algorithm::AlphaBeta, 400),
         Search::Mcts => (Algorithm::Mcts, 32),
     };
     let subject = catch(|| Subject::new(&engine, algorithm)).map_err(wrong_call)?;
-    args.check().map_err(wrong_call)?;
+    args.check(search).map_err(wrong_call)?;
     let time = args.minutes.or((args.only == Some(Part::Fit)).then_some(Duration::MAX));
     let time = time.ok_or_else(|| wrong_call("--minutes is needed"))?;
     let output = args.output.as_deref().filter(|_| args.only != Some(Part::SelfPlay));

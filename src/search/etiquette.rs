@@ -4,10 +4,10 @@ use super::params::{CONCESSION_CHANCE, CONCESSION_VISITS, DOUBTFUL_COUNT, RESIGN
 use super::{Line, Prospect, Report};
 use crate::traits::{Move, Outcome, Scoring, Value};
 
-/// Takes a hollow win out of the root moves, if there is a choice.
+/// Takes an unseemly move out of the root moves, if there is a choice.
 pub fn hold_back(game: &impl Scoring, root: &mut Vec<Line>) -> Option<Line> {
-    let hollow = (root.len() > 1).then(|| game.hollow_win())??;
-    root.extract_if(.., |line| line.moves[0] == hollow).next()
+    let unseemly = (root.len() > 1).then(|| game.unseemly_move())??;
+    root.extract_if(.., |line| line.moves[0] == unseemly).next()
 }
 
 /// Brings the move that was held back to the front, if all the others lose. The position does not.

@@ -34,7 +34,7 @@ pub struct Job<'a, G> {
     pub objective: Objective,
     /// The root moves, the most promising first, each valued by a look at where it leads.
     pub root: Vec<Line>,
-    /// The game's hollow win, which is left out of `root`.
+    /// The game's unseemly move, which is left out of `root`.
     held_back: Option<Line>,
     signals: &'a Signals,
     start: Instant,

@@ -140,7 +140,7 @@ pub const LEAD_CENTRING: f32 = 0.8;
 /// What a whole point of utility adds to a logit of the improved policy.
 pub const POLICY_SHARPNESS: f32 = 20.0;
 /// What a futile move costs: a constant, and a multiple of the variance of the result.
-pub const FUTILITY: [f32; 2] = [0.02, 0.6];
+pub const FUTILE_COST: [f32; 2] = [0.02, 0.6];
 /// The share of its prior that it keeps.
 pub const FUTILE_PRIOR: f32 = 0.1;
 /// What the prior of a pass gains near the end. People's records teach none.

@@ -129,8 +129,9 @@ pub trait Scoring: Game {
         None
     }
 
-    /// A move that wins by the letter of the rules, where people would see a loss or an unfinished game.
-    fn hollow_win(&self) -> Option<Move> {
+    /// A move that people would not play: one that gives up an opening, or wins by the letter of
+    /// the rules where they would see a loss or an unfinished game.
+    fn unseemly_move(&self) -> Option<Move> {
         None
     }
 

@@ -54,7 +54,7 @@ fn any_input_ends_an_analysis() {
 #[test]
 fn minmoves_lists_untried_moves_and_their_priors_come_to_one() {
     let (moves, _) = analyse("boardsize 7|plyad-nodes 60|lz-genmove_analyze b minmoves 100");
-    assert_eq!(moves.len(), 50);
+    assert_eq!(moves.len(), 49);
     assert!((moves.iter().map(|it| it.number("prior")).sum::<f64>() - 10_000.0).abs() < 30.0);
     assert!(
         moves

@@ -155,3 +155,10 @@ fn the_servers_clocks_are_read() {
     let replies = gtp(&kinds.map(|it| format!("kgs-time_settings {it}")).join("|"));
     assert_eq!(replies, ["=", "=", "=", "=", "? syntax error", "? syntax error"]);
 }
+
+#[test]
+fn white_plays_on_against_any_handicap() {
+    let opening = "boardsize 9|kgs-rules chinese|komi 0.5|fixed_handicap 9|plyad-nodes 200";
+    let replies: [_; 3] = last_replies(&format!("{opening}|genmove w|play b pass|genmove w"));
+    assert!(replies.iter().all(|it| it != "= pass" && it != "= resign"), "{replies:?}");
+}

@@ -184,7 +184,7 @@ impl Game for Go {
             ^ scramble(!(u64::from(self.board.ko) << 16 | u64::from(passes) << 1 | side as u64))
     }
 
-    /// Captures make room, so a game can take twice the stones that would fill the board.
+    /// Captures make room, so one side may have as many moves to make as there are empty points.
     fn moves_left(&self) -> MovesLeft {
         let empty = self.board.empties().len() as u32;
         MovesLeft { likely: empty / 3 + 10, most: empty + 20 }

@@ -7,6 +7,8 @@ use crate::traits::{Ending, Fate, Game, Judgement, Move, Outcome, Ruleset, Scori
 
 /// A game is all but over when no more than one point in this many is open.
 const OPEN_SHARE: usize = 7;
+/// On a board up to this size, a pass can be the best move from the start.
+const TINY: u16 = 5;
 /// A point is settled when its owner leads by this much in the playouts, from 0 to 1.
 const SETTLED: f32 = 0.6;
 
@@ -213,11 +215,16 @@ impl Scoring for Go {
         })
     }
 
-    /// A second pass that wins, but with much of the board open or because dead stones count as alive.
-    fn hollow_win(&self) -> Option<Move> {
+    /// A pass in the opening, as of a network that has no hope against a handicap. Or a second pass
+    /// that wins, but with much of the board open or because dead stones count as alive.
+    fn unseemly_move(&self) -> Option<Move> {
         let wins = || Outcome::of_lead(self.count()) == Outcome::Win(self.now.side);
-        (self.now.passes == 1 && wins() && self.ending().is_none_or(|it| it.is_lost))
-            .then_some(PASS)
+        let is_opening = self.board.size > TINY && self.concession().is_none();
+        let is_unseemly = match self.now.passes == 1 && wins() {
+            true => self.ending().is_none_or(|it| it.is_lost),
+            false => is_opening && self.ending().is_none(),
+        };
+        is_unseemly.then_some(PASS)
     }
 
     /// Early on, as in a handicap game, even a hopeless estimate is no reason to give up.

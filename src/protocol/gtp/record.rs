@@ -117,7 +117,11 @@ impl Record {
     fn handicap_count(&self) -> u32 {
         let run = self.stones.iter().take_while(|it| it.0 == Side::First && it.1.is_some()).count();
         let is_game = || self.stones[run..].windows(2).all(|pair| pair[0].0 != pair[1].0);
-        if self.handicap == 0 && run > 1 && is_game() { run as u32 } else { self.handicap }
+        if self.handicap == 0 && self.fixed == 0 && run > 1 && is_game() {
+            run as u32
+        } else {
+            self.handicap
+        }
     }
 
     /// The same board, with Black's handicap stones.

@@ -42,6 +42,11 @@ pub struct Leaf {
     pub evaluation: Evaluation,
 }
 
+/// A count takes playouts, so only the games that end this near the root get one.
+const COUNTED_PLIES: usize = 2;
+/// The weight that the network's value keeps beside it.
+const COUNT_DOUBT: f32 = 0.1;
+
 /// One thread's means to value leaves.
 pub struct Leaves<'a, G> {
     job: &'a Job<'a, G>,
@@ -100,6 +105,9 @@ impl<'a, G: Searchable> Leaves<'a, G> {
                 let value = proof.outcome(side).half_points(side) as f32 / 2.0;
                 Evaluation { value, lead: self.game.lead().unwrap_or(0.0), ..Evaluation::default() }
             }
+            None if moves.len() <= COUNTED_PLIES && self.game.is_judged() => {
+                self.count(moves.len())
+            }
             None => self.estimate(moves.len(), width),
         };
         Leaf { is_extra_turn, proof, evaluation }
@@ -114,6 +122,23 @@ impl<'a, G: Searchable> Leaves<'a, G> {
             (None, Probe::Decided(proof)) => Some(proof),
             (None, _) => None,
         }
+    }
+
+    /// A game that passes have ended, if it is settled, is mostly as it is counted.
+    fn count(&mut self, ply: usize) -> Evaluation {
+        let key = scramble(
+            !self.game.hash() ^ u64::from(self.game.compensation().unwrap_or(0.0).to_bits()),
+        );
+        self.cache.get(key).unwrap_or_else(|| {
+            let mut evaluation = self.estimate(ply, FIRST_WIDTH);
+            if let Some(lead) = self.job.game.ending().and_then(|_| self.game.lead()) {
+                let result = 0.5 + lead.clamp(-0.5, 0.5);
+                (evaluation.value, evaluation.lead) =
+                    (result + COUNT_DOUBT * (evaluation.value - result), lead);
+            }
+            self.cache.insert(key, &evaluation);
+            evaluation
+        })
     }
 
     fn estimate(&mut self, ply: usize, width: usize) -> Evaluation {

@@ -17,7 +17,7 @@ use super::summary::summarise;
 use super::tree::Tree;
 use crate::lock::lock;
 use crate::search::budget::Meter;
-use crate::search::params::{FUTILE_PRIOR, FUTILITY, PASS_PRIOR};
+use crate::search::params::{FUTILE_COST, FUTILE_PRIOR, PASS_PRIOR};
 use crate::search::{Answer, Job, threads};
 use crate::traits::{Ending, Move, Searchable};
 use cache::Cache;
@@ -62,7 +62,7 @@ fn prepare_root(tree: &mut Tree, root: &Evaluation, ending: Option<&Ending>) -> 
         }
         costs.push(
             f32::from(is_futile(mv))
-                * (FUTILITY[0] + FUTILITY[1] * root.value * (1.0 - root.value)),
+                * (FUTILE_COST[0] + FUTILE_COST[1] * root.value * (1.0 - root.value)),
         );
     }
     let total: f32 = tree.nodes[children.clone()].iter().map(|it| it.bonus).sum();
