@@ -65,7 +65,6 @@ impl Args {
 
 fn search(engine: &Engine, limits: Limits) -> Result<Report> {
     let mut task = engine.task(limits, Vec::new())?;
-    ensure!(task.fallback().is_some(), "the game is over, so there is nothing to search");
     task.request.settings.walks_once = true;
     Ok(task.run(&Signals::default(), Instant::now(), None)?.report)
 }

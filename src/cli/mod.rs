@@ -32,7 +32,7 @@ const EXAMPLES: &str = "\
 Examples:
   plyad play connect4                       play against the engine
   plyad review game.pgn                     find the mistakes in a game
-echo 4453 | plyad solve connect4          find a position's exact value
+  echo 4453 | plyad solve connect4          find a position's exact value
   plyad match connect4 mcts alphabeta       find out which is stronger
   plyad tree tictactoe --output tree.svg    draw a search
   echo 'go movetime 500' | plyad            speak the protocol (see protocol.md)";

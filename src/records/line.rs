@@ -95,9 +95,12 @@ pub(super) fn records(
 }
 
 fn read(text: &str, comment: &str, game: Option<&str>) -> Result<Record> {
+    let comment = &comment.replace(char::is_whitespace, " ");
     let (before, caption) = comment.split_once("# game ").unwrap_or(("", comment));
     let game = before.split_once(" # ").map(|(game, _)| game.trim()).or(game);
-    let game = game.context("it is no PGN, SGF or saved game, and the line names no game")?;
+    let game = game.context(
+        "it is no PGN, SGF or saved game, and the line names no game (`review --game` can)",
+    )?;
     let mut record =
         Record { game: game.into(), setup: readings(text)?.swap_remove(0), ..Record::default() };
     let caption = caption.split(": the loser").next().and_then(|it| it.split_once(", "));

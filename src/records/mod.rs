@@ -197,7 +197,7 @@ fn score(result: Option<(Outcome, Manner)>) -> &'static str {
 }
 
 fn read_score(text: &str) -> Option<(Outcome, Manner)> {
-    let lead = match &*text.replace('–', "-") {
+    let lead = match &*text.replace(['–', ':'], "-") {
         "1-0" => 1,
         "0-1" => -1,
         "1/2-1/2" | "½-½" | "1/2" => 0,

@@ -189,7 +189,9 @@ pub fn search<G: Searchable>(job: &Job<G>) -> Answer {
         }
         let is_exact = |line: &Line| !walk.guessed || is_decisive(line.value.score());
         let settled = lines[..job.line_count()].iter().all(is_exact);
-        answer.report = Report::new(walk.deepest, walk.deepest, lines);
+        // Pruning may have spared it the deepest leaves.
+        let reach = if walks_once && limits.goal == Goal::Play { depth } else { walk.deepest };
+        answer.report = Report::new(reach, reach, lines);
         answer.report.sketch =
             walk.sketcher.as_mut().and_then(|it| it.sketch(&answer.report.lines[0].moves));
         walk.meter.flush_nodes();

@@ -337,8 +337,8 @@ fn go_has_a_handicap_prisoners_and_a_count() {
         " 7 b x b x o w w\n",
         " 4 b O b x o w w\n",
         "Prisoners: Black (x) has 1, White (o) has 0.",
-        "Black: 18 of territory + 2 prisoners = 20\n",
-        "White: 14 of territory + 0 prisoners + 0.5 komi = 14.5\nThe margin is 5.5 points.",
+        "Black: territory 18 + prisoners 2 = 20\n",
+        "White: territory 14 + prisoners 0 + komi 0.5 = 14.5\nThe margin is 5.5 points.",
     ] {
         assert!(out.contains(part), "{part} in {out}");
     }

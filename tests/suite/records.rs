@@ -43,6 +43,7 @@ fn pgn_is_read_with_all_that_people_put_in_it() {
     for text in [
         "[Event \"?\"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bc4 Nf6 4. O-O *\n",
         "1.e4 e5 2.Nf3 Nc6 3.Bc4 Nf6 4.0-0",
+        "12.03.2024 (;-)\n{An intro} 1. e4 e5 2. Nf3± Nc6\n3. Bc4 Nf6 4. O-O 1:0 {on time}",
         "From: a friend\n\n[White \"A \"B\" C\\\"]\r[Black \"\"]\r1 e2-e4 e7-e5 2 Ng1-f3 Nbc6 3 ♗c4 ♞f6 4 O-O 1–0\r-- \rSent by mail",
         "%escape\n[Event \"x\"]\n\n{Before (it} 1. e4! $1 {a [%clk 0:01:00] ; b} e5?! ; c }\n2. Nf3 +- (2. f4 exf4 (2... d5 {)}) 3. Nf3 1-0)\n2... Nc6 (=) 3. Bc4 N 3. ... Nf6 4. O-O!! ½-½",
     ] {
@@ -68,6 +69,7 @@ fn a_bad_game_is_named_and_the_others_are_read() {
         ("1. e4 e4 *", "illegal move 'e4' at ply 2"),
         ("1. e4 {never closed e5 *", "line 5: a comment has no end"),
         ("1. e4 (1. d4 d5 *", "a variation has no end"),
+        ("1. e4 e5 1-0 2. Nf3", "moves after its result"),
         ("1. e4 ) e5 *", "line 5: a ')' ends no variation"),
         ("[White \"never closed]\n[Black \"b\"]\n1. e4 *", "line 5: cannot read"),
         ("[Variant \"Atomic\"]\n1. e4 *", "bad game 'Atomic'"),
@@ -88,6 +90,7 @@ fn a_bad_game_is_named_and_the_others_are_read() {
         ("(;SZ[9]C[x] junk ;B[aa])", "cannot read"),
         ("(;SZ[9]KM[6.5]KM[7.5];B[aa])", "two komis"),
         ("(;SZ[9]KM[375];B[aa])", "make it KM[7.5]"),
+        ("(;SZ[9](;B[ee]);W[cc])", "a node follows a variation"),
         ("(;SZ[9]KM[six];B[aa])", "KM has the value 'six'"),
         ("(;GM[3];W[e2e4])", "its GM is '3'"),
         ("(;GM[4]RU[Renju];B[hh])", "renju"),
@@ -96,6 +99,11 @@ fn a_bad_game_is_named_and_the_others_are_read() {
         assert!(games == ["A5", "B4"] && errors.lines().count() == 1, "{games:?} {errors}");
         assert!(errors.starts_with("plyad: game 2: ") && errors.contains(cause), "{errors}");
     }
+}
+
+#[test]
+fn the_tail_of_a_game_is_not_taken_for_a_game() {
+    assert!(moves("Game: 1. e4 e5 2. Nf3 Nc6\n3. d4 d5 *").1.contains("begins at move 3"));
 }
 
 #[test]
@@ -120,6 +128,14 @@ fn sgf_is_read_with_the_habits_of_servers() {
         (
             "Hi (see below)\n(;SiZe[9]Comment[me [1d]: hi];Black [ee];W[tt]) bye",
             "SZ[9]KM[7.5]RU[Tromp-Taylor];B[ee];W[])",
+        ),
+        (
+            "(;SZ[9]PB[me], KM[6.5];B[ee]C[a [좋아요\\]\nBob [5k\\]: hi], W[cc])",
+            "SZ[9]KM[6.5]RU[Tromp-Taylor];B[ee];W[cc])",
+        ),
+        (
+            "(;SZ[9]RU[Chinese]AB[cc][gc]AW[eg]PL[B])",
+            "SZ[9]KM[7.5]RU[Chinese]PL[B]AB[cc][gc]AW[eg])",
         ),
         ("(;SZ[9];B[ee]C[別表\\];W[cc])", "SZ[9]KM[7.5]RU[Tromp-Taylor];B[ee];W[cc])"),
     ] {

@@ -128,5 +128,6 @@ fn an_interrupt_keeps_what_has_been_reviewed() {
     crate::driver::signal("INT", review.child.id());
     assert_eq!(review.finish().0, Some(130));
     let written = fs::read_to_string(output).unwrap();
+    assert!(written.matches("[White ").count() < 100, "games that were not begun are left out");
     assert!(written.matches("Nf6 $4").count() >= 2 && written.ends_with("1-0\n\n"), "{written}");
 }

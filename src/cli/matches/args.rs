@@ -13,7 +13,7 @@ const EXAMPLES: &str = "\
 Examples:
   plyad match connect4 mcts alphabeta
   plyad match tictactoe minimax montecarlo mcts random --depth 2
-plyad match chess auto stockfish --tc 4+0.04 --games 200 --openings book.epd
+  plyad match chess auto stockfish --tc 4+0.04 --games 200 --openings book.epd
   plyad match chess ./new ./old --tc 1+0.01 --sprt 0,10 --concurrency 2";
 
 #[derive(clap::Args)]

@@ -1,4 +1,5 @@
-//! Saving games: PGN for chess, SGF for Go, and a line of moves for the rest.
+//! Saving games: PGN for chess, SGF for Go, and a line of moves for the rest, unless the file's
+//! name asks for another.
 
 use std::path::{Path, PathBuf};
 
@@ -7,6 +8,7 @@ use anyhow::{Context, Result};
 use super::game::{Ending, Fault, Played};
 use super::terms::Terms;
 use crate::cli::clocks::Control;
+use crate::cli::wrong_call;
 use crate::client::Choice;
 use crate::files::Appender;
 use crate::records::{Format, Manner, Note, Record, RuleOptions, Setup};
@@ -29,13 +31,15 @@ impl Archive {
             RecordFormat::Pgn => (Format::Pgn, "plyad-match.pgn"),
             RecordFormat::Moves => (Format::Lines, "plyad-match.txt"),
         };
+        let path = terms.args.output.clone().unwrap_or(usual.into());
+        let format = Format::of_path(&path).unwrap_or(format);
         let mut rules = RuleOptions::new(|name| terms.rule(name).map(Into::into));
         // Every program knows the Chinese rules, and they count by area too.
-        if rules.ruleset() == Some(Ruleset::Area) {
+        if format == Format::Sgf && rules.ruleset() == Some(Ruleset::Area) {
             rules.ruleset = Some(Ruleset::Chinese.name().into());
         }
         let blank = Record { game: terms.name.clone(), rules, ..Record::default() };
-        let path = terms.args.output.clone().unwrap_or(usual.into());
+        blank.write(format, &[], &[]).map_err(wrong_call)?;
         let file =
             Appender::open(&path).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self { path, file, format, blank, control: terms.control() })

@@ -88,6 +88,10 @@ pub enum Level {
 }
 
 impl Args {
+    /// The value that `--option` gives.
+    pub(super) fn option(&self, name: &str) -> Option<&str> {
+        self.options.pairs.iter().rfind(|it| it.0.eq_ignore_ascii_case(name)).map(|it| &*it.1)
+    }
     pub(super) fn language(&self) -> Language {
         let of_locale = || {
             let locale = sys_locale::get_locale()?;

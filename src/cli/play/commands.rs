@@ -150,6 +150,7 @@ impl GameSession<'_> {
         {
             return self.remark(phrases::NOT_LOADED, error);
         }
+        (self.start.rules, self.start.handicap) = (self.start.options(), 0);
         (self.start.setup, self.start.human) =
             (self.referee.setup().clone(), Some(self.referee.side_to_move()?));
         self.reset_clocks();
@@ -158,8 +159,10 @@ impl GameSession<'_> {
 
     /// Goes back to before a person's last move, or to before their resignation.
     fn undo(&mut self) -> Result<Effect> {
-        if self.loser.take().is_some_and(|(_, manner)| manner == Manner::Resignation) {
-            return Ok(Effect::NewPosition);
+        match self.loser.take() {
+            Some((_, Manner::Time)) => self.reset_clocks(),
+            Some(_) => return Ok(Effect::NewPosition),
+            None => {}
         }
         let (present, mut setup) = (self.referee.setup().clone(), self.referee.setup().clone());
         while setup.pop() {

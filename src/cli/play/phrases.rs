@@ -102,10 +102,10 @@ pub const COUNT_KEY: Phrase = Phrase([
     "{0} 표시는 집, {1} 표시는 죽은 돌입니다.",
 ]);
 pub const COUNT_BY_AREA: Phrase =
-    Phrase(["{0}: {1} of territory + {2} stones{3} = {4}", "{0}: 집 {1} + 돌 {2}{3} = {4}"]);
+    Phrase(["{0}: territory {1} + stones {2}{3} = {4}", "{0}: 집 {1} + 돌 {2}{3} = {4}"]);
 pub const COUNT_BY_TERRITORY: Phrase =
-    Phrase(["{0}: {1} of territory + {2} prisoners{3} = {4}", "{0}: 집 {1} + 사석 {2}{3} = {4}"]);
-pub const PLUS_KOMI: Phrase = Phrase([" + {0} komi", " + 덤 {0}"]);
+    Phrase(["{0}: territory {1} + prisoners {2}{3} = {4}", "{0}: 집 {1} + 사석 {2}{3} = {4}"]);
+pub const PLUS_KOMI: Phrase = Phrase([" + komi {0}", " + 덤 {0}"]);
 
 pub const OUT_OF_TIME: Phrase = Phrase(["{0} has run out of time.", "{0}의 시간이 다 되었습니다."]);
 pub const YOU_WIN: Phrase = Phrase(["You win.", "이겼습니다."]);

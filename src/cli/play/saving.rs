@@ -13,11 +13,16 @@ use crate::traits::{Outcome, Side};
 /// It marks a PGN or an SGF as one that `save` has written.
 const EVENT: &str = "plyad play";
 
-/// Whether the file has nothing that `save` would not write again.
-fn is_replaceable(path: &Path) -> Result<bool> {
+/// Whether the file has nothing that would be lost to a game between `players`, but its moves.
+fn is_replaceable(path: &Path, players: &[Option<String>]) -> Result<bool> {
     let reader = Reader::open(path)?;
     let (format, mut records) = (reader.format, reader.records());
-    let is_own = records.next().is_some_and(|it| it.is_ok_and(|it| it.is_bare_game_of(EVENT)));
+    let is_kept = |name: &Option<String>| {
+        name.as_ref().is_none_or(|it| it == ENGINE_NAME) || players.contains(name)
+    };
+    let is_own = records.next().is_some_and(|it| {
+        it.is_ok_and(|it| it.is_bare_game_of(EVENT) && it.players.iter().all(is_kept))
+    });
     Ok(std::fs::metadata(path)?.len() == 0
         || (format != Format::Lines && is_own && records.next().is_none()))
 }
@@ -36,8 +41,9 @@ impl GameSession<'_> {
             value.filter(|_| names.iter().any(|it| it == name))
         });
         record.setup.moves = self.referee.record()?.join(" ");
-        record.players =
-            Side::BOTH.map(|side| (self.human() != Some(side)).then(|| self.name(side)));
+        if let Some(side) = self.human() {
+            record.players[(!side).index()] = Some(ENGINE_NAME.into());
+        }
         record.result = match (self.loser, self.referee.verdict()?) {
             (Some((side, manner)), _) => Some((Outcome::Win(!side), manner)),
             (None, None) => None,
@@ -51,7 +57,7 @@ impl GameSession<'_> {
 
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
         ensure!(
-            !path.exists() || is_replaceable(path)?,
+            !path.exists() || is_replaceable(path, &self.start.players)?,
             "that file is not a saved game as Plyad wrote it, so it is kept"
         );
         let text = match Format::of_path(path) {
@@ -67,7 +73,15 @@ impl GameSession<'_> {
     /// If the file is refused, the game stays as it was.
     pub(super) fn load(&mut self, path: &Path) -> Result<Effect> {
         let mut records = Reader::open(path)?.records();
-        let (loaded, before) = (records.next().context("it holds no game")??, self.present());
+        let (mut loaded, before) = (records.next().context("it holds no game")??, self.present());
+        // Other programs' files may lack a komi or rules, so those of the command line come first.
+        if loaded.source != Source::None {
+            let mut own = loaded.rules.values().into_iter();
+            loaded.rules = RuleOptions::new(|name| {
+                let own = own.next()?;
+                self.args.option(name).map(Into::into).or(own)
+            });
+        }
         let mut restore =
             |it: &Record| self.referee.choose_game(it).and_then(|()| self.referee.follow(it));
         restore(&loaded).or_else(|error| restore(&before).and(Err(error)))?;

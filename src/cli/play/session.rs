@@ -78,13 +78,13 @@ impl<'a> GameSession<'a> {
     fn give_handicap(&mut self, stones: u8) -> Result<()> {
         let board = self.referee.prisoners()?.and(self.referee.description()?.board);
         let [width, height] = board.context("--handicap is for Go")?;
-        let cells = handicap_stones(width, stones.into(), true).context("--handicap")?;
+        let cells = handicap_stones(width, stones.into(), true)
+            .context("--handicap must leave a point empty")?;
         let mut sequence = Sequence::new(Size { width, height });
         cells.into_iter().for_each(|cell| sequence.edit(cell, Some(Side::First)));
         sequence.give_turn(Side::Second);
         (self.start.setup, self.start.handicap) = (sequence.finish().0, stones.into());
-        let given = self.args.options.pairs.iter().rfind(|it| it.0.eq_ignore_ascii_case("Komi"));
-        self.start.rules.komi = Some(given.map_or("0.5", |it| &it.1).into());
+        self.start.rules.komi = Some(self.args.option("Komi").unwrap_or("0.5").into());
         self.referee.choose_game(&self.start)?;
         self.referee.follow(&self.start)
     }

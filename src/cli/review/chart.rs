@@ -87,7 +87,7 @@ pub fn panel(review: &Review) -> String {
         text += &format!("<polyline class='line' points='{line}'/>\n");
     }
     text += &marks(&verdicts, after);
-    for (line, y) in report::summary(review).iter().zip([44.0, 62.0]) {
+    for (line, y) in report::summary(review).iter().zip([44.0, 62.0, 80.0]) {
         text += &label("summary", (0.0, HEIGHT + y), line);
     }
     text

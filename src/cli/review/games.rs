@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use crate::cli::Options;
 use crate::cli::batch::{Item, Submit};
 use crate::engine::{Engine, Position, Registry};
-use crate::records::{Reader, Record, RuleOptions};
+use crate::records::{Format, Reader, Record, RuleOptions};
 use crate::search::Limits;
 use crate::traits::{Description, Move, Style, WinCurve};
 
@@ -46,6 +46,8 @@ pub struct Source {
     pub games: Registry,
     pub options: Options,
     pub limits: Limits,
+    /// The one that the games are to be written in.
+    pub format: Option<Format>,
 }
 
 impl Source {
@@ -53,7 +55,11 @@ impl Source {
         let mut number = 0;
         for record in self.reader.records() {
             number += 1;
-            match record.and_then(|record| check(number, record, &self.games, &self.options)) {
+            let checked =
+                record.and_then(|record| check(number, record, &self.games, &self.options));
+            let fits =
+                |game: &Game| self.format.map(|it| game.record.write(it, &[], &[])).transpose();
+            match checked.and_then(|it| fits(&it.0).map(|_| it)) {
                 Ok((game, engine)) => submit_game(game, engine, self.limits, submit)?,
                 Err(error) => submit(Item { place: format!("game {number}"), work: Err(error) })?,
             }

@@ -18,7 +18,7 @@ use clap::value_parser;
 use super::batch::{Batch, Mode};
 use super::{Options, positions};
 use crate::engine::Registry;
-use crate::records::Reader;
+use crate::records::{Format, Reader};
 use crate::search::{Answer, Limits, Memory};
 use games::{Game, Step, Turn};
 use output::Output;
@@ -63,6 +63,13 @@ struct Review {
     last: Option<(Turn, Outlook)>,
 }
 
+impl Review {
+    /// False for a game that an interrupt came before.
+    fn is_begun(&self) -> bool {
+        self.last.is_some() || self.game.plies == 0
+    }
+}
+
 struct Reviewer {
     is_json: bool,
     output: Option<Output>,
@@ -75,17 +82,18 @@ impl Reviewer {
         let (mut text, is_json) = (String::new(), self.is_json);
         match (step, &mut self.review) {
             (Step::Begin(game), _) => {
-                text.extend((!is_json).then(|| report::heading(&game)));
+                text.extend((!is_json && game.plies == 0).then(|| report::heading(&game)));
                 let verdicts = (0..game.plies).map(|_| None).collect();
                 self.review = Some(Review { game, verdicts, last: None });
             }
             (Step::Turn(turn), Some(Review { game, verdicts, last })) => {
+                text.extend((!is_json && last.is_none()).then(|| report::heading(game)));
                 let outlook = Outlook::new(&turn, &answers[0].report);
                 let before = last.take().filter(|(before, _)| before.serial + 1 == turn.serial);
                 if let Some(verdict) =
                     before.and_then(|(turn, before)| Verdict::new(game, &turn, before, &outlook))
                 {
-                    text = if is_json {
+                    text += &if is_json {
                         report::json(game, &verdict)
                     } else {
                         report::row(game, &verdict)
@@ -95,7 +103,7 @@ impl Reviewer {
                 }
                 *last = Some((turn, outlook));
             }
-            (Step::End, Some(review)) if !is_json => {
+            (Step::End, Some(review)) if !is_json && review.is_begun() => {
                 text = report::summary(review).join("\n") + "\n\n"
             }
             _ => {}
@@ -105,7 +113,7 @@ impl Reviewer {
 
     /// Hands the game to the output.
     fn close(&mut self) -> Result<()> {
-        let both = self.review.take().zip(self.output.as_mut());
+        let both = self.review.take().filter(Review::is_begun).zip(self.output.as_mut());
         both.map_or(Ok(()), |(review, output)| output.add(&review))
     }
 }
@@ -126,7 +134,8 @@ pub fn run(args: &Args, games: &Registry) -> Result<ExitCode> {
     let (input, name) = positions::open(Some(&args.file))?;
     let mut reader = Reader::new(input).with_context(|| format!("cannot read {name}"))?;
     reader.game = args.game.clone();
-    let source = games::Source { reader, name, games: games.clone(), options, limits };
+    let format = args.output.as_deref().and_then(Format::of_path);
+    let source = games::Source { reader, name, games: games.clone(), options, limits, format };
 
     let mut reviewer = Reviewer { is_json: args.json, output, review: None };
     let memories = Memory::for_fresh_searches(engine.hash(), threads, &limits);

@@ -86,9 +86,12 @@ pub fn row(game: &Game, verdict: &Verdict) -> String {
     format!("{label:<7}{side:<8}{name:<8}{percent:6.0}%{loss:7.2}{points}{remark}\n")
 }
 
-/// A line for each side.
-pub fn summary(Review { game, verdicts, .. }: &Review) -> [String; 2] {
-    Side::BOTH.map(|side| {
+/// A line for each side, and one more if the review was interrupted.
+pub fn summary(Review { game, verdicts, .. }: &Review) -> Vec<String> {
+    let (done, all) = (verdicts.iter().flatten().count(), game.plies);
+    let warning =
+        (done < all).then(|| format!("The review was interrupted after {done} of {all} moves."));
+    let sides = Side::BOTH.map(|side| {
         let own = || verdicts.iter().flatten().filter(move |it| it.mover == side);
         let tally =
             |count: usize, words: [&str; 2]| format!("{count} {}", words[usize::from(count != 1)]);
@@ -97,7 +100,8 @@ pub fn summary(Review { game, verdicts, .. }: &Review) -> [String; 2] {
         let mean = own().fold(0.0, |sum, it| sum + it.loss) / own().count().max(1) as f64;
         let moves = tally(own().count(), ["move", "moves"]);
         format!("{}: {moves}, mean loss {mean:.3}, {}.", side_name(game, side), blames.join(", "))
-    })
+    });
+    sides.into_iter().chain(warning).collect()
 }
 
 /// One for each move, and then one on the whole game.

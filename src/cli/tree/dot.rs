@@ -17,8 +17,8 @@ pub fn render(figure: &Figure) -> String {
 /// Adds the statements for a node and all below it. A node's number is that of its line.
 fn add(lines: &mut Vec<String>, figure: &Figure, node: &Node, ply: usize) -> usize {
     let id = lines.len();
-    let level =
-        (figure.has_levels && !matches!(node.shape, Shape::Leaf(_))).then(|| level_name(ply));
+    let level = (figure.has_levels && !matches!(node.shape, Shape::Leaf(_)))
+        .then(|| level_name(figure, ply));
     let diagram = match &node.shape {
         Shape::Board(board, _) => board.diagram(),
         Shape::Diagram(rows) => rows.clone(),

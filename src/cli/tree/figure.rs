@@ -40,7 +40,7 @@ pub struct Node {
     /// The name of the move that leads here.
     pub name: String,
     pub role: Role,
-    /// Whether the side to move is the one at the root.
+    /// Whether the side to move is the one at the root, or in a typed tree the first player.
     pub is_max: bool,
     pub shape: Shape,
     /// What the search found, the main thing first.
@@ -58,9 +58,10 @@ const REFINEMENTS: [&str; 3] = [
 ];
 const GAMES: &str = "Each node has the wins, out of the visits, of the side that moved there. \
                      A draw is half a win.";
+const CUT_SHORT: &str = "Where the search stops short of the leaves, it guesses 0.";
 const CHOSEN: &str = "The orange line is the one that the search chose.";
 const TRIMMED: &str =
-    "The tree is trimmed to its most telling part: 'N more' counts the moves left out.";
+    "'N more' counts the moves that are not shown: untried ones, or those trimmed for room.";
 
 /// What all the nodes of a figure share.
 struct Subject {
@@ -98,8 +99,10 @@ impl Figure {
         let (position, line) = (&*task.position, &report.lines[0].moves);
         let orders_moves = has_values && algorithm != Algorithm::Minimax;
         let is_plain = algorithm == Algorithm::PlainAlphaBeta;
-        let subject = Subject { look, max: position.side_to_move(), orders_moves, is_plain };
+        let max = if look == Look::Tree { Side::First } else { position.side_to_move() };
+        let subject = Subject { look, max, orders_moves, is_plain };
         let root = subject.node(sketch, position, 0, Some(line));
+        legend.extend((has_values && root.is_cut_short()).then_some(CUT_SHORT));
         let line = position.name_line(line, Style::default()).join(" ");
         let mut findings = vec![match has_values {
             true => format!("Best line: {line}. Value: {}. Nodes: {nodes}.", root.captions[0]),
@@ -123,14 +126,20 @@ impl Figure {
 }
 
 /// Who chooses at a level.
-pub fn level_name(ply: usize) -> &'static str {
-    ["MAX", "MIN"][ply % 2]
+pub fn level_name(figure: &Figure, ply: usize) -> &'static str {
+    if figure.root.is_max == ply.is_multiple_of(2) { "MAX" } else { "MIN" }
 }
 
 impl Node {
     /// Whether nobody has an extra turn from here on.
     fn alternates(&self) -> bool {
         self.children.iter().all(|child| child.is_max != self.is_max && child.alternates())
+    }
+
+    /// Whether a branch of a typed tree was given a value, with nothing below it searched.
+    fn is_cut_short(&self) -> bool {
+        (matches!(self.shape, Shape::Branch) && self.children.is_empty())
+            || self.children.iter().any(Self::is_cut_short)
     }
 
     /// Each by its score and the moves that lead to it. `path` has those that lead here.

@@ -77,7 +77,7 @@ pub fn render(figure: &Figure) -> String {
         if ply.is_multiple_of(2) {
             canvas.rectangle("band", [0, y - GAP], [width, canvas.slot[1] - EDGE + 2 * GAP]);
         }
-        canvas.label("level", MARGIN, y + canvas.board[1] / 2 + 4, level_name(ply));
+        canvas.label("level", MARGIN, y + canvas.board[1] / 2 + 4, level_name(figure, ply));
     }
     format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' \

@@ -59,7 +59,8 @@ impl Reader<'_> {
             let child = self.node(index, depth + 1)?;
             self.nodes[index].height = self.nodes[index].height.max(self.nodes[child].height + 1);
             self.nodes[index].children.push(child);
-            let is_spaced = self.whole[..self.whole.len() - self.rest.len()].ends_with([' ', '\t']);
+            let is_spaced =
+                self.whole[..self.whole.len() - self.rest.len()].ends_with(char::is_whitespace);
             let goes_on = self.take(',') || (is_spaced && !self.rest.starts_with([')', ']']));
             if !goes_on || self.rest.is_empty() {
                 let is_closed = self.take(end);

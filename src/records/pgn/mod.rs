@@ -66,6 +66,9 @@ pub fn write(record: &Record, tags: Tags, notes: &[Note]) -> Result<String> {
         Source::Pgn(document) => document.clone(),
         _ => document_of(record, tags)?,
     };
+    if document.tags.is_empty() {
+        document.tags = document_of(record, tags)?.tags;
+    }
     annotate(&mut document, notes);
     let result = document.tokens.pop_if(|it| matches!(it, Token::Result(_)));
     document

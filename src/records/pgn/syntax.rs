@@ -3,9 +3,9 @@
 use anyhow::anyhow;
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag, take_till, take_till1, take_while1};
-use nom::character::complete::{char, digit1, multispace0, none_of, one_of, space0, u32};
+use nom::character::complete::{anychar, char, digit1, none_of, one_of, space0, u32};
 use nom::combinator::{not, recognize};
-use nom::multi::fold_many0;
+use nom::multi::{fold_many0, many0_count};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
@@ -18,6 +18,9 @@ const MOST_TOKENS: usize = 200_000;
 const WIDTH: usize = 79;
 /// The marks that stand for the glyphs `$1` to `$6`.
 const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+
+/// Verdicts on a position, which books print against the move.
+const SIGNS: &str = "±∓⩲⩱∞□→↑⇆∆";
 
 /// One game.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,10 +44,14 @@ pub enum Token {
 
 type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
+/// Web pages have no-break spaces.
+fn blanks(text: &str) -> Parsed<'_, &str> {
+    take_till(|c: char| !c.is_whitespace()).parse(text)
+}
+
 fn tag_pair(text: &str) -> Parsed<'_, (String, String)> {
     let name = take_while1(|c: char| c.is_ascii_alphanumeric() || "_+#=:-".contains(c));
-    let (text, name) =
-        delimited((char('['), multispace0), name, (multispace0, char('"'))).parse(text)?;
+    let (text, name) = delimited((char('['), blanks), name, (blanks, char('"'))).parse(text)?;
     let end = || (char('"'), space0, char(']'));
     // Programs leave quotes and backslashes unescaped, so only the end of the tag is sure.
     let is_last = || (tag("\\\"]"), space0, one_of("\r\n"));
@@ -62,7 +69,24 @@ fn move_number(text: &str) -> Parsed<'_, &str> {
     recognize((digit1, is_a(".…"))).parse(text)
 }
 
-/// Where the next game begins: at a tag, or at a line that starts with a move's number.
+fn comment(text: &str) -> Parsed<'_, &str> {
+    delimited(char('{'), take_till(|c| c == '}'), char('}')).parse(text)
+}
+
+/// The number of the move that `text` begins with, after any comments. A date is no move.
+fn first_number(text: &str) -> Option<u32> {
+    // Many braces that are never closed must not each be searched far.
+    let near = (0..=text.len().min(4096)).rfind(|&end| text.is_char_boundary(end))?;
+    let start =
+        (many0_count((comment, blanks)), u32, is_a(".…"), blanks, anychar).parse(&text[..near]);
+    let (rest, (_, number, _, gap, first)) = start.ok()?;
+    // A FEN may begin with a number and a dot too.
+    let is_fen = rest.split(char::is_whitespace).next()?.contains('/');
+    let is_date = gap.is_empty() && first.is_numeric();
+    (!is_fen && !is_date && !first.is_ascii_punctuation()).then_some(number)
+}
+
+/// Where the next game begins: at a tag, or at a line that starts with a numbered move.
 /// After a flaw, only the first of some tags will do.
 pub fn find_game(text: &str, is_lost: bool) -> Option<usize> {
     let (mut end, mut is_among_tags) = (0, false);
@@ -71,11 +95,9 @@ pub fn find_game(text: &str, is_lost: bool) -> Option<usize> {
         end += line.len();
         let line = line.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
         let is_tag = tag_pair(line).is_ok() || line.starts_with("[Event ");
-        // A FEN may begin with a number and a dot too.
-        let is_fen = line.split(' ').next().is_some_and(|word| word.contains('/'));
         let is_start = match is_lost {
             true => !is_first && (line.starts_with("[Event ") || (is_tag && !is_among_tags)),
-            false => is_tag || (move_number(line).is_ok() && !is_fen),
+            false => is_tag || first_number(&text[end - line.len()..]).is_some(),
         };
         if is_start {
             return Some(end - line.len());
@@ -91,9 +113,11 @@ impl Document {
         self.tags.iter().find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.1.trim())
     }
 
-    /// Whether it has no comments, glyphs or variations.
+    /// Whether it has no comments, glyphs or variations, and no tags that a person has filled in.
     pub fn is_bare(&self) -> bool {
-        self.tokens.iter().all(|it| matches!(it, Token::Move(_) | Token::Result(_)))
+        const OWN: &str = "Event Date White Black Result SetUp FEN Variant Komi Rules";
+        self.tags.iter().all(|(name, value)| value == "?" || OWN.split(' ').any(|it| it == name))
+            && self.tokens.iter().all(|it| matches!(it, Token::Move(_) | Token::Result(_)))
     }
 
     /// The tokens that are in no variation, with their indices.
@@ -108,6 +132,9 @@ impl Document {
     /// The game that `text` begins with, and the length of the rest.
     pub fn parse(mut text: &str) -> Result<(Self, usize), Flaw> {
         let (mut game, mut depth, mut has_moves) = (Self::default(), 0, false);
+        if let Some(number @ 2..) = first_number(text) {
+            return Err((anyhow!("it begins at move {number}, with no FEN"), text.len()));
+        }
         loop {
             let left = text.len();
             text = text
@@ -145,8 +172,24 @@ impl Document {
             game.tokens.extend(token);
             text = rest;
             if is_end {
-                return Ok((game, text.len()));
+                return game.finish(text);
             }
+        }
+    }
+
+    /// Takes in the comments that `text`, which follows the result, has on that line.
+    fn finish(mut self, mut text: &str) -> Result<(Self, usize), Flaw> {
+        while let Ok((rest, remark)) = preceded(space0, comment).parse(text)
+            && !holds_game(remark)
+        {
+            self.tokens.insert(self.tokens.len() - 1, Token::Comment(remark.into()));
+            text = rest;
+        }
+        let line = text.split(['\r', '\n', '[', ';']).next().unwrap_or_default().trim();
+        match first_number(line) != Some(1) && line.split(' ').any(|word| move_number(word).is_ok())
+        {
+            true => Err((anyhow!("there are moves after its result"), text.len())),
+            false => Ok((self, text.len())),
         }
     }
 
@@ -188,14 +231,19 @@ impl Document {
     }
 }
 
+/// Whether a comment has run on into the next game.
+fn holds_game(comment: &str) -> bool {
+    comment.lines().skip(1).any(|line| tag_pair(line).is_ok())
+}
+
 /// What follows the first token, and that token unless it says nothing.
 fn token(text: &str) -> Result<(&str, Option<Token>), String> {
-    let is_break = |c: char| c.is_whitespace() || "{}()[;$!?*".contains(c);
+    let is_break = |c: char| c.is_whitespace() || "{}()[;$!?*".contains(c) || SIGNS.contains(c);
     let rest_of_line = || take_till(|c| c == '\r' || c == '\n');
     let mark = |mark| MARKS.iter().position(|&it| it == mark).map(|at| Token::Glyph(at as u32 + 1));
     let parsed: Parsed<_> = alt((
-        delimited(char('{'), take_till(|c| c == '}'), char('}'))
-            .map(|it: &str| Some(Token::Comment(it.into()))),
+        comment.map(|it| Some(Token::Comment(it.into()))),
+        is_a(SIGNS).map(|it: &str| Some(Token::Sign(it.into()))),
         preceded(char(';'), rest_of_line()).map(|it: &str| Some(Token::Comment(it.into()))),
         preceded(char('%'), rest_of_line()).map(|_| None),
         char('(').map(|_| Some(Token::Open)),
@@ -208,8 +256,7 @@ fn token(text: &str) -> Result<(&str, Option<Token>), String> {
     ))
     .parse(text);
     match parsed {
-        // Whole games would be lost in it.
-        Ok((_, Some(Token::Comment(text)))) if text.contains("\n[Event \"") => {
+        Ok((_, Some(Token::Comment(text)))) if holds_game(&text) => {
             Err("a comment has no end".into())
         }
         Err(_) if text.starts_with('{') => Err("a comment has no end".into()),

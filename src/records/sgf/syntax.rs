@@ -37,10 +37,18 @@ fn name(text: &str) -> IResult<&str, &str, ()> {
     terminated(letters, (multispace0, nom::combinator::peek(char('[')))).parse(text)
 }
 
+/// People put commas between properties.
+fn is_blank(symbol: char) -> bool {
+    symbol.is_whitespace() || symbol == ','
+}
+
+fn is_punctuation(symbol: char) -> bool {
+    is_blank(symbol) || "();".contains(symbol)
+}
+
 /// The same, after any brackets and semicolons.
 fn next_name(text: &str) -> Option<&str> {
-    let punctuation = take_while(|c: char| c.is_whitespace() || "();".contains(c));
-    (punctuation, name).parse(text).ok().map(|(_, (_, name))| name)
+    (take_while(is_punctuation), name).parse(text).ok().map(|(_, (_, name))| name)
 }
 
 /// Where the next game begins. After a flaw, a variation must not be taken for one.
@@ -50,9 +58,10 @@ pub fn find_game(text: &str, is_lost: bool) -> Option<usize> {
         let first = name(rest.strip_prefix(';').unwrap_or(rest).trim_start()).ok().map(|it| it.1);
         match is_lost {
             true => first.is_some_and(|it| !OF_VARIATIONS.contains(&it)),
-            false => {
-                rest.starts_with(';') || first.is_some_and(|it| it.starts_with(char::is_uppercase))
-            }
+            false => match rest.strip_prefix(';') {
+                Some(node) => first.is_some() || node.trim_start().starts_with([';', '(', ')']),
+                None => first.is_some_and(|it| it.starts_with(char::is_uppercase)),
+            },
         }
     })
 }
@@ -67,9 +76,7 @@ fn value(text: &str) -> Option<(&str, String)> {
             '\\' => match symbols.next()? {
                 // A character of Shift JIS, GBK or Big5 may end in the byte of a backslash, and a
                 // file that was converted wrongly keeps it.
-                ']' if value.ends_with(|c: char| !c.is_ascii())
-                    && next_name(&rest[1..]).is_some() =>
-                {
+                ']' if value.ends_with(|c: char| !c.is_ascii()) && is_property(&rest[1..]) => {
                     return Some((&rest[1..], value));
                 }
                 '\r' if rest.starts_with("\r\n") => drop(symbols.next()),
@@ -88,9 +95,16 @@ fn has_more(text: &str) -> bool {
     if text.starts_with([')', '[', ';']) || next_name(text).is_some() {
         return false;
     }
-    // No node may be swallowed.
-    let more = text.split_once(']').map(|(more, _)| more);
-    more.is_some_and(|more| !more.split(';').skip(1).any(|node| name(node.trim_start()).is_ok()))
+    // No property may be swallowed.
+    let is_name_end = |it: &[u8]| it[0].is_ascii_uppercase() && it[1] == b'[';
+    text.split_once(']').is_some_and(|(more, _)| !more.as_bytes().windows(2).any(is_name_end))
+}
+
+/// Whether a property comes next, as a program would write it and nobody's chat would.
+fn is_property(text: &str) -> bool {
+    let text = text.trim_start_matches(is_punctuation);
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_uppercase());
+    (1..=2).contains(&(text.len() - rest.len())) && rest.starts_with('[')
 }
 
 impl Document {
@@ -114,20 +128,26 @@ impl Document {
         self.values(name).next()
     }
 
-    /// Whether it has no variations, and nothing but a move in each node after the root.
+    /// Whether it has no variations, and no properties but moves and those that Plyad writes.
     pub fn is_bare(&self) -> bool {
         let moves = self.main_line().skip(1).filter(|(_, node)| node.len() == 1);
-        moves.count() + 3 == self.tokens.len() && self.value("C").is_none()
+        const OWN: &str = "FF GM CA SZ KM RU HA PL PB PW RE EV AB AW B W";
+        let mut properties = self.main_line().flat_map(|(_, node)| node);
+        moves.count() + 3 == self.tokens.len()
+            && properties.all(|(name, _)| OWN.split(' ').any(|it| it == name))
     }
 
     /// The game that `text` begins with, and the length of the rest.
     pub fn parse(mut text: &str) -> Result<(Self, usize), Flaw> {
         let (mut tokens, mut depth) = (Vec::new(), 0);
         for _ in 0..MOST_VALUES {
-            text = text.trim_start();
+            text = text.trim_start_matches(is_blank);
             let flaw = |cause: String| (anyhow!(cause), text.len());
             let no_end = || flaw("its game has no end".into());
             text = match (text.chars().next().ok_or_else(no_end)?, name(text), tokens.last_mut()) {
+                (';', _, Some(Token::Close)) => {
+                    return Err(flaw("a node follows a variation".into()));
+                }
                 (symbol @ ('(' | ';' | ')'), ..) => {
                     depth += i32::from(symbol == '(') - i32::from(symbol == ')');
                     tokens.push(match symbol {
