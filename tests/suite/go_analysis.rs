@@ -61,7 +61,7 @@ fn minmoves_lists_untried_moves_and_their_priors_come_to_one() {
             .iter()
             .all(|it| it.number("lcb") <= it.number("winrate") && it.pv[0] == it.fields["move"])
     );
-    assert!(moves[0].number("lcb") > 0.0 && moves[49].number("visits") == 0.0);
+    assert!(moves[0].number("lcb") > 0.0 && moves[48].number("visits") == 0.0);
 }
 
 #[test]
