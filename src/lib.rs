@@ -15,7 +15,7 @@
 //! ```
 //!
 //! With the default feature `cli`, a `Program` is all of the `plyad` command with one more game: the
-//! protocol, `play`, `solve`, `match`, `tree` and `train`. Without it, the crate has few dependencies.
+//! protocol, `play`, `web`, `solve`, `match`, `tree` and `train`. Without it, the crate has few dependencies.
 //!
 //! The examples are `nim`, which is a whole program; `kalah`, which has extra turns and a margin; and
 //! `game_loop`, which plays through a `Searcher`.
@@ -62,6 +62,8 @@ mod text;
 mod train;
 #[cfg(feature = "tune")]
 mod tune;
+#[cfg(feature = "cli")]
+mod web;
 
 pub use library::{
     Analysis, Error, Limits, Position, Searchable, Searcher, Stopper, Variation, best_move, check,

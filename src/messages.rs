@@ -62,6 +62,72 @@ pub struct Count {
     pub lead: f64,
 }
 
+/// `go trace`: a node of minimax or alpha-beta. Its values are MAX's.
+#[derive(Debug, Serialize)]
+pub struct Node {
+    pub ply: usize,
+    /// The move that leads here, as the protocol writes it, and as people do.
+    #[serde(rename = "move")]
+    pub mv: String,
+    pub name: String,
+    #[serde(rename = "max")]
+    pub is_max: bool,
+    #[serde(rename = "over")]
+    pub is_over: bool,
+    #[serde(rename = "pruned")]
+    pub is_pruned: bool,
+    pub value: Option<Worth>,
+    /// α and β as it was entered, where they are finite.
+    pub window: Option<[Option<Worth>; 2]>,
+}
+
+/// An estimate, or an end so many plies from the root.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum Worth {
+    Score(i32),
+    Win { win: u32 },
+    Loss { loss: u32 },
+}
+
+/// `go trace`: one simulation.
+#[derive(Debug, Serialize)]
+pub struct Simulated {
+    /// From the root down.
+    pub path: Vec<Choice>,
+    pub rollout: Vec<String>,
+    /// As `query result` has it.
+    pub result: String,
+}
+
+/// The choice of a child.
+#[derive(Debug, Serialize)]
+pub struct Choice {
+    /// Who chooses: 1 or 2.
+    pub turn: usize,
+    /// Those of the parent.
+    pub visits: u32,
+    /// Those that have been tried or proven, and the number of the others.
+    pub children: Vec<Child>,
+    pub untried: usize,
+    /// As it is after the backup.
+    pub chosen: Child,
+}
+
+/// A move's results, for the side that plays it.
+#[derive(Debug, Serialize)]
+pub struct Child {
+    #[serde(rename = "move")]
+    pub mv: String,
+    pub name: String,
+    pub visits: u32,
+    pub wins: f64,
+    /// UCT's exploration term.
+    pub bonus: f32,
+    /// `win`, `draw` or `loss`.
+    pub proven: Option<&'static str>,
+}
+
 /// `query error`: the last refusal.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ErrorReport {

@@ -15,6 +15,7 @@ mod solve;
 mod train;
 mod tree;
 mod values;
+mod web;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -30,7 +31,8 @@ use crate::search::{Algorithm, thread_builder};
 
 const EXAMPLES: &str = "\
 Examples:
-  plyad play connect4                       play against the engine
+  plyad web                                 play, analyse and learn in a browser
+  plyad play connect4                       play in the terminal
   plyad review game.pgn                     find the mistakes in a game
   echo 4453 | plyad solve connect4          find a position's exact value
   plyad match connect4 mcts alphabeta       find out which is stronger
@@ -53,6 +55,8 @@ struct Args {
 enum Command {
     /// Play against the engine or a friend, or watch two algorithms play
     Play(play::Args),
+    /// Play, analyse and watch the search in a browser
+    Web(web::Args),
     /// Judge each move of the games in a PGN, an SGF or a saved game
     Review(review::Args),
     /// Find the best moves of each position in a file
@@ -155,6 +159,7 @@ fn program_name() -> String {
 fn run(args: Args, games: &Registry) -> Result<ExitCode> {
     match args.command {
         Some(Command::Play(args)) => play::run(&args)?,
+        Some(Command::Web(args)) => web::run(&args, games)?,
         Some(Command::Review(args)) => return review::run(&args, games),
         Some(Command::Analyse(args)) => return analyse::run(&args, games),
         Some(Command::Solve(args)) => return solve::run(&args, games),

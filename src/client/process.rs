@@ -154,6 +154,17 @@ impl Process {
         Ok(process)
     }
 
+    /// Hands its lines to `deliver`, on another thread, until that returns `None` or they end.
+    /// Dropping the process then ends it at once.
+    pub fn forward(
+        &mut self,
+        deliver: impl FnMut(String) -> Option<()> + Send + 'static,
+    ) -> Result<()> {
+        let lines = std::mem::replace(&mut self.lines, channel().1);
+        thread::Builder::new().spawn(move || lines.into_iter().try_for_each(deliver))?;
+        Ok(())
+    }
+
     pub fn send(&mut self, line: &str) -> Result<(), Silence> {
         log::debug!("to engine: {line}");
         let stdin = self.stdin.as_mut().expect("it is open until the drop");

@@ -93,12 +93,23 @@ impl Referee {
 
     /// Goes to the end of `record`. The moves before its last sequel are forgotten.
     pub fn follow(&mut self, record: &Record) -> Result<()> {
+        self.follow_with(record, |_, _| Ok(()))
+    }
+
+    /// The same, with a `visit` at the end of each part, which is told whether that is a sequel.
+    pub fn follow_with(
+        &mut self,
+        record: &Record,
+        mut visit: impl FnMut(&mut Self, bool) -> Result<()>,
+    ) -> Result<()> {
         let mut plies = 0;
         self.set_up(&record.setup)?;
+        visit(self, false)?;
         for sequel in &record.sequels {
             plies += self.setup.plies();
             let setup = sequel.after(&self.fen()?)?;
             self.set_up(&setup).with_context(|| format!("counting from after move {plies}"))?;
+            visit(self, true)?;
         }
         Ok(())
     }

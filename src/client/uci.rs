@@ -83,6 +83,10 @@ impl UciClient {
 
     /// Sends a command that has no reply unless it is refused.
     pub fn command(&mut self, command: &str) -> Result<Ruling> {
+        // Text from a record must not start a command of its own.
+        if command.contains(['\n', '\r']) {
+            return Ok(Err(format!("there is a line break in {}", crate::traits::quote(command))));
+        }
         let lines = self.exchange(command)?;
         let error = lines.iter().find_map(|line| line.strip_prefix("info string error: "));
         Ok(error.map_or(Ok(()), |error| Err(error.into())))

@@ -174,6 +174,11 @@ impl Engine {
         self.options.show_visits
     }
 
+    /// Whether the client wants to know whose each cell will be, where a network tells.
+    pub fn shows_ownership(&self) -> bool {
+        self.options.show_ownership
+    }
+
     /// Goes back to the start, and forgets what earlier searches found.
     pub fn new_game(&mut self) {
         self.position = Ok(self.start.clone());

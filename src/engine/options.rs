@@ -33,6 +33,7 @@ pub struct Options {
     pub ponder: bool,
     pub show_wdl: bool,
     pub show_visits: bool,
+    pub show_ownership: bool,
     /// In half points.
     pub komi: i32,
     pub ruleset: Ruleset,
@@ -54,6 +55,7 @@ impl Default for Options {
             ponder: false,
             show_wdl: false,
             show_visits: false,
+            show_ownership: false,
             komi: DEFAULT_KOMI,
             ruleset: Ruleset::Area,
             resign: 5,
@@ -157,6 +159,7 @@ impl Engine {
                 e.apply_terms();
                 Ok(())
             })),
+            ("ShowOwnership", Check(self.options.show_ownership, |e, on| e.options.show_ownership = on)),
         ];
         options.into_iter().map(|(name, kind)| Declaration { name, kind }).collect()
     }

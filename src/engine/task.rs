@@ -30,6 +30,11 @@ impl Task {
         Self { position, request, memory }
     }
 
+    /// Gives it an empty memory of its own, in place of the engine's.
+    pub fn isolate(&mut self, mebibytes: usize) {
+        self.memory = Arc::new(Mutex::new(Memory::new(mebibytes)));
+    }
+
     /// Searches, on a clock that began at `start`. The thread needs a big stack.
     pub fn run(
         &self,

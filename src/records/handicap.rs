@@ -2,7 +2,22 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::traits::Cell;
+use super::{Record, Sequence};
+use crate::games::Size;
+use crate::traits::{Cell, Side};
+
+impl Record {
+    /// Starts the game with so many of Black's `stones` on the board, and White to move.
+    pub fn give_handicap(&mut self, [width, height]: [u8; 2], stones: u8) -> Result<()> {
+        let cells = handicap_stones(width, stones.into(), true)
+            .context("a handicap has two stones or more, and leaves a point empty")?;
+        let mut sequence = Sequence::new(Size { width, height });
+        cells.into_iter().for_each(|cell| sequence.edit(cell, Some(Side::First)));
+        sequence.give_turn(Side::Second);
+        (self.setup, self.handicap) = (sequence.finish().0, stones.into());
+        Ok(())
+    }
+}
 
 /// The first are on the star points, as GTP lays down. If the choice is `free`, each further one
 /// goes as far from the rest and the edge as it can.

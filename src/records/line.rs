@@ -36,8 +36,21 @@ pub fn entries(input: impl Read) -> impl Iterator<Item = io::Result<Entry>> {
     })
 }
 
+/// Offers each way of taking `text` to `accept`, which knows the game. If it takes none, the error
+/// is that of the likeliest.
+pub fn read_position(text: &str, mut accept: impl FnMut(&Setup) -> Result<()>) -> Result<Setup> {
+    let mut first_error = None;
+    for reading in readings(text)? {
+        match accept(&reading) {
+            Ok(()) => return Ok(reading),
+            Err(error) => first_error.get_or_insert(error),
+        };
+    }
+    Err(first_error.expect("there is a reading"))
+}
+
 /// The ways to take `text` as a position, the likeliest first. Only the game can tell which is right.
-pub fn readings(text: &str) -> Result<Vec<Setup>> {
+fn readings(text: &str) -> Result<Vec<Setup>> {
     let words: Vec<&str> = text.split_whitespace().collect();
     let is = |index: usize, name: &str| {
         words.get(index).is_some_and(|word| word.eq_ignore_ascii_case(name))

@@ -75,7 +75,8 @@ pub enum Source {
 }
 
 /// How a game was decided.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Manner {
     Unstated,
     /// By so many half points.

@@ -60,7 +60,7 @@ impl Limits {
     }
 
     /// The cap on simulations. They have no depth, so a depth of N stands for 100 N² of them.
-    pub(super) fn simulations(&self) -> Option<u64> {
+    pub fn simulations(&self) -> Option<u64> {
         let depth = match self.goal {
             Goal::Mate(plies) => Some(self.depth.unwrap_or(u32::MAX).min(plies.saturating_add(30))),
             _ => self.depth,

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::budget::Meter;
-use super::{Answer, Bounds, Finding, Job, Line, Report, Sketch, cpu, threads};
+use super::mcts::roll_out;
+use super::{Answer, Bounds, Finding, Job, Line, Report, Simulation, Sketch, cpu, threads};
 use crate::traits::{Move, Searchable, Value};
 
 /// The results of one root move's games.
@@ -35,6 +36,31 @@ fn simulate<G: Searchable>(job: &Job<G>, thread: usize, records: &mut [Record], 
     }
 }
 
+/// The same for the first games, whose moves are kept.
+fn trace<G: Searchable>(
+    job: &Job<G>,
+    records: &mut [Record],
+    meter: &mut Meter,
+) -> Vec<Simulation> {
+    let mut random = job.random(0);
+    let play = |index: usize| {
+        meter.tick().ok()?;
+        let (mv, record, mut game) =
+            (job.root[index].moves[0], &mut records[index], job.game.clone());
+        game.advance(mv);
+        let (rollout, outcome) = roll_out(&mut game, &mut random);
+        record.games += 1;
+        record.half_points += u64::from(outcome.half_points(job.game.side_to_move()));
+        Some(Simulation::flat(
+            mv,
+            [record.games as u32, record.half_points as u32],
+            rollout,
+            outcome,
+        ))
+    };
+    (0..job.root.len()).cycle().take(job.request.settings.traced).map_while(play).collect()
+}
+
 /// Each thread keeps its own records, and they are added up at the end.
 pub fn search<G: Searchable>(job: &Job<G>) -> Answer {
     let mut records = vec![vec![Record::default(); job.root.len()]; job.threads()];
@@ -46,17 +72,19 @@ pub fn search<G: Searchable>(job: &Job<G>) -> Answer {
     };
     let mut workers = records.iter_mut().enumerate();
     let first = workers.next().expect("there is a thread");
-    threads::run(job.simulation_budget().ordinary(), workers, work, |meter| work(first, meter));
+    let mut traced = Vec::new();
+    threads::run(job.simulation_budget().ordinary(), workers, work, |mut meter| {
+        traced = trace(job, first.1, &mut meter);
+        work(first, meter)
+    });
 
     let total = |(index, line): (usize, &Line)| {
         let games = records.iter().map(|thread| thread[index].games).sum();
         let half_points = records.iter().map(|thread| thread[index].half_points).sum();
         (line.moves[0], Record { games, half_points })
     };
-    Answer::unproven(report(
-        job.root.iter().enumerate().map(total).collect(),
-        job.request.settings.sketch,
-    ))
+    let totals = job.root.iter().enumerate().map(total).collect();
+    Answer::unproven(Report { trace: traced, ..report(totals, job.request.settings.sketch) })
 }
 
 fn report(mut totals: Vec<(Move, Record)>, sketch_size: Option<usize>) -> Report {

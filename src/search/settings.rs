@@ -87,7 +87,7 @@ pub struct Settings {
     pub report_interval: Option<Duration>,
     /// If set, the answer has a sketch of the search, with about this many nodes.
     pub sketch: Option<usize>,
-    /// The simulations of uniform MCTS that the answer describes step by step.
+    /// The simulations of flat Monte Carlo or uniform MCTS that the answer describes step by step.
     pub traced: usize,
     /// Whether minimax, like plain alpha-beta, takes the moves in their own order, and goes
     /// straight to a depth that it is given.

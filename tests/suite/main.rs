@@ -26,3 +26,4 @@ mod solve;
 mod textbook;
 mod training;
 mod tree;
+mod web;

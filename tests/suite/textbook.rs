@@ -208,3 +208,27 @@ fn random_plays_each_legal_move_by_its_seed() {
     moves.dedup();
     assert_eq!(moves.concat(), "1234567");
 }
+
+#[test]
+fn a_trace_has_each_node_that_is_counted_or_says_why_not() {
+    let mut plyad = Plyad::engine("connect4", "alphabeta-plain");
+    let reply = plyad.go("trace depth 4");
+    let entered = reply.0.iter().filter(|it| it.contains(r#""pruned":false"#)).count();
+    assert_eq!(entered as u64, reply.number("nodes"));
+    for (algorithm, limits, cause) in [
+        ("minimax", "depth 6", "over 20000 nodes"),
+        ("minimax", "movetime 5", "no limit but depth and nodes"),
+        ("mcts", "nodes 1001", "up to 1000 simulations"),
+        ("auto", "", "not auto"),
+    ] {
+        plyad.set("Algorithm", algorithm);
+        let lines = plyad.ask(&format!("go trace {limits}"), "bestmove");
+        assert!(lines.len() == 2 && lines[0].contains(cause), "{lines:?}");
+    }
+    // An earlier search's tree is not gone on with.
+    plyad.set("Algorithm", "mcts");
+    let steps = |plyad: &mut Plyad| plyad.go("trace nodes 50").0[..50].to_vec();
+    let first = steps(&mut plyad);
+    plyad.go("nodes 500");
+    assert_eq!(steps(&mut plyad), first);
+}

@@ -9,7 +9,7 @@ use super::terms::Terms;
 use crate::cli::{positions, warn};
 use crate::client::Referee;
 use crate::engine::{Registry, read_komi};
-use crate::records::line::{Entry, entries};
+use crate::records::line::{Entry, entries, read_position};
 use crate::records::{Format, Reader, Setup};
 use crate::traits::{Outcome, Random, RecordFormat, quote, scramble};
 
@@ -86,7 +86,7 @@ fn read_lines(input: impl Read, terms: &Terms, referee: &mut Referee) -> Result<
     let offsets = terms.game.board.map(|board| Offsets { board, takes_single_cells });
     let mut read = |text: String| {
         let moves = offsets.as_ref().map_or(Ok(None), |offsets| offsets.moves_of(&text))?;
-        positions::read(&moves.unwrap_or(text), |setup| referee.set_up(setup))?;
+        read_position(&moves.unwrap_or(text), |setup| referee.set_up(setup))?;
         accept(terms, referee)
     };
     let start = |entry: std::io::Result<Entry>| {

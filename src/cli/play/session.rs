@@ -10,10 +10,10 @@ use super::args::{Args, Player};
 use super::console::Console;
 use super::phrases;
 use crate::cli::clocks::{Clocks, Control};
-use crate::cli::{positions, wrong_call};
+use crate::cli::wrong_call;
 use crate::client::{Info, Limit, Referee};
-use crate::games::Size;
-use crate::records::{Manner, Record, RuleOptions, Sequence, handicap_stones};
+use crate::records::line::read_position;
+use crate::records::{Manner, Record, RuleOptions};
 use crate::traits::Side;
 
 pub const ENGINE_NAME: &str = "Plyad";
@@ -47,7 +47,7 @@ impl<'a> GameSession<'a> {
             referee.set_option(name, value)?.map_err(wrong_call)?;
         }
         if let Some(text) = &args.position {
-            positions::read(text, |it| referee.set_up(it)).map_err(wrong_call)?;
+            read_position(text, |it| referee.set_up(it)).map_err(wrong_call)?;
         }
         let starter = referee.side_to_move()?;
         let is_set = |name, value| Some(value) != referee.default_of(name);
@@ -77,13 +77,7 @@ impl<'a> GameSession<'a> {
 
     fn give_handicap(&mut self, stones: u8) -> Result<()> {
         let board = self.referee.prisoners()?.and(self.referee.description()?.board);
-        let [width, height] = board.context("--handicap is for Go")?;
-        let cells = handicap_stones(width, stones.into(), true)
-            .context("--handicap must leave a point empty")?;
-        let mut sequence = Sequence::new(Size { width, height });
-        cells.into_iter().for_each(|cell| sequence.edit(cell, Some(Side::First)));
-        sequence.give_turn(Side::Second);
-        (self.start.setup, self.start.handicap) = (sequence.finish().0, stones.into());
+        self.start.give_handicap(board.context("--handicap is for Go")?, stones)?;
         self.start.rules.komi = Some(self.args.option("Komi").unwrap_or("0.5").into());
         self.referee.choose_game(&self.start)?;
         self.referee.follow(&self.start)

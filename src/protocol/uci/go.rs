@@ -25,6 +25,7 @@ pub struct Go<'a> {
     /// In plies.
     mate: Option<u32>,
     search_moves: &'a str,
+    pub is_traced: bool,
     /// What was skipped, and why.
     pub notices: Vec<String>,
 }
@@ -42,9 +43,10 @@ enum Parameter {
     Infinite,
     Ponder,
     Solve,
+    Trace,
 }
 
-const PARAMETERS: [(&str, Parameter); 17] = [
+const PARAMETERS: [(&str, Parameter); 18] = [
     ("searchmoves", Parameter::SearchMoves),
     ("wtime", Parameter::Time(Side::First)),
     ("btime", Parameter::Time(Side::Second)),
@@ -62,6 +64,7 @@ const PARAMETERS: [(&str, Parameter); 17] = [
     ("infinite", Parameter::Infinite),
     ("ponder", Parameter::Ponder),
     ("solve", Parameter::Solve),
+    ("trace", Parameter::Trace),
 ];
 
 /// A time. A clock that has run over is negative. It is as good as empty, but no placeholder.
@@ -154,6 +157,10 @@ impl<'a> Go<'a> {
             }
             Parameter::Ponder => {
                 limits.ponder = true;
+                Ok((input, ()))
+            }
+            Parameter::Trace => {
+                self.is_traced = true;
                 Ok((input, ()))
             }
             Parameter::Solve => {

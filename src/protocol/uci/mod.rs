@@ -4,6 +4,7 @@ mod go;
 mod parse;
 mod print;
 mod query;
+mod trace;
 
 use anyhow::{Result, ensure};
 
@@ -122,12 +123,22 @@ impl Uci {
                 && position.margin().is_none();
             ensure!(!endless, "under --batch, 'solve' needs a limit in a game that may never end");
         }
-        let task = engine.task(limits, search_moves)?;
+        let mut task = engine.task(limits, search_moves)?;
+        if go.is_traced {
+            trace::prepare(&mut task)?;
+        }
         go.notices.iter().for_each(|notice| out.line(format_args!("info string notice: {notice}")));
         Ok(Next::Start(Work::Search(task.into())))
     }
 
-    fn conclude(&self, task: &Task, answer: &Answer, engine: &Engine, out: &mut Output) {
+    fn conclude(
+        &self,
+        task: &Task,
+        answer: &Answer,
+        engine: &Engine,
+        out: &mut Output,
+    ) -> Result<()> {
+        trace::print(task, &answer.report, engine, out)?;
         self.info(&answer.report, &*task.position, engine, out);
         if task.request.limits.goal.is_solve() {
             out.line(format_args!(
@@ -136,6 +147,7 @@ impl Uci {
             ));
         }
         self.best_move(task, &answer.report.lines[0].moves, engine, out);
+        Ok(())
     }
 
     fn best_move(&self, task: &Task, line: &[Move], engine: &Engine, out: &mut Output) {
@@ -211,8 +223,7 @@ impl Dialect for Uci {
     fn finish(&mut self, task: &Task, done: Done, engine: &mut Engine, out: &mut Output) {
         match done {
             Done::Search(answer) => {
-                if let Err(error) = catch(|| answer.map(|it| self.conclude(task, &it, engine, out)))
-                {
+                if let Err(error) = catch(|| self.conclude(task, &answer?, engine, out)) {
                     self.complain(&error, out);
                     let name =
                         || Ok(task.position.name_each(task.fallback().as_slice(), engine.style()));

@@ -18,10 +18,12 @@ position startpos | fen F   set the position; add `moves ...` to play on from it
 go                          search; limits: depth N, nodes N, movetime MS, mate N, infinite,
                             ponder, searchmoves ..., wtime, btime, winc, binc, movestogo
 go solve [wdl | margin]     prove the value of the position
+go trace                    show each step of a textbook algorithm, as JSON
 go perft N                  count the sequences of N moves
 stop | ponderhit            end the search | start its clock
 query Q                     Q is p1turn, gameover, result, verdict, lead, moves, names, cells,
-                            fen, board, played, record, prisoners, count, view, game, games or error
+                            fen, board, played, record, prisoners, count, view, game, games,
+                            starts or error
 d                           show the board
 help                        show this list
 quit                        exit";
@@ -134,6 +136,13 @@ impl Printer {
                 "{text} pv {}",
                 position.name_line(&line.moves, engine.style()).join(" ")
             ));
+        }
+        if let Some((forecast, best)) = report.forecast.as_ref().zip(report.prospect())
+            && engine.shows_ownership()
+            && position.prisoners().is_some()
+        {
+            let cells = String::from_iter(forecast.ownership.iter().map(|it| format!(" {it:.2}")));
+            out.line(format_args!("info string lead {:.1} ownership{cells}", best.lead));
         }
     }
 

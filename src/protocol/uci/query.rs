@@ -15,12 +15,13 @@ enum Query {
     View,
     Game,
     Games,
+    Starts,
     Error,
 }
 
 use Query::Of;
 
-const QUERIES: [(&str, Query); 18] = [
+const QUERIES: [(&str, Query); 19] = [
     ("p1turn", Of(|position, _| (position.side_to_move() == Side::First).to_string())),
     ("gameover", Of(|position, _| position.outcome().is_some().to_string())),
     ("result", Of(|position, _| result_word(position.outcome()))),
@@ -47,6 +48,7 @@ const QUERIES: [(&str, Query); 18] = [
     ("view", Query::View),
     ("game", Query::Game),
     ("games", Query::Games),
+    ("starts", Query::Starts),
     ("error", Query::Error),
 ];
 
@@ -60,6 +62,9 @@ pub fn answer(text: &str, engine: &Engine, last_error: Option<&ErrorReport>) -> 
         Query::View => json(view(engine)?),
         Query::Game => json(engine.description()),
         Query::Games => json(engine.games().descriptions().collect::<Vec<_>>()),
+        Query::Starts => json(Vec::from_iter(
+            engine.start().other_starts().iter().map(|it| it.fen(engine.style())),
+        )),
         Query::Error => json(last_error),
     }
 }
@@ -76,7 +81,7 @@ fn or_dash(index: Option<usize>) -> String {
     index.map_or("-".into(), |index| index.to_string())
 }
 
-fn result_word(outcome: Option<Outcome>) -> String {
+pub fn result_word(outcome: Option<Outcome>) -> String {
     String::from(match outcome {
         Some(Outcome::Win(Side::First)) => "p1win",
         Some(Outcome::Win(Side::Second)) => "p2win",

@@ -14,7 +14,7 @@ mod tree;
 
 use std::any::Any;
 
-pub use trace::{Candidate, Selection, Simulation};
+pub use trace::{Candidate, Selection, Simulation, roll_out};
 
 use super::budget::Meter;
 use super::{Answer, Job, threads};

@@ -16,6 +16,20 @@ pub struct Simulation {
     pub outcome: Outcome,
 }
 
+impl Simulation {
+    /// One of flat Monte Carlo's, which weighs no children. The counts are those after it.
+    pub fn flat(
+        mv: Move,
+        [visits, half_points]: [u32; 2],
+        rollout: Vec<Move>,
+        outcome: Outcome,
+    ) -> Self {
+        let (mean, bounds) = (half_points as f32 / (2 * visits) as f32, Bounds::UNKNOWN);
+        let chosen = Candidate { mv, visits, half_points, mean, exploration: 0.0, bounds };
+        Self { path: vec![Selection { visits: 0, children: Vec::new(), chosen }], rollout, outcome }
+    }
+}
+
 /// The choice of one child.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {

@@ -1,0 +1,222 @@
+// A board of any game. It draws what the referee describes.
+
+import { fill, html, set, svg } from "../dom.js";
+import { called, say } from "../language.js";
+import { BoardInput } from "./input.js";
+import { lookOf, range } from "./looks.js";
+import { at, engineMarks, legalMarks, square, territory, winningLine } from "./marks.js";
+
+/** @import { Grid, LegalMove, View } from "../messages.js" */
+/** @import { Position } from "../referee.js" */
+/** @import { Look } from "./looks.js" */
+/** @import { Centre, Marks } from "./marks.js" */
+
+/** The margin for the labels, as a share of the longer side. */
+const MARGIN = 0.045;
+
+export class Board {
+  element = html("div", { class: "board" });
+  /** Its width over its height. */
+  ratio = 1;
+  /** @type {Marks} */
+  marks = {};
+  #layers = {
+    ground: svg("g"),
+    under: svg("g"),
+    men: svg("g"),
+    over: svg("g"),
+    hand: svg("g"),
+    engine: svg("g"),
+  };
+  #picture = svg("svg", { "aria-hidden": "true" }, ...Object.values(this.#layers));
+  #input;
+  /** @type {Position | null} */
+  #position = null;
+  /** @type {Centre} */
+  #centre = () => [0, 0];
+  /** What the ground was drawn for. */
+  #shape = "";
+  /** @type {Map<number, SVGElement>} */
+  #men = new Map();
+
+  /** @param {(move: LegalMove) => void} [onMove] Without it, the board is only a picture. */
+  constructor(onMove) {
+    this.#input = onMove && new BoardInput(onMove, () => this.#drawHand());
+  }
+
+  /**
+   * @param {Position} position
+   * @param {boolean} isOpen whether a move may be made
+   * @param {boolean} isFlipped
+   */
+  show(position, isOpen, isFlipped) {
+    const { description, view } = position;
+    const before = this.#position?.view;
+    this.#position = position;
+    set(this.element, { class: `board look-${description.look}`, "data-fen": view.fen });
+    if (!view.board) return this.#showDiagram(view.diagram);
+
+    const shape = `${view.game} ${isFlipped}`;
+    if (shape !== this.#shape) this.#drawGround(view.board, isFlipped);
+    this.#shape = shape;
+    this.#drawMen(position, view.board);
+    if (before && isNext(before, view)) this.#animate(before, view.board);
+    this.mark({});
+    this.#input?.offer(isOpen ? view.moves : [], description.look, (cell) =>
+      cellLabel(position, cell),
+    );
+  }
+
+  /** @param {Marks} marks */
+  mark(marks) {
+    const grid = this.#position?.view.board;
+    this.marks = marks;
+    if (grid) fill(this.#layers.engine, ...engineMarks(this.#centre, grid, marks));
+  }
+
+  /** @param {string[]} rows */
+  #showDiagram(rows) {
+    [this.#shape, this.ratio] = ["", 1.4];
+    fill(this.element, html("pre", { class: "diagram", tabindex: 0 }, rows.join("\n")));
+  }
+
+  /** @returns {Look} */
+  get #look() {
+    return lookOf(this.#position?.description.look ?? "plain");
+  }
+
+  /**
+   * @param {Grid} grid
+   * @param {boolean} isFlipped
+   */
+  #drawGround({ columns, rows }, isFlipped) {
+    const [width, height] = [columns.length, rows.length];
+    const margin = MARGIN * Math.max(width, height);
+    const box = { x: -margin, y: -margin, width: width + 2 * margin, height: height + 2 * margin };
+    const slot = (/** @type {number} */ cell) => (isFlipped ? width * height - 1 - cell : cell);
+    const centre = (this.#centre = (cell) => [
+      (slot(cell) % width) + 0.5,
+      Math.floor(slot(cell) / width) + 0.5,
+    ]);
+    const labels = svg(
+      "g",
+      { class: "labels", transform: "scale(.01)", "font-size": 58 * margin },
+      ...columns.map((label, x) =>
+        svg("text", { x: 100 * centre(x)[0], y: 100 * (height + margin / 2) }, label),
+      ),
+      ...(this.#look.falls ? [] : rows).map((label, y) =>
+        svg("text", { x: -50 * margin, y: 100 * centre(y * width)[1] }, label),
+      ),
+    );
+    const frame = svg("rect", { class: "frame", rx: margin / 3, ...box });
+    fill(this.#layers.ground, frame, ...this.#look.ground(width, height), labels);
+    set(this.#picture, { viewBox: Object.values(box).join(" ") });
+    this.ratio = box.width / box.height;
+    this.#input?.lay(width, height, slot);
+    this.element.style.setProperty(
+      "--inset",
+      `${(100 * margin) / box.height}% ${(100 * margin) / box.width}%`,
+    );
+    fill(this.element, this.#picture, this.#input?.element);
+  }
+
+  /**
+   * @param {Position} position
+   * @param {Grid} grid
+   */
+  #drawMen({ description, count }, { cells, last_from: from, last_to: to, winning }) {
+    const [look, centre] = [this.#look, this.#centre];
+    const man = (/** @type {number} */ cell) =>
+      svg("g", { class: count?.dead.includes(cell) && "dead" }, look.man(cells[cell]));
+    this.#men = new Map(
+      range(cells.length).flatMap((cell) => (cells[cell] === "." ? [] : [[cell, man(cell)]])),
+    );
+    // The one that has just moved passes over the others.
+    const order = [...this.#men].sort(([a], [b]) => Number(a === to) - Number(b === to));
+    fill(this.#layers.men, ...order.map(([cell, element]) => at(centre, cell, element)));
+    const isRound = ["stones", "discs", "drops"].includes(description.look);
+    const last = [from, to].flatMap((cell) => cell ?? []);
+    const ring = (/** @type {number} */ cell) =>
+      svg("circle", { class: `last-ring on-${cells[cell]}`, r: look.falls ? 0.41 : 0.22 });
+    fill(
+      this.#layers.under,
+      ...(isRound ? [] : last.map((cell) => at(centre, cell, square("last", 1)))),
+    );
+    fill(
+      this.#layers.over,
+      ...(isRound ? last.map((cell) => at(centre, cell, ring(cell))) : []),
+      ...(count ? territory(centre, count) : []),
+      ...winningLine(centre, winning),
+    );
+  }
+
+  /**
+   * @param {View} before
+   * @param {Grid} grid
+   */
+  #animate(before, { cells, last_from: from, last_to: to }) {
+    if (to === null || this.#input?.wasDragged) return;
+    const [x, y] = this.#centre(to);
+    const [startX, startY] = from !== null ? this.#centre(from) : [x, this.#look.falls ? 0.5 : y];
+    const mover = this.#men.get(to);
+    mover?.style.setProperty("--start", `${startX - x}px ${startY - y}px`);
+    mover?.classList.add(this.#look.falls ? "falling" : "sliding");
+    for (const [cell, man] of this.#look.isCounted ? this.#men : []) {
+      man.classList.toggle("turning", cell !== to && before.board?.cells[cell] !== cells[cell]);
+    }
+  }
+
+  /** Draws what the player has picked up or points at, and where it can go. */
+  #drawHand() {
+    const [input, view, centre] = [this.#input, this.#position?.view, this.#centre];
+    if (!input || !view?.board) return;
+    const { selected, pointed, drag, moves } = input;
+    for (const [cell, man] of this.#men)
+      man.classList.toggle("lifted", drag !== null && cell === selected);
+    const open = moves.filter((move) => move.from === selected);
+    const letter =
+      selected === null ? this.#look.letters[view.turn - 1] : view.board.cells[selected];
+    const isKnown = selected === null && !this.#look.nameOf;
+    fill(
+      this.#layers.hand,
+      selected !== null && at(centre, selected, square("selected", 0.94)),
+      ...(moves.length > 0 ? legalMarks(centre, this.#look, view.board, open) : []),
+      pointed !== null &&
+        isKnown &&
+        at(centre, pointed, svg("g", { class: "ghost" }, this.#look.man(letter))),
+      drag && svg("g", { transform: `translate(${drag}) scale(1.1)` }, this.#look.man(letter)),
+    );
+  }
+}
+
+/**
+ * @param {View} before
+ * @param {View} after
+ * @returns {boolean}
+ */
+function isNext(before, after) {
+  return before.game === after.game && before.played.length + 1 === after.played.length;
+}
+
+/**
+ * What a screen reader says of a cell.
+ * @param {Position} position
+ * @param {number} cell
+ * @returns {string}
+ */
+function cellLabel({ description, view: { board }, count }, cell) {
+  if (!board) return "";
+  const look = lookOf(description.look);
+  const [width, letter] = [board.columns.length, board.cells[cell]];
+  const [column, row] = [board.columns[cell % width], board.rows[Math.floor(cell / width)]];
+  const man = () =>
+    look.nameOf?.(letter) ?? called(description.sides[look.letters.indexOf(letter)]);
+  const words = [
+    look.falls ? say("columnAndRow", column, row) : column + row,
+    letter === "." ? say("empty") : man(),
+    cell === board.last_to && say("lastCell"),
+    board.winning.includes(cell) && say("winningCell"),
+    count?.dead.includes(cell) && say("deadCell"),
+  ];
+  return words.filter(Boolean).join(", ");
+}

@@ -1,0 +1,199 @@
+// How each style of board is drawn. A cell is one unit, and a man is drawn about the origin.
+
+import { svg } from "../dom.js";
+import { called } from "../language.js";
+import { chessman } from "./chessmen.js";
+
+/** @import { LookName, Side } from "../messages.js" */
+
+/**
+ * @typedef {object} Look
+ * @property {(width: number, height: number) => SVGElement[]} ground
+ * @property {(letter: string) => SVGElement} man
+ * @property {[string, string]} letters a man of each side
+ * @property {(letter: string) => string} [nameOf] for a man that is more than its side's
+ * @property {boolean} [hasSides] whether each player sits at an edge
+ * @property {boolean} [falls] whether a man drops down its column
+ * @property {boolean} [isCounted] whether the number of men is the score
+ * @property {boolean} [fillsAnyCell] whether to mark the empty cells that are not legal, and not those that are
+ */
+
+/**
+ * @param {number} count
+ * @returns {number[]}
+ */
+export function range(count) {
+  return Array.from({ length: count }, (_, index) => index);
+}
+
+/**
+ * @param {number} width
+ * @param {number} height
+ * @param {(x: number, y: number) => string} draw
+ * @returns {string}
+ */
+function eachCell(width, height, draw) {
+  return range(width * height)
+    .map((cell) => draw(cell % width, Math.floor(cell / width)))
+    .join("");
+}
+
+/**
+ * The lines between the cells.
+ * @param {number} width
+ * @param {number} height
+ * @returns {SVGElement}
+ */
+function rulings(width, height) {
+  const down = range(width - 1).map((x) => `M${x + 1} 0v${height}`);
+  const across = range(height - 1).map((y) => `M0 ${y + 1}h${width}`);
+  return svg("path", { class: "rulings", d: [...down, ...across].join("") });
+}
+
+/**
+ * @param {number} width
+ * @param {number} height
+ * @returns {SVGElement[]}
+ */
+function goban(width, height) {
+  const down = range(width).map((x) => `M${x + 0.5} .5v${height - 1}`);
+  const across = range(height).map((y) => `M.5 ${y + 0.5}h${width - 1}`);
+  const edge = Math.min(width, height) < 13 ? 2.5 : 3.5;
+  const [xs, ys] = [width, height].map((size) => [edge, size - edge, size / 2]);
+  const isStar = (/** @type {number} */ i, /** @type {number} */ j) =>
+    Math.min(width, height) >= 7 &&
+    (xs[i] % 1) * (ys[j] % 1) > 0 &&
+    (i === j || i + j === 1 || width > 15);
+  const stars = range(9).flatMap((at) => {
+    const [i, j] = [at % 3, Math.floor(at / 3)];
+    return isStar(i, j) ? svg("circle", { class: "star", cx: xs[i], cy: ys[j], r: 0.1 }) : [];
+  });
+  return [svg("path", { class: "rulings", d: [...down, ...across].join("") }), ...stars];
+}
+
+/**
+ * @param {number} r
+ * @returns {(letter: string) => SVGElement}
+ */
+function stone(r) {
+  return (letter) => svg("circle", { class: `stone ${letter === "x" ? "black" : "white"}`, r });
+}
+
+/** @type {Look} */
+const PLAIN = {
+  ground: (width, height) => [rulings(width, height)],
+  man: (letter) => svg("text", { class: "letter" }, letter),
+  letters: ["1", "2"],
+  nameOf: (letter) => letter,
+};
+
+/** @type {Record<LookName, Look>} */
+const LOOKS = {
+  plain: PLAIN,
+  tree: {
+    ...PLAIN,
+    man: (letter) => {
+      const d = letter === "1" ? "M0-.36l.4.68h-.8z" : "M0 .36l.4-.68h-.8z";
+      return svg("path", { class: "triangle", d });
+    },
+  },
+  pieces: {
+    ground: (width, height) => [
+      svg("rect", { class: "light", width, height }),
+      svg("path", {
+        class: "dark",
+        d: eachCell(width, height, (x, y) => ((x + y) % 2 ? `M${x} ${y}h1v1h-1z` : "")),
+      }),
+    ],
+    man: chessman,
+    letters: ["K", "k"],
+    nameOf: (letter) =>
+      `${called(letter === letter.toLowerCase() ? "Black" : "White")} ${called(`man-${letter.toLowerCase()}`)}`,
+    hasSides: true,
+  },
+  stones: { ground: goban, man: stone(0.475), letters: ["x", "o"], fillsAnyCell: true },
+  discs: {
+    ground: (width, height) => [
+      rulings(width, height),
+      svg("rect", { class: "rulings", width, height }),
+    ],
+    man: stone(0.41),
+    letters: ["x", "o"],
+    isCounted: true,
+  },
+  marks: {
+    ground: PLAIN.ground,
+    man: (letter) =>
+      letter === "x"
+        ? svg("path", { class: "cross", d: "M-.24-.24l.48.48M.24-.24l-.48.48" })
+        : svg("circle", { class: "nought", r: 0.26 }),
+    letters: ["x", "o"],
+    fillsAnyCell: true,
+  },
+  drops: {
+    ground: (width, height) => {
+      const hole = (/** @type {number} */ x, /** @type {number} */ y) =>
+        `M${x + 0.1} ${y + 0.5}a.4 .4 0 1 0 .8 0a.4 .4 0 1 0-.8 0z`;
+      return [svg("path", { class: "holes", d: eachCell(width, height, hole) })];
+    },
+    // The emblems tell them apart without their colours.
+    man: (letter) =>
+      svg(
+        "g",
+        { class: `counter ${letter === "x" ? "red" : "yellow"}` },
+        svg("circle", { r: 0.41 }),
+        svg("path", {
+          d:
+            letter === "x"
+              ? "M0-.19l.19.19-.19.19-.19-.19z"
+              : "M-.22 0a.22 .22 0 1 0 .44 0a.22 .22 0 1 0-.44 0z",
+        }),
+      ),
+    letters: ["x", "o"],
+    falls: true,
+  },
+};
+
+/**
+ * @param {LookName} name
+ * @returns {Look}
+ */
+export function lookOf(name) {
+  return LOOKS[name] ?? PLAIN;
+}
+
+/**
+ * Men in a row, as a picture of their own.
+ * @param {LookName} name
+ * @param {string[]} letters
+ * @returns {SVGSVGElement}
+ */
+export function picture(name, letters) {
+  const men = letters.map((letter, x) =>
+    svg("g", { transform: `translate(${x + 0.5} .5)` }, lookOf(name).man(letter)),
+  );
+  return svg(
+    "svg",
+    { class: "token", viewBox: `0 0 ${letters.length} 1`, "aria-hidden": "true" },
+    ...men,
+  );
+}
+
+/**
+ * @param {LookName} name
+ * @param {Side} side
+ * @returns {SVGSVGElement}
+ */
+export function token(name, side) {
+  return picture(name, [lookOf(name).letters[side - 1]]);
+}
+
+/**
+ * @param {LookName} name
+ * @returns {SVGSVGElement} a man of each side
+ */
+export function emblem(name) {
+  const element = picture(name, lookOf(name).letters);
+  element.classList.add("emblem", `look-${name}`);
+  return element;
+}

@@ -1,0 +1,122 @@
+// An engine at the other end of a WebSocket.
+
+import { say } from "./language.js";
+
+/** @import { Phrase } from "./language.js" */
+/** @typedef {{ options: Record<string, string>, position: string }} Setup */
+
+/** The engine or the server cannot be reached. */
+export class Lost extends Error {}
+
+/** What the engine or the server said was wrong. */
+export class Refusal extends Error {}
+
+/**
+ * The close codes of `relay.rs`.
+ * @type {Record<number, Phrase>}
+ */
+const ENDINGS = { 4000: "engineDied", 4001: "tooManyEngines", 4002: "commandRefused" };
+const ERROR = "info string error: ";
+
+/** It is started when it is first needed, and again after a loss. */
+export class Engine {
+  #path;
+  #onLost;
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
+  /** @type {{ hear: (line: string) => void, fail: (error: Error) => void } | null} */
+  #listener = null;
+  /** The options as they were last set. */
+  #options = new Map();
+
+  /**
+   * @param {"engine" | "referee"} path
+   * @param {(error: Lost) => void} onLost
+   */
+  constructor(path, onLost) {
+    this.#path = path;
+    this.#onLost = onLost;
+  }
+
+  /**
+   * Sends `commands` once the earlier ones are answered, and gathers the lines of the reply.
+   * @param {Setup | null} setup
+   * @param {string[]} commands
+   * @param {string} end how the reply's last line starts
+   * @param {{ signal?: AbortSignal, onLine?: (line: string) => void }} more The signal stops a search.
+   * @returns {Promise<string[]>}
+   */
+  ask(setup, commands, end, { signal, onLine } = {}) {
+    const run = async () => {
+      const socket = this.#socket ?? (await this.#connect());
+      signal?.throwIfAborted();
+      const stop = () => socket.readyState === WebSocket.OPEN && socket.send("stop");
+      signal?.addEventListener("abort", stop);
+      for (const command of [...this.#commandsFor(setup), ...commands]) socket.send(command);
+      const reply = this.#reply(end, (line) => signal?.aborted || onLine?.(line));
+      const lines = await reply.finally(() => signal?.removeEventListener("abort", stop));
+      const error = lines.find((line) => line.startsWith(ERROR));
+      if (error) this.#options.clear();
+      signal?.throwIfAborted();
+      if (error) throw new Refusal(error.slice(ERROR.length));
+      return lines;
+    };
+    const answer = this.#queue.then(run);
+    this.#queue = answer.catch(() => {});
+    return answer;
+  }
+
+  /**
+   * An option that is already set is left alone, since setting it may clear the tables.
+   * @param {Setup | null} setup
+   * @returns {string[]}
+   */
+  #commandsFor(setup) {
+    if (!setup) return [];
+    const changed = Object.entries(setup.options).filter(
+      ([name, value]) => this.#options.get(name) !== value,
+    );
+    for (const [name, value] of changed) this.#options.set(name, value);
+    const settings = changed.map(([name, value]) => `setoption name ${name} value ${value}`);
+    return [...settings, setup.position];
+  }
+
+  /**
+   * @param {string} end
+   * @param {(line: string) => unknown} onLine
+   * @returns {Promise<string[]>}
+   */
+  #reply(end, onLine) {
+    /** @type {string[]} */
+    const lines = [];
+    return new Promise((resolve, fail) => {
+      const hear = (/** @type {string} */ line) => {
+        lines.push(line);
+        if (line.startsWith(end)) resolve(lines);
+        else onLine(line);
+      };
+      this.#listener = { hear, fail };
+    });
+  }
+
+  /** @returns {Promise<WebSocket>} */
+  #connect() {
+    const socket = new WebSocket(new URL(this.#path, location.href.replace(/^http/, "ws")));
+    socket.addEventListener("message", ({ data }) => {
+      for (const line of data.split("\n")) this.#listener?.hear(line);
+    });
+    socket.addEventListener("close", ({ code }) => {
+      const error = new Lost(say(ENDINGS[code] ?? "serverGone"));
+      this.#socket = null;
+      this.#options.clear();
+      this.#listener?.fail(error);
+      this.#onLost(error);
+    });
+    return new Promise((resolve, fail) => {
+      this.#listener = { hear: () => {}, fail };
+      socket.addEventListener("open", () => resolve((this.#socket = socket)));
+    });
+  }
+}

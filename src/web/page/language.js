@@ -1,0 +1,47 @@
+// The page's words, in English or Korean.
+
+import { GAME_PHRASES, NAMES } from "./phrases/game.js";
+import { LEARN_PHRASES } from "./phrases/learn.js";
+import { PAGE_PHRASES } from "./phrases/page.js";
+
+const PHRASES = { ...GAME_PHRASES, ...LEARN_PHRASES, ...PAGE_PHRASES };
+
+/** @typedef {keyof typeof PHRASES} Phrase */
+
+/** The one that was chosen, or else the browser's. */
+export const language = (localStorage.getItem("language") ?? navigator.language).startsWith("ko")
+  ? "ko"
+  : "en";
+const column = language === "ko" ? 1 : 0;
+
+/**
+ * A phrase, with `details` in place of {0}, {1} and so on. `{0 move}` counts: 1 move, 2 moves.
+ * @param {Phrase} phrase
+ * @param {(string | number)[]} details
+ * @returns {string}
+ */
+export function say(phrase, ...details) {
+  return PHRASES[phrase][column].replace(/\{(\d)(?: ([^}]+))?\}/g, (_, index, noun) => {
+    const detail = details[index];
+    return noun ? `${detail} ${noun}${detail === 1 ? "" : "s"}` : String(detail);
+  });
+}
+
+/**
+ * What people call something that the engine names. A library user's names stay as they are.
+ * @param {string} name
+ * @returns {string}
+ */
+export function called(name) {
+  return Object.hasOwn(NAMES, name) ? NAMES[name][column] : name;
+}
+
+/**
+ * @param {number} number
+ * @param {number} digits
+ * @returns {string}
+ */
+export function signed(number, digits = 0) {
+  const text = Math.abs(number).toFixed(digits);
+  return Number(text) === 0 ? text : (number > 0 ? "+" : "−") + text;
+}

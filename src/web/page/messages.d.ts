@@ -1,0 +1,93 @@
+// The JSON that the engine sends. `protocol.md` describes it.
+
+/** The first player or the second. */
+export type Side = 1 | 2;
+export type Result = "p1win" | "p2win" | "draw" | "none";
+export type LookName = "plain" | "pieces" | "stones" | "marks" | "drops" | "discs" | "tree";
+
+/** `query game`. */
+export interface Description {
+  family: string;
+  form: string;
+  sizes: string[];
+  look: LookName;
+  sides: [string, string];
+  rule_options: string[];
+  has_margin: boolean;
+  record: "pgn" | "sgf" | "moves";
+}
+
+export interface Grid {
+  columns: string[];
+  rows: string[];
+  cells: string;
+  last_from: number | null;
+  last_to: number | null;
+  winning: number[];
+}
+
+export interface LegalMove {
+  move: string;
+  name: string;
+  from: number | null;
+  to: number | null;
+}
+
+/** `query view`. */
+export interface View {
+  game: string;
+  fen: string;
+  turn: Side;
+  result: Result;
+  board: Grid | null;
+  diagram: string[];
+  moves: LegalMove[];
+  played: string[];
+  record: string[];
+}
+
+/** `query count`. */
+export interface Count {
+  dead: number[];
+  territory: [number[], number[]];
+  points: [number, number];
+  lead: number;
+}
+
+export type Worth = number | { win: number } | { loss: number };
+
+/** `go trace`, by minimax or alpha-beta. */
+export interface TracedNode {
+  ply: number;
+  move: string;
+  name: string;
+  max: boolean;
+  over: boolean;
+  pruned: boolean;
+  value: Worth | null;
+  window: [Worth | null, Worth | null] | null;
+}
+
+export interface Child {
+  move: string;
+  name: string;
+  visits: number;
+  wins: number;
+  bonus: number;
+  proven: "win" | "draw" | "loss" | null;
+}
+
+export interface Choice {
+  turn: Side;
+  visits: number;
+  children: Child[];
+  untried: number;
+  chosen: Child;
+}
+
+/** `go trace`, by flat Monte Carlo or MCTS. */
+export interface Simulation {
+  path: Choice[];
+  rollout: string[];
+  result: Result;
+}

@@ -1,0 +1,73 @@
+// The words of the header, the dialogs and the errors: in English, and in Korean.
+
+export const PAGE_PHRASES = {
+  play: ["Play", "대국"],
+  analyse: ["Analyse", "분석"],
+  learn: ["Learn", "배우기"],
+  screens: ["Screens", "화면"],
+  otherLanguage: ["한국어", "English"],
+  theme: ["Light or dark", "밝게 또는 어둡게"],
+  close: ["Close", "닫기"],
+
+  newGame: ["New game", "새 게임"],
+  game: ["Game", "게임"],
+  size: ["Size", "크기"],
+  otherSize: ["Other…", "직접 입력…"],
+  rules: ["Rules", "규칙"],
+  komi: ["Komi", "덤"],
+  handicap: ["Handicap", "접바둑"],
+  chess960: ["Chess960: shuffle the back rank", "체스960: 기물을 무작위로 배치"],
+  fromHere: ["Go on from the position on the board", "지금 판의 국면에서 이어 두기"],
+  players: ["Players", "대국자"],
+  versus: ["You and Plyad", "나와 Plyad"],
+  people: ["Two people", "사람 둘"],
+  engines: ["Two algorithms", "알고리즘 둘"],
+  yourSide: ["Your side", "내 편"],
+  level: ["Level", "난이도"],
+  algorithm: ["Algorithm", "알고리즘"],
+  clock: ["Clock: minutes + seconds a move", "시계: 분 + 한 수당 초"],
+  start: ["Start", "시작"],
+  resumeLast: ["Resume the last game", "지난 게임 이어 하기"],
+
+  open: ["Open", "열기"],
+  chooseFile: ["A PGN, an SGF or a saved game", "PGN, SGF 또는 저장한 게임"],
+  pasteText: [
+    "Or paste a record, or a FEN or moves of this game",
+    "또는 기보나, 지금 게임의 FEN·수순 붙여 넣기",
+  ],
+  openText: ["Open the text", "붙여 넣은 글 열기"],
+  severalGames: ["There are {0} games. Choose one.", "게임이 {0}개 있습니다. 하나를 고르세요."],
+  firstGames: [
+    "These are the first {0} games. Choose one.",
+    "처음 {0}개 게임입니다. 하나를 고르세요.",
+  ],
+  tooLarge: ["That is larger than {0} MiB.", "{0} MiB보다 큽니다."],
+  save: ["Save", "저장"],
+  savedGame: ["Saved game", "Plyad 게임 파일"],
+  variationNotSaved: [
+    "The moves that you are trying are saved only if you keep them as the game.",
+    "놓아 보는 중인 수순은 기보로 삼아야 저장됩니다.",
+  ],
+  savedFromEdit: [
+    "This record edits the board, so only the moves after its last edit are saved.",
+    "판을 고친 기보이므로, 마지막으로 고친 뒤의 수만 저장됩니다.",
+  ],
+  fen: ["The position, as a FEN", "현재 국면의 FEN"],
+  copy: ["Copy", "복사"],
+  copied: ["Copied", "복사됨"],
+
+  engineDied: ["The engine has stopped.", "엔진이 멈췄습니다."],
+  serverGone: [
+    "Plyad's server does not answer. If it has stopped, run plyad web again, and under New game resume the last one.",
+    "Plyad 서버가 응답하지 않습니다. 서버가 꺼졌다면 plyad web을 다시 실행하고, 새 게임에서 지난 게임을 이어 하세요.",
+  ],
+  tooManyEngines: [
+    "Too many tabs have an engine. Close one of them.",
+    "엔진을 쓰는 탭이 너무 많습니다. 탭을 하나 닫으세요.",
+  ],
+  commandRefused: ["The server refused a command.", "서버가 명령을 거부했습니다."],
+  gameKept: ["Your game is kept.", "게임은 그대로 남아 있습니다."],
+  reload: ["Then reload this page.", "그런 다음 페이지를 새로 고치세요."],
+  tryAgain: ["Try again", "다시 시도"],
+  saveTheGame: ["Save the game", "게임 저장"],
+};

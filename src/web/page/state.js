@@ -1,0 +1,154 @@
+// All that a reload must bring back, and the ways in which it changes.
+
+/** @import { Outlook } from "./analyse/review.js" */
+/** @import { Game, Played, Step } from "./game.js" */
+/** @import { Side } from "./messages.js" */
+
+/** @typedef {{ algorithm: string, level: string } | null} Seat an engine, or `null` for a person */
+/** @typedef {{ left: [number, number], increment: number }} Clock in milliseconds */
+/** @typedef {"play" | "analyse" | "learn"} Mode */
+
+/**
+ * @typedef {object} Course what Learn shows
+ * @property {string} algorithm
+ * @property {boolean} isTyped whether it searches `tree`, or the position on the board
+ * @property {string} tree
+ * @property {number} depth
+ * @property {number} simulations
+ * @property {number} step
+ * @property {string} subject the search that `step` counts in
+ */
+
+/**
+ * @typedef {object} State
+ * @property {Game} game
+ * @property {[Seat, Seat]} seats
+ * @property {Clock | null} clock
+ * @property {number} seed
+ * @property {{ at: number, steps: Step[] } | null} variation moves that are tried beside the game
+ * @property {number} cursor the steps that are on the board
+ * @property {Outlook[]} review one for the start and for each step, as far as it has come
+ * @property {boolean} isReviewing
+ * @property {boolean} isAnalysing
+ * @property {boolean} isPaused
+ * @property {boolean} isFlipped
+ * @property {Mode} mode
+ * @property {Course} course
+ */
+
+/** A release that changes `State` takes another key, and converts what is under this one. */
+const KEY = "plyad-state-1";
+
+/**
+ * @param {Game} game
+ * @param {[Seat, Seat]} seats
+ * @param {Course} [course]
+ * @returns {State}
+ */
+export function newState(game, seats, course) {
+  return {
+    game,
+    seats,
+    clock: null,
+    seed: 1 + Math.floor(Math.random() * 2 ** 30),
+    variation: null,
+    cursor: game.steps.length,
+    review: [],
+    isReviewing: false,
+    isAnalysing: true,
+    isPaused: false,
+    isFlipped: false,
+    mode: "play",
+    course: course ?? {
+      algorithm: "alphabeta-plain",
+      isTyped: false,
+      tree: "((3,12,8),(2,4,6),(14,5,2))",
+      depth: 2,
+      simulations: 100,
+      step: 0,
+      subject: "",
+    },
+  };
+}
+
+/**
+ * This tab's state, or the last game of any tab.
+ * @param {"tab" | "last"} which
+ * @returns {State | null}
+ */
+export function recall(which) {
+  return JSON.parse((which === "tab" ? sessionStorage : localStorage).getItem(KEY) ?? "null");
+}
+
+/** @param {State} state */
+export function remember(state) {
+  const text = JSON.stringify(state);
+  sessionStorage.setItem(KEY, text);
+  if (state.game.steps.length > 0) localStorage.setItem(KEY, text);
+}
+
+/**
+ * The side that is played against the engine, if one is.
+ * @param {State} state
+ * @returns {Side | null}
+ */
+export function humanOf({ seats }) {
+  return !seats[0] === !seats[1] ? null : seats[0] ? 2 : 1;
+}
+
+/**
+ * The steps that the cursor moves along.
+ * @param {State} state
+ * @returns {Step[]}
+ */
+export function lineOf({ game, variation }) {
+  return variation ? [...game.steps.slice(0, variation.at), ...variation.steps] : game.steps;
+}
+
+/**
+ * Makes the game its first `kept` steps and then `more`.
+ * @param {State} state
+ * @param {number} kept
+ * @param {Step[]} more
+ */
+export function rewrite(state, kept, ...more) {
+  state.game.steps.splice(kept, Infinity, ...more);
+  state.game.ending = null;
+  state.review.splice(kept + 1);
+  state.variation = null;
+  state.cursor = state.game.steps.length;
+}
+
+/**
+ * Tries a move at the cursor. Only an open game between people takes it for its own.
+ * @param {State} state
+ * @param {Played} step
+ */
+export function explore(state, step) {
+  const { game, cursor, variation } = state;
+  const isAt = (/** @type {Step[]} */ steps) => {
+    const next = steps[cursor];
+    return next && "move" in next && next.move === step.move;
+  };
+  const isCasual = !state.seats.some(Boolean) && !state.clock && !game.ending;
+  if (isAt(lineOf(state))) {
+    state.cursor += 1;
+  } else if (isCasual && !variation && cursor === game.steps.length) {
+    rewrite(state, cursor, step);
+  } else {
+    const at = Math.min(cursor, variation?.at ?? cursor);
+    const steps = [...lineOf(state).slice(at, cursor), step];
+    state.variation = at === cursor && isAt(game.steps) ? null : { at, steps };
+    state.cursor += 1;
+  }
+}
+
+/**
+ * Leaves any variation for a step of the game: by default, the one that it began at.
+ * @param {State} state
+ * @param {number} [cursor]
+ */
+export function goToStep(state, cursor) {
+  state.cursor = cursor ?? Math.min(state.cursor, state.variation?.at ?? state.cursor);
+  state.variation = null;
+}

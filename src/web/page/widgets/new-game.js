@@ -1,0 +1,258 @@
+// The dialog that starts a game. Its choices are those that the engine declares.
+
+import { emblem } from "../board/looks.js";
+import { button, field, fill, html, radios, select } from "../dom.js";
+import { newGame, setupOf } from "../game.js";
+import { called, say } from "../language.js";
+import { withHandicap } from "../server.js";
+import { humanOf, lineOf, newState, recall } from "../state.js";
+import { Dialog } from "./dialog.js";
+
+/** @import { App } from "../app.js" */
+/** @import { Game } from "../game.js" */
+/** @import { Description } from "../messages.js" */
+/** @import { Catalogue } from "../referee.js" */
+/** @import { Clock, Seat } from "../state.js" */
+
+/**
+ * Each level's `Skill Level`, as in `plyad play`.
+ * @type {Record<string, number>}
+ */
+export const LEVELS = { beginner: 0, easy: 2, medium: 7, hard: 13, perfect: 20 };
+export const USUAL_SEAT = { algorithm: "auto", level: "medium" };
+/** Minutes, and the seconds that each move adds. */
+const CLOCKS = ["1+0", "3+2", "5+3", "10+5", "30+20"];
+
+/**
+ * Every game's options of the rules, as the engine starts with them.
+ * @param {Catalogue} catalogue
+ * @returns {Record<string, string>}
+ */
+export function usualRules({ games, options }) {
+  const names = games.flatMap((game) => game.rule_options);
+  return Object.fromEntries(names.map((name) => [name, options[name].start]));
+}
+
+/**
+ * @param {string[]} names
+ * @returns {[string, string][]}
+ */
+function named(names) {
+  return names.map((name) => [name, called(name)]);
+}
+
+/**
+ * @param {string} label
+ * @returns {{ input: HTMLInputElement, element: HTMLElement }}
+ */
+function checkbox(label) {
+  const input = html("input", { type: "checkbox" });
+  return { input, element: html("label", { class: "check" }, input, label) };
+}
+
+/**
+ * The fields for a game's size and rules.
+ * @param {App} app
+ * @param {Description} description
+ * @returns {{ element: HTMLElement, read: () => Promise<Game> }}
+ */
+function termsForm(app, { family, form, sizes, look, rule_options: rules }) {
+  const { game: present, cursor } = app.state;
+  const isPresent = app.position?.description.family === family;
+  const options = usualRules(app.catalogue);
+  const given = isPresent ? present.name.replace(/^[^:]*:?/, "") : "";
+  const start = given || (look === "tree" ? app.state.course.tree : (sizes[0] ?? ""));
+  const usual = sizes.map((it) => /** @type {[string, string]} */ ([it, it.replaceAll("x", "×")]));
+  const size = select([...usual, ["", say("otherSize")]], sizes.includes(start) ? start : "");
+  const typed = html("input", { value: start, spellcheck: "false" });
+  const typedField = field(look === "tree" ? say("tree") : form, typed);
+  const ruleset = select(
+    named(app.catalogue.options.Rules.choices),
+    isPresent ? present.options.Rules : "chinese",
+  );
+  const komi = html("input", { type: "number", step: 0.5, required: true, value: options.Komi });
+  const handicap = select(named(["none", ..."23456789"]), "none");
+  handicap.addEventListener(
+    "change",
+    () => (komi.value = handicap.value === "none" ? options.Komi : "0.5"),
+  );
+  const shuffled = checkbox(say("chess960"));
+  const here = checkbox(say("fromHere"));
+  const fields = html(
+    "fieldset",
+    { class: "fields" },
+    sizes.length > 0 && field(say("size"), size),
+    form.includes(":") && typedField,
+    rules.includes("Rules") && field(say("rules"), ruleset),
+    rules.includes("Komi") && field(say("handicap"), handicap),
+    rules.includes("Komi") && field(say("komi"), komi),
+    rules.includes("UCI_Chess960") && shuffled.element,
+  );
+  const element = html(
+    "div",
+    { class: "stack" },
+    fields,
+    isPresent && (cursor > 0 || !!present.fen) && here.element,
+  );
+  const refresh = () =>
+    ([typedField.hidden, fields.disabled] = [size.value !== "", here.input.checked]);
+  element.addEventListener("change", refresh);
+  refresh();
+
+  const read = async () => {
+    if (here.input.checked) {
+      return { ...present, steps: lineOf(app.state).slice(0, cursor), ending: null };
+    }
+    const suffix = form.includes(":") ? size.value || typed.value.trim().replaceAll("×", "x") : "";
+    const game = newGame(suffix ? `${family}:${suffix.replace(/\s/g, " ")}` : family, options);
+    if (rules.includes("Komi"))
+      game.options = { ...options, Komi: komi.value, Rules: ruleset.value };
+    if (shuffled.input.checked) {
+      game.options = { ...options, UCI_Chess960: "true" };
+      const starts = await app.referee.starts(setupOf(game));
+      game.fen = starts[Math.floor(Math.random() * starts.length)];
+    }
+    return handicap.value === "none" ? game : withHandicap(game, Number(handicap.value));
+  };
+  return { element, read };
+}
+
+/**
+ * The fields for who plays.
+ * @param {App} app
+ * @returns {{ element: HTMLElement, name: (sides: string[]) => void, read: () => [Seat, Seat] }}
+ */
+function seatsForm(app) {
+  const { seats } = app.state;
+  const human = humanOf(app.state);
+  const last = seats.find(Boolean) ?? USUAL_SEAT;
+  const algorithms = named(app.catalogue.options.Algorithm.choices);
+  const level = select(named(Object.keys(LEVELS)), last.level);
+  const algorithm = select(algorithms, last.algorithm);
+  const rival = select(algorithms, human || !seats[1] ? "mcts" : seats[1].algorithm);
+  const side = select(
+    [
+      ["1", ""],
+      ["2", ""],
+    ],
+    String(human ?? 1),
+  );
+  const fields = html("div", { class: "fields" });
+  let [kind, sides] = [human ? "versus" : seats[0] ? "engines" : "people", ["", ""]];
+  const lay = () => {
+    sides.forEach((name, index) => (side.options[index].text = name));
+    const isVersus = kind === "versus";
+    fill(
+      fields,
+      isVersus && field(say("yourSide"), side),
+      kind !== "people" && field(say("level"), level),
+      kind !== "people" && field(isVersus ? say("algorithm") : sides[0], algorithm),
+      kind === "engines" && field(sides[1], rival),
+    );
+  };
+  const kinds = /** @type {const} */ (["versus", "people", "engines"]);
+  const choice = radios(
+    say("players"),
+    kinds.map((it) => [it, say(it)]),
+    kind,
+    (chosen) => {
+      kind = chosen;
+      lay();
+    },
+  );
+  const seat = (/** @type {HTMLSelectElement} */ { value }) => ({
+    algorithm: value,
+    level: level.value,
+  });
+  return {
+    element: html("div", { class: "stack" }, choice, fields),
+    name(names) {
+      sides = names.map(called);
+      lay();
+    },
+    read() {
+      if (kind === "people") return [null, null];
+      if (kind === "engines") return [seat(algorithm), seat(rival)];
+      return side.value === "1" ? [null, seat(algorithm)] : [seat(algorithm), null];
+    },
+  };
+}
+
+/**
+ * @param {string} text one of `CLOCKS`, or `none`
+ * @returns {Clock | null}
+ */
+function readClock(text) {
+  const [minutes, seconds] = text.split("+").map(Number);
+  return minutes ? { left: [60_000 * minutes, 60_000 * minutes], increment: 1000 * seconds } : null;
+}
+
+/** @param {App} app */
+export function newGameDialog(app) {
+  const dialog = new Dialog(say("newGame"));
+  // A library user's game hides a later one of its name.
+  const games = app.catalogue.games.filter(
+    (game, index, all) => all.findIndex((it) => it.family === game.family) === index,
+  );
+  const [seats, termsHolder] = [seatsForm(app), html("div")];
+  const choose = (/** @type {string | undefined} */ family) => {
+    const description = games.find((game) => game.family === family) ?? games[0];
+    const form = termsForm(app, description);
+    fill(termsHolder, form.element);
+    seats.name(description.sides);
+    return form;
+  };
+  const present = app.position?.description.family ?? games[0].family;
+  let terms = choose(present);
+  const cards = games.map(
+    ({ family, look }) =>
+      /** @type {[string, Node, string]} */ ([family, emblem(look), called(family)]),
+  );
+  const families = radios(say("game"), cards, present, (family) => (terms = choose(family)));
+  families.classList.add("cards");
+  let clock = "none";
+  const clocks = radios(say("clock"), named(["none", ...CLOCKS]), clock, (it) => (clock = it));
+
+  const begin = async () => {
+    const state = newState(await terms.read(), seats.read(), app.state.course);
+    await app.referee.look(setupOf(state.game));
+    const name = (/** @type {Seat} */ seat) =>
+      seat && (humanOf(state) ? "Plyad" : `Plyad ${seat.algorithm}`);
+    state.game.players = [name(state.seats[0]), name(state.seats[1])];
+    app.replace({ ...state, clock: readClock(clock) });
+    dialog.close();
+  };
+  const last = recall("last");
+  const canResume = last && last.seed !== app.state.seed;
+  const resume =
+    canResume &&
+    button(
+      () => {
+        app.replace(last);
+        dialog.close();
+      },
+      {},
+      say("resumeLast"),
+    );
+  const actions = html(
+    "div",
+    { class: "row end" },
+    resume,
+    html("button", { class: "primary" }, say("start")),
+  );
+  const form = html(
+    "form",
+    { class: "stack" },
+    families,
+    termsHolder,
+    seats.element,
+    clocks,
+    actions,
+  );
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    dialog.attempt(begin);
+  });
+  fill(dialog.body, form);
+  dialog.show();
+}
