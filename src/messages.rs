@@ -76,15 +76,15 @@ pub struct Node {
     pub is_over: bool,
     #[serde(rename = "pruned")]
     pub is_pruned: bool,
-    pub value: Option<Worth>,
+    pub value: Option<TracedValue>,
     /// α and β as it was entered, where they are finite.
-    pub window: Option<[Option<Worth>; 2]>,
+    pub window: Option<[Option<TracedValue>; 2]>,
 }
 
 /// An estimate, or an end so many plies from the root.
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
-pub enum Worth {
+pub enum TracedValue {
     Score(i32),
     Win { win: u32 },
     Loss { loss: u32 },

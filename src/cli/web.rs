@@ -18,7 +18,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The game that a new tab starts on [default: chess]
+    /// The game that a new tab starts on [default: chess, or this program's own]
     #[arg(value_name = "G")]
     game: Option<String>,
     /// The port on 127.0.0.1; 0 picks a free one
@@ -32,7 +32,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, games: &Registry) -> Result<()> {
-    let game = args.game.as_deref();
+    // A library user's own game comes first.
+    let game = args.game.as_deref().or(games.descriptions().next().map(|it| it.family.as_str()));
     // A wrong option is told here, and not by each engine that then fails to start.
     args.options.engine(games, game, None)?;
     let flags =

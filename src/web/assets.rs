@@ -20,7 +20,7 @@ const FILES: &[(&str, &str)] = embedded! {
     "play/clock.js" "play/screen.js"
     "style/base.css" "style/board.css" "style/panel.css" "style/tree.css"
     "widgets/dialog.js" "widgets/files.js" "widgets/header.js" "widgets/moves.js"
-    "widgets/new-game.js" "widgets/table.js"
+    "widgets/new-game.js" "widgets/board-pane.js"
 };
 
 pub async fn index() -> Html<&'static str> {

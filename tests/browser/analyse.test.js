@@ -10,7 +10,7 @@ test("chess gets arrows, lines and a bar, and other moves can be tried", async (
   await tab.paste(SCHOLAR);
   await tab.closed();
   await tab.key("ArrowLeft");
-  await tab.sees(".best-lines:not(.stale) button", "+#1 Qxf7#");
+  await tab.sees(".best-lines:not(.stale) button", "+#1 4.Qxf7#");
   assert.equal(await tab.count(".arrow"), 3);
   assert.equal(await tab.page.getByRole("meter").getAttribute("aria-valuenow"), "100");
   await tab.key("ArrowLeft");

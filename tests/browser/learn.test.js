@@ -31,7 +31,7 @@ test("alpha-beta cuts what the textbook cuts, and minimax nothing", async (tab) 
     told.flatMap((it) => /β falls to (\d+)/.exec(it)?.[1] ?? []),
     ["3", "2", "14", "5", "2"],
   );
-  assert.match(told.at(-1), /value is 3 and the best move is 1.* 11 nodes visited and 2 cut/);
+  assert.match(told.at(-1), /value is 3 and the best is move 1.* 11 nodes, since it cut 2 moves/);
   assert.deepEqual(await tab.texts(".node.cut .value"), ["4", "6"]);
   await tab.sees(".node", "≤2");
 
@@ -69,12 +69,12 @@ test("flat Monte Carlo plays through by itself, and shows where each game ends",
   assert.ok((await tab.count(".counter.red")) >= 3);
   await tab.page.getByLabel("Speed").selectOption("25×");
   await tab.press("Play the steps");
-  await tab.sees(".sentence", "After 10 games");
+  await tab.sees(".sentence", "After 10");
   const games = (await tab.texts(".figures td:nth-child(2)")).map((it) => it.split("/")[1]);
   assert.equal(games.sort().join(""), "1111222");
 });
 
-test("a large tree pans, zooms and unfolds, and one too large is refused", async (tab) => {
+test("a large tree pans, zooms and unfolds, and one too large is cut short", async (tab) => {
   await learn(tab, "Minimax", { Depth: "2" });
   assert.equal(await tab.count(".node"), 21);
   await tab.page.locator(".node[aria-label=e4]").press("Enter");
@@ -91,5 +91,14 @@ test("a large tree pans, zooms and unfolds, and one too large is refused", async
   await tab.press("Zoom in");
   assert.ok((await root.boundingBox()).width > 1.2 * before.width);
   await tab.set({ Depth: "5" });
-  await tab.sees(".sentence .error", "20000");
+  await tab.sees(".settings", "Depth 5 has too many nodes to show, so this is depth 3.");
+});
+
+test("the arrows step after a click, and a choice by tie-break is called one", async (tab) => {
+  await tab.start("Gomoku", "Two people");
+  await tab.press("Learn");
+  await tab.choose("MCTS");
+  await tab.settle();
+  await tab.key("End");
+  await tab.sees(".sentence", "only by a tie-break");
 });

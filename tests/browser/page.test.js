@@ -121,3 +121,17 @@ for (const [colorScheme, width] of [
     { colorScheme, viewport: { width, height: 760 } },
   );
 }
+
+test("neither another screen nor another game loses moves", async (tab) => {
+  await tab.press("Analyse");
+  await tab.type("e4 e5");
+  await tab.press("Play");
+  await tab.sees(".moves", "No moves yet.");
+  await tab.press("Analyse");
+  await tab.sees(".variation", "1.e4e5");
+  await tab.paste("1. d4 d5");
+  await tab.closed();
+  await tab.button("New game").click();
+  await tab.press("Resume the last game");
+  await tab.sees(".variation", "1.e4e5");
+});

@@ -100,7 +100,7 @@ test("Othello's discs turn over, and two algorithms play it out", async (tab) =>
 });
 
 test("Go ends in a count, with the dead stones marked", async (tab) => {
-  const fields = { Size: "", "go[:N]": "7", Rules: "japanese", Komi: "0.5" };
+  const fields = { Size: "", "Size, like 19": "7", Rules: "japanese", Komi: "0.5" };
   await tab.start("Go", "Two people", fields);
   await tab.click("D1 E1 D2 E2 D3 E3 D4 E4 D5 E5 D6 E6 D7 E7");
   await tab.press("Pass");
@@ -151,7 +151,7 @@ test("a wrong size or move gets its cause, and the game stays", async (tab) => {
   await tab.sees(".banner", /illegal move 'e5'/);
   await tab.button("New game").click();
   await tab.choose("Go");
-  await tab.set({ Size: "", "go[:N]": "25" });
+  await tab.set({ Size: "", "Size, like 19": "25" });
   await tab.button("Start").click();
   await tab.sees("dialog .error", /bad game 'go:25'/);
   await tab.key("Escape");
@@ -162,7 +162,6 @@ test("a wrong size or move gets its cause, and the game stays", async (tab) => {
 test(
   "a library user's game appears, with its extra turns",
   async (tab) => {
-    await tab.start("kalah", "You and Plyad", { Level: "beginner" });
     await tab.press("3");
     await tab.sees(".status", "Last move: 3. First to move.");
     await tab.press("6");

@@ -216,7 +216,7 @@ fn a_trace_has_each_node_that_is_counted_or_says_why_not() {
     let entered = reply.0.iter().filter(|it| it.contains(r#""pruned":false"#)).count();
     assert_eq!(entered as u64, reply.number("nodes"));
     for (algorithm, limits, cause) in [
-        ("minimax", "depth 6", "over 20000 nodes"),
+        ("minimax", "depth 6", "within 20000 nodes"),
         ("minimax", "movetime 5", "no limit but depth and nodes"),
         ("mcts", "nodes 1001", "up to 1000 simulations"),
         ("auto", "", "not auto"),

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::query::result_word;
 use crate::engine::{Engine, Position, Task};
-use crate::messages::{Child, Choice, Node, Simulated, Worth};
+use crate::messages::{Child, Choice, Node, Simulated, TracedValue};
 use crate::protocol::output::Output;
 use crate::search::{
     Algorithm, Candidate, FULL_SKILL, Finding, Goal, Limits, Report, Settings, Simulation, Sketch,
@@ -73,10 +73,8 @@ pub fn print(task: &Task, report: &Report, engine: &Engine, out: &mut Output) ->
         return Ok(());
     }
     let most = task.request.limits.nodes.unwrap_or_default();
-    let sketch =
-        (report.sketch.as_ref().filter(|it| it.size() <= MOST_NODES)).with_context(|| {
-            format!("the trace was stopped or has over {most} nodes: try less depth")
-        })?;
+    let sketch = (report.sketch.as_ref().filter(|it| it.size() <= MOST_NODES))
+        .with_context(|| format!("the trace did not end within {most} nodes: try less depth"))?;
     let is_typed = engine.description().look == Look::Tree;
     let max = if is_typed { Side::First } else { root.side_to_move() };
     let mut walk = Preorder { style, is_typed, max, nodes: Vec::new() };
@@ -112,15 +110,17 @@ impl Preorder {
         let sign = if is_max { 1 } else { -1 };
         let is_pruned = matches!(sketch.finding, Finding::Untried { .. });
         let (value, window) = match sketch.finding {
-            Finding::Value(score, window) => (self.worth(sign * score), window),
+            Finding::Value(score, window) => (self.value(sign * score), window),
             _ => (
-                at.margin().filter(|_| self.is_typed && is_over).map(|it| Worth::Score(sign * it)),
+                at.margin()
+                    .filter(|_| self.is_typed && is_over)
+                    .map(|it| TracedValue::Score(sign * it)),
                 None,
             ),
         };
         let window =
             window.map(|(alpha, beta)| if is_max { [alpha, beta] } else { [-beta, -alpha] });
-        let window = window.map(|ends| ends.map(|score| self.worth(score)));
+        let window = window.map(|ends| ends.map(|score| self.value(score)));
         self.nodes.push(Node { ply, mv, name, is_max, is_over, is_pruned, value, window });
 
         // A typed tree is given whole, so that what was pruned can be seen.
@@ -132,11 +132,11 @@ impl Preorder {
     }
 
     /// `None` for an open end of a window.
-    fn worth(&self, score: Score) -> Option<Worth> {
+    fn value(&self, score: Score) -> Option<TracedValue> {
         (score.abs() < INFINITY).then(|| match Proof::from_score(score) {
-            Some(Proof::Win(win)) => Worth::Win { win },
-            Some(Proof::Loss(loss)) => Worth::Loss { loss },
-            _ => Worth::Score(if self.is_typed { score_margin(score) } else { score }),
+            Some(Proof::Win(win)) => TracedValue::Win { win },
+            Some(Proof::Loss(loss)) => TracedValue::Loss { loss },
+            _ => TracedValue::Score(if self.is_typed { score_margin(score) } else { score }),
         })
     }
 }

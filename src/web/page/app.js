@@ -4,7 +4,7 @@ import { fill, html } from "./dom.js";
 import { Engine, Lost, Refusal } from "./engine.js";
 import { setupOf } from "./game.js";
 import { Referee } from "./referee.js";
-import { lineOf, remember } from "./state.js";
+import { lineOf, remember, retire } from "./state.js";
 
 /** @import { Catalogue, Position } from "./referee.js" */
 /** @import { Mode, State } from "./state.js" */
@@ -31,6 +31,8 @@ export class App {
   element = html("main");
   /** It is `null` from a change until the referee has answered. */
   position = /** @type {Position | null} */ (null);
+  /** The last position that was drawn. */
+  shown = /** @type {Position | null} */ (null);
   /** @type {Partial<Record<Mode, Screen>>} */
   screens = {};
   /** It tells `change` at each change, and `trouble` with a `Lost` or a `Refusal`. */
@@ -77,6 +79,7 @@ export class App {
   /** @param {State} state */
   replace(state) {
     this.#work.abort();
+    retire(this.state);
     this.state = state;
     this.update();
   }
@@ -115,7 +118,7 @@ export class App {
       setupOf(state.game, lineOf(state).slice(0, state.cursor)),
     );
     if (signal.aborted || !screen) return;
-    this.position = position;
+    this.position = this.shown = position;
     this.element.ariaBusy = "false";
     if (!screen.element.isConnected) fill(this.element, screen.element);
     await screen.show(position, signal);

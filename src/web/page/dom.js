@@ -75,6 +75,17 @@ export function enable(element, isEnabled) {
 }
 
 /**
+ * Hides an element or shows it. If that loses the keyboard's focus, `heir` gets it.
+ * @param {HTMLElement} element
+ * @param {boolean} isHidden
+ * @param {HTMLElement} heir
+ */
+export function hide(element, isHidden, heir) {
+  if (isHidden && element.contains(document.activeElement)) heir.focus({ preventScroll: true });
+  element.hidden = isHidden;
+}
+
+/**
  * Like `fill`, but the focus goes back to the child with the same `data-key`.
  * @param {Element} element
  * @param {Content[]} children

@@ -104,3 +104,11 @@ export function savedGame(game, human) {
   const given = Object.entries(entries).filter(([, value]) => value);
   return given.map(([key, value]) => `${key} ${value}\n`).join("");
 }
+
+/**
+ * @param {Ending} ending
+ * @returns {number} the first player's result, from 0 to 1
+ */
+export function scoreOf({ winner }) {
+  return [0.5, 1, 0][winner];
+}

@@ -20,11 +20,23 @@ const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity
  * @param {KeyboardEvent} event
  */
 function stepByKey(app, event) {
-  const isTaken = event.target instanceof Element && event.target.closest("input, select, dialog");
+  const isTaken =
+    event.target instanceof Element &&
+    event.target.closest("input:not([type=checkbox]), select, dialog");
   const isChord = event.altKey || event.ctrlKey || event.metaKey;
   if (!(event.key in STEP_KEYS) || event.defaultPrevented || isTaken || isChord) return;
   event.preventDefault();
   app.screen?.step(STEP_KEYS[event.key]);
+}
+
+/** A control that is set by a pointer gives up the focus, and with it the arrow keys. */
+function releaseControls() {
+  let isByPointer = false;
+  addEventListener("pointerdown", () => (isByPointer = true));
+  addEventListener("keydown", () => (isByPointer = false));
+  addEventListener("change", ({ target }) => {
+    if (isByPointer && target instanceof HTMLElement && !target.closest("dialog")) target.blur();
+  });
 }
 
 /** @returns {Promise<void>} */
@@ -35,7 +47,7 @@ async function start() {
   const catalogue = await engines.referee.catalogue();
   const game = newGame(catalogue.options.Game.start, usualRules(catalogue));
   game.players[1] = "Plyad";
-  app = new App(engines, catalogue, recall("tab") ?? newState(game, [null, USUAL_SEAT]));
+  app = new App(engines, catalogue, recall() ?? newState(game, [null, USUAL_SEAT]));
   run(app);
 }
 
@@ -48,6 +60,7 @@ function run(app) {
   };
   fill(document.body, header(app), banner(app), app.element);
   addEventListener("keydown", (event) => stepByKey(app, event));
+  releaseControls();
   // The clock has run since the last change.
   addEventListener("pagehide", () => remember(app.state));
   addEventListener("pageshow", (event) => event.persisted && app.update());

@@ -54,7 +54,7 @@ export interface Count {
   lead: number;
 }
 
-export type Worth = number | { win: number } | { loss: number };
+export type TracedValue = number | { win: number } | { loss: number };
 
 /** `go trace`, by minimax or alpha-beta. */
 export interface TracedNode {
@@ -64,8 +64,8 @@ export interface TracedNode {
   max: boolean;
   over: boolean;
   pruned: boolean;
-  value: Worth | null;
-  window: [Worth | null, Worth | null] | null;
+  value: TracedValue | null;
+  window: [TracedValue | null, TracedValue | null] | null;
 }
 
 export interface Child {

@@ -5,11 +5,11 @@
 /** @import { Side } from "./messages.js" */
 
 /** @typedef {{ algorithm: string, level: string } | null} Seat an engine, or `null` for a person */
-/** @typedef {{ left: [number, number], increment: number }} Clock in milliseconds */
+/** @typedef {{ control: string, left: [number, number], increment: number }} Clock in milliseconds */
 /** @typedef {"play" | "analyse" | "learn"} Mode */
 
 /**
- * @typedef {object} Course what Learn shows
+ * @typedef {object} LearnSettings what Learn shows
  * @property {string} algorithm
  * @property {boolean} isTyped whether it searches `tree`, or the position on the board
  * @property {string} tree
@@ -26,6 +26,7 @@
  * @property {Clock | null} clock
  * @property {number} seed
  * @property {{ at: number, steps: Step[] } | null} variation moves that are tried beside the game
+ * @property {Pick<State, "variation" | "cursor"> | null} aside where Analyse was, while Play shows the game
  * @property {number} cursor the steps that are on the board
  * @property {Outlook[]} review one for the start and for each step, as far as it has come
  * @property {boolean} isReviewing
@@ -33,7 +34,7 @@
  * @property {boolean} isPaused
  * @property {boolean} isFlipped
  * @property {Mode} mode
- * @property {Course} course
+ * @property {LearnSettings} learn
  */
 
 /** A release that changes `State` takes another key, and converts what is under this one. */
@@ -42,16 +43,17 @@ const KEY = "plyad-state-1";
 /**
  * @param {Game} game
  * @param {[Seat, Seat]} seats
- * @param {Course} [course]
+ * @param {LearnSettings} [learn]
  * @returns {State}
  */
-export function newState(game, seats, course) {
+export function newState(game, seats, learn) {
   return {
     game,
     seats,
     clock: null,
     seed: 1 + Math.floor(Math.random() * 2 ** 30),
     variation: null,
+    aside: null,
     cursor: game.steps.length,
     review: [],
     isReviewing: false,
@@ -59,7 +61,7 @@ export function newState(game, seats, course) {
     isPaused: false,
     isFlipped: false,
     mode: "play",
-    course: course ?? {
+    learn: learn ?? {
       algorithm: "alphabeta-plain",
       isTyped: false,
       tree: "((3,12,8),(2,4,6),(14,5,2))",
@@ -71,13 +73,29 @@ export function newState(game, seats, course) {
   };
 }
 
+/** @returns {State | null} this tab's, as it was before a reload */
+export function recall() {
+  return JSON.parse(sessionStorage.getItem(KEY) ?? "null");
+}
+
 /**
- * This tab's state, or the last game of any tab.
- * @param {"tab" | "last"} which
+ * Keeps a game that is about to be replaced.
+ * @param {State} state
+ */
+export function retire(state) {
+  if (lineOf(state).length > 0) sessionStorage.setItem(`${KEY}-last`, JSON.stringify(state));
+}
+
+/**
+ * The game that this tab last replaced, or else the last one of any other tab.
+ * @param {State} present
  * @returns {State | null}
  */
-export function recall(which) {
-  return JSON.parse((which === "tab" ? sessionStorage : localStorage).getItem(KEY) ?? "null");
+export function lastGame(present) {
+  const [own, other] = [sessionStorage.getItem(`${KEY}-last`), localStorage.getItem(KEY)].map(
+    (text) => JSON.parse(text ?? "null"),
+  );
+  return own ?? (other?.seed === present.seed ? null : other);
 }
 
 /** @param {State} state */
@@ -116,6 +134,7 @@ export function rewrite(state, kept, ...more) {
   state.game.ending = null;
   state.review.splice(kept + 1);
   state.variation = null;
+  if (kept < (state.aside?.variation?.at ?? 0)) state.aside = null;
   state.cursor = state.game.steps.length;
 }
 
@@ -151,4 +170,20 @@ export function explore(state, step) {
 export function goToStep(state, cursor) {
   state.cursor = cursor ?? Math.min(state.cursor, state.variation?.at ?? state.cursor);
   state.variation = null;
+}
+
+/**
+ * Play shows the game itself, so a variation is set aside until the other screens are back.
+ * @param {State} state
+ * @param {Mode} mode
+ */
+export function enter(state, mode) {
+  const { variation, cursor } = state;
+  if (mode === "play") {
+    if (variation) state.aside = { variation, cursor };
+    goToStep(state, state.game.steps.length);
+  } else if (state.aside) {
+    Object.assign(state, state.aside, { aside: null });
+  }
+  state.mode = mode;
 }

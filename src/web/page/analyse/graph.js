@@ -1,10 +1,10 @@
 // The review's card: a graph of the expected result, with a button on each fault.
 
-import { button, fill, html, refill, svg } from "../dom.js";
+import { button, fill, hide, html, refill, svg } from "../dom.js";
 import { say } from "../language.js";
 import { goToStep } from "../state.js";
 import { moveName, numbers } from "../widgets/moves.js";
-import { sideName } from "../widgets/table.js";
+import { sideName } from "../widgets/board-pane.js";
 import { BLAMES, faults } from "./review.js";
 
 /** @import { App } from "../app.js" */
@@ -16,7 +16,7 @@ export class ReviewCard {
   #toggle = button(() => this.#app.update((state) => (state.isReviewing = !state.isReviewing)), {});
   #progress = html("span", { class: "note" });
   #graph = html("div", { class: "graph", role: "group" });
-  #summary = html("div", { class: "summary note" });
+  #summary = html("div", { class: "summary note", tabindex: -1 });
   #verdict = html("p", { class: "verdict", role: "status" });
 
   /** @param {App} app */
@@ -65,8 +65,8 @@ export class ReviewCard {
         moveName(best.name),
       );
     this.element.hidden = total === 0;
-    this.#toggle.hidden = review.length > total;
     this.#graph.hidden = this.#summary.hidden = review.length < 2;
+    hide(this.#toggle, review.length > total, this.#summary);
     this.#graph.ariaLabel = say("graph", sideName(description, 1));
     fill(this.#toggle, say(isReviewing ? "stop" : "reviewGame"));
     fill(this.#progress, isReviewing && `${Math.max(0, review.length - 1)} / ${total}`);

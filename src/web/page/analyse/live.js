@@ -7,18 +7,22 @@ import { merit } from "./values.js";
 /** @import { Position } from "../referee.js" */
 /** @import { Line, Report } from "../search.js" */
 
-/** Milliseconds: for a first look, to solve the position, to solve a move, and to think on. */
-const GLANCE = 250;
-const SOLVING = 600;
-const SOLVING_A_MOVE = 2500;
-const PONDERING = 60_000;
+/** The milliseconds of each round: to estimate, and then to try the solver. */
+const ROUNDS = [
+  [250, 600],
+  [1500, 3000],
+  [6000, 10_000],
+  [40_000, 0],
+];
+/** Those for each move of a solved position, in a first pass and a second. */
+const MOVE_PASSES = [1000, 10_000];
 /** Up to this many moves that place a man, each gets a value. */
 const FEW_MOVES = 25;
 /** A win rate means little if another move has this many times the visits. */
 const BARELY = 50;
 
 /**
- * Estimates the best moves, then proves what is quick to prove, then thinks on about the rest.
+ * Takes ever longer turns at estimating and at solving. Once the position is solved, so is each move.
  * @param {Engine} engine
  * @param {Position} position
  * @param {AbortSignal} signal
@@ -58,14 +62,18 @@ export async function analyse(engine, { setup, view, description }, signal, onRe
     return true;
   };
 
-  await think(GLANCE);
   const unproven = () =>
     latest.lines.map((line) => line.moves[0]).filter((move) => !proven.has(move));
-  if (latest.lines[0]?.visits === null && (await prove(SOLVING)) && !hasArrows) {
-    // The worst moves end soonest.
-    for (const move of unproven().reverse()) await prove(SOLVING_A_MOVE, move);
+  for (const [round, [thinking, solving]] of ROUNDS.entries()) {
+    await think(thinking);
+    // Where men move, a game has no end in sight unless it is very near.
+    const isWorthSolving = latest.lines[0]?.visits === null && (round === 0 || !hasArrows);
+    if (solving > 0 && isWorthSolving && (await prove(solving))) break;
   }
-  if (unproven().length > 0) await think(PONDERING);
+  for (const time of proven.size > 0 && !hasArrows ? MOVE_PASSES : []) {
+    // The worst moves end soonest.
+    for (const move of unproven().reverse()) await prove(time, move);
+  }
 }
 
 /**
@@ -81,5 +89,11 @@ function merged(lines, proven) {
       (rank === 0 || line.kind !== "estimate" || (line.visits ?? Infinity) > enough),
   );
   const [best, ...others] = proven.values();
-  return best ? [best, ...[...others, ...open].sort((a, b) => merit(b) - merit(a))] : open;
+  if (!best) return open;
+  // If the best move loses, all do.
+  const lost = (/** @type {Line} */ line) =>
+    best.kind === "loss" && line.kind === "estimate"
+      ? { ...line, kind: best.kind, amount: 0, expected: 0 }
+      : line;
+  return [best, ...[...others, ...open.map(lost)].sort((a, b) => merit(b) - merit(a))];
 }

@@ -1,6 +1,6 @@
 // Judging each move of the game, by the rule of `plyad review`.
 
-import { endingOf, setupOf } from "../game.js";
+import { endingOf, scoreOf, setupOf } from "../game.js";
 import { search } from "../search.js";
 
 /** @import { App } from "../app.js" */
@@ -48,7 +48,7 @@ export async function reviewNext({ state: { game, review }, referee, searcher },
   const ending = isLast && endingOf(position);
   signal.throwIfAborted();
   if (ending) {
-    review.push({ expected: [0.5, 1, 0][ending.winner], turn, best: null });
+    review.push({ expected: scoreOf(ending), turn, best: null });
     return;
   }
   const { best, report } = await search(searcher, position.setup, {

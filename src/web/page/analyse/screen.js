@@ -1,11 +1,11 @@
 // Analyse: the engine's view of any position of the game, or of moves tried beside it.
 
-import { button, fill, html, refill, set } from "../dom.js";
+import { button, fill, hide, html, refill, set } from "../dom.js";
 import { called, say, signed } from "../language.js";
-import { explore, goToStep, remember, rewrite } from "../state.js";
-import { endingOf } from "../game.js";
-import { MoveList, moveName } from "../widgets/moves.js";
-import { Table, sideName, statusText } from "../widgets/table.js";
+import { explore, goToStep, lineOf, remember, retire, rewrite } from "../state.js";
+import { endingOf, scoreOf } from "../game.js";
+import { MoveList, moveName, numbers } from "../widgets/moves.js";
+import { BoardPane, sideName, statusText } from "../widgets/board-pane.js";
 import { ReviewCard } from "./graph.js";
 import { analyse } from "./live.js";
 import { faults, reviewNext } from "./review.js";
@@ -22,11 +22,11 @@ const REDRAW = 120;
 
 export class AnalyseScreen {
   #app;
-  #table;
+  #pane;
   #moves;
   #review;
   #bar = html("div", { class: "bar", role: "meter", "aria-valuemin": 0, "aria-valuemax": 100 });
-  #status = html("p", { class: "status", role: "status" });
+  #status = html("p", { class: "status", role: "status", tabindex: -1 });
   #switch = html("input", { type: "checkbox", role: "switch" });
   #effort = html("span", { class: "note" });
   #lines = html("div", { class: "best-lines", role: "group", "aria-label": say("bestLines") });
@@ -36,20 +36,21 @@ export class AnalyseScreen {
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
-    const table = (this.#table = new Table(
+    const pane = (this.#pane = new BoardPane(
       app,
       (step) => app.update((state) => explore(state, step)),
       this.#bar,
     ));
-    this.#moves = new MoveList(app, table.flip);
+    this.#moves = new MoveList(app, pane.flip);
     this.#review = new ReviewCard(app);
     this.#switch.addEventListener("change", () =>
       app.update((state) => (state.isAnalysing = this.#switch.checked)),
     );
     const keep = () =>
-      app.update(
-        (state) => state.variation && rewrite(state, state.variation.at, ...state.variation.steps),
-      );
+      app.update((state) => {
+        retire(state);
+        if (state.variation) rewrite(state, state.variation.at, ...state.variation.steps);
+      });
     this.#variation = html(
       "div",
       { class: "row" },
@@ -63,7 +64,7 @@ export class AnalyseScreen {
       this.#effort,
     );
     const top = html("section", { class: "card" }, this.#status, power, this.#lines, this.#key);
-    const entry = html("div", { class: "row" }, table.otherMoves, table.entry);
+    const entry = html("div", { class: "row" }, pane.otherMoves, pane.entry);
     const panel = html(
       "div",
       { class: "panel" },
@@ -73,7 +74,7 @@ export class AnalyseScreen {
       this.#review.element,
       entry,
     );
-    this.element = html("div", { class: "screen analyse" }, table.element, panel);
+    this.element = html("div", { class: "screen analyse" }, pane.element, panel);
   }
 
   /** @param {number} steps */
@@ -89,10 +90,10 @@ export class AnalyseScreen {
   async show(position, signal) {
     const { state, searcher } = this.#app;
     const ending = endingOf(position);
-    this.#table.show(position, true);
+    this.#pane.show(position, true);
     this.#showRecord(position);
     this.#switch.checked = state.isAnalysing;
-    this.#variation.hidden = !state.variation;
+    hide(this.#variation, !state.variation, this.#status);
     this.#lines.hidden = this.#key.hidden =
       !state.isAnalysing || state.isReviewing || ending !== null;
     // The last lines stay until the next come, which keeps the panel and the focus still.
@@ -101,7 +102,7 @@ export class AnalyseScreen {
     fill(this.#effort);
     const reviewed = state.variation ? undefined : state.review[state.cursor]?.expected;
     if (ending || this.#lines.hidden || reviewed !== undefined || !this.#bar.ariaValueNow) {
-      this.#showBar(position, ending ? [0.5, 1, 0][ending.winner] : (reviewed ?? 0.5));
+      this.#showBar(position, ending ? scoreOf(ending) : (reviewed ?? 0.5));
     }
 
     if (state.isReviewing) return this.#goOnReviewing(position, signal);
@@ -178,7 +179,7 @@ export class AnalyseScreen {
           }
         : [];
     });
-    this.#table.board.mark({ advice, ownership: forecast?.ownership.map((share) => sign * share) });
+    this.#pane.board.mark({ advice, ownership: forecast?.ownership.map((share) => sign * share) });
     this.#showBar(position, 0.5 + sign * (lines[0].expected - 0.5));
     refill(
       this.#lines,
@@ -209,12 +210,16 @@ export class AnalyseScreen {
     const play = () =>
       this.#app.position === position && this.#app.update((state) => explore(state, step));
     const value = html("b", { class: `value ${tone(line)}` }, brief(line, position));
-    const moves = html(
-      "span",
-      {},
-      html("strong", {}, moveName(name)),
-      ` ${rest.map(moveName).join(" ")}`,
+    const { state } = this.#app;
+    const steps = [...lineOf(state).slice(0, state.cursor), step, ...rest.map(() => step)];
+    const labels = numbers(state.game, position.description, steps).slice(state.cursor);
+    // Only PGN's numbers, which count pairs, help in a line.
+    const isNumbered = (/** @type {number} */ ply) =>
+      position.description.record === "pgn" && (ply === 0 || labels[ply].endsWith("."));
+    const [first, ...others] = [name, ...rest].map(
+      (it, ply) => (isNumbered(ply) ? labels[ply] : "") + moveName(it),
     );
+    const moves = html("span", {}, html("strong", {}, first), ` ${others.join(" ")}`);
     return button(play, { class: "quiet", "data-key": `line${rank}` }, value, " ", moves);
   }
 }

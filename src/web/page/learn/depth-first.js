@@ -2,9 +2,9 @@
 
 import { say } from "../language.js";
 import { moveName } from "../widgets/moves.js";
-import { Lesson } from "./lesson.js";
+import { Lesson, inWords } from "./lesson.js";
 
-/** @import { TracedNode, Worth } from "../messages.js" */
+/** @import { TracedNode, TracedValue } from "../messages.js" */
 /** @import { Face, LessonStep, TreeNode } from "./lesson.js" */
 
 /** Above every estimate. */
@@ -12,7 +12,7 @@ const WON = 1e6;
 
 /**
  * A value on one scale, where a quicker win is higher.
- * @param {Worth} worth
+ * @param {TracedValue} worth
  * @returns {number}
  */
 function scale(worth) {
@@ -90,7 +90,7 @@ class Narrator {
     if (node.children.length === 0) {
       const phrase = !over ? "leafEstimated" : this.#isTyped ? "leafGiven" : "leafOver";
       const value = text(this.value(node));
-      return this.tell(node, say(phrase, mover, node.name, value), [
+      return this.tell(node, say(phrase, mover, inWords(node.name), value), [
         node,
         { state: "open", value },
       ]);
@@ -98,7 +98,7 @@ class Narrator {
     const bounds = window && [scale(window[0] ?? -Infinity), scale(window[1] ?? Infinity)];
     const [alpha, beta] = bounds?.map(text) ?? [];
     const sentence = node.parent
-      ? say(bounds ? "enterWindow" : "enter", mover, node.name, who, alpha, beta)
+      ? say(bounds ? "enterWindow" : "enter", mover, inWords(node.name), who, alpha, beta)
       : say(bounds ? "beginWindow" : max ? "beginMax" : "beginMin", who);
     this.tell(node, sentence, [node, { state: "open", note: bounds ? note(bounds) : "" }]);
     this.#search(node, bounds);
@@ -133,7 +133,7 @@ class Narrator {
         reason,
         who,
         text(value),
-        child.name,
+        inWords(child.name),
         former ? text(this.value(former)) : "",
       );
       const sentence = narrows
@@ -196,10 +196,13 @@ export function depthFirstLesson(traced, isTyped, max) {
   narrator.visit(root);
   const value = narrator.value(root);
   const best = root.children.find((child) => narrator.value(child) === value)?.name ?? "";
-  const cut = traced.filter((node) => node.pruned).length;
+  const visited = traced.filter((node) => !node.pruned).length;
+  const cut = lesson.nodes.filter(
+    ({ id, parent }) => traced[id].pruned && !traced[parent?.id ?? 0].pruned,
+  ).length;
   narrator.tell(
     root,
-    say(cut ? "endPruned" : "endWhole", text(value), best, traced.length - cut, cut),
+    say(cut ? "endPruned" : "endWhole", text(value), inWords(best), visited, cut),
   );
   lesson.legend = isTyped
     ? say("levelsLegend")

@@ -1,5 +1,7 @@
 // A search as a list of steps over a tree.
 
+import { say } from "../language.js";
+
 /**
  * A node, as it looks at some step.
  * @typedef {object} Face
@@ -31,6 +33,15 @@
  */
 
 /** @typedef {{ head: string[], rows: string[][], chosen: number }} Figures a table of the children */
+
+/**
+ * In a sentence, a move that is named by a number must not pass for a value.
+ * @param {string} name
+ * @returns {string}
+ */
+export function inWords(name) {
+  return /^\d+$/.test(name) ? say("numbered", name) : name;
+}
 
 export class Lesson {
   /** @type {TreeNode[]} the root first, and each by its id */

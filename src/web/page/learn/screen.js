@@ -17,6 +17,7 @@ import { settingsCard, simulates } from "./settings.js";
 import { simulationLesson } from "./simulations.js";
 
 /** @import { App } from "../app.js" */
+/** @import { Setup } from "../engine.js" */
 /** @import { Position } from "../referee.js" */
 /** @import { Figures, Lesson, LessonStep } from "./lesson.js" */
 
@@ -58,7 +59,7 @@ export class LearnScreen {
     this.#app = app;
     this.#settings = settingsCard(app);
     this.#slider.addEventListener("input", () =>
-      this.step(this.#slider.valueAsNumber - app.state.course.step),
+      this.step(this.#slider.valueAsNumber - app.state.learn.step),
     );
     this.#speed.addEventListener("change", () => this.#setPlaying(this.#timer !== 0));
     const buttons = this.#stepper.buttons.toSpliced(2, 0, this.#player);
@@ -90,20 +91,20 @@ export class LearnScreen {
    */
   async show(position, signal) {
     const { referee, state } = this.#app;
-    const { course } = state;
+    const { learn } = state;
     signal.addEventListener("abort", () => {
       this.#setPlaying(false);
       this.#shown = null;
     });
-    this.#settings.show(course.isTyped || position.description.look === "tree");
+    this.#settings.show(learn.isTyped || position.description.look === "tree");
     this.element.ariaBusy = "true";
     try {
-      const typed = setupOf(newGame(`tree:${course.tree}`, {}));
-      const root = course.isTyped ? await referee.look(typed) : position;
+      const typed = setupOf(newGame(`tree:${learn.tree}`, {}));
+      const root = learn.isTyped ? await referee.look(typed) : position;
       signal.throwIfAborted();
       this.#showBoard(root);
       this.#shown = { lesson: await this.#trace(root, signal), root };
-      this.#goTo(course.step);
+      this.#goTo(learn.step);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.#showRefusal(error.message);
@@ -118,26 +119,55 @@ export class LearnScreen {
    */
   async #trace({ setup, view, description }, signal) {
     if (view.result !== "none") throw new Refusal(say("nothingToSearch"));
-    const { course } = this.#app.state;
+    const { learn } = this.#app.state;
     const isTyped = description.look === "tree";
-    const limit = simulates(course)
-      ? `nodes ${course.simulations}`
-      : `depth ${isTyped ? WHOLE_TREE : course.depth}`;
-    const subject = JSON.stringify([setup, limit, course.algorithm]);
-    if (subject !== course.subject) Object.assign(course, { subject, step: 0 });
-    const request = { limits: `trace ${limit}`, options: { Algorithm: course.algorithm }, signal };
-    const { best, remarks } = await search(this.#app.searcher, setup, request);
+    const subject = JSON.stringify([
+      setup,
+      learn.algorithm,
+      simulates(learn) ? learn.simulations : learn.depth,
+    ]);
+    if (subject !== learn.subject) Object.assign(learn, { subject, step: 0 });
+    const { best, remarks, depth } = await this.#search(
+      setup,
+      isTyped ? WHOLE_TREE : learn.depth,
+      signal,
+    );
+    fill(
+      this.#settings.remark,
+      !isTyped && depth < learn.depth && say("shallower", learn.depth, depth),
+    );
     const items = remarks
       .filter((it) => /^(node|simulation) /.test(it))
       .map((it) => JSON.parse(it.slice(it.indexOf(" "))));
     const sides = description.sides.map(called);
-    if (!simulates(course)) return depthFirstLesson(items, isTyped, sides[view.turn - 1]);
-    return simulationLesson(items, {
-      isFlat: course.algorithm === "montecarlo",
+    if (!simulates(learn)) return depthFirstLesson(items, isTyped, sides[view.turn - 1]);
+    const lesson = simulationLesson(items, {
+      isFlat: learn.algorithm === "montecarlo",
       best: view.moves.find(({ move }) => move === best) ?? view.moves[0],
-      isProven: items.length < course.simulations,
+      isProven: items.length < learn.simulations,
       sides,
     });
+    if (isTyped) lesson.legend += ` ${say("signsLegend")}`;
+    return lesson;
+  }
+
+  /**
+   * The engine refuses a trace of too many nodes, so the depth is the most that it will give.
+   * @param {Setup} setup
+   * @param {number} depth
+   * @param {AbortSignal} signal
+   * @returns {Promise<{ best: string, remarks: string[], depth: number }>}
+   */
+  async #search(setup, depth, signal) {
+    const { learn } = this.#app.state;
+    const limits = simulates(learn) ? `trace nodes ${learn.simulations}` : `trace depth ${depth}`;
+    const options = { Algorithm: learn.algorithm };
+    try {
+      return { ...(await search(this.#app.searcher, setup, { limits, options, signal })), depth };
+    } catch (error) {
+      if (!(error instanceof Refusal) || simulates(learn) || depth === 1) throw error;
+      return this.#search(setup, depth - 1, signal);
+    }
   }
 
   /** @param {string} message */
@@ -152,15 +182,15 @@ export class LearnScreen {
   /** @param {number} steps */
   step(steps) {
     this.#setPlaying(false);
-    this.#goTo(this.#app.state.course.step + steps);
+    this.#goTo(this.#app.state.learn.step + steps);
   }
 
   /** @param {boolean} isPlaying */
   #setPlaying(isPlaying) {
-    const { course } = this.#app.state;
-    const isAtEnd = () => course.step + 1 >= (this.#shown?.lesson.steps.length ?? 0);
+    const { learn } = this.#app.state;
+    const isAtEnd = () => learn.step + 1 >= (this.#shown?.lesson.steps.length ?? 0);
     const advance = () => {
-      this.#goTo(course.step + 1);
+      this.#goTo(learn.step + 1);
       if (isAtEnd()) this.#setPlaying(false);
     };
     clearInterval(this.#timer);
@@ -178,7 +208,7 @@ export class LearnScreen {
     if (!this.#shown) return;
     const [{ lesson, root }, { state }] = [this.#shown, this.#app];
     const last = lesson.steps.length - 1;
-    const index = (state.course.step = Math.max(0, Math.min(wanted, last)));
+    const index = (state.learn.step = Math.max(0, Math.min(wanted, last)));
     const step = lesson.steps[index];
     remember(state);
     this.#canvas.show(lesson, index);
@@ -228,7 +258,7 @@ export class LearnScreen {
     const path = pathTo(step.node).slice(1);
     const moves = [...path.map(({ move }) => move), ...(step.rollout ?? [])];
     const position = await this.#app.referee.look(after(root.setup, moves));
-    if (this.#shown?.lesson.steps[this.#app.state.course.step] !== step) return;
+    if (this.#shown?.lesson.steps[this.#app.state.learn.step] !== step) return;
     this.#showBoard(position);
     const names = path.map(({ name }) => name).join(" ");
     fill(

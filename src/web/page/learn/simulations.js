@@ -2,7 +2,7 @@
 
 import { say } from "../language.js";
 import { moveName } from "../widgets/moves.js";
-import { Lesson } from "./lesson.js";
+import { Lesson, inWords } from "./lesson.js";
 
 /** @import { Child, Choice, Simulation } from "../messages.js" */
 /** @import { Face, Figures, LessonStep, TreeNode } from "./lesson.js" */
@@ -102,7 +102,7 @@ class Narrator {
     this.tallies.set(chosen.move, chosen);
     const details = [
       number,
-      node.name,
+      inWords(node.name),
       rollout.length,
       this.#result(simulation),
       chosen.wins,
@@ -173,7 +173,12 @@ class Narrator {
       const mean = before.wins / before.visits;
       const terms = [mean + before.bonus, mean, before.bonus].map((term) => term.toFixed(2));
       const isForced = choice.children.some(({ proven }) => proven);
-      const sentence = say(isForced ? "selectsUnproven" : "selects", side, node.name, ...terms);
+      const sentence = say(
+        isForced ? "selectsUnproven" : "selects",
+        side,
+        inWords(node.name),
+        ...terms,
+      );
       return [{ node, phase: 0, sentence, changes: [], figures }];
     }
     return [
@@ -181,7 +186,7 @@ class Narrator {
       {
         node,
         phase: 1,
-        sentence: say("expands", node.name),
+        sentence: say("expands", inWords(node.name)),
         changes: [[node, { state: "open", value: "0/0" }]],
         figures,
       },
@@ -204,10 +209,17 @@ export function simulationLesson(simulations, { isFlat, best, isProven, sides })
     isFlat ? narrator.flat(simulation, index + 1) : narrator.grown(simulation, index + 1),
   );
   const chosen = root.children.find(({ move }) => move === best.move);
-  const phrase = isFlat ? "endFlat" : isProven ? "endProven" : "endTree";
+  const merit = (/** @type {Child | undefined} */ it) =>
+    it && (isFlat ? it.wins / it.visits : it.visits);
+  const rivals = [...narrator.tallies.values()].filter(
+    ({ move, proven }) => move !== best.move && !proven,
+  );
+  const own = merit(narrator.tallies.get(best.move)) ?? 0;
+  const isClear = rivals.every((rival) => (merit(rival) ?? 0) < own);
+  const phrase = isProven ? "endProven" : !isClear ? "endTied" : isFlat ? "endFlat" : "endTree";
   lesson.steps.push({
     node: root,
-    sentence: say(phrase, simulations.length, moveName(best.name)),
+    sentence: say(phrase, simulations.length, inWords(moveName(best.name))),
     changes: chosen ? [[chosen, { isChosen: true }]] : [],
     figures: narrator.means(best.move),
   });

@@ -19,6 +19,7 @@ export const LEARN_PHRASES = {
   playSteps: ["Play the steps", "재생"],
   step: ["Step", "단계"],
   speed: ["Speed", "속도"],
+  numbered: ["move {0}", "{0}번"],
   root: ["root", "뿌리"],
   cut: ["cut", "잘림"],
   atRoot: ["The position at the root.", "뿌리의 국면입니다."],
@@ -26,7 +27,7 @@ export const LEARN_PHRASES = {
   afterRollout: ["After {0} and {1 random move}.", "{0} 다음에 무작위로 {1}수를 둔 국면입니다."],
   nothingToSearch: [
     "The game is over here. Step back under Analyse, or search a typed tree.",
-    "이미 끝난 국면입니다. 분석에서 앞으로 돌아가거나, 트리를 입력해 보세요.",
+    "이미 끝난 국면입니다. 분석에서 이전 수로 돌아가거나, 트리를 입력해 보세요.",
   ],
 
   levelsLegend: [
@@ -34,8 +35,8 @@ export const LEARN_PHRASES = {
     "위로 뾰족한 노드는 가장 큰 값을 고르는 MAX, 아래로 뾰족한 노드는 가장 작은 값을 고르는 MIN입니다.",
   ],
   valuesLegend: [
-    "MAX is {0}. W3 is a win for MAX, three plies from the root.",
-    "MAX는 {0}입니다. 승3은 뿌리에서 3수째에 MAX가 이긴다는 뜻입니다.",
+    "MAX is {0}. W3 is a win for MAX, three plies from the root. In an estimate, 100 is about a pawn or a point.",
+    "MAX는 {0}입니다. 승3은 뿌리에서 3수째에 MAX가 이긴다는 뜻입니다. 추정치 100은 대략 폰 하나 또는 1점입니다.",
   ],
   beginMax: [
     "MAX is to move and wants the highest value, so it will try each move in turn.",
@@ -59,7 +60,7 @@ export const LEARN_PHRASES = {
   ],
   leafGiven: [
     "{0} tries {1}, which is a leaf, so its value {2} is simply read.",
-    "{0} 쪽이 고른 {1}번은 잎이므로 값 {2} 그대로 읽습니다.",
+    "{0} 쪽이 고른 {1} 수는 잎이므로, 적혀 있는 값({2})을 읽습니다.",
   ],
   leafOver: [
     "{0} tries {1}, which ends the game, so its value is exactly {2}.",
@@ -75,15 +76,15 @@ export const LEARN_PHRASES = {
   ],
   takesHigher: [
     "{0} backs up {1} from {2}, because that is higher than {3}",
-    "{2}의 값({1})이 {3}보다 크므로 {0} 쪽은 그 값을 올려 받습니다",
+    "{2}의 값({1})이 지금까지의 값({3})보다 크므로 {0} 쪽은 그 값을 올려 받습니다",
   ],
   takesLower: [
     "{0} backs up {1} from {2}, because that is lower than {3}",
-    "{2}의 값({1})이 {3}보다 작으므로 {0} 쪽은 그 값을 올려 받습니다",
+    "{2}의 값({1})이 지금까지의 값({3})보다 작으므로 {0} 쪽은 그 값을 올려 받습니다",
   ],
   keeps: [
     "{0} keeps {3}, because {1} from {2} is no better for it",
-    "{2}의 값({1})이 더 낫지 않으므로 {0} 쪽은 {3} 그대로입니다",
+    "{2}의 값({1})이 더 낫지 않으므로 {0} 쪽은 지금 값({3})을 유지합니다",
   ],
   alphaRises: ["{0}, and α rises to {1}.", "{0}(α는 {1}까지 오릅니다)."],
   betaFalls: ["{0}, and β falls to {1}.", "{0}(β는 {1}까지 내립니다)."],
@@ -96,12 +97,12 @@ export const LEARN_PHRASES = {
     "MAX는 여기서 {0} 이상을 얻지만 MIN은 이미 다른 곳에서 β = {1}만큼 확보해 이를 허용하지 않으므로, 남은 {2}수를 잘라 냅니다.",
   ],
   endWhole: [
-    "The value is {0} and the best move is {1}, found by visiting all {2} nodes.",
+    "The value is {0} and the best is {1}, found by visiting all {2} nodes.",
     "노드 {2}개를 모두 살펴본 결과, 값은 {0}이고 최선의 수는 {1}입니다.",
   ],
   endPruned: [
-    "The value is {0} and the best move is {1}, as minimax would find, but with {2} nodes visited and {3} cut.",
-    "노드 {2}개만 살피고 {3}개를 잘라 냈지만, 미니맥스와 똑같이 값은 {0}이고 최선의 수는 {1}입니다.",
+    "The value is {0} and the best is {1}, as minimax would find, but after only {2} nodes, since it cut {3 move} and all below.",
+    "가지 {3}개를 잘라 내고 노드 {2}개만 살폈지만, 미니맥스와 똑같이 값은 {0}이고 최선의 수는 {1}입니다.",
   ],
 
   select: ["Select", "선택"],
@@ -133,7 +134,7 @@ export const LEARN_PHRASES = {
     "단순 몬테카를로는 전략을 모르므로, 각 수마다 돌아가며 무작위 대국을 두고 이긴 횟수를 셉니다.",
   ],
   flatGame: [
-    "Game {0} starts with {1}, whose turn it is, and after {2 random move} ends in {3}, so {1} has won {4} of {5}.",
+    "Game {0} tests {1}, the next in line, and after {2 random move} ends in {3}, which makes its score {4} of {5}.",
     "{0}번째 판은 {1} 차례로, 무작위 {2}수 끝에 {3}로 끝나 이제 {5}판 중 {4}승입니다.",
   ],
   endFlat: [
@@ -157,7 +158,7 @@ export const LEARN_PHRASES = {
     "{0} 쪽에 아직 두어 보지 않은 수가 있고 그런 수가 우선이므로, 선택은 여기서 멈춥니다.",
   ],
   expands: [
-    "The untried move {0} is added to the tree, so that its results can be kept.",
+    "The tree gains a node for {0}, which was untried, so that its results can be kept.",
     "결과를 기록할 수 있도록 새로운 수 {0}의 노드를 트리에 더합니다.",
   ],
   addsNothing: [
@@ -183,6 +184,18 @@ export const LEARN_PHRASES = {
   endTree: [
     "After {0} simulations the choice is {1}, the most visited move that no proof rules out, since visits follow good results.",
     "방문은 결과가 좋은 수에 몰리므로, {0}번의 시뮬레이션 뒤 증명으로 배제되지 않은 수 중 가장 많이 방문한 {1} 수를 고릅니다.",
+  ],
+  endTied: [
+    "After {0} simulations the choice is {1}, but only by a tie-break, because they have not set one move apart from the rest.",
+    "{0}번의 시뮬레이션으로는 한 수가 뚜렷이 앞서지 못해, 비슷한 수 가운데 {1} 수를 고릅니다.",
+  ],
+  signsLegend: [
+    "Only a leaf's sign counts here: above 0 is a win for MAX, and below 0 for MIN.",
+    "여기서는 잎의 부호만 봅니다. 0보다 크면 MAX의 승리, 작으면 MIN의 승리입니다.",
+  ],
+  shallower: [
+    "Depth {0} has too many nodes to show, so this is depth {1}.",
+    "깊이 {0}에서는 노드가 너무 많아, 깊이 {1}까지만 보여 줍니다.",
   ],
   endProven: [
     "The search stops after {0 simulation} and chooses {1}, because the tree has proven the result.",

@@ -12,6 +12,7 @@ export const PAGE_PHRASES = {
   newGame: ["New game", "새 게임"],
   game: ["Game", "게임"],
   size: ["Size", "크기"],
+  sizeLike: ["Size, like {0}", "크기(예: {0})"],
   otherSize: ["Other…", "직접 입력…"],
   rules: ["Rules", "규칙"],
   komi: ["Komi", "덤"],
@@ -22,7 +23,7 @@ export const PAGE_PHRASES = {
   versus: ["You and Plyad", "나와 Plyad"],
   people: ["Two people", "사람 둘"],
   engines: ["Two algorithms", "알고리즘 둘"],
-  yourSide: ["Your side", "내 편"],
+  yourSide: ["Your side", "내가 둘 쪽"],
   level: ["Level", "난이도"],
   algorithm: ["Algorithm", "알고리즘"],
   clock: ["Clock: minutes + seconds a move", "시계: 분 + 한 수당 초"],
@@ -47,6 +48,10 @@ export const PAGE_PHRASES = {
   variationNotSaved: [
     "The moves that you are trying are saved only if you keep them as the game.",
     "놓아 보는 중인 수순은 기보로 삼아야 저장됩니다.",
+  ],
+  resultNotSaved: [
+    "A saved game has only the moves. For the result too, choose another format.",
+    "Plyad 게임 파일에는 수순만 담깁니다. 결과까지 남기려면 다른 형식을 고르세요.",
   ],
   savedFromEdit: [
     "This record edits the board, so only the moves after its last edit are saved.",

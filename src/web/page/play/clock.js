@@ -8,6 +8,7 @@ import { fill } from "../dom.js";
 const TICK = 100;
 /** Below this, tenths of a second are shown. */
 const SHORT = 10_000;
+const GIVEN_BACK = 30_000;
 
 /**
  * @param {Clock} clock
@@ -46,4 +47,14 @@ export function runClock(clock, side, { faces, signal, onFlag }) {
 export function clockLimits({ left, increment }) {
   const [first, second] = left.map(Math.floor);
   return `p1time ${first} p2time ${second} p1inc ${increment} p2inc ${increment}`;
+}
+
+/**
+ * Takes back the increments of the `movers`, and gives some time to a side that has none.
+ * @param {Clock} clock
+ * @param {Side[]} movers
+ */
+export function rewindClock({ left, increment }, movers) {
+  for (const side of movers) if (left[side - 1] > increment) left[side - 1] -= increment;
+  left.forEach((time, index) => (left[index] = time || GIVEN_BACK));
 }

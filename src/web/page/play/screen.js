@@ -1,6 +1,6 @@
 // Play: a game between people and engines.
 
-import { button, enable, fill, html, sleep } from "../dom.js";
+import { button, enable, fill, hide, html, sleep } from "../dom.js";
 import { Refusal } from "../engine.js";
 import { other, setupOf } from "../game.js";
 import { say } from "../language.js";
@@ -8,8 +8,8 @@ import { search } from "../search.js";
 import { humanOf, rewrite } from "../state.js";
 import { MoveList, moveName } from "../widgets/moves.js";
 import { LEVELS, newGameDialog } from "../widgets/new-game.js";
-import { Table, endingAt, sideName, statusText } from "../widgets/table.js";
-import { clockLimits, runClock, showClock } from "./clock.js";
+import { BoardPane, endingAt, sideName, statusText } from "../widgets/board-pane.js";
+import { clockLimits, rewindClock, runClock, showClock } from "./clock.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Played } from "../game.js" */
@@ -20,13 +20,12 @@ import { clockLimits, runClock, showClock } from "./clock.js";
 /** Milliseconds. The pace is the least time between two moves, so that each is seen. */
 const MOVETIME = 1000;
 const PACE = 350;
-const TIME_GIVEN_BACK = 30_000;
 
 export class PlayScreen {
   #app;
-  #table;
+  #pane;
   #moves;
-  #status = html("p", { class: "status", role: "status" });
+  #status = html("p", { class: "status", role: "status", tabindex: -1 });
   #detail = html("p", { class: "note" });
   #undo = button(() => this.#app.attempt(this.#takeBack()), {}, say("undo"));
   #hint = button(() => this.#app.attempt(this.#advise()), {}, say("hint"));
@@ -37,10 +36,10 @@ export class PlayScreen {
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
-    const table = (this.#table = new Table(app, (step) => this.#play(step)));
-    this.#moves = new MoveList(app, table.flip);
+    const pane = (this.#pane = new BoardPane(app, (step) => this.#play(step)));
+    this.#moves = new MoveList(app, pane.flip);
     const buttons = [
-      table.otherMoves,
+      pane.otherMoves,
       this.#again,
       this.#undo,
       this.#hint,
@@ -49,8 +48,8 @@ export class PlayScreen {
     ];
     const actions = html("div", { class: "row actions" }, ...buttons);
     const top = html("section", { class: "card" }, this.#status, this.#detail, actions);
-    const panel = html("div", { class: "panel" }, top, this.#moves.element, table.entry);
-    this.element = html("div", { class: "screen" }, table.element, panel);
+    const panel = html("div", { class: "panel" }, top, this.#moves.element, pane.entry);
+    this.element = html("div", { class: "screen" }, pane.element, panel);
   }
 
   /** @param {number} steps */
@@ -69,13 +68,13 @@ export class PlayScreen {
     const [seat, isOver] = [state.seats[turn - 1], endingAt(state, position) !== null];
     const isAtEnd = state.cursor === state.game.steps.length;
     const isRunning = isAtEnd && !isOver && !state.isPaused;
-    this.#table.show(position, isRunning && !seat);
+    this.#pane.show(position, isRunning && !seat);
     this.#moves.show(position.description);
     this.#showButtons(isRunning && !seat, isAtEnd && isOver);
     fill(this.#status, statusText(state, position));
     fill(this.#detail, !isAtEnd ? say("lookingBack") : this.#detailText(position, isOver));
 
-    const faces = this.#table.clocks;
+    const faces = this.#pane.clocks;
     if (state.clock) showClock(state.clock, faces);
     if (state.clock && isRunning && state.game.steps.length > 0) {
       runClock(state.clock, turn, { faces, signal, onFlag: () => this.#lose(turn, "time") });
@@ -111,10 +110,11 @@ export class PlayScreen {
     enable(this.#undo, game.steps.length > 0 || game.ending !== null);
     enable(this.#hint, isOpen);
     enable(this.#resign, cursor === game.steps.length);
-    this.#hint.hidden = this.#resign.hidden = isWatched || isOver;
-    this.#table.otherMoves.hidden = this.#table.entry.hidden = isWatched || isOver;
-    this.#pause.hidden = !(isWatched || clock) || isOver;
-    this.#again.hidden = !isOver;
+    for (const part of [this.#hint, this.#resign, this.#pane.otherMoves, this.#pane.entry]) {
+      hide(part, isWatched || isOver, this.#status);
+    }
+    hide(this.#pause, !(isWatched || clock) || isOver, this.#status);
+    hide(this.#again, !isOver, this.#status);
     fill(this.#pause, say(isPaused ? "resume" : "pause"));
   }
 
@@ -165,7 +165,7 @@ export class PlayScreen {
     });
     const move = position.view.moves.find((it) => it.move === best);
     if (!move) return;
-    this.#table.board.mark({ advice: [{ move, label: "", tone: "best", weight: 1 }] });
+    this.#pane.board.mark({ advice: [{ move, label: "", tone: "best", weight: 1 }] });
     fill(this.#status, say("tryMove", moveName(move.name)));
     fill(this.#detail, say("yourMove"));
   }
@@ -179,16 +179,16 @@ export class PlayScreen {
     const { game, seats, clock } = state;
     const isWatched = seats.every(Boolean);
     let kept = game.steps.length;
-    if (!game.ending) {
-      const turnAt = async () =>
-        (await referee.look(setupOf(game, game.steps.slice(0, kept)))).view.turn;
-      do kept -= 1;
-      while (kept >= 0 && !isWatched && seats[(await turnAt()) - 1]);
+    /** @type {Side[]} those whose moves are taken back */
+    const movers = [];
+    const isFarEnough = () => movers.some((side) => isWatched || !seats[side - 1]);
+    while (!game.ending && !isFarEnough()) {
+      if (--kept < 0) throw new Refusal(say("nothingToUndo"));
+      movers.push((await referee.look(setupOf(game, game.steps.slice(0, kept)))).view.turn);
     }
     signal.throwIfAborted();
-    if (kept < 0) throw new Refusal(say("nothingToUndo"));
     this.#app.update(() => {
-      if (clock) clock.left = [clock.left[0] || TIME_GIVEN_BACK, clock.left[1] || TIME_GIVEN_BACK];
+      if (clock) rewindClock(clock, movers);
       state.isPaused = isWatched;
       rewrite(state, kept);
     });

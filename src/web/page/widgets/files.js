@@ -62,7 +62,7 @@ function adopt(app, { game, human }) {
     human === 1 ? engine : null,
   ]);
   if (human) game.players[2 - human] = "Plyad";
-  const state = newState(game, seats, app.state.course);
+  const state = newState(game, seats, app.state.learn);
   if (!human) state.mode = app.state.mode === "learn" ? "learn" : "analyse";
   app.replace(state);
 }
@@ -73,12 +73,14 @@ export function saveDialog(app) {
   const { game, variation } = app.state;
   /** @type {(format: "pgn" | "sgf") => Promise<void>} */
   const save = async (format) => {
+    // The game may go on behind the dialog.
+    const game = structuredClone(app.state.game);
     const ending = game.ending ?? endingOf(await app.referee.look(setupOf(game)));
     const options = Object.entries(game.options).filter(([name]) => rules.includes(name));
     const whole = { ...game, ...lastStretch(game), options: Object.fromEntries(options), ending };
     download(app.state, format, await writeRecord(whole, format));
   };
-  const description = app.position?.description;
+  const description = app.shown?.description;
   const rules = description?.rule_options ?? Object.keys(game.options);
   /** @type {(label: string, action: () => unknown) => Node} */
   const format = (label, action) =>
@@ -91,13 +93,14 @@ export function saveDialog(app) {
       {},
       label,
     );
-  const fen = html("input", { readonly: true, value: app.position?.view.fen });
+  const fen = html("input", { readonly: true, value: app.shown?.view.fen });
   const copy = button(() => dialog.attempt(() => copyText(fen.value, copy)), {}, say("copy"));
   const hasStones = description?.look === "stones" || description?.look === "discs";
   fill(
     dialog.body,
     variation && html("p", { class: "note" }, say("variationNotSaved")),
     game.steps.some((step) => "fen" in step) && html("p", { class: "note" }, say("savedFromEdit")),
+    game.ending && html("p", { class: "note" }, say("resultNotSaved")),
     html(
       "div",
       { class: "row" },

@@ -4,7 +4,7 @@ import { button, fill, html, set } from "../dom.js";
 import { Lost } from "../engine.js";
 import { icon, iconButton } from "../icons.js";
 import { language, say } from "../language.js";
-import { goToStep } from "../state.js";
+import { enter } from "../state.js";
 import { openDialog, saveDialog, saveOwnFormat } from "./files.js";
 import { newGameDialog } from "./new-game.js";
 
@@ -19,7 +19,9 @@ const MODES = ["play", "analyse", "learn"];
  * @returns {HTMLElement}
  */
 export function header(app) {
-  const tabs = MODES.map((mode) => button(() => enter(app, mode), {}, say(mode)));
+  const tabs = MODES.map((mode) =>
+    button(() => app.update((state) => enter(state, mode)), {}, say(mode)),
+  );
   app.events.addEventListener("change", () => {
     tabs.forEach((tab, index) =>
       set(tab, { "aria-current": MODES[index] === app.state.mode && "page" }),
@@ -53,17 +55,6 @@ export function header(app) {
       iconButton("theme", say("theme"), toggleTheme),
     ),
   );
-}
-
-/**
- * @param {App} app
- * @param {Mode} mode
- */
-function enter(app, mode) {
-  app.update((state) => {
-    state.mode = mode;
-    if (mode === "play") goToStep(state, state.game.steps.length);
-  });
 }
 
 /** @param {string} chosen */

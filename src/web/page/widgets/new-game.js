@@ -5,7 +5,7 @@ import { button, field, fill, html, radios, select } from "../dom.js";
 import { newGame, setupOf } from "../game.js";
 import { called, say } from "../language.js";
 import { withHandicap } from "../server.js";
-import { humanOf, lineOf, newState, recall } from "../state.js";
+import { humanOf, lastGame, lineOf, newState } from "../state.js";
 import { Dialog } from "./dialog.js";
 
 /** @import { App } from "../app.js" */
@@ -58,19 +58,24 @@ function checkbox(label) {
  */
 function termsForm(app, { family, form, sizes, look, rule_options: rules }) {
   const { game: present, cursor } = app.state;
-  const isPresent = app.position?.description.family === family;
+  const isPresent = app.shown?.description.family === family;
   const options = usualRules(app.catalogue);
   const given = isPresent ? present.name.replace(/^[^:]*:?/, "") : "";
-  const start = given || (look === "tree" ? app.state.course.tree : (sizes[0] ?? ""));
+  const start = given || (look === "tree" ? app.state.learn.tree : (sizes[0] ?? ""));
   const usual = sizes.map((it) => /** @type {[string, string]} */ ([it, it.replaceAll("x", "×")]));
   const size = select([...usual, ["", say("otherSize")]], sizes.includes(start) ? start : "");
   const typed = html("input", { value: start, spellcheck: "false" });
-  const typedField = field(look === "tree" ? say("tree") : form, typed);
+  const typedField = field(look === "tree" ? say("tree") : say("sizeLike", sizes[0]), typed);
   const ruleset = select(
     named(app.catalogue.options.Rules.choices),
     isPresent ? present.options.Rules : "chinese",
   );
-  const komi = html("input", { type: "number", step: 0.5, required: true, value: options.Komi });
+  const komi = html("input", {
+    type: "number",
+    step: 0.5,
+    required: true,
+    value: isPresent && !present.fen ? present.options.Komi : options.Komi,
+  });
   const handicap = select(named(["none", ..."23456789"]), "none");
   handicap.addEventListener(
     "change",
@@ -101,7 +106,7 @@ function termsForm(app, { family, form, sizes, look, rule_options: rules }) {
 
   const read = async () => {
     if (here.input.checked) {
-      return { ...present, steps: lineOf(app.state).slice(0, cursor), ending: null };
+      return { ...present, steps: lineOf(app.state).slice(0, app.state.cursor), ending: null };
     }
     const suffix = form.includes(":") ? size.value || typed.value.trim().replaceAll("×", "x") : "";
     const game = newGame(suffix ? `${family}:${suffix.replace(/\s/g, " ")}` : family, options);
@@ -184,7 +189,9 @@ function seatsForm(app) {
  */
 function readClock(text) {
   const [minutes, seconds] = text.split("+").map(Number);
-  return minutes ? { left: [60_000 * minutes, 60_000 * minutes], increment: 1000 * seconds } : null;
+  return minutes
+    ? { control: text, left: [60_000 * minutes, 60_000 * minutes], increment: 1000 * seconds }
+    : null;
 }
 
 /** @param {App} app */
@@ -202,7 +209,7 @@ export function newGameDialog(app) {
     seats.name(description.sides);
     return form;
   };
-  const present = app.position?.description.family ?? games[0].family;
+  const present = app.shown?.description.family ?? games[0].family;
   let terms = choose(present);
   const cards = games.map(
     ({ family, look }) =>
@@ -210,11 +217,11 @@ export function newGameDialog(app) {
   );
   const families = radios(say("game"), cards, present, (family) => (terms = choose(family)));
   families.classList.add("cards");
-  let clock = "none";
+  let clock = app.state.clock?.control ?? "none";
   const clocks = radios(say("clock"), named(["none", ...CLOCKS]), clock, (it) => (clock = it));
 
   const begin = async () => {
-    const state = newState(await terms.read(), seats.read(), app.state.course);
+    const state = newState(await terms.read(), seats.read(), app.state.learn);
     await app.referee.look(setupOf(state.game));
     const name = (/** @type {Seat} */ seat) =>
       seat && (humanOf(state) ? "Plyad" : `Plyad ${seat.algorithm}`);
@@ -222,10 +229,9 @@ export function newGameDialog(app) {
     app.replace({ ...state, clock: readClock(clock) });
     dialog.close();
   };
-  const last = recall("last");
-  const canResume = last && last.seed !== app.state.seed;
+  const last = lastGame(app.state);
   const resume =
-    canResume &&
+    last &&
     button(
       () => {
         app.replace(last);

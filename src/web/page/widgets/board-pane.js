@@ -3,6 +3,7 @@
 import { Board } from "../board/board.js";
 import { lookOf, token } from "../board/looks.js";
 import { button, enable, fill, html, refill } from "../dom.js";
+import { Refusal } from "../engine.js";
 import { endingOf, other } from "../game.js";
 import { iconButton } from "../icons.js";
 import { called, say } from "../language.js";
@@ -15,7 +16,7 @@ import { moveName } from "./moves.js";
 /** @import { Position } from "../referee.js" */
 /** @import { State } from "../state.js" */
 
-export class Table {
+export class BoardPane {
   #app;
   #onMove;
   #isOpen = false;
@@ -39,7 +40,7 @@ export class Table {
     this.#app = app;
     this.#onMove = onMove;
     const middle = html("div", { class: "middle" }, beside, this.board.element);
-    this.element = html("section", { class: "table" }, this.#players[0], middle, this.#players[1]);
+    this.element = html("section", { class: "pane" }, this.#players[0], middle, this.#players[1]);
     this.entry = this.#entry();
   }
 
@@ -82,9 +83,10 @@ export class Table {
    * @param {Position} position
    * @param {Side} side
    */
-  #showPlayer(element, { description, view, prisoners }, side) {
+  #showPlayer(element, position, side) {
+    const { description, view, prisoners } = position;
     const { state } = this.#app;
-    const isToMove = view.turn === side && view.result === "none";
+    const isToMove = view.turn === side && !endingAt(state, position);
     const hasKomi = side === 2 && description.rule_options.includes("Komi");
     const men = lookOf(description.look).isCounted && view.board?.cells.split("xo"[side - 1]);
     const facts = [
@@ -131,7 +133,8 @@ export class Table {
     const form = html("form", { class: "entry" }, input);
     const submit = async () => {
       const { position, referee, signal } = this.#app;
-      if (!position || !this.#isOpen || !input.value.trim()) return;
+      if (!position || !input.value.trim()) return;
+      if (!this.#isOpen) throw new Refusal(say("notNow"));
       const move = await referee.read(
         position,
         input.value === moveName("pass") ? "pass" : input.value,
