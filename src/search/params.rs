@@ -96,6 +96,8 @@ pub const ONLY_MOVE_DIVISOR: u32 = 50;
 pub const MCTS_OVERTIME: f64 = 1.6;
 /// The share of the remaining simulations that the second move can hope to gain on the first.
 pub const MCTS_CATCH_UP: f64 = 0.6;
+/// The share of a move's own time, such as byo-yomi, that MCTS with a network always uses.
+pub const PUCT_LEAST_TIME: f64 = 0.6;
 
 // The solver.
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::tree::Tree;
 use crate::search::Job;
 use crate::search::budget::Budget;
-use crate::search::params::{MCTS_CATCH_UP, MCTS_OVERTIME};
+use crate::search::params::{MCTS_CATCH_UP, MCTS_OVERTIME, PUCT_LEAST_TIME};
 use crate::traits::Searchable;
 
 /// The simulations between two looks at the root.
@@ -42,6 +42,13 @@ impl Reports {
         }
         is_due
     }
+}
+
+/// Whether it is too soon to stop. A reused tree looks decided at once, though new values often
+/// overturn it, and time that cannot be carried over costs nothing.
+pub fn is_too_soon(budget: Budget) -> bool {
+    budget.time.soft == Some(budget.time.hard)
+        && budget.share_used().is_some_and(|used| used < PUCT_LEAST_TIME)
 }
 
 /// Whether to answer now: the most visited move cannot be caught in the usual time, or that time

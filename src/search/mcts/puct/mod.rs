@@ -12,7 +12,7 @@ mod utility;
 use std::sync::Mutex;
 
 use super::Forest;
-use super::pace::{Reports, has_seen_enough};
+use super::pace::{Reports, has_seen_enough, is_too_soon};
 use super::summary::summarise;
 use super::tree::Tree;
 use crate::lock::lock;
@@ -127,7 +127,7 @@ pub fn search<G: Searchable>(
         }
         while simulate(&growth, &mut look, &mut meter, None).is_some() {
             meter.flush_nodes();
-            if has_seen_enough(lock(&growth).tree, budget, budget.spent()) {
+            if !is_too_soon(budget) && has_seen_enough(lock(&growth).tree, budget, budget.spent()) {
                 break;
             } else if reports.is_due(budget.spent()) {
                 job.tell(|| answer().report);
