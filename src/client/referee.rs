@@ -235,6 +235,11 @@ impl Referee {
         Ok(self.query_if_known("prisoners")?.try_into().ok())
     }
 
+    /// The board's size, in a game that can have a handicap.
+    pub fn handicap_board(&mut self) -> Result<Option<[u8; 2]>> {
+        Ok(self.prisoners()?.and(self.description()?.board))
+    }
+
     /// The count, in a game of territory.
     pub fn count(&mut self) -> Result<Option<Count>> {
         self.query_json("count")

@@ -94,6 +94,14 @@ pub struct Settings {
     pub walks_once: bool,
 }
 
+impl Settings {
+    /// The same for a search that is to be followed step by step: one walk, on one thread, with no
+    /// book and no weakening.
+    pub fn by_the_book(self) -> Self {
+        Self { walks_once: true, threads: 1, lines: 1, skill: FULL_SKILL, uses_book: false, ..self }
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {

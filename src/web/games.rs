@@ -207,7 +207,7 @@ pub async fn handicap(
     let start = move |referee: &mut Referee| {
         let mut record = game.record()?;
         referee.choose_game(&record)?;
-        let board = referee.prisoners()?.and(referee.description()?.board);
+        let board = referee.handicap_board()?;
         record.give_handicap(board.context("a handicap is for Go")?, stones)?;
         referee.choose_game(&record)?;
         follow(referee, &record)

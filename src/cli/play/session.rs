@@ -76,7 +76,7 @@ impl<'a> GameSession<'a> {
     }
 
     fn give_handicap(&mut self, stones: u8) -> Result<()> {
-        let board = self.referee.prisoners()?.and(self.referee.description()?.board);
+        let board = self.referee.handicap_board()?;
         self.start.give_handicap(board.context("--handicap is for Go")?, stones)?;
         self.start.rules.komi = Some(self.args.option("Komi").unwrap_or("0.5").into());
         self.referee.choose_game(&self.start)?;

@@ -15,7 +15,7 @@ use clap::value_parser;
 
 use super::{Options, algorithms, positions, wrong_call};
 use crate::engine::{Engine, Registry, Task};
-use crate::search::{Algorithm, FULL_SKILL, Limits, Report, Settings, Signals};
+use crate::search::{Algorithm, Limits, Report, Settings, Signals};
 use crate::traits::Look;
 use figure::Figure;
 
@@ -121,12 +121,7 @@ impl Args {
                 self.boards.map_or(if is_typed { usize::MAX } else { BOARDS }, Into::into),
             ),
             traced: if is_traced { MOST_TRACED } else { 0 },
-            walks_once: true,
-            threads: 1,
-            lines: 1,
-            skill: FULL_SKILL,
-            uses_book: false,
-            ..task.request.settings
+            ..task.request.settings.by_the_book()
         };
         Ok(task)
     }

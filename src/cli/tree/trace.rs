@@ -74,8 +74,7 @@ fn choices(selection: &Selection, position: &dyn Position) -> Vec<String> {
     let name = |mv: Move| position.name_each(&[mv], Style::default()).concat();
     let child_of = |mv| selection.children.iter().find(|it| it.mv == mv);
     let (untried, known): (Vec<&Candidate>, Vec<_>) =
-        (position.moves().into_iter().filter_map(child_of))
-            .partition(|it| it.visits == 0 && it.bounds.result().is_none());
+        (position.moves().into_iter().filter_map(child_of)).partition(|it| !it.is_known());
     let chosen = selection.chosen.mv;
     let row = |child: &&Candidate| {
         let Candidate { mean, exploration, .. } = child;

@@ -7,7 +7,7 @@ use crate::engine::{Engine, Position, Task};
 use crate::messages::{Child, Choice, Node, Simulated, TracedValue};
 use crate::protocol::output::Output;
 use crate::search::{
-    Algorithm, Candidate, FULL_SKILL, Finding, Goal, Limits, Report, Settings, Simulation, Sketch,
+    Algorithm, Candidate, Finding, Goal, Limits, Report, Settings, Simulation, Sketch,
 };
 use crate::traits::score::{INFINITY, score_margin};
 use crate::traits::{Look, Move, Policy, Proof, Score, Side, Style};
@@ -29,15 +29,7 @@ pub fn prepare(task: &mut Task) -> Result<()> {
         limits == Limits { depth, nodes, goal: Goal::Play, ..Limits::default() },
         "'trace' takes no limit but depth and nodes"
     );
-    let mut settings = Settings {
-        policy: Policy::Uniform,
-        walks_once: true,
-        threads: 1,
-        lines: 1,
-        skill: FULL_SKILL,
-        uses_book: false,
-        ..given
-    };
+    let mut settings = Settings { policy: Policy::Uniform, ..given.by_the_book() };
     task.request.limits = match given.algorithm {
         Algorithm::Minimax | Algorithm::PlainAlphaBeta => {
             settings.sketch = Some(usize::MAX);
@@ -157,8 +149,9 @@ fn describe(simulation: &Simulation, root: &dyn Position, style: Style) -> Simul
                 proven: proof.map(Proof::word),
             }
         };
-        let is_known = |it: &&Candidate| it.visits > 0 || it.bounds.result().is_some();
-        let children = Vec::from_iter(selection.children.iter().filter(is_known).map(child));
+
+        let children =
+            Vec::from_iter(selection.children.iter().filter(|it| it.is_known()).map(child));
         path.push(Choice {
             turn: position.side_to_move().index() + 1,
             visits: selection.visits,

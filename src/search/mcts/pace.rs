@@ -47,8 +47,7 @@ impl Reports {
 /// Whether it is too soon to stop. A reused tree looks decided at once, though new values often
 /// overturn it, and time that cannot be carried over costs nothing.
 pub fn is_too_soon(budget: Budget) -> bool {
-    budget.time.soft == Some(budget.time.hard)
-        && budget.share_used().is_some_and(|used| used < PUCT_LEAST_TIME)
+    budget.time.soft == Some(budget.time.hard) && !budget.is_past(PUCT_LEAST_TIME)
 }
 
 /// Whether to answer now: the most visited move cannot be caught in the usual time, or that time

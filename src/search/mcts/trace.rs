@@ -53,6 +53,11 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    /// Whether it has been tried or proven.
+    pub fn is_known(&self) -> bool {
+        self.visits > 0 || self.bounds.result().is_some()
+    }
+
     pub(super) fn of(node: &Node, weight: f32) -> Self {
         let Node { mv, visits, half_points, mean, bonus, .. } = *node;
         Self { mv, visits, half_points, mean, exploration: weight * bonus, bounds: node.bounds() }

@@ -4,7 +4,7 @@ import { fill, html } from "./dom.js";
 import { Engine, Lost, Refusal } from "./engine.js";
 import { setupOf } from "./game.js";
 import { Referee } from "./referee.js";
-import { lineOf, remember, retire } from "./state.js";
+import { lineOf, remember, retire, stepsShown } from "./state.js";
 
 /** @import { Catalogue, Position } from "./referee.js" */
 /** @import { Mode, State } from "./state.js" */
@@ -84,9 +84,9 @@ export class App {
     this.update();
   }
 
-  /** @param {number} cursor */
-  goTo(cursor) {
-    const within = Math.max(0, Math.min(cursor, lineOf(this.state).length));
+  /** @param {number} steps how far the cursor is to go along the line */
+  step(steps) {
+    const within = Math.max(0, Math.min(this.state.cursor + steps, lineOf(this.state).length));
     if (within !== this.state.cursor) this.update((state) => (state.cursor = within));
   }
 
@@ -114,9 +114,7 @@ export class App {
    */
   async #show(signal) {
     const { state, screen } = this;
-    const position = await this.referee.look(
-      setupOf(state.game, lineOf(state).slice(0, state.cursor)),
-    );
+    const position = await this.referee.look(setupOf(state.game, stepsShown(state)));
     if (signal.aborted || !screen) return;
     this.position = this.shown = position;
     this.element.ariaBusy = "false";

@@ -155,7 +155,7 @@ export function explore(state, step) {
   } else if (isCasual && !variation && cursor === game.steps.length) {
     rewrite(state, cursor, step);
   } else {
-    const at = Math.min(cursor, variation?.at ?? cursor);
+    const at = cursorInGame(state);
     const steps = [...lineOf(state).slice(at, cursor), step];
     state.variation = at === cursor && isAt(game.steps) ? null : { at, steps };
     state.cursor += 1;
@@ -168,7 +168,7 @@ export function explore(state, step) {
  * @param {number} [cursor]
  */
 export function goToStep(state, cursor) {
-  state.cursor = cursor ?? Math.min(state.cursor, state.variation?.at ?? state.cursor);
+  state.cursor = cursor ?? cursorInGame(state);
   state.variation = null;
 }
 
@@ -186,4 +186,22 @@ export function enter(state, mode) {
     Object.assign(state, state.aside, { aside: null });
   }
   state.mode = mode;
+}
+
+/**
+ * The steps that lead to the position on the board.
+ * @param {State} state
+ * @returns {Step[]}
+ */
+export function stepsShown(state) {
+  return lineOf(state).slice(0, state.cursor);
+}
+
+/**
+ * How many of those are the game's own.
+ * @param {State} state
+ * @returns {number}
+ */
+export function cursorInGame({ cursor, variation }) {
+  return Math.min(cursor, variation?.at ?? cursor);
 }

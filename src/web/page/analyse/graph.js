@@ -2,7 +2,7 @@
 
 import { button, fill, hide, html, refill, svg } from "../dom.js";
 import { say } from "../language.js";
-import { goToStep } from "../state.js";
+import { cursorInGame, goToStep } from "../state.js";
 import { moveName, numbers } from "../widgets/moves.js";
 import { sideName } from "../widgets/board-pane.js";
 import { BLAMES, faults } from "./review.js";
@@ -95,7 +95,7 @@ export class ReviewCard {
       }),
       svg("path", { class: "even", d: "M0 50h100" }),
       svg("polyline", { class: "curve", points: curve }),
-      svg("path", { class: "cursor", d: `M${x(Math.min(cursor, variation?.at ?? cursor))} 0v100` }),
+      svg("path", { class: "cursor", d: `M${x(cursorInGame(state))} 0v100` }),
     );
     const ends = /** @type {const} */ ([1, 2]).map((side) =>
       html("span", { class: `end side-${side}` }, sideName(description, side)),

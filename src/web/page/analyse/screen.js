@@ -1,8 +1,8 @@
 // Analyse: the engine's view of any position of the game, or of moves tried beside it.
 
 import { button, fill, hide, html, refill, set } from "../dom.js";
-import { called, say, signed } from "../language.js";
-import { explore, goToStep, lineOf, remember, retire, rewrite } from "../state.js";
+import { say, signed } from "../language.js";
+import { explore, goToStep, remember, retire, rewrite, stepsShown } from "../state.js";
 import { endingOf, scoreOf } from "../game.js";
 import { MoveList, moveName, numbers } from "../widgets/moves.js";
 import { BoardPane, sideName, statusText } from "../widgets/board-pane.js";
@@ -79,7 +79,7 @@ export class AnalyseScreen {
 
   /** @param {number} steps */
   step(steps) {
-    this.#app.goTo(this.#app.state.cursor + steps);
+    this.#app.step(steps);
   }
 
   /**
@@ -146,8 +146,8 @@ export class AnalyseScreen {
       "aria-label": label,
       title: `${label}: ${percent}%`,
       "aria-valuenow": percent,
+      "data-first": description.sides[0],
     });
-    set(this.#bar, { "data-first": description.sides[0] });
     this.#bar.style.setProperty("--share", `${100 * expected}%`);
   }
 
@@ -169,15 +169,9 @@ export class AnalyseScreen {
     const sign = view.turn === 1 ? 1 : -1;
     const advice = lines.flatMap((line, rank) => {
       const move = view.moves.find((it) => it.move === line.moves[0]);
-      const weight = rank === 0 ? 1 : Math.max(0.1, 0.6 - 4 * (lines[0].expected - line.expected));
-      return move
-        ? {
-            move,
-            label: brief(line, position),
-            tone: tone(line),
-            weight: Math.min(weight, rank ? 0.6 : 1),
-          }
-        : [];
+      const behind = Math.max(0, lines[0].expected - line.expected);
+      const weight = rank === 0 ? 1 : Math.max(0.1, 0.6 - 4 * behind);
+      return move ? { move, label: brief(line, position), tone: tone(line), weight } : [];
     });
     this.#pane.board.mark({ advice, ownership: forecast?.ownership.map((share) => sign * share) });
     this.#showBar(position, 0.5 + sign * (lines[0].expected - 0.5));
@@ -193,7 +187,7 @@ export class AnalyseScreen {
       : lines[0].visits === null
         ? say("depthAndNodes", depth, count)
         : say("visits", count);
-    const leader = forecast && called(description.sides[sign * forecast.lead >= 0 ? 0 : 1]);
+    const leader = forecast && sideName(description, sign * forecast.lead >= 0 ? 1 : 2);
     fill(this.#effort, forecast && `${leader} ${signed(Math.abs(forecast.lead), 1)} · `, effort);
     fill(this.#key, key(lines, position));
   }
@@ -211,7 +205,7 @@ export class AnalyseScreen {
       this.#app.position === position && this.#app.update((state) => explore(state, step));
     const value = html("b", { class: `value ${tone(line)}` }, brief(line, position));
     const { state } = this.#app;
-    const steps = [...lineOf(state).slice(0, state.cursor), step, ...rest.map(() => step)];
+    const steps = [...stepsShown(state), step, ...rest.map(() => step)];
     const labels = numbers(state.game, position.description, steps).slice(state.cursor);
     // Only PGN's numbers, which count pairs, help in a line.
     const isNumbered = (/** @type {number} */ ply) =>

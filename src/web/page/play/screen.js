@@ -54,7 +54,7 @@ export class PlayScreen {
 
   /** @param {number} steps */
   step(steps) {
-    this.#app.goTo(this.#app.state.cursor + steps);
+    this.#app.step(steps);
   }
 
   /**

@@ -187,7 +187,7 @@ export function endingAt({ game, cursor, variation }, position) {
  * @param {Position} position
  * @returns {string}
  */
-export function resultText({ winner, manner }, { description }) {
+function resultText({ winner, manner }, { description }) {
   if (winner === 0) return say("draw");
   const name = sideName(description, winner);
   if (typeof manner === "object") return say("winsBy", name, manner.count / 2);

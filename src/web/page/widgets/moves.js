@@ -46,7 +46,7 @@ export function stepper(step) {
 export class MoveList {
   #app;
   #list = html("div", { class: "moves", role: "group", "aria-label": say("moves") });
-  #stepper = stepper((steps) => this.#app.goTo(this.#app.state.cursor + steps));
+  #stepper = stepper((steps) => this.#app.step(steps));
 
   /**
    * @param {App} app

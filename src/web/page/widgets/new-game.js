@@ -5,7 +5,7 @@ import { button, field, fill, html, radios, select } from "../dom.js";
 import { newGame, setupOf } from "../game.js";
 import { called, say } from "../language.js";
 import { withHandicap } from "../server.js";
-import { humanOf, lastGame, lineOf, newState } from "../state.js";
+import { humanOf, lastGame, newState, stepsShown } from "../state.js";
 import { Dialog } from "./dialog.js";
 
 /** @import { App } from "../app.js" */
@@ -106,7 +106,7 @@ function termsForm(app, { family, form, sizes, look, rule_options: rules }) {
 
   const read = async () => {
     if (here.input.checked) {
-      return { ...present, steps: lineOf(app.state).slice(0, app.state.cursor), ending: null };
+      return { ...present, steps: stepsShown(app.state), ending: null };
     }
     const suffix = form.includes(":") ? size.value || typed.value.trim().replaceAll("×", "x") : "";
     const game = newGame(suffix ? `${family}:${suffix.replace(/\s/g, " ")}` : family, options);
