@@ -7,6 +7,7 @@ mod clocks;
 mod compare;
 #[cfg(fuzzing)]
 pub mod fuzz;
+mod genfens;
 mod matches;
 mod play;
 mod positions;
@@ -74,6 +75,8 @@ enum Command {
     Train(train::Args),
     /// Run fixed searches, and print their node count and speed
     Bench,
+    /// Print random openings of chess, for OpenBench
+    Genfens(genfens::Args),
     /// Print a script that completes Plyad's arguments in a shell
     #[command(after_help = "Example:\n  source <(plyad completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -168,6 +171,7 @@ fn run(args: Args, games: &Registry) -> Result<ExitCode> {
         Some(Command::Compare(args)) => compare::run(&args, games)?,
         Some(Command::Train(args)) => train::run(&args, games)?,
         Some(Command::Bench) => bench::run()?,
+        Some(Command::Genfens(args)) => genfens::run(&args)?,
         Some(Command::Completions { shell }) => {
             // The generator panics if it cannot write.
             let mut script = Vec::new();
@@ -197,7 +201,7 @@ fn warn(error: &anyhow::Error) {
 pub fn main(games: Registry) -> ExitCode {
     // The caller may have a logger of its own.
     let _ = env_logger::try_init();
-    let args = Args::parse();
+    let args = Args::parse_from(genfens::respell(std::env::args_os().collect()));
     // Some commands search on the thread that they are called on, which needs a big stack.
     let thread = thread_builder().name("plyad".into()).spawn(move || run(args, &games));
     let result = match thread.context("cannot start a thread").map(|thread| thread.join()) {

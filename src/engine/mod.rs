@@ -22,8 +22,23 @@ pub use task::Task;
 
 use crate::panics::catch;
 use crate::search::{Algorithm, Limits, Memory, Request};
-use crate::traits::{Description, Move, Ruleset, Style, WinCurve, quote, refusal};
+use crate::traits::{Description, Move, Resource, Ruleset, Style, WinCurve, quote, refusal};
 use options::Options;
+
+/// The value of an option that is a path, unless it is to have none.
+fn given(path: &str) -> Option<&str> {
+    Some(path).filter(|&it| !it.is_empty() && it != "<empty>")
+}
+
+/// What `read` finds at `path`, after the path. `what` names it in an error.
+fn open(
+    path: &str,
+    what: &str,
+    read: fn(&str) -> Result<Resource>,
+) -> Result<Option<(String, Resource)>> {
+    let refuse = |cause| refusal!("bad-value", "cannot use {what} {}", quote(path)).because(cause);
+    Ok(given(path).map(read).transpose().map_err(refuse)?.map(|it| (path.into(), it)))
+}
 
 /// An engine. A refused call changes nothing.
 pub struct Engine {
@@ -219,8 +234,11 @@ impl Engine {
     }
 
     fn request(&self, limits: Limits, search_moves: Vec<Move>) -> Request {
-        let (settings, network) = (self.options.search, self.network());
-        Request { settings, limits, search_moves, network, restrictions: Vec::new() }
+        let Options { search: settings, ref book, ref tablebase, .. } = self.options;
+        let book = book.iter().filter(|_| settings.uses_book);
+        let (network, resources) =
+            (self.network(), book.chain(tablebase).map(|it| it.1.clone()).collect());
+        Request { settings, limits, search_moves, network, resources, ..Request::default() }
     }
 
     fn set_game(&mut self, name: &str, drops: bool) -> Result<()> {
@@ -254,10 +272,23 @@ impl Engine {
     }
 
     fn set_eval_file(&mut self, path: &str) -> Result<()> {
-        let path = if path == "<empty>" { "" } else { path };
-        self.options.network =
-            (!path.is_empty()).then(|| self.load_network(path.as_ref())).transpose()?;
-        self.options.eval_file = path.into();
+        self.options.network = given(path).map(|it| self.load_network(it.as_ref())).transpose()?;
+        self.options.eval_file = given(path).unwrap_or_default().into();
+        self.forget();
+        Ok(())
+    }
+
+    fn set_book(&mut self, path: &str) -> Result<()> {
+        self.options.book = open(path, "the book", registry::open_book)?;
+        Ok(())
+    }
+
+    /// The old tables must be closed first, and are opened again if the new ones are refused.
+    fn set_tablebase(&mut self, path: &str) -> Result<()> {
+        let open = |path: &str| open(path, "the tables in", registry::open_tablebase);
+        let old = self.options.tablebase.take().map_or(String::new(), |(path, _)| path);
+        self.options.tablebase =
+            open(path).inspect_err(|_| self.options.tablebase = open(&old).unwrap_or_default())?;
         self.forget();
         Ok(())
     }

@@ -8,8 +8,8 @@ use anyhow::{Result, bail};
 
 use super::Engine;
 use super::registry::DEFAULT_GAME;
-use crate::search::{Algorithm, FULL_SKILL, Settings};
-use crate::traits::{Policy, Ruleset, Style, quote, refusal};
+use crate::search::{Algorithm, FULL_SKILL, RATINGS, Settings};
+use crate::traits::{Policy, Resource, Ruleset, Style, quote, refusal};
 
 /// The greatest value of `Threads`.
 pub const MOST_THREADS: u64 = 256;
@@ -42,6 +42,9 @@ pub struct Options {
     pub eval_file: String,
     /// What that file held.
     pub network: Option<Arc<Network>>,
+    /// Each of these has its path, and what is there.
+    pub book: Option<(String, Resource)>,
+    pub tablebase: Option<(String, Resource)>,
 }
 
 impl Default for Options {
@@ -61,6 +64,8 @@ impl Default for Options {
             resign: 5,
             eval_file: String::new(),
             network: None,
+            book: None,
+            tablebase: None,
         }
     }
 }
@@ -85,6 +90,9 @@ pub enum Kind {
     Text(String, fn(&mut Engine, &str) -> Result<()>),
     /// An action.
     Button(fn(&mut Engine)),
+    /// A constant of the search.
+    #[cfg(feature = "tune")]
+    Tunable(&'static crate::search::Tunable),
 }
 
 fn combo<T: PartialEq>(
@@ -121,6 +129,8 @@ impl Engine {
             .position(|it| is_usual_size && Some(it) == self.description.variant.as_ref());
         let overhead = search.overhead.as_millis() as u64;
         let longest = u64::try_from(search.longest_move.as_millis()).unwrap_or(0);
+        let path =
+            |file: &Option<(String, _)>| file.as_ref().map_or(String::new(), |it| it.0.clone());
         #[rustfmt::skip]
         let options = [
             ("Game", Text(game.clone(), |e, name| e.set_game(name, false))),
@@ -160,8 +170,17 @@ impl Engine {
                 Ok(())
             })),
             ("ShowOwnership", Check(self.options.show_ownership, |e, on| e.options.show_ownership = on)),
+            ("UCI_LimitStrength", Check(search.limits_strength, |e, on| e.options.search.limits_strength = on)),
+            ("UCI_Elo", Spin(search.rating.into(), RATINGS.map(u64::from),
+                |e, n| put(&mut e.options.search.rating, n as u32))),
+            ("SyzygyPath", Text(path(&self.options.tablebase), Self::set_tablebase)),
+            ("BookFile", Text(path(&self.options.book), Self::set_book)),
         ];
-        options.into_iter().map(|(name, kind)| Declaration { name, kind }).collect()
+        let options = options.into_iter();
+        #[cfg(feature = "tune")]
+        let options =
+            options.chain(crate::search::TUNABLES.iter().map(|it| (it.name, Kind::Tunable(it))));
+        options.map(|(name, kind)| Declaration { name, kind }).collect()
     }
 
     /// Sets an option. Its name may be in any letter case, with any white space.
@@ -174,15 +193,18 @@ impl Engine {
         let refuse = |expected: String| {
             refusal!("bad-value", "{name} takes {expected}, not {}", quote(value))
         };
+        let within = |[least, most]: [u64; 2]| {
+            let number = value.parse().ok().filter(|it| (least..=most).contains(it));
+            number.ok_or_else(|| refuse(format!("a number from {least} to {most}")))
+        };
         match kind {
             Kind::Check(_, set) => {
                 let on = value.to_ascii_lowercase().parse();
                 set(self, on.map_err(|_| refuse("true or false".into()))?);
             }
-            Kind::Spin(_, [least, most], set) => match value.parse() {
-                Ok(number) if (least..=most).contains(&number) => set(self, number)?,
-                _ => bail!(refuse(format!("a number from {least} to {most}"))),
-            },
+            Kind::Spin(_, range, set) => set(self, within(range)?)?,
+            #[cfg(feature = "tune")]
+            Kind::Tunable(tunable) => tunable.set(within(tunable.range)?),
             Kind::Combo(_, choices, set) => {
                 let Some(index) = choices.iter().position(|c| c.eq_ignore_ascii_case(value)) else {
                     bail!(refuse(format!("one of {}", choices.join(", "))));

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::learning::Learning;
+use crate::network::Network;
 use crate::search::{self, Answer, Context, Memory, Report, Request, Signals};
 use crate::traits::{BoardView, Judgement, Move, Notation, Outcome, Searchable, Side, Style};
-use crate::traits::{Cell, Refusal, Ruleset, quote, refusal};
+use crate::traits::{Cell, Refusal, Ruleset, Value, quote, refusal};
 
 /// A position, with the moves that led to it. It never changes, so threads can share it.
 pub trait Position: Send + Sync {
@@ -40,6 +41,8 @@ pub trait Position: Send + Sync {
     fn other_starts(&self) -> Vec<Arc<dyn Position>>;
     /// See [`search::resigns`].
     fn resigns(&self, report: &Report, percent: u32) -> bool;
+    /// See [`search::evaluate`].
+    fn evaluate(&self, network: Option<&Network>) -> Value;
     /// See [`search::check`].
     fn check(&self, request: &Request) -> Result<()>;
     /// See [`Notation::origin_of`].
@@ -350,6 +353,10 @@ impl<G: Searchable + Notation> Position for Played<G> {
 
     fn resigns(&self, report: &Report, percent: u32) -> bool {
         search::resigns(&self.game, report, percent)
+    }
+
+    fn evaluate(&self, network: Option<&Network>) -> Value {
+        search::evaluate(&self.game, network)
     }
 
     fn check(&self, request: &Request) -> Result<()> {

@@ -9,6 +9,7 @@ use nom::multi::separated_list1;
 use nom::{IResult, Parser};
 
 use super::position::{Position, start};
+pub use crate::games::chess::{open_book, open_tablebase};
 use crate::games::othello::Othello;
 use crate::games::{Chess, Connect4, Go, Gomoku, Mnk, Tree};
 use crate::network::Network;
@@ -27,18 +28,19 @@ type Starter = dyn Fn(Option<&str>) -> Start + Send + Sync;
 type BuiltIn = LazyLock<Arc<Network>>;
 
 macro_rules! embedded {
-    ($($name:literal),*) => {
+    ($($path:expr),*) => {
         [$(LazyLock::new(|| {
-            let file = include_bytes!(concat!("../../networks/", $name, ".safetensors"));
+            let file = include_bytes!($path);
             Arc::new(Network::from_bytes(file).expect("the built-in networks are whole"))
         })),*]
     };
 }
 
-static CHESS: [BuiltIn; 1] = embedded!["chess"];
-static GO: [BuiltIn; 1] = embedded!["go"];
-static GOMOKU: [BuiltIn; 1] = embedded!["gomoku"];
-static OTHELLO: [BuiltIn; 2] = embedded!["othello", "othello6"];
+static CHESS: [BuiltIn; 1] = embedded![env!("CHESS_NETWORK")];
+static GO: [BuiltIn; 1] = embedded!["../../networks/go.safetensors"];
+static GOMOKU: [BuiltIn; 1] = embedded!["../../networks/gomoku.safetensors"];
+static OTHELLO: [BuiltIn; 2] =
+    embedded!["../../networks/othello.safetensors", "../../networks/othello6.safetensors"];
 
 /// A game, at all its sizes.
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! The built-in games. Each folder implements the traits of [`crate::traits`], or for Othello and
 //! typed trees the public [`Rules`](crate::Rules), and knows no search.
 
-mod chess;
+pub mod chess;
 mod connect4;
 mod go;
 mod gomoku;

@@ -369,6 +369,7 @@ impl<R: Rules> Inputs for RulesAdapter<R> {
 
 impl<R: Rules> Repetition for RulesAdapter<R> {}
 impl<R: Rules> Threats for RulesAdapter<R> {}
+impl<R: Rules> Lookup for RulesAdapter<R> {}
 
 impl<R: Rules> Notation for RulesAdapter<R> {
     fn read_fen(&self, fen: &str, _: Style, _: &mut Vec<String>) -> Result<Self> {

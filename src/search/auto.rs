@@ -43,7 +43,8 @@ pub fn play<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> 
 pub fn find_mate<G: Searchable>(job: &Job<G>, plies: u32, memory: &mut Memory) -> Result<Answer> {
     let question =
         Question { goal: Goal::Mate(plies), horizon: job.depth_limit().min(plies as usize) };
-    let (searched, solved) = alternate(job, question, params::SOLVER_SHARE, memory)?;
+    let (mut searched, solved) = alternate(job, question, params::SOLVER_SHARE, memory)?;
+    searched.report.has_no_mate = solved.bounds.high < Proof::Win(plies).score(0);
     let is_found = searched.report.lines[0].value.wins_within(plies);
     Ok(choose(searched, !is_found && solved.bounds.low > 0, solved))
 }
@@ -56,8 +57,7 @@ fn choose(mut searched: Answer, better: bool, mut solved: Answer) -> Answer {
         if let (Value::Estimate(_), Value::Estimate(guess)) = (best.value, report.lines[0].value) {
             best.value = solved.margin.estimate(guess);
         }
-        report.lines.retain(|line| line.moves[0] != best.moves[0]);
-        report.lines.insert(0, best);
+        report.promote(best);
         report.depth = report.depth.max(solved.report.depth);
         report.seldepth = report.seldepth.max(report.depth);
         (searched.bounds, searched.margin) = (solved.bounds, solved.margin);

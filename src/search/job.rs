@@ -7,11 +7,13 @@ use std::time::Instant;
 use super::budget::{Budget, Signals};
 use super::objective::Objective;
 use super::request::Observer;
+use super::skill::{self, Level};
+use super::tablebase::Ranking;
 use super::time::Allowance;
 use super::{Algorithm, Goal, Line, Report, Request, Settings, etiquette, params, root, threads};
 use crate::network::Evaluator;
 use crate::traits::score::MAX_PLY;
-use crate::traits::{Game, Proof, Random, Searchable, Value, scramble};
+use crate::traits::{Game, Move, Proof, Random, Score, Searchable, Value, scramble};
 
 fn generator(game: &impl Game, settings: Settings, stream: usize) -> Random {
     Random::new((scramble(settings.seed) ^ game.hash()).wrapping_add(stream as u64))
@@ -27,6 +29,15 @@ fn objective<G: Searchable>(game: &G, request: &Request) -> Objective {
     }
 }
 
+/// Only alpha-beta at full strength does. A proof needs a distance to mate, which no table has.
+fn uses_tablebase<G: Searchable>(game: &G, request: &Request) -> bool {
+    game.has_tablebase()
+        && matches!(request.algorithm::<G>(), Algorithm::Auto | Algorithm::AlphaBeta)
+        && request.limits.goal == Goal::Play
+        && request.settings.sketch.is_none()
+        && Level::of(request).is_none()
+}
+
 /// A search in progress.
 pub struct Job<'a, G> {
     pub game: &'a G,
@@ -34,6 +45,11 @@ pub struct Job<'a, G> {
     pub objective: Objective,
     /// The root moves, the most promising first, each valued by a look at where it leads.
     pub root: Vec<Line>,
+    /// How well to play, unless at full strength.
+    pub level: Option<Level>,
+    /// What a tablebase says of the root moves. Those that it rules out are left out of `root`.
+    ranking: Option<Ranking>,
+    tablebase_hits: AtomicU64,
     /// The game's unseemly move, which is left out of `root`.
     held_back: Option<Line>,
     signals: &'a Signals,
@@ -62,12 +78,18 @@ impl<'a, G: Searchable> Job<'a, G> {
             let count = root[first..].iter().take_while(|line| is_open(line)).count();
             generator(game, request.settings, usize::MAX).shuffle(&mut root[first..][..count]);
         }
+        let ranking = uses_tablebase(game, request)
+            .then(|| Ranking::new(game, &mut root, request.settings.lines))
+            .flatten();
         let held_back = is_play.then(|| etiquette::hold_back(game, &mut root)).flatten();
         Self {
             game,
             request,
             objective,
             root,
+            level: Level::of(request),
+            tablebase_hits: ranking.as_ref().map_or(0, Ranking::hits).into(),
+            ranking,
             held_back,
             signals,
             start,
@@ -94,7 +116,9 @@ impl<'a, G: Searchable> Job<'a, G> {
     /// The whole search's budget.
     pub fn budget(&self) -> Budget<'_> {
         let (Request { limits, settings, .. }, mut time) = (self.request, self.allowance());
-        if self.root.get(1).is_none_or(|line| line.value.is_lost()) && limits.goal == Goal::Play {
+        let is_plain =
+            self.root.get(1).is_none_or(|line| line.value.is_lost()) || self.has_distances();
+        if is_plain && limits.goal == Goal::Play {
             time.soft = time.soft.map(|soft| soft / params::ONLY_MOVE_DIVISOR);
         }
         log::debug!("{:?} has {time:?} for {} moves", settings.algorithm, self.root.len());
@@ -118,6 +142,11 @@ impl<'a, G: Searchable> Job<'a, G> {
         (depth.min(self.game.plies_left().unwrap_or(depth)) as usize).clamp(1, MAX_PLY / 2)
     }
 
+    /// Whether the limit on the depth leaves room for a win in so many plies.
+    pub fn sees(&self, plies: u32) -> bool {
+        plies.min(self.game.plies_left().unwrap_or(plies)) as usize <= self.depth_limit()
+    }
+
     /// The number of lines to report.
     pub fn line_count(&self) -> usize {
         self.request.settings.lines.min(self.root.len())
@@ -126,6 +155,32 @@ impl<'a, G: Searchable> Job<'a, G> {
     /// The generator for one thread of this search.
     pub fn random(&self, thread_id: usize) -> Random {
         generator(self.game, self.request.settings, thread_id)
+    }
+
+    /// For each root move, what alpha-beta overrates it by: at a weak level, and to vary the opening.
+    pub fn root_noise(&self) -> impl FnMut(Move) -> Score {
+        let Request { settings, limits, .. } = self.request;
+        let plays = limits.goal == Goal::Play && !limits.infinite && settings.lines == 1;
+        let varies = plays && settings.seed != 0 && self.game.is_opening();
+        let mut random = self.random(self.level.map_or(0, |_| !settings.games_begun));
+        move |mv| match self.level {
+            Some(_) if plays => skill::misjudgement(self.game, mv, &mut random),
+            None if varies && self.game.appeal(mv) > 0 => {
+                random.below(params::OPENING_NOISE) as Score
+            }
+            _ => 0,
+        }
+    }
+
+    fn has_distances(&self) -> bool {
+        self.ranking.as_ref().is_some_and(Ranking::has_distances)
+    }
+
+    /// The count of probes, if the search is to probe a tablebase. Once the root has distances, it
+    /// looks for a mate instead.
+    pub fn tablebase_hits(&self) -> Option<&AtomicU64> {
+        (uses_tablebase(self.game, self.request) && !self.has_distances())
+            .then_some(&self.tablebase_hits)
     }
 
     /// The report to give if nothing better is found in time.
@@ -147,11 +202,23 @@ impl<'a, G: Searchable> Job<'a, G> {
         }
     }
 
+    /// Tells the observer of the root move that is next, and its number, once the search is long.
+    pub fn tell_move(&self, mv: Move, number: usize) {
+        if let Some(observer) = self.observer.filter(|_| self.request.settings.reports_moves)
+            && self.start.elapsed() >= params::CURRENT_MOVE_DELAY
+        {
+            observer(Report { current_move: Some((mv, number)), ..Report::default() });
+        }
+    }
+
     /// Makes a report ready for the caller.
     pub fn complete(&self, report: &mut Report) {
         report.nodes = self.spent.load(Relaxed);
         report.elapsed = self.start.elapsed();
         self.held_back.iter().for_each(|line| etiquette::release(line, report));
+        self.ranking.iter().for_each(|it| it.apply(&self.root, &mut report.lines));
+        report.tablebase_hits =
+            uses_tablebase(self.game, self.request).then(|| self.tablebase_hits.load(Relaxed));
         report.lines.truncate(self.line_count());
         for line in &mut report.lines {
             // A move that draws or ends the count on the spot needs no estimate.

@@ -28,8 +28,10 @@ mod settings;
 mod sketch;
 mod skill;
 mod solve;
+mod tablebase;
 mod threads;
 mod time;
+mod tunable;
 mod variations;
 mod walk;
 mod watch;
@@ -43,17 +45,24 @@ pub use forecast::{Forecast, Prospect};
 pub use limits::{Goal, Limits};
 pub use mcts::{Candidate, Selection, Simulation};
 pub use memory::Memory;
+#[cfg(feature = "tune")]
+pub use params::TUNABLES;
 pub use perft::perft;
 pub use report::{Answer, Bounds, Line, Report};
 pub use request::{Context, Observer, Request, Restriction};
+pub use root::evaluate;
 pub use settings::{Algorithm, FULL_SKILL, Settings};
 pub use sketch::{Finding, Sketch};
+pub use skill::RATINGS;
 pub use threads::thread_builder;
 pub use time::Clock;
+#[cfg(feature = "tune")]
+pub use tunable::Tunable;
 
 use crate::traits::{Searchable, Value};
 use job::Job;
 use mcts::puct;
+use skill::Level;
 
 /// Searches `game` as `request` says. It fails if there is no memory for the tables, or no
 /// way to prove what is asked.
@@ -61,10 +70,11 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
     let Context { signals, start, memory, observer } = context;
     check(game, request)?;
     let mut game = game.clone();
+    game.attach(&request.resources);
     if request.limits.goal == Goal::Play {
         game.waive_draw();
     }
-    let weakened = skill::weakened(request);
+    let weakened = Level::of(request).map(|level| level.weaken(&game, request));
     let observer = observer.filter(|_| weakened.is_none());
     let job = Job::new(&game, weakened.as_ref().unwrap_or(request), signals, start, observer);
     if let Some(outcome) = game.outcome()
@@ -73,41 +83,45 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
         let mv = job.root.first().map(|line| line.moves[0]);
         return Ok(Answer::game_over(outcome, game.side_to_move(), game.margin(), mv));
     }
-    if let Some(mut answer) = book::answer(&job).filter(|_| weakened.is_none()) {
+    if let Some(mut answer) = book::answer(&job) {
         job.complete(&mut answer.report);
         return Ok(answer);
     }
-    let solve = |memory: &mut Memory| {
-        memory.proofs(&game, job.allowance().usual()).map(|it| solve::search(&job, it))
-    };
-    let mut answer = match (request.algorithm::<G>(), request.limits.goal) {
-        (Algorithm::Minimax | Algorithm::PlainAlphaBeta, _) => walk::search(&job),
-        (Algorithm::Random, _) => choose_at_random(&job),
-        (Algorithm::MonteCarlo, _) => montecarlo::search(&job),
-        (_, Goal::SolveMargin) => solve(memory)?,
-        (Algorithm::Mcts, _) if request.resnet().is_some() => {
-            puct::search(&job, memory.shared_tree()?)
-        }
-        (Algorithm::Mcts, _) => mcts::search(&job, memory.forest(job.threads())?),
-        (_, Goal::Solve | Goal::SolveWdl) => solve(memory)?,
-        (_, Goal::Mate(plies)) => auto::find_mate(&job, plies, memory)?,
-        (Algorithm::Auto, Goal::Play) if request.settings.sketch.is_none() => {
-            auto::play(&job, memory)?
-        }
-        (_, Goal::Play) => alphabeta::search(&job, memory.knowledge(&job)?),
+    let mut answer = match job.level {
+        Some(_) if request.resnet().is_none() => run(&job, &mut Memory::new(skill::MEBIBYTES))?,
+        _ => run(&job, memory)?,
     };
     job.complete(&mut answer.report);
-    if weakened.is_some() {
-        skill::choose(
-            &mut answer.report,
-            request.settings,
-            |mv| game.cell_of(mv).is_some(),
-            &mut job.random(request.settings.games_begun),
-        );
+    if let Some(level) = job.level {
+        level.choose(&job, &mut answer.report, request.settings.lines);
     }
     memory.time_used += answer.report.elapsed;
     log::debug!("searched {} nodes in {:?}", answer.report.nodes, answer.report.elapsed);
     Ok(answer)
+}
+
+/// Hands the job to its algorithm.
+fn run<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
+    let (request, game) = (job.request, job.game);
+    let solve = |memory: &mut Memory| {
+        memory.proofs(game, job.allowance().usual()).map(|it| solve::search(job, it))
+    };
+    Ok(match (request.algorithm::<G>(), request.limits.goal) {
+        (Algorithm::Minimax | Algorithm::PlainAlphaBeta, _) => walk::search(job),
+        (Algorithm::Random, _) => choose_at_random(job),
+        (Algorithm::MonteCarlo, _) => montecarlo::search(job),
+        (_, Goal::SolveMargin) => solve(memory)?,
+        (Algorithm::Mcts, _) if request.resnet().is_some() => {
+            puct::search(job, memory.shared_tree()?)
+        }
+        (Algorithm::Mcts, _) => mcts::search(job, memory.forest(job.threads())?),
+        (_, Goal::Solve | Goal::SolveWdl) => solve(memory)?,
+        (_, Goal::Mate(plies)) if game.has_keys() => auto::find_mate(job, plies, memory)?,
+        (Algorithm::Auto, Goal::Play) if request.settings.sketch.is_none() => {
+            auto::play(job, memory)?
+        }
+        (_, Goal::Play | Goal::Mate(_)) => alphabeta::search(job, memory.knowledge(job)?),
+    })
 }
 
 fn choose_at_random<G: Searchable>(job: &Job<G>) -> Answer {

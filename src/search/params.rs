@@ -2,73 +2,160 @@
 //! [`Selectivity`](crate::traits::Selectivity), [`Endgame`](crate::traits::Endgame) and
 //! [`Guidance`](crate::traits::Guidance).
 
+use std::time::Duration;
+
+use super::tunable::tunable;
+
 /// Reductions are summed in these fractions of a ply.
 pub const PLY: i32 = 1024;
 
-// Aspiration windows.
+tunable! {
+    // Aspiration windows.
 
-/// Shallower scores are too unsteady to aspire to.
-pub const ASPIRATION_DEPTH: i32 = 5;
-/// The percent by which the margin grows after each failure.
-pub const ASPIRATION_GROWTH: i32 = 50;
+    /// Shallower scores are too unsteady to aspire to.
+    aspiration_depth = 5, 2..=10;
+    /// The first margin, in percent of the game's. So are the other numbers that end alike.
+    aspiration_percent = 100, 30..=300;
+    /// The percent by which the margin grows after each failure.
+    aspiration_growth = 50, 20..=150;
+
+    // Pruning.
+
+    /// The greatest depth for futility and reverse futility pruning.
+    futility_depth = 8, 3..=14;
+    futility_percent = 100, 30..=300;
+    reverse_futility_percent = 100, 30..=300;
+    /// The greatest depth for razoring.
+    razoring_depth = 2, 0..=6;
+    razoring_percent = 100, 30..=300;
+    /// The least depth for null move pruning.
+    null_move_depth = 3, 2..=6;
+    /// The null move's search is reduced by this many plies,
+    null_move_reduction = 4, 2..=7;
+    /// by one more for each so many of depth,
+    null_move_depth_per_ply = 3, 2..=8;
+    /// and by at most this many for the lead over beta.
+    null_move_lead_plies = 3, 0..=6;
+    null_move_percent = 100, 30..=300;
+    /// From this depth, a null move's cutoff is verified.
+    verification_depth = 12, 6..=20;
+    /// The greatest depth for history pruning.
+    history_pruning_depth = 4, 0..=8;
+    history_pruning_percent = 100, 30..=300;
+    exchange_percent = 100, 30..=300;
+    /// A quiet move may lose this percent of the static exchange margin, times its depth squared.
+    quiet_exchange = 25, 5..=80;
+    /// Delta pruning, in quiescence, allows this percent of the futility margin.
+    delta_margin = 200, 50..=400;
+
+    // Reductions and extensions.
+
+    /// The least depth for internal iterative reduction.
+    iterative_reduction_depth = 4, 2..=8;
+    /// The late move reduction of every move, in fractions of a ply.
+    late_move_base = 768, 0..=2000;
+    late_move_percent = 100, 30..=300;
+    /// The history that takes a ply off a reduction.
+    history_per_ply = 10_000, 3000..=30_000;
+    /// What a quiet move's reduction gains where the table's move is noisy,
+    noisy_best_reduction = 800, 0..=2000;
+    /// and any move's where its siblings have been refuted quickly.
+    cutoffs_reduction = 700, 0..=2000;
+    /// A reduced move that beats alpha by this, and twice the depth, is searched a ply deeper.
+    deeper_margin = 50, 10..=200;
+    /// The least depth for singular extensions.
+    singular_depth = 6, 4..=10;
+    singular_percent = 100, 30..=300;
+    /// At this depth, the other moves must fall short by the game's whole margin.
+    singular_full_margin_depth = 16, 6..=40;
+
+    // Move ordering.
+
+    /// A cutoff's bonus is this for each ply of depth,
+    history_bonus_per_ply = 220, 130..=500;
+    /// less this,
+    history_bonus_offset = 120, 0..=125;
+    /// and at most this.
+    history_bonus_limit = 2000, 500..=4000;
+    /// The percent of it that a move gets when no reply reaches alpha.
+    fail_low_bonus = 60, 0..=200;
+    /// A noisy move's history counts this many times less than its rank.
+    noisy_history_divisor = 8, 1..=32;
+
+    // Correction history.
+
+    /// The greatest correction.
+    correction_limit = 200, 0..=600;
+    /// The percent of an error, for each ply of depth, that an entry gains.
+    correction_rate = 25, 5..=100;
+}
+
+/// A game's `margin`, at a percentage from above.
+#[inline(always)]
+pub fn scaled(margin: Option<i32>, percent: i32) -> Option<i32> {
+    margin.map(|it| it * percent / 100)
+}
+
 /// The most plies by which fail-highs reduce the root.
 pub const FAIL_HIGH_PLIES: i32 = 3;
-
-// Pruning.
-
-/// The greatest depth for futility and reverse futility pruning.
-pub const FUTILITY_DEPTH: i32 = 8;
-/// The greatest depth for razoring.
-pub const RAZORING_DEPTH: i32 = 2;
-/// The least depth for null move pruning.
-pub const NULL_MOVE_DEPTH: i32 = 3;
-/// The null move's search is reduced by this many plies,
-pub const NULL_MOVE_REDUCTION: i32 = 4;
-/// by one more for each so many of depth,
-pub const NULL_MOVE_DEPTH_PER_PLY: i32 = 3;
-/// and by at most this many for the lead over beta.
-pub const NULL_MOVE_LEAD_PLIES: i32 = 3;
-/// A quiet move may lose this fraction of the static exchange margin, times its depth squared.
-pub const QUIET_EXCHANGE_DIVISOR: i32 = 4;
-/// Delta pruning, in quiescence, allows this many futility margins.
-pub const DELTA_MARGINS: i32 = 2;
 /// By the plies past the horizon, the most noisy moves that are searched, and after that one. With
 /// many pieces hanging, all their orders would take minutes.
 pub const QUIESCENCE_WIDTHS: [u32; 8] = [u32::MAX, u32::MAX, 4, 4, 2, 2, 2, 2];
-
-// Reductions and extensions.
-
-/// The least depth for internal iterative reduction.
-pub const ITERATIVE_REDUCTION_DEPTH: i32 = 4;
-/// The late move reduction of every move, in fractions of a ply,
-pub const LATE_MOVE_BASE: i32 = 768;
-/// plus the product of this times the logarithm of the depth, and of the move's number.
+/// A late move reduction grows with this times the logarithm of the depth, times the same of the
+/// move's number.
 pub const LATE_MOVE_SCALE: f64 = 21.0;
-/// The history that takes a ply off a reduction.
-pub const HISTORY_PER_PLY: i32 = 10_000;
-/// The least depth for singular extensions.
-pub const SINGULAR_DEPTH: i32 = 6;
-/// The table's entry may be this much shallower than the node.
+/// For a singular extension, the table's entry may be this much shallower than the node.
 pub const SINGULAR_ENTRY_PLIES: i32 = 3;
-/// At this depth, the other moves must fall short by the game's whole margin.
-pub const SINGULAR_FULL_MARGIN_DEPTH: i32 = 16;
 /// The most threats in a run of threat-space search.
 pub const LONGEST_THREAT_RUN: usize = 12;
 /// Its most nodes for one position. Many threats that lead nowhere have very many orders.
 pub const MOST_THREAT_NODES: u64 = 2000;
-
-// Move ordering.
-
 /// The bound on every history.
 pub const HISTORY_LIMIT: i32 = 16_384;
-/// A cutoff's bonus is this for each ply of depth,
-pub const HISTORY_BONUS_PER_PLY: i32 = 220;
-/// less this,
-pub const HISTORY_BONUS_OFFSET: i32 = 120;
-/// and at most this.
-pub const HISTORY_BONUS_LIMIT: i32 = 2000;
-/// A noisy move's history counts this many times less than its rank.
-pub const NOISY_HISTORY_DIVISOR: i32 = 8;
+
+// The root.
+
+/// With a seed, the most that a natural opening move may fall short of the best.
+pub const OPENING_NOISE: usize = 25;
+/// UCI asks for no `currmove` before this.
+pub const CURRENT_MOVE_DELAY: Duration = Duration::from_secs(1);
+
+// The search for mates. Its depth is in hundredths of the logarithm of the number of lines.
+
+/// The depth that a threat costs the attacker,
+pub const THREAT_COST: i32 = 10;
+/// and that any other move does.
+pub const QUIET_COST: i32 = 60;
+/// The percent of the logarithm of their number that the replies to a threat cost,
+pub const FORCED_REPLIES_COST: i32 = 100;
+/// and that other replies do.
+pub const FREE_REPLIES_COST: i32 = 60;
+/// What each flight adds.
+pub const FLIGHT_COST: i32 = 50;
+/// The percent of the logarithm of their number that the replies already beaten take off.
+pub const BEATEN_CREDIT: i32 = 150;
+/// What a repetition costs. It is in no quickest win, but to rule it out would mislead the table.
+pub const REPETITION_COST: i32 = 2000;
+/// The first step from one depth to the next.
+pub const MATE_STEP: i32 = 60;
+/// In play, it looks as many plies ahead as the past has no part in, within this range.
+pub const MATE_PLIES: [u32; 2] = [31, 79];
+/// Its nodes for each hundred of alpha-beta's: under `go mate`,
+pub const ASKED_MATE_SHARE: u64 = 800;
+/// where one side seems far ahead,
+pub const LIKELY_MATE_SHARE: u64 = 100;
+/// the same in a search that is still short,
+pub const EARLY_MATE_SHARE: u64 = 25;
+/// and in other analysis.
+pub const UNLIKELY_MATE_SHARE: u64 = 4;
+/// The score that is far ahead.
+pub const MATING_LEAD: i32 = 400;
+/// In play, it begins once alpha-beta has had this many nodes.
+pub const NODES_BEFORE_MATES: u64 = 4000;
+/// Up to this many, a search is short.
+pub const SHORT_SEARCH: u64 = 60_000;
+/// Where `go mate` finds none, alpha-beta goes this deep, to have a sound move.
+pub const DEPTH_WITHOUT_MATE: u32 = 6;
 
 // The transposition table.
 
@@ -90,7 +177,7 @@ pub const MOST_STABLE_DEPTHS: u32 = 6;
 pub const TIME_BY_DROP: [i32; 2] = [-10, 50];
 /// Minimax's next depth takes so long that it does not begin after this share.
 pub const MINIMAX_TIME_SHARE: f64 = 0.3;
-/// The only move that does not lose gets this many times less.
+/// The only move that does not lose, or one from a tablebase, gets this many times less.
 pub const ONLY_MOVE_DIVISOR: u32 = 50;
 /// How far past its usual time MCTS may go while the best move is in doubt.
 pub const MCTS_OVERTIME: f64 = 1.6;

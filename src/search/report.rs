@@ -32,6 +32,14 @@ pub struct Report {
     pub visits: Vec<u64>,
     /// There is one if a network guided them.
     pub forecast: Option<Forecast>,
+    /// The thousandths of the transposition table that this search has filled, if it has one.
+    pub table_fill: Option<u32>,
+    /// The positions that were found in a tablebase, if there is one.
+    pub tablebase_hits: Option<u64>,
+    /// Whether it is proven that there is no win as quick as `go mate` asks for.
+    pub has_no_mate: bool,
+    /// A root move that is about to be searched, and its number. Such a report has nothing else.
+    pub current_move: Option<(Move, usize)>,
     /// What the search did, if that was asked for.
     pub sketch: Option<Sketch>,
     /// The first simulations, if they were asked for.
@@ -43,6 +51,18 @@ impl Report {
     pub fn prospect(&self) -> Option<&Prospect> {
         self.forecast.as_ref()?.of(*self.lines[0].moves.first()?)
     }
+    /// Puts `line` first, in place of any other that has its move.
+    pub(super) fn promote(&mut self, line: Line) {
+        let index = self.lines.iter().position(|it| it.moves[0] == line.moves[0]);
+        if !self.visits.is_empty() {
+            let visits =
+                index.filter(|&it| it < self.visits.len()).map(|it| self.visits.remove(it));
+            self.visits.insert(0, visits.unwrap_or(0));
+        }
+        self.lines.retain(|it| it.moves[0] != line.moves[0]);
+        self.lines.insert(0, line);
+    }
+
     /// A report whose nodes and time are still to be filled in.
     pub(super) fn new(depth: usize, seldepth: usize, lines: Vec<Line>) -> Self {
         Self { depth: depth as u32, seldepth: seldepth.max(depth) as u32, lines, ..Self::default() }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::budget::Signals;
 use super::{Algorithm, Goal, Limits, Memory, Report, Settings};
 use crate::network::{Network, Resnet};
-use crate::traits::{Move, Playout, Policy, Side};
+use crate::traits::{Move, Playout, Policy, Resource, Side};
 
 /// What to search for.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +19,8 @@ pub struct Request {
     pub search_moves: Vec<Move>,
     /// What evaluates positions, if not the game itself. It must fit the game.
     pub network: Option<Arc<Network>>,
+    /// The books and tablebases that the game may use.
+    pub resources: Vec<Resource>,
     /// What MCTS with a network leaves out below the root.
     pub restrictions: Vec<Restriction>,
 }

@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 
 use super::Line;
 use super::objective::Objective;
-use crate::network::Evaluator;
+use crate::network::resnet::Inference;
+use crate::network::resnet::outputs::Prospects;
+use crate::network::{Evaluator, Network};
 use crate::traits::{Heuristics, Move, Outcome, Probe, Proof, Score, Searchable, Value};
 
 /// The score of a position `ply` plies from the root, if no search is needed to know it.
@@ -14,6 +16,17 @@ fn known_score<G: Heuristics>(game: &G, ply: usize) -> Option<Score> {
         (None, Probe::Decided(proof)) => Some(proof.score(ply)),
         (None, _) => None,
     }
+}
+
+/// What `network`, or else the game itself, makes of a position with no search.
+pub fn evaluate<G: Searchable>(game: &G, network: Option<&Network>) -> Value {
+    let Some((resnet, geometry)) = network.and_then(Network::resnet).zip(game.geometry()) else {
+        return Value::Estimate(Evaluator::new(game, network).evaluate(game));
+    };
+    let mut inference = Inference::new(resnet, geometry);
+    let prospects =
+        Prospects::new(inference.run(&game.planes()), game.compensation().unwrap_or(0.0));
+    Value::from_rate(f64::from(prospects.value).clamp(1e-4, 1.0 - 1e-4))
 }
 
 /// A move that wins on the spot. Even in a lost position, people expect one to be blocked.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::skill::{RATING_PER_SKILL, RATINGS};
 use crate::network::Network;
 use crate::traits::Policy;
 
@@ -77,7 +78,11 @@ pub struct Settings {
     pub longest_move: Duration,
     /// How well to play, up to [`FULL_SKILL`].
     pub skill: u32,
-    /// Whether to play from the game's opening book.
+    /// Whether `rating` takes the place of `skill`.
+    pub limits_strength: bool,
+    /// How well to play, within [`RATINGS`].
+    pub rating: u32,
+    /// Whether to play from an opening book.
     pub uses_book: bool,
     /// It varies the mistakes of a low skill from game to game.
     pub games_begun: usize,
@@ -85,6 +90,8 @@ pub struct Settings {
     pub is_self_play: bool,
     /// If set, MCTS reports by the clock instead of by its count.
     pub report_interval: Option<Duration>,
+    /// Whether a long search by alpha-beta reports each root move that it begins.
+    pub reports_moves: bool,
     /// If set, the answer has a sketch of the search, with about this many nodes.
     pub sketch: Option<usize>,
     /// The simulations of flat Monte Carlo or uniform MCTS that the answer describes step by step.
@@ -98,7 +105,20 @@ impl Settings {
     /// The same for a search that is to be followed step by step: one walk, on one thread, with no
     /// book and no weakening.
     pub fn by_the_book(self) -> Self {
-        Self { walks_once: true, threads: 1, lines: 1, skill: FULL_SKILL, uses_book: false, ..self }
+        Self { walks_once: true, threads: 1, lines: 1, uses_book: false, ..self.at_full_strength() }
+    }
+
+    /// The same with no weakening.
+    pub fn at_full_strength(self) -> Self {
+        Self { skill: FULL_SKILL, limits_strength: false, ..self }
+    }
+
+    /// The rating to play at, unless nothing is held back.
+    pub(super) fn limited_rating(self) -> Option<u32> {
+        let by_skill = RATINGS[0] + RATING_PER_SKILL * self.skill;
+        self.limits_strength
+            .then_some(self.rating)
+            .or((self.skill < FULL_SKILL).then_some(by_skill))
     }
 }
 
@@ -114,10 +134,13 @@ impl Default for Settings {
             overhead: Duration::from_millis(10),
             longest_move: Duration::MAX,
             skill: FULL_SKILL,
+            limits_strength: false,
+            rating: 1500,
             uses_book: false,
             games_begun: 0,
             is_self_play: false,
             report_interval: None,
+            reports_moves: false,
             sketch: None,
             traced: 0,
             walks_once: false,

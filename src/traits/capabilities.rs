@@ -45,8 +45,20 @@ pub enum Pressure {
     Pressing,
 }
 
-/// Moves that threaten to win at once, for threat-space search. In gomoku that is VCF.
+/// Moves that leave few replies, for threat-space search (in gomoku, VCF) and the search for mates.
 pub trait Threats: Game {
+    /// Whether only a move that [is a threat](Self::is_threat) can end the game in a win.
+    const WINS_BY_THREAT: bool = false;
+
+    /// Whether a legal move leaves few replies, as a check does.
+    fn is_threat(&self, _mv: Move) -> bool {
+        false
+    }
+
+    /// Whether a legal move runs away. With many such, a mate is unlikely.
+    fn is_flight(&self, _mv: Move) -> bool {
+        false
+    }
     /// Candidates that force the reply, and may win by more of the kind. `last` is the threat that
     /// they would follow, or [`Move::NONE`].
     fn threats(&self, _last: Move, _visit: impl FnMut(Move, i32)) {}

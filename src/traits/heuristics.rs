@@ -67,6 +67,22 @@ pub trait Heuristics: Tactics {
         usual
     }
 
+    /// A number below 4, for moves that are good in one situation and bad in another. Each has its own history.
+    #[inline(always)]
+    fn move_context(&self, _mv: Move) -> usize {
+        0
+    }
+
+    /// Numbers that positions share if the evaluation tends to err alike in them.
+    fn correction_keys(&self) -> [u64; 3] {
+        [0; 3]
+    }
+
+    /// How much better than it is a move looks to people. Weak levels go by that too.
+    fn appeal(&self, _mv: Move) -> Score {
+        0
+    }
+
     /// A number below `move_kinds`, shared by moves that tend to be good in the same situations.
     fn move_kind(&self, _mv: Move) -> usize {
         0

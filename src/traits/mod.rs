@@ -3,7 +3,7 @@
 //! [`Game`] holds the rules, and [`Notation`] is for the protocols. [`Heuristics`], [`Exact`],
 //! [`Playout`] and [`Inputs`] make the searches faster or wiser, and their defaults are correct for any game.
 //!
-//! [`Tactics`], [`Threats`], [`Repetition`] and [`Scoring`] are capabilities that only some games
+//! [`Tactics`], [`Threats`], [`Repetition`], [`Scoring`] and [`Lookup`] are capabilities that only some games
 //! have. A game that lacks one gives an empty `impl`.
 
 mod board;
@@ -13,6 +13,7 @@ mod description;
 mod exact;
 mod heuristics;
 mod inputs;
+mod lookup;
 mod notation;
 mod planes;
 mod playout;
@@ -31,6 +32,7 @@ pub use description::{Description, Look, RecordFormat};
 pub use exact::{Endgame, Exact};
 pub use heuristics::{Heuristics, Probe};
 pub use inputs::{Features, Inputs, Layout, MOST_FEATURES, STAGES, board_features};
+pub use lookup::{Lookup, Resource, TablebaseMove, Wdl};
 pub use notation::{Notation, Style, mask_quotes, quote};
 pub use planes::{Geometry, PLANE_ONE, PLANES, Planes};
 pub use playout::{Guidance, Playout, Policy, Rave};
@@ -46,6 +48,6 @@ pub use tuning::Imitable;
 pub use tuning::Term;
 
 /// A game that all the algorithms can search.
-pub trait Searchable: Exact + Playout + Inputs + Threats + Repetition + Scoring {}
+pub trait Searchable: Exact + Playout + Inputs + Threats + Repetition + Scoring + Lookup {}
 
-impl<G: Exact + Playout + Inputs + Threats + Repetition + Scoring> Searchable for G {}
+impl<G: Exact + Playout + Inputs + Threats + Repetition + Scoring + Lookup> Searchable for G {}

@@ -14,6 +14,8 @@ pub const INFINITY: Score = WIN + 1;
 pub const MAX_ESTIMATE: Score = 30_000;
 /// In a report, a presumed win ranks just below a certain one of unknown length.
 const PRESUMED: Score = MAX_ESTIMATE - 1;
+/// A tablebase's win, less the plies to it. It is above every evaluation, and is no mate.
+pub const TABLEBASE_WIN: Score = 20_000;
 /// No search looks further from its root.
 pub const MAX_PLY: usize = 512;
 

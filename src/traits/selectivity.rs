@@ -13,11 +13,17 @@ pub struct Selectivity {
     pub quiescence: bool,
     /// Threat-space search: at the horizon, look for a win by a run of threats.
     pub threat_runs: bool,
+    /// Give the search for mates a share of the nodes, in play as well as under `go mate`.
+    pub seeks_mates: bool,
     /// Where all but the remote moves lose, spare those and presume the loss, until a proof is
     /// asked for.
     pub presumes_losses: bool,
     /// The bound on `move_kind`. If it is not zero, killers and histories order the moves.
     pub move_kinds: usize,
+    /// Correction history: adjust the evaluation by its errors in positions with the same `correction_keys`.
+    pub corrects: bool,
+    /// History pruning: skip quiet moves whose history is below zero by this much for each ply of depth.
+    pub history_pruning: Option<i32>,
     /// Aspiration windows: search the root within this much of the last score first.
     pub aspiration: Option<Score>,
     /// Confirm a root move that fails high less deeply.
@@ -49,8 +55,11 @@ impl Selectivity {
         free_replies: true,
         quiescence: false,
         threat_runs: false,
+        seeks_mates: false,
         presumes_losses: false,
         move_kinds: 0,
+        corrects: false,
+        history_pruning: None,
         aspiration: None,
         fail_high_reduction: false,
         reverse_futility: None,

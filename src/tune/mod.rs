@@ -34,6 +34,8 @@ pub enum Args {
     Imitate(Data),
     /// Tune the order of the solver's moves in Connect Four, and print its weights as Rust
     Order,
+    /// Print the search's constants as OpenBench's input for SPSA
+    Spsa,
     /// Make Connect Four's opening book, or go on with it
     Book {
         /// The book so far, which is added to
@@ -68,6 +70,14 @@ pub fn run(args: &Args) -> Result<()> {
     };
     match args {
         Args::Book { file, nodes } => proofs::book(&connect4, file, *nodes),
+        Args::Spsa => {
+            for tunable in search::TUNABLES {
+                let (name, value, [least, most]) = (tunable.name, tunable.get(), tunable.range);
+                let step = ((most - least) as f64 / 20.0).max(0.5);
+                println!("{name}, int, {value}, {least}, {most}, {step}, 0.002");
+            }
+            Ok(())
+        }
         Args::Order => proofs::order(connect4),
         Args::Play { game: Tuned::Chess, plan } => {
             self_play::run(&Chess::new(), network("chess")?, plan)

@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import struct
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,7 @@ import unittest
 import chess
 import chess.engine
 import chess.pgn
+import chess.polyglot
 
 PLYAD = sys.argv.pop(1)
 QUICK = chess.engine.Limit(nodes=2000)
@@ -45,6 +47,32 @@ class Client(unittest.TestCase):
         scores = [line["score"].white() for line in lines]
         self.assertEqual(scores, sorted(scores, reverse=True))
         self.assertEqual(lines[0]["wdl"].white().total(), 1000)
+
+    def test_the_default_options_of_lichess_bot_are_accepted(self):
+        options = {"Move Overhead": 100, "Threads": 4, "Hash": 512, "SyzygyPath": "./syzygy/"}
+        self.engine.configure(options | {"UCI_ShowWDL": True})
+        self.assertIn(
+            "hashfull", self.engine.play(chess.Board(), QUICK, info=chess.engine.INFO_ALL).info
+        )
+
+    def test_a_book_of_random_games_is_followed(self):
+        chance, entries, expected = random.Random(2), {}, []
+        for _ in range(10):
+            board = chess.Board(chess960=True)
+            while not board.is_game_over() and board.ply() < 150:
+                rare = [it for it in board.legal_moves if it.promotion or board.is_castling(it)]
+                move = chance.choice(rare or list(board.legal_moves))
+                move = entries.setdefault(chess.polyglot.zobrist_hash(board), move)
+                expected.append((board.copy(stack=False), move))
+                board.push(move)
+        with tempfile.NamedTemporaryFile() as file:
+            for key, move in sorted(entries.items()):
+                bits = move.to_square | move.from_square << 6 | (move.promotion or 1) - 1 << 12
+                file.write(struct.pack(">QHHI", key, bits, 1, 0))
+            file.flush()
+            self.engine.configure({"BookFile": file.name, "OwnBook": True})
+            for board, move in expected:
+                self.assertEqual(self.engine.play(board, QUICK).move, move, board.fen())
 
     def test_endless_analysis_stops_on_request(self):
         with self.engine.analysis(chess.Board()) as analysis:
@@ -88,35 +116,34 @@ class Rules(unittest.TestCase):
                 self.assertEqual(game.errors, [])
                 self.assertEqual(game.end().board().result(claim_draw=True), game.headers["Result"])
 
-
-def test_annotated_games_are_read_and_written_whole(self):
-    chance, games = random.Random(1), []
-    for number in range(8):
-        board = chess.Board.from_chess960_pos(number * 99) if number % 2 else chess.Board()
-        node = game = chess.pgn.Game.from_board(board)
-        while not board.is_game_over() and board.ply() < 150:
-            moves = list(board.legal_moves)
-            chance.shuffle(moves)
-            node, parent = node.add_variation(moves[0], comment="(a; b"), node
-            if len(moves) > 1 and chance.random() < 0.2:
-                parent.add_variation(moves[1], nags=[18])
-            board.push(moves[0])
-        games.append(game)
-    with tempfile.NamedTemporaryFile("r", suffix=".pgn") as file:
-        call = [PLYAD, "review", "-", "--nodes", "200", "--json", "--output", file.name]
-        output = subprocess.check_output(call, input="\n\n".join(map(str, games)), text=True)
-        with open(file.name) as written:
-            annotated = io.StringIO(written.read())
-    verdicts = (json.loads(line) for line in output.splitlines())
-    for game in games:
-        reviewed = chess.pgn.read_game(annotated)
-        self.assertEqual(reviewed.errors, [])
-        for old, new in zip(game.mainline(), reviewed.mainline(), strict=True):
-            verdict, siblings = next(verdicts), [it.uci() for it in old.parent.variations]
-            better = [verdict["best"]] if verdict["judgement"] else []
-            self.assertEqual(verdict["move"], old.uci())
-            self.assertEqual([it.uci() for it in new.parent.variations], siblings + better)
-            self.assertEqual(bool(new.nags), bool(better))
+    def test_annotated_games_are_read_and_written_whole(self):
+        chance, games = random.Random(1), []
+        for number in range(8):
+            board = chess.Board.from_chess960_pos(number * 99) if number % 2 else chess.Board()
+            node = game = chess.pgn.Game.from_board(board)
+            while not board.is_game_over() and board.ply() < 150:
+                moves = list(board.legal_moves)
+                chance.shuffle(moves)
+                node, parent = node.add_variation(moves[0], comment="(a; b"), node
+                if len(moves) > 1 and chance.random() < 0.2:
+                    parent.add_variation(moves[1], nags=[18])
+                board.push(moves[0])
+            games.append(game)
+        with tempfile.NamedTemporaryFile("r", suffix=".pgn") as file:
+            call = [PLYAD, "review", "-", "--nodes", "200", "--json", "--output", file.name]
+            output = subprocess.check_output(call, input="\n\n".join(map(str, games)), text=True)
+            with open(file.name) as written:
+                annotated = io.StringIO(written.read())
+        verdicts = (json.loads(line) for line in output.splitlines())
+        for game in games:
+            reviewed = chess.pgn.read_game(annotated)
+            self.assertEqual(reviewed.errors, [])
+            for old, new in zip(game.mainline(), reviewed.mainline(), strict=True):
+                verdict, siblings = next(verdicts), [it.uci() for it in old.parent.variations]
+                better = [verdict["best"]] if verdict["judgement"] else []
+                self.assertEqual(verdict["move"], old.uci())
+                self.assertEqual([it.uci() for it in new.parent.variations], siblings + better)
+                self.assertEqual(bool(new.nags), bool(better))
 
 
 unittest.main()

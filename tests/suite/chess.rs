@@ -264,3 +264,37 @@ fn san_is_read_as_people_type_it() {
         assert!(engine.ask(&command, "readyok")[0].contains(reply), "{typed}");
     }
 }
+
+#[test]
+fn a_long_search_tells_of_its_table_and_its_present_move() {
+    let mut engine = at("startpos");
+    let lines = engine.ask("go infinite", "info currmove");
+    let words = Vec::from_iter(lines[lines.len() - 1].split(' '));
+    engine.ask("stop", "bestmove");
+    assert!(engine.moves().iter().any(|it| it == words[2]) && words[3] == "currmovenumber");
+    let fill = |reply: crate::driver::Reply| reply.number("hashfull");
+    let (little, much) = (fill(engine.go("nodes 2000")), fill(engine.go("nodes 300000")));
+    assert!(little < 20 && (100..=1000).contains(&much), "{little} {much}");
+}
+
+#[test]
+fn genfens_answers_as_openbench_asks() {
+    let fens = |call: &str| {
+        let out = run(&[call, "quit"], "").out;
+        Vec::from_iter(
+            out.lines().map(|it| it.strip_prefix("info string genfens ").unwrap().to_owned()),
+        )
+    };
+    let first = fens("genfens 5 seed 18446744073709551615 book None ");
+    assert_eq!(first, fens("genfens 5 seed 18446744073709551615 book None"));
+    assert!(
+        first.len() == 5 && fens("genfens 5 seed 1 book None").iter().all(|it| !first.contains(it))
+    );
+    for fen in first {
+        assert_eq!(at(&format!("fen {fen}")).query("fen"), fen);
+    }
+    let book = crate::driver::file("genfens.epd", "4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\n");
+    let fens = fens(&format!("genfens 3 seed 1 book {book}"));
+    assert!(fens.len() == 3 && fens.iter().all(|it| !it.contains('R')), "{fens:?}");
+    assert_eq!(run(&["genfens 1 seed x book None", "quit"], "").status, 2);
+}

@@ -80,11 +80,23 @@ pub enum Player {
 /// Each stands for a `Skill Level`.
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Level {
+    /// Rated 600 in chess
     Beginner = 0,
+    /// Rated 820
     Easy = 2,
+    /// Rated 1370
     Medium = 7,
+    /// Rated 2030
     Hard = 13,
+    /// Full strength
     Perfect = 20,
+}
+
+impl Level {
+    /// The options that set it. A rating would override it, so that is turned off.
+    pub fn options(self) -> Vec<(&'static str, String)> {
+        vec![("UCI_LimitStrength", "false".into()), ("Skill Level", (self as u8).to_string())]
+    }
 }
 
 impl Args {

@@ -139,7 +139,7 @@ impl GameSession<'_> {
         let Ok(level) = Level::from_str(name, true) else {
             return self.remark(phrases::WHICH_LEVEL, "");
         };
-        self.referee.swap_options(vec![("Skill Level", (level as u8).to_string())])?;
+        self.referee.swap_options(level.options())?;
         self.remark(phrases::LEVEL_SET, name)
     }
 
@@ -190,9 +190,8 @@ impl GameSession<'_> {
 
     /// The best `count` moves at full strength, with what can be proven of them.
     fn appraise(&mut self, count: usize) -> Result<Vec<Appraisal>> {
-        let full = (Level::Perfect as u8).to_string();
-        let before =
-            self.referee.swap_options(vec![("Skill Level", full), ("MultiPV", "1".into())])?;
+        let options = [Level::Perfect.options(), vec![("MultiPV", "1".into())]].concat();
+        let before = self.referee.swap_options(options)?;
         // The book speaks only to a search for one line.
         let known = self.think(Limit::Nodes(1))?.1.into_iter().find(Appraisal::is_proven);
         self.referee.swap_options(vec![("MultiPV", count.to_string())])?;

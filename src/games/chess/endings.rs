@@ -1,69 +1,270 @@
 //! What is known of endings that are too long to search, and too rare in training to learn.
 
-use cozy_chess::{BitBoard, Board, Color, Piece, Square};
+use cozy_chess::{BitBoard, Board, Color, File, Piece, Rank, Square};
 
+use super::{FIFTY_MOVES, kpk};
 use crate::traits::Score;
 
 /// The least score against a bare king that can be mated.
 const KNOWN_WIN: Score = 2000;
-
 /// The same against a king and one piece that is outweighed, such as a rook by a queen.
 const LIKELY_WIN: Score = 400;
+/// The same for a pawn that will queen.
+const WINNING_PAWN: Score = 600;
+/// With more pieces than this, and pawns on both sides, the network knows best.
+const MOST_PIECES: u32 = 2;
 
-/// A side's pieces, in pawns.
-fn force(board: &Board, colour: Color) -> u32 {
-    let count = |piece| board.colored_pieces(colour, piece).len();
-    3 * (count(Piece::Knight) + count(Piece::Bishop))
-        + 5 * count(Piece::Rook)
-        + 9 * count(Piece::Queen)
+// What the score of an ending is divided by.
+const DRAWN: Score = 32;
+const DRAWISH: Score = 8;
+const HARD_TO_WIN: Score = 2;
+
+/// A position, turned so that the side that leads plays up the board.
+struct Ending<'a> {
+    board: &'a Board,
+    strong: Color,
 }
 
-/// Whether the pieces of `colour` can mate a bare king by force.
-fn can_mate(board: &Board, colour: Color) -> bool {
-    let bishops = board.colored_pieces(colour, Piece::Bishop);
-    let colours = u32::from(!bishops.is_disjoint(BitBoard::DARK_SQUARES))
-        + u32::from(!bishops.is_subset(BitBoard::DARK_SQUARES));
-    let majors = (board.pieces(Piece::Rook) | board.pieces(Piece::Queen)) & board.colors(colour);
-    !majors.is_empty() || 2 * colours + board.colored_pieces(colour, Piece::Knight).len() >= 3
+/// The files between two squares, and the ranks.
+fn gaps(a: Square, b: Square) -> [Score; 2] {
+    [(a.file() as Score - b.file() as Score).abs(), (a.rank() as Score - b.rank() as Score).abs()]
 }
 
-/// The mop-up evaluation: a reward for driving a king to where it can be mated.
-fn mop_up(board: &Board, leader: Color) -> Score {
-    let (hunter, prey) = (board.king(leader), board.king(!leader));
-    let off_centre = |line: usize| (2 * line).abs_diff(7) as Score;
-    let mut reward = 6 * (off_centre(prey.file() as usize) + off_centre(prey.rank() as usize));
-    // Bishop and knight mate only in a corner of the bishop's colour.
-    if force(board, leader) == 6 && board.pieces(Piece::Knight).len() == 1 {
-        let is_dark = board.pieces(Piece::Bishop).is_subset(BitBoard::DARK_SQUARES);
-        let square: Square = if is_dark { prey } else { prey.flip_file() };
-        reward += 40 * (square.file() as usize + square.rank() as usize).abs_diff(7) as Score;
+/// In a king's moves.
+fn distance(a: Square, b: Square) -> Score {
+    let [files, ranks] = gaps(a, b);
+    files.max(ranks)
+}
+
+fn is_dark(squares: BitBoard) -> bool {
+    squares.is_subset(BitBoard::DARK_SQUARES)
+}
+
+impl Ending<'_> {
+    fn men(&self, colour: Color, piece: Piece) -> BitBoard {
+        let set = self.board.colored_pieces(colour, piece);
+        if self.strong == Color::White { set } else { set.flip_ranks() }
     }
-    let distance = (hunter.file() as usize)
-        .abs_diff(prey.file() as usize)
-        .max((hunter.rank() as usize).abs_diff(prey.rank() as usize));
-    reward + 16 * (7 - distance as Score)
-}
 
-/// The network's `score` for the side to move, mended where a side has no pawn.
-#[inline(never)]
-pub fn adjust(board: &Board, score: Score) -> Score {
-    let mover = board.side_to_move();
-    let pawns = |colour| board.colored_pieces(colour, Piece::Pawn).len();
-    for (leader, sign) in [(mover, 1), (!mover, -1)] {
-        let lead = force(board, leader) as Score - force(board, !leader) as Score;
-        let least = match board.colors(!leader).len() {
-            1 => KNOWN_WIN,
-            2 if pawns(!leader) == 0 && lead > 3 => LIKELY_WIN,
-            _ => continue,
+    fn ours(&self, piece: Piece) -> BitBoard {
+        self.men(self.strong, piece)
+    }
+
+    fn theirs(&self, piece: Piece) -> BitBoard {
+        self.men(!self.strong, piece)
+    }
+
+    /// The strong side's, and the other's.
+    fn kings(&self) -> [Square; 2] {
+        let king = |colour| self.board.king(colour).relative_to(self.strong);
+        [king(self.strong), king(!self.strong)]
+    }
+
+    /// Each side's pieces, in pawns.
+    fn forces(&self) -> [Score; 2] {
+        let force = |colour| {
+            let count = |piece| self.men(colour, piece).len() as Score;
+            3 * (count(Piece::Knight) + count(Piece::Bishop))
+                + 5 * count(Piece::Rook)
+                + 9 * count(Piece::Queen)
         };
-        if can_mate(board, leader) {
-            return sign * (least + 100 * (lead + pawns(leader) as Score) + mop_up(board, leader));
+        [force(self.strong), force(!self.strong)]
+    }
+
+    /// Whether the strong side's pieces can mate a bare king by force.
+    fn can_mate(&self) -> bool {
+        let bishops = self.ours(Piece::Bishop);
+        let colours =
+            u32::from(!bishops.is_disjoint(BitBoard::DARK_SQUARES)) + u32::from(!is_dark(bishops));
+        let majors = self.ours(Piece::Rook) | self.ours(Piece::Queen);
+        !majors.is_empty() || 2 * colours + self.ours(Piece::Knight).len() >= 3
+    }
+
+    /// The strong side's score, in an ending that it wins by technique.
+    fn known_win(&self) -> Option<Score> {
+        let men = Some(self.board.colors(!self.strong).len()).filter(|&it| it <= 2)?;
+        let ([ours, theirs], pawns) = (self.forces(), self.ours(Piece::Pawn));
+        let least = match men {
+            1 => KNOWN_WIN,
+            2 if theirs > 0 && ours - theirs > 3 => LIKELY_WIN,
+            _ => return None,
+        };
+        let lead = ours - theirs + pawns.len() as Score;
+        self.can_mate().then(|| least + 100 * lead + self.mop_up())
+    }
+
+    /// The mop-up evaluation: a reward for driving a king to where it can be mated.
+    fn mop_up(&self) -> Score {
+        let [hunter, prey] = self.kings();
+        let [across, up] = gaps(hunter, prey);
+        let [wide, high] =
+            [prey.file() as Score, prey.rank() as Score].map(|it| (2 * it - 7).abs());
+        let mut reward = 6 * (wide + high) + 12 * wide.max(high) + 20 * (14 - across - up);
+        // Bishop and knight mate only in a corner of the bishop's colour.
+        if let (6, Some(knight)) = (self.forces()[0], self.ours(Piece::Knight).next_square()) {
+            let square = if is_dark(self.ours(Piece::Bishop)) { prey } else { prey.flip_file() };
+            reward += 60 * (square.file() as Score + square.rank() as Score - 7).abs();
+            reward -= 10 * distance(knight, prey);
+        }
+        // A rook that has left its king can be forked.
+        reward + self.theirs(Piece::Rook).next_square().map_or(0, |it| 8 * distance(it, prey))
+    }
+
+    /// The strong side's score, if it has only a pawn, and the other nothing.
+    fn king_and_pawn(&self) -> Option<Score> {
+        let is_such = self.board.occupied().len() == 3;
+        let pawn = self.ours(Piece::Pawn).next_square().filter(|_| is_such)?;
+        let is_won = kpk::is_won(pawn, self.kings(), self.board.side_to_move() == self.strong);
+        Some(if is_won { WINNING_PAWN + 50 * pawn.rank() as Score } else { 0 })
+    }
+
+    /// What the strong side's score is divided by.
+    fn drawishness(&self) -> Score {
+        let ([ours, theirs], pawns) = (self.forces(), self.ours(Piece::Pawn));
+        match pawns.len() {
+            0 if !self.can_mate() || self.stalemate_saves() || self.has_rook_fortress() => DRAWN,
+            0 if ours > theirs + 3 => 1,
+            0 if self.beats_the_last_pieces() => HARD_TO_WIN,
+            0 => DRAWISH,
+            _ if self.has_useless_rook_pawns() || self.has_blocked_knight_pawn() => DRAWN,
+            1 if self.is_vancura() => DRAWISH,
+            1 if theirs > 0 && ours <= theirs && self.is_blockaded() => DRAWISH,
+            1 if theirs == 3 && ours <= 3 => HARD_TO_WIN,
+            count if self.has_opposite_bishops() => {
+                if count <= self.theirs(Piece::Pawn).len() + 1 {
+                    DRAWISH
+                } else {
+                    HARD_TO_WIN
+                }
+            }
+            _ => 1,
         }
     }
-    let leader = if score >= 0 { mover } else { !mover };
-    match pawns(leader) {
-        0 if !can_mate(board, leader) => score / 32,
-        0 if force(board, leader) <= force(board, !leader) + 3 => score / 4,
-        _ => score,
+
+    /// With no pawn and a minor piece more at most: two bishops beat a knight, and two pieces lose
+    /// to a queen or to two rooks.
+    fn beats_the_last_pieces(&self) -> bool {
+        match self.forces() {
+            [6, 3] => self.ours(Piece::Bishop).len() == 2 && self.theirs(Piece::Knight).len() == 1,
+            [ours, theirs] => matches!(theirs, 6 | 8) && ours >= theirs + 2,
+        }
     }
+
+    /// A rook on its third rank, which a pawn guards, keeps the king out, and a queen can do nothing.
+    fn has_rook_fortress(&self) -> bool {
+        let ([hunter, prey], rook) = (self.kings(), self.theirs(Piece::Rook));
+        let guards = |pawn: Square| {
+            pawn.rank() == Rank::Seventh
+                && !BitBoard::EDGES.has(pawn)
+                && distance(prey, pawn) == 1
+                && rook.is_subset(Rank::Sixth.bitboard())
+        };
+        self.forces() == [9, 5]
+            && hunter.rank() < Rank::Sixth
+            && self.theirs(Piece::Pawn).into_iter().any(guards)
+    }
+
+    /// A bishop cannot drive a king from behind a knight's pawn that has not moved.
+    fn has_blocked_knight_pawn(&self) -> bool {
+        let holds = |home: Square| {
+            self.ours(Piece::Pawn) == home.offset(0, -1).bitboard()
+                && self.theirs(Piece::Pawn).has(home)
+                && self.kings()[1].rank() >= Rank::Seventh
+                && distance(self.kings()[1], home) <= 2
+        };
+        self.forces()[0] == 3
+            && self.ours(Piece::Knight).is_empty()
+            && (holds(Square::B7) || holds(Square::G7))
+    }
+
+    /// Vančura's defence to a rook's pawn: the king in the far corner, and the rook beside the pawn.
+    fn is_vancura(&self) -> bool {
+        let holds = |(file, shelter): (File, Square)| {
+            let is_held = |pawn: Square| {
+                let is_ahead = |rook: Square| rook.file() == file && rook.rank() > pawn.rank();
+                pawn.file() == file
+                    && (self.theirs(Piece::Rook).is_subset(pawn.rank().bitboard())
+                        || self.ours(Piece::Rook).into_iter().any(is_ahead))
+            };
+            distance(self.kings()[1], shelter) <= 1
+                && self.ours(Piece::Pawn).into_iter().all(is_held)
+        };
+        self.forces() == [5, 5] && (holds((File::A, Square::G7)) || holds((File::H, Square::B7)))
+    }
+
+    /// A queen cannot beat a rook's or a bishop's pawn on the seventh, unless her king is near.
+    fn stalemate_saves(&self) -> bool {
+        let (pawns, [hunter, prey]) = (self.theirs(Piece::Pawn), self.kings());
+        let holds = |pawn: Square| {
+            pawn.rank() == Rank::Second
+                && matches!(pawn.file(), File::A | File::C | File::F | File::H)
+                && distance(prey, pawn) <= 2
+                && distance(hunter, pawn) > 3
+        };
+        self.forces() == [9, 0]
+            && !self.ours(Piece::Queen).is_empty()
+            && pawns.len() == 1
+            && pawns.into_iter().all(holds)
+    }
+
+    /// Pawns on a rook's file cannot drive a king from the corner, nor can the wrong bishop.
+    fn has_useless_rook_pawns(&self) -> bool {
+        let (pawns, bishops) = (self.ours(Piece::Pawn), self.ours(Piece::Bishop));
+        let holds = |corner: Square| {
+            let is_wrong =
+                |bishop: Square| is_dark(bishop.bitboard()) != is_dark(corner.bitboard());
+            let is_helpless = match self.forces()[0] {
+                3 if bishops.is_empty() => pawns == corner.offset(0, -1).bitboard(),
+                force => force == 3 * bishops.len() as Score && bishops.into_iter().all(is_wrong),
+            };
+            pawns.is_subset(corner.file().bitboard())
+                && (distance(self.kings()[1], corner) <= 1 || self.is_blockaded())
+                && is_helpless
+        };
+        holds(Square::A8) || holds(Square::H8)
+    }
+
+    /// Whether the king stands in the way of every pawn, as in Philidor's position.
+    fn is_blockaded(&self) -> bool {
+        let king = self.kings()[1];
+        self.ours(Piece::Pawn)
+            .into_iter()
+            .all(|pawn| king.rank() > pawn.rank() && gaps(king, pawn)[0] <= 1)
+    }
+
+    fn has_opposite_bishops(&self) -> bool {
+        let (ours, theirs) = (self.ours(Piece::Bishop), self.theirs(Piece::Bishop));
+        self.forces() == [3, 3] && (ours | theirs).len() == 2 && is_dark(ours) != is_dark(theirs)
+    }
+}
+
+/// The network's `score` for the side to move, with what is known of the ending. It fades as the
+/// fifty-move `clock` runs, so that the better side makes progress.
+#[inline(always)]
+pub fn adjust(board: &Board, score: Score, clock: u16) -> Score {
+    let (pawns, clock) = (board.pieces(Piece::Pawn), Score::from(clock.min(FIFTY_MOVES)));
+    let is_ending = (board.occupied() ^ pawns).len() <= 2 + MOST_PIECES
+        || pawns.is_subset(board.colors(Color::White))
+        || pawns.is_subset(board.colors(Color::Black));
+    if is_ending { adjust_ending(board, score, clock) } else { fade(score, clock) }
+}
+
+/// Slowly at first, and to nothing at the hundredth ply.
+#[inline(always)]
+fn fade(score: Score, clock: Score) -> Score {
+    score * ((100 - clock) * (160 + clock)) / 16_000
+}
+
+#[inline(never)]
+fn adjust_ending(board: &Board, score: Score, clock: Score) -> Score {
+    let mover = board.side_to_move();
+    for (strong, sign) in [(mover, 1), (!mover, -1)] {
+        let ending = Ending { board, strong };
+        // An early fade would drown the small steps towards the mate.
+        if let Some(score) = ending.known_win().or_else(|| ending.king_and_pawn()) {
+            return sign * score * (100 - clock).min(20) / 20;
+        }
+    }
+    let strong = if score >= 0 { mover } else { !mover };
+    fade(score / Ending { board, strong }.drawishness(), clock)
 }

@@ -2,16 +2,20 @@
 //! once, and cannot be inlined into the code for newer processors.
 
 use cozy_chess::{
-    BitBoard, Board, Move, Piece, Rank, Square, get_between_rays, get_bishop_moves, get_king_moves,
-    get_knight_moves, get_line_rays, get_pawn_attacks, get_rook_moves,
+    BitBoard, Board, File, Move, Piece, Rank, Square, get_between_rays, get_bishop_moves,
+    get_king_moves, get_knight_moves, get_line_rays, get_pawn_attacks, get_rook_moves,
 };
 
 use super::moves::piece_sets;
 
 /// Calls `visit` with each piece, its square, and where it can legally go: if `NOISY` by a capture
-/// or a promotion, and otherwise by any other move.
+/// or a promotion, and otherwise by any other move. The other side has `attacked` some squares.
 #[inline(always)]
-pub fn generate<const NOISY: bool>(board: &Board, mut visit: impl FnMut(Piece, Square, BitBoard)) {
+pub fn generate<const NOISY: bool>(
+    board: &Board,
+    attacked: BitBoard,
+    mut visit: impl FnMut(Piece, Square, BitBoard),
+) {
     let (us, occupied) = (board.side_to_move(), board.occupied());
     let (ours, king) = (board.colors(us), board.king(us));
     let wanted = if NOISY { board.colors(!us) } else { !occupied };
@@ -47,13 +51,8 @@ pub fn generate<const NOISY: bool>(board: &Board, mut visit: impl FnMut(Piece, S
             visit(piece, from, attacks & wanted & allowed(from));
         }
     }
-    let mut steps = if NOISY { BitBoard::EMPTY } else { castling(board, king) };
-    for to in get_king_moves(king) & wanted {
-        if is_safe(board, to, occupied ^ king.bitboard()) {
-            steps |= to.bitboard();
-        }
-    }
-    visit(Piece::King, king, steps);
+    let castling = if NOISY { BitBoard::EMPTY } else { castling(board, king) };
+    visit(Piece::King, king, (get_king_moves(king) & wanted) - attacked | castling);
 }
 
 #[inline(always)]
@@ -93,15 +92,24 @@ fn castling(board: &Board, king: Square) -> BitBoard {
     rooks
 }
 
-/// Whether the other side does not attack `square`.
+/// The squares that the other side attacks, through the king of the side to move.
 #[inline(always)]
-fn is_safe(board: &Board, square: Square, occupied: BitBoard) -> bool {
-    let (us, [pawns, knights, bishops, rooks, queens, kings]) =
+pub fn attacked(board: &Board) -> BitBoard {
+    let (us, [pawns, knights, bishops, rooks, queens, _]) =
         (board.side_to_move(), piece_sets(board));
-    let attackers = get_pawn_attacks(square, us) & pawns
-        | get_knight_moves(square) & knights
-        | get_king_moves(square) & kings
-        | get_bishop_moves(square, occupied) & (bishops | queens)
-        | get_rook_moves(square, occupied) & (rooks | queens);
-    attackers.is_disjoint(board.colors(!us))
+    let (theirs, occupied) = (board.colors(!us), board.occupied() ^ board.king(us).bitboard());
+    // Rotating by 56 steps down, and by 8 up.
+    let ahead = BitBoard((pawns & theirs).0.rotate_left(56 - 48 * us as u32));
+    let [left, right] = [(ahead - File::A.bitboard()).0 >> 1, (ahead - File::H.bitboard()).0 << 1];
+    let mut squares = BitBoard(left | right) | get_king_moves(board.king(!us));
+    for from in knights & theirs {
+        squares |= get_knight_moves(from);
+    }
+    for from in (bishops | queens) & theirs {
+        squares |= get_bishop_moves(from, occupied);
+    }
+    for from in (rooks | queens) & theirs {
+        squares |= get_rook_moves(from, occupied);
+    }
+    squares
 }

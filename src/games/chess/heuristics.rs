@@ -1,14 +1,15 @@
 //! What chess tells alpha-beta. Captures and queenings are noisy, and a check forces.
 
 use cozy_chess::{
-    BitBoard, Piece, Rank, get_bishop_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
+    BitBoard, Color, Piece, Rank, get_bishop_moves, get_knight_moves, get_line_rays,
+    get_pawn_attacks, get_rook_moves,
 };
 
 use super::exchange::{WORTH, static_exchange};
 use super::generation::generate;
-use super::moves::{decode, encode, is_capture, piece_index};
-use super::{Chess, State};
-use crate::traits::{Game, Heuristics, Move, Probe, Score, Selectivity, Tactics};
+use super::moves::{decode, encode, is_capture, piece_index, piece_sets};
+use super::{Chess, State, principles};
+use crate::traits::{Game, Heuristics, Move, Probe, Score, Selectivity, Tactics, Threats};
 
 /// What a check adds to a quiet move's history.
 const CHECK_RANK: i32 = 8000;
@@ -47,8 +48,11 @@ impl Heuristics for Chess {
         free_replies: false,
         quiescence: true,
         threat_runs: false,
+        seeks_mates: true,
         presumes_losses: false,
         move_kinds: 2 * 6 * 64,
+        corrects: true,
+        history_pruning: Some(4000),
         aspiration: Some(14),
         fail_high_reduction: true,
         reverse_futility: Some(70),
@@ -77,6 +81,7 @@ impl Heuristics for Chess {
         let (board, checks) = (self.board(), self.checking_squares());
         generate::<false>(
             board,
+            self.now.attacked,
             #[inline(always)]
             |piece, from, targets| {
                 for to in targets {
@@ -90,6 +95,29 @@ impl Heuristics for Chess {
         if !promoting.is_disjoint(board.colors(board.side_to_move())) {
             self.underpromotions(&mut visit);
         }
+    }
+
+    /// Whether it leaves an attacked square, and whether it goes to one.
+    #[inline(always)]
+    fn move_context(&self, mv: Move) -> usize {
+        let (attacked, mv) = (self.now.attacked, decode(mv));
+        2 * usize::from(attacked.has(mv.from)) + usize::from(attacked.has(mv.to))
+    }
+
+    /// The pawns, and each side's pieces.
+    #[inline(always)]
+    fn correction_keys(&self) -> [u64; 3] {
+        let [pawns, knights, _, rooks, queens, _] = piece_sets(self.board());
+        let (white, black) = (self.board().colors(Color::White), self.board().colors(Color::Black));
+        let pieces = |ours: BitBoard| {
+            let (light, heavy) = (ours & (knights | queens), ours & (rooks | queens));
+            (ours - pawns).0 ^ light.0.rotate_left(21) ^ heavy.0.rotate_left(43)
+        };
+        [pawns.0 ^ (pawns & white).0.rotate_left(29), pieces(white), pieces(black)]
+    }
+
+    fn appeal(&self, mv: Move) -> Score {
+        principles::appeal(self.board(), decode(mv))
     }
 
     /// The piece, its colour, and where it goes.
@@ -108,6 +136,7 @@ impl Tactics for Chess {
         let last_rank = Rank::Eighth.relative_to(board.side_to_move());
         generate::<true>(
             board,
+            self.now.attacked,
             #[inline(always)]
             |piece, from, targets| {
                 for to in targets {
@@ -156,5 +185,33 @@ impl Tactics for Chess {
         self.now.board = before.board.null_move()?;
         self.advance(false);
         Some(before)
+    }
+}
+
+impl Threats for Chess {
+    const WINS_BY_THREAT: bool = true;
+
+    /// Any check. The moves that may give one in an unusual way are played out.
+    #[inline(always)]
+    fn is_threat(&self, mv: Move) -> bool {
+        let (board, played) = (self.board(), decode(mv));
+        let (ours, king) = (board.colors(board.side_to_move()), board.king(!board.side_to_move()));
+        let sliders = board.pieces(Piece::Bishop) | board.pieces(Piece::Rook);
+        let sliders = ((sliders | board.pieces(Piece::Queen)) & ours) - played.from.bitboard();
+        let is_unusual = !get_line_rays(king, played.from).is_disjoint(sliders)
+            || played.promotion.is_some()
+            || ours.has(played.to)
+            || board.en_passant().is_some();
+        if !is_unusual {
+            return self.is_forcing(mv);
+        }
+        let mut next = board.clone();
+        next.play_unchecked(played);
+        !next.checkers().is_empty()
+    }
+
+    #[inline(always)]
+    fn is_flight(&self, mv: Move) -> bool {
+        self.board().pieces(Piece::King).has(decode(mv).from)
     }
 }

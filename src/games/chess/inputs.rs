@@ -1,9 +1,9 @@
 //! What a network sees: each piece on each square, from a side's own end, with its king on the right.
 
-use cozy_chess::{BitBoard, Board, Color, File, Piece};
+use cozy_chess::{BitBoard, Board, Color, File};
 
 use super::moves::piece_sets;
-use super::{Chess, FIFTY_MOVES, endings};
+use super::{Chess, endings};
 use crate::traits::{Features, Inputs, Layout, STAGES, Score, Side};
 
 impl Inputs for Chess {
@@ -41,13 +41,8 @@ impl Inputs for Chess {
         ((self.board().occupied().len() as usize - 1) / 8).min(STAGES - 1)
     }
 
-    /// The score fades as the fifty-move rule nears, so that the better side makes progress.
     #[inline(always)]
     fn adjust(&self, score: Score) -> Score {
-        let (board, pawns) = (self.board(), self.board().pieces(Piece::Pawn));
-        let both_have_pawns = !pawns.is_subset(board.colors(Color::White))
-            && !pawns.is_subset(board.colors(Color::Black));
-        let score = if both_have_pawns { score } else { endings::adjust(board, score) };
-        score * (256 - Score::from(self.now.clock.min(FIFTY_MOVES))) / 256
+        endings::adjust(self.board(), score, self.now.clock)
     }
 }

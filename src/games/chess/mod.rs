@@ -6,15 +6,22 @@ mod fen;
 mod generation;
 mod heuristics;
 mod inputs;
+mod kpk;
+mod lookup;
 mod moves;
 mod notation;
+#[cfg(feature = "cli")]
+mod polyglot;
+mod principles;
 mod san;
+#[cfg(syzygy)]
+mod syzygy;
 
 use cozy_chess::{BitBoard, Board, Color, Piece, Rank, Square, get_pawn_attacks};
 
-use crate::traits::{
-    Exact, Game, Move, Outcome, Playout, Repetition, Scoring, Side, Threats, scramble,
-};
+use crate::traits::{Exact, Game, Move, Outcome, Playout, Repetition, Scoring, Side, scramble};
+use lookup::Resources;
+pub use lookup::{open_book, open_tablebase};
 use moves::{decode, encode};
 
 /// The plies without a capture or a pawn move that draw the game.
@@ -26,6 +33,7 @@ pub struct Chess {
     now: State,
     /// The hash of each earlier position, and how often it had occurred before.
     past: Vec<(u64, u8)>,
+    resources: Resources,
 }
 
 /// All that a move changes.
@@ -34,6 +42,8 @@ pub struct State {
     board: Board,
     /// Unlike the board's own, it counts en passant only where a pawn can take.
     hash: u64,
+    /// The squares that the side to move has to fear.
+    attacked: BitBoard,
     /// The plies since a capture or a pawn move. The board's own count stops at 100.
     clock: u16,
     /// How many of the past positions could be the same as this one.
@@ -48,7 +58,7 @@ pub struct State {
 
 impl Clone for Chess {
     fn clone(&self) -> Self {
-        Self { now: self.now.clone(), past: self.past.clone() }
+        Self { now: self.now.clone(), past: self.past.clone(), resources: self.resources.clone() }
     }
 
     /// Leaves out what is too long ago to matter, so that a long game costs a simulation nothing.
@@ -83,9 +93,18 @@ impl Chess {
 
     fn from_board(board: Board, clock: u16) -> Self {
         let (hash, period) = (hash_of(&board), u16::MAX);
-        let now =
-            State { board, hash, clock, comparable: 0, period, occurrences: 0, has_repeats: false };
-        Self { now, past: Vec::new() }
+        let attacked = generation::attacked(&board);
+        let now = State {
+            board,
+            hash,
+            attacked,
+            clock,
+            comparable: 0,
+            period,
+            occurrences: 0,
+            has_repeats: false,
+        };
+        Self { now, past: Vec::new(), resources: Resources::default() }
     }
 
     #[inline(always)]
@@ -103,7 +122,7 @@ impl Chess {
     fn advance(&mut self, is_reversible: bool) {
         let now = &mut self.now;
         self.past.push((now.hash, now.occurrences));
-        now.hash = hash_of(&now.board);
+        (now.hash, now.attacked) = (hash_of(&now.board), generation::attacked(&now.board));
         // Further back, the fifty-move rule has drawn the game anyway.
         now.comparable = if is_reversible { FIFTY_MOVES.min(now.comparable + 1) } else { 0 };
         (now.period, now.occurrences) = (u16::MAX, 0);
@@ -221,4 +240,3 @@ impl Exact for Chess {}
 
 impl Playout for Chess {}
 impl Scoring for Chess {}
-impl Threats for Chess {}

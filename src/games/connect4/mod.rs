@@ -16,7 +16,7 @@ use anyhow::{Result, ensure};
 
 use super::grid::Size;
 use crate::traits::{
-    Game, Inputs, Move, Outcome, Repetition, Scoring, Side, Tactics, Threats, scramble,
+    Game, Inputs, Lookup, Move, Outcome, Repetition, Scoring, Side, Tactics, Threats, scramble,
 };
 use bits::Bits;
 
@@ -172,3 +172,4 @@ impl<B: Bits> Repetition for Connect4<B> {}
 impl<B: Bits> Scoring for Connect4<B> {}
 impl<B: Bits> Tactics for Connect4<B> {}
 impl<B: Bits> Threats for Connect4<B> {}
+impl<B: Bits> Lookup for Connect4<B> {}

@@ -13,8 +13,8 @@ mod tactics;
 use anyhow::{Result, ensure};
 
 use crate::traits::{
-    Exact, Game, Heuristics, Move, MovesLeft, Outcome, Probe, Proof, Repetition, Ruleset, Score,
-    Side, Tactics, Threats, scramble,
+    Exact, Game, Heuristics, Lookup, Move, MovesLeft, Outcome, Probe, Proof, Repetition, Ruleset,
+    Score, Side, Tactics, Threats, scramble,
 };
 use board::{Board, Content, NOWHERE, POINTS, PerPoint, Point, stone_hash};
 
@@ -248,3 +248,4 @@ impl Repetition for Go {
 impl Exact for Go {}
 impl Tactics for Go {}
 impl Threats for Go {}
+impl Lookup for Go {}

@@ -91,6 +91,10 @@ impl Heuristics for Gomoku {
 
 impl Threats for Gomoku {
     #[inline(always)]
+    fn is_threat(&self, mv: Move) -> bool {
+        self.shape(self.side, mv).count(Pattern::OpenThree) > 0
+    }
+    #[inline(always)]
     fn threats(&self, last: Move, mut visit: impl FnMut(Move, i32)) {
         self.promising_fours(last, |mv| visit(mv, self.policy_logits()(mv)));
     }

@@ -18,7 +18,9 @@ mod weights;
 use anyhow::{Result, ensure};
 
 use super::grid::{Cell, CellSet, Crossing, Lines, MAX_SIDE, Size, quiet_bounds, stone_hash};
-use crate::traits::{Exact, Game, Move, Outcome, Proof, Repetition, Scoring, Side, Tactics};
+use crate::traits::{
+    Exact, Game, Lookup, Move, Outcome, Proof, Repetition, Scoring, Side, Tactics,
+};
 use ordering::NOWHERE;
 use patterns::{Patterns, pack};
 use shape::{KINDS, Meanings, Shape, Threat};
@@ -260,3 +262,4 @@ impl Exact for Gomoku {
 impl Repetition for Gomoku {}
 impl Scoring for Gomoku {}
 impl Tactics for Gomoku {}
+impl Lookup for Gomoku {}

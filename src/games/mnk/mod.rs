@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 
 use super::grid::{Cell, Lines, MAX_SIDE, Row, Size, stone_hash};
 use crate::traits::{
-    Game, Inputs, Move, Outcome, Repetition, Score, Scoring, Side, Tactics, Threats,
+    Game, Inputs, Lookup, Move, Outcome, Repetition, Score, Scoring, Side, Tactics, Threats,
 };
 use heuristics::window_worth;
 use threats::WinningCells;
@@ -184,3 +184,4 @@ impl Repetition for Mnk {}
 impl Scoring for Mnk {}
 impl Tactics for Mnk {}
 impl Threats for Mnk {}
+impl Lookup for Mnk {}

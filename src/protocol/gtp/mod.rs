@@ -17,7 +17,7 @@ use super::input::Line;
 use super::output::Output;
 use crate::engine::{Engine, Position, Task};
 use crate::records::{Format, Reader, handicap_stones};
-use crate::search::{Algorithm, Answer, FULL_SKILL, Limits, Report};
+use crate::search::{Algorithm, Answer, Limits, Report};
 use crate::traits::{BoardView, Cell, Description, Fate, Move, RecordFormat, Ruleset, Side};
 use analysis::Analysis;
 use clock::Clocks;
@@ -286,7 +286,7 @@ impl Gtp {
         let mut task = engine.task(limits, Vec::new())?;
         task.position = position;
         if purpose == Purpose::Analyse {
-            task.request.settings.skill = FULL_SKILL;
+            task.request.settings = task.request.settings.at_full_strength();
         }
         if purpose == Purpose::CleanUp
             && let Some(moves) = cleaning_moves(&*task.position)

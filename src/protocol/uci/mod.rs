@@ -83,6 +83,12 @@ impl Uci {
                 position.diagram().iter().for_each(|row| out.line(row));
                 out.line(format_args!("Fen: {}", position.fen(engine.style())));
             }
+            Verb::Evaluate => {
+                let position = engine.position()?;
+                ensure!(!position.moves().is_empty(), "the game is over");
+                let value = position.evaluate(engine.network().as_deref());
+                out.line(format_args!("info string eval {value}"));
+            }
             Verb::Help => print::HELP.lines().for_each(|row| out.line(row)),
             Verb::Stop | Verb::PonderHit | Verb::Ignored => {}
             Verb::Quit => return Ok(Next::Quit),
@@ -124,6 +130,7 @@ impl Uci {
             ensure!(!endless, "under --batch, 'solve' needs a limit in a game that may never end");
         }
         let mut task = engine.task(limits, search_moves)?;
+        task.request.settings.reports_moves = !self.batch;
         if go.is_traced {
             trace::prepare(&mut task)?;
         }
@@ -145,6 +152,9 @@ impl Uci {
                 "info string {}",
                 print::verdict(answer, task.request.limits.goal)
             ));
+        }
+        if answer.report.has_no_mate {
+            out.line("info string no such mate");
         }
         self.best_move(task, &answer.report.lines[0].moves, engine, out);
         Ok(())

@@ -26,13 +26,14 @@ pub enum Verb {
     PonderHit,
     Query,
     Display,
+    Evaluate,
     Help,
     /// Part of UCI, and of no use here.
     Ignored,
     Quit,
 }
 
-const VERBS: [(&str, Verb); 16] = [
+const VERBS: [(&str, Verb); 17] = [
     ("uci", Verb::Hello(Protocol::Uci)),
     ("ugi", Verb::Hello(Protocol::Ugi)),
     ("ucinewgame", Verb::NewGame(Protocol::Uci)),
@@ -45,6 +46,7 @@ const VERBS: [(&str, Verb); 16] = [
     ("ponderhit", Verb::PonderHit),
     ("query", Verb::Query),
     ("d", Verb::Display),
+    ("eval", Verb::Evaluate),
     ("help", Verb::Help),
     ("debug", Verb::Ignored),
     ("register", Verb::Ignored),
@@ -57,7 +59,7 @@ pub fn verb(line: &str) -> Option<(Verb, &str)> {
     let (rest, (skipped, verb)) = (words_before(&names), one_of(&VERBS)).parse(line).ok()?;
     // `d` is also a move and `go` a game, so in a mistyped line they may be no command.
     let is_argument = match verb {
-        Verb::Display | Verb::Help => !skipped.is_empty(),
+        Verb::Display | Verb::Evaluate | Verb::Help => !skipped.is_empty(),
         _ => skipped.split_whitespace().any(|word| word.eq_ignore_ascii_case("value")),
     };
     (!is_argument).then_some((verb, rest))

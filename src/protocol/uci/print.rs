@@ -25,6 +25,7 @@ query Q                     Q is p1turn, gameover, result, verdict, lead, moves,
                             fen, board, played, record, prisoners, count, view, game, games,
                             starts or error
 d                           show the board
+eval                        give the evaluation, with no search
 help                        show this list
 quit                        exit";
 
@@ -38,6 +39,10 @@ pub fn declaration(Declaration { name, kind }: &Declaration) -> String {
         Kind::Text(value, _) if value.is_empty() => "string default <empty>".into(),
         Kind::Text(value, _) => format!("string default {value}"),
         Kind::Button(_) => "button".into(),
+        #[cfg(feature = "tune")]
+        Kind::Tunable(it) => {
+            format!("spin default {} min {} max {}", it.get(), it.range[0], it.range[1])
+        }
     };
     format!("option name {name} type {details}")
 }
@@ -109,6 +114,10 @@ impl Printer {
         out: &mut Output,
     ) {
         let Report { depth, seldepth, nodes, elapsed, lines, .. } = report;
+        if let Some((mv, number)) = report.current_move {
+            let name = position.name_each(&[mv], engine.style()).concat();
+            return out.line(format_args!("info currmove {name} currmovenumber {number}"));
+        }
         for (line, rank) in lines.iter().zip(1..) {
             let mut score = self.score(line.value);
             if line.moves.is_empty() {
@@ -129,9 +138,12 @@ impl Printer {
                 let nps = u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1);
                 write!(text, " time {} nps {nps}", elapsed.as_millis()).expect("a string takes it");
             }
-            if let Some(visits) = report.visits.get(rank - 1).filter(|_| engine.shows_visits()) {
-                write!(text, " visits {visits}").expect("a string takes it");
-            }
+            let counts = [
+                ("hashfull", report.table_fill.filter(|_| !self.batch).map(u64::from)),
+                ("tbhits", report.tablebase_hits),
+                ("visits", report.visits.get(rank - 1).copied().filter(|_| engine.shows_visits())),
+            ];
+            text.extend(counts.iter().filter_map(|&(name, it)| Some(format!(" {name} {}", it?))));
             out.line(format_args!(
                 "{text} pv {}",
                 position.name_line(&line.moves, engine.style()).join(" ")

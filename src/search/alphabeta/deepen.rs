@@ -4,12 +4,13 @@ use crate::lock::lock;
 use std::cmp::Reverse;
 use std::sync::Mutex;
 
+use super::mate::MateSearch;
 use super::pruning::root_reduction;
 use super::worker::{NodeParams, Worker};
 use crate::search::budget::{Aborted, Budget};
 use crate::search::params::*;
 use crate::search::{Goal, Job, Line, Report};
-use crate::traits::score::{INFINITY, MAX_ESTIMATE, WIN, is_decisive};
+use crate::traits::score::{INFINITY, MAX_ESTIMATE, WIN, is_decisive, is_extreme};
 use crate::traits::{Move, Probe, Score, Searchable, Value};
 
 /// A root move.
@@ -17,9 +18,20 @@ struct Candidate {
     line: Line,
     /// The nodes spent on it. A move that is hard to refute is likely to be good.
     effort: u64,
+    /// What it is overrated by, when it is compared with the others.
+    noise: Score,
     is_lost: bool,
     /// Whether it is tried only when the others lose.
     is_remote: bool,
+}
+
+/// An estimate plus `noise`. Nothing is added to a result.
+fn shifted(score: Score, noise: Score) -> Score {
+    if is_extreme(score) {
+        score
+    } else {
+        (score + noise).clamp(1 - MAX_ESTIMATE, MAX_ESTIMATE - 1)
+    }
 }
 
 /// Puts the first `wanted` in order by their scores, and the others by their effort.
@@ -35,6 +47,7 @@ pub struct Deepening<'a, G> {
     worker: Worker<'a>,
     /// The best first. Only the wanted lines have exact values.
     candidates: Vec<Candidate>,
+    is_leader: bool,
 }
 
 impl<'a, G: Searchable> Deepening<'a, G> {
@@ -47,19 +60,23 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             job.game.noisy_moves(|mv, _| near.push(mv));
             job.game.quiet_moves(|mv, _| near.push(mv));
         }
+        let mut noise = job.root_noise();
         let candidates = job.root.iter().map(|line| Candidate {
             line: line.clone(),
             effort: 0,
+            noise: noise(line.moves[0]),
             is_lost: line.value.score() < -MAX_ESTIMATE,
             is_remote: !near.is_empty() && !near.contains(&line.moves[0]),
         });
-        Self { job, worker, candidates: candidates.collect() }
+        Self { job, worker, candidates: candidates.collect(), is_leader: false }
     }
 
     /// Deepens until a limit, certainty or `interlude` ends the search.
     pub fn lead(mut self, budget: Budget, interlude: &mut dyn FnMut(Move, u64) -> bool) -> Report {
         let (mut report, mut steady_depths) = (self.job.first_look(), 0);
-        let limit = self.job.depth_limit();
+        let (limit, mut mates) =
+            (self.job.depth_limit(), MateSearch::new(self.job, self.worker.table));
+        self.is_leader = true;
         for depth in 1..=limit {
             let last = report.lines[0].clone();
             if self.iterate(depth).is_err() {
@@ -72,13 +89,18 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             report = self.report(depth);
             report.sketch =
                 self.worker.sketcher.as_mut().and_then(|it| it.sketch(&report.lines[0].moves));
+            self.worker.meter.flush_nodes();
+            let (nodes, evaluation) = (self.worker.meter.nodes(), self.worker.frames[0].evaluation);
+            let is_over = mates
+                .as_mut()
+                .is_some_and(|it| it.take_turn(&mut report, evaluation, nodes, budget));
             let best = &report.lines[0];
             steady_depths = if best.moves[0] == last.moves[0] { steady_depths + 1 } else { 0 };
             let patience = self.patience(steady_depths, last.value.score() - best.value.score());
             log::debug!("depth {depth}: {:?}, worth {patience:.2} of the usual time", best.value);
-            self.worker.meter.flush_nodes();
-            if self.is_settled(depth)
-                || interlude(best.moves[0], self.worker.meter.nodes())
+            if is_over
+                || self.is_settled(depth)
+                || interlude(best.moves[0], nodes)
                 || depth == limit
                 || self.job.request.limits.soft_nodes.is_some_and(|nodes| budget.spent() >= nodes)
                 || (budget.can_save() && budget.is_past(patience))
@@ -120,7 +142,10 @@ impl<'a, G: Searchable> Deepening<'a, G> {
     }
 
     fn report(&self, depth: usize) -> Report {
-        Report::new(depth, self.worker.deepest, self.wanted().cloned().collect())
+        Report {
+            table_fill: self.job.is_watched().then(|| self.worker.table.fill()),
+            ..Report::new(depth, self.worker.deepest, self.wanted().cloned().collect())
+        }
     }
 
     fn wanted(&self) -> impl Iterator<Item = &Line> {
@@ -163,7 +188,8 @@ impl<'a, G: Searchable> Deepening<'a, G> {
     /// Aspiration windows: looks for the score near the last one, and widens the window until it is inside.
     fn aspire(&mut self, first: usize, depth: i32) -> Result<(), Aborted> {
         let guess = self.candidates[first].line.value.score();
-        let margin = G::SELECTIVITY.aspiration.filter(|_| depth >= ASPIRATION_DEPTH);
+        let margin = scaled(G::SELECTIVITY.aspiration, aspiration_percent());
+        let margin = margin.filter(|_| depth >= aspiration_depth());
         let mut margin = margin.unwrap_or(2 * INFINITY);
         let bound =
             |score: Score| if is_decisive(score) { score.signum() * INFINITY } else { score };
@@ -174,7 +200,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
         let mut root = NodeParams { depth, ply: 0, alpha, beta, is_pv: true, expects_cut: false };
         loop {
             let score = self.find_best(first, root)?;
-            margin += margin * ASPIRATION_GROWTH / 100;
+            margin += margin * aspiration_growth() / 100;
             if score <= root.alpha {
                 (root.alpha, root.depth) = (bound(score - margin), depth);
             } else if score >= root.beta {
@@ -202,8 +228,14 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             }
             let (mv, nodes_before) = (candidate.line.moves[0], worker.meter.nodes());
             let reduction = (count > 1).then(|| root_reduction(&game, mv, root.depth, count));
-            let score =
-                worker.try_move::<G, false>(&mut game, mv, root, root.depth - 1, reduction)?;
+            if self.is_leader {
+                self.job.tell_move(mv, index + 1);
+            }
+            let [alpha, beta] = [root.alpha, root.beta].map(|it| shifted(it, -candidate.noise));
+            let node = NodeParams { alpha, beta, ..root };
+            let found =
+                worker.try_move::<G, false>(&mut game, mv, node, root.depth - 1, reduction)?;
+            let score = shifted(found, candidate.noise);
             candidate.effort += worker.meter.nodes() - nodes_before;
             candidate.is_lost |= score <= -MAX_ESTIMATE && score < root.beta;
             candidate.is_lost &= score <= root.alpha.max(-MAX_ESTIMATE);
@@ -212,7 +244,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
                 // Beyond the window the line is cut short, so a win's length is not shown.
                 let value = match score >= root.beta && score > MAX_ESTIMATE {
                     true => Value::Decided { wins: true },
-                    false => Value::from_score(score),
+                    false => Value::from_score(found),
                 };
                 candidate.line = Line { value, moves: worker.variations.after(mv) };
                 self.candidates[first..=index].rotate_right(1);

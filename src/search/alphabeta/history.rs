@@ -1,12 +1,14 @@
 //! The history heuristic: butterfly, capture and continuation histories, one set for each thread.
 
+use super::correction::Corrections;
 use crate::search::params::{
-    HISTORY_BONUS_LIMIT, HISTORY_BONUS_OFFSET, HISTORY_BONUS_PER_PLY, HISTORY_LIMIT,
+    HISTORY_LIMIT, history_bonus_limit, history_bonus_offset, history_bonus_per_ply,
 };
 use crate::traits::{Heuristics, Move};
 
 /// Moves are filed by their low bits.
 const MOVE_SLOTS: usize = 1 << 12;
+const CONTEXTS: usize = 4;
 
 /// The kinds of the last move and of the one before it.
 pub type Recent = [usize; 2];
@@ -14,7 +16,8 @@ pub type Recent = [usize; 2];
 pub struct History {
     /// One more than the game has, to stand for no move.
     kinds: usize,
-    /// By side and move.
+    pub corrections: Corrections,
+    /// By side, move and context.
     quiet: Vec<i16>,
     /// By kind.
     noisy: Vec<i16>,
@@ -33,7 +36,8 @@ impl History {
         let kinds = G::SELECTIVITY.move_kinds + 1;
         Self {
             kinds,
-            quiet: vec![0; 2 * MOVE_SLOTS],
+            corrections: Corrections::new::<G>(),
+            quiet: vec![0; 2 * MOVE_SLOTS * CONTEXTS],
             noisy: vec![0; kinds],
             continuations: vec![0; kinds * kinds],
         }
@@ -46,14 +50,25 @@ impl History {
             return 0;
         }
         let kind = game.move_kind(mv);
-        let reply = |earlier: usize| i32::from(self.continuations[earlier * self.kinds + kind]);
-        i32::from(self.quiet[move_slot(game, mv)]) + reply(recent[0]) + reply(recent[1])
+        let (last, before) = (recent[0] * self.kinds + kind, recent[1] * self.kinds + kind);
+        i32::from(self.quiet[move_slot(game, mv)])
+            + i32::from(self.continuations[last])
+            + i32::from(self.continuations[before])
     }
 
     /// How well a noisy move has done.
     #[inline(always)]
     pub fn of_noisy<G: Heuristics>(&self, game: &G, mv: Move) -> i32 {
         self.noisy[game.move_kind(mv)].into()
+    }
+
+    /// Adds `bonus` to the histories of the quiet move that led to a node, after its parent's `recent`.
+    #[inline(always)]
+    pub fn update_last(&mut self, slot: usize, kind: usize, recent: Recent, bonus: i32) {
+        nudge(&mut self.quiet[slot], bonus);
+        for earlier in recent {
+            nudge(&mut self.continuations[earlier * self.kinds + kind], bonus);
+        }
     }
 
     /// Rewards the move that refuted a node of this depth, and marks down those that failed to.
@@ -66,7 +81,7 @@ impl History {
         depth: i32,
         recent: Recent,
     ) {
-        let bonus = (HISTORY_BONUS_PER_PLY * depth - HISTORY_BONUS_OFFSET).min(HISTORY_BONUS_LIMIT);
+        let bonus = bonus(depth);
         let best_is_noisy = game.is_noisy(best);
         for (mv, bonus) in failed.iter().map(|&mv| (mv, -bonus)).chain([(best, bonus)]) {
             let kind = game.move_kind(mv);
@@ -83,6 +98,13 @@ impl History {
 }
 
 #[inline(always)]
-fn move_slot<G: Heuristics>(game: &G, mv: Move) -> usize {
-    game.side_to_move().index() * MOVE_SLOTS + usize::from(mv.0) % MOVE_SLOTS
+pub fn move_slot<G: Heuristics>(game: &G, mv: Move) -> usize {
+    (game.move_context(mv) * 2 + game.side_to_move().index()) * MOVE_SLOTS
+        + usize::from(mv.0) % MOVE_SLOTS
+}
+
+/// What a cutoff at `depth` is worth.
+#[inline(always)]
+pub fn bonus(depth: i32) -> i32 {
+    (history_bonus_per_ply() * depth - history_bonus_offset()).min(history_bonus_limit())
 }

@@ -3,8 +3,10 @@
 //! Threads work by Lazy SMP: all run the same search, and through the shared transposition table
 //! each does part of the others' work. Start reading at [`node`].
 
+mod correction;
 mod deepen;
 mod history;
+mod mate;
 mod node;
 mod picker;
 mod pruning;

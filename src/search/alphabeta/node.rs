@@ -1,10 +1,15 @@
 //! The search of one node, step by step.
 
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::history;
 use super::picker::{Picker, Stage};
 use super::pruning::{NodeInfo, Verdict};
 use super::table::{Bound, Entry};
-use super::worker::{NO_EVALUATION, NodeParams, Worker};
+use super::worker::{Frame, NO_EVALUATION, NodeParams, Worker};
 use crate::search::budget::Aborted;
+use crate::search::params::fail_low_bonus;
+use crate::search::tablebase;
 use crate::traits::score::{MAX_ESTIMATE, MAX_PLY};
 use crate::traits::{Move, Pressure, Probe, Proof, Score, Searchable};
 
@@ -66,13 +71,22 @@ impl Worker<'_> {
         if excluded == Move::NONE {
             let is_wanted = G::SELECTIVITY.evaluates_inner_nodes() && !is_forced && !is_exhaustive;
             self.frames[ply].evaluation =
-                if is_wanted { self.evaluator.evaluate(game) } else { NO_EVALUATION };
+                if is_wanted { self.evaluate(game, ply) } else { NO_EVALUATION };
         }
 
-        // Step 7. Transposition table cutoff.
+        // Step 7. Transposition table cutoff, and tablebase probe.
         let entry = self.probe_table(game, ply).filter(|_| excluded == Move::NONE);
         if let Some(entry) = entry.filter(|e| !is_pv && e.depth >= node.depth && e.cuts(beta)) {
             return Ok(entry.score);
+        }
+        if G::HAS_TABLEBASES
+            && let Some(hits) = self.tablebase_hits
+            && let Some(result) = game.probe_tablebase()
+        {
+            hits.fetch_add(1, Relaxed);
+            let score = tablebase::score(result, ply);
+            self.store(game, ply, Entry { score, bound: Bound::Exact, ..Entry::blank(node.depth) });
+            return Ok(score);
         }
 
         // Steps 8 to 10. Razoring, reverse futility pruning and null move pruning.
@@ -88,8 +102,33 @@ impl Worker<'_> {
         let best = self.try_moves::<G, HOT>(game, node, &info)?;
         if excluded == Move::NONE {
             self.store(game, ply, best);
+            self.learn(game, node, best);
         }
         Ok(best.score)
+    }
+
+    /// Step 19. Credits the move before if no move here was good enough, and corrects the evaluation.
+    #[inline(always)]
+    fn learn<G: Searchable>(
+        &mut self,
+        game: &G,
+        NodeParams { depth, ply, .. }: NodeParams,
+        best: Entry,
+    ) {
+        let Frame { evaluation, recent, last_slot, .. } = self.frames[ply];
+        if let Some(slot) =
+            last_slot.filter(|_| G::SELECTIVITY.corrects && best.bound == Bound::Upper)
+        {
+            let bonus = history::bonus(depth) * fail_low_bonus() / 100;
+            self.history.update_last(slot, recent[0], self.frames[ply - 1].recent, bonus);
+        }
+        if G::SELECTIVITY.corrects
+            && evaluation != NO_EVALUATION
+            && (best.mv == Move::NONE || !game.is_noisy(best.mv))
+            && best.cuts(evaluation)
+        {
+            self.history.corrections.update(game, recent, best.score - evaluation, depth);
+        }
     }
 
     #[inline(always)]
@@ -103,7 +142,7 @@ impl Worker<'_> {
         let mut best = Entry::blank(depth);
         let mut picker = Picker::new(info.table_move, frame.killer, frame.recent, self.moves.len());
         let (first_failed, mut count) = (self.failed.len(), 0);
-        self.frames[ply + 1].killer = Move::NONE;
+        (self.frames[ply + 1].killer, self.frames[ply + 2].cutoffs) = (Move::NONE, 0);
         while let Some(mv) = picker.next(game, self.history, &mut self.moves) {
             if mv == frame.excluded {
                 continue;
@@ -173,6 +212,7 @@ impl Worker<'_> {
     ) {
         if G::SELECTIVITY.move_kinds > 0 {
             let frame = &mut self.frames[node.ply];
+            frame.cutoffs += 1;
             if !game.is_noisy(mv) {
                 frame.killer = mv;
             }

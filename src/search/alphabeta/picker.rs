@@ -2,7 +2,7 @@
 //! reached, since most nodes are refuted by their first move.
 
 use super::history::{History, Recent};
-use crate::search::params::NOISY_HISTORY_DIVISOR;
+use crate::search::params::noisy_history_divisor;
 use crate::traits::{Heuristics, Move};
 
 /// A move under its rank, so that the greatest number is the move to try next.
@@ -16,8 +16,14 @@ impl Ranked {
     }
 
     #[inline(always)]
-    fn mv(self) -> Move {
+    pub fn mv(self) -> Move {
         Move(self.0 as u16)
+    }
+
+    /// The same move, with `bonus` added to its rank.
+    #[inline(always)]
+    pub fn plus(self, bonus: i32) -> Self {
+        Self(self.0 + (i64::from(bonus) << 16))
     }
 }
 
@@ -136,7 +142,7 @@ impl Picker {
                     |mv, rank| {
                         stack.push(Ranked::new(
                             mv,
-                            rank + history.of_noisy(game, mv) / NOISY_HISTORY_DIVISOR,
+                            rank + history.of_noisy(game, mv) / noisy_history_divisor(),
                         ))
                     },
                 );

@@ -46,7 +46,7 @@ impl NodeInfo {
     #[inline(always)]
     pub fn internal_iterative_reduction<G: Searchable>(&self, node: NodeParams) -> i32 {
         let is_unknown = self.table_move == Move::NONE && !self.is_exhaustive;
-        let matters = node.depth >= ITERATIVE_REDUCTION_DEPTH && (node.is_pv || node.expects_cut);
+        let matters = node.depth >= iterative_reduction_depth() && (node.is_pv || node.expects_cut);
         i32::from(G::SELECTIVITY.reductions.is_some() && is_unknown && matters)
     }
 }
@@ -58,7 +58,8 @@ fn late_move_reduction<G: Searchable>(depth: i32, count: i32) -> i32 {
         std::array::from_fn(|n| (LATE_MOVE_SCALE * libm::log(n.max(1) as f64)) as i32)
     });
     let growth = LOGS[depth.min(63) as usize] * LOGS[count.min(63) as usize];
-    LATE_MOVE_BASE + growth * G::SELECTIVITY.reductions.unwrap_or(0) / 100
+    late_move_base()
+        + growth * scaled(G::SELECTIVITY.reductions, late_move_percent()).unwrap_or(0) / 100
 }
 
 /// The late move reduction of the root's `count`th move, in plies.
@@ -112,8 +113,8 @@ impl Worker<'_> {
 
         // Step 8. Razoring: far below alpha, only a run of threats can help.
         if let Some(margin) = const { G::SELECTIVITY.razoring }
-            && depth <= RAZORING_DEPTH
-            && frame.evaluation + margin * depth < node.alpha
+            && depth <= razoring_depth()
+            && frame.evaluation + margin * razoring_percent() / 100 * depth < node.alpha
         {
             return Ok(self.threat_search(game, ply, false)?.or(Some(frame.evaluation)));
         }
@@ -122,8 +123,8 @@ impl Worker<'_> {
         }
 
         // Step 9. Reverse futility pruning: far above beta, no reply will bring it back.
-        if let Some(margin) = G::SELECTIVITY.reverse_futility
-            && depth <= FUTILITY_DEPTH
+        if let Some(margin) = scaled(G::SELECTIVITY.reverse_futility, reverse_futility_percent())
+            && depth <= futility_depth()
             && lead >= margin * (depth - i32::from(info.is_improving))
         {
             return Ok(Some(beta + lead / 2));
@@ -131,23 +132,44 @@ impl Worker<'_> {
 
         // Step 10. Null move pruning: if even a pass reaches beta, some real move surely does.
         let no_move = G::SELECTIVITY.move_kinds;
-        if let Some(margin) = G::SELECTIVITY.null_move
-            && depth >= NULL_MOVE_DEPTH
+        if let Some(margin) = scaled(G::SELECTIVITY.null_move, null_move_percent())
+            && depth >= null_move_depth()
+            && ply >= self.first_null_ply
+            && node.expects_cut
             && frame.recent[0] != no_move
             && let Some(undo) = game.make_null_move()
         {
             self.watch::<HOT>(|sketcher| sketcher.step(ply + 1, Move::NONE));
-            self.frames[ply + 1].recent = [no_move, frame.recent[0]];
-            let reduction = NULL_MOVE_REDUCTION
-                + depth / NULL_MOVE_DEPTH_PER_PLY
-                + (lead / margin).min(NULL_MOVE_LEAD_PLIES);
+            let next = &mut self.frames[ply + 1];
+            (next.recent, next.last_slot) = ([no_move, frame.recent[0]], None);
+            let reduction = null_move_reduction()
+                + depth / null_move_depth_per_ply()
+                + (lead / margin).min(null_move_lead_plies());
             let score =
                 -self.search(game, node.null_window(depth - reduction, !node.expects_cut))?;
             game.unmake(Move::NONE, undo);
+            let holds = score >= beta
+                && (depth < verification_depth() || self.verify(game, node, depth - reduction)?);
             // A win that rests on a null move is no proof.
-            return Ok((score >= beta).then_some(if is_extreme(score) { beta } else { score }));
+            return Ok(holds.then_some(if is_extreme(score) { beta } else { score }));
         }
         Ok(None)
+    }
+
+    /// Verification search: whether the node reaches beta at `depth` with no null move for some
+    /// plies. In zugzwang it does not.
+    #[cold]
+    fn verify<G: Searchable>(
+        &mut self,
+        game: &mut G,
+        node: NodeParams,
+        depth: i32,
+    ) -> Result<bool, Aborted> {
+        let (depth, before) = (depth.max(1), self.first_null_ply);
+        self.first_null_ply = node.ply + 1 + (3 * depth / 4) as usize;
+        let score = self.search(game, NodeParams { depth, ..node });
+        self.first_null_ply = before;
+        Ok(score? >= node.beta)
     }
 
     /// Step 12. Singular extension: searches the node without the table's move. If all others fall
@@ -162,9 +184,11 @@ impl Worker<'_> {
     ) -> Result<Verdict, Aborted> {
         let extend = |extension| Ok(Verdict::Search { extension, reduction: 0 });
         let NodeParams { depth, ply, is_pv, .. } = node;
-        let Some(margin) = G::SELECTIVITY.singular else { return extend(0) };
+        let Some(margin) = scaled(G::SELECTIVITY.singular, singular_percent()) else {
+            return extend(0);
+        };
         let applies =
-            depth >= SINGULAR_DEPTH && (ply as i32) < 2 * self.root_depth && !info.is_exhaustive;
+            depth >= singular_depth() && (ply as i32) < 2 * self.root_depth && !info.is_exhaustive;
         let is_sound = |e: &Entry| {
             e.depth >= depth - SINGULAR_ENTRY_PLIES
                 && e.bound != Bound::Upper
@@ -173,7 +197,7 @@ impl Worker<'_> {
         let Some(entry) = info.entry.filter(|entry| applies && is_sound(entry)) else {
             return extend(0);
         };
-        let beta = entry.score - margin * depth / SINGULAR_FULL_MARGIN_DEPTH;
+        let beta = entry.score - margin * depth / singular_full_margin_depth();
         self.frames[ply].excluded = mv;
         let score = self.search(
             game,
@@ -186,7 +210,8 @@ impl Worker<'_> {
             _ if beta >= node.beta && !is_pv && !is_extreme(node.beta) => {
                 Ok(Verdict::MultiCut(beta))
             }
-            _ => extend(-i32::from(entry.score >= node.beta)),
+            _ if entry.score >= node.beta => extend(-2),
+            _ => extend(-i32::from(node.expects_cut)),
         }
     }
 
@@ -207,23 +232,29 @@ impl Worker<'_> {
         let history = if is_quiet { self.history.of_quiet(game, mv, frame.recent) } else { 0 };
         let mut reduction = 0;
         if rules.reductions.is_some() && !info.is_exhaustive {
-            reduction = late_move_reduction::<G>(depth, count) - history * PLY / HISTORY_PER_PLY;
+            reduction = late_move_reduction::<G>(depth, count) - history * PLY / history_per_ply();
         }
         let reduced_depth = (depth - reduction / PLY).max(0);
 
         if may_prune && is_quiet {
-            // Step 13. Late move pruning.
+            // Step 13. Late move pruning, and history pruning.
             let enough = |[base, per_ply, per_square]: [i32; 3]| {
                 (base + (per_ply + per_square * depth) * depth) >> i32::from(!info.is_improving)
             };
             picker.wants_quiet &= rules.late_moves.is_none_or(|limit| count < enough(limit));
 
+            let is_bad =
+                |margin: i32| history < -margin * depth && depth <= history_pruning_depth();
+            if scaled(rules.history_pruning, history_pruning_percent()).is_some_and(is_bad) {
+                return Verdict::Prune;
+            }
+
             // Step 14. Futility pruning.
             let is_futile = |margin| frame.evaluation + margin * (reduced_depth + 1) <= node.alpha;
             if frame.evaluation != NO_EVALUATION
-                && reduced_depth <= FUTILITY_DEPTH
+                && reduced_depth <= futility_depth()
                 && !is_extreme(node.alpha)
-                && rules.futility.is_some_and(is_futile)
+                && scaled(rules.futility, futility_percent()).is_some_and(is_futile)
             {
                 picker.wants_quiet = false;
                 return Verdict::Prune;
@@ -231,12 +262,12 @@ impl Worker<'_> {
         }
 
         // Step 15. Static exchange pruning.
-        if let Some(margin) = rules.exchange
+        if let Some(margin) = scaled(rules.exchange, exchange_percent())
             && may_prune
             && (is_quiet || picker.stage == Stage::Losing)
         {
             let loss = if is_quiet {
-                margin / QUIET_EXCHANGE_DIVISOR * reduced_depth.pow(2)
+                margin * quiet_exchange() / 100 * reduced_depth.pow(2)
             } else {
                 margin * depth
             };
@@ -252,6 +283,12 @@ impl Worker<'_> {
                 + i32::from(mv == frame.killer || is_forcing);
             reduction += PLY * (i32::from(node.expects_cut) - eases);
             reduction += PLY / 2 * i32::from(!info.is_improving);
+            if rules.singular.is_some() {
+                let has_noisy_best =
+                    info.table_move != Move::NONE && game.is_noisy(info.table_move);
+                reduction += noisy_best_reduction() * i32::from(has_noisy_best && is_quiet)
+                    + cutoffs_reduction() * i32::from(self.frames[node.ply + 1].cutoffs > 2);
+            }
             reduction = game.reduction(mv, reduction);
         }
         Verdict::Search { extension: 0, reduction: (reduction / PLY).min(depth - 2) }

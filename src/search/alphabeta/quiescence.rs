@@ -4,8 +4,8 @@ use super::picker::{Picker, Stage};
 use super::table::{Bound, Entry};
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
 use crate::search::budget::Aborted;
-use crate::search::params::{DELTA_MARGINS, QUIESCENCE_WIDTHS};
-use crate::traits::score::{INFINITY, MAX_ESTIMATE, MAX_PLY};
+use crate::search::params::{QUIESCENCE_WIDTHS, delta_margin};
+use crate::traits::score::{INFINITY, MAX_ESTIMATE, MAX_PLY, is_extreme};
 use crate::traits::{Move, Probe, Score, Searchable};
 
 impl Worker<'_> {
@@ -28,7 +28,7 @@ impl Worker<'_> {
         }
 
         // Step 2. Static evaluation, and transposition table cutoff.
-        let standing = if is_forced { NO_EVALUATION } else { self.evaluator.evaluate(game) };
+        let standing = if is_forced { NO_EVALUATION } else { self.evaluate(game, ply) };
         let entry = self.probe_table(game, ply);
         if let Some(entry) = entry.filter(|entry| !is_pv && entry.depth >= 0 && entry.cuts(beta)) {
             return Ok(entry.score);
@@ -52,7 +52,8 @@ impl Worker<'_> {
 
             // Step 4. Delta pruning.
             let is_futile = |margin| {
-                standing + DELTA_MARGINS * margin <= node.alpha && !game.static_exchange(mv, 1)
+                standing + margin * delta_margin() / 100 <= node.alpha
+                    && !game.static_exchange(mv, 1)
             };
             if G::SELECTIVITY.exchange.is_some()
                 && !is_forced
@@ -82,6 +83,10 @@ impl Worker<'_> {
         }
         if best.score >= beta {
             best.bound = Bound::Lower;
+            // So shallow a search seldom earns its whole lead over beta.
+            if G::SELECTIVITY.exchange.is_some() && !is_extreme(best.score) && !is_extreme(beta) {
+                best.score = (best.score + beta) / 2;
+            }
         }
         self.store(game, ply, best);
         Ok(best.score)

@@ -26,6 +26,8 @@ pub struct Entry {
     pub score: Score,
     pub depth: i32,
     pub bound: Bound,
+    /// What else the search for mates needs.
+    pub note: u16,
     /// Whether the moves that led to the position may have changed the score. Such an entry is
     /// lost to later searches, which may come by other moves.
     pub depends_on_path: bool,
@@ -40,6 +42,7 @@ impl Entry {
             score: -INFINITY,
             depth,
             bound: Bound::Upper,
+            note: 0,
             depends_on_path: false,
         }
     }
@@ -59,6 +62,7 @@ impl Entry {
     fn pack(self, age: u8) -> u64 {
         u64::from(self.mv.0)
             | u64::from(self.score as u16) << 16
+            | u64::from(self.note) << 32
             | (self.depth.clamp(0, 255) as u64) << 48
             | (self.bound as u64) << 56
             | u64::from(self.depends_on_path) << 58
@@ -73,6 +77,7 @@ impl Entry {
             depth: ((data >> 48) as u8).into(),
             bound: [Bound::Upper, Bound::Lower, Bound::Upper, Bound::Exact]
                 [(data >> 56) as usize & 3],
+            note: (data >> 32) as u16,
             depends_on_path: data >> 58 & 1 == 1,
         }
     }
@@ -130,6 +135,12 @@ impl Table {
     pub fn grow_older(&mut self) {
         self.age = (self.age + 1) % AGES;
         self.salt = scramble(self.salt);
+    }
+
+    /// The thousandths of its first slots that the present search has written.
+    pub fn fill(&self) -> u32 {
+        let data = self.buckets.iter().flatten().take(1000).map(|slot| slot.data.load(Relaxed));
+        data.filter(|&data| data != 0 && (data >> 59) as u8 == self.age).count() as u32
     }
 
     #[inline(always)]

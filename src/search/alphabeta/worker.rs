@@ -1,6 +1,8 @@
 //! One thread's state, and the ways into the search of a node.
 
-use super::history::{History, Recent};
+use std::sync::atomic::AtomicU64;
+
+use super::history::{History, Recent, move_slot};
 use super::picker::Ranked;
 use super::table::{Entry, Table};
 use crate::network::Evaluator;
@@ -8,6 +10,7 @@ use crate::search::Job;
 use crate::search::budget::{Aborted, Meter};
 use crate::search::cpu::Fast;
 use crate::search::objective::Objective;
+use crate::search::params::deeper_margin;
 use crate::search::variations::Variations;
 use crate::search::watch::Sketcher;
 use crate::traits::score::{INFINITY, MAX_PLY, WIN, is_decisive};
@@ -63,6 +66,10 @@ pub struct Frame {
     pub evaluation: Score,
     /// The kinds of the moves that led here.
     pub recent: Recent,
+    /// Where the history has the move that led here, if that was quiet.
+    pub last_slot: Option<usize>,
+    /// The beta cutoffs at this ply, since the grandparent was entered.
+    pub cutoffs: u32,
     /// The last quiet move that refuted a node at this ply.
     pub killer: Move,
     /// A move that this node is to do without.
@@ -90,7 +97,11 @@ pub struct Worker<'a> {
     pub root_depth: i32,
     /// The count of nodes at which the present threat-space search gives up.
     pub threat_search_ends: u64,
-    table: &'a Table,
+    /// There is no null move nearer to the root than this.
+    pub first_null_ply: usize,
+    /// The count of the tablebase's answers, if it is to be probed.
+    pub tablebase_hits: Option<&'a AtomicU64>,
+    pub table: &'a Table,
     pub history: &'a mut History,
     pub frames: Vec<Frame>,
     /// The moves still to try at every node on the current path, end to end.
@@ -101,14 +112,20 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new<G: Searchable>(
-        job: &Job<'a, G>,
+        job: &'a Job<'a, G>,
         table: &'a Table,
         history: &'a mut History,
         meter: Meter<'a>,
     ) -> Self {
         let recent = [G::SELECTIVITY.move_kinds; 2];
-        let frame =
-            Frame { evaluation: NO_EVALUATION, recent, killer: Move::NONE, excluded: Move::NONE };
+        let frame = Frame {
+            evaluation: NO_EVALUATION,
+            recent,
+            last_slot: None,
+            cutoffs: 0,
+            killer: Move::NONE,
+            excluded: Move::NONE,
+        };
         let sketcher = job.request.settings.sketch.map(Sketcher::new);
         Self {
             fast: Fast::detect().filter(|_| sketcher.is_none()),
@@ -120,6 +137,8 @@ impl<'a> Worker<'a> {
             deepest: 0,
             root_depth: 0,
             threat_search_ends: 0,
+            first_null_ply: 0,
+            tablebase_hits: job.tablebase_hits(),
             table,
             history,
             frames: vec![frame; MAX_PLY + 3],
@@ -138,13 +157,16 @@ impl<'a> Worker<'a> {
         game: &mut G,
         mv: Move,
         node: NodeParams,
-        depth: i32,
+        mut depth: i32,
         reduction: Option<i32>,
     ) -> Result<Score, Aborted> {
         let (mover, undo) = (game.side_to_move(), self.make::<G, HOT>(game, mv, node.ply));
         let mut score = INFINITY;
         if let Some(reduction @ 1..) = reduction {
             score = self.search_child(game, mover, node.null_window(depth - reduction, true))?;
+            // A reduced move that does far better than expected is looked at a ply deeper.
+            let surprises = score > node.alpha + deeper_margin() + 2 * depth && node.ply > 0;
+            depth += i32::from(G::SELECTIVITY.singular.is_some() && surprises);
         }
         if score > node.alpha && (!node.is_pv || reduction.is_some()) {
             score = self.search_child(game, mover, node.null_window(depth, !node.expects_cut))?;
@@ -165,6 +187,7 @@ impl<'a> Worker<'a> {
     ) -> G::Undo {
         if G::SELECTIVITY.move_kinds > 0 {
             self.frames[ply + 1].recent = [game.move_kind(mv), self.frames[ply].recent[0]];
+            self.frames[ply + 1].last_slot = (!game.is_noisy(mv)).then(|| move_slot(game, mv));
         }
         self.watch::<HOT>(|sketcher| sketcher.step(ply + 1, mv));
         let undo = game.make(mv);
@@ -238,6 +261,13 @@ impl<'a> Worker<'a> {
         if !HOT && let Some(sketcher) = &mut self.sketcher {
             tell(sketcher);
         }
+    }
+
+    /// The static evaluation, with its correction. What the game knows for sure overrides both.
+    #[inline(always)]
+    pub fn evaluate<G: Searchable>(&mut self, game: &G, ply: usize) -> Score {
+        let correction = self.history.corrections.of(game, self.frames[ply].recent);
+        game.adjust(self.evaluator.unadjusted(game) + correction)
     }
 
     /// Counts a node.

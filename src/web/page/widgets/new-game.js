@@ -19,6 +19,8 @@ import { Dialog } from "./dialog.js";
  * @type {Record<string, number>}
  */
 export const LEVELS = { beginner: 0, easy: 2, medium: 7, hard: 13, perfect: 20 };
+/** @type {Record<string, number | undefined>} */
+const CHESS_RATINGS = { beginner: 600, easy: 820, medium: 1370, hard: 2030 };
 export const USUAL_SEAT = { algorithm: "auto", level: "medium" };
 /** Minutes, and the seconds that each move adds. */
 const CLOCKS = ["1+0", "3+2", "5+3", "10+5", "30+20"];
@@ -125,7 +127,7 @@ function termsForm(app, { family, form, sizes, look, rule_options: rules }) {
 /**
  * The fields for who plays.
  * @param {App} app
- * @returns {{ element: HTMLElement, name: (sides: string[]) => void, read: () => [Seat, Seat] }}
+ * @returns {{ element: HTMLElement, name: (game: Description) => void, read: () => [Seat, Seat] }}
  */
 function seatsForm(app) {
   const { seats } = app.state;
@@ -171,8 +173,12 @@ function seatsForm(app) {
   });
   return {
     element: html("div", { class: "stack" }, choice, fields),
-    name(names) {
-      sides = names.map(called);
+    name(game) {
+      sides = game.sides.map(called);
+      for (const option of level.options) {
+        const rating = game.look === "pieces" && CHESS_RATINGS[option.value];
+        option.text = called(option.value) + (rating ? ` (${rating})` : "");
+      }
       lay();
     },
     read() {
@@ -206,7 +212,7 @@ export function newGameDialog(app) {
     const description = games.find((game) => game.family === family) ?? games[0];
     const form = termsForm(app, description);
     fill(termsHolder, form.element);
-    seats.name(description.sides);
+    seats.name(description);
     return form;
   };
   const present = app.shown?.description.family ?? games[0].family;

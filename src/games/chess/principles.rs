@@ -1,0 +1,30 @@
+//! The principles of the opening, as beginners are taught them.
+
+use cozy_chess::{BitBoard, Board, File, Move, Piece, Rank};
+
+use crate::traits::Score;
+
+/// How natural a quiet move looks while there are pieces to develop, or the king has not castled.
+pub fn appeal(board: &Board, mv: Move) -> Score {
+    let us = board.side_to_move();
+    let (ours, home) = (board.colors(us), Rank::First.relative_to(us).bitboard());
+    let minors = (board.pieces(Piece::Knight) | board.pieces(Piece::Bishop)) & ours;
+    let may_castle = board.castle_rights(us).short.is_some();
+    if board.occupied().len() < 24 || (minors.is_disjoint(home) && !may_castle) {
+        return 0;
+    }
+    let is_long = mv.to.rank() == Rank::Fourth.relative_to(us);
+    match (board.piece_on(mv.from), mv.to.file()) {
+        _ if board.colors(!us).has(mv.to) => 0,
+        (Some(Piece::Pawn), File::D | File::E) => 10 + 15 * Score::from(is_long),
+        (Some(Piece::Pawn), File::C) => 10 * Score::from(is_long),
+        (Some(Piece::Pawn), File::B | File::G) => -15 - 25 * Score::from(is_long),
+        (Some(Piece::Pawn), _) => -30 - 20 * Score::from(is_long),
+        (Some(Piece::Knight), _) if BitBoard::EDGES.has(mv.to) => -50,
+        (Some(Piece::Knight | Piece::Bishop), _) => 20 * Score::from(home.has(mv.from)),
+        (Some(Piece::King), _) if ours.has(mv.to) => 40,
+        (Some(Piece::King), _) => -60,
+        (Some(Piece::Rook), _) if may_castle => -40,
+        _ => -10,
+    }
+}

@@ -1,0 +1,55 @@
+//! Correction history: what the evaluation has lately got wrong, in positions that are alike in some way.
+
+use super::history::Recent;
+use crate::search::params::{correction_limit, correction_rate};
+use crate::traits::{Heuristics, Score};
+
+const SLOTS: usize = 1 << 14;
+/// The bound on an entry.
+const LIMIT: i32 = 1024;
+
+/// For each side, a table for each of the game's keys, and one for the last two moves.
+pub struct Corrections(Vec<i16>);
+
+impl Corrections {
+    pub fn new<G: Heuristics>() -> Self {
+        Self(vec![0; if G::SELECTIVITY.corrects { 2 * 4 * SLOTS } else { 0 }])
+    }
+
+    #[inline(always)]
+    fn slots<G: Heuristics>(game: &G, recent: Recent) -> [usize; 4] {
+        let [first, second, third] = game.correction_keys();
+        let (mut slots, side) = ([0; 4], game.side_to_move().index());
+        for (index, key) in
+            [first, second, third, (recent[0] << 16 | recent[1]) as u64].into_iter().enumerate()
+        {
+            let slot =
+                (key ^ key >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2());
+            slots[index] = 2 * (index * SLOTS + slot as usize) + side;
+        }
+        slots
+    }
+
+    /// What to add to the evaluation.
+    #[inline(always)]
+    pub fn of<G: Heuristics>(&self, game: &G, recent: Recent) -> Score {
+        if !G::SELECTIVITY.corrects {
+            return 0;
+        }
+        let mut sum = 0;
+        for slot in Self::slots(game, recent) {
+            sum += i32::from(self.0[slot]);
+        }
+        sum * correction_limit() / (4 * LIMIT)
+    }
+
+    /// Notes that a search of `depth` has found `error` more than the corrected evaluation.
+    #[inline(always)]
+    pub fn update<G: Heuristics>(&mut self, game: &G, recent: Recent, error: Score, depth: i32) {
+        let bonus = (error * depth * correction_rate() / 100).clamp(-LIMIT / 4, LIMIT / 4);
+        for slot in Self::slots(game, recent) {
+            let entry = &mut self.0[slot];
+            *entry += (bonus - i32::from(*entry) * bonus.abs() / LIMIT) as i16;
+        }
+    }
+}

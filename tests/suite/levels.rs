@@ -1,0 +1,71 @@
+//! Playing below full strength.
+
+use crate::driver::{Plyad, run, scratch};
+
+fn rated(game: &str, rating: u32) -> Plyad {
+    let mut engine = Plyad::engine(game, "auto");
+    engine.set("UCI_LimitStrength", true);
+    engine.set("UCI_Elo", rating);
+    engine
+}
+
+#[test]
+fn a_rating_plays_alike_on_any_clock_and_machine() {
+    for rating in [600, 1500, 2300] {
+        let game = |limits: &str, threads: u32, hash: u32| {
+            let (mut engine, mut moves) = (rated("chess", rating), String::new());
+            engine.set("Threads", threads);
+            engine.set("Hash", hash);
+            for _ in 0..16 {
+                engine.send(&format!("position startpos moves{moves}"));
+                moves = format!("{moves} {}", engine.go(limits).best());
+            }
+            moves
+        };
+        assert_eq!(game("wtime 900000 btime 900000", 1, 1), game("movetime 3600000", 2, 16));
+    }
+}
+
+#[test]
+fn weak_levels_open_as_people_do() {
+    for rating in [600, 1400] {
+        let mut engine = rated("chess", rating);
+        let is_on_the_rim = |seed: &u32| {
+            engine.set("Seed", seed);
+            matches!(engine.go("").best().as_bytes()[2], b'a' | b'h')
+        };
+        assert!((1..=40).filter(is_on_the_rim).count() <= 3, "{rating}");
+    }
+}
+
+#[test]
+fn a_weak_level_overlooks_threats_but_throws_nothing_away() {
+    let mut engine = rated("chess", 600);
+    let mut moves = |fen: &str| {
+        engine.send(&format!("position fen {fen}"));
+        let choose = |seed| {
+            engine.set("Seed", seed);
+            engine.go("").best().to_owned()
+        };
+        Vec::from_iter((1..=60).map(choose))
+    };
+    let attacked = moves("rnbqkbnr/pp3ppp/2p5/4p3/3pP3/2NP1P2/PPP3PP/R1BQKBNR w KQkq");
+    let saved = attacked.iter().filter(|it| it.starts_with("c3")).count();
+    assert!((15..58).contains(&saved), "{attacked:?}");
+    let lost = moves("6k1/5ppp/8/8/8/q5PP/1r3P2/3R2K1 w");
+    assert!(lost.iter().all(|it| it == "d1d8"), "a mate at once is always seen: {lost:?}");
+    let lost = moves("r5k1/5ppp/8/8/8/1q6/1r6/4R2K w");
+    assert!(!lost.iter().any(|it| ["e1e8", "e1e3", "e1e2", "e1b1"].contains(&&**it)), "{lost:?}");
+}
+
+#[test]
+fn a_higher_rating_wins_in_every_game() {
+    for game in ["chess", "connect4", "gomoku", "othello"] {
+        let call = "auto auto --movetime 60000 --sprt 0,150 --games 200 --option UCI_LimitStrength=true \
+            --option1 UCI_Elo=1400 --option2 UCI_Elo=1000 --option Hash=1 --output";
+        let output = scratch(&format!("ratings-{game}"));
+        let args = ["match", game].into_iter().chain(call.split_whitespace()).chain([&*output]);
+        let result = run(&Vec::from_iter(args), "");
+        assert!(result.out.contains("SPRT 0,150: passed"), "{result:?}");
+    }
+}
