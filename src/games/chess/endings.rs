@@ -36,6 +36,11 @@ fn distance(a: Square, b: Square) -> Score {
     files.max(ranks)
 }
 
+/// From 2 in the centre to 14 in a corner.
+fn off_centre(square: Square) -> Score {
+    (2 * square.file() as Score - 7).abs() + (2 * square.rank() as Score - 7).abs()
+}
+
 fn is_dark(squares: BitBoard) -> bool {
     squares.is_subset(BitBoard::DARK_SQUARES)
 }
@@ -97,17 +102,15 @@ impl Ending<'_> {
     fn mop_up(&self) -> Score {
         let [hunter, prey] = self.kings();
         let [across, up] = gaps(hunter, prey);
-        let [wide, high] =
-            [prey.file() as Score, prey.rank() as Score].map(|it| (2 * it - 7).abs());
-        let mut reward = 6 * (wide + high) + 12 * wide.max(high) + 20 * (14 - across - up);
+        let mut reward = 16 * off_centre(prey) - 7 * off_centre(hunter) + 11 * (14 - across - up);
         // Bishop and knight mate only in a corner of the bishop's colour.
         if let (6, Some(knight)) = (self.forces()[0], self.ours(Piece::Knight).next_square()) {
             let square = if is_dark(self.ours(Piece::Bishop)) { prey } else { prey.flip_file() };
-            reward += 60 * (square.file() as Score + square.rank() as Score - 7).abs();
+            reward += 200 * (square.file() as Score + square.rank() as Score - 7).abs();
             reward -= 10 * distance(knight, prey);
         }
         // A rook that has left its king can be forked.
-        reward + self.theirs(Piece::Rook).next_square().map_or(0, |it| 8 * distance(it, prey))
+        reward + self.theirs(Piece::Rook).next_square().map_or(0, |it| 4 * distance(it, prey))
     }
 
     /// The strong side's score, if it has only a pawn, and the other nothing.
@@ -262,7 +265,7 @@ fn adjust_ending(board: &Board, score: Score, clock: Score) -> Score {
         let ending = Ending { board, strong };
         // An early fade would drown the small steps towards the mate.
         if let Some(score) = ending.known_win().or_else(|| ending.king_and_pawn()) {
-            return sign * score * (100 - clock).min(20) / 20;
+            return sign * score * (100 - clock).min(4) / 4;
         }
     }
     let strong = if score >= 0 { mover } else { !mover };
