@@ -173,12 +173,15 @@ impl Tactics for Chess {
         static_exchange(self.board(), decode(mv), threshold)
     }
 
-    /// With only pawns left, having to move is too often a harm.
+    /// With only pawns left, or only one piece short of a queen, having to move is too often a harm.
     #[inline(always)]
     fn make_null_move(&mut self) -> Option<State> {
         let board = self.board();
         let pawns_and_kings = board.pieces(Piece::Pawn) | board.pieces(Piece::King);
-        if board.colors(board.side_to_move()).is_subset(pawns_and_kings) {
+        let ours = board.colors(board.side_to_move());
+        if ours.is_subset(pawns_and_kings)
+            || ours.len() == 2 && ours.is_disjoint(board.pieces(Piece::Queen))
+        {
             return None;
         }
         let before = self.now.clone();
