@@ -52,7 +52,8 @@ pub fn generate<const NOISY: bool>(
         }
     }
     let castling = if NOISY { BitBoard::EMPTY } else { castling(board, king) };
-    visit(Piece::King, king, (get_king_moves(king) & wanted) - attacked | castling);
+    let steps = (get_king_moves(king) & wanted) - attacked;
+    visit(Piece::King, king, steps | castling);
 }
 
 #[inline(always)]
