@@ -154,8 +154,8 @@ pub const MATING_LEAD: i32 = 400;
 pub const NODES_BEFORE_MATES: u64 = 4000;
 /// Up to this many, a search is short.
 pub const SHORT_SEARCH: u64 = 60_000;
-/// Where `go mate` finds none, alpha-beta goes this deep, to have a sound move.
-pub const DEPTH_WITHOUT_MATE: u32 = 6;
+/// Where `go mate` finds none, alpha-beta takes this many nodes, to have a sound move.
+pub const NODES_WITHOUT_MATE: u64 = 5000;
 
 // The transposition table.
 

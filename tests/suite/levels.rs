@@ -52,7 +52,7 @@ fn a_weak_level_overlooks_threats_but_throws_nothing_away() {
     let attacked = moves("rnbqkbnr/pp3ppp/2p5/4p3/3pP3/2NP1P2/PPP3PP/R1BQKBNR w KQkq");
     let saved = attacked.iter().filter(|it| it.starts_with("c3")).count();
     assert!((15..58).contains(&saved), "{attacked:?}");
-    let lost = moves("6k1/5ppp/8/8/8/q5PP/1r3P2/3R2K1 w");
+    let lost = moves("6k1/5ppp/8/8/8/6PP/qr3P2/3R2K1 w");
     assert!(lost.iter().all(|it| it == "d1d8"), "a mate at once is always seen: {lost:?}");
     let lost = moves("r5k1/5ppp/8/8/8/1q6/1r6/4R2K w");
     assert!(!lost.iter().any(|it| ["e1e8", "e1e3", "e1e2", "e1b1"].contains(&&**it)), "{lost:?}");

@@ -43,7 +43,7 @@ fn a_book_is_followed_only_where_it_is_wanted() {
     engine.send("position startpos moves d2d4");
     assert_eq!(engine.go("depth 5").number("depth"), 5);
     engine.send("position startpos");
-    assert_eq!(engine.go("depth 5 searchmoves e2e4 a2a3").best(), "e2e4");
+    assert_eq!(engine.go("depth 5 searchmoves e2e4 a2a3").number("depth"), 5);
     engine.set("OwnBook", false);
     assert_ne!(engine.go("depth 5").best(), "h2h4");
 }

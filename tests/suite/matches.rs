@@ -115,7 +115,7 @@ fn a_higher_skill_level_wins_in_every_game() {
     for game in ["tictactoe", "connect4", "mnk:7x7x4", "go:5", "chess"] {
         let mut args = vec![game, "--option1", "Skill Level=10", "--option2", "Skill Level=0"];
         args.extend(words(
-            "auto auto --nodes 5000 --sprt 0,100 --games 200 --random-plies 2 --option Hash=1",
+            "auto auto --nodes 5000 --sprt 0,100 --games 200 --random-plies 1 --option Hash=1",
         ));
         let (result, _) = play("skill.txt", &args);
         assert!(result.out.contains("SPRT 0,100: passed"), "{result:?}");

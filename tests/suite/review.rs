@@ -54,9 +54,9 @@ fn the_table_names_the_blunder_and_sums_up_each_side() {
         out.starts_with("Game 1: A <b> - Black (chess), won by White\n") && *out == outputs[1],
         "{out}"
     );
-    let row = out.lines().find(|row| row.contains("Nf6")).unwrap();
+    let row = out.lines().find(|row| row.starts_with("3...")).unwrap();
     assert!(
-        row.starts_with("3...") && row.contains("100%") && row.contains("blunder: better is "),
+        row.contains("Nf6") && row.contains("100%") && row.contains("blunder: better is "),
         "{row}"
     );
     assert!(out.contains("\nWhite: 4 moves, ") && out.ends_with(" 1 blunder.\n\n"), "{out}");

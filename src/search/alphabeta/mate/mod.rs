@@ -116,7 +116,7 @@ impl<'a, G: Searchable> MateSearch<'a, G> {
             Goal::Mate(most) if plies.is_some_and(|it| it as u32 <= most) => true,
             Goal::Mate(most) => {
                 report.has_no_mate = self.is_disproven && self.job.sees(most);
-                self.plies == 0 && report.depth >= DEPTH_WITHOUT_MATE
+                self.plies == 0 && nodes >= NODES_WITHOUT_MATE
             }
             _ => self.plies == 0 && plies.is_some() && self.job.line_count() == 1,
         }
