@@ -36,6 +36,10 @@ pub fn check<G: Searchable + Notation>(
         margin.is_none_or(|it| game.can_reach(it)),
         "`can_reach` must not rule out a margin that best play gets"
     );
+    ensure!(
+        margin.zip(game.final_margin()).is_none_or(|(truth, claim)| truth == claim),
+        "`final_margin` must be the margin that best play gets"
+    );
     if let Some(value) = value {
         for (worst, best) in [false, true].map(|needs_win| game.bounds(needs_win)) {
             ensure!(

@@ -37,6 +37,8 @@ macro_rules! embedded {
 }
 
 static CHESS: [BuiltIn; 1] = embedded![env!("CHESS_NETWORK")];
+static CONNECT4: [BuiltIn; 2] =
+    embedded!["../../networks/connect4.safetensors", "../../networks/connect4-9x7.safetensors"];
 static GO: [BuiltIn; 1] = embedded!["../../networks/go.safetensors"];
 static GOMOKU: [BuiltIn; 1] = embedded!["../../networks/gomoku.safetensors"];
 static OTHELLO: [BuiltIn; 2] =
@@ -150,7 +152,8 @@ fn built_in() -> Vec<Family> {
                     _ => None,
                 })
             },
-        ),
+        )
+        .with(&CONNECT4),
         gomoku("gomoku", true),
         gomoku("gomokufreestyle", false),
         family(

@@ -13,8 +13,6 @@ use crate::traits::*;
 
 /// A public rank of 1 is worth this much history.
 const RANK: i32 = 128;
-/// What each of the opponent's replies takes off a move's rank in the solver.
-const REPLY: i32 = 100;
 /// The longest game whose distances fit the solver's table.
 const KEYED_PLIES: u32 = 120;
 
@@ -266,14 +264,11 @@ impl<R: Rules> Exact for RulesAdapter<R> {
     /// Fastest first: the move that leaves the fewest replies has the smallest proof.
     #[inline(always)]
     fn order_bonus(&self, _: Move) -> i32 {
-        let mut replies = 0;
-        if self.outcome().is_none() {
-            in_rules(
-                #[inline(always)]
-                || self.0.moves(|_| replies += 1),
-            );
-        }
-        -REPLY * replies
+        let mobility = in_rules(
+            #[inline(always)]
+            || if self.0.outcome().is_none() { self.0.mobility() } else { 0 },
+        );
+        -mobility.clamp(-1_000_000, 1_000_000)
     }
 }
 
@@ -307,6 +302,15 @@ impl<R: Rules> Scoring for RulesAdapter<R> {
             #[inline(always)]
             || self.0.can_reach(margin),
         )
+    }
+
+    #[inline(always)]
+    fn final_margin(&self) -> Option<i32> {
+        in_rules(
+            #[inline(always)]
+            || self.0.final_margin(),
+        )
+        .map(|margin| margin.clamp(-MAX_MARGIN, MAX_MARGIN))
     }
 
     fn judge(&self) -> Option<Judgement> {

@@ -143,6 +143,20 @@ pub trait Rules: Clone + Hash + Send + Sync + 'static {
         0
     }
 
+    /// The margin at the end of the game under best play, if that is plain without a search.
+    fn final_margin(&self) -> Option<i32> {
+        None
+    }
+
+    /// How much choice the side to move has, at 100 for a move. The solver tries first the moves that
+    /// leave the other side the least.
+    #[inline(always)]
+    fn mobility(&self) -> i32 {
+        let mut mobility = 0;
+        self.moves(|_| mobility += 100);
+        mobility
+    }
+
     /// How promising a legal move looks. Higher ones are tried first, and 100 is a clear preference.
     fn order(&self, mv: u16) -> i32 {
         let _ = mv;

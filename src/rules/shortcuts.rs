@@ -1,6 +1,6 @@
 //! The public face of the search's selectivity.
 
-use crate::traits::{Endgame, Selectivity};
+use crate::traits::{Endgame, Margin, Reductions, Selectivity};
 
 /// The kinds that a library game's moves are filed under, for each side.
 pub const MOVE_KINDS: usize = 251;
@@ -37,7 +37,7 @@ impl Shortcuts {
     /// Search the moves that come late in the order less deeply, unless they surprise. This suits
     /// most games that have more than a few moves to choose from.
     pub const fn late_move_reductions(mut self) -> Self {
-        self.selectivity.reductions = Some(100);
+        self.selectivity.reductions = Some(Reductions::USUAL);
         self
     }
 
@@ -51,8 +51,23 @@ impl Shortcuts {
     /// Trust the evaluation to change by at most `margin` for each ply, and skip what that makes
     /// pointless. This suits games whose evaluation is steady.
     pub const fn futility_pruning(mut self, margin: u16) -> Self {
-        self.selectivity.reverse_futility = Some(margin as i32);
+        self.selectivity.reverse_futility = Some(Margin { base: 0, per_ply: margin as i32 });
         self.selectivity.futility = Some(margin as i32);
+        self
+    }
+
+    /// Trust a search of half the depth that is about `margin` beyond what matters (ProbCut). This suits
+    /// games in which a shallow search foretells a deep one.
+    pub const fn probcut(mut self, margin: u16) -> Self {
+        self.selectivity.probcut =
+            Some(Margin { base: margin as i32, per_ply: margin as i32 / 20 });
+        self
+    }
+
+    /// Look for the root's score within `margin` of the last depth's first.
+    pub const fn aspiration_windows(mut self, margin: u16) -> Self {
+        // A narrower window could not grow.
+        self.selectivity.aspiration = Some(if margin < 8 { 8 } else { margin as i32 });
         self
     }
 

@@ -65,6 +65,12 @@ fn choose(mut searched: Answer, better: bool, mut solved: Answer) -> Answer {
     searched
 }
 
+/// Whether the end is so far off that a search of about these `nodes` is unlikely to prove anything.
+fn is_far_off<G: Searchable>(game: &G, nodes: u64) -> bool {
+    let reach = params::SOLVER_PLIES_PER_DOUBLING * f64::from(nodes.max(1).ilog2());
+    game.plies_left().is_some_and(|plies| f64::from(plies) > reach)
+}
+
 /// Gives the solver a turn after each depth of alpha-beta, of `share` percent of its nodes.
 /// Returns both their answers.
 fn alternate<G: Searchable>(
@@ -77,6 +83,8 @@ fn alternate<G: Searchable>(
     let (budget, mut solving) = (job.budget(), Solving::new(job, question, proofs));
     let mut flushed = 0;
     let searched = alphabeta::run(job, budget, knowledge, &mut |favourite, nodes| {
+        let is_far = question.goal == Goal::Solve && is_far_off(job.game, nodes);
+        let share = if is_far { share.min(params::SOLVER_SHARE_FAR) } else { share };
         let turn = (share * (nodes - std::mem::replace(&mut flushed, nodes))).div_ceil(100);
         solving.advance(budget.ordinary().at_most(turn), favourite)
     });

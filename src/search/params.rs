@@ -5,6 +5,7 @@
 use std::time::Duration;
 
 use super::tunable::tunable;
+use crate::traits::Margin;
 
 /// Reductions are summed in these fractions of a ply.
 pub const PLY: i32 = 1024;
@@ -39,6 +40,9 @@ tunable! {
     null_move_percent = 100, 30..=300;
     /// From this depth, a null move's cutoff is verified.
     verification_depth = 12, 6..=20;
+    /// The least depth for ProbCut.
+    probcut_depth = 5, 3..=10;
+    probcut_percent = 100, 30..=300;
     /// The greatest depth for history pruning.
     history_pruning_depth = 4, 0..=8;
     history_pruning_percent = 100, 30..=300;
@@ -50,8 +54,8 @@ tunable! {
 
     // Reductions and extensions.
 
-    /// The least depth for internal iterative reduction.
-    iterative_reduction_depth = 4, 2..=8;
+    /// The least depth for the fail-high reduction.
+    fail_high_depth = 3, 2..=8;
     /// The late move reduction of every move, in fractions of a ply.
     late_move_base = 768, 0..=2000;
     late_move_percent = 100, 30..=300;
@@ -90,7 +94,13 @@ tunable! {
     correction_rate = 25, 5..=100;
 }
 
-/// A game's `margin`, at a percentage from above.
+/// A game's `margin` at `depth`, at a percentage from above.
+#[inline(always)]
+pub fn scaled_at(margin: Option<Margin>, depth: i32, percent: i32) -> Option<i32> {
+    scaled(margin.map(|it| it.base + it.per_ply * depth), percent)
+}
+
+/// Likewise for one that is the same at any depth.
 #[inline(always)]
 pub fn scaled(margin: Option<i32>, percent: i32) -> Option<i32> {
     margin.map(|it| it * percent / 100)
@@ -104,6 +114,10 @@ pub const QUIESCENCE_WIDTHS: [u32; 8] = [u32::MAX, u32::MAX, 4, 4, 2, 2, 2, 2];
 /// A late move reduction grows with this times the logarithm of the depth, times the same of the
 /// move's number.
 pub const LATE_MOVE_SCALE: f64 = 21.0;
+/// No greater difference between the evaluation and alpha counts in a reduction.
+pub const MOST_DEFICIT: i32 = 200;
+/// A move is pruned if its reduction leaves less than this of the node's depth.
+pub const LEAST_REDUCED_DEPTH: i32 = 400;
 /// For a singular extension, the table's entry may be this much shallower than the node.
 pub const SINGULAR_ENTRY_PLIES: i32 = 3;
 /// The most threats in a run of threat-space search.
@@ -190,8 +204,12 @@ pub const PUCT_LEAST_TIME: f64 = 0.6;
 
 /// Under `auto`, the solver's nodes for each hundred of alpha-beta's, where the end is in reach,
 pub const SOLVER_SHARE: u64 = 200;
+/// where it is further off,
+pub const SOLVER_SHARE_FAR: u64 = 20;
 /// and in a game with margins that does not say how far off the end is.
 pub const SOLVER_SHARE_UNBOUNDED: u64 = 6;
+/// The end is in reach if each doubling of alpha-beta's nodes stands for no more plies than this.
+pub const SOLVER_PLIES_PER_DOUBLING: f64 = 2.5;
 /// Positions with at most this many plies left use the small part of the table.
 pub const NEAR_END_PLIES: u32 = 21;
 /// Threads divide the work only where there are more plies left than this.
@@ -208,6 +226,8 @@ pub const LONG_GAME: i32 = 50;
 pub const PLIES_PER_SHALLOW_DEPTH: u32 = 6;
 /// It is never deeper than this.
 pub const MOST_SHALLOW_DEPTH: u32 = 5;
+/// Its score counts this many times less than a move's rank.
+pub const SHALLOW_SCORE_DIVISOR: i32 = 2;
 
 // MCTS.
 

@@ -26,10 +26,10 @@ pub enum Design {
 }
 
 impl Design {
-    /// Whether `network` is of this kind and size.
-    pub(super) fn is_that_of(&self, network: &Network) -> bool {
+    /// Whether the weights of `network` can be kept. An NNUE may be widened.
+    pub(super) fn has_room_for(&self, network: &Network) -> bool {
         match *self {
-            Self::Nnue { hidden, .. } => network.nnue().is_some_and(|it| it.hidden() == hidden),
+            Self::Nnue { hidden, .. } => network.nnue().is_some_and(|it| it.hidden() <= hidden),
             Self::Resnet { shape, .. } => network.resnet().is_some_and(|it| it.shape == shape),
         }
     }
@@ -42,7 +42,7 @@ impl Design {
         is_residual: bool,
         random: &mut Random,
     ) -> Box<dyn Learner + 'a> {
-        let network = network.filter(|it| self.is_that_of(it));
+        let network = network.filter(|it| self.has_room_for(it));
         match *self {
             Self::Nnue { hidden, ref teacher } => {
                 let old = network.and_then(Network::nnue);

@@ -317,7 +317,7 @@ impl<'a> Trainer<'a> {
 
     fn schedule(&self, time: Duration, done: f32) -> Schedule {
         let Plan { epochs, threads, rate, ref design, ref start, .. } = self.plan;
-        let keeps_weights = start.evaluation.as_ref().is_some_and(|it| design.is_that_of(it));
+        let keeps_weights = start.evaluation.as_ref().is_some_and(|it| design.has_room_for(it));
         Schedule {
             epochs,
             time,

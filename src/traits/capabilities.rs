@@ -105,6 +105,11 @@ pub trait Scoring: Game {
         true
     }
 
+    /// The margin at the end of the game under best play, if that is plain without a search.
+    fn final_margin(&self) -> Option<i32> {
+        None
+    }
+
     /// The stones that each side has captured, in a game that keeps them.
     fn prisoners(&self) -> Option<[usize; 2]> {
         None

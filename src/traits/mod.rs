@@ -42,7 +42,7 @@ pub(crate) use refusal::refusal;
 pub use rules::{Game, Move, MovesLeft, Outcome, Side};
 pub use ruleset::Ruleset;
 pub use score::{Proof, Score, Value, WinCurve};
-pub use selectivity::Selectivity;
+pub use selectivity::{Margin, Reductions, Selectivity};
 #[cfg(feature = "tune")]
 pub use tuning::Imitable;
 pub use tuning::Term;

@@ -2,6 +2,47 @@
 
 use super::Score;
 
+/// A margin that grows with the depth.
+#[derive(Clone, Copy, Debug)]
+pub struct Margin {
+    /// What it is at depth zero.
+    pub base: Score,
+    /// What each ply adds.
+    pub per_ply: Score,
+}
+
+/// What the reductions go by. They are in 1024ths of a ply.
+#[derive(Clone, Copy, Debug)]
+pub struct Reductions {
+    /// How fast they grow with the depth and the move's number, in percent of the usual rate.
+    pub growth: i32,
+    /// What is taken off for each of: a principal variation, a noisy move, and a killer or a forcing one.
+    pub ease: i32,
+    /// What is added where the evaluation has not risen since the side's last turn.
+    pub not_improving: i32,
+    /// What is added for each point by which the evaluation is below alpha.
+    pub per_deficit: i32,
+    /// Whether to prune a quiet move that is reduced by about the whole depth.
+    pub prunes: bool,
+    /// The least depth for internal iterative reduction.
+    pub iterative_depth: i32,
+    /// Search a node a ply less where it is expected to reach beta, and seems this far above it.
+    pub fail_high: Option<Margin>,
+}
+
+impl Reductions {
+    /// Those that suit chess, and will do for most games.
+    pub const USUAL: Self = Self {
+        growth: 100,
+        ease: 1024,
+        not_improving: 512,
+        per_deficit: 0,
+        prunes: false,
+        iterative_depth: 4,
+        fail_high: None,
+    };
+}
+
 /// The mechanisms that a game turns on. Margins are in the units of its evaluation.
 /// None of them can cause a false proof: they only leave wins unseen until a greater depth.
 #[derive(Clone, Copy, Debug)]
@@ -22,18 +63,18 @@ pub struct Selectivity {
     pub move_kinds: usize,
     /// Correction history: adjust the evaluation by its errors in positions with the same `correction_keys`.
     pub corrects: bool,
+    /// Raise the history of a move that no reply was good enough against.
+    pub rewards_fail_low: bool,
     /// History pruning: skip quiet moves whose history is below zero by this much for each ply of depth.
     pub history_pruning: Option<i32>,
     /// Aspiration windows: search the root within this much of the last score first.
     pub aspiration: Option<Score>,
     /// Confirm a root move that fails high less deeply.
     pub fail_high_reduction: bool,
-    /// Reverse futility pruning: give up on a node whose evaluation is above beta by this much for
-    /// each ply of depth.
-    pub reverse_futility: Option<Score>,
-    /// Razoring: near the horizon, try only threats when the evaluation is below alpha by this much
-    /// for each ply.
-    pub razoring: Option<Score>,
+    /// Reverse futility pruning: give up on a node whose evaluation is this far above beta.
+    pub reverse_futility: Option<Margin>,
+    /// Razoring: near the horizon, try only threats when the evaluation is this far below alpha.
+    pub razoring: Option<Margin>,
     /// Futility pruning: skip quiet moves when the evaluation is below alpha by this much for each ply.
     pub futility: Option<Score>,
     /// Static exchange pruning: skip moves that lose this much for each ply of depth.
@@ -41,10 +82,12 @@ pub struct Selectivity {
     /// Late move pruning: skip the quiet moves after this many, plus so many times the depth, and
     /// its square.
     pub late_moves: Option<[i32; 3]>,
-    /// Late move reductions, which grow at this percentage of the usual rate.
-    pub reductions: Option<i32>,
+    /// Late move reductions, and those of whole nodes.
+    pub reductions: Option<Reductions>,
     /// Null move pruning. A lead of this much spares a ply of its search.
     pub null_move: Option<Score>,
+    /// ProbCut: trust a search of half the depth that is this far from beta, on either side.
+    pub probcut: Option<Margin>,
     /// Singular extensions: a ply when no other move comes near, and two when none comes this near.
     pub singular: Option<Score>,
 }
@@ -59,6 +102,7 @@ impl Selectivity {
         presumes_losses: false,
         move_kinds: 0,
         corrects: false,
+        rewards_fail_low: false,
         history_pruning: None,
         aspiration: None,
         fail_high_reduction: false,
@@ -69,6 +113,7 @@ impl Selectivity {
         late_moves: None,
         reductions: None,
         null_move: None,
+        probcut: None,
         singular: None,
     };
 
@@ -78,5 +123,6 @@ impl Selectivity {
             || self.razoring.is_some()
             || self.futility.is_some()
             || self.null_move.is_some()
+            || self.probcut.is_some()
     }
 }

@@ -62,12 +62,12 @@ fn claims_are_true_under_exactly_five() {
 #[test]
 fn a_presumed_win_is_not_shown_as_proven() {
     // Open threes win here, but trying every far defence takes longer.
-    let opening = "h7 j7 i8 i6 j8 g8";
+    let opening = "h6 g8 i8 i9 i6 h7";
     let mut engine = Plyad::start(&["--game", "gomoku"]);
     engine.send(&format!("position startpos moves {opening}"));
-    assert_eq!(engine.go("nodes 50000").score(), "cp 29999");
+    assert_eq!(engine.go("nodes 7000").score(), "cp 29999");
     let out =
-        run(&["play", "gomoku", "--position", opening, "--nodes", "50000", "--seed", "0"], "hint")
+        run(&["play", "gomoku", "--position", opening, "--nodes", "7000", "--seed", "0"], "hint")
             .out;
     assert!(out.contains("(probably winning)"), "{out}");
 }

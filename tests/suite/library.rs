@@ -110,6 +110,7 @@ enum Bug {
     Twins,
     LeavesBoard,
     InventsFeature,
+    EndsEarly,
 }
 
 /// The players take one or two from a pile, and whoever takes the last wins. There may be extra turns,
@@ -208,6 +209,10 @@ impl Rules for Pile {
         self.lead
     }
 
+    fn final_margin(&self) -> Option<i32> {
+        self.lead.filter(|_| self.bug == Bug::EndsEarly)
+    }
+
     fn plies_left(&self) -> Option<u32> {
         Some(if self.bug == Bug::Stalls { 99 } else { self.size.into() })
     }
@@ -298,6 +303,8 @@ fn the_conformance_suite_names_the_rule_that_is_broken() {
         let error = plyad::check(&Pile { bug, ..Pile::new(12) }).unwrap_err().to_string();
         assert!(error.contains(rule), "{error}");
     }
+    let hasty = Pile { bug: Bug::EndsEarly, lead: Some(0), ..Pile::new(12) };
+    assert!(plyad::check(&hasty).unwrap_err().to_string().contains("`final_margin`"));
     let error = Searcher::new()
         .search(&Pile { bug: Bug::Panics, ..Pile::new(12) }, Limits::solve())
         .unwrap_err();

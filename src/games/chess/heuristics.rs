@@ -9,7 +9,9 @@ use super::exchange::{WORTH, static_exchange};
 use super::generation::generate;
 use super::moves::{decode, encode, is_capture, piece_index, piece_sets};
 use super::{Chess, State, principles};
-use crate::traits::{Game, Heuristics, Move, Probe, Score, Selectivity, Tactics, Threats};
+use crate::traits::{
+    Game, Heuristics, Margin, Move, Probe, Reductions, Score, Selectivity, Tactics, Threats,
+};
 
 /// What a check adds to a quiet move's history.
 const CHECK_RANK: i32 = 8000;
@@ -52,14 +54,16 @@ impl Heuristics for Chess {
         presumes_losses: false,
         move_kinds: 2 * 6 * 64,
         corrects: true,
+        rewards_fail_low: true,
         history_pruning: Some(4000),
         aspiration: Some(14),
         fail_high_reduction: true,
-        reverse_futility: Some(70),
+        reverse_futility: Some(Margin { base: 0, per_ply: 70 }),
         futility: Some(90),
         exchange: Some(80),
         late_moves: Some([3, 0, 1]),
-        reductions: Some(100),
+        reductions: Some(Reductions::USUAL),
+        probcut: None,
         razoring: None,
         null_move: Some(200),
         singular: Some(25),

@@ -5,6 +5,7 @@ mod book;
 mod exact;
 mod follow_up;
 mod heuristics;
+mod inputs;
 mod notation;
 mod ordering;
 mod playout;
@@ -16,7 +17,7 @@ use anyhow::{Result, ensure};
 
 use super::grid::Size;
 use crate::traits::{
-    Game, Inputs, Lookup, Move, Outcome, Repetition, Scoring, Side, Tactics, Threats, scramble,
+    Game, Lookup, Move, Outcome, Repetition, Scoring, Side, Tactics, Threats, scramble,
 };
 use bits::Bits;
 
@@ -165,9 +166,6 @@ impl<B: Bits> Game for Connect4<B> {
     }
 }
 
-impl<B: Bits> Inputs for Connect4<B> {
-    const BOARD_SYMMETRIES: usize = 2;
-}
 impl<B: Bits> Repetition for Connect4<B> {}
 impl<B: Bits> Scoring for Connect4<B> {}
 impl<B: Bits> Tactics for Connect4<B> {}

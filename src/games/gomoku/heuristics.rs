@@ -1,19 +1,21 @@
 //! What alpha-beta is told of gomoku.
 
+use super::ordering::NOWHERE;
 use super::patterns::Pattern;
 use super::shape::Threat;
 use super::{Gomoku, MOVES};
 use crate::games::grid::Cell;
-use crate::traits::{Heuristics, Move, Pressure, Probe, Selectivity, Threats};
+use crate::traits::{Heuristics, Margin, Move, Pressure, Probe, Reductions, Selectivity, Threats};
 
 /// How much of a rank a hundredth of log-odds is, beside the histories.
-pub const RANK: i32 = 400;
+pub const RANK: i32 = 285;
 
-/// In 1024ths of a ply: the further reduction of a defence, that of any other move at even odds, and
-/// what each hundredth of log-odds takes off that.
-const DEFENCE_REDUCTION: i32 = 300;
-const BASE_REDUCTION: i32 = 750;
-const REDUCTION_PER_LOGIT: i32 = 3;
+/// In 1024ths of a ply: the further reduction of a defence, and of one that only puts it off by a four;
+/// that of any other move at even odds, and what each hundredth of log-odds takes off that.
+const DEFENCE_REDUCTION: i32 = 1290;
+const DELAY_REDUCTION: i32 = 2290;
+const BASE_REDUCTION: i32 = 410;
+const REDUCTION_PER_LOGIT: i32 = 4;
 
 impl Gomoku {
     #[inline(always)]
@@ -31,11 +33,20 @@ impl Gomoku {
 impl Heuristics for Gomoku {
     const SELECTIVITY: Selectivity = Selectivity {
         move_kinds: 2 * MOVES,
-        aspiration: Some(30),
-        reverse_futility: Some(24),
-        razoring: Some(90),
-        late_moves: Some([11, 3, 0]),
-        reductions: Some(200),
+        corrects: true,
+        aspiration: Some(20),
+        reverse_futility: Some(Margin { base: 15, per_ply: 21 }),
+        razoring: Some(Margin { base: -114, per_ply: 112 }),
+        late_moves: Some([15, 4, 0]),
+        reductions: Some(Reductions {
+            growth: 216,
+            ease: 520,
+            not_improving: 680,
+            per_deficit: 8,
+            prunes: true,
+            iterative_depth: 2,
+            fail_high: Some(Margin { base: 95, per_ply: 10 }),
+        }),
         threat_runs: true,
         presumes_losses: true,
         ..Selectivity::NONE
@@ -69,18 +80,31 @@ impl Heuristics for Gomoku {
         }
     }
 
-    /// The less likely a move, the more it is reduced; defences are few, and are all treated alike.
+    /// The less likely a move, the more it is reduced; defences are few, and their odds are not asked.
     /// An open three that builds on another line too is how most attacks go on.
     #[inline(always)]
     fn reduction(&self, mv: Move, usual: i32) -> i32 {
-        let extra = if self.is_threatened() {
-            DEFENCE_REDUCTION
-        } else {
-            BASE_REDUCTION - REDUCTION_PER_LOGIT * self.policy_logits()(mv)
+        let extra = match self.is_threatened() {
+            true if self.threat(self.side, mv) >= Threat::Four => DELAY_REDUCTION,
+            true => DEFENCE_REDUCTION,
+            false => BASE_REDUCTION - REDUCTION_PER_LOGIT * self.policy_logits()(mv),
         };
         let shape = self.shape(self.side, mv);
         let attacks = shape.count(Pattern::OpenThree) > 0 && shape.count(Pattern::Two) > 1;
-        (usual + extra) >> i32::from(attacks)
+        (usual + extra) / if attacks { 4 } else { 1 }
+    }
+
+    /// The last move, the shapes that the last two made, and the threats in hand.
+    #[inline(always)]
+    fn correction_keys(&self) -> [u64; 3] {
+        let [last, before] = self.tally.last;
+        let made = |side, mv| match mv {
+            NOWHERE => 0,
+            _ => u64::from(self.meanings.of(self.shape(side, mv)).kind),
+        };
+        let counts = self.tally.threats.iter().flat_map(|counts| &counts[1..]);
+        let threats = counts.fold(0, |key, &count| 5 * key + u64::from(count.min(4)));
+        [last.0.into(), made(!self.side, last) << 8 | made(self.side, before), threats]
     }
 
     #[inline(always)]

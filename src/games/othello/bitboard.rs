@@ -12,16 +12,17 @@ const STEPS: [u32; 4] = [1, 8, 9, 7];
 /// The corners, by half of the board's size.
 pub const CORNERS: [Squares; 5] = [0, 0, 0x0900_0009, 0x2100_0000_0021, 0x8100_0000_0000_0081];
 
-/// For each square, the squares beyond it: in each direction of `STEPS`, and then against each.
-static RAYS: [[Squares; 8]; 64] = {
-    let (mut rays, mut index) = ([[0; 8]; 64], 0);
+/// For each square, the squares beyond it in each direction of `STEPS`, those against each, and the
+/// steps themselves: were they known to the compiler, it would shift by each in turn.
+static RAYS: [[[Squares; 4]; 3]; 64] = {
+    let (mut rays, mut index) = ([[[0; 4], [0; 4], [1, 8, 9, 7]]; 64], 0);
     while index < 64 * 8 {
         let (square, direction) = (index / 8, index % 8);
         let (across, down) =
             [(1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1)][direction];
         let (mut x, mut y) = (square as i32 % 8 + across, square as i32 / 8 + down);
         while 0 <= x && x < 8 && 0 <= y && y < 8 {
-            rays[square][direction] |= 1 << (8 * y + x);
+            rays[square][direction / 4][direction % 4] |= 1 << (8 * y + x);
             (x, y) = (x + across, y + down);
         }
         index += 1;
@@ -45,10 +46,16 @@ pub fn squares(mut set: Squares) -> impl Iterator<Item = u16> {
     })
 }
 
+/// The squares to the left and the right of these.
+#[inline(always)]
+pub fn beside(set: Squares) -> Squares {
+    (set << 1 & NOT_FIRST_COLUMN) | (set >> 1 & NOT_LAST_COLUMN)
+}
+
 /// These squares, and those that touch them.
 #[inline(always)]
 pub fn around(set: Squares) -> Squares {
-    let wide = set | (set << 1 & NOT_FIRST_COLUMN) | (set >> 1 & NOT_LAST_COLUMN);
+    let wide = set | beside(set);
     wide | wide << 8 | wide >> 8
 }
 
@@ -79,18 +86,19 @@ pub fn mobility(own: Squares, other: Squares) -> Squares {
 /// The discs that a disc of `own` on `square` turns over.
 #[inline(always)]
 pub fn flips(own: Squares, other: Squares, square: u16) -> Squares {
-    let (rays, mut flipped) = (&RAYS[usize::from(square) % 64], 0);
-    // Along each ray, the first square that is not the other side's must be one's own.
-    for ray in &rays[..4] {
-        let stops = ray & !other;
-        let end = stops & stops.wrapping_neg() & own;
-        flipped |= end.saturating_sub(1) & ray;
+    let ([ahead, behind, steps], mut lanes) = (&RAYS[usize::from(square) % 64], [0; 4]);
+    for line in 0..4 {
+        // Along each ray, the first square that is not the other side's must be one's own.
+        let (stops, step) = (ahead[line] & !other, steps[line] % 16);
+        let before = (stops & stops.wrapping_neg() & own).wrapping_sub(1);
+        let mut beyond = (behind[line] & !other) >> step;
+        for distance in [step, 2 * step, 4 * step] {
+            beyond |= beyond >> distance;
+        }
+        let after = (behind[line] & own & !beyond).wrapping_neg() << 1;
+        lanes[line] = before.wrapping_add(before >> 63) & ahead[line] | after & behind[line];
     }
-    for ray in &rays[4..] {
-        let end = 1 << (ray & !other | 1).ilog2() & ray & own;
-        flipped |= (end as Squares).wrapping_neg() << 1 & ray;
-    }
-    flipped
+    lanes[0] | lanes[1] | lanes[2] | lanes[3]
 }
 
 /// The quarters of the 8x8 board that have an odd number of `empty` squares.

@@ -4,6 +4,7 @@
 
 mod bitboard;
 mod fen;
+mod inputs;
 mod ordering;
 
 use std::hash::{Hash, Hasher};
@@ -97,10 +98,14 @@ impl Othello {
 
 impl Rules for Othello {
     /// Each empty square may take a pass and a move, so these plies are twice the squares.
-    const SHORTCUTS: Shortcuts =
-        Shortcuts::NONE.late_move_reductions().endgame(2 * FEW_EMPTY as u8, 25, 52);
+    const SHORTCUTS: Shortcuts = Shortcuts::NONE
+        .late_move_reductions()
+        .probcut(200)
+        .futility_pruning(180)
+        .aspiration_windows(110)
+        .endgame(2 * FEW_EMPTY as u8, 25, 52);
 
-    const FEATURES: usize = 4 * 64;
+    const FEATURES: usize = inputs::FEATURES;
     const SYMMETRIES: usize = 8;
     const BOARD_SYMMETRIES: usize = 8;
 
@@ -180,6 +185,24 @@ impl Rules for Othello {
         Some(self.lead())
     }
 
+    /// The last square goes to the mover, or else to the other side.
+    #[inline(always)]
+    fn final_margin(&self) -> Option<i32> {
+        if self.empty & self.empty.wrapping_sub(1) != 0 || self.is_over {
+            return None;
+        }
+        let square = self.empty.trailing_zeros() as u16;
+        let gain = |own, other| 1 + 2 * flips(own, other, square).count_ones() as i32;
+        Some(
+            self.lead()
+                + if self.legal != 0 {
+                    gain(self.own, self.other)
+                } else {
+                    -gain(self.other, self.own)
+                },
+        )
+    }
+
     /// The stability cutoff: discs that can never be flipped are the other side's at the end.
     #[inline(always)]
     fn can_reach(&self, margin: i32) -> bool {
@@ -193,23 +216,13 @@ impl Rules for Othello {
                 || most(stable_discs(self.other, self.empty, self.size)) >= margin)
     }
 
-    /// Each side's discs, and where each can play.
     #[inline(always)]
     fn features(&self, features: &mut Features) {
-        let replies = mobility(self.other, self.own) & self.empty;
-        for (plane, squares) in [self.own, self.other, self.legal, replies].into_iter().enumerate()
-        {
-            features.insert_bits(64 * plane, squares);
-        }
+        self.insert_features(features);
     }
 
     fn mirror_feature(&self, symmetry: usize, feature: usize) -> usize {
-        let size = usize::from(self.size);
-        let flip = |line: usize, bit: usize| {
-            if symmetry & bit != 0 && line < size { size - 1 - line } else { line }
-        };
-        let (x, y) = (flip(feature % 8, 1), flip(feature / 8 % 8, 2));
-        feature / 64 * 64 + if symmetry & 4 != 0 { 8 * x + y } else { 8 * y + x }
+        self.mirrored_feature(symmetry, feature)
     }
 
     #[inline(always)]
@@ -219,11 +232,13 @@ impl Rules for Othello {
 
     #[inline(always)]
     fn order(&self, mv: u16) -> i32 {
-        let mut next = *self;
-        next.play(mv);
         let square = 1u64.unbounded_shl(mv.into());
         ordering::square_rank(square, self.empty, self.corners())
-            + ordering::reply_rank(next.other, next.empty, next.legal & self.corners())
+    }
+
+    #[inline(always)]
+    fn mobility(&self) -> i32 {
+        ordering::mobility(self.legal, self.other, self.empty, self.corners())
     }
 
     fn playout_move(&self, _: u32) -> Option<u16> {

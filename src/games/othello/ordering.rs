@@ -6,12 +6,13 @@ use super::bitboard::{Squares, around, odd_quadrants};
 #[inline(always)]
 pub fn square_rank(square: Squares, empty: Squares, corners: Squares) -> i32 {
     let is_in = |set: Squares| i32::from(square & set != 0);
-    100 * is_in(corners) - 30 * is_in(around(corners & empty) & !corners)
+    80 * is_in(corners) - 60 * is_in(around(corners & empty) & !corners)
         + 40 * is_in(odd_quadrants(empty))
 }
 
-/// How good a move looks by what it leaves: the mover's `discs` on the frontier, and `corners` to take.
+/// The `legal` moves, of which corners count most, and those that may come: the squares beside the `other` side's discs.
 #[inline(always)]
-pub fn reply_rank(discs: Squares, empty: Squares, corners: Squares) -> i32 {
-    -25 * (around(discs) & empty).count_ones() as i32 - 150 * corners.count_ones() as i32
+pub fn mobility(legal: Squares, other: Squares, empty: Squares, corners: Squares) -> i32 {
+    let count = |set: Squares| set.count_ones() as i32;
+    100 * count(legal) + 150 * count(legal & corners) + 25 * count(around(other) & empty)
 }

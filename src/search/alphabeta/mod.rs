@@ -76,8 +76,7 @@ pub fn run<G: Searchable>(
     };
     let (led, helped) =
         (threads::run(budget, others.iter_mut().zip(1..), help, lead), lock(&deepest));
-    // A leader that was short of processor time has fallen behind. Its unfinished depth counts too.
-    let is_behind = helped.depth > led.depth + 1 && !led.lines[0].value.is_certain();
+    let is_behind = helped.depth > led.depth && !led.lines[0].value.is_certain();
     let (mut report, plies_left) =
         (if is_behind { helped.clone() } else { led }, job.game.plies_left());
     if !job.objective.is_margin::<G>() || plies_left.is_none_or(|plies| report.depth < plies.max(2))

@@ -89,14 +89,14 @@ impl Worker<'_> {
             return Ok(score);
         }
 
-        // Steps 8 to 10. Razoring, reverse futility pruning and null move pruning.
+        // Steps 8 to 10. Razoring, reverse futility pruning, and ProbCut or null move pruning.
         let info = self.node_info(game, ply, entry, is_exhaustive);
         if !is_pv && let Some(score) = self.prune_node::<G, HOT>(game, node, &info)? {
             return Ok(score);
         }
 
-        // Step 11. Internal iterative reduction.
-        node.depth -= info.internal_iterative_reduction::<G>(node);
+        // Step 11. Internal iterative reduction, and the fail-high reduction.
+        node.depth -= info.reduction::<G>(node);
 
         // Steps 12 to 18. The moves.
         let best = self.try_moves::<G, HOT>(game, node, &info)?;
@@ -117,7 +117,7 @@ impl Worker<'_> {
     ) {
         let Frame { evaluation, recent, last_slot, .. } = self.frames[ply];
         if let Some(slot) =
-            last_slot.filter(|_| G::SELECTIVITY.corrects && best.bound == Bound::Upper)
+            last_slot.filter(|_| G::SELECTIVITY.rewards_fail_low && best.bound == Bound::Upper)
         {
             let bonus = history::bonus(depth) * fail_low_bonus() / 100;
             self.history.update_last(slot, recent[0], self.frames[ply - 1].recent, bonus);

@@ -42,12 +42,21 @@ impl NodeInfo {
         G::SELECTIVITY.presumes_losses && !self.is_exhaustive && node.alpha >= -MAX_ESTIMATE
     }
 
-    /// A node that was never worth storing a move for is searched a ply less.
+    /// A node is searched a ply less if it was never worth storing a move for, and if it is all but sure
+    /// to fail high.
     #[inline(always)]
-    pub fn internal_iterative_reduction<G: Searchable>(&self, node: NodeParams) -> i32 {
-        let is_unknown = self.table_move == Move::NONE && !self.is_exhaustive;
-        let matters = node.depth >= iterative_reduction_depth() && (node.is_pv || node.expects_cut);
-        i32::from(G::SELECTIVITY.reductions.is_some() && is_unknown && matters)
+    pub fn reduction<G: Searchable>(&self, node: NodeParams) -> i32 {
+        let Some(rules) = G::SELECTIVITY.reductions.filter(|_| !self.is_exhaustive) else {
+            return 0;
+        };
+        let matters = node.depth >= rules.iterative_depth && (node.is_pv || node.expects_cut);
+        let is_ahead = scaled_at(rules.fail_high, node.depth, 100).is_some_and(|margin| {
+            node.expects_cut
+                && node.depth >= fail_high_depth()
+                && !is_extreme(node.beta)
+                && self.guess >= node.beta + margin
+        });
+        i32::from(self.table_move == Move::NONE && matters) + i32::from(is_ahead)
     }
 }
 
@@ -58,8 +67,8 @@ fn late_move_reduction<G: Searchable>(depth: i32, count: i32) -> i32 {
         std::array::from_fn(|n| (LATE_MOVE_SCALE * libm::log(n.max(1) as f64)) as i32)
     });
     let growth = LOGS[depth.min(63) as usize] * LOGS[count.min(63) as usize];
-    late_move_base()
-        + growth * scaled(G::SELECTIVITY.reductions, late_move_percent()).unwrap_or(0) / 100
+    let percent = G::SELECTIVITY.reductions.map_or(0, |it| it.growth * late_move_percent() / 100);
+    late_move_base() + growth * percent / 100
 }
 
 /// The late move reduction of the root's `count`th move, in plies.
@@ -112,27 +121,36 @@ impl Worker<'_> {
         }
 
         // Step 8. Razoring: far below alpha, only a run of threats can help.
-        if let Some(margin) = const { G::SELECTIVITY.razoring }
+        if const { G::SELECTIVITY.razoring.is_some() }
             && depth <= razoring_depth()
-            && frame.evaluation + margin * razoring_percent() / 100 * depth < node.alpha
+            && let Some(margin) = scaled_at(G::SELECTIVITY.razoring, depth, razoring_percent())
+            && frame.evaluation + margin < node.alpha
         {
             return Ok(self.threat_search(game, ply, false)?.or(Some(frame.evaluation)));
         }
-        if lead < 0 {
-            return Ok(None);
-        }
 
         // Step 9. Reverse futility pruning: far above beta, no reply will bring it back.
-        if let Some(margin) = scaled(G::SELECTIVITY.reverse_futility, reverse_futility_percent())
+        let plies = depth - i32::from(info.is_improving);
+        if let Some(margin) =
+            scaled_at(G::SELECTIVITY.reverse_futility, plies, reverse_futility_percent())
             && depth <= futility_depth()
-            && lead >= margin * (depth - i32::from(info.is_improving))
+            && lead >= margin
         {
             return Ok(Some(beta + lead / 2));
         }
 
-        // Step 10. Null move pruning: if even a pass reaches beta, some real move surely does.
+        // Step 10. ProbCut, in a game where a pass proves nothing.
+        if let Some(margin) = scaled_at(G::SELECTIVITY.probcut, depth, probcut_percent())
+            && depth >= probcut_depth()
+            && lead.abs() >= margin
+        {
+            return self.probcut(game, node, lead.signum() * margin);
+        }
+
+        // Or else null move pruning: if even a pass reaches beta, some real move surely does.
         let no_move = G::SELECTIVITY.move_kinds;
         if let Some(margin) = scaled(G::SELECTIVITY.null_move, null_move_percent())
+            && lead >= 0
             && depth >= null_move_depth()
             && ply >= self.first_null_ply
             && node.expects_cut
@@ -154,6 +172,22 @@ impl Worker<'_> {
             return Ok(holds.then_some(if is_extreme(score) { beta } else { score }));
         }
         Ok(None)
+    }
+
+    /// The score of a search of half the depth, less `margin`, if it is that far from beta too.
+    #[inline(always)]
+    fn probcut<G: Searchable>(
+        &mut self,
+        game: &mut G,
+        node: NodeParams,
+        margin: Score,
+    ) -> Result<Option<Score>, Aborted> {
+        let beta = node.beta + margin;
+        // Evaluations favour the side that moves last, so the depth keeps its parity.
+        let depth = node.depth / 4 * 2 + node.depth % 2;
+        let score = self.search(game, NodeParams { depth, alpha: beta - 1, beta, ..node })?;
+        let holds = (score >= beta) == (margin > 0) && !is_extreme(beta);
+        Ok(holds.then_some(if is_extreme(score) { score } else { score - margin }))
     }
 
     /// Verification search: whether the node reaches beta at `depth` with no null move for some
@@ -277,12 +311,18 @@ impl Worker<'_> {
         }
 
         // Step 16. Late move reductions.
-        if reduction != 0 {
+        if let Some(reductions) = rules.reductions
+            && reduction != 0
+        {
             let eases = i32::from(node.is_pv)
                 + i32::from(!is_quiet)
                 + i32::from(mv == frame.killer || is_forcing);
-            reduction += PLY * (i32::from(node.expects_cut) - eases);
-            reduction += PLY / 2 * i32::from(!info.is_improving);
+            reduction += PLY * i32::from(node.expects_cut) - reductions.ease * eases;
+            reduction += reductions.not_improving * i32::from(!info.is_improving);
+            if frame.evaluation != NO_EVALUATION && !is_extreme(node.alpha) {
+                let deficit = (node.alpha - frame.evaluation).clamp(-MOST_DEFICIT, MOST_DEFICIT);
+                reduction += reductions.per_deficit * deficit;
+            }
             if rules.singular.is_some() {
                 let has_noisy_best =
                     info.table_move != Move::NONE && game.is_noisy(info.table_move);
@@ -290,6 +330,13 @@ impl Worker<'_> {
                     + cutoffs_reduction() * i32::from(self.frames[node.ply + 1].cutoffs > 2);
             }
             reduction = game.reduction(mv, reduction);
+            if reductions.prunes
+                && may_prune
+                && is_quiet
+                && PLY * depth - reduction < LEAST_REDUCED_DEPTH
+            {
+                return Verdict::Prune;
+            }
         }
         Verdict::Search { extension: 0, reduction: (reduction / PLY).min(depth - 2) }
     }

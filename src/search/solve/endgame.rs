@@ -16,7 +16,10 @@ pub fn static_bound<G: Searchable>(game: &G, probe: Probe, test: Test) -> Option
     match (probe, G::MAY_HAVE_MARGIN && test.is_margin) {
         (Probe::Decided(_), true) => game.margin(),
         (Probe::Decided(proof), false) => Some(proof.score(test.ply)),
-        (_, true) => (!game.can_reach(test.beta)).then_some(test.beta - 1),
+        (_, true) => match game.final_margin() {
+            None => (!game.can_reach(test.beta)).then_some(test.beta - 1),
+            margin => margin,
+        },
         (_, false) => {
             let (worst, best) = game.bounds(test.beta > 0);
             let (low, high) = (worst.score(test.ply), best.score(test.ply));

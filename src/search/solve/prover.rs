@@ -7,7 +7,7 @@ use super::test::Test;
 use crate::network::Evaluator;
 use crate::search::budget::{Aborted, Meter};
 use crate::search::objective::Objective;
-use crate::search::params::{NEAR_END_PLIES, SHARED_PLIES};
+use crate::search::params::{NEAR_END_PLIES, SHALLOW_SCORE_DIVISOR, SHARED_PLIES};
 use crate::search::{Job, cpu};
 use crate::traits::score::{INFINITY, MAX_PLY};
 use crate::traits::{Move, Probe, Score, Searchable};
@@ -283,13 +283,9 @@ impl<'a, G: Searchable> Prover<'a, G> {
             && let Some(depth) = endgame::shallow_depth(game)
         {
             for child in self.children[first..].iter_mut().filter(|child| child.rank != DONE) {
-                child.rank += endgame::shallow_score(
-                    game,
-                    child.mv,
-                    depth,
-                    &mut self.meter,
-                    &mut self.evaluator,
-                )?;
+                let (meter, evaluator) = (&mut self.meter, &mut self.evaluator);
+                child.rank += endgame::shallow_score(game, child.mv, depth, meter, evaluator)?
+                    / SHALLOW_SCORE_DIVISOR;
             }
         }
 

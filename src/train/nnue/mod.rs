@@ -36,16 +36,11 @@ impl<'a> NnueLearner<'a> {
         teacher: Option<Teacher>,
         random: &mut Random,
     ) -> Self {
-        let model = match old.filter(|it| it.is_residual == is_residual) {
-            Some(old) => Model::of_network(old, subject.description.has_margin),
-            None => Model::new(
-                &subject.layout,
-                hidden,
-                subject.scale(),
-                subject.description.has_margin,
-                random,
-            ),
-        };
+        let is_linear = subject.description.has_margin;
+        let mut model = Model::new(&subject.layout, hidden, subject.scale(), is_linear, random);
+        if let Some(old) = old.filter(|it| it.is_residual == is_residual) {
+            model.adopt(&Model::of_network(old, is_linear));
+        }
         Self { model, subject, is_residual, teacher, curves: [WinCurve::ELO; STAGES] }
     }
 }

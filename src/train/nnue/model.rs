@@ -81,6 +81,16 @@ impl Model {
         }
     }
 
+    /// Takes the units of `old`, which has no more of them. Those beyond do not count in the output yet,
+    /// so a new model then scores as `old` does.
+    pub fn adopt(&mut self, old: &Self) {
+        // The last row is that of the output's biases, which is one vector in both.
+        for (row, old) in self.weights.chunks_mut(self.width).zip(old.weights.chunks(old.width)) {
+            row[..old.len()].copy_from_slice(old);
+        }
+        self.scale = old.scale;
+    }
+
     /// The network that is nearest to it.
     pub fn quantised(&self, origin: Origin, is_residual: bool, curves: [WinCurve; STAGES]) -> Nnue {
         let (rows, rest) = self.weights.split_at(self.features * self.width);
@@ -268,6 +278,18 @@ mod tests {
                 checked += usize::from(slope.abs() > 0.05 * greatest);
             }
             assert!(checked > 20);
+        }
+    }
+
+    #[test]
+    fn a_wider_model_that_adopts_another_scores_alike() {
+        let ((old, subject, game), mut samples) = (example(false), Samples::default());
+        let mut wide = Model::new(&subject.layout, 96, 1.0, false, &mut Random::new(2));
+        wide.adopt(&old);
+        samples.fill(&subject, &[&game], false, None, &mut Random::new(0));
+        assert!(samples.samples.iter().any(|it| old.score(&samples, it).abs() > 10.0));
+        for sample in &samples.samples {
+            assert_eq!(wide.score(&samples, sample), old.score(&samples, sample));
         }
     }
 

@@ -11,6 +11,8 @@ use crate::traits::{Score, Value};
 
 /// An opening is this many random moves, and up to as many again.
 const RANDOM_PLIES: usize = 6;
+/// Self-play tries so many openings for one that is not lopsided. Games from those are short and teach little.
+const OPENING_TRIES: usize = 6;
 /// A search may take this many times its soft limit, and the solver near the end this many.
 const HARD_LIMIT: u64 = 10;
 const SOLVER_LIMIT: u64 = 200;
@@ -50,14 +52,33 @@ fn score_of(position: &dyn Position, best: &Line) -> i16 {
     if position.learning().is_quiet(best.moves[0]) { best.value.score() as i16 } else { NO_SCORE }
 }
 
-/// Returns the result for the first player.
-pub fn play(table: &mut Table) -> Result<i16> {
-    let plies_left = table.position.learning().plies_to_solve().0;
+/// Plays a random opening. In a match it is the first one, so that both games of a pair have the same.
+fn open(table: &mut Table, plies_left: Option<u32>) -> Result<()> {
+    let (start, limit) = (table.position.clone(), table.subject.scale() as Score * 3 / 4);
     let plies = match plies_left.map(|plies| plies as usize / 3) {
         Some(room) if room < 2 * RANDOM_PLIES => table.random.below(room + 1),
         _ => RANDOM_PLIES + table.random.below(RANDOM_PLIES + 1),
     };
     table.open_at_random(plies);
+    for _ in 1..if table.players.len() == 1 { OPENING_TRIES } else { 1 } {
+        if table.result().is_none() {
+            let (player, position) = table.turn();
+            if think(player, position)?.value.score().abs() < limit {
+                break;
+            }
+        }
+        table.position = start.clone();
+        table.record.moves.clear();
+        table.record.scores.clear();
+        table.open_at_random(plies);
+    }
+    Ok(())
+}
+
+/// Returns the result for the first player.
+pub fn play(table: &mut Table) -> Result<i16> {
+    let plies_left = table.position.learning().plies_to_solve().0;
+    open(table, plies_left)?;
     let may_be_called = table.random.below(PLAYED_OUT) > 0;
     // For the first player.
     let mut leads = Vec::new();

@@ -1,0 +1,55 @@
+//! What a network sees: each side's stones and threats, where a stone can land, and how many cells are left.
+
+use super::{Bits, Connect4};
+use crate::traits::{Features, Inputs, Layout, STAGES, Side};
+
+/// The sets of cells. After them comes the number of empty ones.
+const PLANES: usize = 5;
+
+impl<B: Bits> Connect4<B> {
+    /// The features of a set of cells.
+    const PLANE: usize = 8 * B::COLUMNS as usize;
+}
+
+impl<B: Bits> Inputs for Connect4<B> {
+    const BOARD_SYMMETRIES: usize = 2;
+
+    fn layout(&self) -> Option<Layout> {
+        let name = format!("connect4-{}x{}", self.size.width, self.size.height);
+        Some(Layout { symmetries: 2, ..Layout::new(name, PLANES * Self::PLANE + 64) })
+    }
+
+    #[inline(always)]
+    fn features(&self, _: Side, features: &mut Features) {
+        let empty = self.empty();
+        let planes: [B; PLANES] = [
+            self.own,
+            self.theirs(),
+            self.own_wins & empty,
+            self.their_wins & empty,
+            self.playable(),
+        ];
+        for (index, cells) in planes.into_iter().enumerate() {
+            let cells: u128 = cells.into();
+            features.insert_bits(index * Self::PLANE, cells as u64);
+            if Self::PLANE > 64 {
+                features.insert_bits(index * Self::PLANE + 64, (cells >> 64) as u64);
+            }
+        }
+        features.insert(PLANES * Self::PLANE + empty.count() as usize);
+    }
+
+    fn mirror_feature(&self, symmetry: usize, feature: usize) -> usize {
+        let (column, width) = (feature % Self::PLANE / 8, usize::from(self.size.width));
+        match symmetry == 1 && feature < PLANES * Self::PLANE && column < width {
+            true => feature - 8 * column + 8 * (width - 1 - column),
+            false => feature,
+        }
+    }
+
+    #[inline(always)]
+    fn stage(&self) -> usize {
+        let empty = self.empty().count() as usize;
+        (empty / 16 * 2 + empty % 2).min(STAGES - 1)
+    }
+}
