@@ -2,6 +2,7 @@
 //! [`Selectivity`](crate::traits::Selectivity), [`Endgame`](crate::traits::Endgame) and
 //! [`Guidance`](crate::traits::Guidance).
 
+use std::ops::Range;
 use std::time::Duration;
 
 use super::tunable::tunable;
@@ -38,11 +39,17 @@ tunable! {
     /// and by at most this many for the lead over beta.
     null_move_lead_plies = 3, 0..=6;
     null_move_percent = 100, 30..=300;
+    /// It is tried if the evaluation is this far above beta,
+    null_move_margin = 110, 0..=300;
+    /// less this for each ply of depth.
+    null_move_margin_per_ply = 20, 5..=60;
     /// From this depth, a null move's cutoff is verified.
     verification_depth = 12, 6..=20;
     /// The least depth for ProbCut.
     probcut_depth = 5, 3..=10;
     probcut_percent = 100, 30..=300;
+    /// The search of a noisy move in ProbCut is this many plies shallower than its node.
+    noisy_probcut_plies = 4, 2..=6;
     /// The greatest depth for history pruning.
     history_pruning_depth = 4, 0..=8;
     history_pruning_percent = 100, 30..=300;
@@ -50,7 +57,9 @@ tunable! {
     /// A quiet move may lose this percent of the static exchange margin, times its depth squared.
     quiet_exchange = 25, 5..=80;
     /// Delta pruning, in quiescence, allows this percent of the futility margin.
-    delta_margin = 200, 50..=400;
+    delta_margin = 220, 50..=400;
+    /// A losing noisy move is futile by this percent of that margin, for each ply of depth.
+    losing_futility = 125, 50..=300;
 
     // Reductions and extensions.
 
@@ -67,23 +76,39 @@ tunable! {
     cutoffs_reduction = 700, 0..=2000;
     /// A reduced move that beats alpha by this, and twice the depth, is searched a ply deeper.
     deeper_margin = 50, 10..=200;
-    /// The least depth for singular extensions.
+    /// One that beats it by less than this is searched a ply less deeply.
+    shallower_margin = 10, 0..=50;
+    /// A reduced move that lowers its side's evaluation by this is reduced by a ply more.
+    hindsight_margin = 55, 0..=300;
+    /// One that raises it gets a ply back, if it lost this many.
+    hindsight_plies = 3, 1..=6;
+/// The least depth for singular extensions.
     singular_depth = 6, 4..=10;
     singular_percent = 100, 30..=300;
     /// At this depth, the other moves must fall short by the game's whole margin.
     singular_full_margin_depth = 16, 6..=40;
+    /// At a lesser depth, the table's move is extended if it cut where the evaluation is this far below alpha.
+    shallow_singular_margin = 25, 0..=150;
 
     // Move ordering.
 
     /// A cutoff's bonus is this for each ply of depth,
-    history_bonus_per_ply = 220, 130..=500;
+    history_bonus_per_ply = 300, 130..=500;
     /// less this,
     history_bonus_offset = 120, 0..=125;
     /// and at most this.
     history_bonus_limit = 2000, 500..=4000;
     /// The percent of it that a move gets when no reply reaches alpha.
     fail_low_bonus = 60, 0..=200;
-    /// A noisy move's history counts this many times less than its rank.
+    /// The percent that the table's move gets when its entry cuts.
+    table_cutoff_bonus = 50, 0..=200;
+    /// A move gets this for each point that it adds to the evaluation, up to the limit below,
+    gain_bonus = 6, 0..=20;
+    /// where having the move counts as this many.
+    tempo = 30, 0..=100;
+    /// A noisy move may lose a point in the exchange for each so much of its history.
+    history_per_point = 55, 20..=300;
+/// A noisy move's history counts this many times less than its rank.
     noisy_history_divisor = 8, 1..=32;
 
     // Correction history.
@@ -91,7 +116,7 @@ tunable! {
     /// The greatest correction.
     correction_limit = 200, 0..=600;
     /// The percent of an error, for each ply of depth, that an entry gains.
-    correction_rate = 25, 5..=100;
+    correction_rate = 30, 5..=100;
 }
 
 /// A game's `margin` at `depth`, at a percentage from above.
@@ -118,6 +143,10 @@ pub const LATE_MOVE_SCALE: f64 = 21.0;
 pub const MOST_DEFICIT: i32 = 200;
 /// A move is pruned if its reduction leaves less than this of the node's depth.
 pub const LEAST_REDUCED_DEPTH: i32 = 400;
+/// The greatest bonus for what a move does to the evaluation.
+pub const MOST_GAIN_BONUS: i32 = 1200;
+/// At these depths, the moves after one that raises alpha are searched a ply less.
+pub const ALPHA_REDUCTION_DEPTHS: Range<i32> = 3..14;
 /// For a singular extension, the table's entry may be this much shallower than the node.
 pub const SINGULAR_ENTRY_PLIES: i32 = 3;
 /// The most threats in a run of threat-space search.

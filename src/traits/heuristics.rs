@@ -73,6 +73,12 @@ pub trait Heuristics: Tactics {
         0
     }
 
+    /// The same for a noisy move, below 16: what it takes, for one.
+    #[inline(always)]
+    fn noisy_context(&self, _mv: Move) -> usize {
+        0
+    }
+
     /// Numbers that positions share if the evaluation tends to err alike in them.
     fn correction_keys(&self) -> [u64; 3] {
         [0; 3]

@@ -13,6 +13,11 @@ pub const MOST_FEATURES: usize = 1 << 16;
 /// What can be on a cell, for each side: a stone, or a letter.
 const SYMBOLS: usize = 27;
 
+/// A feature, and how many more times it holds.
+pub type Change = (u16, i16);
+/// The room that a list of changes needs beyond its end.
+pub const SPARE_CHANGES: usize = 2;
+
 /// The features that hold in a position, for [`Rules::features`](crate::Rules::features).
 ///
 /// ```
@@ -60,15 +65,17 @@ impl Features {
         }
     }
 
-    /// Calls `visit` with each feature that differs from `old`, and by how much it is more.
+    /// Lists each feature that differs from `old`, and by how much it is more. Returns their number.
+    /// `list` has room for them all, and [`SPARE_CHANGES`].
     #[inline(always)]
     pub(crate) fn changes<S: Simd>(
         &self,
         simd: S,
         old: &Self,
         counts: bool,
-        mut visit: impl FnMut(usize, i16),
-    ) {
+        list: &mut [Change],
+    ) -> usize {
+        let mut length = 0;
         if counts {
             for (index, new) in self.counts().iter().enumerate() {
                 let old = &old.counts()[index];
@@ -77,20 +84,37 @@ impl Features {
                     .to_bitmask();
                 while changed != 0 {
                     let byte = changed.trailing_zeros() as usize;
-                    visit(64 * index + byte, i16::from(new[byte]) - i16::from(old[byte]));
-                    changed &= changed - 1;
+                    let times = i16::from(new[byte]) - i16::from(old[byte]);
+                    list[length] = ((64 * index + byte) as u16, times);
+                    (length, changed) = (length + 1, changed & (changed - 1));
                 }
             }
-            return;
+            return length;
         }
-        for (index, &new) in self.words.iter().enumerate() {
-            let mut changed = new ^ old.words[index];
-            while changed != 0 {
-                let bit = changed.trailing_zeros() as usize;
-                visit(64 * index + bit, 2 * (new >> bit & 1) as i16 - 1);
-                changed &= changed - 1;
+        for block in 0..self.words.len().div_ceil(64) {
+            let (new, mut words) = (&self.words[64 * block..], 0u64);
+            let old = &old.words[64 * block..][..new.len()];
+            for index in 0..new.len().min(64) {
+                words |= u64::from(new[index] != old[index]) << index;
+            }
+            while words != 0 {
+                let index = words.trailing_zeros() as usize;
+                let (first, new) = (64 * (64 * block + index), new[index]);
+                let (mut changed, mut next) = (new ^ old[index], length);
+                length += changed.count_ones() as usize;
+                // Writing a few too many costs less than a branch on their number.
+                while next < length {
+                    for change in &mut list[next..][..SPARE_CHANGES] {
+                        let bit = changed.trailing_zeros() % 64;
+                        *change = (first as u16 | bit as u16, 2 * (new >> bit & 1) as i16 - 1);
+                        changed &= changed.wrapping_sub(1);
+                    }
+                    next += SPARE_CHANGES;
+                }
+                words &= words - 1;
             }
         }
+        length
     }
 
     #[inline(always)]
@@ -202,6 +226,13 @@ pub trait Inputs: Notation {
     /// Adds the features that hold as `side` sees the position. There are none so far.
     fn features(&self, side: Side, features: &mut Features) {
         board_features(self, side, features);
+    }
+
+    /// The same for both sides, in a game that has two perspectives and can share their work.
+    #[inline(always)]
+    fn both_features(&self, [first, second]: [&mut Features; 2]) {
+        self.features(Side::First, first);
+        self.features(Side::Second, second);
     }
 
     /// What `feature` becomes under a symmetry.

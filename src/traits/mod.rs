@@ -31,7 +31,9 @@ pub use cell::Cell;
 pub use description::{Description, Look, RecordFormat};
 pub use exact::{Endgame, Exact};
 pub use heuristics::{Heuristics, Probe};
-pub use inputs::{Features, Inputs, Layout, MOST_FEATURES, STAGES, board_features};
+pub use inputs::{
+    Change, Features, Inputs, Layout, MOST_FEATURES, SPARE_CHANGES, STAGES, board_features,
+};
 pub use lookup::{Lookup, Resource, TablebaseMove, Wdl};
 pub use notation::{Notation, Style, mask_quotes, quote};
 pub use planes::{Geometry, PLANE_ONE, PLANES, Planes};

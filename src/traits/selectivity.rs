@@ -18,12 +18,19 @@ pub struct Reductions {
     pub growth: i32,
     /// What is taken off for each of: a principal variation, a noisy move, and a killer or a forcing one.
     pub ease: i32,
+    /// What is taken off where the position was on a principal variation earlier.
+    pub former_pv: i32,
+    /// What is added where the node is expected to reach beta.
+    pub expecting_cut: i32,
     /// What is added where the evaluation has not risen since the side's last turn.
     pub not_improving: i32,
     /// What is added for each point by which the evaluation is below alpha.
     pub per_deficit: i32,
     /// Whether to prune a quiet move that is reduced by about the whole depth.
     pub prunes: bool,
+    /// Whether to revise a depth by what the search finds: a move's by its reduced score and by the
+    /// evaluation after it, and that of the remaining moves when one raises alpha.
+    pub hindsight: bool,
     /// The least depth for internal iterative reduction.
     pub iterative_depth: i32,
     /// Search a node a ply less where it is expected to reach beta, and seems this far above it.
@@ -35,9 +42,12 @@ impl Reductions {
     pub const USUAL: Self = Self {
         growth: 100,
         ease: 1024,
+        former_pv: 0,
+        expecting_cut: 1024,
         not_improving: 512,
         per_deficit: 0,
         prunes: false,
+        hindsight: false,
         iterative_depth: 4,
         fail_high: None,
     };
@@ -63,8 +73,11 @@ pub struct Selectivity {
     pub move_kinds: usize,
     /// Correction history: adjust the evaluation by its errors in positions with the same `correction_keys`.
     pub corrects: bool,
-    /// Raise the history of a move that no reply was good enough against.
-    pub rewards_fail_low: bool,
+    /// Let the histories learn from more than cutoffs: from a move that no reply was good enough
+    /// against, from what a move does to the evaluation, and from the table.
+    pub eager_histories: bool,
+    /// Move a score that fails high part of the way back to beta, the further the shallower the search.
+    pub softens_fail_high: bool,
     /// History pruning: skip quiet moves whose history is below zero by this much for each ply of depth.
     pub history_pruning: Option<i32>,
     /// Aspiration windows: search the root within this much of the last score first.
@@ -73,7 +86,7 @@ pub struct Selectivity {
     pub fail_high_reduction: bool,
     /// Reverse futility pruning: give up on a node whose evaluation is this far above beta.
     pub reverse_futility: Option<Margin>,
-    /// Razoring: near the horizon, try only threats when the evaluation is this far below alpha.
+    /// Razoring: near the horizon, try only threats or noisy moves when the evaluation is this far below alpha.
     pub razoring: Option<Margin>,
     /// Futility pruning: skip quiet moves when the evaluation is below alpha by this much for each ply.
     pub futility: Option<Score>,
@@ -88,6 +101,8 @@ pub struct Selectivity {
     pub null_move: Option<Score>,
     /// ProbCut: trust a search of half the depth that is this far from beta, on either side.
     pub probcut: Option<Margin>,
+    /// The same for single noisy moves: trust a shallow search of one that is this far above beta.
+    pub noisy_probcut: Option<Score>,
     /// Singular extensions: a ply when no other move comes near, and two when none comes this near.
     pub singular: Option<Score>,
 }
@@ -102,7 +117,8 @@ impl Selectivity {
         presumes_losses: false,
         move_kinds: 0,
         corrects: false,
-        rewards_fail_low: false,
+        eager_histories: false,
+        softens_fail_high: false,
         history_pruning: None,
         aspiration: None,
         fail_high_reduction: false,
@@ -114,8 +130,14 @@ impl Selectivity {
         reductions: None,
         null_move: None,
         probcut: None,
+        noisy_probcut: None,
         singular: None,
     };
+
+    /// See [`Reductions::hindsight`].
+    pub const fn has_hindsight(&self) -> bool {
+        matches!(self.reductions, Some(Reductions { hindsight: true, .. }))
+    }
 
     /// Whether some shortcut needs the evaluation of inner nodes.
     pub const fn evaluates_inner_nodes(&self) -> bool {

@@ -70,7 +70,7 @@ fn without_a_book_the_seed_chooses_among_sound_openings() {
         engine.go("depth 9").best().to_owned()
     };
     let moves: HashSet<String> = (1..=24).map(choose).collect();
-    let sound = ["e2e4", "d2d4", "c2c4", "g1f3", "b1c3", "e2e3", "g2g3", "c2c3"];
+    let sound = ["e2e4", "d2d4", "c2c4", "g1f3", "b1c3", "e2e3", "g2g3", "c2c3", "d2d3"];
     assert!(moves.len() >= 3 && moves.iter().all(|it| sound.contains(&&**it)), "{moves:?}");
 }
 

@@ -167,17 +167,20 @@ impl Ending<'_> {
             && self.theirs(Piece::Pawn).into_iter().any(guards)
     }
 
-    /// A bishop cannot drive a king from behind a knight's pawn that has not moved.
+    /// Neither a bishop nor a king alone can drive a king from behind a knight's pawn that has not moved.
     fn has_blocked_knight_pawn(&self) -> bool {
+        let reach = match self.forces()[0] {
+            0 if self.board.occupied().len() == 4 => 1,
+            3 if self.ours(Piece::Knight).is_empty() => 2,
+            _ => return false,
+        };
         let holds = |home: Square| {
             self.ours(Piece::Pawn) == home.offset(0, -1).bitboard()
                 && self.theirs(Piece::Pawn).has(home)
                 && self.kings()[1].rank() >= Rank::Seventh
-                && distance(self.kings()[1], home) <= 2
+                && distance(self.kings()[1], home) <= reach
         };
-        self.forces()[0] == 3
-            && self.ours(Piece::Knight).is_empty()
-            && (holds(Square::B7) || holds(Square::G7))
+        holds(Square::B7) || holds(Square::G7)
     }
 
     /// Vančura's defence to a rook's pawn: the king in the far corner, and the rook beside the pawn.

@@ -13,8 +13,8 @@ use crate::traits::{
     Game, Heuristics, Margin, Move, Probe, Reductions, Score, Selectivity, Tactics, Threats,
 };
 
-/// What a check adds to a quiet move's history.
-const CHECK_RANK: i32 = 8000;
+/// What a check adds to a quiet move's history, from a safe square and from an attacked one.
+const CHECK_RANKS: [i32; 2] = [8000, 3000];
 const UNDERPROMOTION_RANK: i32 = -20_000;
 
 impl Chess {
@@ -54,17 +54,26 @@ impl Heuristics for Chess {
         presumes_losses: false,
         move_kinds: 2 * 6 * 64,
         corrects: true,
-        rewards_fail_low: true,
+        eager_histories: true,
+        softens_fail_high: true,
         history_pruning: Some(4000),
         aspiration: Some(14),
         fail_high_reduction: true,
-        reverse_futility: Some(Margin { base: 0, per_ply: 70 }),
-        futility: Some(90),
-        exchange: Some(80),
+        reverse_futility: Some(Margin { base: -20, per_ply: 55 }),
+        futility: Some(95),
+        exchange: Some(68),
         late_moves: Some([3, 0, 1]),
-        reductions: Some(Reductions::USUAL),
+        reductions: Some(Reductions {
+            ease: 1150,
+            former_pv: 400,
+            expecting_cut: 800,
+            not_improving: 650,
+            hindsight: true,
+            ..Reductions::USUAL
+        }),
         probcut: None,
-        razoring: None,
+        noisy_probcut: Some(190),
+        razoring: Some(Margin { base: 100, per_ply: 320 }),
         null_move: Some(200),
         singular: Some(25),
     };
@@ -89,7 +98,8 @@ impl Heuristics for Chess {
             #[inline(always)]
             |piece, from, targets| {
                 for to in targets {
-                    let rank = CHECK_RANK * i32::from(checks[piece as usize].has(to));
+                    let rank = CHECK_RANKS[usize::from(self.now.attacked.has(to))]
+                        * i32::from(checks[piece as usize].has(to));
                     visit(encode(cozy_chess::Move { from, to, promotion: None }), rank);
                 }
             },
@@ -106,6 +116,13 @@ impl Heuristics for Chess {
     fn move_context(&self, mv: Move) -> usize {
         let (attacked, mv) = (self.now.attacked, decode(mv));
         2 * usize::from(attacked.has(mv.from)) + usize::from(attacked.has(mv.to))
+    }
+
+    /// The victim, and whether it is defended.
+    #[inline(always)]
+    fn noisy_context(&self, mv: Move) -> usize {
+        let to = decode(mv).to;
+        2 * piece_index(self.board(), to) + usize::from(self.now.attacked.has(to))
     }
 
     /// The pawns, and each side's pieces.

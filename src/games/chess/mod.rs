@@ -1,5 +1,6 @@
 //! Chess and Chess960, on `cozy-chess`, which knows the moves but not the draws.
 
+mod activity;
 mod endings;
 mod exchange;
 mod fen;

@@ -46,6 +46,7 @@ impl Heuristics for Gomoku {
             prunes: true,
             iterative_depth: 2,
             fail_high: Some(Margin { base: 95, per_ply: 10 }),
+            ..Reductions::USUAL
         }),
         threat_runs: true,
         presumes_losses: true,

@@ -5,11 +5,10 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::kernel::{self, Change};
-use super::{Nnue, ONE, Tile};
+use super::{Nnue, ONE, Tile, kernel};
 use crate::network::Network;
 use crate::traits::score::MAX_ESTIMATE;
-use crate::traits::{Features, Heuristics, Inputs, Layout, Score, Side};
+use crate::traits::{Change, Features, Heuristics, Inputs, Layout, SPARE_CHANGES, Score, Side};
 
 /// A network, if there is one, and else the game's own evaluation.
 pub struct Evaluator<'a> {
@@ -65,8 +64,11 @@ impl<'a> Evaluator<'a> {
         let mut score = if self.uses_own { game.evaluate() } else { 0 };
         if let Some(state) = &mut self.state {
             let mover = game.side_to_move();
-            for &side in &[mover, !mover][..1 + usize::from(state.is_two_sided)] {
-                game.features(side, &mut state.perspectives[side.index()].wanted);
+            if state.is_two_sided {
+                let [first, second] = &mut state.perspectives;
+                game.both_features([&mut first.wanted, &mut second.wanted]);
+            } else {
+                game.features(mover, &mut state.perspectives[mover.index()].wanted);
             }
             score = (score + state.forward(mover, game.stage()))
                 .clamp(-MAX_ESTIMATE / 3, MAX_ESTIMATE / 3);
@@ -92,7 +94,7 @@ impl<'a> State<'a> {
             counts: layout.counts,
             is_two_sided: layout.perspectives == 2,
             perspectives: Side::BOTH.map(perspective),
-            changes: vec![(0, 0); layout.features].into(),
+            changes: vec![(0, 0); layout.features + SPARE_CHANGES].into(),
         }
     }
 
@@ -110,18 +112,8 @@ impl<'a> State<'a> {
             (self.network, self.network.width(), 1 + usize::from(self.is_two_sided));
         let mut sum = 0i32;
         for (row, side) in [mover, !mover][..rows].iter().enumerate() {
-            let (Perspective { accumulator, summed, wanted }, mut count) =
-                (&mut self.perspectives[side.index()], 0);
-            wanted.changes(
-                simd,
-                summed,
-                self.counts,
-                #[inline(always)]
-                |feature, times| {
-                    self.changes[count] = ((feature * width) as u32, times);
-                    count += 1;
-                },
-            );
+            let Perspective { accumulator, summed, wanted } = &mut self.perspectives[side.index()];
+            let count = wanted.changes(simd, summed, self.counts, &mut self.changes);
             std::mem::swap(summed, wanted);
             wanted.words.fill(0);
             kernel::update(simd, accumulator, &network.feature_weights, &self.changes[..count]);

@@ -5,24 +5,24 @@ use fearless_simd::{i16x32, i32x16};
 
 use super::{FINER_BITS, ONE, Tile};
 
-/// The start of a feature's row, and how many times to add it.
-pub type Change = (u32, i16);
+use crate::traits::Change;
 
 /// Adds rows of `weights` to `accumulator`.
 #[inline(always)]
 pub fn update<S: Simd>(simd: S, accumulator: &mut [Tile], weights: &[Tile], changes: &[Change]) {
+    let width = accumulator.len();
     // Four tiles stay in registers while all the rows pass by.
     let (fours, rest) = accumulator.as_chunks_mut::<4>();
     let (twos, ones) = rest.as_chunks_mut::<2>();
     let mut weights = weights;
     for tiles in fours {
-        weights = update_tiles(simd, tiles, weights, changes);
+        weights = update_tiles(simd, tiles, weights, width, changes);
     }
     for tiles in twos {
-        weights = update_tiles(simd, tiles, weights, changes);
+        weights = update_tiles(simd, tiles, weights, width, changes);
     }
     for tile in ones {
-        update_tiles(simd, std::array::from_mut(tile), weights, changes);
+        update_tiles(simd, std::array::from_mut(tile), weights, width, changes);
     }
 }
 
@@ -32,14 +32,16 @@ fn update_tiles<'a, S: Simd, const N: usize>(
     simd: S,
     tiles: &mut [Tile; N],
     weights: &'a [Tile],
+    width: usize,
     changes: &[Change],
 ) -> &'a [Tile] {
     let mut sums = [i16x32::splat(simd, 0); N];
     for index in 0..N {
         sums[index] = i16x32::from_slice(simd, &tiles[index].0);
     }
-    for &(start, times) in changes {
-        let (row, times) = (&weights[start as usize..][..N], i16x32::splat(simd, times));
+    for &(feature, times) in changes {
+        let row = &weights[usize::from(feature) * width..][..N];
+        let times = i16x32::splat(simd, times);
         for index in 0..N {
             sums[index] += i16x32::from_slice(simd, &row[index].0) * times;
         }

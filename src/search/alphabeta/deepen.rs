@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::sync::Mutex;
 
 use super::mate::MateSearch;
-use super::pruning::root_reduction;
+use super::reductions::root_reduction;
 use super::worker::{NodeParams, Worker};
 use crate::search::budget::{Aborted, Budget};
 use crate::search::params::*;
@@ -202,6 +202,9 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             let score = self.find_best(first, root)?;
             margin += margin * aspiration_growth() / 100;
             if score <= root.alpha {
+                if G::SELECTIVITY.fail_high_reduction && !is_extreme(root.alpha) {
+                    root.beta = root.beta.min(root.alpha + margin);
+                }
                 (root.alpha, root.depth) = (bound(score - margin), depth);
             } else if score >= root.beta {
                 // A move that surprises is seldom wrong, so it is confirmed less deeply.

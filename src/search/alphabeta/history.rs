@@ -3,12 +3,14 @@
 use super::correction::Corrections;
 use crate::search::params::{
     HISTORY_LIMIT, history_bonus_limit, history_bonus_offset, history_bonus_per_ply,
+    history_per_point,
 };
-use crate::traits::{Heuristics, Move};
+use crate::traits::{Heuristics, Move, Score};
 
 /// Moves are filed by their low bits.
 const MOVE_SLOTS: usize = 1 << 12;
 const CONTEXTS: usize = 4;
+const NOISY_CONTEXTS: usize = 16;
 
 /// The kinds of the last move and of the one before it.
 pub type Recent = [usize; 2];
@@ -19,7 +21,7 @@ pub struct History {
     pub corrections: Corrections,
     /// By side, move and context.
     quiet: Vec<i16>,
-    /// By kind.
+    /// By kind and context.
     noisy: Vec<i16>,
     /// By the kind of a recent move, and then of this one.
     continuations: Vec<i16>,
@@ -38,7 +40,7 @@ impl History {
             kinds,
             corrections: Corrections::new::<G>(),
             quiet: vec![0; 2 * MOVE_SLOTS * CONTEXTS],
-            noisy: vec![0; kinds],
+            noisy: vec![0; kinds * NOISY_CONTEXTS],
             continuations: vec![0; kinds * kinds],
         }
     }
@@ -59,12 +61,24 @@ impl History {
     /// How well a noisy move has done.
     #[inline(always)]
     pub fn of_noisy<G: Heuristics>(&self, game: &G, mv: Move) -> i32 {
-        self.noisy[game.move_kind(mv)].into()
+        self.noisy[noisy_slot(game, mv)].into()
     }
 
-    /// Adds `bonus` to the histories of the quiet move that led to a node, after its parent's `recent`.
+    /// What a noisy move may lose in the exchange, for having done well.
     #[inline(always)]
-    pub fn update_last(&mut self, slot: usize, kind: usize, recent: Recent, bonus: i32) {
+    pub fn allowance<G: Heuristics>(&self, game: &G, mv: Move) -> Score {
+        G::SELECTIVITY.exchange.map_or(0, |_| self.of_noisy(game, mv) / history_per_point())
+    }
+
+    /// Adds `bonus` to the butterfly history alone.
+    #[inline(always)]
+    pub fn update_slot(&mut self, slot: usize, bonus: i32) {
+        nudge(&mut self.quiet[slot], bonus);
+    }
+
+    /// Adds `bonus` to the histories of a quiet move, which followed the `recent` ones.
+    #[inline(always)]
+    pub fn update_quiet(&mut self, slot: usize, kind: usize, recent: Recent, bonus: i32) {
         nudge(&mut self.quiet[slot], bonus);
         for earlier in recent {
             nudge(&mut self.continuations[earlier * self.kinds + kind], bonus);
@@ -84,14 +98,10 @@ impl History {
         let bonus = bonus(depth);
         let best_is_noisy = game.is_noisy(best);
         for (mv, bonus) in failed.iter().map(|&mv| (mv, -bonus)).chain([(best, bonus)]) {
-            let kind = game.move_kind(mv);
             if game.is_noisy(mv) {
-                nudge(&mut self.noisy[kind], bonus);
+                nudge(&mut self.noisy[noisy_slot(game, mv)], bonus);
             } else if !best_is_noisy {
-                nudge(&mut self.quiet[move_slot(game, mv)], bonus);
-                for earlier in recent {
-                    nudge(&mut self.continuations[earlier * self.kinds + kind], bonus);
-                }
+                self.update_quiet(move_slot(game, mv), game.move_kind(mv), recent, bonus);
             }
         }
     }
@@ -101,6 +111,11 @@ impl History {
 pub fn move_slot<G: Heuristics>(game: &G, mv: Move) -> usize {
     (game.move_context(mv) * 2 + game.side_to_move().index()) * MOVE_SLOTS
         + usize::from(mv.0) % MOVE_SLOTS
+}
+
+#[inline(always)]
+fn noisy_slot<G: Heuristics>(game: &G, mv: Move) -> usize {
+    game.move_kind(mv) * NOISY_CONTEXTS + game.noisy_context(mv)
 }
 
 /// What a cutoff at `depth` is worth.

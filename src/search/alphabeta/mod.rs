@@ -5,12 +5,15 @@
 
 mod correction;
 mod deepen;
+mod extensions;
 mod history;
+mod learning;
 mod mate;
 mod node;
 mod picker;
 mod pruning;
 mod quiescence;
+mod reductions;
 mod table;
 mod threat_search;
 mod worker;

@@ -2,15 +2,15 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::history;
 use super::picker::{Picker, Stage};
-use super::pruning::{NodeInfo, Verdict};
+use super::pruning::{NodeInfo, softened};
+use super::reductions::Verdict;
 use super::table::{Bound, Entry};
-use super::worker::{Frame, NO_EVALUATION, NodeParams, Worker};
+use super::worker::{NO_EVALUATION, NodeParams, Worker};
 use crate::search::budget::Aborted;
-use crate::search::params::fail_low_bonus;
+use crate::search::params::ALPHA_REDUCTION_DEPTHS;
 use crate::search::tablebase;
-use crate::traits::score::{MAX_ESTIMATE, MAX_PLY};
+use crate::traits::score::{MAX_ESTIMATE, MAX_PLY, is_extreme};
 use crate::traits::{Move, Pressure, Probe, Proof, Score, Searchable};
 
 impl Worker<'_> {
@@ -77,7 +77,14 @@ impl Worker<'_> {
         // Step 7. Transposition table cutoff, and tablebase probe.
         let entry = self.probe_table(game, ply).filter(|_| excluded == Move::NONE);
         if let Some(entry) = entry.filter(|e| !is_pv && e.depth >= node.depth && e.cuts(beta)) {
+            self.learn_from_table(game, node, entry);
             return Ok(entry.score);
+        }
+        if excluded == Move::NONE {
+            self.frames[ply].was_pv = is_pv || entry.is_some_and(|entry| entry.note == 1);
+        }
+        if excluded == Move::NONE && entry.is_none() {
+            self.learn_from_evaluation::<G>(ply);
         }
         if G::HAS_TABLEBASES
             && let Some(hits) = self.tablebase_hits
@@ -89,7 +96,8 @@ impl Worker<'_> {
             return Ok(score);
         }
 
-        // Steps 8 to 10. Razoring, reverse futility pruning, and ProbCut or null move pruning.
+        // Steps 8 to 10. Razoring, reverse futility pruning, null move pruning and ProbCut.
+        node.depth += self.hindsight::<G>(node);
         let info = self.node_info(game, ply, entry, is_exhaustive);
         if !is_pv && let Some(score) = self.prune_node::<G, HOT>(game, node, &info)? {
             return Ok(score);
@@ -99,36 +107,13 @@ impl Worker<'_> {
         node.depth -= info.reduction::<G>(node);
 
         // Steps 12 to 18. The moves.
-        let best = self.try_moves::<G, HOT>(game, node, &info)?;
+        let mut best = self.try_moves::<G, HOT>(game, node, &info)?;
+        best.score = softened::<G>(best.score, beta, node.depth);
         if excluded == Move::NONE {
             self.store(game, ply, best);
-            self.learn(game, node, best);
+            self.learn_from_result(game, node, best);
         }
         Ok(best.score)
-    }
-
-    /// Step 19. Credits the move before if no move here was good enough, and corrects the evaluation.
-    #[inline(always)]
-    fn learn<G: Searchable>(
-        &mut self,
-        game: &G,
-        NodeParams { depth, ply, .. }: NodeParams,
-        best: Entry,
-    ) {
-        let Frame { evaluation, recent, last_slot, .. } = self.frames[ply];
-        if let Some(slot) =
-            last_slot.filter(|_| G::SELECTIVITY.rewards_fail_low && best.bound == Bound::Upper)
-        {
-            let bonus = history::bonus(depth) * fail_low_bonus() / 100;
-            self.history.update_last(slot, recent[0], self.frames[ply - 1].recent, bonus);
-        }
-        if G::SELECTIVITY.corrects
-            && evaluation != NO_EVALUATION
-            && (best.mv == Move::NONE || !game.is_noisy(best.mv))
-            && best.cuts(evaluation)
-        {
-            self.history.corrections.update(game, recent, best.score - evaluation, depth);
-        }
     }
 
     #[inline(always)]
@@ -138,8 +123,7 @@ impl Worker<'_> {
         mut node: NodeParams,
         info: &NodeInfo,
     ) -> Result<Entry, Aborted> {
-        let (NodeParams { depth, ply, .. }, frame) = (node, self.frames[node.ply]);
-        let mut best = Entry::blank(depth);
+        let (ply, frame, mut best) = (node.ply, self.frames[node.ply], Entry::blank(node.depth));
         let mut picker = Picker::new(info.table_move, frame.killer, frame.recent, self.moves.len());
         let (first_failed, mut count) = (self.failed.len(), 0);
         (self.frames[ply + 1].killer, self.frames[ply + 2].cutoffs) = (Move::NONE, 0);
@@ -163,7 +147,7 @@ impl Worker<'_> {
             let (extension, reduction) = match verdict {
                 Verdict::Prune => continue,
                 Verdict::MultiCut(score) => {
-                    (best.score, best.bound, best.depth) = (score, Bound::Lower, depth / 2);
+                    (best.score, best.bound, best.depth) = (score, Bound::Lower, node.depth / 2);
                     break;
                 }
                 Verdict::Search { extension, reduction } => (extension, reduction),
@@ -172,7 +156,7 @@ impl Worker<'_> {
             // Step 17. Principal variation search.
             let reduction = (count > 1).then_some(reduction);
             let score =
-                self.try_move::<G, HOT>(game, mv, node, depth - 1 + extension, reduction)?;
+                self.try_move::<G, HOT>(game, mv, node, node.depth - 1 + extension, reduction)?;
 
             // Step 18. A new best move, or a beta cutoff.
             best.score = best.score.max(score);
@@ -183,9 +167,13 @@ impl Worker<'_> {
                 }
                 if score >= node.beta {
                     best.bound = Bound::Lower;
-                    self.update_histories(game, mv, first_failed, node);
+                    self.learn_from_cutoff(game, mv, first_failed, node);
                     break;
                 }
+                let is_reducible = ALPHA_REDUCTION_DEPTHS.contains(&node.depth)
+                    && !is_extreme(score)
+                    && !info.is_exhaustive;
+                node.depth -= i32::from(G::SELECTIVITY.has_hindsight() && is_reducible);
             } else if G::SELECTIVITY.move_kinds > 0 {
                 self.failed.push(mv);
             }
@@ -199,24 +187,5 @@ impl Worker<'_> {
             (best.score, best.bound) = (game.final_result().score(ply), Bound::Exact);
         }
         Ok(best)
-    }
-
-    /// Records a beta cutoff in the killer and the histories.
-    #[inline(always)]
-    fn update_histories<G: Searchable>(
-        &mut self,
-        game: &G,
-        mv: Move,
-        first_failed: usize,
-        node: NodeParams,
-    ) {
-        if G::SELECTIVITY.move_kinds > 0 {
-            let frame = &mut self.frames[node.ply];
-            frame.cutoffs += 1;
-            if !game.is_noisy(mv) {
-                frame.killer = mv;
-            }
-            self.history.update(game, mv, &self.failed[first_failed..], node.depth, frame.recent);
-        }
     }
 }

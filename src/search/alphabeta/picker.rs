@@ -106,7 +106,9 @@ impl Picker {
                 continue;
             };
             let best = stack[index];
-            if self.stage == Stage::Noisy && !game.static_exchange(best.mv(), 0) {
+            if self.stage == Stage::Noisy
+                && !game.static_exchange(best.mv(), -history.allowance(game, best.mv()))
+            {
                 stack.swap(self.front, index);
                 self.front += 1;
                 continue;

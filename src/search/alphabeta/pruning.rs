@@ -1,7 +1,5 @@
-//! Where the search spends more or less than its depth: pruning, reductions and extensions.
-//! A game turns each on in its `Selectivity`. The steps are numbered as in `node.rs`.
-
-use std::sync::LazyLock;
+//! Pruning of whole nodes.
+//! A game turns each kind on in its `Selectivity`. The steps are numbered as in `node.rs`.
 
 use super::picker::{Picker, Stage};
 use super::table::{Bound, Entry};
@@ -19,20 +17,9 @@ pub struct NodeInfo {
     /// The best guess at the score: the evaluation, or what the table knows better.
     guess: Score,
     /// Whether the evaluation has risen since the side's last turn.
-    is_improving: bool,
+    pub is_improving: bool,
     /// Whether the depth reaches the end of the game.
     pub is_exhaustive: bool,
-}
-
-/// What to do with a move.
-pub enum Verdict {
-    Prune,
-    /// The node reaches beta even without it.
-    MultiCut(Score),
-    Search {
-        extension: i32,
-        reduction: i32,
-    },
 }
 
 impl NodeInfo {
@@ -60,26 +47,14 @@ impl NodeInfo {
     }
 }
 
-/// The usual late move reduction of the `count`th move, in fractions of a ply.
+/// What to believe of a `score` from a search of `depth`. A shallow one seldom earns its whole lead over `beta`.
 #[inline(always)]
-fn late_move_reduction<G: Searchable>(depth: i32, count: i32) -> i32 {
-    static LOGS: LazyLock<[i32; 64]> = LazyLock::new(|| {
-        std::array::from_fn(|n| (LATE_MOVE_SCALE * libm::log(n.max(1) as f64)) as i32)
-    });
-    let growth = LOGS[depth.min(63) as usize] * LOGS[count.min(63) as usize];
-    let percent = G::SELECTIVITY.reductions.map_or(0, |it| it.growth * late_move_percent() / 100);
-    late_move_base() + growth * percent / 100
-}
-
-/// The late move reduction of the root's `count`th move, in plies.
-pub fn root_reduction<G: Searchable>(game: &G, mv: Move, depth: i32, count: i32) -> i32 {
-    let is_exhaustive = game.plies_left().is_some_and(|plies| depth >= plies as i32);
-    let applies = G::SELECTIVITY.reductions.is_some()
-        && !is_exhaustive
-        && count > 2
-        && !game.is_noisy(mv)
-        && !game.is_forcing(mv);
-    if applies { (late_move_reduction::<G>(depth, count) / PLY - 1).min(depth - 2) } else { 0 }
+pub fn softened<G: Searchable>(score: Score, beta: Score, depth: i32) -> Score {
+    let applies = score > beta && !is_extreme(score) && !is_extreme(beta);
+    match G::SELECTIVITY.softens_fail_high && applies {
+        true => score - (score - beta) / (depth + 1),
+        false => score,
+    }
 }
 
 impl Worker<'_> {
@@ -120,13 +95,19 @@ impl Worker<'_> {
             return Ok(None);
         }
 
-        // Step 8. Razoring: far below alpha, only a run of threats can help.
+        // Step 8. Razoring: far below alpha, only a run of threats or of noisy moves can help.
         if const { G::SELECTIVITY.razoring.is_some() }
             && depth <= razoring_depth()
             && let Some(margin) = scaled_at(G::SELECTIVITY.razoring, depth, razoring_percent())
             && frame.evaluation + margin < node.alpha
         {
-            return Ok(self.threat_search(game, ply, false)?.or(Some(frame.evaluation)));
+            if const { G::SELECTIVITY.threat_runs } {
+                return Ok(self.threat_search(game, ply, false)?.or(Some(frame.evaluation)));
+            }
+            let score = self.quiesce(game, NodeParams { depth: 0, ..node })?;
+            if score < beta {
+                return Ok(Some(score.max(1 - MAX_ESTIMATE)));
+            }
         }
 
         // Step 9. Reverse futility pruning: far above beta, no reply will bring it back.
@@ -134,7 +115,7 @@ impl Worker<'_> {
         if let Some(margin) =
             scaled_at(G::SELECTIVITY.reverse_futility, plies, reverse_futility_percent())
             && depth <= futility_depth()
-            && lead >= margin
+            && lead >= margin.max(0)
         {
             return Ok(Some(beta + lead / 2));
         }
@@ -147,10 +128,31 @@ impl Worker<'_> {
             return self.probcut(game, node, lead.signum() * margin);
         }
 
-        // Or else null move pruning: if even a pass reaches beta, some real move surely does.
+        // Or else null move pruning, and ProbCut by noisy moves.
+        if let Some(score) = self.null_move::<G, HOT>(game, node, lead)? {
+            return Ok(Some(score));
+        }
+        match scaled(G::SELECTIVITY.noisy_probcut, probcut_percent()) {
+            Some(margin) if depth >= noisy_probcut_plies() => {
+                self.noisy_probcut::<G, HOT>(game, node, info, margin)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// If even a pass reaches beta, some real move surely does.
+    #[inline(always)]
+    fn null_move<G: Searchable, const HOT: bool>(
+        &mut self,
+        game: &mut G,
+        node: NodeParams,
+        lead: Score,
+    ) -> Result<Option<Score>, Aborted> {
+        let (NodeParams { depth, ply, beta, .. }, frame) = (node, self.frames[node.ply]);
         let no_move = G::SELECTIVITY.move_kinds;
         if let Some(margin) = scaled(G::SELECTIVITY.null_move, null_move_percent())
             && lead >= 0
+            && frame.evaluation >= beta + null_move_margin() - null_move_margin_per_ply() * depth
             && depth >= null_move_depth()
             && ply >= self.first_null_ply
             && node.expects_cut
@@ -190,6 +192,49 @@ impl Worker<'_> {
         Ok(holds.then_some(if is_extreme(score) { score } else { score - margin }))
     }
 
+    /// The score of a noisy move, less `margin`, if a shallow search puts it that far above beta.
+    #[inline(always)]
+    fn noisy_probcut<G: Searchable, const HOT: bool>(
+        &mut self,
+        game: &mut G,
+        node: NodeParams,
+        info: &NodeInfo,
+        margin: Score,
+    ) -> Result<Option<Score>, Aborted> {
+        let margin = if info.is_improving { margin * 3 / 4 } else { margin };
+        let (beta, depth) = (node.beta + margin, node.depth - noisy_probcut_plies());
+        if is_extreme(beta) || info.entry.is_some_and(|it| it.score < beta && it.depth > depth) {
+            return Ok(None);
+        }
+        let (frame, raised) = (self.frames[node.ply], NodeParams { alpha: beta - 1, beta, ..node });
+        let mut picker = Picker::new(Move::NONE, Move::NONE, frame.recent, self.moves.len());
+        picker.last_stage = Stage::Noisy;
+        let mut found = None;
+        while found.is_none()
+            && let Some(mv) = picker.next(game, self.history, &mut self.moves)
+        {
+            if !game.static_exchange(mv, (beta - frame.evaluation) * 2 / 3) {
+                continue;
+            }
+            let (mover, undo) = (game.side_to_move(), self.make::<G, HOT>(game, mv, node.ply));
+            // Most are refuted by the quiescence search alone.
+            let score = self.quiesce(game, raised.null_window(0, false).after_move(game, mover))?;
+            let mut score = game.for_mover(mover, score);
+            if score >= beta && depth > 0 {
+                score =
+                    self.search_child(game, mover, raised.null_window(depth, !node.expects_cut))?;
+            }
+            game.unmake(mv, undo);
+            if score >= beta {
+                let entry = Entry { mv, score, bound: Bound::Lower, ..Entry::blank(depth + 1) };
+                self.store(game, node.ply, entry);
+                found = Some(if is_extreme(score) { score } else { score - margin });
+            }
+        }
+        picker.finish(&mut self.moves);
+        Ok(found)
+    }
+
     /// Verification search: whether the node reaches beta at `depth` with no null move for some
     /// plies. In zugzwang it does not.
     #[cold]
@@ -204,140 +249,5 @@ impl Worker<'_> {
         let score = self.search(game, NodeParams { depth, ..node });
         self.first_null_ply = before;
         Ok(score? >= node.beta)
-    }
-
-    /// Step 12. Singular extension: searches the node without the table's move. If all others fall
-    /// well short, that move is extended. If one of them reaches beta too, that is a multi-cut.
-    #[inline(always)]
-    pub fn singular_extension<G: Searchable>(
-        &mut self,
-        game: &mut G,
-        mv: Move,
-        node: NodeParams,
-        info: &NodeInfo,
-    ) -> Result<Verdict, Aborted> {
-        let extend = |extension| Ok(Verdict::Search { extension, reduction: 0 });
-        let NodeParams { depth, ply, is_pv, .. } = node;
-        let Some(margin) = scaled(G::SELECTIVITY.singular, singular_percent()) else {
-            return extend(0);
-        };
-        let applies =
-            depth >= singular_depth() && (ply as i32) < 2 * self.root_depth && !info.is_exhaustive;
-        let is_sound = |e: &Entry| {
-            e.depth >= depth - SINGULAR_ENTRY_PLIES
-                && e.bound != Bound::Upper
-                && !is_extreme(e.score)
-        };
-        let Some(entry) = info.entry.filter(|entry| applies && is_sound(entry)) else {
-            return extend(0);
-        };
-        let beta = entry.score - margin * depth / singular_full_margin_depth();
-        self.frames[ply].excluded = mv;
-        let score = self.search(
-            game,
-            NodeParams { depth: (depth - 1) / 2, alpha: beta - 1, beta, is_pv: false, ..node },
-        )?;
-        self.frames[ply].excluded = Move::NONE;
-        match score {
-            _ if score < beta - margin && !is_pv && (ply as i32) < self.root_depth => extend(2),
-            _ if score < beta => extend(1),
-            _ if beta >= node.beta && !is_pv && !is_extreme(node.beta) => {
-                Ok(Verdict::MultiCut(beta))
-            }
-            _ if entry.score >= node.beta => extend(-2),
-            _ => extend(-i32::from(node.expects_cut)),
-        }
-    }
-
-    /// Decides how deeply to search the node's `count`th move, if at all.
-    #[inline(always)]
-    pub fn prune_or_reduce<G: Searchable>(
-        &self,
-        game: &G,
-        (mv, count): (Move, i32),
-        node: NodeParams,
-        info: &NodeInfo,
-        may_prune: bool,
-        picker: &mut Picker,
-    ) -> Verdict {
-        let (rules, depth, frame) = (G::SELECTIVITY, node.depth, &self.frames[node.ply]);
-        let (is_quiet, is_forcing) = (!game.is_noisy(mv), game.is_forcing(mv));
-        let may_prune = may_prune && !(is_forcing && depth > 1);
-        let history = if is_quiet { self.history.of_quiet(game, mv, frame.recent) } else { 0 };
-        let mut reduction = 0;
-        if rules.reductions.is_some() && !info.is_exhaustive {
-            reduction = late_move_reduction::<G>(depth, count) - history * PLY / history_per_ply();
-        }
-        let reduced_depth = (depth - reduction / PLY).max(0);
-
-        if may_prune && is_quiet {
-            // Step 13. Late move pruning, and history pruning.
-            let enough = |[base, per_ply, per_square]: [i32; 3]| {
-                (base + (per_ply + per_square * depth) * depth) >> i32::from(!info.is_improving)
-            };
-            picker.wants_quiet &= rules.late_moves.is_none_or(|limit| count < enough(limit));
-
-            let is_bad =
-                |margin: i32| history < -margin * depth && depth <= history_pruning_depth();
-            if scaled(rules.history_pruning, history_pruning_percent()).is_some_and(is_bad) {
-                return Verdict::Prune;
-            }
-
-            // Step 14. Futility pruning.
-            let is_futile = |margin| frame.evaluation + margin * (reduced_depth + 1) <= node.alpha;
-            if frame.evaluation != NO_EVALUATION
-                && reduced_depth <= futility_depth()
-                && !is_extreme(node.alpha)
-                && scaled(rules.futility, futility_percent()).is_some_and(is_futile)
-            {
-                picker.wants_quiet = false;
-                return Verdict::Prune;
-            }
-        }
-
-        // Step 15. Static exchange pruning.
-        if let Some(margin) = scaled(rules.exchange, exchange_percent())
-            && may_prune
-            && (is_quiet || picker.stage == Stage::Losing)
-        {
-            let loss = if is_quiet {
-                margin * quiet_exchange() / 100 * reduced_depth.pow(2)
-            } else {
-                margin * depth
-            };
-            if !game.static_exchange(mv, -loss) {
-                return Verdict::Prune;
-            }
-        }
-
-        // Step 16. Late move reductions.
-        if let Some(reductions) = rules.reductions
-            && reduction != 0
-        {
-            let eases = i32::from(node.is_pv)
-                + i32::from(!is_quiet)
-                + i32::from(mv == frame.killer || is_forcing);
-            reduction += PLY * i32::from(node.expects_cut) - reductions.ease * eases;
-            reduction += reductions.not_improving * i32::from(!info.is_improving);
-            if frame.evaluation != NO_EVALUATION && !is_extreme(node.alpha) {
-                let deficit = (node.alpha - frame.evaluation).clamp(-MOST_DEFICIT, MOST_DEFICIT);
-                reduction += reductions.per_deficit * deficit;
-            }
-            if rules.singular.is_some() {
-                let has_noisy_best =
-                    info.table_move != Move::NONE && game.is_noisy(info.table_move);
-                reduction += noisy_best_reduction() * i32::from(has_noisy_best && is_quiet)
-                    + cutoffs_reduction() * i32::from(self.frames[node.ply + 1].cutoffs > 2);
-            }
-            reduction = game.reduction(mv, reduction);
-            if reductions.prunes
-                && may_prune
-                && is_quiet
-                && PLY * depth - reduction < LEAST_REDUCED_DEPTH
-            {
-                return Verdict::Prune;
-            }
-        }
-        Verdict::Search { extension: 0, reduction: (reduction / PLY).min(depth - 2) }
     }
 }

@@ -1,6 +1,7 @@
 //! Quiescence search: at the horizon, noisy moves are played until the position can be evaluated.
 
 use super::picker::{Picker, Stage};
+use super::pruning::softened;
 use super::table::{Bound, Entry};
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
 use crate::search::budget::Aborted;
@@ -34,6 +35,8 @@ impl Worker<'_> {
             return Ok(entry.score);
         }
 
+        self.frames[ply].was_pv = entry.is_some_and(|entry| entry.note == 1);
+
         // Step 3. Stand pat, unless under threat.
         let mut best = Entry::blank(0);
         if !is_forced {
@@ -41,8 +44,14 @@ impl Worker<'_> {
             node.alpha = node.alpha.max(best.score);
         }
 
+        let table_move = entry.map_or(Move::NONE, |entry| entry.mv);
+        let is_wanted = best.score < beta
+            && table_move != Move::NONE
+            && game.is_legal(table_move)
+            && (is_forced || game.is_noisy(table_move));
+        let table_move = if is_wanted { table_move } else { Move::NONE };
         let mut picker =
-            Picker::new(Move::NONE, Move::NONE, self.frames[ply].recent, self.moves.len());
+            Picker::new(table_move, Move::NONE, self.frames[ply].recent, self.moves.len());
         let mut width = QUIESCENCE_WIDTHS.get(-node.depth as usize).copied().unwrap_or(1);
         while best.score < beta && (width > 0 || best.score < -MAX_ESTIMATE) {
             if best.score >= -MAX_ESTIMATE {
@@ -50,10 +59,12 @@ impl Worker<'_> {
             }
             let Some(mv) = picker.next(game, self.history, &mut self.moves) else { break };
 
-            // Step 4. Delta pruning.
+            // Step 4. Delta pruning: far below alpha, a move must win most of the way there.
             let is_futile = |margin| {
-                standing + margin * delta_margin() / 100 <= node.alpha
-                    && !game.static_exchange(mv, 1)
+                let shortfall = node.alpha - standing - margin * delta_margin() / 100;
+                let is_exempt = is_extreme(node.alpha) || game.is_forcing(mv);
+                shortfall >= 0
+                    && !game.static_exchange(mv, 1 + if is_exempt { 0 } else { shortfall * 2 / 3 })
             };
             if G::SELECTIVITY.exchange.is_some()
                 && !is_forced
@@ -83,10 +94,7 @@ impl Worker<'_> {
         }
         if best.score >= beta {
             best.bound = Bound::Lower;
-            // So shallow a search seldom earns its whole lead over beta.
-            if G::SELECTIVITY.exchange.is_some() && !is_extreme(best.score) && !is_extreme(beta) {
-                best.score = (best.score + beta) / 2;
-            }
+            best.score = softened::<G>(best.score, beta, 1);
         }
         self.store(game, ply, best);
         Ok(best.score)

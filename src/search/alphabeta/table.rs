@@ -26,7 +26,7 @@ pub struct Entry {
     pub score: Score,
     pub depth: i32,
     pub bound: Bound,
-    /// What else the search for mates needs.
+    /// For alpha-beta, 1 if the position has been on a principal variation. The search for mates has its own use.
     pub note: u16,
     /// Whether the moves that led to the position may have changed the score. Such an entry is
     /// lost to later searches, which may come by other moves.

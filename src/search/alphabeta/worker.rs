@@ -10,7 +10,7 @@ use crate::search::Job;
 use crate::search::budget::{Aborted, Meter};
 use crate::search::cpu::Fast;
 use crate::search::objective::Objective;
-use crate::search::params::deeper_margin;
+use crate::search::params::{deeper_margin, shallower_margin};
 use crate::search::variations::Variations;
 use crate::search::watch::Sketcher;
 use crate::traits::score::{INFINITY, MAX_PLY, WIN, is_decisive};
@@ -68,6 +68,10 @@ pub struct Frame {
     pub recent: Recent,
     /// Where the history has the move that led here, if that was quiet.
     pub last_slot: Option<usize>,
+    /// The plies that were taken off the move that led here.
+    pub reduction: i32,
+    /// Whether the position is on a principal variation, or has been.
+    pub was_pv: bool,
     /// The beta cutoffs at this ply, since the grandparent was entered.
     pub cutoffs: u32,
     /// The last quiet move that refuted a node at this ply.
@@ -122,6 +126,8 @@ impl<'a> Worker<'a> {
             evaluation: NO_EVALUATION,
             recent,
             last_slot: None,
+            reduction: 0,
+            was_pv: false,
             cutoffs: 0,
             killer: Move::NONE,
             excluded: Move::NONE,
@@ -163,10 +169,14 @@ impl<'a> Worker<'a> {
         let (mover, undo) = (game.side_to_move(), self.make::<G, HOT>(game, mv, node.ply));
         let mut score = INFINITY;
         if let Some(reduction @ 1..) = reduction {
+            self.frames[node.ply + 1].reduction = reduction;
             score = self.search_child(game, mover, node.null_window(depth - reduction, true))?;
-            // A reduced move that does far better than expected is looked at a ply deeper.
-            let surprises = score > node.alpha + deeper_margin() + 2 * depth && node.ply > 0;
-            depth += i32::from(G::SELECTIVITY.singular.is_some() && surprises);
+            self.frames[node.ply + 1].reduction = 0;
+            if G::SELECTIVITY.has_hindsight() {
+                let lead = score - node.alpha;
+                depth += i32::from(lead > deeper_margin() + 2 * depth && node.ply > 0)
+                    - i32::from(lead < shallower_margin() && reduction > 1 && score > node.alpha);
+            }
         }
         if score > node.alpha && (!node.is_pv || reduction.is_some()) {
             score = self.search_child(game, mover, node.null_window(depth, !node.expects_cut))?;
@@ -270,6 +280,13 @@ impl<'a> Worker<'a> {
         game.adjust(self.evaluator.unadjusted(game) + correction)
     }
 
+    /// What the move that led to `ply` added to its side's evaluation.
+    #[inline(always)]
+    pub fn last_gain(&self, ply: usize) -> Option<Score> {
+        let (before, after) = (self.frames[ply - 1].evaluation, self.frames[ply].evaluation);
+        (before != NO_EVALUATION && after != NO_EVALUATION).then_some(-after - before)
+    }
+
     /// Counts a node.
     #[inline(always)]
     pub fn enter(&mut self, ply: usize, is_pv: bool) -> Result<(), Aborted> {
@@ -304,6 +321,7 @@ impl<'a> Worker<'a> {
     pub fn store<G: Searchable>(&self, game: &G, ply: usize, mut entry: Entry) {
         let may_be_repetition = entry.score == 0 && game.plies_free_of_past() < u32::MAX;
         entry.depends_on_path = may_be_repetition || meets_past(game, entry.depth);
+        entry.note = self.frames[ply].was_pv.into();
         self.table.put(self.key(game), ply, entry);
     }
 }

@@ -269,12 +269,11 @@ mod tests {
                     model.weights[index / LANES].0[index % LANES] += step;
                     model.loss(&samples, batch, None)
                 };
-                let difference = (loss_after(0.002) - loss_after(-0.004)) as f32 / 0.004;
-                loss_after(0.002);
-                assert!(
-                    (difference - slope).abs() < 0.01 * greatest,
-                    "{index}: {difference} {slope}"
-                );
+                let [above, below, at] = [0.002, -0.004, 0.002].map(&mut loss_after);
+                // Where a unit is just being clipped, the two sides differ.
+                let sides = [above - at, at - below].map(|it| it as f32 / 0.002);
+                let nearest = slope.clamp(sides[0].min(sides[1]), sides[0].max(sides[1]));
+                assert!((nearest - slope).abs() < 0.01 * greatest, "{index}: {sides:?} {slope}");
                 checked += usize::from(slope.abs() > 0.05 * greatest);
             }
             assert!(checked > 20);
