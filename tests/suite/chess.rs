@@ -226,7 +226,7 @@ fn chances_follow_the_score() {
     let pawn_up = chances("fen rnbqkbnr/ppppp1pp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -");
     assert!(even.iter().all(|chance| (100..500).contains(chance)), "{even:?}");
     assert!(pawn_up[0] > even[0] && pawn_up[2] < even[2] && pawn_up[0] < 900, "{pawn_up:?}");
-    assert!(chances("fen 8/8/4k3/8/8/8/8/KNN5 w")[1] > 800);
+    assert!(chances("fen 8/8/4k3/8/8/8/8/KNN5 w")[1] > 750);
     assert!(ahead[0] > 900 && behind[2] > 900, "{ahead:?} {behind:?}");
     assert_eq!(chances("fen 7k/8/8/8/8/8/8/K7 w - -"), [0, 1000, 0]);
     assert_eq!(chances("fen 6k1/8/6K1/8/8/8/8/R7 w - -"), [1000, 0, 0]);

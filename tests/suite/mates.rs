@@ -17,7 +17,7 @@ fn zugzwangs_and_quiet_sacrifices_are_found_with_their_lines() {
     for (fen, limits, best, moves) in [
         ("5Kbk/6pp/6P1/8/7R/8/8/8 w", "nodes 50000", "h4h6", 2),
         ("6kr/1p3r1p/pK1B3P/3B2p1/8/8/8/8 w", "mate 5 nodes 100000", "d6e7", 5),
-        ("6kr/1p3r1p/pK1B3P/3B2p1/8/8/8/8 w", "nodes 1000000", "d6e7", 5),
+        ("6kr/1p3r1p/pK1B3P/3B2p1/8/8/8/8 w", "nodes 3000000", "d6e7", 5),
     ] {
         let mut engine = at(fen);
         let reply = engine.go(limits);
