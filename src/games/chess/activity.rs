@@ -2,10 +2,12 @@
 //! A network would need hundreds of millions of positions to find these in the squares alone.
 
 use cozy_chess::{
-    BitBoard, Board, Color, File, Square, get_bishop_moves, get_king_moves, get_knight_moves,
+    BitBoard, Board, Color, Square, get_bishop_moves, get_king_moves, get_knight_moves,
     get_rook_moves,
 };
 
+use super::endings::distance;
+use super::generation::beside;
 use super::moves::piece_sets;
 
 /// The words of features for a colour.
@@ -44,11 +46,6 @@ fn step(set: BitBoard, colour: Color) -> BitBoard {
     BitBoard(if colour == Color::White { set.0 << 8 } else { set.0 >> 8 })
 }
 
-#[inline(always)]
-fn beside(set: BitBoard) -> BitBoard {
-    BitBoard((set - File::A.bitboard()).0 >> 1 | (set - File::H.bitboard()).0 << 1)
-}
-
 /// The squares in front of `set`.
 #[inline(always)]
 fn ahead(set: BitBoard, colour: Color) -> BitBoard {
@@ -57,11 +54,6 @@ fn ahead(set: BitBoard, colour: Color) -> BitBoard {
         set |= if colour == Color::White { set << shift } else { set >> shift };
     }
     BitBoard(set)
-}
-
-#[inline(always)]
-fn distance(a: Square, b: Square) -> u32 {
-    (a.file() as u32).abs_diff(b.file() as u32).max((a.rank() as u32).abs_diff(b.rank() as u32))
 }
 
 /// A colour's men, and what they attack.
@@ -218,16 +210,17 @@ impl Army {
         let freedom = u32::from(!other.men.has(stop))
             + u32::from(!guarded.has(stop))
             + u32::from(guarded.is_disjoint(path | stop.bitboard()));
+        let (ours, theirs) = (distance(self.king, stop) as u32, distance(other.king, stop) as u32);
         let far_on = 6 * u32::from(rank > 3);
         Word::default()
             .count(passed.len(), 3)
             .count(6 * freedom + rank, 24)
-            .count(distance(self.king, stop).clamp(1, 6) + far_on, 12)
-            .count(distance(other.king, stop).clamp(1, 6) + far_on, 12)
+            .count(ours.clamp(1, 6) + far_on, 12)
+            .count(theirs.clamp(1, 6) + far_on, 12)
             .count(rank * u32::from(self.attacked.has(stop)), 6)
             .any(passed & (self.attacks[0] | beside(pawns)))
             .any(passed & beside(passed | step(passed, colour)))
-            .flag(distance(other.king, stop) > 7 - rank)
+            .flag(theirs > 7 - rank)
     }
 
     /// The numbers of men, and the bishops' colours.

@@ -26,12 +26,14 @@ struct Ending<'a> {
 }
 
 /// The files between two squares, and the ranks.
+#[inline(always)]
 fn gaps(a: Square, b: Square) -> [Score; 2] {
     [(a.file() as Score - b.file() as Score).abs(), (a.rank() as Score - b.rank() as Score).abs()]
 }
 
 /// In a king's moves.
-fn distance(a: Square, b: Square) -> Score {
+#[inline(always)]
+pub fn distance(a: Square, b: Square) -> Score {
     let [files, ranks] = gaps(a, b);
     files.max(ranks)
 }

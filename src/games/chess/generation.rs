@@ -93,6 +93,12 @@ fn castling(board: &Board, king: Square) -> BitBoard {
     rooks
 }
 
+/// The squares to the left and the right of these.
+#[inline(always)]
+pub fn beside(set: BitBoard) -> BitBoard {
+    BitBoard((set - File::A.bitboard()).0 >> 1 | (set - File::H.bitboard()).0 << 1)
+}
+
 /// The squares that the other side attacks, through the king of the side to move.
 #[inline(always)]
 pub fn attacked(board: &Board) -> BitBoard {
@@ -101,8 +107,7 @@ pub fn attacked(board: &Board) -> BitBoard {
     let (theirs, occupied) = (board.colors(!us), board.occupied() ^ board.king(us).bitboard());
     // Rotating by 56 steps down, and by 8 up.
     let ahead = BitBoard((pawns & theirs).0.rotate_left(56 - 48 * us as u32));
-    let [left, right] = [(ahead - File::A.bitboard()).0 >> 1, (ahead - File::H.bitboard()).0 << 1];
-    let mut squares = BitBoard(left | right) | get_king_moves(board.king(!us));
+    let mut squares = beside(ahead) | get_king_moves(board.king(!us));
     for from in knights & theirs {
         squares |= get_knight_moves(from);
     }

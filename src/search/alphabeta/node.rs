@@ -81,10 +81,10 @@ impl Worker<'_> {
             return Ok(entry.score);
         }
         if excluded == Move::NONE {
-            self.frames[ply].was_pv = is_pv || entry.is_some_and(|entry| entry.note == 1);
-        }
-        if excluded == Move::NONE && entry.is_none() {
-            self.learn_from_evaluation::<G>(ply);
+            self.frames[ply].was_pv = is_pv || entry.is_some_and(Entry::was_pv);
+            if entry.is_none() {
+                self.learn_from_evaluation::<G>(ply);
+            }
         }
         if G::HAS_TABLEBASES
             && let Some(hits) = self.tablebase_hits

@@ -35,7 +35,7 @@ impl Worker<'_> {
             return Ok(entry.score);
         }
 
-        self.frames[ply].was_pv = entry.is_some_and(|entry| entry.note == 1);
+        self.frames[ply].was_pv = entry.is_some_and(Entry::was_pv);
 
         // Step 3. Stand pat, unless under threat.
         let mut best = Entry::blank(0);

@@ -46,6 +46,13 @@ impl Entry {
             depends_on_path: false,
         }
     }
+
+    /// Whether the position has been on a principal variation.
+    #[inline(always)]
+    pub fn was_pv(self) -> bool {
+        self.note == 1
+    }
+
     /// Whether the entry tells on which side of `beta` the score lies.
     #[inline(always)]
     pub fn cuts(&self, beta: Score) -> bool {

@@ -175,7 +175,7 @@ impl<'a> Worker<'a> {
             if G::SELECTIVITY.has_hindsight() {
                 let lead = score - node.alpha;
                 depth += i32::from(lead > deeper_margin() + 2 * depth && node.ply > 0)
-                    - i32::from(lead < shallower_margin() && reduction > 1 && score > node.alpha);
+                    - i32::from(lead < shallower_margin() && reduction > 1);
             }
         }
         if score > node.alpha && (!node.is_pv || reduction.is_some()) {
