@@ -5,8 +5,8 @@ use anyhow::Result;
 use crate::network::resnet::outputs::Logit;
 use crate::network::{Evaluator, Network};
 use crate::traits::{
-    Features, Geometry, Inputs, Layout, Move, Planes, Probe, Random, Score, Scoring, Searchable,
-    Side,
+    Features, Geometry, Inputs, Layout, Move, Planes, Probe, Random, Regions, Score, Scoring,
+    Searchable, Side,
 };
 
 /// The plies of a random walk.
@@ -26,6 +26,8 @@ pub trait Learning {
     fn geometry(&self) -> Option<Geometry>;
     /// See [`Inputs::planes`](crate::traits::Inputs::planes).
     fn planes(&self) -> Vec<Planes>;
+    /// See [`Inputs::regions`](crate::traits::Inputs::regions).
+    fn regions(&self) -> Vec<Regions>;
     /// See [`Inputs::ownership`](crate::traits::Inputs::ownership).
     fn ownership(&self) -> Vec<f32>;
     /// See [`Scoring::compensation`](crate::traits::Scoring::compensation).
@@ -89,6 +91,10 @@ impl<G: Searchable> Learning for G {
 
     fn planes(&self) -> Vec<Planes> {
         Inputs::planes(self)
+    }
+
+    fn regions(&self) -> Vec<Regions> {
+        Inputs::regions(self)
     }
 
     fn ownership(&self) -> Vec<f32> {

@@ -2,11 +2,15 @@
 
 use super::params::{CONCESSION_CHANCE, CONCESSION_VISITS, DOUBTFUL_COUNT, RESIGNATION_NODES};
 use super::{Line, Prospect, Report};
-use crate::traits::{Move, Outcome, Scoring, Value};
+use crate::traits::{Ending, Move, Outcome, Scoring, Value};
 
 /// Takes an unseemly move out of the root moves, if there is a choice.
-pub fn hold_back(game: &impl Scoring, root: &mut Vec<Line>) -> Option<Line> {
-    let unseemly = (root.len() > 1).then(|| game.unseemly_move())??;
+pub fn hold_back(
+    game: &impl Scoring,
+    ending: Option<&Ending>,
+    root: &mut Vec<Line>,
+) -> Option<Line> {
+    let unseemly = (root.len() > 1).then(|| game.unseemly_move(ending))??;
     root.extract_if(.., |line| line.moves[0] == unseemly).next()
 }
 
@@ -26,6 +30,7 @@ fn is_far_behind(game: &impl Scoring, prospect: &Prospect) -> bool {
 /// The move that ends a hopeless game, given the best move's value, simulations and prospect.
 pub fn concession(
     game: &impl Scoring,
+    ending: Option<&Ending>,
     best: Value,
     visits: u64,
     prospect: Option<&Prospect>,
@@ -33,7 +38,7 @@ pub fn concession(
     // To play on with futile moves loses points, unless the count is wrong.
     if prospect.is_some_and(|it| it.is_futile)
         && best.win_rate() < DOUBTFUL_COUNT
-        && let Some(ending) = game.ending()
+        && let Some(ending) = ending
     {
         return ending.is_lost.then_some(ending.pass);
     }

@@ -13,7 +13,7 @@ use super::time::Allowance;
 use super::{Algorithm, Goal, Line, Report, Request, Settings, etiquette, params, root, threads};
 use crate::network::Evaluator;
 use crate::traits::score::MAX_PLY;
-use crate::traits::{Game, Move, Proof, Random, Score, Searchable, Value, scramble};
+use crate::traits::{Ending, Game, Move, Proof, Random, Score, Searchable, Value, scramble};
 
 fn generator(game: &impl Game, settings: Settings, stream: usize) -> Random {
     Random::new((scramble(settings.seed) ^ game.hash()).wrapping_add(stream as u64))
@@ -50,6 +50,8 @@ pub struct Job<'a, G> {
     /// What a tablebase says of the root moves. Those that it rules out are left out of `root`.
     ranking: Option<Ranking>,
     tablebase_hits: AtomicU64,
+    /// See [`Scoring::ending`](crate::traits::Scoring::ending).
+    pub ending: Option<Ending>,
     /// The game's unseemly move, which is left out of `root`.
     held_back: Option<Line>,
     signals: &'a Signals,
@@ -81,7 +83,9 @@ impl<'a, G: Searchable> Job<'a, G> {
         let ranking = uses_tablebase(game, request)
             .then(|| Ranking::new(game, &mut root, request.settings.lines))
             .flatten();
-        let held_back = is_play.then(|| etiquette::hold_back(game, &mut root)).flatten();
+        let ending = game.ending();
+        let held_back =
+            is_play.then(|| etiquette::hold_back(game, ending.as_ref(), &mut root)).flatten();
         Self {
             game,
             request,
@@ -90,6 +94,7 @@ impl<'a, G: Searchable> Job<'a, G> {
             level: Level::of(request),
             tablebase_hits: ranking.as_ref().map_or(0, Ranking::hits).into(),
             ranking,
+            ending,
             held_back,
             signals,
             start,

@@ -266,11 +266,13 @@ pub const IMAGINED_VISITS: u16 = 4;
 // MCTS with a network. Results run from 0 to 1.
 
 /// The weight of the priors in PUCT,
-pub const PUCT_EXPLORATION: f32 = 0.55;
+pub const PUCT_EXPLORATION: f32 = 0.46;
 /// and the visits after which it begins to grow.
 pub const PUCT_GROWTH: f32 = 500.0;
 /// A move not yet tried counts as this much worse than its position, once all the prior is tried.
-pub const FIRST_PLAY_PENALTY: f32 = 0.1;
+pub const FIRST_PLAY_PENALTY: f32 = 0.07;
+/// What the policy's logits are divided by in play, so that fewer good moves go untried.
+pub const PRIOR_TEMPERATURE: f32 = 1.25;
 /// The most that a lead adds to a result,
 pub const LEAD_UTILITY: f32 = 0.15;
 /// and the share of the root's lead that it is measured from.

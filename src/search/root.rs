@@ -24,8 +24,10 @@ pub fn evaluate<G: Searchable>(game: &G, network: Option<&Network>) -> Value {
         return Value::Estimate(Evaluator::new(game, network).evaluate(game));
     };
     let mut inference = Inference::new(resnet, geometry);
-    let prospects =
-        Prospects::new(inference.run(&game.planes()), game.compensation().unwrap_or(0.0));
+    let prospects = Prospects::new(
+        inference.run(&game.planes(), &game.regions()),
+        game.compensation().unwrap_or(0.0),
+    );
     Value::from_rate(f64::from(prospects.value).clamp(1e-4, 1.0 - 1e-4))
 }
 

@@ -147,8 +147,9 @@ pub trait Scoring: Game {
     }
 
     /// A move that people would not play: one that gives up an opening, or wins by the letter of
-    /// the rules where they would see a loss or an unfinished game.
-    fn unseemly_move(&self) -> Option<Move> {
+    /// the rules where they would see a loss or an unfinished game. The position's
+    /// [`ending`](Self::ending) is given, since it is dear.
+    fn unseemly_move(&self, _ending: Option<&Ending>) -> Option<Move> {
         None
     }
 

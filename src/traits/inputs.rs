@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::planes::{board_ownership, board_planes};
-use super::{BoardView, Geometry, Move, Notation, Planes, Score, Side};
+use super::{BoardView, Geometry, Move, Notation, Planes, Regions, Score, Side};
 
 /// The stages that a game can be divided into. Each has its own output weights.
 pub const STAGES: usize = 8;
@@ -261,6 +261,11 @@ pub trait Inputs: Notation {
     /// What it sees on each cell, for the side to move.
     fn planes(&self) -> Vec<Planes> {
         board_planes(self)
+    }
+
+    /// Those of each cell, if its geometry has any. What a cell learns is passed to all its region.
+    fn regions(&self) -> Vec<Regions> {
+        Vec::new()
     }
 
     /// Whose each cell is in the end, from 1 for the first player to -1 for the second. Where the

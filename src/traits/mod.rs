@@ -36,7 +36,7 @@ pub use inputs::{
 };
 pub use lookup::{Lookup, Resource, TablebaseMove, Wdl};
 pub use notation::{Notation, Style, mask_quotes, quote};
-pub use planes::{Geometry, PLANE_ONE, PLANES, Planes};
+pub use planes::{Geometry, PLANE_ONE, PLANES, Planes, Regions};
 pub use playout::{Guidance, Playout, Policy, Rave};
 pub use random::{Random, checksum, scramble};
 pub use refusal::Refusal;

@@ -12,6 +12,9 @@ const KINDS: usize = 13;
 /// A cell's number in each plane.
 pub type Planes = [u8; PLANES];
 
+/// A cell's region in each of two partitions of the board, or 0 for none. They count up from 1.
+pub type Regions = [u8; 2];
+
 /// A board, as a convolutional network sees it. Cells are in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Geometry {
@@ -23,13 +26,15 @@ pub struct Geometry {
     pub symmetries: usize,
     /// How many of the last planes show recent moves, which a position may come without.
     pub history: usize,
+    /// Whether its cells are in [`Regions`].
+    pub has_regions: bool,
 }
 
 impl Geometry {
     /// That of [`board_planes`].
     pub fn of_board(width: usize, height: usize, symmetries: usize) -> Self {
         let symmetries = if width == height { symmetries } else { symmetries.min(4) };
-        Self { name: "board", width, height, symmetries, history: 0 }
+        Self { name: "board", width, height, symmetries, history: 0, has_regions: false }
     }
 
     pub fn cells(self) -> usize {
@@ -41,8 +46,10 @@ impl Geometry {
     }
 
     /// Where the cell with an index goes under a symmetry.
+    #[inline]
     pub fn mirrored(self, symmetry: usize, index: usize) -> usize {
-        let (x, y) = (index % self.width, index / self.width);
+        let (index, width) = (index as u32, self.width as u32);
+        let (x, y) = ((index % width) as usize, (index / width) as usize);
         let x = if symmetry & 1 == 0 { x } else { self.width - 1 - x };
         let y = if symmetry & 2 == 0 { y } else { self.height - 1 - y };
         if symmetry & 4 == 0 { y * self.width + x } else { x * self.width + y }
@@ -51,8 +58,14 @@ impl Geometry {
     /// What is known of each cell, moved by a symmetry.
     pub fn mirror<T: Copy>(self, symmetry: usize, cells: &[T]) -> Vec<T> {
         let mut images = cells.to_vec();
-        for (index, &cell) in cells.iter().enumerate() {
-            images[self.mirrored(symmetry, index)] = cell;
+        let first = self.mirrored(symmetry, 0);
+        let [across, down] = [1, self.width]
+            .map(|it| self.mirrored(symmetry, it % self.cells()).wrapping_sub(first));
+        for (y, row) in cells.chunks_exact(self.width).enumerate() {
+            let mut place = first.wrapping_add(y.wrapping_mul(down));
+            for &cell in row {
+                (images[place], place) = (cell, place.wrapping_add(across));
+            }
         }
         images
     }

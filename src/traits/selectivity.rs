@@ -29,7 +29,7 @@ pub struct Reductions {
     /// Whether to prune a quiet move that is reduced by about the whole depth.
     pub prunes: bool,
     /// Whether to revise a depth by what the search finds: a move's by its reduced score and by the
-    /// evaluation after it, and that of the remaining moves when one raises alpha.
+    /// evaluation after it, and that of the remaining moves when one raises alpha or many are refuted.
     pub hindsight: bool,
     /// The least depth for internal iterative reduction.
     pub iterative_depth: i32,
@@ -82,7 +82,7 @@ pub struct Selectivity {
     pub history_pruning: Option<i32>,
     /// Aspiration windows: search the root within this much of the last score first.
     pub aspiration: Option<Score>,
-    /// Confirm a root move that fails high less deeply.
+    /// Hasten the root's second searches: less depth after a fail high, and a lower beta after a fail low.
     pub fail_high_reduction: bool,
     /// Reverse futility pruning: give up on a node whose evaluation is this far above beta.
     pub reverse_futility: Option<Margin>,

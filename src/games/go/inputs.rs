@@ -1,8 +1,9 @@
-//! What Go's network sees: stones, liberties, ladders, areas, komi and the last moves.
+//! What Go's network sees: stones, liberties, ladders, areas, komi, the last moves, and groups.
 
-use super::board::{Content, NOWHERE, POINTS, PerPoint, Point};
+use super::board::{Board, Content, NOWHERE, POINTS, PerPoint, Point};
+use super::scoring::sign;
 use super::{Go, HISTORY, PASS};
-use crate::traits::{Game, Geometry, Inputs, Move, PLANE_ONE, PLANES, Planes, Scoring};
+use crate::traits::{Game, Geometry, Inputs, Move, PLANE_ONE, PLANES, Planes, Regions, Scoring};
 
 const BOARD: usize = 0;
 // Each of these has the planes of the side to move, and then the other's.
@@ -70,10 +71,67 @@ impl Go {
     }
 }
 
+impl Board {
+    /// Numbers the chains of two stones or more.
+    fn number_chains(&self, regions: &mut PerPoint<Regions>) {
+        for (index, head) in self.heads().filter(|&it| self.chain_size(it) > 1).enumerate() {
+            self.chain(head).for_each(|stone| regions[stone][0] = index as u8 + 1);
+        }
+    }
+
+    /// Numbers the groups: stones, with the liberties that no enemy touches, and what those or a
+    /// diagonal move link them to.
+    fn number_groups(&self, regions: &mut PerPoint<Regions>) {
+        let mut owners = PerPoint([0i8; POINTS]);
+        for point in self.points() {
+            let is_empty = self.at(point) == Content::Empty;
+            owners[point] =
+                if is_empty { self.eye_owner(point) } else { sign(self.at(point)) } as i8;
+        }
+        let (mut group, mut number) = (Vec::with_capacity(POINTS), 0u8);
+        for head in self.heads() {
+            let owner = std::mem::take(&mut owners[head]);
+            group.clear();
+            group.extend((owner != 0).then_some(head));
+            let mut next = 0;
+            while let Some(&point) = group.get(next) {
+                let mut reach = |point, is_linked| {
+                    if is_linked && owners[point] == owner {
+                        owners[point] = 0;
+                        group.push(point);
+                    }
+                };
+                self.beside(point).into_iter().for_each(|it| reach(it, true));
+                if self.at(point) != Content::Empty {
+                    let stride = self.stride();
+                    for (row, column) in [point - stride, point + stride]
+                        .into_iter()
+                        .flat_map(|row| [(row, point - 1), (row, point + 1)])
+                    {
+                        let is_open = [self.at(row), self.at(column)] == [Content::Empty; 2];
+                        let corner = row + column - point;
+                        reach(corner, is_open && self.at(corner) == self.at(point));
+                    }
+                }
+                next += 1;
+            }
+            if group.len() > 1 {
+                number += 1;
+                group.iter().for_each(|&point| regions[point][1] = number);
+            }
+        }
+    }
+}
+
 impl Inputs for Go {
     fn geometry(&self) -> Option<Geometry> {
         let size = usize::from(self.board.size);
-        Some(Geometry { name: "go", history: HISTORY, ..Geometry::of_board(size, size, 8) })
+        Some(Geometry {
+            name: "go",
+            history: HISTORY,
+            has_regions: true,
+            ..Geometry::of_board(size, size, 8)
+        })
     }
 
     fn planes(&self) -> Vec<Planes> {
@@ -97,6 +155,13 @@ impl Inputs for Go {
         board.in_reading_order(&planes)
     }
 
+    fn regions(&self) -> Vec<Regions> {
+        let mut regions = PerPoint([[0; 2]; POINTS]);
+        self.board.number_chains(&mut regions);
+        self.board.number_groups(&mut regions);
+        self.board.in_reading_order(&regions)
+    }
+
     fn ownership(&self) -> Vec<f32> {
         self.board.in_reading_order(&self.final_owners())
     }
@@ -105,5 +170,27 @@ impl Inputs for Go {
     fn can_replay(&self, mv @ Move(point): Move) -> bool {
         let is_empty = usize::from(point) < POINTS && self.board.at(point) == Content::Empty;
         self.has_moves() && (mv == PASS || (is_empty && self.board.allows(self.now.side, point)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::traits::{Notation, Style};
+
+    #[test]
+    fn a_group_takes_in_the_liberties_that_no_enemy_touches() {
+        let fen = "xx1o1/3o1/2x2/5/4x x";
+        let game = Go::new(5).unwrap().read_fen(fen, Style::default(), &mut Vec::new()).unwrap();
+        let regions = game.regions();
+        let mates = |partition: usize, cell: usize| {
+            let is_mate =
+                |it: &Regions| it[partition] > 0 && it[partition] == regions[cell][partition];
+            String::from_iter(regions.iter().map(|it| if is_mate(it) { '#' } else { '.' }))
+        };
+        assert_eq!(mates(0, 0), ["##...", ".....", ".....", ".....", "....."].concat());
+        assert_eq!(mates(0, 12), ".".repeat(25));
+        assert_eq!(mates(1, 0), ["##...", "##...", ".##..", "..#..", "....."].concat());
+        assert_eq!(mates(1, 3), ["...##", "...##", ".....", ".....", "....."].concat());
     }
 }

@@ -9,6 +9,8 @@ use crate::traits::{Fate, Game, Policy, Random, Side};
 pub const JURY: usize = if cfg!(fuzzing) { 4 } else { 1000 };
 /// Those that a search can spare for it.
 pub const QUICK_JURY: usize = if cfg!(fuzzing) { 4 } else { 48 };
+/// Those that show whether more are needed.
+const FIRST_JURY: usize = 6;
 /// Those that label the end of a game that was not played out.
 const LABELLING_JURY: usize = 16;
 /// A chain is safe if its side leads by this much on its points, from 0 to 1.
@@ -97,6 +99,12 @@ impl Go {
             }
         }
         tally
+    }
+
+    /// The empty points that a few playouts share out about evenly.
+    pub(super) fn contested_points(&self) -> usize {
+        let owners = self.tally(FIRST_JURY, true, None).owners;
+        self.board.empties().iter().filter(|&&point| owners[point].abs() < 0.6).count()
     }
 
     /// Whose each point is: as counted once the game is over, and until then by playouts.

@@ -216,6 +216,7 @@ impl Heuristics for Go {
     }
 
     /// Captures first, and last the moves that fill an eye.
+    #[inline(always)]
     fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
         let (board, side) = (&self.board, self.now.side);
         self.legal_moves(|mv @ Move(point)| {

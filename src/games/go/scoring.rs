@@ -135,6 +135,7 @@ impl Go {
             && (self.now.passes > 0
                 || 5 * empty <= 3 * cells + 60
                 || OPEN_SHARE * neutral() <= cells)
+            && OPEN_SHARE * self.contested_points() <= cells.max(3 * OPEN_SHARE) * 3 / 2
     }
 }
 
@@ -217,12 +218,12 @@ impl Scoring for Go {
 
     /// A pass in the opening, as of a network that has no hope against a handicap. Or a second pass
     /// that wins, but with much of the board open or because dead stones count as alive.
-    fn unseemly_move(&self) -> Option<Move> {
+    fn unseemly_move(&self, ending: Option<&Ending>) -> Option<Move> {
         let wins = || Outcome::of_lead(self.count()) == Outcome::Win(self.now.side);
         let is_opening = self.board.size > TINY && self.concession().is_none();
         let is_unseemly = match self.now.passes == 1 && wins() {
-            true => self.ending().is_none_or(|it| it.is_lost),
-            false => is_opening && self.ending().is_none(),
+            true => ending.is_none_or(|it| it.is_lost),
+            false => is_opening && ending.is_none(),
         };
         is_unseemly.then_some(PASS)
     }

@@ -7,7 +7,7 @@ const NOT_FIRST_COLUMN: Squares = 0xfefe_fefe_fefe_fefe;
 const NOT_LAST_COLUMN: Squares = 0x7f7f_7f7f_7f7f_7f7f;
 const INNER_COLUMNS: Squares = NOT_FIRST_COLUMN & NOT_LAST_COLUMN;
 /// The steps across, down, and along both diagonals.
-const STEPS: [u32; 4] = [1, 8, 9, 7];
+const STEPS: [u64; 4] = [1, 8, 9, 7];
 
 /// The corners, by half of the board's size.
 pub const CORNERS: [Squares; 5] = [0, 0, 0x0900_0009, 0x2100_0000_0021, 0x8100_0000_0000_0081];
@@ -15,7 +15,7 @@ pub const CORNERS: [Squares; 5] = [0, 0, 0x0900_0009, 0x2100_0000_0021, 0x8100_0
 /// For each square, the squares beyond it in each direction of `STEPS`, those against each, and the
 /// steps themselves: were they known to the compiler, it would shift by each in turn.
 static RAYS: [[[Squares; 4]; 3]; 64] = {
-    let (mut rays, mut index) = ([[[0; 4], [0; 4], [1, 8, 9, 7]]; 64], 0);
+    let (mut rays, mut index) = ([[[0; 4], [0; 4], STEPS]; 64], 0);
     while index < 64 * 8 {
         let (square, direction) = (index / 8, index % 8);
         let (across, down) =
@@ -64,10 +64,8 @@ pub fn around(set: Squares) -> Squares {
 #[inline(always)]
 pub fn mobility(own: Squares, other: Squares) -> Squares {
     // Were the steps known to the compiler, it would shift by each in turn.
-    let (steps, mut lanes) = (
-        std::hint::black_box(&[1u64, 8, 9, 7]),
-        [INNER_COLUMNS, Squares::MAX, INNER_COLUMNS, INNER_COLUMNS],
-    );
+    let (steps, mut lanes) =
+        (std::hint::black_box(&STEPS), [INNER_COLUMNS, Squares::MAX, INNER_COLUMNS, INNER_COLUMNS]);
     for line in 0..4 {
         let (step, run) = (steps[line] % 32, other & lanes[line]);
         let (mut ahead, mut behind) = (run & own << step, run & own >> step);

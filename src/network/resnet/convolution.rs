@@ -1,68 +1,85 @@
-//! A 3x3 convolution in eight-bit integers.
+//! A convolution in eight-bit integers.
 //!
 //! Without VNNI, products are summed in 16 bits over a *run* of inputs, which on AVX2 is nearly twice as fast as
 //! widening each. Weights are scaled so that no such sum can overflow.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16, i16x16, i32x16, u32x8};
+use fearless_simd::{Level, dispatch, f32x16, i16x16, i32x16};
 
-use super::{GROUP, Layer, MOST_ACTIVE};
+use super::dot::{Quad, add_products, half_products, has_vnni, to_floats, widen};
+use super::{GROUP, Layer, MOST_ACTIVE, Padded};
 use crate::traits::PLANE_ONE;
 
 /// The inputs of a run. Any three cells side by side have a whole number of runs.
 const RUN: usize = 3 * GROUP;
 /// The most that the weights of one sign may come to, in one 16-bit sum.
 const MOST_SUM: i32 = i16::MAX as i32 / MOST_ACTIVE as i32;
-/// The cells that are worked on together. Their sums fill the registers.
-const CELLS: usize = 6;
 
-/// For each of a group of outputs, the weights of four inputs.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(align(64))]
-struct Quad([[i8; 4]; GROUP]);
-
+/// It reads three cells side by side, in three rows or in one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Convolution {
     /// By group of outputs, and then by input.
     quads: Vec<Quad>,
     /// For each output, what a weight of 1 stands for.
     pub(super) scales: Vec<f32>,
-    pub(super) bias: Vec<f32>,
+    pub bias: Vec<f32>,
 }
 
-/// The weights of one output as integers, and their scale.
-fn quantise(weights: &[f32]) -> (Vec<i8>, f32) {
-    // Of each four inputs, two go to one sum and two to another.
-    let greatest_sum = |weights: &mut dyn Iterator<Item = f32>| {
-        let (mut sums, mut greatest) = ([[0.0f32; 2]; 2], 0.0f32);
-        for (index, weight) in weights.enumerate() {
-            sums = if index % RUN == 0 { [[0.0; 2]; 2] } else { sums };
-            let sum = &mut sums[index / 2 % 2][usize::from(weight < 0.0)];
-            *sum += weight.abs();
-            greatest = greatest.max(*sum).max(weight.abs() * MOST_SUM as f32 / 127.0);
+/// What a weight of 1 may stand for, for each output of a `group` with these rows of weights.
+#[inline(always)]
+fn least_scales<S: Simd>(simd: S, group: &[f32x16<S>]) -> f32x16<S> {
+    let zero = f32x16::splat(simd, 0.0);
+    let mut greatest = zero;
+    for run in group.chunks(RUN) {
+        // Of each four inputs, two go to one sum and two to another.
+        let mut sums = [zero; 4];
+        for (index, &weights) in run.iter().enumerate() {
+            sums[index & 2] += weights.max(0.0);
+            sums[index & 2 | 1] -= weights.min(0.0);
+            greatest = greatest.max(weights.abs() * (MOST_SUM as f32 / 127.0));
         }
-        greatest
-    };
-    let mut scale = greatest_sum(&mut weights.iter().copied()).max(1e-9) / (MOST_SUM - 2) as f32;
+        greatest = greatest.max(sums[0].max(sums[1])).max(sums[2].max(sums[3]));
+    }
+    greatest / MOST_SUM as f32
+}
+
+/// Rounds the weights of a `group`, and returns their scales.
+#[inline(always)]
+fn quantise<S: Simd>(simd: S, group: &mut [f32x16<S>]) -> f32x16<S> {
+    let (exact, mut scales) = (group.to_vec(), least_scales(simd, group).max(1e-12) * 1.008);
     loop {
-        let integers =
-            Vec::from_iter(weights.iter().map(|it| (it / scale + 0.5f32.copysign(*it)) as i8));
-        if greatest_sum(&mut integers.iter().map(|&it| it.into())) <= MOST_SUM as f32 {
-            return (integers, scale);
+        for (index, rounded) in group.iter_mut().enumerate() {
+            *rounded = (exact[index] / scales).round_ties_even();
         }
-        scale *= 1.02;
+        let is_too_fine = least_scales(simd, group).simd_gt(1.0);
+        if !is_too_fine.any_true() {
+            return scales;
+        }
+        scales = is_too_fine.select(scales * 1.02, scales);
     }
 }
 
 impl Convolution {
     /// The one that is nearest to `layer`.
     pub fn new(layer: &Layer) -> Self {
-        let outputs = layer.bias.len();
-        let column = |output: usize| {
-            quantise(&Vec::from_iter(layer.weights[output..].iter().step_by(outputs).copied()))
-        };
-        let (columns, scales): (Vec<_>, _) = (0..outputs).map(column).unzip();
-        Self::of_columns(&columns.concat(), scales, layer.bias.clone())
+        let (mut quads, mut scales) = (Vec::new(), Vec::new());
+        dispatch!(Level::new(), simd => {
+            for first in (0..layer.bias.len()).step_by(GROUP) {
+                let mut group = Vec::new();
+                for row in layer.weights.chunks_exact(layer.bias.len()) {
+                    group.push(f32x16::from_slice(simd, &row[first..first + GROUP]));
+                }
+                scales.extend_from_slice(quantise(simd, &mut group).as_slice());
+                for rows in group.as_chunks::<4>().0 {
+                    let mut fours = i32x16::splat(simd, 0);
+                    for (index, row) in rows.iter().enumerate() {
+                        fours |= (row.to_int::<i32x16<_>>() & 0xff) << (8 * index as u32);
+                    }
+                    quads.push(bytemuck::cast::<[i32; GROUP], _>(fours.into()));
+                }
+            }
+        });
+        Self { quads, scales, bias: layer.bias.clone() }
     }
 
     /// One with these weights, all those of each output in turn.
@@ -95,124 +112,98 @@ impl Convolution {
         Layer { weights, bias: self.bias.clone() }
     }
 
-    /// Adds the outputs of each cell to `outputs`. The `inputs` have a margin of zeros, and `stride`
-    /// cells in a row. `corners` has the first cell that each reads.
-    pub(super) fn add_to(
-        &self,
-        level: Level,
-        inputs: &[u8],
-        stride: usize,
-        corners: &[usize],
-        outputs: &mut [f32],
-    ) {
-        let (groups, runs) = (self.bias.len() / GROUP, self.quads.as_chunks::<{ RUN / 4 }>().0);
-        let (runs_per_row, width) = (runs.len() / groups / 3, self.bias.len());
-        let channels = runs_per_row * GROUP;
-        let starts = Vec::from_iter(
-            (0..3 * runs_per_row)
-                .map(|run| run / runs_per_row * stride * channels + run % runs_per_row * RUN),
-        );
-        dispatch!(level, simd => {
-            for (group, runs) in runs.chunks_exact(starts.len()).enumerate() {
-                for (corners, outputs) in corners.chunks(CELLS).zip(outputs.chunks_mut(CELLS * width)) {
-                    let mut sums = [i32x16::splat(simd, 0); CELLS];
-                    // The last cell stands in for any that are missing.
-                    let mut cells = [inputs; CELLS];
-                    for (index, cell) in cells.iter_mut().enumerate() {
-                        *cell = &inputs[corners[index.min(corners.len() - 1)] * channels..];
+    /// Adds the outputs of each cell, `times` over, to `outputs`.
+    pub fn add_to(&self, level: Level, inputs: &Padded, times: f32, outputs: &mut [f32]) {
+        let work = Work { convolution: self, inputs, times };
+        // Each block is the largest whose sums stay in registers.
+        dispatch!(level, simd => match self.bias.len() / GROUP {
+            _ if !has_vnni(simd) => work.by_blocks::<_, 6, 1>(simd, outputs),
+            groups if groups % 3 == 0 => work.by_blocks::<_, 7, 3>(simd, outputs),
+            _ => work.by_blocks::<_, 9, 1>(simd, outputs),
+        });
+    }
+}
+
+/// One use of a convolution.
+struct Work<'a> {
+    convolution: &'a Convolution,
+    inputs: &'a Padded,
+    times: f32,
+}
+
+impl Work<'_> {
+    /// Takes `C` cells and `G` groups of outputs at a time.
+    #[inline(always)]
+    fn by_blocks<S: Simd, const C: usize, const G: usize>(&self, simd: S, outputs: &mut [f32]) {
+        let Convolution { quads, scales, bias } = self.convolution;
+        let (runs, width) = (quads.as_chunks::<{ RUN / 4 }>().0, bias.len());
+        let Padded { channels, stride, ref bytes, .. } = *self.inputs;
+        let (bytes, per_row) = (&bytes[..], channels / GROUP);
+        let rows = runs.len() * GROUP / width / per_row;
+        for first in (0..width / GROUP).step_by(G) {
+            for (block, corners) in self.inputs.corners.chunks(C).enumerate() {
+                let mut sums = [[i32x16::splat(simd, 0); G]; C];
+                for row in 0..rows {
+                    let (mut cells, mut groups) = ([&[][..]; C], [runs; G]);
+                    for (cell, runs) in cells.iter_mut().enumerate() {
+                        // The last cell stands in for any that are missing.
+                        let corner = corners[cell.min(corners.len() - 1)];
+                        *runs = &bytes[corner + row * stride * channels..].as_chunks().0[..per_row];
                     }
-                    for (index, run) in runs.iter().enumerate() {
-                        add_run(simd, &cells, starts[index], run, &mut sums);
+                    for (group, place) in groups.iter_mut().enumerate() {
+                        *place = &runs[(rows * (first + group) + row) * per_row..][..per_row];
                     }
-                    for (index, &sums) in sums.iter().enumerate().take(corners.len()) {
-                        self.finish(sums, group * GROUP, &mut outputs[index * width..]);
+                    for run in 0..per_row {
+                        add_run(simd, &cells, &groups, run, &mut sums);
+                    }
+                }
+                let sums = to_floats(sums);
+                for group in 0..G {
+                    let load = |floats: &[f32]| {
+                        f32x16::from_slice(simd, &floats[(first + group) * GROUP..][..GROUP])
+                    };
+                    let scale = load(scales) * (self.times / f32::from(PLANE_ONE));
+                    let bias = load(bias) * self.times;
+                    for (cell, sums) in sums.iter().enumerate().take(corners.len()) {
+                        let place = (block * C + cell) * width + (first + group) * GROUP;
+                        let place = &mut outputs[place..][..GROUP];
+                        let product = sums[group] * scale;
+                        (product + bias + f32x16::from_slice(simd, place)).store_slice(place);
                     }
                 }
             }
-        });
-    }
-
-    #[inline(always)]
-    fn finish<S: Simd>(&self, sums: i32x16<S>, first: usize, outputs: &mut [f32]) {
-        let load = |floats: &[f32]| f32x16::from_slice(sums.simd, &floats[first..first + GROUP]);
-        let scale = load(&self.scales) * (1.0 / f32::from(PLANE_ONE));
-        (sums.to_float::<f32x16<S>>() * scale + load(&self.bias) + load(outputs))
-            .store_slice(&mut outputs[first..first + GROUP]);
+        }
     }
 }
 
-/// Adds the products of a run of each cell's inputs, from `start`, to its `sums`.
+/// Adds the products of a run of each cell's inputs, and each group's weights, to `sums`.
 #[inline(always)]
-fn add_run<S: Simd>(
+#[expect(clippy::needless_range_loop, reason = "the index picks a register")]
+fn add_run<S: Simd, const C: usize, const G: usize>(
     simd: S,
-    cells: &[&[u8]; CELLS],
-    start: usize,
-    run: &[Quad; RUN / 4],
-    sums: &mut [i32x16<S>; CELLS],
+    cells: &[&[[u8; RUN]]; C],
+    groups: &[&[[Quad; RUN / 4]]; G],
+    run: usize,
+    sums: &mut [[i32x16<S>; G]; C],
 ) {
-    let mut inputs = [&[[0; 4]; RUN / 4]; CELLS];
-    for cell in 0..CELLS {
-        inputs[cell] = cells[cell][start..].as_chunks().0.first_chunk().expect("there is a margin");
-    }
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx512) = simd.level().as_avx512() {
-        use std::arch::x86_64::{_mm512_dpbusd_epi32, _mm512_set1_epi32};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn dpbusd(
-                avx512: Avx512,
-                sums: [i32; 16],
-                four: i32,
-                weights: [[i8; 4]; 16],
-            ) -> [i32; 16] {
-                bytemuck::cast(_mm512_dpbusd_epi32(
-                    bytemuck::cast(sums),
-                    _mm512_set1_epi32(four),
-                    bytemuck::cast(weights),
-                ))
-            }
-        );
-        for (index, quad) in run.iter().enumerate() {
-            for cell in 0..CELLS {
-                let four = i32::from_le_bytes(inputs[cell][index]);
-                sums[cell] = dpbusd(avx512, sums[cell].into(), four, quad.0).simd_into(simd);
-            }
-        }
-        return;
-    }
-    let mut pairs = [[i16x16::splat(simd, 0); 2]; CELLS];
-    for (index, quad) in run.iter().enumerate() {
-        let halves: &[[i16; 16]; 2] = bytemuck::cast_ref(&quad.0);
-        let weights = [i16x16::from_slice(simd, &halves[0]), i16x16::from_slice(simd, &halves[1])];
-        for cell in 0..CELLS {
-            let four = u32x8::splat(simd, u32::from_le_bytes(inputs[cell][index])).bitcast();
-            for half in 0..2 {
-                pairs[cell][half] += multiply_pairs(simd, four, weights[half]);
+    let mut halves = [[[i16x16::splat(simd, 0); 2]; G]; C];
+    for index in 0..RUN / 4 {
+        for cell in 0..C {
+            let four = u32::from_le_bytes(cells[cell][run].as_chunks().0[index]);
+            for group in 0..G {
+                let (sums, quad) = (&mut sums[cell][group], &groups[group][run][index]);
+                if has_vnni(simd) {
+                    *sums = add_products(*sums, four, quad);
+                } else {
+                    let ([low, high], old) = (half_products(simd, four, quad), halves[cell][group]);
+                    halves[cell][group] = [old[0] + low, old[1] + high];
+                }
             }
         }
     }
-    for cell in 0..CELLS {
-        let ([low, high], ones) = (pairs[cell], i16x16::splat(simd, 1));
-        sums[cell] += low.pairwise_dot_product(ones).combine(high.pairwise_dot_product(ones));
+    for cell in 0..if has_vnni(simd) { 0 } else { C } {
+        for group in 0..G {
+            sums[cell][group] += widen(halves[cell][group]);
+        }
     }
-}
-
-/// In each lane, the two bytes of `inputs` times the two signed bytes of `weights`, summed.
-#[inline(always)]
-fn multiply_pairs<S: Simd>(simd: S, inputs: i16x16<S>, weights: i16x16<S>) -> i16x16<S> {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = simd.level().as_avx2() {
-        use std::arch::x86_64::{__m256i, _mm256_maddubs_epi16};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn maddubs(avx2: Avx2, inputs: [i16; 16], weights: [i16; 16]) -> [i16; 16] {
-                let (inputs, weights): (__m256i, __m256i) =
-                    (bytemuck::cast(inputs), bytemuck::cast(weights));
-                bytemuck::cast(_mm256_maddubs_epi16(inputs, weights))
-            }
-        );
-        return maddubs(avx2, inputs.into(), weights.into()).simd_into(simd);
-    }
-    let _ = simd;
-    (inputs & 0xff) * (weights << 8 >> 8) + (inputs >> 8) * (weights >> 8)
 }

@@ -3,20 +3,21 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
 
-use super::{GROUP, POOLS, Resnet, activate, size_factor};
-use crate::traits::{Geometry, PLANE_ONE, PLANES, Planes};
+use super::pooling::{Partition, RegionalPools, pool};
+use super::{GROUP, Padded, Resnet, activate};
+use crate::traits::{Geometry, PLANE_ONE, PLANES, Planes, Regions};
 
 /// A network, with room for its work on one size of board.
 pub struct Inference<'a> {
-    network: &'a Resnet,
+    pub network: &'a Resnet,
     level: Level,
-    /// The cells in a row of `active`. One margin serves as both the right and the next left.
-    stride: usize,
-    /// For each cell, where the three by three around it begin.
-    corners: Vec<usize>,
-    /// The stem's inputs, and those of the other convolutions, each with a margin of zeros.
-    planes: Vec<Planes>,
-    active: Vec<u8>,
+    /// The inputs of the stem, and then of the other convolutions, which may share the last.
+    pub inputs: Vec<Padded>,
+    /// The inputs of each dense layer.
+    pub pooled: Vec<Vec<f32>>,
+    /// Blocks take turns between the two.
+    pub partitions: [Partition; 2],
+    pub regional: Vec<RegionalPools>,
     trunk: Vec<f32>,
     branch: Vec<f32>,
     outputs: Vec<f32>,
@@ -24,20 +25,24 @@ pub struct Inference<'a> {
 
 impl<'a> Inference<'a> {
     pub fn new(network: &'a Resnet, geometry: Geometry) -> Self {
-        let (stride, cells, channels) =
-            (geometry.width + 1, geometry.cells(), network.shape.channels);
-        let padded = stride * (geometry.height + 2) + 1;
+        let (cells, channels) = (geometry.cells(), network.shape.channels);
         Self {
             network,
             level: Level::new(),
-            stride,
-            corners: (0..cells).map(|cell| cell + cell / geometry.width).collect(),
-            planes: vec![[0; PLANES]; padded],
-            active: vec![0; padded * channels],
+            inputs: [PLANES, channels].map(|it| Padded::new(geometry, it, 0)).into(),
+            pooled: Vec::new(),
+            partitions: Default::default(),
+            regional: vec![RegionalPools::new(channels); network.regional.len()],
             trunk: vec![0.0; cells * channels],
             branch: vec![0.0; cells * channels],
             outputs: Vec::new(),
         }
+    }
+
+    /// The same, but it keeps the inputs of every convolution, as a gradient needs them.
+    pub fn keeping_inputs(mut self) -> Self {
+        self.inputs.resize(self.network.convolutions.len(), self.inputs[1].clone());
+        self
     }
 
     /// The same on other vector instructions.
@@ -46,81 +51,66 @@ impl<'a> Inference<'a> {
         Self { level, ..self }
     }
 
-    /// The [outputs](super::outputs) for the planes of each cell.
-    pub fn run(&mut self, cells: &[Planes]) -> &[f32] {
-        let Self { network, level, stride, .. } = *self;
+    /// The [outputs](super::outputs) for the planes of each cell, and any regions.
+    pub fn run(&mut self, cells: &[Planes], regions: &[Regions]) -> &[f32] {
+        let Self { network, level, ref mut inputs, ref mut pooled, .. } = *self;
+        let Self { partitions, regional, trunk, branch, outputs, .. } = self;
+        partitions.iter_mut().enumerate().for_each(|(index, it)| it.set(regions, index));
         let (convolutions, dense) = (&network.convolutions, &network.dense_layers);
-        for (corner, planes) in self.corners.iter().zip(cells) {
-            self.planes[corner + stride + 1] = *planes;
-        }
-        self.trunk.fill(0.0);
-        convolutions[0].add_to(
-            level,
-            self.planes.as_flattened(),
-            stride,
-            &self.corners,
-            &mut self.trunk,
-        );
-        let (mut trunk, mut branch) =
-            (std::mem::take(&mut self.trunk), std::mem::take(&mut self.branch));
-        for ([first, second], pooling) in convolutions[1..].as_chunks().0.iter().zip(dense) {
-            self.activate(&trunk);
-            let bias = pooling.apply(&self.pool());
-            branch.chunks_exact_mut(bias.len()).for_each(|cell| cell.copy_from_slice(&bias));
-            first.add_to(level, &self.active, stride, &self.corners, &mut branch);
-            self.activate(&branch);
-            second.add_to(level, &self.active, stride, &self.corners, &mut trunk);
-        }
-        self.activate(&trunk);
-        (self.trunk, self.branch) = (trunk, branch);
-
-        let (head, blocks) = (&convolutions[convolutions.len() - 1], network.shape.blocks);
-        self.outputs.clear();
-        self.outputs.resize(cells.len() * GROUP, 0.0);
-        head.add_to(level, &self.active, stride, &self.corners, &mut self.outputs);
-        let hidden = Vec::from_iter(dense[blocks].apply(&self.pool()).into_iter().map(activate));
-        self.outputs.extend(dense[blocks + 1].apply(&hidden));
-        &self.outputs
-    }
-
-    /// Makes `values` the next convolution's inputs.
-    fn activate(&mut self, values: &[f32]) {
-        /// Adding this leaves the nearest integer in the low bits.
-        const ROUNDER: f32 = (1 << 23) as f32;
-        let (channels, width) = (self.network.shape.channels, self.stride - 1);
-        let rows = self.active[(self.stride + 1) * channels..].chunks_mut(self.stride * channels);
-        dispatch!(self.level, _ => {
-            for (row, values) in rows.zip(values.chunks_exact(width * channels)) {
-                for (byte, &value) in row.iter_mut().zip(values) {
-                    *byte = (activate(value) * f32::from(PLANE_ONE) + ROUNDER).to_bits() as u8;
-                }
+        let (blocks, last) = (network.shape.blocks, inputs.len() - 1);
+        inputs[0].fill(cells.as_flattened(), |_, byte| byte);
+        trunk.fill(0.0);
+        pooled.clear();
+        convolutions[0].add_to(level, &inputs[0], 1.0, trunk);
+        for block in 0..blocks {
+            let [first, second] = [2 * block + 1, 2 * block + 2];
+            let active = activate_all(level, trunk, &mut inputs[first.min(last)]);
+            pooled.push(pool(level, active));
+            let bias = dense[block].apply(&pooled[block]);
+            branch.clear();
+            branch.extend_from_slice(&bias);
+            while branch.len() < trunk.len() {
+                branch.extend_from_within(..branch.len().min(trunk.len() - branch.len()));
             }
-        });
-    }
-
-    fn pool(&self) -> Vec<f32> {
-        let (channels, cells) = (self.network.shape.channels, self.corners.len());
-        let mut pools = vec![0.0; POOLS * channels];
-        for first in (0..channels).step_by(GROUP) {
-            let (mut sums, mut greatest) = ([0u32; GROUP], [0u32; GROUP]);
-            dispatch!(self.level, simd => {
-                let (mut total, mut most) = (u32x16::splat(simd, 0), u32x16::splat(simd, 0));
-                for cell in self.active.chunks_exact(channels) {
-                    let mut lanes = [0; GROUP];
-                    for (lane, &byte) in cell[first..first + GROUP].iter().enumerate() {
-                        lanes[lane] = u32::from(byte);
-                    }
-                    (total, most) = (total + u32x16::from_slice(simd, &lanes), most.max(u32x16::from_slice(simd, &lanes)));
-                }
-                (sums, greatest) = (total.into(), most.into());
-            });
-            for (lane, channel) in (first..first + GROUP).enumerate() {
-                let mean = sums[lane] as f32 / (cells * usize::from(PLANE_ONE)) as f32;
-                pools[channel] = mean;
-                pools[channels + channel] = mean * size_factor(cells);
-                pools[2 * channels + channel] = greatest[lane] as f32 / f32::from(PLANE_ONE);
+            if let Some(pools) = regional.get_mut(block) {
+                pools.set(level, active, &partitions[block % 2]);
+                pools.add_to(level, &network.regional[block], &partitions[block % 2], branch);
             }
+            convolutions[first].add_to(level, active, 1.0, branch);
+            let active = activate_all(level, branch, &mut inputs[second.min(last)]);
+            convolutions[second].add_to(level, active, 1.0, trunk);
         }
-        pools
+
+        let active = activate_all(level, trunk, &mut inputs[last]);
+        outputs.clear();
+        outputs.resize(cells.len() * GROUP, 0.0);
+        convolutions[2 * blocks + 1].add_to(level, active, 1.0, outputs);
+        pooled.push(pool(level, active));
+        pooled.push(dense[blocks].apply(&pooled[blocks]).into_iter().map(activate).collect());
+        outputs.extend(dense[blocks + 1].apply(&pooled[blocks + 1]));
+        outputs
     }
+}
+
+/// Makes `values` the `inputs` of a convolution.
+fn activate_all<'a>(level: Level, values: &[f32], inputs: &'a mut Padded) -> &'a Padded {
+    dispatch!(level, _ => inputs.fill(values, |_, it| round(activate(it) * f32::from(PLANE_ONE))));
+    inputs
+}
+
+/// The byte that is nearest to `value`, which is from 0 to 255. Unlike `as`, it is quick in a vector.
+#[inline(always)]
+pub fn round(value: f32) -> u8 {
+    // Adding this leaves the nearest integer in the low bits.
+    (value + (1 << 23) as f32).to_bits() as u8
+}
+
+/// A group of bytes, each in a lane.
+#[inline(always)]
+pub fn spread<S: Simd>(simd: S, bytes: &[u8]) -> u32x16<S> {
+    let mut lanes = [0; GROUP];
+    for (lane, &byte) in bytes[..GROUP].iter().enumerate() {
+        lanes[lane] = u32::from(byte);
+    }
+    u32x16::from_slice(simd, &lanes)
 }

@@ -1,14 +1,17 @@
 //! A small residual network over the cells of a board of any size, for MCTS.
 //!
 //! A stem is followed by pre-activation blocks of two 3x3 convolutions, each with a bias from global
-//! pooling, as in KataGo. One head gives [outputs] for each cell, and another for the whole board.
+//! pooling, as in KataGo, and one from pooling over each cell's region. One head gives [outputs] for each cell, and another for the whole board.
 //! Convolutions are in eight-bit integers. The rest is in floats, by single IEEE operations in a
 //! fixed order, so every processor gets the same bits.
 
 mod convolution;
+pub mod dot;
 mod file;
 mod inference;
 pub mod outputs;
+mod padded;
+pub mod pooling;
 #[cfg(test)]
 mod tests;
 
@@ -20,7 +23,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
 pub use convolution::Convolution;
-pub use inference::Inference;
+pub use inference::{Inference, round, spread};
+pub use padded::Padded;
 
 use super::Origin;
 use crate::traits::{PLANE_ONE, PLANES};
@@ -30,7 +34,7 @@ pub const GROUP: usize = 16;
 /// The cells that a convolution reads.
 pub const TAPS: usize = 9;
 /// The greatest activation, in its seven bits.
-const MOST_ACTIVE: u8 = 127;
+pub const MOST_ACTIVE: u8 = 127;
 /// The same as a float. ReLU is clipped there.
 pub const CEILING: f32 = MOST_ACTIVE as f32 / PLANE_ONE as f32;
 /// Pooling gives each channel's mean, that mean by the board's size, and its maximum.
@@ -92,6 +96,11 @@ pub struct Layer {
 }
 
 impl Layer {
+    /// One of the same size, with only zeros.
+    pub fn blank(&self) -> Self {
+        Self { weights: vec![0.0; self.weights.len()], bias: vec![0.0; self.bias.len()] }
+    }
+
     /// The outputs of a dense layer.
     pub fn apply(&self, inputs: &[f32]) -> Vec<f32> {
         let mut outputs = self.bias.clone();
@@ -129,4 +138,6 @@ pub struct Resnet {
     pub shape: Shape,
     pub convolutions: Vec<Convolution>,
     pub dense_layers: Vec<Layer>,
+    /// For each block, from a region's pools to its bias. A game without regions has none.
+    pub regional: Vec<Convolution>,
 }

@@ -1,6 +1,8 @@
 //! What a network's outputs mean: a group for each cell, and then one for the whole board. All are
 //! for the side to move.
 
+use std::f32::consts::{LN_2, LOG2_E};
+
 use super::GROUP;
 use crate::traits::{Geometry, Move, Notation};
 
@@ -49,17 +51,31 @@ impl Logit {
     }
 }
 
+/// e to a `power`, which is held within ±30 so that no chance is zero. Unlike the library's, it
+/// works in vectors, and it rounds alike on every machine.
+#[inline(always)]
+fn exp(power: f32) -> f32 {
+    /// Adding this leaves the nearest integer in the low bits, with the bias of an exponent.
+    const ROUNDER: f32 = ((3 << 22) + 127) as f32;
+    let power = power.clamp(-30.0, 30.0);
+    let twos = power * LOG2_E + ROUNDER;
+    let x = power - (twos - ROUNDER) * LN_2;
+    let series =
+        1.0 + x * (1.0 + x * (0.5 + x * (1.0 / 6.0 + x * (1.0 / 24.0 + x * (1.0 / 120.0)))));
+    f32::from_bits(twos.to_bits() << 23) * series
+}
+
 /// Turns logits into chances.
 pub fn softmax(logits: &mut [f32]) {
-    let greatest = logits.iter().copied().fold(f32::MIN, f32::max);
-    // The floor keeps every chance above zero. `libm` rounds alike on every machine.
-    logits.iter_mut().for_each(|it| *it = libm::expf((*it - greatest).max(-30.0)));
+    let greatest = logits.iter().fold(f32::MIN, |most, &it| if it > most { it } else { most });
+    logits.iter_mut().for_each(|it| *it = exp(*it - greatest));
     let total: f32 = logits.iter().sum();
     logits.iter_mut().for_each(|it| *it /= total);
 }
 
+#[inline(always)]
 fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + libm::expf(-logit))
+    1.0 / (1.0 + exp(-logit))
 }
 
 /// What a network expects of the end of the game.
@@ -79,7 +95,8 @@ impl Prospects {
     /// `komi` is the points that the side to move gets.
     pub fn new(outputs: &[f32], komi: f32) -> Self {
         let (global, cells) = outputs.as_chunks::<GROUP>().0.split_last().expect("there is a head");
-        let ownership = Vec::from_iter(cells.iter().map(|it| 2.0 * sigmoid(2.0 * it[OWNER]) - 1.0));
+        let mut ownership = Vec::from_iter(cells.iter().map(|it| it[OWNER]));
+        ownership.iter_mut().for_each(|it| *it = 2.0 * sigmoid(2.0 * *it) - 1.0);
         let unit = (cells.len() as f32).sqrt();
         let count = (ownership.iter().sum::<f32>() + komi) / unit;
         let value = sigmoid(global[WIN] + global[CERTAINTY] * count);

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::network::{Network, levels};
-use crate::traits::{Geometry, Planes, Random};
+use crate::traits::{Geometry, Planes, Random, Regions};
 
 fn random_layer(inputs: usize, outputs: usize, random: &mut Random) -> Layer {
     let spread = (6.0 / inputs as f32).sqrt();
@@ -16,12 +16,16 @@ fn random_network(shape: Shape, random: &mut Random) -> Resnet {
         Convolution::new(&random_layer(TAPS * inputs, outputs, random))
     };
     let convolutions = shape.convolutions().into_iter().map(convolution).collect();
+    let regional =
+        |_| Convolution::new(&random_layer(POOLS * shape.channels, shape.channels, random));
+    let regional = (0..shape.blocks).map(regional).collect();
     let dense = |[inputs, outputs]: [usize; 2]| random_layer(inputs, outputs, random);
     let origin = Origin { game: "any".into(), features: "board".into(), fitted: 1.0 };
     Resnet {
         origin,
         shape,
         convolutions,
+        regional,
         dense_layers: shape.dense_layers().into_iter().map(dense).collect(),
     }
 }
@@ -37,7 +41,12 @@ fn no_sum_overflows_even_with_every_input_at_its_greatest() {
     }
     for level in levels() {
         let mut outputs = [0.0; GROUP];
-        convolution.add_to(level, &[MOST_ACTIVE; TAPS * 32], 3, &[0], &mut outputs);
+        convolution.add_to(
+            level,
+            &Padded::new(Geometry::of_board(1, 1, 1), 32, MOST_ACTIVE),
+            1.0,
+            &mut outputs,
+        );
         assert!(outputs.iter().zip(&expected).all(|(a, b)| (a - b).abs() < 1e-3), "{outputs:?}");
     }
 }
@@ -49,9 +58,13 @@ fn every_kernel_gives_the_same_bits_and_so_does_the_file() {
     let geometry = Geometry::of_board(7, 5, 1);
     let cell = |_| std::array::from_fn(|_| random.below(40) as u8);
     let cells: Vec<Planes> = (0..geometry.cells()).map(cell).collect();
-    let expected = Inference::new(&network, geometry).run(&cells).to_vec();
+    let regions: Vec<Regions> = (0..cells.len() as u8).map(|cell| [cell % 4, cell / 9]).collect();
+    let expected = Inference::new(&network, geometry).run(&cells, &regions).to_vec();
     for level in levels() {
-        assert_eq!(Inference::new(&network, geometry).at_level(level).run(&cells), expected);
+        assert_eq!(
+            Inference::new(&network, geometry).at_level(level).run(&cells, &regions),
+            expected
+        );
     }
     let network = Network::Resnet(network);
     assert_eq!(Network::from_bytes(&network.to_bytes()).unwrap(), network);

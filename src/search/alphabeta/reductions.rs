@@ -141,7 +141,7 @@ impl Worker<'_> {
                 let deficit = (node.alpha - frame.evaluation).clamp(-MOST_DEFICIT, MOST_DEFICIT);
                 reduction += reductions.per_deficit * deficit;
             }
-            if rules.singular.is_some() {
+            if reductions.hindsight {
                 let has_noisy_best =
                     info.table_move != Move::NONE && game.is_noisy(info.table_move);
                 reduction += noisy_best_reduction() * i32::from(has_noisy_best && is_quiet)

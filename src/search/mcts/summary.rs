@@ -127,7 +127,8 @@ pub fn summarise<G: Searchable>(
     // Self-play goes on to the count, which it learns from.
     let visits = if job.request.settings.is_self_play { 0 } else { favourite.visits };
     let prospect = forecast.as_ref().map(|it| &it.moves[order[0]]);
-    let giving_up = etiquette::concession(job.game, favourite.value(), visits, prospect);
+    let giving_up =
+        etiquette::concession(job.game, job.ending.as_ref(), favourite.value(), visits, prospect);
     let concedes = |&index: &usize| {
         job.request.limits.goal == Goal::Play && Some(job.root[index].moves[0]) == giving_up
     };

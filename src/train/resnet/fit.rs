@@ -5,23 +5,22 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::ResnetLearner;
+use super::backward::{Backward, Reversed};
 use super::loss::Loss;
-use super::model::{Gradient, Pass, Prepared};
 use super::optimiser::Optimiser;
-use super::samples::{Draw, Pool};
-use super::winograd::Boards;
-use crate::network::resnet::{Convolution, Layer};
+use super::samples::Draw;
+use crate::network::resnet::outputs::Prospects;
+use crate::network::resnet::{Inference, Layer};
+use crate::network::{Network, Resnet};
 use crate::train::data::Game;
-use crate::train::learner::{Learner, Progress, Report, Schedule, hold_out};
+use crate::train::learner::{Progress, Report, Schedule, hold_out};
 use crate::train::parallel::share_out;
 use crate::traits::Random;
 
 /// The samples for each step, in all threads together.
-const BATCH: usize = 128;
-/// The tiles of a pass. Its work then stays in the cache.
-const TILES: usize = 48;
+const BATCH: usize = 256;
 /// The rate rises over this many steps, or this share of a short fit. It then falls evenly to nothing.
-const WARM_UP: f32 = 50.0;
+const WARM_UP: f32 = 25.0;
 const WARM_UP_SHARE: f32 = 0.2;
 /// The rate for a network that has learned from other games, beside the usual one.
 const FINE_TUNING: f32 = 0.3;
@@ -31,19 +30,23 @@ const REPORT_INTERVAL: Duration = Duration::from_secs(10);
 /// For each position that is measured, this many have been fitted.
 const FITTED_PER_MEASURED: usize = 20;
 const MOST_MEASURED: usize = 40_000;
+/// The share of a target that is what the network expects of the next sample. The rest is that one's target.
+const NEXT_SHARE: f32 = 0.5;
+/// The share that is the network's own view, in the last sample of a game that was not played out.
+const GUESSED_SHARE: f32 = 0.6;
 
-/// What one thread works with.
+/// What one thread has found.
 struct Worker {
-    pass: Pass,
-    gradients: Vec<Gradient>,
+    gradient: Vec<Layer>,
     loss: f64,
     guessed: usize,
 }
 
-/// A layer's weights as the passes read them, and the means to move the true ones.
-struct Fit<'a, 's> {
-    learner: &'a mut ResnetLearner<'s>,
-    prepared: Vec<Prepared>,
+struct Fit<'a> {
+    learner: &'a mut ResnetLearner,
+    /// The learner's weights, rounded as they will be played, so that it learns to bear that.
+    network: Resnet,
+    reversed: Reversed,
     optimisers: Vec<[Optimiser; 2]>,
     workers: Vec<Worker>,
 }
@@ -55,157 +58,153 @@ pub fn fit(
     random: &mut Random,
     report: Report,
 ) -> Result<Progress> {
-    let pools = |games: Vec<_>| {
-        [true, false].map(|it| {
-            Pool::new(games.iter().copied().filter(|game: &&Game| game.record.is_imported() == it))
-        })
-    };
-    let [[records, own], held_out] = hold_out(games)?.map(pools);
-    let records_share = match (records.positions(), own.positions()) {
+    let [(records, own), (held_out_records, held_out_own)] = hold_out(games)?
+        .map(|games| games.into_iter().partition::<Vec<_>, _>(|it| it.record.is_imported()));
+    let records_share = match (records.len(), own.len()) {
         (0, _) => 0.0,
         (_, 0) => 1.0,
         _ => learner.records_share,
     };
-    let passes =
-        |pool: &Pool, share: f32| (share > 0.0).then(|| (pool.positions() as f32 / share) as usize);
+    let passes = |games: &[&Game], share: f32| {
+        let positions: usize = games.iter().map(|it| it.record.positions()).sum();
+        (share > 0.0).then(|| (positions as f32 / share) as usize)
+    };
     let epoch =
         passes(&records, records_share).into_iter().chain(passes(&own, 1.0 - records_share)).min();
     let planned = (schedule.epochs * epoch.unwrap_or(0)).max(FEWEST_SAMPLES);
     // Records do not change from fit to fit, so they measure it best.
-    let held_out = &held_out[usize::from(held_out[0].positions() == 0)];
+    let held_out = if held_out_records.is_empty() { held_out_own } else { held_out_records };
     let rate = schedule.rate * if schedule.is_fine_tuning { FINE_TUNING } else { 1.0 };
 
     let mut fit = Fit::new(learner, schedule.threads);
     let (start, mut reported, mut seen) = (Instant::now(), (Instant::now(), 0), 0);
+    let mut from_records = 0;
     loop {
         let share = schedule.share(start, seen, planned);
         if share >= 1.0 || reported.0.elapsed() >= REPORT_INTERVAL {
             let samples_per_second = seen as f64 / start.elapsed().as_secs_f64();
             let count = if share >= 1.0 { seen } else { seen - reported.1 } / FITTED_PER_MEASURED;
-            let [loss, guessed] = fit.measure(held_out, count.clamp(BATCH, MOST_MEASURED))?;
+            let [loss, guessed] = fit.measure(&held_out, count.clamp(BATCH, MOST_MEASURED))?;
             let progress = Progress { share, samples_per_second, loss, guessed: Some(guessed) };
             if share >= 1.0 {
                 return Ok(progress);
             }
-            report(progress, &|| fit.learner.network())?;
+            report(progress, &|| Network::Resnet(fit.network.clone()))?;
             reported = (Instant::now(), seen);
         }
-        let draw = |_| if random.fraction() < records_share { &records } else { &own }.draw(random);
-        fit.run((0..BATCH).map(draw).collect(), true)?;
-        seen += BATCH;
+        let (mut draws, end) = (Vec::new(), seen + BATCH);
+        while seen < end {
+            let is_record = (from_records as f64) < f64::from(records_share) * (seen + 1) as f64;
+            let draw = Draw::new(if is_record { &records } else { &own }, random);
+            seen += draw.plies.len();
+            from_records += if is_record { draw.plies.len() } else { 0 };
+            draws.push(draw);
+        }
+        fit.run(draws, true)?;
         let warmth = ((seen / BATCH) as f32 / WARM_UP).max(share / WARM_UP_SHARE);
         fit.step(rate * (1.0 - share) * warmth.min(1.0))?;
     }
 }
 
-/// Convolutions are rounded as they will be in the end, so that the network learns to bear it.
-fn prepare(layer: &Layer, is_convolution: bool, prepared: &mut Prepared) {
-    if is_convolution {
-        prepared.layer = Convolution::new(layer).to_layer();
-        prepared.transform();
-    } else {
-        prepared.layer.clone_from(layer);
+impl Worker {
+    /// Goes through `draw` from its end. With a way `backward`, each position learns from what the
+    /// network expects of the later ones, by TD(λ). That varies far less than how one game ended.
+    fn run(&mut self, draw: &Draw, network: &Resnet, mut backward: Option<Backward>) {
+        let mut inference = Inference::new(network, draw.geometry).keeping_inputs();
+        let mut outlook = draw.ending();
+        for (index, sample) in draw.samples().iter().rev().enumerate() {
+            let outputs = inference.run(&sample.planes, &sample.regions);
+            let seen = Prospects::new(outputs, sample.komi);
+            if index == 0 && backward.is_some() && draw.is_unfinished() {
+                outlook.lead = Some(sample.sign * seen.lead * seen.unit);
+                outlook.blend_owners(GUESSED_SHARE, &seen, sample, draw.geometry);
+            }
+            let loss =
+                Loss::new(sample, &outlook.for_sample(sample, draw.geometry), outputs, &seen);
+            self.loss += f64::from(loss.total);
+            self.guessed += usize::from(loss.is_guessed);
+            if let Some(backward) = &mut backward {
+                backward.add(&inference, &loss.slopes, &mut self.gradient);
+                outlook.blend(NEXT_SHARE, &seen, sample, draw.geometry);
+            }
+        }
     }
 }
 
-impl<'a, 's> Fit<'a, 's> {
-    fn new(learner: &'a mut ResnetLearner<'s>, threads: usize) -> Self {
-        let layers = &learner.layers;
-        let mut prepared = Vec::from_iter(layers.iter().cloned().map(Prepared::new));
-        for (index, prepared) in prepared.iter_mut().enumerate() {
-            prepare(&layers[index], index < learner.convolutions(), prepared);
-        }
-        let gradients = Vec::from_iter(layers.iter().map(Gradient::new));
+impl<'a> Fit<'a> {
+    fn new(learner: &'a mut ResnetLearner, threads: usize) -> Self {
+        let (network, layers) = (learner.rounded(), &learner.layers);
         let worker = |_| Worker {
-            pass: Pass::default(),
-            gradients: gradients.clone(),
+            gradient: layers.iter().map(Layer::blank).collect(),
             loss: 0.0,
             guessed: 0,
         };
-        let optimisers = layers.iter().map(|_| Default::default()).collect();
         Self {
-            workers: (0..threads.min(BATCH / 8)).map(worker).collect(),
+            reversed: Reversed::new(learner.shape, layers),
+            network,
+            optimisers: layers.iter().map(|_| Default::default()).collect(),
+            workers: (0..threads.min(BATCH / 16)).map(worker).collect(),
             learner,
-            prepared,
-            optimisers,
         }
     }
 
     /// Leaves the losses of `draws` with the workers, and their gradient if it `learns`.
     fn run(&mut self, mut draws: Vec<Draw>, learns: bool) -> Result<()> {
-        let size = |draw: &Draw| (draw.geometry.width, draw.geometry.height);
-        let boards = |draws: &[Draw]| Boards {
-            count: draws.len(),
-            width: size(&draws[0]).0,
-            height: size(&draws[0]).1,
-        };
-        draws.sort_by_key(size);
-        let alike = draws.chunk_by(|a, b| size(a) == size(b));
-        let passes =
-            alike.flat_map(|draws| draws.chunks(TILES.div_ceil(boards(&draws[..1]).tiles())));
-        share_out(self.workers.iter_mut(), passes, |worker, draws| {
-            let samples = Vec::from_iter(draws.iter().map(|it| it.sample()));
-            let planes = Vec::from_iter(samples.iter().map(|it| &it.planes[..]));
-            let mut slopes = worker.pass.forward(&self.prepared, boards(draws), &planes);
-            for (sample, outputs) in samples.iter().zip(&mut slopes) {
-                let loss = Loss::new(sample, outputs);
-                worker.loss += f64::from(loss.total);
-                worker.guessed += usize::from(loss.is_guessed);
-                *outputs = loss.slopes;
-            }
-            if learns {
-                worker.pass.backward(&self.prepared, boards(draws), &slopes, &mut worker.gradients);
-            }
+        // With the longest first, the threads finish together.
+        draws.sort_by_key(|it| std::cmp::Reverse(it.plies.len() * it.geometry.cells()));
+        share_out(self.workers.iter_mut(), draws.iter(), |worker, draw| {
+            let backward = learns.then(|| Backward::new(&self.reversed, draw.geometry, !draw.seed));
+            worker.run(draw, &self.network, backward);
         })
     }
 
     /// Moves the weights against the workers' gradient, at a share of the full `rate`.
     fn step(&mut self, rate: f32) -> Result<()> {
-        let (threads, convolutions) = (self.workers.len(), self.learner.convolutions());
-        let mut parts = Vec::from_iter(self.prepared.iter().map(|_| Vec::new()));
+        let (threads, convolutions) = (self.workers.len(), self.network.convolutions.len());
+        let mut parts = Vec::from_iter(self.optimisers.iter().map(|_| Vec::new()));
         for worker in &mut self.workers {
-            parts.iter_mut().zip(&mut worker.gradients).for_each(|(parts, it)| parts.push(it));
+            parts.iter_mut().zip(&mut worker.gradient).for_each(|(parts, it)| parts.push(it));
         }
-        let heads = [convolutions - 1, parts.len() - 1];
-        let layers = self
-            .learner
-            .layers
-            .iter_mut()
-            .zip(&mut self.prepared)
-            .zip(&mut self.optimisers)
-            .zip(parts);
-        share_out(
-            0..threads,
-            layers.enumerate(),
-            |_, (index, (((layer, prepared), [for_weights, for_bias]), parts))| {
-                let mut slopes = Layer {
-                    weights: vec![0.0; layer.weights.len()],
-                    bias: vec![0.0; layer.bias.len()],
-                };
-                parts.into_iter().for_each(|part| part.drain_into(&mut slopes));
-                match heads.contains(&index) {
-                    true => for_weights.adam(&mut layer.weights, &slopes.weights, rate),
-                    false => for_weights.muon(
-                        &mut layer.weights,
-                        &slopes.weights,
-                        layer.bias.len(),
-                        rate,
-                    ),
-                }
-                for_bias.adam(&mut layer.bias, &slopes.bias, 2.0 * rate);
-                prepare(layer, index < convolutions, prepared);
-            },
-        )
+        let heads = [convolutions - 1, convolutions + self.network.dense_layers.len() - 1];
+        let layers = self.learner.layers.iter_mut().zip(&mut self.optimisers).zip(parts);
+        share_out(0..threads, layers.enumerate(), |_, (index, ((layer, optimisers), parts))| {
+            let (slopes, [for_weights, for_bias]) = (drain(parts), optimisers);
+            if heads.contains(&index) {
+                for_weights.adam(&mut layer.weights, &slopes.weights, rate);
+            } else {
+                for_weights.muon(&mut layer.weights, &slopes.weights, layer.bias.len(), rate);
+            }
+            for_bias.adam(&mut layer.bias, &slopes.bias, 2.0 * rate);
+        })?;
+        self.network = self.learner.rounded();
+        self.reversed = Reversed::new(self.learner.shape, &self.learner.layers);
+        Ok(())
     }
 
-    /// The mean loss, and the share of moves guessed, on the first `count` draws from `pool`.
-    fn measure(&mut self, pool: &Pool, count: usize) -> Result<[f64; 2]> {
-        let mut random = Random::new(0);
+    /// The mean loss, and the share of moves guessed, on about `count` positions of `games`.
+    fn measure(&mut self, games: &[&Game], count: usize) -> Result<[f64; 2]> {
+        let (mut random, mut draws, mut drawn) = (Random::new(0), Vec::new(), 0);
+        while drawn < count {
+            let draw = Draw::new(games, &mut random);
+            drawn += draw.plies.len();
+            draws.push(draw);
+        }
         self.workers.iter_mut().for_each(|it| (it.loss, it.guessed) = (0.0, 0));
-        let draws = std::iter::repeat_with(|| pool.draw(&mut random)).filter(|it| it.has_history);
-        self.run(draws.take(count).collect(), false)?;
+        self.run(draws, false)?;
         let mean =
-            |value: fn(&Worker) -> f64| self.workers.iter().map(value).sum::<f64>() / count as f64;
+            |value: fn(&Worker) -> f64| self.workers.iter().map(value).sum::<f64>() / drawn as f64;
         Ok([mean(|it| it.loss), mean(|it| it.guessed as f64)])
     }
+}
+
+/// The sum of the `parts` of a layer's gradient, which are cleared.
+fn drain(parts: Vec<&mut Layer>) -> Layer {
+    let mut sum = parts[0].blank();
+    for part in parts {
+        for (sums, part) in [(&mut sum.weights, &mut part.weights), (&mut sum.bias, &mut part.bias)]
+        {
+            sums.iter_mut().zip(part).for_each(|(sum, it)| *sum += std::mem::take(it));
+        }
+    }
+    sum
 }

@@ -1,16 +1,14 @@
 //! How far a network's outputs are from a sample.
 
-use super::samples::Sample;
+use super::samples::{Outlook, Sample};
 use crate::network::resnet::GROUP;
 use crate::network::resnet::outputs::{CERTAINTY, LATER, LEAD, OWNER, Prospects, WIN, softmax};
 
 // The weights of the parts, beside the policy's of 1.
 const LATER_WEIGHTS: [f32; 2] = [0.25, 0.1];
-const OWNERSHIP_WEIGHT: f32 = 3.0;
-const VALUE_WEIGHT: f32 = 1.0;
-/// A record has only one result for all its positions, which is soon learned by heart.
-const IMPORTED_VALUE_WEIGHT: f32 = 0.25;
-const LEAD_WEIGHT: f32 = 0.2;
+const OWNERSHIP_WEIGHT: f32 = 12.0;
+const VALUE_WEIGHT: f32 = 1.5;
+const LEAD_WEIGHT: f32 = 0.6;
 
 pub struct Loss {
     pub total: f32,
@@ -26,11 +24,11 @@ fn cross_entropy(target: f32, chance: f32) -> f32 {
 }
 
 impl Loss {
-    pub fn new(sample: &Sample, outputs: &[f32]) -> Self {
+    pub fn new(sample: &Sample, outlook: &Outlook, outputs: &[f32], seen: &Prospects) -> Self {
         let mut loss = Self { total: 0.0, is_guessed: false, slopes: vec![0.0; outputs.len()] };
         loss.add_policy(sample, outputs);
         loss.add_later_moves(sample, outputs);
-        loss.add_prospects(sample, outputs);
+        loss.add_prospects(outlook, outputs, seen);
         loss
     }
 
@@ -65,25 +63,23 @@ impl Loss {
         }
     }
 
-    fn add_prospects(&mut self, sample: &Sample, outputs: &[f32]) {
-        let Prospects { ownership, unit, count, lead, value } =
-            Prospects::new(outputs, sample.komi);
+    fn add_prospects(&mut self, outlook: &Outlook, outputs: &[f32], seen: &Prospects) {
+        let Prospects { ref ownership, unit, count, lead, value } = *seen;
         let global = ownership.len() * GROUP;
 
-        let weight = if sample.is_imported { IMPORTED_VALUE_WEIGHT } else { VALUE_WEIGHT };
-        self.total += weight * cross_entropy(sample.value, value);
-        let win = weight * (value - sample.value);
+        self.total += VALUE_WEIGHT * cross_entropy(outlook.value, value);
+        let win = VALUE_WEIGHT * (value - outlook.value);
         (self.slopes[global + WIN], self.slopes[global + CERTAINTY]) = (win, win * count);
 
         // Huber's loss.
-        let error = sample.lead.map_or(0.0, |it| lead - it / unit);
+        let error = outlook.lead.map_or(0.0, |it| lead - it / unit);
         let clipped = error.clamp(-1.0, 1.0);
         self.total += LEAD_WEIGHT * clipped * (error - clipped / 2.0);
         self.slopes[global + LEAD] = LEAD_WEIGHT * clipped;
 
         let by_count = (win * outputs[global + CERTAINTY] + LEAD_WEIGHT * clipped) / unit;
         let weight = OWNERSHIP_WEIGHT / ownership.len() as f32;
-        for (cell, (guess, owner)) in ownership.iter().zip(&sample.owners).enumerate() {
+        for (cell, (guess, owner)) in ownership.iter().zip(&outlook.owners).enumerate() {
             self.total += weight * cross_entropy(0.5 + 0.5 * owner, 0.5 + 0.5 * guess);
             self.slopes[cell * GROUP + OWNER] =
                 weight * (guess - owner) + by_count * (1.0 - guess * guess);

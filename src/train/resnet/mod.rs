@@ -1,29 +1,30 @@
-//! Training a residual network: [`fit`] draws [`samples`], passes them through the [`model`] to a
-//! [`loss`] and back, and lets the [`optimiser`] move the weights.
+//! Training a residual network: [`fit`] draws [`samples`], runs the network on them for a
+//! [`loss`], goes [`backward`] from that, and lets the [`optimiser`] move the weights.
 
+mod backward;
+mod convolution;
 mod fit;
 mod loss;
 mod matrix;
-mod model;
 mod optimiser;
+mod regional;
 mod samples;
 #[cfg(test)]
 mod tests;
-mod winograd;
 
 use anyhow::Result;
 
 use super::data::Game;
 use super::learner::{Learner, Progress, Report, Schedule};
 use super::subject::Subject;
-use crate::network::resnet::{Convolution, Layer, Shape, TAPS};
-use crate::network::{Network, Resnet};
+use crate::network::resnet::{Convolution, Layer, POOLS, Shape, TAPS};
+use crate::network::{Network, Origin, Resnet};
 use crate::traits::Random;
 
-pub struct ResnetLearner<'a> {
-    subject: &'a Subject,
+pub struct ResnetLearner {
+    origin: Origin,
     shape: Shape,
-    /// The convolutions, and then the dense layers.
+    /// The convolutions, the dense layers, and any regional ones.
     layers: Vec<Layer>,
     records_share: f32,
 }
@@ -46,40 +47,50 @@ fn first_layers(shape: Shape, random: &mut Random) -> Vec<Layer> {
     layers
 }
 
-impl<'a> ResnetLearner<'a> {
+fn blank_regional(Shape { channels, .. }: Shape) -> Layer {
+    Layer { weights: vec![0.0; POOLS * channels * channels], bias: vec![0.0; channels] }
+}
+
+impl ResnetLearner {
     pub fn new(
-        subject: &'a Subject,
+        subject: &Subject,
         old: Option<&Resnet>,
         shape: Shape,
         records_share: f32,
         random: &mut Random,
     ) -> Self {
         let layers_of = |old: &Resnet| {
-            old.convolutions
-                .iter()
-                .map(Convolution::to_layer)
-                .chain(old.dense_layers.clone())
-                .collect()
+            let floats =
+                |them: &[Convolution]| Vec::from_iter(them.iter().map(Convolution::to_layer));
+            [floats(&old.convolutions), old.dense_layers.clone(), floats(&old.regional)].concat()
         };
-        let layers = old.map_or_else(|| first_layers(shape, random), layers_of);
-        Self { subject, shape, layers, records_share }
+        let mut layers = old.map_or_else(|| first_layers(shape, random), layers_of);
+        let geometry = subject.starts[0].learning().geometry().expect("it has a board");
+        if geometry.has_regions {
+            // Any that are new begin by changing nothing.
+            let others = shape.convolutions().len() + shape.dense_layers().len();
+            layers.resize(others + shape.blocks, blank_regional(shape));
+        }
+        Self { origin: subject.origin(geometry.name), shape, layers, records_share }
     }
 
-    fn convolutions(&self) -> usize {
-        self.shape.convolutions().len()
-    }
-}
-
-impl Learner for ResnetLearner<'_> {
-    fn network(&self) -> Network {
-        let (convolutions, dense) = self.layers.split_at(self.convolutions());
-        let geometry = self.subject.starts[0].learning().geometry().expect("it has a board");
-        Network::Resnet(Resnet {
-            origin: self.subject.origin(geometry.name),
+    /// Its weights, as they are played.
+    fn rounded(&self) -> Resnet {
+        let (convolutions, others) = self.layers.split_at(self.shape.convolutions().len());
+        let (dense, regional) = others.split_at(self.shape.dense_layers().len());
+        Resnet {
+            origin: self.origin.clone(),
             shape: self.shape,
             convolutions: convolutions.iter().map(Convolution::new).collect(),
             dense_layers: dense.to_vec(),
-        })
+            regional: regional.iter().map(Convolution::new).collect(),
+        }
+    }
+}
+
+impl Learner for ResnetLearner {
+    fn network(&self) -> Network {
+        Network::Resnet(self.rounded())
     }
 
     fn fit(

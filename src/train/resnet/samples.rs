@@ -1,119 +1,177 @@
-//! From games to what is fitted. Each sample is replayed when it is drawn, which costs little beside
-//! its pass through the network.
+//! From games to what is fitted. Each is replayed when it is drawn, which costs little beside the
+//! passes through the network.
 
-use crate::network::resnet::outputs::Logit;
+use crate::engine::Learning;
+use crate::network::resnet::outputs::{Logit, Prospects};
 use crate::train::data::Game;
-use crate::train::shard::{NO_SCORE, OWNED, SURE};
-use crate::traits::{Geometry, PLANES, Planes, Random};
+use crate::train::shard::{NO_SCORE, OWNED, SURE, Targets};
+use crate::traits::{Geometry, PLANES, Planes, Random, Regions};
 
 /// One sample in this many is shown without the last moves, as a position from a FEN is.
 const WITHOUT_HISTORY: usize = 16;
-/// The value to learn looks ahead by this share of the game, on average.
+/// A value that rests on the searches' scores looks ahead by this share of the game, on average.
 const HORIZON: f32 = 0.25;
 
-/// Games to draw positions from, each as likely as any other.
-pub struct Pool<'a> {
-    games: Vec<(&'a Game, Geometry)>,
-    /// The positions up to the end of each game.
-    ends: Vec<usize>,
-}
-
-impl<'a> Pool<'a> {
-    pub fn new(games: impl Iterator<Item = &'a Game>) -> Self {
-        let games = Vec::from_iter(
-            games.map(|it| (it, it.start.learning().geometry().expect("it has a board"))),
-        );
-        let mut total = 0;
-        let end = |(game, _): &(&Game, _)| {
-            total += game.record.positions();
-            total
-        };
-        Self { ends: games.iter().map(end).collect(), games }
-    }
-
-    pub fn positions(&self) -> usize {
-        self.ends.last().copied().unwrap_or(0)
-    }
-
-    pub fn draw(&self, random: &mut Random) -> Draw<'a> {
-        let position = random.below(self.positions());
-        let index = self.ends.partition_point(|&end| end <= position);
-        let (game, geometry) = self.games[index];
-        let plies = game.record.scores.iter().enumerate().filter(|it| *it.1 != NO_SCORE);
-        let (ply, _) = plies.rev().nth(self.ends[index] - 1 - position).expect("it was counted");
-        let (symmetry, has_history) =
-            (random.below(geometry.symmetries), random.below(WITHOUT_HISTORY) > 0);
-        Draw { game, geometry, ply, symmetry, has_history }
-    }
-}
-
-/// A position of a game, and the way it is shown.
-#[derive(Clone, Copy)]
+/// Some positions of a game, as many plies apart as its board is wide.
 pub struct Draw<'a> {
     game: &'a Game,
+    targets: &'a Targets,
     pub geometry: Geometry,
-    ply: usize,
-    symmetry: usize,
-    pub has_history: bool,
+    pub plies: Vec<usize>,
+    pub seed: u64,
 }
 
-/// A position, with what is known of it for the side to move.
+/// A position, as the network is shown it, with what is known of it for the side to move.
 #[derive(Default)]
 pub struct Sample {
     pub planes: Vec<Planes>,
+    pub regions: Vec<Regions>,
+    pub symmetry: usize,
+    /// 1 if the first player is to move, and else -1.
+    pub sign: f32,
     pub komi: f32,
     /// Each legal move, with its weight.
     pub policy: Vec<(Logit, f32)>,
     /// The cells of the two moves after this one.
     pub later: [Option<usize>; 2],
+    /// From 0 to 1, by the searches from here on. A record has none.
+    pub value: Option<f32>,
+}
+
+/// How a game is to end, for one side.
+#[derive(Clone)]
+pub struct Outlook {
+    /// For each cell, from -1 to 1.
     pub owners: Vec<f32>,
     /// From 0 to 1.
     pub value: f32,
     /// In points.
     pub lead: Option<f32>,
-    pub is_imported: bool,
 }
 
-impl Draw<'_> {
-    pub fn sample(self) -> Sample {
-        let Self { game: Game { start, record }, geometry, ply, symmetry, .. } = self;
-        let targets = record.targets.as_ref().expect("the game is for MCTS");
-        let mut sample = Sample { is_imported: targets.is_imported, ..Sample::default() };
-        let (played, mut signs) = (record.moves[ply], Vec::new());
-        let searched =
-            Vec::from_iter(targets.policies.iter().filter(|it| usize::from(it.0) == ply));
-        let weight = |mv| match targets.is_imported {
-            true => f32::from(mv == played),
-            false => searched.iter().find(|it| it.1 == mv).map_or(0.0, |it| it.2.into()),
-        };
-        start.with_komi(targets.komi.into()).learning().replay(&record.moves, &mut |now, game| {
+impl Outlook {
+    /// The first player's, as `sample` is to learn it.
+    pub fn for_sample(&self, sample: &Sample, geometry: Geometry) -> Self {
+        let owners = Vec::from_iter(self.owners.iter().map(|it| sample.sign * it));
+        Self {
+            owners: geometry.mirror(sample.symmetry, &owners),
+            value: sample.value.unwrap_or(0.5 + sample.sign * (self.value - 0.5)),
+            lead: self.lead.map(|it| sample.sign * it),
+        }
+    }
+
+    /// Moves the first player's a `share` of the way to what the network expects of `sample`.
+    pub fn blend(&mut self, share: f32, seen: &Prospects, sample: &Sample, geometry: Geometry) {
+        self.blend_owners(share, seen, sample, geometry);
+        self.value += share * (0.5 + sample.sign * (seen.value - 0.5) - self.value);
+        self.lead = self.lead.map(|it| it + share * (sample.sign * seen.lead * seen.unit - it));
+    }
+
+    /// The same for the owners alone.
+    pub fn blend_owners(
+        &mut self,
+        share: f32,
+        seen: &Prospects,
+        sample: &Sample,
+        geometry: Geometry,
+    ) {
+        for (cell, owner) in self.owners.iter_mut().enumerate() {
+            let expected = sample.sign * seen.ownership[geometry.mirrored(sample.symmetry, cell)];
+            *owner += share * (expected - *owner);
+        }
+    }
+}
+
+impl<'a> Draw<'a> {
+    /// Every position of `games` is as likely to be in it as any other on such a board. It may have none.
+    pub fn new(games: &[&'a Game], random: &mut Random) -> Self {
+        let game = games[random.below(games.len())];
+        let geometry = game.start.learning().geometry().expect("it has a board");
+        let plies = (random.below(geometry.width)..game.record.moves.len()).step_by(geometry.width);
+        Self {
+            game,
+            targets: game.record.targets.as_ref().expect("the game is for MCTS"),
+            geometry,
+            plies: plies.filter(|&it| game.record.scores[it] != NO_SCORE).collect(),
+            seed: random.below(1 << 31) as u64,
+        }
+    }
+
+    /// Whether it is a record with no count, so that its owners are a guess.
+    pub fn is_unfinished(&self) -> bool {
+        self.targets.is_imported && self.targets.lead.is_none()
+    }
+
+    /// How the game ended for the first player.
+    pub fn ending(&self) -> Outlook {
+        Outlook {
+            owners: self.targets.owners.iter().map(|&it| f32::from(it) / OWNED).collect(),
+            value: 0.5 + 0.5 * f32::from(self.game.record.result.signum()),
+            lead: self.targets.lead.map(|it| f32::from(it) / 2.0),
+        }
+    }
+
+    pub fn samples(&self) -> Vec<Sample> {
+        let (Game { start, record }, geometry) = (self.game, self.geometry);
+        let (mut samples, mut signs) = (Vec::<Sample>::new(), Vec::new());
+        let (start, mut random) =
+            (start.with_komi(self.targets.komi.into()), Random::new(self.seed));
+        start.learning().replay(&record.moves, &mut |ply, game| {
             signs.push(game.mover().sign());
-            let logit = |mv| game.logit(mv, geometry, symmetry);
-            if now == ply {
-                sample.planes = geometry.mirror(symmetry, &game.planes());
-                sample.komi = game.compensation().unwrap_or(0.0);
-                sample.policy =
-                    game.choices().into_iter().map(|mv| (logit(mv), weight(mv))).collect();
-            } else if let Some(later) = sample.later.get_mut(now.wrapping_sub(ply + 1)) {
-                *later = Some(logit(record.moves[now]).cell()).filter(|&it| it < geometry.cells());
+            for (sample, &first) in samples.iter_mut().zip(&self.plies) {
+                if let Some(later) = sample.later.get_mut(ply - first - 1) {
+                    let cell = game.logit(record.moves[ply], geometry, sample.symmetry).cell();
+                    *later = (cell < geometry.cells()).then_some(cell);
+                }
+            }
+            if self.plies.get(samples.len()) == Some(&ply) {
+                samples.push(self.sample(ply, game, &mut random));
             }
         });
-        if !self.has_history {
-            sample.planes.iter_mut().for_each(|it| it[PLANES - geometry.history..].fill(0));
+        if !self.targets.is_imported {
+            let values = self.values(&signs);
+            samples.iter_mut().zip(&self.plies).for_each(|(it, &ply)| it.value = Some(values[ply]));
         }
-        let owners =
-            Vec::from_iter(targets.owners.iter().map(|&it| signs[ply] * f32::from(it) / OWNED));
-        sample.owners = geometry.mirror(symmetry, &owners);
-        sample.lead = targets.lead.map(|it| signs[ply] * f32::from(it) / 2.0);
+        samples
+    }
 
-        // TD(λ): each value takes in the next, and the last takes in the result.
-        let mut value = f32::from(record.result.signum());
-        let own_share = (1.0 / (HORIZON * record.moves.len() as f32)).min(0.5);
-        for (&score, sign) in record.scores.iter().zip(&signs).skip(ply).rev() {
-            if score != NO_SCORE && !targets.is_imported {
-                value += own_share * ((sign * f32::from(score) / SURE).clamp(-1.0, 1.0) - value);
-            }
+    fn sample(&self, ply: usize, game: &dyn Learning, random: &mut Random) -> Sample {
+        let (geometry, symmetry) = (self.geometry, random.below(self.geometry.symmetries));
+        let searched =
+            Vec::from_iter(self.targets.policies.iter().filter(|it| usize::from(it.0) == ply));
+        let weight = |mv| match self.targets.is_imported {
+            true => f32::from(mv == self.game.record.moves[ply]),
+            false => searched.iter().find(|it| it.1 == mv).map_or(0.0, |it| it.2.into()),
+        };
+        let mut planes = geometry.mirror(symmetry, &game.planes());
+        if random.below(WITHOUT_HISTORY) == 0 {
+            planes.iter_mut().for_each(|it| it[PLANES - geometry.history..].fill(0));
         }
-        Sample { value: 0.5 + 0.5 * signs[ply] * value, ..sample }
+        let policy =
+            game.choices().into_iter().map(|mv| (game.logit(mv, geometry, symmetry), weight(mv)));
+        Sample {
+            planes,
+            regions: geometry.mirror(symmetry, &game.regions()),
+            symmetry,
+            sign: game.mover().sign(),
+            komi: game.compensation().unwrap_or(0.0),
+            policy: policy.collect(),
+            ..Sample::default()
+        }
+    }
+
+    /// For the side to move at each ply, by TD(λ): each takes in the next, and the last the result.
+    fn values(&self, signs: &[f32]) -> Vec<f32> {
+        let record = &self.game.record;
+        let (mut value, mut values) = (f32::from(record.result.signum()), signs.to_vec());
+        let own_share = (1.0 / (HORIZON * signs.len() as f32)).min(0.5);
+        for (ply, &score) in record.scores.iter().enumerate().rev() {
+            if score != NO_SCORE {
+                let score = (signs[ply] * f32::from(score) / SURE).clamp(-1.0, 1.0);
+                value += own_share * (score - value);
+            }
+            values[ply] = 0.5 + 0.5 * signs[ply] * value;
+        }
+        values
     }
 }

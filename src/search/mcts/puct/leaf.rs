@@ -3,6 +3,7 @@
 use super::cache::Cache;
 use crate::network::resnet::Inference;
 use crate::network::resnet::outputs::{Logit, Prospects, softmax};
+use crate::search::params::PRIOR_TEMPERATURE;
 use crate::search::{Job, Restriction};
 use crate::traits::score::MAX_PLY;
 use crate::traits::{Geometry, Move, Probe, Proof, Searchable, scramble};
@@ -25,11 +26,15 @@ pub struct Evaluation {
 impl Evaluation {
     /// The same with only the likeliest moves, in order: `width` of them, with the [`REST`].
     fn narrowed(mut self, width: usize) -> Self {
-        self.priors.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let order =
+            |&(mv, prior): &(Move, f32)| u64::from(!prior.to_bits()) << 16 | u64::from(mv.0);
+        let mut rest = None;
         if self.priors.len() > width {
-            self.priors.truncate(width);
-            self.priors[width - 1].0 = REST;
+            rest = Some((REST, self.priors.select_nth_unstable_by_key(width - 1, order).1.1));
+            self.priors.truncate(width - 1);
         }
+        self.priors.sort_unstable_by_key(order);
+        self.priors.extend(rest);
         self
     }
 }
@@ -72,10 +77,15 @@ impl<'a, G: Searchable> Leaves<'a, G> {
         // The errors of different symmetries cancel out.
         let symmetry =
             scramble(game.hash() ^ self.job.request.settings.seed) as usize % geometry.symmetries;
-        let outputs = self.inference.run(&geometry.mirror(symmetry, &game.planes()));
+        let (planes, regions) = (game.planes(), geometry.mirror(symmetry, &game.regions()));
+        let outputs = self.inference.run(&geometry.mirror(symmetry, &planes), &regions);
         let mut priors = Vec::from_iter(
             moves.iter().map(|&mv| Logit::new(game, mv, geometry, symmetry).read(outputs)),
         );
+        // Self-play's priors go into its targets, which would grow flatter with each fit.
+        if !self.job.request.settings.is_self_play {
+            priors.iter_mut().for_each(|it| *it /= PRIOR_TEMPERATURE);
+        }
         softmax(&mut priors);
         let Prospects { ownership, unit, lead, value, .. } =
             Prospects::new(outputs, game.compensation().unwrap_or(0.0));
@@ -131,7 +141,7 @@ impl<'a, G: Searchable> Leaves<'a, G> {
         );
         self.cache.get(key).unwrap_or_else(|| {
             let mut evaluation = self.estimate(ply, FIRST_WIDTH);
-            if let Some(lead) = self.job.game.ending().and_then(|_| self.game.lead()) {
+            if let Some(lead) = self.job.ending.as_ref().and_then(|_| self.game.lead()) {
                 let result = 0.5 + lead.clamp(-0.5, 0.5);
                 (evaluation.value, evaluation.lead) =
                     (result + COUNT_DOUBT * (evaluation.value - result), lead);

@@ -93,7 +93,7 @@ pub fn search<G: Searchable>(
     job: &Job<G>,
     SharedTree { forest, cache }: &mut SharedTree,
 ) -> Answer {
-    let (ending, is_restricted) = (job.game.ending(), !job.request.restrictions.is_empty());
+    let (ending, is_restricted) = (job.ending.as_ref(), !job.request.restrictions.is_empty());
     // An old tree would have visits to moves that are now futile or barred.
     forest.root.take_if(|_| ending.is_some() || is_restricted);
     forest.replant(job, &[]);
@@ -101,7 +101,7 @@ pub fn search<G: Searchable>(
 
     let (tree, mut leaves) = (&mut forest.trees[0], Leaves::new(job, cache));
     let root = leaves.evaluate(&Vec::from_iter(job.root.iter().map(|line| line.moves[0])));
-    let costs = prepare_root(tree, &root, ending.as_ref());
+    let costs = prepare_root(tree, &root, ending);
     let is_counted = job.game.compensation().is_some() || job.game.margin().is_some();
     let utility = Utility::new(&root, is_counted, job.request.settings.exploration);
     let growth = Mutex::new(Growth::new(tree, &job.root, job.line_count(), utility, costs));

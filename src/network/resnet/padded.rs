@@ -1,0 +1,62 @@
+//! A convolution's inputs: some bytes for each cell of a board, with a margin around it.
+
+use crate::traits::Geometry;
+
+#[derive(Clone)]
+pub struct Padded {
+    pub channels: usize,
+    /// The cells in a row. One margin serves as both the right and the next left.
+    pub stride: usize,
+    /// For each cell, the first byte of the three by three around it.
+    pub(super) corners: Vec<usize>,
+    pub bytes: Vec<u8>,
+}
+
+impl Padded {
+    pub fn new(geometry: Geometry, channels: usize, margin: u8) -> Self {
+        let (stride, corner) =
+            (geometry.width + 1, |cell| channels * (cell + cell / geometry.width));
+        Self {
+            channels,
+            stride,
+            corners: (0..geometry.cells()).map(corner).collect(),
+            // The four spare cells let the trainer cut the board into equal quarters.
+            bytes: vec![margin; (stride * (geometry.height + 2) + 1 + 4) * channels],
+        }
+    }
+
+    /// Room for what a convolution of one row reads: three cells' bytes for each of `count` places.
+    pub fn resize_to_triples(&mut self, count: usize) {
+        self.corners.clear();
+        self.corners.extend((0..count).map(|place| 3 * self.channels * place));
+        self.bytes.resize(3 * self.channels * count, 0);
+    }
+
+    pub fn cells(&self) -> usize {
+        self.corners.len()
+    }
+
+    /// The bytes in a row of the board, without the margin.
+    pub fn row_length(&self) -> usize {
+        (self.stride - 1) * self.channels
+    }
+
+    /// The bytes of a cell.
+    #[inline(always)]
+    pub fn cell(&self, cell: usize) -> &[u8] {
+        &self.bytes[self.corners[cell] + (self.stride + 1) * self.channels..][..self.channels]
+    }
+
+    /// Sets each byte of the board to what `convert` makes of its index and of one of `values`.
+    #[inline(always)]
+    pub fn fill<T: Copy>(&mut self, values: &[T], convert: impl Fn(usize, T) -> u8) {
+        let length = self.row_length();
+        for (row, values) in values.chunks_exact(length).enumerate() {
+            let first = ((row + 1) * self.stride + 1) * self.channels;
+            let bytes = &mut self.bytes[first..][..length];
+            for (index, byte) in bytes.iter_mut().enumerate() {
+                *byte = convert(row * length + index, values[index]);
+            }
+        }
+    }
+}
