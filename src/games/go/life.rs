@@ -2,7 +2,7 @@
 
 use super::Go;
 use super::board::{Board, Content, NOWHERE, POINTS, PerPoint, Point};
-use super::scoring::sign;
+use super::scoring::{SETTLED, sign};
 use crate::traits::{Fate, Game, Policy, Random, Side};
 
 /// The playouts that decide which stones are dead.
@@ -104,7 +104,7 @@ impl Go {
     /// The empty points that a few playouts share out about evenly.
     pub(super) fn contested_points(&self) -> usize {
         let owners = self.tally(FIRST_JURY, true, None).owners;
-        self.board.empties().iter().filter(|&&point| owners[point].abs() < 0.6).count()
+        self.board.empties().iter().filter(|&&point| owners[point].abs() < SETTLED).count()
     }
 
     /// Whose each point is: as counted once the game is over, and until then by playouts.

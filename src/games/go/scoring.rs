@@ -10,7 +10,7 @@ const OPEN_SHARE: usize = 7;
 /// On a board up to this size, a pass can be the best move from the start.
 const TINY: u16 = 5;
 /// A point is settled when its owner leads by this much in the playouts, from 0 to 1.
-const SETTLED: f32 = 0.6;
+pub const SETTLED: f32 = 0.6;
 
 /// 1 for Black, -1 for White.
 #[inline(always)]

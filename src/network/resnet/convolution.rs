@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, i16x16, i32x16};
 
 use super::dot::{Quad, add_products, half_products, has_vnni, to_floats, widen};
+use super::vectors::{add, load};
 use super::{GROUP, Layer, MOST_ACTIVE, Padded};
 use crate::traits::PLANE_ONE;
 
@@ -67,7 +68,7 @@ impl Convolution {
             for first in (0..layer.bias.len()).step_by(GROUP) {
                 let mut group = Vec::new();
                 for row in layer.weights.chunks_exact(layer.bias.len()) {
-                    group.push(f32x16::from_slice(simd, &row[first..first + GROUP]));
+                    group.push(load(simd, row, first));
                 }
                 scales.extend_from_slice(quantise(simd, &mut group).as_slice());
                 for rows in group.as_chunks::<4>().0 {
@@ -159,16 +160,15 @@ impl Work<'_> {
                 }
                 let sums = to_floats(sums);
                 for group in 0..G {
-                    let load = |floats: &[f32]| {
-                        f32x16::from_slice(simd, &floats[(first + group) * GROUP..][..GROUP])
-                    };
-                    let scale = load(scales) * (self.times / f32::from(PLANE_ONE));
-                    let bias = load(bias) * self.times;
+                    let output = (first + group) * GROUP;
+                    let scale = load(simd, scales, output) * (self.times / f32::from(PLANE_ONE));
+                    let bias = load(simd, bias, output) * self.times;
                     for (cell, sums) in sums.iter().enumerate().take(corners.len()) {
-                        let place = (block * C + cell) * width + (first + group) * GROUP;
-                        let place = &mut outputs[place..][..GROUP];
-                        let product = sums[group] * scale;
-                        (product + bias + f32x16::from_slice(simd, place)).store_slice(place);
+                        add(
+                            outputs,
+                            (block * C + cell) * width + output,
+                            sums[group] * scale + bias,
+                        );
                     }
                 }
             }

@@ -1,9 +1,9 @@
 //! One thread's way to run a network.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u32x16};
+use fearless_simd::{Level, dispatch};
 
 use super::pooling::{Partition, RegionalPools, pool};
+use super::vectors::round;
 use super::{GROUP, Padded, Resnet, activate};
 use crate::traits::{Geometry, PLANE_ONE, PLANES, Planes, Regions};
 
@@ -96,21 +96,4 @@ impl<'a> Inference<'a> {
 fn activate_all<'a>(level: Level, values: &[f32], inputs: &'a mut Padded) -> &'a Padded {
     dispatch!(level, _ => inputs.fill(values, |_, it| round(activate(it) * f32::from(PLANE_ONE))));
     inputs
-}
-
-/// The byte that is nearest to `value`, which is from 0 to 255. Unlike `as`, it is quick in a vector.
-#[inline(always)]
-pub fn round(value: f32) -> u8 {
-    // Adding this leaves the nearest integer in the low bits.
-    (value + (1 << 23) as f32).to_bits() as u8
-}
-
-/// A group of bytes, each in a lane.
-#[inline(always)]
-pub fn spread<S: Simd>(simd: S, bytes: &[u8]) -> u32x16<S> {
-    let mut lanes = [0; GROUP];
-    for (lane, &byte) in bytes[..GROUP].iter().enumerate() {
-        lanes[lane] = u32::from(byte);
-    }
-    u32x16::from_slice(simd, &lanes)
 }

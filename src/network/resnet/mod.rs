@@ -1,7 +1,8 @@
 //! A small residual network over the cells of a board of any size, for MCTS.
 //!
 //! A stem is followed by pre-activation blocks of two 3x3 convolutions, each with a bias from global
-//! pooling, as in KataGo, and one from pooling over each cell's region. One head gives [outputs] for each cell, and another for the whole board.
+//! pooling, as in KataGo, and one from pooling over each cell's region. One head gives [outputs] for
+//! each cell, and another for the whole board.
 //! Convolutions are in eight-bit integers. The rest is in floats, by single IEEE operations in a
 //! fixed order, so every processor gets the same bits.
 
@@ -14,6 +15,7 @@ mod padded;
 pub mod pooling;
 #[cfg(test)]
 mod tests;
+pub mod vectors;
 
 use std::fmt;
 use std::str::FromStr;
@@ -23,7 +25,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
 pub use convolution::Convolution;
-pub use inference::{Inference, round, spread};
+pub use inference::Inference;
 pub use padded::Padded;
 
 use super::Origin;

@@ -36,11 +36,6 @@ impl Padded {
         self.corners.len()
     }
 
-    /// The bytes in a row of the board, without the margin.
-    pub fn row_length(&self) -> usize {
-        (self.stride - 1) * self.channels
-    }
-
     /// The bytes of a cell.
     #[inline(always)]
     pub fn cell(&self, cell: usize) -> &[u8] {
@@ -50,7 +45,7 @@ impl Padded {
     /// Sets each byte of the board to what `convert` makes of its index and of one of `values`.
     #[inline(always)]
     pub fn fill<T: Copy>(&mut self, values: &[T], convert: impl Fn(usize, T) -> u8) {
-        let length = self.row_length();
+        let length = (self.stride - 1) * self.channels;
         for (row, values) in values.chunks_exact(length).enumerate() {
             let first = ((row + 1) * self.stride + 1) * self.channels;
             let bytes = &mut self.bytes[first..][..length];

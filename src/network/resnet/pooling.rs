@@ -3,7 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, u32x16};
 
-use super::{Convolution, GROUP, MOST_ACTIVE, POOLS, Padded, round, size_factor, spread};
+use super::vectors::{add, round, spread};
+use super::{Convolution, GROUP, MOST_ACTIVE, POOLS, Padded, size_factor};
 use crate::traits::{Geometry, PLANE_ONE, Regions};
 
 /// A region's sums are divided by this, so that they can count some way before they are clipped.
@@ -124,8 +125,7 @@ impl RegionalPools {
                 for (group, bias) in biases.as_chunks::<GROUP>().0.iter().enumerate() {
                     let bias = f32x16::from_slice(simd, bias);
                     for &cell in partition.cells(region) {
-                        let place = &mut outputs[cell * channels + group * GROUP..][..GROUP];
-                        (f32x16::from_slice(simd, place) + bias).store_slice(place);
+                        add(outputs, cell * channels + group * GROUP, bias);
                     }
                 }
             }

@@ -5,9 +5,9 @@ use fearless_simd::{Level, dispatch, f32x16};
 
 use super::convolution::{Slopes, reverse};
 use super::regional::{Regional, transpose};
-use crate::network::resnet::Shape;
+use crate::network::resnet::vectors::{add, load, spread};
 use crate::network::resnet::{
-    CEILING, Convolution, GROUP, Inference, Layer, MOST_ACTIVE, Padded, size_factor, spread,
+    CEILING, Convolution, GROUP, Inference, Layer, MOST_ACTIVE, Padded, Shape, size_factor,
 };
 use crate::train::lanes::Lanes;
 use crate::traits::{Geometry, PLANE_ONE, Random};
@@ -107,16 +107,6 @@ impl<'a> Backward<'a> {
         }
         through(0, trunk, before);
     }
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, floats: &[f32], first: usize) -> f32x16<S> {
-    f32x16::from_slice(simd, &floats[first..first + GROUP])
-}
-
-#[inline(always)]
-fn add<S: Simd>(floats: &mut [f32], first: usize, vector: f32x16<S>) {
-    (load(vector.simd, floats, first) + vector).store_slice(&mut floats[first..first + GROUP]);
 }
 
 /// Adds the `gradient` of a dense `layer`, and returns the slopes of its `inputs`.

@@ -6,8 +6,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, i32x16, u32x16};
 
+use super::matrix::transpose_into;
 use crate::network::resnet::dot::{Quad, add_products, has_vnni, to_floats};
-use crate::network::resnet::{Convolution, GROUP, Layer, Padded, TAPS, round, spread};
+use crate::network::resnet::vectors::{round, spread};
+use crate::network::resnet::{Convolution, GROUP, Layer, Padded, TAPS};
 use crate::traits::{Geometry, PLANE_ONE};
 
 /// The byte of a slope of nothing, and the most that another differs from it.
@@ -18,12 +20,9 @@ const MOST: f32 = 63.0;
 pub fn reverse(layer: &Layer) -> Convolution {
     let (outputs, length) = (layer.bias.len(), layer.weights.len());
     let (inputs, mut weights) = (length / TAPS / outputs, vec![0.0; length]);
-    for (tap, rows) in layer.weights.rchunks_exact(length / TAPS).enumerate() {
-        for (input, row) in rows.chunks_exact(outputs).enumerate() {
-            for (output, &weight) in row.iter().enumerate() {
-                weights[(tap * outputs + output) * inputs + input] = weight;
-            }
-        }
+    let taps = layer.weights.rchunks_exact(length / TAPS);
+    for (tap, opposite) in weights.chunks_exact_mut(length / TAPS).zip(taps) {
+        transpose_into(opposite, outputs, tap);
     }
     // Its bias cancels what it makes of the bytes of zero.
     let mut reversed = Convolution::new(&Layer { weights, bias: vec![0.0; inputs] });

@@ -11,6 +11,14 @@ use crate::train::lanes::{LANES, Lanes};
 /// The rows of a product are a multiple of this.
 pub const ROWS: usize = 8;
 
+/// Writes the transpose of a `matrix` that has so many `columns`.
+pub fn transpose_into(matrix: &[f32], columns: usize, out: &mut [f32]) {
+    let height = matrix.len() / columns;
+    for (row, values) in matrix.chunks_exact(columns).enumerate() {
+        values.iter().enumerate().for_each(|(column, &it)| out[column * height + row] = it);
+    }
+}
+
 /// Some rows of vectors, each `stride` vectors after the one before.
 #[derive(Clone, Copy)]
 pub struct Rows<T> {

@@ -4,20 +4,17 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
-use super::matrix::{Product, ROWS, Rows};
+use super::matrix::{Product, ROWS, Rows, transpose_into};
 use crate::network::resnet::pooling::{Partition, SUM_DIVISOR};
-use crate::network::resnet::{GROUP, Layer, MOST_ACTIVE, POOLS, Padded, spread};
+use crate::network::resnet::vectors::{add, load, spread};
+use crate::network::resnet::{GROUP, Layer, MOST_ACTIVE, POOLS, Padded};
 use crate::train::lanes::Lanes;
 use crate::traits::PLANE_ONE;
 
 /// The weights of `layer`, with a row for each output.
 pub fn transpose(layer: &Layer) -> Vec<Lanes> {
-    let (outputs, mut lanes) =
-        (layer.bias.len(), vec![Lanes::default(); layer.weights.len() / GROUP]);
-    let (inputs, floats) = (layer.weights.len() / outputs, cast_slice_mut(&mut lanes));
-    for (input, row) in layer.weights.chunks_exact(outputs).enumerate() {
-        row.iter().enumerate().for_each(|(output, &it)| floats[output * inputs + input] = it);
-    }
+    let mut lanes = vec![Lanes::default(); layer.weights.len() / GROUP];
+    transpose_into(&layer.weights, layer.bias.len(), cast_slice_mut(&mut lanes));
     lanes
 }
 
@@ -47,11 +44,10 @@ impl Regional<'_> {
                 for group in 0..width {
                     let mut sum = f32x16::splat(simd, 0.0);
                     for &cell in self.partition.cells(region) {
-                        sum += f32x16::from_slice(simd, &slopes[(cell * width + group) * GROUP..][..GROUP]);
+                        sum += load(simd, slopes, (cell * width + group) * GROUP);
                     }
                     of_biases[region * width + group].store(sum);
-                    let bias = &mut gradient.bias[group * GROUP..][..GROUP];
-                    (f32x16::from_slice(simd, bias) + sum).store_slice(bias);
+                    add(&mut gradient.bias, group * GROUP, sum);
                 }
             }
         });
@@ -82,8 +78,7 @@ impl Regional<'_> {
                     let for_greatest = for_all + slopes[most].load(simd);
                     for &cell in cells {
                         let is_greatest = spread(simd, &self.active.cell(cell)[group * GROUP..]).simd_eq(greatest);
-                        let place = &mut before[(cell * width + group) * GROUP..][..GROUP];
-                        (f32x16::from_slice(simd, place) + is_greatest.select(for_greatest, for_all)).store_slice(place);
+                        add(before, (cell * width + group) * GROUP, is_greatest.select(for_greatest, for_all));
                     }
                 }
             }

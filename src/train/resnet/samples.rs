@@ -39,7 +39,6 @@ pub struct Sample {
 }
 
 /// How a game is to end, for one side.
-#[derive(Clone)]
 pub struct Outlook {
     /// For each cell, from -1 to 1.
     pub owners: Vec<f32>,
