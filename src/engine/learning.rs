@@ -146,14 +146,14 @@ impl<G: Searchable> Learning for G {
 
     fn allows(&self, moves: &[Move]) -> bool {
         let mut game = self.clone();
-        moves.iter().all(|&mv| game.can_replay(mv).then(|| game.advance(mv)).is_some())
+        moves.iter().all(|&mv| game.can_replay(mv).then(|| game.apply(mv)).is_some())
     }
 
     fn replay(&self, moves: &[Move], visit: &mut dyn FnMut(usize, &dyn Learning)) {
         let mut game = self.clone();
         for (ply, &mv) in moves.iter().enumerate() {
             visit(ply, &game);
-            game.advance(mv);
+            game.apply(mv);
         }
     }
 
@@ -178,7 +178,7 @@ impl<G: Searchable> Learning for G {
                     if choices.is_empty() || random.below(3) > 0 {
                         walk.list_moves(&mut choices);
                     }
-                    walk.advance(choices[random.below(choices.len())]);
+                    walk.apply(choices[random.below(choices.len())]);
                     if walk.outcome().is_some() {
                         break;
                     } else if walk.probe() == Probe::Open {
@@ -186,7 +186,7 @@ impl<G: Searchable> Learning for G {
                     }
                 }
             }
-            game.advance(mv);
+            game.apply(mv);
         }
     }
 }

@@ -66,7 +66,7 @@ impl Network {
 
 /// Each set of vector instructions that this processor has.
 #[cfg(test)]
-fn levels() -> Vec<fearless_simd::Level> {
+pub fn levels() -> Vec<fearless_simd::Level> {
     use fearless_simd::Level;
     let mut levels = vec![Level::new(), Level::baseline()];
     #[cfg(target_arch = "x86_64")]

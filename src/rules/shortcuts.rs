@@ -79,6 +79,7 @@ impl Shortcuts {
             cheap: cheap as u32,
             shallow_search: shallow_search as u32,
             solvable: solvable as u32,
+            ..Endgame::PLAIN
         };
         self
     }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::budget::Meter;
 use super::mcts::roll_out;
 use super::{Answer, Bounds, Finding, Job, Line, Report, Simulation, Sketch, cpu, threads};
-use crate::traits::{Move, Searchable, Value};
+use crate::traits::{Move, Outcome, Policy, Random, Searchable, Value};
 
 /// The results of one root move's games.
 #[derive(Clone, Copy, Default)]
@@ -20,8 +20,21 @@ impl Record {
     }
 }
 
+/// The game's playout. MCTS shares this one copy.
+#[inline(never)]
+pub fn play_out<G: Searchable>(
+    game: &mut G,
+    policy: Policy,
+    random: &mut Random,
+    moves: &mut Vec<Move>,
+) -> Outcome {
+    cpu::fast(
+        #[inline(always)]
+        || game.playout(policy, random, moves),
+    )
+}
+
 /// Gives the root moves a game each in turn, until the budget is spent.
-#[inline(always)]
 fn simulate<G: Searchable>(job: &Job<G>, thread: usize, records: &mut [Record], mut meter: Meter) {
     let (mut game, mut random, mut scratch) = (job.game.clone(), job.random(thread), Vec::new());
     loop {
@@ -29,7 +42,8 @@ fn simulate<G: Searchable>(job: &Job<G>, thread: usize, records: &mut [Record], 
             let Ok(()) = meter.tick() else { return };
             game.clone_from(job.game);
             game.advance(line.moves[0]);
-            let outcome = game.playout(job.request.settings.policy, &mut random, &mut scratch);
+            let outcome =
+                play_out(&mut game, job.request.settings.policy, &mut random, &mut scratch);
             record.games += 1;
             record.half_points += u64::from(outcome.half_points(job.game.side_to_move()));
         }
@@ -47,7 +61,7 @@ fn trace<G: Searchable>(
         meter.tick().ok()?;
         let (mv, record, mut game) =
             (job.root[index].moves[0], &mut records[index], job.game.clone());
-        game.advance(mv);
+        game.apply(mv);
         let (rollout, outcome) = roll_out(&mut game, &mut random);
         record.games += 1;
         record.half_points += u64::from(outcome.half_points(job.game.side_to_move()));
@@ -65,10 +79,7 @@ fn trace<G: Searchable>(
 pub fn search<G: Searchable>(job: &Job<G>) -> Answer {
     let mut records = vec![vec![Record::default(); job.root.len()]; job.threads()];
     let work = |(thread, records): (usize, &mut Vec<Record>), meter: Meter| {
-        cpu::fast(
-            #[inline(always)]
-            || simulate(job, thread, records, meter),
-        );
+        simulate(job, thread, records, meter);
     };
     let mut workers = records.iter_mut().enumerate();
     let first = workers.next().expect("there is a thread");

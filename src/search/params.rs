@@ -251,6 +251,8 @@ pub const QUICK_SHARE: [i32; 2] = [7, 12];
 pub const QUICK_MARGIN: i32 = 6;
 /// or more than this, when each test looks only a move further.
 pub const LONG_GAME: i32 = 50;
+/// How far a move's history goes to its bound, in 1024ths, for each doubling of the nodes in a proof.
+pub const PROOF_HISTORY_RATE: i32 = 10;
 /// The search that orders moves gets a ply deeper for each so many plies that are left.
 pub const PLIES_PER_SHALLOW_DEPTH: u32 = 6;
 /// It is never deeper than this.

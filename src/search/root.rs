@@ -10,12 +10,20 @@ use crate::network::{Evaluator, Network};
 use crate::traits::{Heuristics, Move, Outcome, Probe, Proof, Score, Searchable, Value};
 
 /// The score of a position `ply` plies from the root, if no search is needed to know it.
+#[inline(never)]
 fn known_score<G: Heuristics>(game: &G, ply: usize) -> Option<Score> {
     match (game.outcome(), game.probe()) {
         (Some(outcome), _) => Some(Proof::of(outcome, game.side_to_move()).score(ply)),
         (None, Probe::Decided(proof)) => Some(proof.score(ply)),
         (None, _) => None,
     }
+}
+
+#[inline(never)]
+fn candidates<G: Heuristics>(game: &G) -> Vec<(Move, i32)> {
+    let mut ranks = Vec::new();
+    game.candidates(|mv, rank| ranks.push((mv, rank)));
+    ranks
 }
 
 /// What `network`, or else the game itself, makes of a position with no search.
@@ -46,13 +54,11 @@ pub fn lines<G: Searchable>(
     objective: Objective,
     mut evaluator: Option<&mut Evaluator>,
 ) -> Vec<Line> {
-    let mut ranks = Vec::new();
-    if !matches!(game.probe(), Probe::Decided(_)) {
-        game.candidates(|mv, rank| ranks.push((mv, rank)));
-    }
+    let probe = game.probe();
+    let mut ranks = if matches!(probe, Probe::Decided(_)) { Vec::new() } else { candidates(game) };
     let (mut game, mut moves) = (game.clone(), Vec::new());
     game.list_moves(&mut moves);
-    if let (Probe::Decided(Proof::Loss(_)), Some(&any)) = (game.probe(), moves.first()) {
+    if let (Probe::Decided(Proof::Loss(_)), Some(&any)) = (probe, moves.first()) {
         ranks.extend(game.after(any, winning_move).map(|block| (block, 0)));
     }
     moves.retain(|mv| search_moves.is_empty() || search_moves.contains(mv));
@@ -80,7 +86,7 @@ pub fn finish_line<G: Heuristics>(game: &G, line: &mut Line) {
     let Value::Proven(Proof::Win(plies) | Proof::Loss(plies)) = line.value else { return };
     let (mover, mut game) = (game.side_to_move(), game.clone());
     for &mv in &line.moves {
-        game.make(mv);
+        game.apply(mv);
     }
     let (mut moves, mut score) = (Vec::new(), line.value.score());
     score *= if game.side_to_move() == mover { 1 } else { -1 };
@@ -91,7 +97,7 @@ pub fn finish_line<G: Heuristics>(game: &G, line: &mut Line) {
         game.list_moves(&mut moves);
         let keeps = |&mv: &Move| game.after(mv, |next| stays_under(next, ply + 1, -score));
         let Some(mv) = moves.iter().copied().find(keeps) else { return };
-        game.make(mv);
+        game.apply(mv);
         line.moves.push(mv);
         score = -score;
     }
@@ -102,10 +108,8 @@ fn stays_under<G: Heuristics>(game: &mut G, ply: usize, score: Score) -> bool {
     if let Some(known) = known_score(game, ply) {
         return known <= score;
     }
-    let mut replies = Vec::new();
-    game.candidates(|mv, _| replies.push(mv));
     let is_refuted = |next: &mut G| known_score(next, ply + 1).is_some_and(|it| -it <= score);
-    replies.into_iter().all(|mv| game.after(mv, is_refuted))
+    candidates(game).into_iter().all(|(mv, _)| game.after(mv, is_refuted))
 }
 
 /// Puts the best line first. Equal lines keep their order.

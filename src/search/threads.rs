@@ -1,9 +1,9 @@
 //! Running one search on several threads.
 
 use std::panic::resume_unwind;
-use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{LazyLock, mpsc};
 use std::thread;
 
 use super::budget::{Budget, Meter};
@@ -67,11 +67,21 @@ fn run_boxed<'a>(budget: Budget, mut helpers: Vec<Helper<'a>>, lead: Box<dyn FnO
         intercept(|| task(Meter::new(budget, Some(&dismissed))))
     };
     let result = thread::scope(|scope| {
-        let start = |helper: Helper<'a>| {
-            let started = thread_builder().spawn_scoped(scope, || work(helper));
+        let (starting, all_started) = mpsc::channel::<()>();
+        let start = move |helper: Helper<'a>| {
+            let starting = starting.clone();
+            let started = thread_builder().spawn_scoped(scope, move || {
+                drop(starting);
+                thread::park();
+                work(helper)
+            });
             started.inspect_err(|error| log::warn!("searching with fewer threads: {error}")).ok()
         };
         let started: Vec<_> = helpers.into_iter().map_while(start).collect();
+        // A new thread may queue for its parent's core for a whole short search, but one that is
+        // woken gets a free core. So each helper parks first.
+        _ = all_started.recv();
+        started.iter().for_each(|helper| helper.thread().unpark());
         let led = work(lead);
         started.into_iter().fold(led, |result, helper| result.and(helper.join().flatten()))
     });

@@ -172,7 +172,8 @@ pub fn search<G: Searchable>(job: &Job<G>) -> Answer {
     let mut root_moves = Vec::from_iter(job.root.iter().map(|line| line.moves[0]));
     if is_by_the_book {
         let open = std::mem::take(&mut root_moves);
-        job.game.legal_moves(|mv| root_moves.extend(open.contains(&mv).then_some(mv)));
+        job.game.list_moves(&mut root_moves);
+        root_moves.retain(|mv| open.contains(mv));
     }
 
     let mut answer = Answer::unproven(job.first_look());

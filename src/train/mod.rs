@@ -23,8 +23,8 @@ mod subject;
 pub use learner::Design;
 pub use nnue::Teacher;
 pub use rounds::{Plan, Trainer};
-#[cfg(fuzzing)]
-pub use shard::Shard;
+#[cfg(any(fuzzing, feature = "tune"))]
+pub use shard::{EXTENSION, NO_SCORE, Shard};
 pub use start::Start;
 pub use subject::Subject;
 

@@ -11,11 +11,13 @@ pub struct Endgame {
     pub shallow_search: u32,
     /// Up to here, `auto` tries to solve the game.
     pub solvable: u32,
+    /// The most that a move's history in other proofs adds to its rank.
+    pub history: i32,
 }
 
 impl Endgame {
     /// Every node is searched alike.
-    pub const PLAIN: Self = Self { cheap: 0, shallow_search: u32::MAX, solvable: 64 };
+    pub const PLAIN: Self = Self { cheap: 0, shallow_search: u32::MAX, solvable: 64, history: 0 };
 }
 
 /// Keys, bounds and move order for the exact solver.

@@ -15,8 +15,12 @@ const SYMBOLS: usize = 27;
 
 /// A feature, and how many more times it holds.
 pub type Change = (u16, i16);
-/// The room that a list of changes needs beyond its end.
-pub const SPARE_CHANGES: usize = 2;
+/// Changes are listed this many at a time, for bits and for counts: writing a few too many costs
+/// less than a branch on their number.
+const BITS_AT_ONCE: usize = 2;
+const COUNTS_AT_ONCE: usize = 8;
+/// So a list of them needs this much room beyond its end.
+pub const SPARE_CHANGES: usize = COUNTS_AT_ONCE;
 
 /// The features that hold in a position, for [`Rules::features`](crate::Rules::features).
 ///
@@ -82,11 +86,16 @@ impl Features {
                 let mut changed = !u8x64::from_slice(simd, new)
                     .simd_eq(u8x64::from_slice(simd, old))
                     .to_bitmask();
-                while changed != 0 {
-                    let byte = changed.trailing_zeros() as usize;
-                    let times = i16::from(new[byte]) - i16::from(old[byte]);
-                    list[length] = ((64 * index + byte) as u16, times);
-                    (length, changed) = (length + 1, changed & (changed - 1));
+                let mut next = length;
+                length += changed.count_ones() as usize;
+                while next < length {
+                    for change in &mut list[next..][..COUNTS_AT_ONCE] {
+                        let byte = changed.trailing_zeros() as usize % 64;
+                        let times = i16::from(new[byte]) - i16::from(old[byte]);
+                        *change = ((64 * index + byte) as u16, times);
+                        changed &= changed.wrapping_sub(1);
+                    }
+                    next += COUNTS_AT_ONCE;
                 }
             }
             return length;
@@ -102,14 +111,13 @@ impl Features {
                 let (first, new) = (64 * (64 * block + index), new[index]);
                 let (mut changed, mut next) = (new ^ old[index], length);
                 length += changed.count_ones() as usize;
-                // Writing a few too many costs less than a branch on their number.
                 while next < length {
-                    for change in &mut list[next..][..SPARE_CHANGES] {
+                    for change in &mut list[next..][..BITS_AT_ONCE] {
                         let bit = changed.trailing_zeros() % 64;
                         *change = (first as u16 | bit as u16, 2 * (new >> bit & 1) as i16 - 1);
                         changed &= changed.wrapping_sub(1);
                     }
-                    next += SPARE_CHANGES;
+                    next += BITS_AT_ONCE;
                 }
                 words &= words - 1;
             }
@@ -212,6 +220,8 @@ pub trait Inputs: Notation {
     const OTHER_STARTS: u16 = 0;
     /// See [`Geometry::symmetries`].
     const BOARD_SYMMETRIES: usize = 1;
+    /// Whether the features take so long to find that scores are worth remembering, by the hash.
+    const CACHES_SCORES: bool = false;
 
     /// One of them, by a number below [`OTHER_STARTS`](Self::OTHER_STARTS).
     fn other_start(&self, _number: u16) -> Self {

@@ -139,6 +139,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         self.make(mv);
     }
 
+    /// [`make`](Self::make), for all but the hot paths. Inlined everywhere, it would slow the build.
+    #[inline(never)]
+    fn apply(&mut self, mv: Move) -> Self::Undo {
+        self.make(mv)
+    }
+
     /// Takes back the last move made.
     fn unmake(&mut self, mv: Move, undo: Self::Undo);
 
@@ -172,6 +178,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 
     /// Replaces the contents of `moves` with the legal moves.
+    #[inline(never)]
     fn list_moves(&self, moves: &mut Vec<Move>) {
         moves.clear();
         if self.has_moves() {
@@ -194,7 +201,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Calls `look` on the position after `mv`, and takes the move back.
     #[inline(always)]
     fn after<T>(&mut self, mv: Move, look: impl FnOnce(&mut Self) -> T) -> T {
-        let undo = self.make(mv);
+        let undo = self.apply(mv);
         let seen = look(self);
         self.unmake(mv, undo);
         seen

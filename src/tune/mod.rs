@@ -56,7 +56,7 @@ pub enum Tuned {
 pub struct Data {
     #[arg(long, default_value = "chess")]
     game: Tuned,
-    /// The output of `tune play`
+    /// Shards of `plyad train`, or the output of `tune play`
     #[arg(required = true)]
     files: Vec<PathBuf>,
 }
@@ -86,7 +86,7 @@ pub fn run(args: &Args) -> Result<()> {
             self_play::run(&gomoku, network("gomoku")?, plan)
         }
         Args::Imitate(Data { game: Tuned::Gomoku, files }) => {
-            imitate::run(records::read_lines(&gomoku, files)?, Gomoku::MOVE_TERMS)
+            imitate::run(records::read(&gomoku, files)?, Gomoku::MOVE_TERMS)
         }
         _ => bail!("that game has no such weights"),
     }

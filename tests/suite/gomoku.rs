@@ -62,7 +62,7 @@ fn claims_are_true_under_exactly_five() {
 #[test]
 fn a_presumed_win_is_not_shown_as_proven() {
     // Open threes win here, but trying every far defence takes longer.
-    let opening = "h6 g8 i8 i9 i6 h7";
+    let opening = "h7 j7 i8 i6 j8 g8";
     let mut engine = Plyad::start(&["--game", "gomoku"]);
     engine.send(&format!("position startpos moves {opening}"));
     assert_eq!(engine.go("nodes 7000").score(), "cp 29999");

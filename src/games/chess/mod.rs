@@ -18,7 +18,7 @@ mod san;
 #[cfg(syzygy)]
 mod syzygy;
 
-use cozy_chess::{BitBoard, Board, Color, Piece, Rank, Square, get_pawn_attacks};
+use cozy_chess::{BitBoard, Board, Color, Piece, PieceMoves, Rank, Square, get_pawn_attacks};
 
 use crate::traits::{Exact, Game, Move, Outcome, Playout, Repetition, Scoring, Side, scramble};
 use lookup::Resources;
@@ -27,6 +27,8 @@ use moves::{decode, encode};
 
 /// The plies without a capture or a pawn move that draw the game.
 const FIFTY_MOVES: u16 = 100;
+/// The most sets of moves in a position: one for each man, and two for en passant.
+const MOST_SETS: usize = 18;
 
 /// A chess position, with as much of its past as the draw rules need.
 #[derive(Debug)]
@@ -153,6 +155,17 @@ impl Chess {
         (men == bishops && (bishops.is_subset(dark) || bishops.is_disjoint(dark)))
             || (men == board.pieces(Piece::Knight) && men.len() == 1)
     }
+
+    /// The legal moves, and how many of the sets are used. The generator is large, so it is compiled once.
+    fn moves_by_piece(&self) -> ([PieceMoves; MOST_SETS], usize) {
+        let none = PieceMoves { piece: Piece::King, from: Square::A1, to: BitBoard::EMPTY };
+        let (mut sets, mut count) = ([none; MOST_SETS], 0);
+        self.board().generate_moves(|moves| {
+            (sets[count], count) = (moves, count + 1);
+            false
+        });
+        (sets, count)
+    }
 }
 
 impl Game for Chess {
@@ -165,10 +178,8 @@ impl Game for Chess {
 
     #[inline(always)]
     fn legal_moves(&self, mut visit: impl FnMut(Move)) {
-        self.board().generate_moves(|moves| {
-            moves.into_iter().for_each(|mv| visit(encode(mv)));
-            false
-        });
+        let (pieces, count) = self.moves_by_piece();
+        pieces[..count].iter().for_each(|moves| moves.into_iter().for_each(|mv| visit(encode(mv))));
     }
 
     #[inline(always)]
@@ -196,7 +207,6 @@ impl Game for Chess {
         }
     }
 
-    #[inline(always)]
     fn has_moves(&self) -> bool {
         self.board().generate_moves(|_| true)
     }

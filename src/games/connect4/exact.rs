@@ -2,9 +2,10 @@
 
 use super::{Bits, Connect4, book};
 use crate::games::grid::quiet_bounds;
-use crate::traits::{Exact, Move, Proof};
+use crate::traits::{Endgame, Exact, Move, Proof};
 
 impl<B: Bits> Exact for Connect4<B> {
+    const ENDGAME: Endgame = Endgame { history: 150, ..Endgame::PLAIN };
     const KEY_BITS: u32 = 8 * B::COLUMNS;
 
     /// The rules are symmetric, so a position shares its key with its mirror image.

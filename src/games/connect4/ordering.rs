@@ -5,7 +5,7 @@ use super::{Bits, Connect4};
 use crate::traits::Move;
 
 /// With no more empty cells than this, a look at the rows costs more time than it saves.
-const FEW_CELLS: u32 = 22;
+const FEW_CELLS: u32 = 17;
 
 /// Indices of weights. Each of the first three is for an even number of empty cells, and the one
 /// after it for an odd. A cell is *due* to the side that gets it if the board fills up in turn.
@@ -16,6 +16,10 @@ const FROM_SIDE: usize = 6;
 const SAFE_REPLY: usize = 7;
 const HALF_FULL_ROW: usize = 8;
 const OPPONENTS_ROW: usize = 9;
+const HEIGHT: usize = 10;
+/// A stone two cells below its side's threat leaves the opponent no move in that column.
+const CLOSED_COLUMN: usize = 11;
+const SHARED_THREAT: usize = 12;
 
 impl<B: Bits> Connect4<B> {
     #[inline(always)]
@@ -26,10 +30,14 @@ impl<B: Bits> Connect4<B> {
         let (parity, due) = (empty.count() as usize % 2, !self.due_cells());
         // A threat just above one of the opponent's never comes into play.
         let threats = self.their_wins & empty & !((self.own_wins & empty) << 1);
+        let stone = B::cell(last.0.into());
         let rating = worth(DUE_THREAT + parity, (threats & due).count())
             + worth(OTHER_THREAT + parity, (threats & !due).count())
-            + worth(DUE_CELL + parity, (B::cell(last.0.into()) & due).count())
+            + worth(DUE_CELL + parity, (stone & due).count())
             + worth(FROM_SIDE, column.min(u32::from(self.size.width) - 1 - column))
+            + worth(HEIGHT, u32::from(last.0 % 8))
+            + worth(CLOSED_COLUMN, (threats & stone << 2).count())
+            + worth(SHARED_THREAT, (threats & self.own_wins).count())
             + worth(SAFE_REPLY, self.safe().count());
         if empty.count() <= FEW_CELLS {
             return rating;

@@ -3,7 +3,7 @@
 use super::Go;
 use super::board::{Board, Content, NOWHERE, POINTS, PerPoint, Point};
 use super::scoring::{SETTLED, sign};
-use crate::traits::{Fate, Game, Policy, Random, Side};
+use crate::traits::{Fate, Game, Random, Side};
 
 /// The playouts that decide which stones are dead.
 pub const JURY: usize = if cfg!(fuzzing) { 4 } else { 1000 };
@@ -88,7 +88,7 @@ impl Go {
                 (game.now.side, game.now.last[0], game.board.ko) =
                     (Side::BOTH[number % 2], NOWHERE, NOWHERE);
             }
-            game.play_out(Policy::Informed, i32::MAX, cautious, &mut random);
+            game.play_informed(i32::MAX, cautious, &mut random);
             for point in self.board.points() {
                 let owner = match game.board.at(point) {
                     Content::Empty => game.board.eye_owner(point),

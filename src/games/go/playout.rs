@@ -234,10 +234,21 @@ impl Board {
 }
 
 impl Go {
+    /// An informed playout. It is long and gains little from newer instructions, so it is compiled once.
+    #[inline(never)]
+    pub(super) fn play_informed(
+        &mut self,
+        mercy: i32,
+        cautious: Option<Side>,
+        random: &mut Random,
+    ) {
+        self.play_out(Policy::Informed, mercy, cautious, random);
+    }
+
     /// Plays on the bare board until both pass, or one side leads by `mercy` stones. A `cautious`
     /// side makes no sacrifice.
     #[inline(always)]
-    pub(super) fn play_out(
+    fn play_out(
         &mut self,
         policy: Policy,
         mercy: i32,
@@ -283,7 +294,7 @@ impl Playout for Go {
                 return self.result(SmallBoard::new(&self.board).play_out(side, plies, random));
             }
             Policy::Uniform => self.play_out(Policy::Uniform, i32::MAX, None, random),
-            Policy::Informed => self.play_out(Policy::Informed, mercy, None, random),
+            Policy::Informed => self.play_informed(mercy, None, random),
         }
         self.result(self.board.settled_lead())
     }

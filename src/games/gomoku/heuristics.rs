@@ -15,7 +15,7 @@ pub const RANK: i32 = 285;
 const DEFENCE_REDUCTION: i32 = 1290;
 const DELAY_REDUCTION: i32 = 2290;
 const BASE_REDUCTION: i32 = 410;
-const REDUCTION_PER_LOGIT: i32 = 4;
+const REDUCTION_PER_LOGIT: i32 = 3;
 
 impl Gomoku {
     #[inline(always)]
@@ -44,6 +44,7 @@ impl Heuristics for Gomoku {
             not_improving: 680,
             per_deficit: 8,
             prunes: true,
+            hindsight: true,
             iterative_depth: 2,
             fail_high: Some(Margin { base: 95, per_ply: 10 }),
             ..Reductions::USUAL

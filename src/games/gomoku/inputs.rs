@@ -1,7 +1,10 @@
-//! What a network sees: for each side, how many empty cells have each kind of shape, and which
-//! threats it can make. That is the same on every board, and under both rules.
+//! What a network sees: for each side, how many empty cells have each kind of shape, which
+//! threats it can make, and what they lead to. That is the same on every board, and under both rules.
+
+use fearless_simd::Level;
 
 use super::Gomoku;
+use super::follow_ups::FOLLOW_UPS;
 use super::shape::{KINDS, Threat};
 use crate::traits::{Features, Inputs, Layout, Side};
 
@@ -9,18 +12,22 @@ const THREATS: [Threat; 4] = [Threat::Fork, Threat::Four, Threat::FourThree, Thr
 
 impl Inputs for Gomoku {
     const BOARD_SYMMETRIES: usize = 8;
+    const CACHES_SCORES: bool = true;
     fn layout(&self) -> Option<Layout> {
         Some(Layout {
             is_own: true,
             counts: true,
-            ..Layout::new("gomoku-shapes".into(), 2 * KINDS)
+            ..Layout::new("gomoku-follow-ups".into(), 2 * (KINDS + FOLLOW_UPS))
         })
     }
 
     #[inline(always)]
     fn features(&self, side: Side, features: &mut Features) {
-        for (half, counts) in features.counts_mut().chunks_exact_mut(KINDS).enumerate() {
-            let side = if half == 0 { side } else { !side };
+        let follow_ups = self.stones.follow_ups(Level::new());
+        let (kinds, rest) = features.counts_mut().split_at_mut(2 * KINDS);
+        for (half, side) in [side, !side].into_iter().enumerate() {
+            rest[half * FOLLOW_UPS..][..FOLLOW_UPS].copy_from_slice(&follow_ups[side.index()]);
+            let counts = &mut kinds[half * KINDS..][..KINDS];
             counts.copy_from_slice(&self.tally.kinds[side.index()]);
             // The first kinds are idle, so there is room for the threats.
             for (index, threat) in THREATS.into_iter().enumerate() {

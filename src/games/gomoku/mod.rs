@@ -3,6 +3,8 @@
 //! Each empty cell knows what a stone there would make, for both sides. A move changes that only
 //! along its four lines, and the network's inputs, the order of moves and the threats all follow from it.
 
+mod bitboards;
+mod follow_ups;
 mod heuristics;
 mod inputs;
 mod notation;
@@ -21,6 +23,7 @@ use super::grid::{Cell, CellSet, Crossing, Lines, MAX_SIDE, Size, quiet_bounds, 
 use crate::traits::{
     Exact, Game, Lookup, Move, Outcome, Proof, Repetition, Scoring, Side, Tactics,
 };
+use follow_ups::Stones;
 use ordering::NOWHERE;
 use patterns::{Patterns, pack};
 use shape::{KINDS, Meanings, Shape, Threat};
@@ -37,6 +40,7 @@ pub struct Gomoku {
     meanings: &'static Meanings,
     side: Side,
     lines: Lines,
+    stones: Stones,
     /// By move, each side's shape. That of a filled cell stays as it last was.
     shapes: [[Shape; 2]; MOVES],
     tally: Tally,
@@ -71,6 +75,7 @@ impl Clone for Gomoku {
     fn clone_from(&mut self, source: &Self) {
         debug_assert_eq!(self.is_exact, source.is_exact);
         self.lines.clone_from(&source.lines);
+        self.stones = source.stones;
         self.trail.clone_from(&source.trail);
         (self.side, self.shapes, self.tally) = (source.side, source.shapes, source.tally);
     }
@@ -91,6 +96,7 @@ impl Gomoku {
             meanings: Meanings::get(),
             side: Side::First,
             lines: Lines::new(size),
+            stones: Stones::new(size),
             shapes: [[Shape::default(); 2]; MOVES],
             tally: Tally {
                 empty_cells: width * height,
@@ -171,6 +177,7 @@ impl Gomoku {
         self.tally.last = [mv, self.tally.last[0]];
         self.tally.near.insert_around(cell);
         self.lines.toggle(side, cell);
+        self.stones.toggle(side, cell);
 
         // A sixth stone matters only where it spoils a five.
         let reach: u32 = if self.is_exact { 0b111_1111_1111 } else { 0b011_1111_1110 };
@@ -222,6 +229,7 @@ impl Game for Gomoku {
     fn unmake(&mut self, mv: Move, (tally, length): Self::Undo) {
         self.side = !self.side;
         self.lines.toggle(self.side, mv.into());
+        self.stones.toggle(self.side, mv.into());
         self.tally = tally;
         for &(other, shapes) in &self.trail[length..] {
             self.shapes[usize::from(other.0)] = shapes;

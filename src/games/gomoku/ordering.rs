@@ -1,14 +1,14 @@
 //! How likely a move is to be the best: by what it builds, what it blocks, and where play last was.
 
 use super::Gomoku;
-use super::shape::{SHAPES, Threat};
+use super::shape::{GRADES, SHAPES, Threat};
 use super::weights::WEIGHTS;
 use crate::traits::{Move, Term};
 
 /// By the two offsets from the opponent's last move, and then from the mover's own, where near.
 const NEARNESS: Term = Term::new("nearness", SHAPES.end(), [10, 5]);
-/// By the worst that the opponent has in hand: a row for the threat made, and one for that blocked.
-const TENSION: Term = Term::new("tension", NEARNESS.end(), [10, 6]);
+/// By the worst that the opponent has in hand: a row for the grade made, and a column for that blocked.
+const TENSION: Term = Term::new("tension", NEARNESS.end(), [5 * GRADES, GRADES]);
 const _: () = assert!(WEIGHTS.len() == TENSION.end());
 
 /// Stands for a last move that is not known. It is a cell far above any board.
@@ -40,20 +40,20 @@ impl Gomoku {
         usize::from(mv.0.wrapping_sub(self.tally.last[age].0)) % SPAN
     }
 
-    /// The first of the two rows of `TENSION` that apply.
+    /// The first of the rows of `TENSION` that apply.
     #[inline(always)]
     fn tension(&self) -> usize {
         let threats = [Threat::Four, Threat::Fork, Threat::FourThree, Threat::Unstoppable];
         let worst = threats.iter().rposition(|&threat| self.count(!self.side, threat) > 0);
-        worst.map_or(0, |index| 2 * index + 2)
+        worst.map_or(0, |index| GRADES * (index + 1))
     }
 
     /// Gives for a move the log-odds, in hundredths, that it is the one to play.
     #[inline(always)]
     pub(super) fn policy_logits(&self) -> impl Fn(Move) -> i32 {
         let (row, us, meanings) = (self.tension(), self.side, self.meanings);
-        let tension: &[i16; 12] =
-            WEIGHTS[TENSION.at(row, 0)..].first_chunk().expect("it has two rows");
+        let tension: &[i16; GRADES * GRADES] =
+            WEIGHTS[TENSION.at(row, 0)..].first_chunk().expect("it has those rows");
         #[inline(always)]
         move |mv| {
             let (builds, blocks) =
@@ -61,8 +61,7 @@ impl Gomoku {
             let near = |age: usize| NEARNESS_WEIGHTS[age][self.difference(mv, age)];
             let rest = near(0)
                 + near(1)
-                + tension[builds.threat as usize]
-                + tension[6 + blocks.threat as usize];
+                + tension[GRADES * meanings.grade(builds) + meanings.grade(blocks)];
             10 * (i32::from(builds.logit[0]) + i32::from(blocks.logit[1])) + i32::from(rest)
         }
     }
@@ -77,12 +76,12 @@ impl crate::traits::Imitable for Gomoku {
         let mut moves = Vec::new();
         if self.probe() == Probe::Open {
             self.quiet_moves(|mv, _| {
-                let mut features = Vec::new();
+                let grade = |side| self.meanings.grade(self.meanings.of(self.shape(side, mv)));
+                let mut features =
+                    vec![TENSION.at(self.tension() + grade(self.side), grade(!self.side))];
                 for (role, side) in [self.side, !self.side].into_iter().enumerate() {
                     self.shape(side, mv).features(role == 0, |index| features.push(index));
                     features.push(nearness(role, self.difference(mv, role)));
-                    features
-                        .push(TENSION.at(self.tension() + role, self.threat(side, mv) as usize));
                 }
                 moves.push((mv, features));
             });

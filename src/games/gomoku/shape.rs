@@ -42,10 +42,16 @@ pub struct Meaning {
 
 /// The meaning of every shape.
 #[derive(Debug)]
-pub struct Meanings(Box<[Meaning; 1 << 16]>);
+pub struct Meanings {
+    by_shape: Box<[Meaning; 1 << 16]>,
+    /// By kind.
+    grades: [u8; KINDS],
+}
 
 /// More than there are kinds of shape.
 pub const KINDS: usize = 256;
+/// The number of grades, which are coarser.
+pub const GRADES: usize = 16;
 
 impl Shape {
     /// The pattern in one direction, as a number.
@@ -60,6 +66,13 @@ impl Shape {
         Self(self.0 & !(15 << (4 * direction)) | (pattern as u16) << (4 * direction))
     }
 
+    /// The four patterns, the best last.
+    fn sorted(self) -> [usize; 4] {
+        let mut patterns = [0, 1, 2, 3].map(|direction| self.pattern(direction));
+        patterns.sort_unstable();
+        patterns
+    }
+
     /// In how many directions the pattern is `least` or more.
     #[inline(always)]
     pub fn count(self, least: Pattern) -> usize {
@@ -70,8 +83,7 @@ impl Shape {
     /// nothing, and an open line is what the others are measured against.
     pub fn features(self, is_to_move: bool, mut count: impl FnMut(usize)) {
         let first_row = if is_to_move { 0 } else { ROWS };
-        let mut patterns = [0, 1, 2, 3].map(|direction| self.pattern(direction));
-        patterns.sort_unstable();
+        let patterns = self.sorted();
         for (index, &pattern) in patterns.iter().enumerate() {
             if pattern >= Pattern::Two as usize {
                 count(SHAPES.at(first_row, pattern));
@@ -83,8 +95,7 @@ impl Shape {
 
     /// Numbers the sets of three patterns, leaving 1 to 7 idle. Those that win are not told apart.
     fn kind(self) -> u8 {
-        let mut patterns = [0, 1, 2, 3].map(|direction| self.pattern(direction));
-        patterns.sort_unstable();
+        let patterns = self.sorted();
         // A dead line and a lone blocked stone count alike.
         let [_, third, second, first] = patterns.map(|pattern| pattern.saturating_sub(1));
         match patterns[3] {
@@ -97,46 +108,74 @@ impl Shape {
         }
     }
 
-    fn meaning(self) -> Meaning {
-        let logit = |is_to_move| {
-            let mut sum = 0;
-            self.features(is_to_move, |index| sum += i32::from(WEIGHTS[index]));
-            (sum / 10).clamp(-127, 127) as i8
-        };
-        let threat = match (self.count(Pattern::Four), self.count(Pattern::OpenThree)) {
+    /// Ranks the shape by its threat, or else by its best pattern and whether it builds on a second.
+    fn grade(self) -> u8 {
+        let has = |least| self.count(least) > 0;
+        let builds = u8::from(self.count(Pattern::OpenTwo) > 1);
+        match self.threat() {
+            Threat::Five | Threat::Unstoppable => 15,
+            Threat::FourThree => 14,
+            Threat::Four => 12 + builds,
+            Threat::Fork => 11,
+            _ if has(Pattern::WideThree) => 9 + builds,
+            _ if has(Pattern::OpenThree) => 7 + builds,
+            _ if has(Pattern::Three) => 5 + builds,
+            _ if builds > 0 => 4,
+            _ if has(Pattern::WideTwo) => 3,
+            _ if has(Pattern::OpenTwo) => 2,
+            _ => has(Pattern::Two).into(),
+        }
+    }
+
+    fn threat(self) -> Threat {
+        match (self.count(Pattern::Four), self.count(Pattern::OpenThree)) {
             _ if self.count(Pattern::Five) > 0 => Threat::Five,
             (fours, _) if fours + self.count(Pattern::OpenFour) > 1 => Threat::Unstoppable,
             (1, 2..) => Threat::FourThree,
             (1, _) => Threat::Four,
             (_, 2..) => Threat::Fork,
             _ => Threat::None,
+        }
+    }
+
+    fn meaning(self) -> Meaning {
+        let logit = |is_to_move| {
+            let mut sum = 0;
+            self.features(is_to_move, |index| sum += i32::from(WEIGHTS[index]));
+            (sum / 10).clamp(-127, 127) as i8
         };
-        Meaning { kind: self.kind(), logit: [true, false].map(logit), threat }
+        Meaning { kind: self.kind(), logit: [true, false].map(logit), threat: self.threat() }
     }
 }
 
 impl Meanings {
     pub fn get() -> &'static Self {
         static TABLE: LazyLock<Meanings> = LazyLock::new(|| {
-            let mut by_shape = vec![Meaning::default(); 1 << 16];
+            let (mut by_shape, mut grades) = (vec![Meaning::default(); 1 << 16], [0; KINDS]);
             // The order of the directions does not matter, and falling order has the least code.
             for shape in (0..=u16::MAX).map(Shape) {
-                let mut patterns = [0, 1, 2, 3].map(|direction| shape.pattern(direction));
-                patterns.sort_unstable();
+                let patterns = shape.sorted();
                 let least = patterns.iter().fold(0, |code, pattern| code << 4 | pattern);
                 if least < shape.0.into() {
                     by_shape[usize::from(shape.0)] = by_shape[least];
                 } else if patterns[3] < PATTERNS {
                     by_shape[least] = shape.meaning();
+                    grades[usize::from(shape.kind())] = shape.grade();
                 }
             }
-            Meanings(by_shape.try_into().expect("it has that length"))
+            Meanings { by_shape: by_shape.try_into().expect("it has that length"), grades }
         });
         &TABLE
     }
 
     #[inline(always)]
     pub fn of(&self, shape: Shape) -> Meaning {
-        self.0[usize::from(shape.0)]
+        self.by_shape[usize::from(shape.0)]
+    }
+
+    /// A number below [`GRADES`].
+    #[inline(always)]
+    pub fn grade(&self, meaning: Meaning) -> usize {
+        usize::from(self.grades[usize::from(meaning.kind)]) % GRADES
     }
 }

@@ -10,10 +10,15 @@ use crate::network::Network;
 use crate::traits::score::MAX_ESTIMATE;
 use crate::traits::{Change, Features, Heuristics, Inputs, Layout, SPARE_CHANGES, Score, Side};
 
+/// The scores that are remembered, where the game asks for that. They fit a core's own cache.
+const CACHED: usize = 1 << 15;
+
 /// A network, if there is one, and else the game's own evaluation.
 pub struct Evaluator<'a> {
     state: Option<State<'a>>,
     uses_own: bool,
+    /// Each is a hash, with the score in place of its low 16 bits.
+    cache: Vec<u64>,
 }
 
 /// One side's view.
@@ -39,10 +44,11 @@ struct State<'a> {
 
 impl<'a> Evaluator<'a> {
     /// `network` must fit the game. Only an NNUE is used.
-    pub fn new(game: &impl Inputs, network: Option<&'a Network>) -> Self {
+    pub fn new<G: Inputs>(game: &G, network: Option<&'a Network>) -> Self {
         let network = network.and_then(Network::nnue);
         let state = network.and_then(|network| Some(State::new(network, &game.layout()?)));
-        Self { uses_own: network.is_none_or(|it| it.is_residual), state }
+        let cache = vec![0; if G::CACHES_SCORES { CACHED } else { 0 }];
+        Self { uses_own: network.is_none_or(|it| it.is_residual), state, cache }
     }
 
     /// The same on other vector instructions.
@@ -52,8 +58,8 @@ impl<'a> Evaluator<'a> {
         self
     }
 
-    /// The score for the side to move.
-    #[inline(always)]
+    /// The score for the side to move. Hot paths use [`unadjusted`](Self::unadjusted), which is inlined.
+    #[inline(never)]
     pub fn evaluate<G: Inputs + Heuristics>(&mut self, game: &G) -> Score {
         game.adjust(self.unadjusted(game))
     }
@@ -61,6 +67,18 @@ impl<'a> Evaluator<'a> {
     /// The same before [`Inputs::adjust`].
     #[inline(always)]
     pub fn unadjusted<G: Inputs + Heuristics>(&mut self, game: &G) -> Score {
+        if const { !G::CACHES_SCORES } {
+            return self.compute(game);
+        }
+        let (hash, slot) = (game.hash(), game.hash() as usize % CACHED);
+        if (self.cache[slot] ^ hash) >> 16 != 0 || self.cache[slot] == 0 {
+            self.cache[slot] = hash & !0xffff | u64::from(self.compute(game) as u16);
+        }
+        (self.cache[slot] as i16).into()
+    }
+
+    #[inline(always)]
+    fn compute<G: Inputs + Heuristics>(&mut self, game: &G) -> Score {
         let mut score = if self.uses_own { game.evaluate() } else { 0 };
         if let Some(state) = &mut self.state {
             let mover = game.side_to_move();

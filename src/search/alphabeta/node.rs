@@ -48,7 +48,7 @@ impl Worker<'_> {
 
         // Step 4. The horizon: the evaluation, unless threat-space search finds a win.
         if node.depth == 0 || ply >= MAX_PLY {
-            let estimate = self.evaluator.evaluate(game);
+            let estimate = game.adjust(self.evaluator.unadjusted(game));
             if const { G::SELECTIVITY.threat_runs } && estimate < beta {
                 return Ok(self.threat_search(game, ply, is_pv)?.unwrap_or(estimate));
             }

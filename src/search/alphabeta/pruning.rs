@@ -67,10 +67,9 @@ impl Worker<'_> {
         is_exhaustive: bool,
     ) -> NodeInfo {
         let evaluation = self.frames[ply].evaluation;
-        let mv = entry.map_or(Move::NONE, |entry| entry.mv);
         NodeInfo {
             entry,
-            table_move: if mv != Move::NONE && game.is_legal(mv) { mv } else { Move::NONE },
+            table_move: entry.and_then(|entry| entry.legal_move(game)).unwrap_or(Move::NONE),
             guess: entry.map_or(evaluation, |entry| entry.refine(evaluation)),
             is_improving: evaluation > self.frames[ply.saturating_sub(2)].evaluation,
             is_exhaustive,

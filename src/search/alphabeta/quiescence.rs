@@ -44,12 +44,9 @@ impl Worker<'_> {
             node.alpha = node.alpha.max(best.score);
         }
 
-        let table_move = entry.map_or(Move::NONE, |entry| entry.mv);
-        let is_wanted = best.score < beta
-            && table_move != Move::NONE
-            && game.is_legal(table_move)
-            && (is_forced || game.is_noisy(table_move));
-        let table_move = if is_wanted { table_move } else { Move::NONE };
+        let table_move = entry.filter(|_| best.score < beta).and_then(|it| it.legal_move(game));
+        let table_move =
+            table_move.filter(|&mv| is_forced || game.is_noisy(mv)).unwrap_or(Move::NONE);
         let mut picker =
             Picker::new(table_move, Move::NONE, self.frames[ply].recent, self.moves.len());
         let mut width = QUIESCENCE_WIDTHS.get(-node.depth as usize).copied().unwrap_or(1);

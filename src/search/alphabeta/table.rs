@@ -9,7 +9,7 @@ use crate::search::cpu;
 use crate::search::pages::Pages;
 use crate::search::params::{PLIES_PER_AGE, REPLACEMENT_PLIES};
 use crate::traits::score::{INFINITY, delayed, is_extreme};
-use crate::traits::{Move, Score, scramble};
+use crate::traits::{Game, Move, Score, scramble};
 
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,11 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// Its move, if it has one. That may be of another position with the same hash.
+    #[inline(always)]
+    pub fn legal_move(self, game: &impl Game) -> Option<Move> {
+        (self.mv != Move::NONE && game.is_legal(self.mv)).then_some(self.mv)
+    }
     /// What is known before any move is searched to `depth`.
     #[inline(always)]
     pub fn blank(depth: i32) -> Self {

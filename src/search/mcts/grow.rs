@@ -8,6 +8,7 @@ use super::select::{select, weight};
 use super::trace::{self, Candidate, Simulation};
 use super::tree::Tree;
 use crate::search::budget::Meter;
+use crate::search::montecarlo::play_out;
 use crate::search::{Bounds, Goal, Job, cpu};
 use crate::traits::score::{MAX_PLY, WIN, delayed};
 use crate::traits::{Move, Policy, Probe, Proof, Random, Rave, Score, Searchable};
@@ -116,7 +117,7 @@ impl<'a, G: Searchable> Grower<'a, G> {
         self.moves.clear();
         let outcome = match proof {
             Some(proof) => proof.outcome(side),
-            None => self.game.playout(self.policy, &mut self.random, &mut self.moves),
+            None => play_out(&mut self.game, self.policy, &mut self.random, &mut self.moves),
         };
         let changed = self.back_up(tree, outcome.half_points(side), proof);
         if let Some(rave) = self.rave() {

@@ -87,7 +87,7 @@ pub fn roll_out(game: &mut impl Game, random: &mut Random) -> (Vec<Move>, Outcom
         }
         game.list_moves(&mut moves);
         let mv = moves[random.below(moves.len())];
-        game.advance(mv);
+        game.apply(mv);
         played.push(mv);
     }
 }

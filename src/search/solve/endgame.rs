@@ -115,7 +115,7 @@ fn shallow_move<G: Searchable>(
             let mut best = Ok(alpha);
             match child.probe() {
                 Probe::Decided(proof) => best = Ok(Objective::Margin.score(&child, proof, 0)),
-                _ if depth == 0 => best = Ok(evaluator.evaluate(&child)),
+                _ if depth == 0 => best = Ok(child.adjust(evaluator.unadjusted(&child))),
                 _ => child.legal_moves(
                     #[inline(always)]
                     |reply| {

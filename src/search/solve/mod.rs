@@ -3,6 +3,7 @@
 
 mod abdada;
 mod endgame;
+mod history;
 mod prover;
 mod strategy;
 mod table;
@@ -148,7 +149,9 @@ fn narrow_margin<G: Searchable>(
 ) -> Result<(), Aborted> {
     let mut game = game.clone();
     let mut guess = match endgame::shallow_depth(&game) {
-        Some(depth) if *bounds == Bounds::UNKNOWN => {
+        Some(depth)
+            if const { G::ENDGAME.shallow_search < u32::MAX } && *bounds == Bounds::UNKNOWN =>
+        {
             for line in lines.iter_mut().filter(|line| !line.value.is_certain()) {
                 line.value = Value::from_score(endgame::shallow_score(
                     &game,
@@ -271,7 +274,7 @@ fn follow<G: Searchable>(prover: &mut Prover<G>, game: &G, line: &mut Line) -> O
     let mut game = game.clone();
     loop {
         let (ply, mover) = (line.moves.len(), game.side_to_move());
-        game.make(line.moves[ply - 1]);
+        game.apply(line.moves[ply - 1]);
         beta = game.for_mover(mover, beta);
         let is_endless = !is_margin && beta.abs() < WIN / 2 && game.plies_left().is_none();
         if is_endless || matches!(game.probe(), Probe::Decided(_)) {

@@ -2,6 +2,7 @@
 
 use super::abdada::Abdada;
 use super::endgame;
+use super::history::History;
 use super::table::{Part, Place, ProofTable};
 use super::test::Test;
 use crate::network::Evaluator;
@@ -70,6 +71,7 @@ pub struct Prover<'a, G: Searchable> {
     table: Option<&'a ProofTable>,
     parts: [Part; 2],
     abdada: Option<Abdada<'a>>,
+    history: History,
     /// The moves of the node that is being expanded, with their ranks.
     moves: Vec<(Move, i32)>,
     /// The children of every node on the current path, end to end.
@@ -114,6 +116,7 @@ impl<'a, G: Searchable> Prover<'a, G> {
             table,
             parts,
             abdada,
+            history: History::new(),
             moves,
             children,
             replies,
@@ -138,17 +141,18 @@ impl<'a, G: Searchable> Prover<'a, G> {
     fn glance(&mut self, game: &mut G, mv: Move, rank: i32, from: Test) -> Result<Score, Child> {
         let (mover, undo) = (game.side_to_move(), game.make(mv));
         let moves_again = game.has_extra_turn(mover);
-        let rank = rank + if moves_again { 0 } else { game.order_bonus(mv) };
         let mut child = Child { mv, plies: 1, moves_again, rank, place: Place::NONE };
-        let mut seen = self.look(game, child.test::<G>(from), child.plies < u8::MAX);
-        if let Sight::Forced(_) = seen {
-            let height = self.replies.len();
-            while let Sight::Forced(reply) = seen {
-                self.replies.push((reply, game.make(reply)));
-                child.plies += 1;
-                seen = self.look(game, child.test::<G>(from), child.plies < u8::MAX);
+        let height = self.replies.len();
+        let seen = loop {
+            match self.look(game, child.test::<G>(from), child.plies < u8::MAX) {
+                Sight::Forced(reply) => self.replies.push((reply, game.make(reply))),
+                seen => break seen,
             }
-            self.take_back_replies(game, height);
+            child.plies += 1;
+        };
+        self.take_back_replies(game, height);
+        if !moves_again && !matches!(seen, Sight::Settled(_)) {
+            child.rank += game.order_bonus(mv);
         }
         game.unmake(mv, undo);
         match seen {
@@ -262,7 +266,7 @@ impl<'a, G: Searchable> Prover<'a, G> {
         let (mut best, first) = (-INFINITY, self.children.len());
         for index in 0..self.moves.len() {
             let (mv, rank) = self.moves[index];
-            match self.glance(game, mv, rank, test) {
+            match self.glance(game, mv, rank + self.history.of(game, mv), test) {
                 Ok(score) if score >= test.beta => return Ok(score),
                 Ok(score) => best = best.max(score),
                 Err(child) => self.children.push(child),
@@ -291,7 +295,7 @@ impl<'a, G: Searchable> Prover<'a, G> {
 
         // Step 4. The search. The first child is likely to settle the node, so all threads search
         // it together, and ABDADA divides the others.
-        let mut is_first = true;
+        let (mut is_first, nodes_before) = (true, self.meter.nodes());
         while best < test.beta
             && let Some(index) = self.best_child(first)
         {
@@ -307,6 +311,12 @@ impl<'a, G: Searchable> Prover<'a, G> {
                 Some(score) => score,
                 None => self.search(game, &child, test)?,
             });
+            if const { G::ENDGAME.history > 0 } && best >= test.beta && !is_first {
+                let nodes = self.meter.nodes() - nodes_before;
+                for other in self.children[first..].iter().filter(|it| it.rank == DONE) {
+                    self.history.update(game, other.mv, other.mv == child.mv, nodes);
+                }
+            }
             is_first = false;
         }
         Ok(best)

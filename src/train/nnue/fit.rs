@@ -1,13 +1,9 @@
-//! Fitting a model to games, by AdamW on shuffled batches.
+//! Fitting a model to games, on shuffled batches.
 
 use std::f32::consts::PI;
 use std::time::Instant;
 
-use anyhow::Result;
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
-
-use super::model::MOST_WEIGHT;
+use super::adam::Adam;
 use super::samples::Samples;
 use super::{NnueLearner, win_curve};
 use crate::train::data::Game;
@@ -15,6 +11,7 @@ use crate::train::lanes::{LANES, Lanes};
 use crate::train::learner::{Learner, Progress, Report, Schedule, hold_out};
 use crate::train::parallel::on_threads;
 use crate::traits::{Random, STAGES, WinCurve};
+use anyhow::Result;
 
 /// The samples for each step, in all threads together.
 const BATCH: usize = 4096;
@@ -22,9 +19,10 @@ const BATCH: usize = 4096;
 const BUFFER: usize = 1 << 20;
 /// The first learning rate. It falls to nothing along a cosine.
 const RATE: f32 = 0.003;
-const WEIGHT_DECAY: f32 = 0.05;
-/// How quickly the mean of the gradient, and that of its square, forget.
-const FORGETTING: [f32; 2] = [0.1, 0.003];
+/// The weight decay is this over the number of positions, within the range: the fewer they are, the
+/// more there is to overfit.
+const DECAY_POSITIONS: f32 = 450_000.0;
+const WEIGHT_DECAY: [f32; 2] = [0.05, 1.5];
 const MOST_HELD_OUT_GAMES: usize = 4000;
 /// With few games, the epochs are repeated until they come to this many samples.
 const FEWEST_SAMPLES: usize = 1 << 20;
@@ -41,9 +39,7 @@ pub struct Fit<'a, 's> {
     learner: &'a mut NnueLearner<'s>,
     held_out: Samples,
     games: Vec<&'a Game>,
-    /// Adam's running means.
-    moments: Vec<[Lanes; 2]>,
-    steps: i32,
+    adam: Adam,
 }
 
 /// One thread's share.
@@ -63,8 +59,8 @@ impl<'a, 's> Fit<'a, 's> {
             None,
             &mut Random::new(0),
         );
-        let moments = vec![[Lanes::default(); 2]; learner.model.weights.len()];
-        Ok(Self { learner, held_out, games, moments, steps: 0 })
+        let adam = Adam::new(&learner.model, held_out.means(&learner.subject.layout));
+        Ok(Self { learner, held_out, games, adam })
     }
 
     /// Fits, and calls `report` after each buffer. Returns the last progress.
@@ -86,6 +82,7 @@ impl<'a, 's> Fit<'a, 's> {
         let rate = RATE
             * schedule.rate
             * if schedule.is_fine_tuning { (positions as f32 / plenty).min(1.0) } else { 1.0 };
+        let decay = (DECAY_POSITIONS / positions as f32).clamp(WEIGHT_DECAY[0], WEIGHT_DECAY[1]);
         let games_per_part =
             (self.games.len() * positions.clamp(16 * BATCH, BUFFER) / positions / schedule.threads)
                 .max(1);
@@ -110,11 +107,8 @@ impl<'a, 's> Fit<'a, 's> {
             let steps = count.div_ceil(BATCH);
             for step in 0..steps {
                 if share(seen) < 1.0 {
-                    self.step(
-                        &mut parts,
-                        [step, steps],
-                        rate * 0.5 * (1.0 + (PI * share(seen)).cos()),
-                    )?;
+                    let rate = rate * 0.5 * (1.0 + (PI * share(seen)).cos());
+                    self.step(&mut parts, [step, steps], rate, decay)?;
                     seen += count / steps;
                 }
             }
@@ -134,7 +128,13 @@ impl<'a, 's> Fit<'a, 's> {
     }
 
     /// Learns from batch `step` of the `steps` that the parts are divided into.
-    fn step(&mut self, parts: &mut [Part], [step, steps]: [usize; 2], rate: f32) -> Result<()> {
+    fn step(
+        &mut self,
+        parts: &mut [Part],
+        [step, steps]: [usize; 2],
+        rate: f32,
+        decay: f32,
+    ) -> Result<()> {
         let model = &self.learner.model;
         on_threads(parts.iter_mut(), |Part { samples, gradient, .. }| {
             let all = &samples.samples;
@@ -145,19 +145,8 @@ impl<'a, 's> Fit<'a, 's> {
             );
             Ok(())
         })?;
-        self.steps += 1;
-        // Both means start from zero, and are too small until they have seen enough steps.
-        let [first, second] = FORGETTING.map(|it| 1.0 - (1.0 - it).powi(self.steps));
-        let (kept, rate) = (1.0 - rate * WEIGHT_DECAY, rate * second.sqrt() / first);
-        dispatch!(Level::new(), simd => {
-            for (index, (weights, moments)) in self.learner.model.weights.iter_mut().zip(&mut self.moments).enumerate() {
-                let mut slopes = f32x16::splat(simd, 0.0);
-                for part in parts.iter_mut() {
-                    slopes += std::mem::take(&mut part.gradient[index]).load(simd);
-                }
-                adam(weights, moments, slopes, kept, rate);
-            }
-        });
+        let mut gradients = Vec::from_iter(parts.iter_mut().map(|it| &mut it.gradient[..]));
+        self.adam.step(&mut self.learner.model, &mut gradients, rate, decay);
         Ok(())
     }
 
@@ -176,20 +165,4 @@ impl<'a, 's> Fit<'a, 's> {
             if pairs.len() < FEWEST_FOR_A_CURVE { overall } else { win_curve::fit(&pairs) }
         })
     }
-}
-
-#[inline(always)]
-fn adam<S: Simd>(
-    weights: &mut Lanes,
-    [mean, square]: &mut [Lanes; 2],
-    slopes: f32x16<S>,
-    kept: f32,
-    rate: f32,
-) {
-    let simd = slopes.simd;
-    // The small terms keep idle numbers from dwindling to where arithmetic is slow.
-    mean.add(slopes + 1e-20 - mean.load(simd), FORGETTING[0]);
-    square.add(slopes * slopes + 1e-12 - square.load(simd), FORGETTING[1]);
-    let stepped = weights.load(simd) * kept - mean.load(simd) * rate / square.load(simd).sqrt();
-    weights.store(stepped.max(-MOST_WEIGHT).min(MOST_WEIGHT));
 }

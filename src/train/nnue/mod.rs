@@ -1,6 +1,7 @@
 //! Training an NNUE: [`samples`] replays games into features and labels, to which [`fit`] fits a
 //! [`model`].
 
+mod adam;
 mod fit;
 mod model;
 mod rows;

@@ -122,6 +122,11 @@ impl Model {
         }
     }
 
+    /// The vectors in a row.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
     /// The sum of the losses of `batch`, whose gradient is added to `gradient` if there is one.
     pub fn loss(
         &self,

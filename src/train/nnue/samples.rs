@@ -9,7 +9,7 @@ use crate::train::self_play::Evaluation;
 use crate::train::shard::NO_SCORE;
 use crate::train::subject::Subject;
 use crate::traits::score::margin_score;
-use crate::traits::{Features, Random, Score, Side};
+use crate::traits::{Features, Layout, Random, Score, Side};
 
 /// The share of a label that comes from the rest of the game, and not from the position's own search.
 /// A game's result alone is too noisy to learn from with so few games.
@@ -63,6 +63,15 @@ impl Samples {
     pub fn prefetch(&self, sample: &Sample) {
         let first = self.inputs.as_ptr().wrapping_add(sample.bounds[0] as usize);
         (0..4).for_each(|line| prefetch(first.wrapping_byte_add(64 * line)));
+    }
+
+    /// How many times each feature holds for the side to move, on average.
+    pub fn means(&self, layout: &Layout) -> Vec<f32> {
+        let mut sums = vec![0; layout.features];
+        for &(feature, times) in self.samples.iter().flat_map(|it| self.inputs(it)[0]) {
+            sums[usize::from(feature)] += u64::from(times);
+        }
+        sums.into_iter().map(|sum| sum as f32 / self.samples.len().max(1) as f32).collect()
     }
 
     /// Replaces the contents with the positions of `games` and the teacher's, shuffled.
