@@ -17,11 +17,11 @@ SETS = [
     ("L3_R1", 1000, 5),
     ("L2_R1", 1000, 5),
     ("L1_R1", 1000, 3),
-    ("L2_R2", 1000, 1),
+    ("L2_R2", 1000, 3),
     ("L1_R2", 100, 1),
     ("L1_R3", 20, 1),
 ]
-FRESH_POSITIONS = 1000
+RANDOM_POSITIONS = 1000
 # The seconds after which a run is given up.
 PATIENCE = 120
 
@@ -72,11 +72,11 @@ def time_peer(command: str, cases: list[Case]) -> float:
     return timed(shlex.split(command), [moves for moves, _ in cases], are_right)
 
 
-def fresh_cases() -> list[Case]:
-    """Random positions that nobody has won, valued by BitBully."""
+def random_cases() -> list[Case]:
+    """Positions after 12 to 33 random moves, with no win in one, valued by BitBully."""
     chance, solver = random.Random(0), bitbully.BitBully(opening_book=None)
     cases: list[Case] = []
-    while len(cases) < FRESH_POSITIONS:
+    while len(cases) < RANDOM_POSITIONS:
         board, moves = bitbully.Board(), ""
         for _ in range(chance.randrange(12, 34)):
             column = chance.choice(board.legal_moves())
@@ -91,9 +91,7 @@ def fresh_cases() -> list[Case]:
 
 def run(binary: Path, data: Path, peers: list[tuple[str, str]]) -> None:
     """A peer is a name, and a command that reads the columns played and answers with a score."""
-    time_plyad(binary, fresh_cases())
-    print(f"\nPlyad agrees with BitBully on {FRESH_POSITIONS} random positions.")
-    tasks: list[tuple[str, list[Case], int]] = []
+    tasks = [("random", random_cases(), 5)]
     for name, count, runs in SETS:
         lines = (data / f"Test_{name}").read_text().splitlines()[:count]
         tasks.append((name, [(moves, int(it)) for moves, it in map(str.split, lines)], runs))

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use crate::engine::{Engine, Registry};
-use crate::search::{Goal, Limits, Signals};
+use crate::search::{Goal, Limits};
 
 enum Until {
     Depth(u32),
@@ -16,8 +16,8 @@ enum Until {
 
 use Until::{Depth, Simulations, Solved};
 
-/// The game, the algorithm, the moves from the start, and the limit. Only a search that ends before
-/// its count of simulations adds to the signature; the others show the speed.
+/// The game, the algorithm, the moves from the start, and the limit. A search that uses all its
+/// simulations adds only a constant to the signature, and is there to show the speed.
 const SEARCHES: &[(&str, &str, &str, Until)] = &[
     ("chess", "alphabeta", "e2e4 e7e5 g1f3 b8c6 f1b5 a7a6 b5a4 g8f6 e1g1 f8e7", Depth(14)),
     ("chess", "alphabeta", "d2d4 d7d5 c2c4 e7e6 b1c3 g8f6 c4d5 e6d5 c1g5 c7c6 d1c2", Depth(14)),
@@ -48,8 +48,7 @@ pub fn run() -> Result<()> {
             Simulations(nodes) => Limits { nodes: Some(nodes), ..Limits::default() },
             Solved => Limits { goal: Goal::Solve, ..Limits::default() },
         };
-        let report =
-            engine.task(limits, Vec::new())?.run(&Signals::default(), Instant::now(), None)?.report;
+        let report = engine.task(limits, Vec::new())?.run_now()?.report;
         let (nodes, time) = (report.nodes, report.elapsed.as_millis());
         writeln!(out, "{game:<14}{algorithm:<12}{nodes:>10} nodes {time:>6} ms")?;
         total += nodes;

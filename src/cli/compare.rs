@@ -1,7 +1,7 @@
 //! `plyad compare`: every algorithm on one position.
 
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
@@ -9,7 +9,7 @@ use clap::value_parser;
 use super::values::score_text;
 use super::{Options, positions, wrong_call};
 use crate::engine::{Engine, Registry};
-use crate::search::{Algorithm, Limits, Report, Signals};
+use crate::search::{Algorithm, Limits, Report};
 use crate::traits::{Look, Proof, Value};
 
 /// With no limit given, the depth is the greatest that minimax reaches within these.
@@ -66,7 +66,7 @@ impl Args {
 fn search(engine: &Engine, limits: Limits) -> Result<Report> {
     let mut task = engine.task(limits, Vec::new())?;
     task.request.settings.walks_once = true;
-    Ok(task.run(&Signals::default(), Instant::now(), None)?.report)
+    Ok(task.run_now()?.report)
 }
 
 pub fn run(args: &Args, games: &Registry) -> Result<()> {

@@ -5,14 +5,13 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::wrong_call;
 use crate::engine::{Engine, Position, Registry};
 use crate::records::Reader;
-use crate::search::{Limits, Signals};
+use crate::search::Limits;
 use crate::traits::{Random, Score, Style, quote};
 
 /// The random moves from the start, and from a book's position. Half the openings have one more.
@@ -90,7 +89,7 @@ fn wander(
     }
     engine.adopt(position.clone());
     let task = engine.task(Limits { nodes: Some(NODES), ..Limits::default() }, Vec::new())?;
-    let score = task.run(&Signals::default(), Instant::now(), None)?.report.lines[0].value.score();
+    let score = task.run_now()?.report.lines[0].value.score();
     let is_fit = position.outcome().is_none() && score.abs() <= BALANCED;
     Ok(is_fit.then(|| position.fen(Style::default())))
 }

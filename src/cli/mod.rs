@@ -80,7 +80,7 @@ enum Command {
     /// Print a script that completes Plyad's arguments in a shell
     #[command(after_help = "Example:\n  source <(plyad completions bash)")]
     Completions { shell: clap_complete::Shell },
-    /// Fit the evaluation to self-play
+    /// Tune the orders of moves, the book and the search's constants
     #[cfg(feature = "tune")]
     #[command(subcommand)]
     Tune(crate::tune::Args),

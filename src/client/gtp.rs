@@ -27,7 +27,7 @@ impl GtpClient {
         self.ask_within(command, UciClient::PATIENCE)
     }
 
-    /// Sets up the start of `game`. Only one without a komi has to be named.
+    /// Sets up the start of `game`. Go's engines lack `set_game`, so only other games are named.
     pub fn new_game(
         &mut self,
         game: &Description,

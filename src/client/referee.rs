@@ -119,7 +119,7 @@ impl Referee {
         self.query("fen")
     }
 
-    /// The same, for a caller that must tell a refusal from a failure of the engine.
+    /// Like `set_up`, for a caller that must tell a refusal from a failure of the engine.
     fn offer(&mut self, setup: &Setup) -> Result<Ruling> {
         let mut fen = None;
         if setup.fen.is_some() && setup.fen != self.setup.fen {

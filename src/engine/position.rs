@@ -52,8 +52,13 @@ pub trait Position: Send + Sync {
     /// See [`Scoring::prisoners`](crate::traits::Scoring::prisoners).
     fn prisoners(&self) -> Option<[usize; 2]>;
 
-    /// The name of each of `moves`, as played here.
-    fn name_each(&self, moves: &[Move], style: Style) -> Vec<String>;
+    /// The name of `mv`, as played here.
+    fn move_name(&self, mv: Move, style: Style) -> String;
+
+    /// The same for each of `moves`.
+    fn name_each(&self, moves: &[Move], style: Style) -> Vec<String> {
+        moves.iter().map(|&mv| self.move_name(mv, style)).collect()
+    }
 
     /// Whose turn it is.
     fn side_to_move(&self) -> Side;
@@ -248,8 +253,8 @@ impl<G: Searchable + Notation> Position for Played<G> {
         self.game.prisoners()
     }
 
-    fn name_each(&self, moves: &[Move], style: Style) -> Vec<String> {
-        moves.iter().map(|&mv| self.game.move_name(mv, style)).collect()
+    fn move_name(&self, mv: Move, style: Style) -> String {
+        self.game.move_name(mv, style)
     }
 
     fn side_to_move(&self) -> Side {

@@ -1,4 +1,4 @@
-//! The games by name, each with its description. This is the only place that names a concrete game.
+//! The games by name, each with its description. The engine constructs a game nowhere else.
 
 use std::sync::{Arc, LazyLock};
 
@@ -14,7 +14,7 @@ use crate::games::othello::Othello;
 use crate::games::{Chess, Connect4, Go, Gomoku, Mnk, Tree};
 use crate::network::Network;
 use crate::rules::{Rules, RulesAdapter};
-use crate::traits::{Description, Look, RecordFormat, quote, refusal};
+use crate::traits::{Description, Look, RecordFormat, Style, quote, refusal};
 
 /// The game that the engine starts on.
 pub const DEFAULT_GAME: &str = "chess";
@@ -248,13 +248,23 @@ impl Registry {
         networks.filter(|it| position.learning().check(it).is_ok())
     }
 
-    /// The one spelling of a game's `name`: its family, and its size unless that is the usual one.
+    /// A game's `name` without aliases: its family, and its size as typed unless that is the usual one.
     pub fn canonical(&self, name: &str) -> String {
         let Ok((_, Description { family, board, .. })) = self.find(name) else {
             return name.into();
         };
         let is_usual = self.find(&family).is_ok_and(|(_, usual)| usual.board == board);
         family + name.find(':').filter(|_| !is_usual).map_or("", |colon| &name[colon..])
+    }
+
+    /// Whether two names stand for one game, as `gomoku:9` and `gomoku:9x9` do.
+    pub fn is_same(&self, first: &str, second: &str) -> bool {
+        let start = |name| {
+            self.find(name)
+                .ok()
+                .map(|(start, it)| (it.family, it.board, start.fen(Style::default())))
+        };
+        start(first).is_some_and(|it| Some(it) == start(second))
     }
 
     fn find(&self, name: &str) -> Result<(Arc<dyn Position>, Description)> {

@@ -46,7 +46,12 @@ impl Task {
         self.run_in(&mut memory, signals, start, observer)
     }
 
-    /// The same, with another memory than the engine's.
+    /// The same from now, with nobody to watch or stop it.
+    pub fn run_now(&self) -> Result<Answer> {
+        self.run(&Signals::default(), Instant::now(), None)
+    }
+
+    /// Like [`run`](Self::run), with another memory than the engine's.
     pub fn run_in(
         &self,
         memory: &mut Memory,

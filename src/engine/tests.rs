@@ -1,7 +1,5 @@
 //! What cannot be brought about from outside.
 
-use std::time::Instant;
-
 use super::*;
 use crate::rules::{Rules, RulesAdapter};
 use crate::search::{Algorithm, Settings, Signals};
@@ -59,7 +57,7 @@ fn a_panic_in_any_search_thread_ends_in_an_error_and_a_legal_move() {
             );
             let error = task.perft(4, &Signals::default()).err();
             assert_eq!(error.is_some_and(|it| it.to_string().contains("rules")), spared.is_none());
-            let error = task.run(&Signals::default(), Instant::now(), None).unwrap_err();
+            let error = task.run_now().unwrap_err();
             assert!(
                 error.to_string().starts_with("the game's rules panicked: as planned")
                     && task.fallback().is_some(),

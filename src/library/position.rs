@@ -109,9 +109,7 @@ impl Position {
 
     /// The name of a move, if it is legal.
     pub fn move_name(&self, mv: u16) -> Option<String> {
-        self.moves()
-            .contains(&mv)
-            .then(|| self.position.name_each(&[Move(mv)], Style::default()).concat())
+        self.moves().contains(&mv).then(|| self.position.move_name(Move(mv), Style::default()))
     }
 
     /// Whose turn it is.
@@ -160,7 +158,7 @@ pub struct Root {
     /// Tells its game from others.
     pub(super) game: String,
     pub(super) position: Arc<dyn engine::Position>,
-    /// The built-in one.
+    /// The built-in networks that fit it.
     pub(super) networks: Vec<Arc<Network>>,
 }
 

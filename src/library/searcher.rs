@@ -133,7 +133,6 @@ impl Searcher {
     pub fn network(mut self, file: &[u8]) -> Result<Self, Error> {
         self.network = Some(Arc::new(Network::from_bytes(file).map_err(Error::new)?));
         self.memory.clear();
-        self.memory.clear();
         Ok(self)
     }
 

@@ -1,18 +1,15 @@
 //! Networks as safetensors files. `docs/training.md` describes the tensors and the metadata.
 
 use std::collections::HashMap;
-use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
-use super::{Network, Nnue, Origin, Resnet};
+use super::Origin;
 use crate::traits::{checksum, quote};
 
 const VERSION: &str = "1";
-/// The largest NNUE has 128 MiB of weights.
-const LARGEST_FILE: u64 = 129 << 20;
 
 /// A tensor's name, type and shape.
 pub type Form = (String, Dtype, Vec<usize>);
@@ -55,7 +52,7 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(bytes: &'a [u8]) -> Result<Self> {
+    pub fn new(bytes: &'a [u8]) -> Result<Self> {
         let unreadable = |_| anyhow!("it is no safetensors file, or is cut short");
         let tensors = SafeTensors::deserialize(bytes).map_err(unreadable)?;
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
@@ -101,33 +98,5 @@ impl<'a> Reader<'a> {
             "it is damaged: its checksum is wrong"
         );
         Ok(data)
-    }
-}
-
-impl Network {
-    /// The contents of its file.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        match self {
-            Self::Nnue(nnue) => nnue.to_bytes(),
-            Self::Resnet(resnet) => resnet.to_bytes(),
-        }
-    }
-
-    /// Reads the file at `path`.
-    pub fn load(path: &Path) -> Result<Self> {
-        let metadata = std::fs::metadata(path)?;
-        ensure!(metadata.is_file(), "it is not a file");
-        ensure!(metadata.len() <= LARGEST_FILE, "it is larger than any network");
-        Self::from_bytes(&std::fs::read(path)?)
-    }
-
-    /// Reads the contents of a file.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let file = Reader::new(bytes)?;
-        match file.value("architecture") {
-            "" => Nnue::read(&file).map(Self::Nnue),
-            "resnet" => Resnet::read(&file).map(Self::Resnet),
-            other => bail!("this Plyad does not know its architecture, {}", quote(other)),
-        }
     }
 }

@@ -4,12 +4,18 @@ mod file;
 pub mod nnue;
 pub mod resnet;
 
-use anyhow::{Result, ensure};
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
 
 pub use nnue::{Evaluator, Nnue};
 pub use resnet::Resnet;
 
 use crate::traits::{Geometry, Layout, quote};
+use file::Reader;
+
+/// The largest NNUE has 128 MiB of weights.
+const LARGEST_FILE: u64 = 129 << 20;
 
 /// A network of either kind.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +36,32 @@ pub struct Origin {
 }
 
 impl Network {
+    /// The contents of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        match self {
+            Self::Nnue(nnue) => nnue.to_bytes(),
+            Self::Resnet(resnet) => resnet.to_bytes(),
+        }
+    }
+
+    /// Reads the file at `path`.
+    pub fn load(path: &Path) -> Result<Self> {
+        let metadata = std::fs::metadata(path)?;
+        ensure!(metadata.is_file(), "it is not a file");
+        ensure!(metadata.len() <= LARGEST_FILE, "it is larger than any network");
+        Self::from_bytes(&std::fs::read(path)?)
+    }
+
+    /// Reads the contents of a file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let file = Reader::new(bytes)?;
+        match file.value("architecture") {
+            "" => Nnue::read(&file).map(Self::Nnue),
+            "resnet" => Resnet::read(&file).map(Self::Resnet),
+            other => bail!("this Plyad does not know its architecture, {}", quote(other)),
+        }
+    }
+
     pub fn origin(&self) -> &Origin {
         match self {
             Self::Nnue(nnue) => &nnue.origin,

@@ -122,6 +122,9 @@ impl RuleOptions {
     }
 }
 
+/// What is wrong with a game's text, and the length of the text from there on.
+type SyntaxError = (anyhow::Error, usize);
+
 /// Half points, as files and options have them.
 pub fn points(half_points: i32) -> String {
     (f64::from(half_points) / 2.0).to_string()

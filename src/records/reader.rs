@@ -8,14 +8,11 @@ use anyhow::{Context, Result, anyhow, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, Encoding};
 
-use super::{Format, Record, line, pgn, saved, sgf};
+use super::{Format, Record, SyntaxError, line, pgn, saved, sgf};
 
 /// The bytes that a file's format and encoding are judged by.
 const HEAD: u64 = 1 << 20;
 const LONGEST_GAME: usize = 4 << 20;
-
-/// What is wrong with a game's text, and the length of the text from there on.
-pub type Flaw = (anyhow::Error, usize);
 
 /// A file of games.
 pub struct Reader {
@@ -140,7 +137,7 @@ impl Window {
     fn next_game<D>(
         &mut self,
         find: fn(&str, bool) -> Option<usize>,
-        parse: fn(&str) -> Result<(D, usize), Flaw>,
+        parse: fn(&str) -> Result<(D, usize), SyntaxError>,
     ) -> Option<Result<D>> {
         let mut next = || loop {
             let (is_lost, text) = (self.is_lost, self.ahead()?);
@@ -158,7 +155,7 @@ impl Window {
     fn parse_at<D>(
         &mut self,
         start: usize,
-        parse: fn(&str) -> Result<(D, usize), Flaw>,
+        parse: fn(&str) -> Result<(D, usize), SyntaxError>,
     ) -> Result<D> {
         self.advance(start);
         let text = self.ahead()?;

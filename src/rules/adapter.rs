@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use super::definition::Rules;
 use super::shortcuts::MOVE_KINDS;
 use crate::panics::in_rules;
-use crate::traits::score::{MAX_ESTIMATE, MAX_MARGIN};
+use crate::traits::score::{MAX_EVALUATION, MAX_MARGIN};
 use crate::traits::*;
 
 /// A public rank of 1 is worth this much history.
@@ -174,7 +174,7 @@ impl<R: Rules> Heuristics for RulesAdapter<R> {
             #[inline(always)]
             || self.0.evaluate(),
         )
-        .clamp(-MAX_ESTIMATE / 3, MAX_ESTIMATE / 3)
+        .clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::shortcuts::Shortcuts;
 use crate::traits::{BoardView, Features, Outcome, Side};
 
-/// What a game says that has no reader for its FENs.
+/// The error of the default `read_fen`.
 pub const READS_NO_FEN: &str = "this game reads no FEN";
 
 /// A position of a game for two players, with no chance and nothing hidden.

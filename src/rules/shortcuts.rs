@@ -71,7 +71,7 @@ impl Shortcuts {
         self
     }
 
-    /// Tell the solver the lie of the land, by [`plies_left`](crate::Rules::plies_left). Up to
+    /// Sets the solver's thresholds, in [`plies_left`](crate::Rules::plies_left). Up to
     /// `cheap`, it uses no table, and takes the moves as they come. From `shallow_search` on, it
     /// orders them by a short search. Up to `solvable`, which is otherwise 64, `auto` tries it in play.
     pub const fn endgame(mut self, cheap: u8, shallow_search: u8, solvable: u8) -> Self {

@@ -1,14 +1,12 @@
 //! Playing from an opening book: the game's own, or a user's.
 
-use super::{Answer, Bounds, Goal, Job, Line, Report};
+use super::{Answer, Bounds, Job, Line, Report};
 use crate::traits::score::WIN;
 use crate::traits::{Proof, Searchable, Value};
 
 /// A book's move, if it is wanted. Analysis and proofs never use one.
 pub fn answer<G: Searchable>(job: &Job<G>) -> Option<Answer> {
-    let (settings, limits) = (job.request.settings, job.request.limits);
-    let is_wanted =
-        settings.uses_book && limits.goal == Goal::Play && !limits.infinite && settings.lines == 1;
+    let is_wanted = job.request.settings.uses_book && job.request.is_playing();
     is_wanted.then(|| by_weight(job).or_else(|| proven(job)))?
 }
 

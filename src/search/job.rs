@@ -164,8 +164,7 @@ impl<'a, G: Searchable> Job<'a, G> {
 
     /// For each root move, what alpha-beta overrates it by: at a weak level, and to vary the opening.
     pub fn root_noise(&self) -> impl FnMut(Move) -> Score {
-        let Request { settings, limits, .. } = self.request;
-        let plays = limits.goal == Goal::Play && !limits.infinite && settings.lines == 1;
+        let (settings, plays) = (&self.request.settings, self.request.is_playing());
         let varies = plays && settings.seed != 0 && self.game.is_opening();
         let mut random = self.random(self.level.map_or(0, |_| !settings.games_begun));
         move |mv| match self.level {

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use super::Clock;
-
 /// How long a search with no limit thinks, leaving room to answer within a second.
 const DEFAULT_TIME: Duration = Duration::from_millis(950);
 
@@ -28,6 +26,19 @@ impl Goal {
     pub fn is_solve(self) -> bool {
         matches!(self, Self::Solve | Self::SolveWdl | Self::SolveMargin)
     }
+}
+
+/// The clock of the side to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// The time left.
+    pub time: Duration,
+    /// The time added after each move.
+    pub increment: Duration,
+    /// The moves until more time is given.
+    pub moves_to_go: Option<u32>,
+    /// The time for each move once `time` is gone.
+    pub byo_yomi: Duration,
 }
 
 /// When to stop. The first limit to be reached ends the search.

@@ -6,6 +6,7 @@
 mod alphabeta;
 mod auto;
 mod book;
+mod bounds;
 mod budget;
 mod cpu;
 mod etiquette;
@@ -23,6 +24,7 @@ mod perft;
 mod plain_alphabeta;
 mod report;
 mod request;
+mod rollout;
 mod root;
 mod settings;
 mod sketch;
@@ -38,24 +40,23 @@ mod watch;
 
 use anyhow::{Result, ensure};
 
+pub use bounds::Bounds;
 pub use budget::Signals;
 pub use cpu::prefetch;
 pub use etiquette::resigns;
 pub use forecast::{Forecast, Prospect};
-pub use limits::{Goal, Limits};
+pub use limits::{Clock, Goal, Limits};
 pub use mcts::{Candidate, Selection, Simulation};
 pub use memory::Memory;
 #[cfg(feature = "tune")]
 pub use params::TUNABLES;
 pub use perft::perft;
-pub use report::{Answer, Bounds, Line, Report};
+pub use report::{Answer, Line, Report};
 pub use request::{Context, Observer, Request, Restriction};
 pub use root::evaluate;
-pub use settings::{Algorithm, FULL_SKILL, Settings};
+pub use settings::{Algorithm, FULL_SKILL, RATINGS, Settings};
 pub use sketch::{Finding, Sketch};
-pub use skill::RATINGS;
 pub use threads::thread_builder;
-pub use time::Clock;
 #[cfg(feature = "tune")]
 pub use tunable::Tunable;
 

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use super::budget::Meter;
-use super::mcts::roll_out;
-use super::{Answer, Bounds, Finding, Job, Line, Report, Simulation, Sketch, cpu, threads};
-use crate::traits::{Move, Outcome, Policy, Random, Searchable, Value};
+use super::rollout::{play_out, roll_out};
+use super::{Answer, Bounds, Finding, Job, Line, Report, Simulation, Sketch, threads};
+use crate::traits::{Move, Searchable, Value};
 
 /// The results of one root move's games.
 #[derive(Clone, Copy, Default)]
@@ -18,20 +18,6 @@ impl Record {
     fn value(self) -> Value {
         Value::from_results(self.half_points, self.games)
     }
-}
-
-/// The game's playout. MCTS shares this one copy.
-#[inline(never)]
-pub fn play_out<G: Searchable>(
-    game: &mut G,
-    policy: Policy,
-    random: &mut Random,
-    moves: &mut Vec<Move>,
-) -> Outcome {
-    cpu::fast(
-        #[inline(always)]
-        || game.playout(policy, random, moves),
-    )
 }
 
 /// Gives the root moves a game each in turn, until the budget is spent.

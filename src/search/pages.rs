@@ -35,9 +35,6 @@ impl<T: Zeroable> Pages<T> {
         let start = NonNull::from(&mut mapping[offset..]).cast();
         Ok(Self { start, len: bytes / size_of::<T>(), _mapping: mapping, _items: PhantomData })
     }
-}
-
-impl<T: Zeroable> Pages<T> {
     /// Zeroes every item.
     pub fn clear(&mut self) {
         bytemuck::fill_zeroes(self);

@@ -15,8 +15,8 @@ tunable! {
     // Aspiration windows.
 
     /// Shallower scores are too unsteady to aspire to.
-    aspiration_depth = 5, 2..=10;
-    /// The first margin, in percent of the game's. So are the other numbers that end alike.
+    aspiration_depth = 5, 3..=10;
+    /// The first margin, in percent of the game's. So is every `_percent`.
     aspiration_percent = 100, 30..=300;
     /// The percent by which the margin grows after each failure.
     aspiration_growth = 50, 20..=150;
@@ -102,7 +102,7 @@ tunable! {
     fail_low_bonus = 60, 0..=200;
     /// The percent that the table's move gets when its entry cuts.
     table_cutoff_bonus = 50, 0..=200;
-    /// A move gets this for each point that it adds to the evaluation, up to the limit below,
+    /// A move gets this for each point that it adds to the evaluation, up to `MOST_GAIN_BONUS`,
     gain_bonus = 6, 0..=20;
     /// where having the move counts as this many.
     tempo = 30, 0..=100;
@@ -131,6 +131,16 @@ pub fn scaled(margin: Option<i32>, percent: i32) -> Option<i32> {
     margin.map(|it| it * percent / 100)
 }
 
+/// The percent of ProbCut's margin for noisy moves that is left where the position is improving.
+pub const IMPROVING_PROBCUT: i32 = 75;
+/// A noisy move is tried only if its exchange wins this fraction of what the evaluation lacks.
+pub const EXCHANGE_SHARE: [i32; 2] = [2, 3];
+/// A verification search makes no null move for this percent of its depth.
+pub const VERIFIED_PERCENT: i32 = 75;
+/// The root's first moves, which are not reduced.
+pub const FULL_ROOT_MOVES: i32 = 2;
+/// A move's siblings have been refuted quickly if there were more cutoffs than this.
+pub const FEW_CUTOFFS: u32 = 2;
 /// The most plies by which fail-highs reduce the root.
 pub const FAIL_HIGH_PLIES: i32 = 3;
 /// By the plies past the horizon, the most noisy moves that are searched, and after that one. With
@@ -224,6 +234,8 @@ pub const MINIMAX_TIME_SHARE: f64 = 0.3;
 pub const ONLY_MOVE_DIVISOR: u32 = 50;
 /// How far past its usual time MCTS may go while the best move is in doubt.
 pub const MCTS_OVERTIME: f64 = 1.6;
+/// The second move casts no doubt with this many times fewer visits than the first.
+pub const MCTS_RIVAL_DIVISOR: u32 = 4;
 /// The share of the remaining simulations that the second move can hope to gain on the first.
 pub const MCTS_CATCH_UP: f64 = 0.6;
 /// The share of a move's own time, such as byo-yomi, that MCTS with a network always uses.
@@ -269,9 +281,12 @@ pub const IMAGINED_VISITS: u16 = 4;
 
 /// The weight of the priors in PUCT,
 pub const PUCT_EXPLORATION: f32 = 0.46;
-/// and the visits after which it begins to grow.
+/// the visits after which it begins to grow,
 pub const PUCT_GROWTH: f32 = 500.0;
-/// A move not yet tried counts as this much worse than its position, once all the prior is tried.
+/// and the share of itself that it gains for each unit of their logarithm.
+pub const PUCT_GROWTH_RATE: f32 = 0.5;
+/// First-play urgency: a move not yet tried counts as this much worse than its position, once all
+/// the prior is tried.
 pub const FIRST_PLAY_PENALTY: f32 = 0.07;
 /// What the policy's logits are divided by in play, so that fewer good moves go untried.
 pub const PRIOR_TEMPERATURE: f32 = 1.25;

@@ -26,6 +26,10 @@ pub struct Request {
 }
 
 impl Request {
+    /// Whether it is for a move in a game, and not for analysis or a proof.
+    pub(super) fn is_playing(&self) -> bool {
+        self.limits.goal == Goal::Play && !self.limits.infinite && self.settings.lines == 1
+    }
     /// The network that guides MCTS, if one does.
     pub(super) fn resnet(&self) -> Option<&Resnet> {
         let is_wanted = self.settings.policy == Policy::Informed && self.limits.goal == Goal::Play;

@@ -9,14 +9,19 @@ use crate::network::resnet::outputs::Prospects;
 use crate::network::{Evaluator, Network};
 use crate::traits::{Heuristics, Move, Outcome, Probe, Proof, Score, Searchable, Value};
 
-/// The score of a position `ply` plies from the root, if no search is needed to know it.
+/// The result of a position, if no search is needed to know it.
 #[inline(never)]
-fn known_score<G: Heuristics>(game: &G, ply: usize) -> Option<Score> {
+pub fn known_result<G: Heuristics>(game: &G) -> Option<Proof> {
     match (game.outcome(), game.probe()) {
-        (Some(outcome), _) => Some(Proof::of(outcome, game.side_to_move()).score(ply)),
-        (None, Probe::Decided(proof)) => Some(proof.score(ply)),
+        (Some(outcome), _) => Some(Proof::of(outcome, game.side_to_move())),
+        (None, Probe::Decided(proof)) => Some(proof),
         (None, _) => None,
     }
+}
+
+/// The same as a score, `ply` plies from the root.
+fn known_score<G: Heuristics>(game: &G, ply: usize) -> Option<Score> {
+    known_result(game).map(|proof| proof.score(ply))
 }
 
 #[inline(never)]
@@ -36,7 +41,7 @@ pub fn evaluate<G: Searchable>(game: &G, network: Option<&Network>) -> Value {
         inference.run(&game.planes(), &game.regions()),
         game.compensation().unwrap_or(0.0),
     );
-    Value::from_rate(f64::from(prospects.value).clamp(1e-4, 1.0 - 1e-4))
+    Value::from_forecast(prospects.value)
 }
 
 /// A move that wins on the spot. Even in a lost position, people expect one to be blocked.

@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
-use super::skill::{RATING_PER_SKILL, RATINGS};
 use crate::network::Network;
 use crate::traits::Policy;
 
+/// The least and the greatest rating.
+pub const RATINGS: [u32; 2] = [600, 2800];
+/// The rating that each `Skill Level` adds to the least.
+pub const RATING_PER_SKILL: u32 = 110;
 /// The skill level at which nothing is held back.
 pub const FULL_SKILL: u32 = 20;
 

@@ -5,14 +5,10 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
+use super::settings::{RATING_PER_SKILL, RATINGS};
 use super::time::Allowance;
 use super::{Algorithm, Forecast, Goal, Job, Limits, Line, Report, Request, Settings};
 use crate::traits::{Move, Proof, Random, Score, Searchable, Value};
-
-/// The least and the greatest rating.
-pub const RATINGS: [u32; 2] = [600, 2800];
-/// The rating that each `Skill Level` adds to the least.
-pub const RATING_PER_SKILL: u32 = 110;
 
 /// At some ratings: the nodes after which no new depth begins, and the share of careless moves.
 /// They are fitted to chess: see `docs/levels.md`.
@@ -104,11 +100,11 @@ impl Level {
     /// Brings the line to play to the front of the search's `report`, and leaves so many `lines`.
     pub fn choose<G: Searchable>(self, job: &Job<G>, report: &mut Report, lines: usize) {
         let mut random = job.random(job.request.settings.games_begun);
-        let (best, is_stone) = (&report.lines[0], |mv| job.game.cell_of(mv).is_some());
+        let (best, has_cell) = (&report.lines[0], |mv| job.game.cell_of(mv).is_some());
         let is_desperate =
             best.value.score() < HOPELESS && !job.game.static_exchange(best.moves[0], 0);
         let mut chosen = match &report.forecast {
-            Some(forecast) => self.by_prior(report, forecast, is_stone, &mut random),
+            Some(forecast) => self.by_prior(report, forecast, has_cell, &mut random),
             None if random.fraction() < self.carelessness && best.value.score() < ROUTINE => {
                 glance(job, NOTICED, &mut random)
             }
@@ -129,17 +125,17 @@ impl Level {
         self,
         report: &'a Report,
         forecast: &Forecast,
-        is_stone: impl Fn(Move) -> bool,
+        has_cell: impl Fn(Move) -> bool,
         random: &mut Random,
     ) -> &'a Line {
         let (first, temperature) =
             (&report.lines[0], WARMING * FIRST_SEARCHING.saturating_sub(self.skill) as f32);
         // Whether to pass is left to the search.
-        if temperature == 0.0 || first.value.is_certain() || !is_stone(first.moves[0]) {
+        if temperature == 0.0 || first.value.is_certain() || !has_cell(first.moves[0]) {
             return first;
         }
         let weight = |line: &Line| {
-            let prospect = forecast.of(line.moves[0]).filter(|it| !it.is_futile && is_stone(it.mv));
+            let prospect = forecast.of(line.moves[0]).filter(|it| !it.is_futile && has_cell(it.mv));
             prospect.map_or(0.0, |it| libm::powf(it.prior, 1.0 / temperature))
         };
         &report.lines[random.weighted(&Vec::from_iter(report.lines.iter().map(weight)))]

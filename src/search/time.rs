@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Limits, Settings};
+use super::{Clock, Limits, Settings};
 use crate::traits::MovesLeft;
 
 /// What even an instant move takes in the engine, besides `Move Overhead`.
@@ -13,19 +13,6 @@ const BYO_YOMI_RESERVE: Duration = Duration::from_millis(20);
 const SHORT_CLOCK_DIVISOR: u32 = 3;
 /// No clock is spread over more moves.
 const MOST_SHARES: u32 = 150;
-
-/// The clock of the side to move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Clock {
-    /// The time left.
-    pub time: Duration,
-    /// The time added after each move.
-    pub increment: Duration,
-    /// The moves until more time is given.
-    pub moves_to_go: Option<u32>,
-    /// The time for each move once `time` is gone.
-    pub byo_yomi: Duration,
-}
 
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -16,6 +16,7 @@ use crate::files;
 use crate::lock::lock;
 use crate::search::Algorithm;
 use crate::traits::Random;
+use crate::traits::score::elo;
 
 /// A match needs no more games than this, and a kill then loses little of it.
 const LONGEST_MATCH: usize = 2000;
@@ -169,7 +170,6 @@ impl Tally {
 
     /// The challenger's lead. One imagined draw keeps it finite.
     pub fn elo(&self) -> f64 {
-        let score = (self.half_points + 1) as f64 / (2 * self.games.len() + 2) as f64;
-        400.0 * (score / (1.0 - score)).log10()
+        elo((self.half_points + 1) as f64 / (2 * self.games.len() + 2) as f64)
     }
 }

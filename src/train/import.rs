@@ -158,7 +158,7 @@ fn convert(
         }
     };
     game.replay(&*starts[0], |position, mv| {
-        transcript.play(position.side_to_move(), &position.name_each(&[mv], style).concat(), 0)
+        transcript.play(position.side_to_move(), &position.move_name(mv, style), 0)
     })?;
 
     let Transcript { position: end, mut record } = transcript;

@@ -223,7 +223,7 @@ pub trait Inputs: Notation {
     /// Whether the features take so long to find that scores are worth remembering, by the hash.
     const CACHES_SCORES: bool = false;
 
-    /// One of them, by a number below [`OTHER_STARTS`](Self::OTHER_STARTS).
+    /// Another starting position, by a number below [`OTHER_STARTS`](Self::OTHER_STARTS).
     fn other_start(&self, _number: u16) -> Self {
         self.clone()
     }

@@ -26,8 +26,6 @@ pub struct Guidance {
 pub struct Rave {
     /// More than any move's number.
     pub moves: usize,
-    /// A move, such as a pass, whose worth at one time says nothing of its worth at another.
-    pub timely: Move,
     /// The visits at which a move's own results count as much as those credited to it.
     pub equivalence: f32,
     /// The visits of a node over which the priors of its moves fade.

@@ -6,10 +6,17 @@ use super::{Outcome, Side};
 /// `WIN - n` is a win `n` plies from the root, and `n - WIN` such a loss.
 pub type Score = i32;
 
+/// The lead in Elo that a share of the points stands for. `libm` rounds alike on every machine.
+pub fn elo(rate: f64) -> f64 {
+    400.0 * libm::log10(rate / (1.0 - rate))
+}
+
 /// The score of a game already won.
 pub const WIN: Score = 32_000;
 /// Above every score.
 pub const INFINITY: Score = WIN + 1;
+/// The bound on a network's evaluation, and on that of `Rules`. It leaves room for margins on top.
+pub const MAX_EVALUATION: Score = MAX_ESTIMATE / 3;
 /// Every evaluation is below this. Within a search, it stands for a presumed win.
 pub const MAX_ESTIMATE: Score = 30_000;
 /// In a report, a presumed win ranks just below a certain one of unknown length.
@@ -185,10 +192,14 @@ impl Value {
         Self::from_rate((half_points + 1) as f64 / (2 * games + 2) as f64)
     }
 
+    /// The estimate for a network's expected result, from 0 to 1. It is never certain.
+    pub(crate) fn from_forecast(rate: f32) -> Self {
+        Self::from_rate(f64::from(rate).clamp(1e-4, 1.0 - 1e-4))
+    }
+
     /// The estimate for an expected result between 0 and 1, but neither.
     pub(crate) fn from_rate(rate: f64) -> Self {
-        // `libm` rounds alike on every machine.
-        Self::Estimate((400.0 * libm::log10(rate / (1.0 - rate))).round() as Score)
+        Self::Estimate(elo(rate).round() as Score)
     }
 
     /// The expected result between 0 and 1, on the Elo curve.

@@ -38,7 +38,7 @@ pub struct Reductions {
 }
 
 impl Reductions {
-    /// Those that suit chess, and will do for most games.
+    /// Those that will do for most games.
     pub const USUAL: Self = Self {
         growth: 100,
         ease: 1024,
@@ -83,7 +83,7 @@ pub struct Selectivity {
     /// Aspiration windows: search the root within this much of the last score first.
     pub aspiration: Option<Score>,
     /// Hasten the root's second searches: less depth after a fail high, and a lower beta after a fail low.
-    pub fail_high_reduction: bool,
+    pub hastens_re_searches: bool,
     /// Reverse futility pruning: give up on a node whose evaluation is this far above beta.
     pub reverse_futility: Option<Margin>,
     /// Razoring: near the horizon, try only threats or noisy moves when the evaluation is this far below alpha.
@@ -121,7 +121,7 @@ impl Selectivity {
         softens_fail_high: false,
         history_pruning: None,
         aspiration: None,
-        fail_high_reduction: false,
+        hastens_re_searches: false,
         reverse_futility: None,
         razoring: None,
         futility: None,

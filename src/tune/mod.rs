@@ -54,7 +54,7 @@ pub enum Tuned {
 
 #[derive(clap::Args)]
 pub struct Data {
-    #[arg(long, default_value = "chess")]
+    #[arg(long, default_value = "gomoku")]
     game: Tuned,
     /// Shards of `plyad train`, or the output of `tune play`
     #[arg(required = true)]

@@ -77,6 +77,16 @@ fn a_bad_opening_or_option_stops_the_match_before_it_starts() {
 }
 
 #[test]
+fn openings_fit_a_game_under_any_of_its_names() {
+    let openings = scratch("square.sgf");
+    fs::write(&openings, "(;GM[4]SZ[9];B[cc])").unwrap();
+    let mut args = words("gomoku:9x9 random random --games 1 --openings");
+    args.push(&openings);
+    let (result, saved) = play("square.txt", &args);
+    assert!(saved.starts_with("startpos moves c7 "), "{result:?} {saved}");
+}
+
+#[test]
 fn repeated_games_are_no_evidence() {
     let args =
         words("tictactoe auto auto --nodes 5000 --sprt 0,10 --random-plies 0 --option Hash=1");

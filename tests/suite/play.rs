@@ -101,6 +101,14 @@ fn hints_and_analysis_give_true_values_at_any_level() {
 }
 
 #[test]
+fn a_network_is_checked_against_the_game_that_is_loaded() {
+    let (saved, network) = (scratch("for-a-network.txt"), "networks/connect4.safetensors");
+    std::fs::write(&saved, "plyad-game 1\ngame connect4\nmoves 4 4\n").unwrap();
+    let out = play(&format!("--load {saved} --option EvalFile={network}"), "");
+    assert!(boards(&out)[0].contains('x'), "{out}");
+}
+
+#[test]
 fn analysis_ranks_no_estimate_above_a_proof() {
     // How much is proven depends on the machine. The first player's best loses after 18 moves.
     for position in ["4453", "445"] {

@@ -247,6 +247,11 @@ fn saving_loses_nothing_of_a_file_that_is_there() {
     );
     assert!(fs::read_to_string(own).unwrap().ends_with("1. e4 e5 *\n\n"));
     assert!(fs::read_to_string(kept).unwrap() == annotated && !fs::exists(unfit).unwrap());
+
+    let noted = "plyad-game 1\ngame chess\n# a trap\nmoves e2e4\n";
+    let path = file("noted.txt", noted);
+    let out = run(&["play", "--two-players", "--load", &path], format!("save {path}")).out;
+    assert!(out.contains("so it is kept") && fs::read_to_string(path).unwrap() == noted, "{out}");
 }
 
 #[test]

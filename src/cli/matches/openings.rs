@@ -13,12 +13,12 @@ use crate::records::line::{Entry, entries, read_position};
 use crate::records::{Format, Reader, Setup};
 use crate::traits::{Outcome, Random, RecordFormat, quote, scramble};
 
-/// By default, an opening has this many random moves, or one for every so many cells.
+/// The default number of random plies. A tiny board gets one for every so many cells.
 const RANDOM_PLIES: usize = 4;
 /// Short openings are few, so after each so many they get a move longer.
 const OPENINGS_PER_LENGTH: usize = 25;
-/// On a board of up to this many cells, each of them must keep the result, as far as a search of
-/// so many nodes can tell. So many are tried.
+/// On up to `SMALL_BOARD` cells, a random move must keep the result, as far as a search of
+/// `PROOF_NODES` can tell. Up to `TRIES` moves are tried.
 const SMALL_BOARD: usize = 42;
 const PROOF_NODES: u32 = 5000;
 const TRIES: usize = 8;
@@ -107,7 +107,7 @@ fn read_games(
     for (record, number) in reader.records().take(terms.games().div_ceil(2)).zip(1..) {
         let start = record.and_then(|record| {
             let game = games.canonical(&record.game.to_ascii_lowercase());
-            ensure!(game == terms.name, "it is a game of {}", quote(&game));
+            ensure!(games.is_same(&game, &terms.name), "it is a game of {}", quote(&game));
             let komi = record.rules.half_points();
             has_other_komi |= komi.is_some() && komi != terms.rule("Komi").and_then(read_komi);
             referee.follow(&record)?;

@@ -9,6 +9,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::game::{Fault, Played};
 use super::sprt::{LLR_BOUND, log_likelihood_ratio};
+use crate::traits::score::elo;
 
 /// The half-width of a 95% interval, in standard errors.
 const Z_95: f64 = 1.96;
@@ -38,10 +39,6 @@ pub struct Standings {
     hypotheses: Option<[f64; 2]>,
     /// The log-likelihood ratio, which stands still once it has passed a bound.
     evidence: f64,
-}
-
-fn elo(score: f64) -> f64 {
-    400.0 * (score / (1.0 - score)).log10()
 }
 
 /// The count, mean and variance of the pairs' scores. A tenth of an imagined pair of each kind

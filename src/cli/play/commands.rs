@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use super::analysis::{self, Appraisal};
 use super::args::Level;
 use super::phrases::{self, Phrase};
-use super::session::GameSession;
+use super::session::{Effect, GameSession};
 use crate::client::Limit;
 use crate::records::{Manner, Setup};
 use crate::traits::Side;
@@ -16,15 +16,6 @@ use crate::traits::Side;
 /// The variations that `analyse` shows, and their most plies.
 const VARIATIONS: usize = 3;
 const VARIATION_PLIES: usize = 10;
-
-/// What a line has done.
-#[derive(PartialEq, Eq)]
-pub enum Effect {
-    Nothing,
-    Moved,
-    NewPosition,
-    Quit,
-}
 
 /// A file's name as it would be typed to a shell.
 fn path_of(text: &str) -> PathBuf {

@@ -11,7 +11,7 @@ mod session;
 mod turns;
 mod view;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 pub use args::Args;
 
@@ -22,9 +22,5 @@ use session::GameSession;
 pub fn run(args: &Args) -> Result<()> {
     let console = Console::open(args.language())?;
     let referee = Referee::start(&args.engine.clone().map_or_else(Launch::plyad, Ok)?)?;
-    let mut session = GameSession::begin(args, referee, console)?;
-    if let Some(path) = &args.load {
-        session.load(path).with_context(|| format!("cannot load {}", path.display()))?;
-    }
-    session.run()
+    GameSession::begin(args, referee, console)?.run()
 }

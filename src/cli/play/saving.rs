@@ -4,9 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::commands::Effect;
 use super::phrases;
-use super::session::{ENGINE_NAME, GameSession};
+use super::session::{ENGINE_NAME, Effect, GameSession};
 use crate::records::{Format, Manner, Reader, Record, RuleOptions, Setup, Source};
 use crate::traits::{Outcome, Side};
 
@@ -23,6 +22,8 @@ fn is_replaceable(path: &Path, players: &[Option<String>]) -> Result<bool> {
     let is_own = records.next().is_some_and(|it| {
         it.is_ok_and(|it| it.is_bare_game_of(EVENT) && it.players.iter().all(is_kept))
     });
+    // The reader skips a saved game's comments.
+    let is_own = is_own && !(format == Format::Saved && std::fs::read(path)?.contains(&b'#'));
     Ok(std::fs::metadata(path)?.len() == 0
         || (format != Format::Lines && is_own && records.next().is_none()))
 }

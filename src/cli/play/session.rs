@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::analysis::Appraisal;
-use super::args::{Args, Player};
+use super::args::{Args, Level, Player};
 use super::console::Console;
 use super::phrases;
 use crate::cli::clocks::{Clocks, Control};
@@ -17,6 +17,15 @@ use crate::records::{Manner, Record, RuleOptions};
 use crate::traits::Side;
 
 pub const ENGINE_NAME: &str = "Plyad";
+
+/// What a line has done.
+#[derive(PartialEq, Eq)]
+pub enum Effect {
+    Nothing,
+    Moved,
+    NewPosition,
+    Quit,
+}
 
 pub struct GameSession<'a> {
     pub(super) args: &'a Args,
@@ -41,10 +50,18 @@ impl<'a> GameSession<'a> {
                 referee.set_option(name, value)?.map_err(wrong_call)?;
             }
         }
-        let level = args.level.map(|level| (level as u8).to_string());
+        // A network is checked against the game, which a loaded file may set.
         let options = args.options.with(Some(&args.game), args.algorithm.as_deref());
-        for (name, value) in options.chain(Some("Skill Level").zip(level.as_deref())) {
+        let (networks, others): (Vec<_>, Vec<_>) =
+            options.partition(|(name, _)| name.eq_ignore_ascii_case("EvalFile"));
+        for (name, value) in others {
             referee.set_option(name, value)?.map_err(wrong_call)?;
+        }
+        for (name, value) in args.level.map(Level::options).unwrap_or_default() {
+            // Another program may have levels and no ratings.
+            if name == "Skill Level" || referee.option(name).is_some() {
+                referee.set_option(name, &value)?.map_err(wrong_call)?;
+            }
         }
         if let Some(text) = &args.position {
             read_position(text, |it| referee.set_up(it)).map_err(wrong_call)?;
@@ -72,6 +89,12 @@ impl<'a> GameSession<'a> {
         };
         args.handicap.map_or(Ok(()), |stones| session.give_handicap(stones)).map_err(wrong_call)?;
         session.reset_clocks();
+        if let Some(path) = &args.load {
+            session.load(path).with_context(|| format!("cannot load {}", path.display()))?;
+        }
+        for (name, value) in networks {
+            session.referee.set_option(name, value)?.map_err(wrong_call)?;
+        }
         Ok(session)
     }
 

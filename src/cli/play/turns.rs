@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::board::Notes;
-use super::commands::Effect;
 use super::phrases::{self, Phrase};
-use super::session::GameSession;
+use super::session::{Effect, GameSession};
 use crate::cli::wrong_call;
 use crate::client::Limit;
 use crate::protocol::Protocol;

@@ -1,7 +1,7 @@
 //! The expected result through a game, as SVG.
 
-use super::verdict::Verdict;
-use super::{Review, report};
+use super::report;
+use super::verdict::{Review, Verdict};
 use crate::records::Blame;
 use crate::svg::escaped;
 

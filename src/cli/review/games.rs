@@ -25,7 +25,7 @@ pub struct Game {
 
 /// A position of a game.
 pub struct Turn {
-    /// Counts them.
+    /// Its number among the game's searches.
     pub serial: usize,
     pub position: Arc<dyn Position>,
     pub curve: WinCurve,

@@ -20,9 +20,9 @@ use super::{Options, positions};
 use crate::engine::Registry;
 use crate::records::{Format, Reader};
 use crate::search::{Answer, Limits, Memory};
-use games::{Game, Step, Turn};
+use games::Step;
 use output::Output;
-use verdict::{Outlook, Verdict};
+use verdict::{Outlook, Review, Verdict};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,21 +53,6 @@ pub struct Args {
     game: Option<String>,
     #[command(flatten)]
     options: Options,
-}
-
-/// The game whose answers are coming in.
-struct Review {
-    game: Box<Game>,
-    /// By ply. An interrupt leaves gaps.
-    verdicts: Vec<Option<Verdict>>,
-    last: Option<(Turn, Outlook)>,
-}
-
-impl Review {
-    /// False for a game that an interrupt came before.
-    fn is_begun(&self) -> bool {
-        self.last.is_some() || self.game.plies == 0
-    }
 }
 
 struct Reviewer {

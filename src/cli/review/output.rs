@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Review, chart, report};
+use super::verdict::Review;
+use super::{chart, report};
 use crate::cli::wrong_call;
 use crate::files::Draft;
 use crate::records::Format;

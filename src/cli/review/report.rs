@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::Review;
 use super::games::Game;
-use super::verdict::Verdict;
+use super::verdict::{Review, Verdict};
 use crate::cli::batch::json_line;
 use crate::records::{Blame, Note};
 use crate::traits::{Outcome, Side};

@@ -1,9 +1,9 @@
-//! Judging one move.
+//! Judging the moves of a game.
 
 use super::games::{Game, Turn};
 use crate::records::Blame;
 use crate::search::Report;
-use crate::traits::{Move, RecordFormat, Side, WinCurve};
+use crate::traits::{Move, RecordFormat, Side};
 
 /// The least loss of each kind.
 const BLAMES: [(f64, Blame); 3] =
@@ -24,8 +24,7 @@ pub struct Outlook {
 impl Outlook {
     pub fn new(turn: &Turn, report: &Report) -> Self {
         let best = &report.lines[0];
-        let [win, draw, _] =
-            best.value.chances(if report.visits.is_empty() { turn.curve } else { WinCurve::ELO });
+        let [win, draw, _] = best.value.chances(report.win_curve(turn.curve));
         Self {
             side: turn.position.side_to_move(),
             expected: f64::from(2 * win + draw) / 2000.0,
@@ -84,7 +83,7 @@ impl Verdict {
             ply,
             label,
             mover,
-            mv: position.name_each(&[mv], game.style).concat(),
+            mv: position.move_name(mv, game.style),
             name: position.recorded_name(mv),
             line: position.name_line(&before.line, game.style),
             line_names: position.record_line(&before.line),
@@ -101,5 +100,20 @@ impl Verdict {
     /// The first player's expected result, before the move and after it.
     pub fn for_first(&self) -> [f64; 2] {
         self.expected.map(|it| if self.mover == Side::First { it } else { 1.0 - it })
+    }
+}
+
+/// The game whose answers are coming in.
+pub struct Review {
+    pub game: Box<Game>,
+    /// By ply. An interrupt leaves gaps.
+    pub verdicts: Vec<Option<Verdict>>,
+    pub last: Option<(Turn, Outlook)>,
+}
+
+impl Review {
+    /// False for a game that an interrupt came before.
+    pub fn is_begun(&self) -> bool {
+        self.last.is_some() || self.game.plies == 0
     }
 }

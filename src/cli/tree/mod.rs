@@ -8,14 +8,13 @@ mod trace;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
 use super::{Options, algorithms, positions, wrong_call};
 use crate::engine::{Engine, Registry, Task};
-use crate::search::{Algorithm, Limits, Report, Settings, Signals};
+use crate::search::{Algorithm, Limits, Report, Settings};
 use crate::traits::Look;
 use figure::Figure;
 
@@ -130,7 +129,7 @@ impl Args {
 /// A walk that runs out of nodes leaves no sketch, and is tried again a ply less deep.
 fn search(task: &mut Task) -> Result<Report> {
     loop {
-        let report = task.run(&Signals::default(), Instant::now(), None)?.report;
+        let report = task.run_now()?.report;
         match &mut task.request.limits.depth {
             Some(depth @ 2..=DEPTH) if report.sketch.is_none() => *depth -= 1,
             _ => return Ok(report),

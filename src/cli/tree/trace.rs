@@ -71,7 +71,7 @@ fn record(child: &Candidate) -> String {
 
 /// A line for each child that is known, in the order of the legal moves, and one for the rest.
 fn choices(selection: &Selection, position: &dyn Position) -> Vec<String> {
-    let name = |mv: Move| position.name_each(&[mv], Style::default()).concat();
+    let name = |mv: Move| position.move_name(mv, Style::default());
     let child_of = |mv| selection.children.iter().find(|it| it.mv == mv);
     let (untried, known): (Vec<&Candidate>, Vec<_>) =
         (position.moves().into_iter().filter_map(child_of)).partition(|it| !it.is_known());

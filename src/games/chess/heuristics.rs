@@ -58,7 +58,7 @@ impl Heuristics for Chess {
         softens_fail_high: true,
         history_pruning: Some(4000),
         aspiration: Some(14),
-        fail_high_reduction: true,
+        hastens_re_searches: true,
         reverse_futility: Some(Margin { base: -20, per_ply: 55 }),
         futility: Some(95),
         exchange: Some(68),

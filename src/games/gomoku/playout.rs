@@ -48,12 +48,7 @@ impl Gomoku {
 impl Playout for Gomoku {
     const GUIDANCE: Guidance = Guidance {
         is_strongest: false,
-        rave: Some(Rave {
-            moves: MOVES + 1,
-            timely: Move(MOVES as u16),
-            equivalence: 30.0,
-            prior_life: 300.0,
-        }),
+        rave: Some(Rave { moves: MOVES, equivalence: 30.0, prior_life: 300.0 }),
     };
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::{Nnue, ONE, Tile, kernel};
 use crate::network::Network;
-use crate::traits::score::MAX_ESTIMATE;
+use crate::traits::score::MAX_EVALUATION;
 use crate::traits::{Change, Features, Heuristics, Inputs, Layout, SPARE_CHANGES, Score, Side};
 
 /// The scores that are remembered, where the game asks for that. They fit a core's own cache.
@@ -88,8 +88,8 @@ impl<'a> Evaluator<'a> {
             } else {
                 game.features(mover, &mut state.perspectives[mover.index()].wanted);
             }
-            score = (score + state.forward(mover, game.stage()))
-                .clamp(-MAX_ESTIMATE / 3, MAX_ESTIMATE / 3);
+            score =
+                (score + state.forward(mover, game.stage())).clamp(-MAX_EVALUATION, MAX_EVALUATION);
         }
         score
     }

@@ -67,7 +67,7 @@ const PARAMETERS: [(&str, Parameter); 18] = [
     ("trace", Parameter::Trace),
 ];
 
-/// A time. A clock that has run over is negative. It is as good as empty, but no placeholder.
+/// A time. That of a clock that has run over is negative, and becomes 1 ns, as a zero may be a placeholder.
 fn milliseconds(input: &str) -> Parsed<'_, Duration> {
     let duration = |time: f64| {
         Duration::try_from_secs_f64(time.min(1e15) / 1000.0).unwrap_or(Duration::from_nanos(1))

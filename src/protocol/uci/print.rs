@@ -7,7 +7,7 @@ use crate::protocol::Protocol;
 use crate::protocol::output::Output;
 use crate::search::{Answer, Goal, Report};
 use crate::traits::score::WIN;
-use crate::traits::{Move, Proof, Value, WinCurve};
+use crate::traits::{Move, Proof, Value};
 
 pub const HELP: &str = "\
 uci | ugi                   introduce the engine and list its options
@@ -88,7 +88,7 @@ pub fn perft(
 ) {
     let Some(counts) = counts else { return out.line("info string perft stopped") };
     for &(mv, count) in &counts {
-        out.line(format_args!("{}: {count}", position.name_each(&[mv], engine.style()).concat()));
+        out.line(format_args!("{}: {count}", position.move_name(mv, engine.style())));
     }
     out.line(format_args!(
         "Nodes searched: {}",
@@ -115,7 +115,7 @@ impl Printer {
     ) {
         let Report { depth, seldepth, nodes, elapsed, lines, .. } = report;
         if let Some((mv, number)) = report.current_move {
-            let name = position.name_each(&[mv], engine.style()).concat();
+            let name = position.move_name(mv, engine.style());
             return out.line(format_args!("info currmove {name} currmovenumber {number}"));
         }
         for (line, rank) in lines.iter().zip(1..) {
@@ -124,11 +124,7 @@ impl Printer {
                 return out.line(format_args!("info depth 0 score {score}"));
             }
             if engine.shows_wdl() {
-                let [win, draw, loss] = line.value.chances(if report.visits.is_empty() {
-                    engine.win_curve()
-                } else {
-                    WinCurve::ELO
-                });
+                let [win, draw, loss] = line.value.chances(report.win_curve(engine.win_curve()));
                 score += &format!(" wdl {win} {draw} {loss}");
             }
             let mut text = format!(

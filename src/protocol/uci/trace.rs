@@ -79,7 +79,7 @@ pub fn print(task: &Task, report: &Report, engine: &Engine, out: &mut Output) ->
 
 /// The move as the protocol writes it, and as people do.
 fn names(position: &dyn Position, mv: Move, style: Style) -> (String, String) {
-    (position.name_each(&[mv], style).concat(), position.recorded_name(mv))
+    (position.move_name(mv, style), position.recorded_name(mv))
 }
 
 /// The nodes of a depth-first search, in the order that it entered them.

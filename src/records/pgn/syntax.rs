@@ -9,8 +9,8 @@ use nom::multi::{fold_many0, many0_count};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
+use crate::records::SyntaxError;
 use crate::records::read_score;
-use crate::records::reader::Flaw;
 use crate::traits::quote;
 
 const MOST_TOKENS: usize = 200_000;
@@ -130,7 +130,7 @@ impl Document {
     }
 
     /// The game that `text` begins with, and the length of the rest.
-    pub fn parse(mut text: &str) -> Result<(Self, usize), Flaw> {
+    pub fn parse(mut text: &str) -> Result<(Self, usize), SyntaxError> {
         let (mut game, mut depth, mut has_moves) = (Self::default(), 0, false);
         if let Some(number @ 2..) = first_number(text) {
             return Err((anyhow!("it begins at move {number}, with no FEN"), text.len()));
@@ -178,7 +178,7 @@ impl Document {
     }
 
     /// Takes in the comments that `text`, which follows the result, has on that line.
-    fn finish(mut self, mut text: &str) -> Result<(Self, usize), Flaw> {
+    fn finish(mut self, mut text: &str) -> Result<(Self, usize), SyntaxError> {
         while let Ok((rest, remark)) = preceded(space0, comment).parse(text)
             && !holds_game(remark)
         {

@@ -8,7 +8,7 @@ use nom::character::complete::{char, multispace0};
 use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
-use crate::records::reader::Flaw;
+use crate::records::SyntaxError;
 use crate::traits::quote;
 
 const MOST_VALUES: usize = 200_000;
@@ -138,7 +138,7 @@ impl Document {
     }
 
     /// The game that `text` begins with, and the length of the rest.
-    pub fn parse(mut text: &str) -> Result<(Self, usize), Flaw> {
+    pub fn parse(mut text: &str) -> Result<(Self, usize), SyntaxError> {
         let (mut tokens, mut depth) = (Vec::new(), 0);
         for _ in 0..MOST_VALUES {
             text = text.trim_start_matches(is_blank);

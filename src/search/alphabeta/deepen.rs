@@ -202,7 +202,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             let score = self.find_best(first, root)?;
             margin += margin * aspiration_growth() / 100;
             if score <= root.alpha {
-                if G::SELECTIVITY.fail_high_reduction && !is_extreme(root.alpha) {
+                if G::SELECTIVITY.hastens_re_searches && !is_extreme(root.alpha) {
                     root.beta = root.beta.min(root.alpha + margin);
                 }
                 (root.alpha, root.depth) = (bound(score - margin), depth);
@@ -210,7 +210,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
                 // A move that surprises is seldom wrong, so it is confirmed less deeply.
                 root.beta = bound(score + margin);
                 root.depth -= i32::from(
-                    G::SELECTIVITY.fail_high_reduction && root.depth > depth - FAIL_HIGH_PLIES,
+                    G::SELECTIVITY.hastens_re_searches && root.depth > depth - FAIL_HIGH_PLIES,
                 );
             } else {
                 return Ok(());

@@ -1,6 +1,7 @@
 //! The history heuristic: butterfly, capture and continuation histories, one set for each thread.
 
 use super::correction::Corrections;
+pub use super::correction::Recent;
 use crate::search::params::{
     HISTORY_LIMIT, history_bonus_limit, history_bonus_offset, history_bonus_per_ply,
     history_per_point,
@@ -11,9 +12,6 @@ use crate::traits::{Heuristics, Move, Score};
 const MOVE_SLOTS: usize = 1 << 12;
 const CONTEXTS: usize = 4;
 const NOISY_CONTEXTS: usize = 16;
-
-/// The kinds of the last move and of the one before it.
-pub type Recent = [usize; 2];
 
 pub struct History {
     /// One more than the game has, to stand for no move.

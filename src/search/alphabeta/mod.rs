@@ -80,8 +80,9 @@ pub fn run<G: Searchable>(
     let (led, helped) =
         (threads::run(budget, others.iter_mut().zip(1..), help, lead), lock(&deepest));
     let is_behind = helped.depth > led.depth && !led.lines[0].value.is_certain();
-    let (mut report, plies_left) =
-        (if is_behind { helped.clone() } else { led }, job.game.plies_left());
+    let mut report =
+        if is_behind { Report { has_no_mate: led.has_no_mate, ..helped.clone() } } else { led };
+    let plies_left = job.game.plies_left();
     if !job.objective.is_margin::<G>() || plies_left.is_none_or(|plies| report.depth < plies.max(2))
     {
         return Answer::unproven(report);

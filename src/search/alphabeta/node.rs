@@ -96,8 +96,10 @@ impl Worker<'_> {
             return Ok(score);
         }
 
-        // Steps 8 to 10. Razoring, reverse futility pruning, null move pruning and ProbCut.
+        // Hindsight revises the reduction of the move that led here.
         node.depth += self.hindsight::<G>(node);
+
+        // Steps 8 to 10. Razoring, reverse futility pruning, null move pruning and ProbCut.
         let info = self.node_info(game, ply, entry, is_exhaustive);
         if !is_pv && let Some(score) = self.prune_node::<G, HOT>(game, node, &info)? {
             return Ok(score);

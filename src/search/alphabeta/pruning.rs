@@ -200,7 +200,7 @@ impl Worker<'_> {
         info: &NodeInfo,
         margin: Score,
     ) -> Result<Option<Score>, Aborted> {
-        let margin = if info.is_improving { margin * 3 / 4 } else { margin };
+        let margin = if info.is_improving { margin * IMPROVING_PROBCUT / 100 } else { margin };
         let (beta, depth) = (node.beta + margin, node.depth - noisy_probcut_plies());
         if is_extreme(beta) || info.entry.is_some_and(|it| it.score < beta && it.depth > depth) {
             return Ok(None);
@@ -212,7 +212,10 @@ impl Worker<'_> {
         while found.is_none()
             && let Some(mv) = picker.next(game, self.history, &mut self.moves)
         {
-            if !game.static_exchange(mv, (beta - frame.evaluation) * 2 / 3) {
+            if !game.static_exchange(
+                mv,
+                (beta - frame.evaluation) * EXCHANGE_SHARE[0] / EXCHANGE_SHARE[1],
+            ) {
                 continue;
             }
             let (mover, undo) = (game.side_to_move(), self.make::<G, HOT>(game, mv, node.ply));
@@ -244,7 +247,7 @@ impl Worker<'_> {
         depth: i32,
     ) -> Result<bool, Aborted> {
         let (depth, before) = (depth.max(1), self.first_null_ply);
-        self.first_null_ply = node.ply + 1 + (3 * depth / 4) as usize;
+        self.first_null_ply = node.ply + 1 + (depth * VERIFIED_PERCENT / 100) as usize;
         let score = self.search(game, NodeParams { depth, ..node });
         self.first_null_ply = before;
         Ok(score? >= node.beta)

@@ -5,7 +5,7 @@ use super::pruning::softened;
 use super::table::{Bound, Entry};
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
 use crate::search::budget::Aborted;
-use crate::search::params::{QUIESCENCE_WIDTHS, delta_margin};
+use crate::search::params::{EXCHANGE_SHARE, QUIESCENCE_WIDTHS, delta_margin};
 use crate::traits::score::{INFINITY, MAX_ESTIMATE, MAX_PLY, is_extreme};
 use crate::traits::{Move, Probe, Score, Searchable};
 
@@ -60,8 +60,8 @@ impl Worker<'_> {
             let is_futile = |margin| {
                 let shortfall = node.alpha - standing - margin * delta_margin() / 100;
                 let is_exempt = is_extreme(node.alpha) || game.is_forcing(mv);
-                shortfall >= 0
-                    && !game.static_exchange(mv, 1 + if is_exempt { 0 } else { shortfall * 2 / 3 })
+                let needed = shortfall * EXCHANGE_SHARE[0] / EXCHANGE_SHARE[1];
+                shortfall >= 0 && !game.static_exchange(mv, 1 + if is_exempt { 0 } else { needed })
             };
             if G::SELECTIVITY.exchange.is_some()
                 && !is_forced

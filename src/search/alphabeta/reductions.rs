@@ -36,7 +36,7 @@ pub fn root_reduction<G: Searchable>(game: &G, mv: Move, depth: i32, count: i32)
     let is_exhaustive = game.plies_left().is_some_and(|plies| depth >= plies as i32);
     let applies = G::SELECTIVITY.reductions.is_some()
         && !is_exhaustive
-        && count > 2
+        && count > FULL_ROOT_MOVES
         && !game.is_noisy(mv)
         && !game.is_forcing(mv);
     if applies { (late_move_reduction::<G>(depth, count) / PLY - 1).min(depth - 2) } else { 0 }
@@ -145,7 +145,8 @@ impl Worker<'_> {
                 let has_noisy_best =
                     info.table_move != Move::NONE && game.is_noisy(info.table_move);
                 reduction += noisy_best_reduction() * i32::from(has_noisy_best && is_quiet)
-                    + cutoffs_reduction() * i32::from(self.frames[node.ply + 1].cutoffs > 2);
+                    + cutoffs_reduction()
+                        * i32::from(self.frames[node.ply + 1].cutoffs > FEW_CUTOFFS);
             }
             reduction = game.reduction(mv, reduction);
             if reductions.prunes

@@ -14,7 +14,7 @@ mod tree;
 
 use std::any::Any;
 
-pub use trace::{Candidate, Selection, Simulation, roll_out};
+pub use trace::{Candidate, Selection, Simulation};
 
 use super::budget::Meter;
 use super::{Answer, Job, threads};

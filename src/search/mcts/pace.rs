@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::tree::Tree;
 use crate::search::Job;
 use crate::search::budget::Budget;
-use crate::search::params::{MCTS_CATCH_UP, MCTS_OVERTIME, PUCT_LEAST_TIME};
+use crate::search::params::{MCTS_CATCH_UP, MCTS_OVERTIME, MCTS_RIVAL_DIVISOR, PUCT_LEAST_TIME};
 use crate::traits::Searchable;
 
 /// The simulations between two looks at the root.
@@ -47,7 +47,7 @@ impl Reports {
 /// Whether it is too soon to stop. A reused tree looks decided at once, though new values often
 /// overturn it, and time that cannot be carried over costs nothing.
 pub fn is_too_soon(budget: Budget) -> bool {
-    budget.time.soft == Some(budget.time.hard) && !budget.is_past(PUCT_LEAST_TIME)
+    !budget.can_save() && !budget.is_past(PUCT_LEAST_TIME)
 }
 
 /// Whether to answer now: the most visited move cannot be caught in the usual time, or that time
@@ -66,5 +66,5 @@ pub fn has_seen_enough(tree: &Tree, budget: Budget, simulations: u64) -> bool {
         u64::from(best.half_points) * u64::from(second.visits),
         u64::from(second.half_points) * u64::from(best.visits),
     );
-    used >= MCTS_OVERTIME || a >= b || second.visits < best.visits / 4
+    used >= MCTS_OVERTIME || a >= b || second.visits < best.visits / MCTS_RIVAL_DIVISOR
 }

@@ -37,7 +37,7 @@ impl Verdict {
 
     fn value(&self) -> Value {
         let estimate = match self.rate {
-            Some(rate) => Value::from_rate(f64::from(rate).clamp(1e-4, 1.0 - 1e-4)),
+            Some(rate) => Value::from_forecast(rate),
             None => Value::from_results(self.half_points, self.visits),
         }
         .score();

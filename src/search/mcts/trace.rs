@@ -4,7 +4,7 @@ use super::node::Node;
 use super::select::weight;
 use super::tree::Tree;
 use crate::search::Bounds;
-use crate::traits::{Game, Move, Outcome, Random};
+use crate::traits::{Move, Outcome};
 
 /// One simulation.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,18 +76,4 @@ pub fn selections(tree: &Tree, path: &[usize], exploration: f32) -> Vec<Selectio
         }
     };
     [0].into_iter().chain(path.iter().copied()).zip(path).map(select).collect()
-}
-
-/// A uniform playout that keeps its moves, which the games' faster ones do not.
-pub fn roll_out(game: &mut impl Game, random: &mut Random) -> (Vec<Move>, Outcome) {
-    let (mut played, mut moves) = (Vec::new(), Vec::new());
-    loop {
-        if let Some(outcome) = game.outcome() {
-            return (played, outcome);
-        }
-        game.list_moves(&mut moves);
-        let mv = moves[random.below(moves.len())];
-        game.apply(mv);
-        played.push(mv);
-    }
 }

@@ -28,7 +28,7 @@ impl Prover<'_> {
         if let Some((_, plies)) = ending(game, game.has_moves()) {
             return (plies, Vec::new());
         }
-        let (length, moves) = match self.recall_win(game, most) {
+        let (length, moves) = match self.probe_win(game, most) {
             _ if game.side_to_move() != self.attacker => self.longest_defence(game, most),
             Some((mv, length)) if game.is_legal(mv) => self.follow(game, mv, length),
             _ => return (most, Vec::new()),
@@ -46,7 +46,7 @@ impl Prover<'_> {
         for (length, _, mv) in &mut replies {
             let known = game.after(*mv, |next| match ending(next, next.has_moves()) {
                 Some((_, plies)) => Some(plies),
-                None => self.recall_win(next, most - 1).map(|it| it.1),
+                None => self.probe_win(next, most - 1).map(|it| it.1),
             });
             *length = known.map_or(most, |it| it + 1);
         }

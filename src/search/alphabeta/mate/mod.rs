@@ -6,6 +6,8 @@
 
 mod line;
 mod node;
+mod ordering;
+mod question;
 mod record;
 
 use super::picker::Ranked;
@@ -16,7 +18,8 @@ use crate::search::params::*;
 use crate::search::{Goal, Job, Line, Report};
 use crate::traits::score::{MAX_ESTIMATE, MAX_PLY};
 use crate::traits::{Move, Score, Searchable, Side, Value};
-use node::{Finding, Ordering, Question};
+use ordering::Ordering;
+use question::{Finding, Question};
 
 /// No search goes deeper, which keeps a depth within the table's scores.
 const DEEPEST: i32 = MAX_ESTIMATE - 1;
@@ -77,7 +80,7 @@ impl<'a, G: Searchable> MateSearch<'a, G> {
             mate: None,
         };
         // A sacrifice that an earlier search has begun must be carried through.
-        if let Some((mv, length)) = search.prover.recall_win(game, plies)
+        if let Some((mv, length)) = search.prover.probe_win(game, plies)
             && job.root.iter().any(|line| line.moves[0] == mv)
         {
             search.accept(mv, length);

@@ -3,51 +3,15 @@
 use std::sync::LazyLock;
 
 use super::Prover;
+use super::ordering::{
+    EXPECTED_SLOWNESS, SURPRISE_SLOWNESS, TABLE_BONUS, THREAT_BONUS, WIN_SLOWNESS,
+};
+use super::question::{Finding, Question};
 use super::record::Failure;
 use crate::search::alphabeta::picker::{Ranked, take_best};
 use crate::search::budget::{Aborted, Meter};
 use crate::search::params::*;
-use crate::traits::score::MAX_PLY;
 use crate::traits::{Move, Outcome, Probe, Proof, Searchable};
-
-/// What the attacker gets from a position.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Finding {
-    /// A win within so many plies.
-    Win(u32),
-    /// No win within the plies that are left.
-    NoWin,
-    /// No win at this depth.
-    Unknown,
-}
-
-/// What a node is asked.
-#[derive(Clone, Copy)]
-pub struct Question {
-    pub depth: i32,
-    /// The most that a win may take from here.
-    pub plies: u32,
-    ply: usize,
-    last: Move,
-    /// What the defender's replies cost when it was last free to choose. A quiet move expects the same.
-    freedom: i32,
-}
-
-impl Question {
-    pub fn root(depth: i32, plies: u32) -> Self {
-        Self { depth, plies, ply: 0, last: Move::NONE, freedom: 0 }
-    }
-
-    fn after(self, mv: Move, cost: i32) -> Self {
-        Self {
-            depth: self.depth - cost,
-            plies: self.plies - 1,
-            ply: self.ply + 1,
-            last: mv,
-            ..self
-        }
-    }
-}
 
 /// A hundred times the logarithm, times `percent`.
 fn log(count: usize, percent: i32) -> i32 {
@@ -84,11 +48,11 @@ impl Prover<'_> {
             {
                 return Ok(Finding::NoWin);
             }
-            if let Some((_, length)) = self.recall_win(game, question.plies) {
+            if let Some((_, length)) = self.probe_win(game, question.plies) {
                 return Ok(Finding::Win(length));
             }
             question.depth -= REPETITION_COST * i32::from(game.repeats_within(question.ply));
-            failure = self.recall_failure(game, question.plies);
+            failure = self.probe_failure(game, question.plies);
             if let Some(finding) = failure.answer(question) {
                 return Ok(finding);
             }
@@ -205,63 +169,5 @@ impl Prover<'_> {
             tried = tried.saturating_add(1);
         }
         Ok((longest.0, Finding::Win(longest.1)))
-    }
-}
-
-// What lifts a move in the order. The arrays have the defender's, and then the attacker's.
-const TABLE_BONUS: i32 = 1 << 24;
-const THREAT_BONUS: i32 = 12_000;
-const KILLER_BONUS: [i32; 2] = [5000, 40_000];
-const COUNTER_BONUS: [i32; 2] = [10_000, 40_000];
-/// How slowly a history moves: for a win, for a reply that does not do as expected, and for one that does.
-const WIN_SLOWNESS: i32 = 32;
-const SURPRISE_SLOWNESS: i32 = 16;
-const EXPECTED_SLOWNESS: i32 = 256;
-/// Moves are filed by their low bits.
-const SLOTS: usize = 1 << 12;
-
-/// The moves that have done well: killers, countermoves and a history, for each side.
-pub struct Ordering {
-    killers: Vec<[Move; 2]>,
-    counters: Vec<Move>,
-    history: Vec<i32>,
-}
-
-fn slot(mv: Move, attacks: bool) -> usize {
-    usize::from(attacks) * SLOTS + usize::from(mv.0) % SLOTS
-}
-
-impl Ordering {
-    pub fn new() -> Self {
-        Self {
-            killers: vec![[Move::NONE; 2]; MAX_PLY / 2],
-            counters: vec![Move::default(); 2 * SLOTS],
-            history: vec![0; 2 * SLOTS],
-        }
-    }
-
-    #[inline(always)]
-    fn of(&self, question: Question, mv: Move, attacks: bool) -> i32 {
-        let ([first, second], side) = (self.killers[question.ply], usize::from(attacks));
-        self.history[slot(mv, attacks)]
-            + KILLER_BONUS[side] * i32::from(mv == first || mv == second)
-            + COUNTER_BONUS[side] * i32::from(mv == self.counters[slot(question.last, attacks)])
-    }
-
-    /// Its history goes one part in `slowness` of the way to the limit.
-    fn reward(&mut self, question: Question, mv: Move, attacks: bool, slowness: i32) {
-        let (killers, history) =
-            (&mut self.killers[question.ply], &mut self.history[slot(mv, attacks)]);
-        if killers[0] != mv {
-            *killers = [mv, killers[0]];
-        }
-        self.counters[slot(question.last, attacks)] = mv;
-        *history += (HISTORY_LIMIT - *history) / slowness;
-    }
-
-    /// Marks down a reply that has been beaten.
-    fn punish(&mut self, mv: Move) {
-        let history = &mut self.history[slot(mv, false)];
-        *history -= (HISTORY_LIMIT + *history) / SURPRISE_SLOWNESS;
     }
 }

@@ -2,7 +2,7 @@
 //! Where the moves that led to a position could change a finding, they are part of its key.
 
 use super::Prover;
-use super::node::{Finding, Question};
+use super::question::{Finding, Question};
 use crate::search::alphabeta::table::{Bound, Entry};
 use crate::traits::score::MAX_ESTIMATE;
 use crate::traits::{Move, Searchable, scramble};
@@ -44,7 +44,7 @@ impl Prover<'_> {
 
     /// The first move and the length of a win within `plies`.
     #[inline(always)]
-    pub(super) fn recall_win<G: Searchable>(&self, game: &G, plies: u32) -> Option<(Move, u32)> {
+    pub(super) fn probe_win<G: Searchable>(&self, game: &G, plies: u32) -> Option<(Move, u32)> {
         let probe = |most: u32| {
             let entry = self.table.get(self.key(game, true, most), 0)?;
             (entry.score as u32 <= most).then_some((entry.mv, entry.score as u32))
@@ -60,7 +60,7 @@ impl Prover<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn recall_failure<G: Searchable>(&self, game: &G, plies: u32) -> Failure {
+    pub(super) fn probe_failure<G: Searchable>(&self, game: &G, plies: u32) -> Failure {
         self.table.get(self.key(game, false, plies), 0).map_or(Failure::NONE, |entry| {
             let [plies, beaten] = entry.note.to_le_bytes();
             Failure { mv: entry.mv, beaten, depth: entry.score, plies: plies.into() }

@@ -9,11 +9,11 @@ use crate::search::params::POLICY_SHARPNESS;
 use crate::search::{Bounds, Forecast, Goal, Line, Prospect};
 use crate::traits::Move;
 
-/// A node whose [`REST`] is selected gets this many times its children.
+/// Progressive widening: a node whose [`REST`] is selected gets this many times its children.
 const WIDENING: usize = 4;
 
 /// A position that a thread is to value.
-pub struct Errand {
+pub struct PendingLeaf {
     /// The child taken at each step. Indices in the arena would change when a node is widened.
     path: Vec<usize>,
     generation: u32,
@@ -23,7 +23,7 @@ pub struct Errand {
 }
 
 pub enum Step {
-    Evaluate(Errand),
+    Evaluate(PendingLeaf),
     /// Other threads have the only leaves that are worth it.
     Wait,
 }
@@ -37,9 +37,9 @@ pub struct Growth<'a> {
     utility: Utility,
     /// What is taken off the utility of each root move.
     costs: Vec<f32>,
-    /// The paths of the errands that are out.
+    /// The paths of the pending_leafs that are out.
     pending: Vec<Vec<usize>>,
-    /// How often the tree has been cut back, which voids those errands.
+    /// How often the tree has been cut back, which voids those pending_leafs.
     generation: u32,
 }
 
@@ -91,20 +91,20 @@ impl<'a> Growth<'a> {
             }
         }
         self.pending.push(path.clone());
-        Some(Step::Evaluate(Errand { path, generation: self.generation, moves, width }))
+        Some(Step::Evaluate(PendingLeaf { path, generation: self.generation, moves, width }))
     }
 
     /// Expansion and backup. If the arena is full, the tree is cut back to its most visited nodes instead.
-    pub fn back_up(&mut self, errand: &Errand, leaf: &Leaf) {
-        if errand.generation != self.generation {
+    pub fn back_up(&mut self, pending_leaf: &PendingLeaf, leaf: &Leaf) {
+        if pending_leaf.generation != self.generation {
             return;
         }
-        self.pending.retain(|path| *path != errand.path);
+        self.pending.retain(|path| *path != pending_leaf.path);
         let mut indices = vec![0];
-        for (depth, offset) in errand.path[..errand.moves.len()].iter().enumerate() {
+        for (depth, offset) in pending_leaf.path[..pending_leaf.moves.len()].iter().enumerate() {
             indices.push(self.tree.nodes[indices[depth]].children().start + offset);
         }
-        let last = indices[errand.moves.len()];
+        let last = indices[pending_leaf.moves.len()];
         if self.expand(last, &leaf.evaluation).is_none() {
             self.tree.replant(Some(0), self.root, &[], 1);
             self.pending.clear();
@@ -114,7 +114,7 @@ impl<'a> Growth<'a> {
         if leaf.is_extra_turn {
             self.tree.nodes[last].mark_extra_turn();
         }
-        self.credit(&indices, leaf);
+        self.update_path(&indices, leaf);
     }
 
     /// Adds the moves that the node at `index` does not have yet.
@@ -135,7 +135,7 @@ impl<'a> Growth<'a> {
     }
 
     /// Counts a visit with the leaf's values in each node on the way to it, and backs up its proof.
-    fn credit(&mut self, indices: &[usize], leaf: &Leaf) {
+    fn update_path(&mut self, indices: &[usize], leaf: &Leaf) {
         let Evaluation { mut value, mut lead, .. } = leaf.evaluation;
         let mut proven = leaf.proof.map(|proof| Bounds::exactly(proof.score(0)));
         for (&parent, &index) in indices.iter().zip(&indices[1..]).rev() {

@@ -1,5 +1,5 @@
-//! The root in self-play: a few moves are drawn from the priors, and the worse half of them is dropped
-//! in each round. That improves the policy even with few simulations.
+//! The root in self-play, by sequential halving: a few moves are drawn from the priors, and the worse half
+//! of them is dropped in each round. That improves the policy even with few simulations.
 
 use std::sync::Mutex;
 

@@ -4,9 +4,10 @@ use super::cache::Cache;
 use crate::network::resnet::Inference;
 use crate::network::resnet::outputs::{Logit, Prospects, softmax};
 use crate::search::params::PRIOR_TEMPERATURE;
+use crate::search::root;
 use crate::search::{Job, Restriction};
 use crate::traits::score::MAX_PLY;
-use crate::traits::{Geometry, Move, Probe, Proof, Searchable, scramble};
+use crate::traits::{Geometry, Move, Proof, Searchable, scramble};
 
 /// The children that a node has at first. Few nodes are visited often enough to need more.
 pub const FIRST_WIDTH: usize = 8;
@@ -124,14 +125,7 @@ impl<'a, G: Searchable> Leaves<'a, G> {
     }
 
     fn proof(&self) -> Option<Proof> {
-        if self.game.is_judged() {
-            return None;
-        }
-        match (self.game.outcome(), self.game.probe()) {
-            (Some(outcome), _) => Some(Proof::of(outcome, self.game.side_to_move())),
-            (None, Probe::Decided(proof)) => Some(proof),
-            (None, _) => None,
-        }
+        if self.game.is_judged() { None } else { root::known_result(&self.game) }
     }
 
     /// A game that passes have ended, if it is settled, is mostly as it is counted.

@@ -79,10 +79,10 @@ fn simulate(
 ) -> Option<()> {
     loop {
         let step = lock(growth).descend(first)?;
-        if let Step::Evaluate(errand) = step {
+        if let Step::Evaluate(pending_leaf) = step {
             meter.tick().ok()?;
-            let leaf = look(&errand.moves, errand.width);
-            lock(growth).back_up(&errand, &leaf);
+            let leaf = look(&pending_leaf.moves, pending_leaf.width);
+            lock(growth).back_up(&pending_leaf, &leaf);
             return Some(());
         }
         meter.is_wanted().then(std::thread::yield_now)?;

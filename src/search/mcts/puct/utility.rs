@@ -4,6 +4,7 @@ use super::leaf::Evaluation;
 use crate::search::mcts::node::Node;
 use crate::search::params::{
     FIRST_PLAY_PENALTY, LEAD_CENTRING, LEAD_UTILITY, PUCT_EXPLORATION, PUCT_GROWTH,
+    PUCT_GROWTH_RATE,
 };
 
 /// As one side sees it.
@@ -48,11 +49,12 @@ impl Utility {
     }
 
     /// PUCT's score for each of `children`, given the simulations now under way below it. Those count
-    /// as losses, so that threads spread out.
+    /// as virtual losses, so that threads spread out.
     pub fn scorer(self, children: &[Node]) -> impl Fn(&Node, usize) -> f32 {
         let visits = 1.0 + children.iter().map(|it| it.visits as f32).sum::<f32>();
-        let weight =
-            self.exploration * (1.0 + 0.5 * libm::logf(1.0 + visits / PUCT_GROWTH)) * visits.sqrt();
+        let weight = self.exploration
+            * (1.0 + PUCT_GROWTH_RATE * libm::logf(1.0 + visits / PUCT_GROWTH))
+            * visits.sqrt();
         let tried_share: f32 = children.iter().filter(|it| it.visits > 0).map(|it| it.bonus).sum();
         let first_play = self.of_position(children) - FIRST_PLAY_PENALTY * tried_share.sqrt();
         move |node, pending| {

@@ -1,0 +1,32 @@
+//! Playing a game to its end at random, for flat Monte Carlo and for MCTS.
+
+use super::cpu;
+use crate::traits::{Game, Move, Outcome, Policy, Random, Searchable};
+
+/// The game's playout. Both searches share this one copy.
+#[inline(never)]
+pub fn play_out<G: Searchable>(
+    game: &mut G,
+    policy: Policy,
+    random: &mut Random,
+    moves: &mut Vec<Move>,
+) -> Outcome {
+    cpu::fast(
+        #[inline(always)]
+        || game.playout(policy, random, moves),
+    )
+}
+
+/// A uniform playout that keeps its moves, which the games' faster ones do not.
+pub fn roll_out(game: &mut impl Game, random: &mut Random) -> (Vec<Move>, Outcome) {
+    let (mut played, mut moves) = (Vec::new(), Vec::new());
+    loop {
+        if let Some(outcome) = game.outcome() {
+            return (played, outcome);
+        }
+        game.list_moves(&mut moves);
+        let mv = moves[random.below(moves.len())];
+        game.apply(mv);
+        played.push(mv);
+    }
+}
