@@ -253,6 +253,8 @@ pub const SOLVER_SHARE_UNBOUNDED: u64 = 6;
 pub const SOLVER_PLIES_PER_DOUBLING: f64 = 2.5;
 /// Positions with at most this many plies left use the small part of the table.
 pub const NEAR_END_PLIES: u32 = 21;
+/// So do all others, until one takes more nodes than that part has entries.
+pub const SMALL_PROOF: u64 = 1 << 17;
 /// Threads divide the work only where there are more plies left than this.
 pub const SHARED_PLIES: u32 = 24;
 /// A result that took this many nodes may be one that another thread is still after.

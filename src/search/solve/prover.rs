@@ -8,7 +8,7 @@ use super::test::Test;
 use crate::network::Evaluator;
 use crate::search::budget::{Aborted, Meter};
 use crate::search::objective::Objective;
-use crate::search::params::{NEAR_END_PLIES, SHALLOW_SCORE_DIVISOR, SHARED_PLIES};
+use crate::search::params::{NEAR_END_PLIES, SHALLOW_SCORE_DIVISOR, SHARED_PLIES, SMALL_PROOF};
 use crate::search::{Job, cpu};
 use crate::traits::score::{INFINITY, MAX_PLY};
 use crate::traits::{Move, Probe, Score, Searchable};
@@ -100,6 +100,9 @@ impl<'a, G: Searchable> Prover<'a, G> {
         meter: Meter<'a>,
     ) -> Self {
         let abdada = thread_id.and(table).map(Abdada::new);
+        if let Some(table) = thread_id.and(table) {
+            table.grow();
+        }
         let parts = table.map(|table| table.parts(thread_id.unwrap_or(0))).unwrap_or_default();
         let (moves, children, replies) = Default::default();
         Self {
@@ -238,6 +241,9 @@ impl<'a, G: Searchable> Prover<'a, G> {
         let work = self.meter.nodes() - nodes_before;
         if let (Some(table), Ok(score)) = (self.table, score) {
             table.put::<G>(place, test, score, work);
+            if work > SMALL_PROOF {
+                self.parts[0] = table.grow();
+            }
         }
         if let Some(abdada) = self.abdada.as_mut().filter(|_| is_shared) {
             score = abdada.leave(score, work);

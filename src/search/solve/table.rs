@@ -7,8 +7,8 @@
 
 use std::hint::select_unpredictable;
 use std::slice::ChunksExact;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::test::Test;
 use crate::search::cpu;
@@ -80,6 +80,8 @@ fn unpack(byte: u8, ply: usize) -> Score {
 
 pub struct ProofTable {
     buckets: Pages<[AtomicU64; 4]>,
+    /// Whether the main part is in use. Its pages take longer to come by than small proofs do.
+    is_grown: AtomicBool,
     /// For ABDADA: the fingerprints of the nodes that threads are in. No proof rests on them.
     pub(super) busy: Box<[AtomicU64; BUSY_MARKS]>,
     /// Likewise, a count of the results that were much work.
@@ -90,11 +92,19 @@ impl ProofTable {
     /// Makes it as new.
     pub fn clear(&mut self) {
         self.buckets.clear();
+        self.is_grown = false.into();
     }
 
     pub fn new(bytes: usize) -> std::io::Result<Self> {
         assert!(bytes >= 32 << (NARROW_KEY_BITS - TAG_BITS), "the tags would be too short");
-        Ok(Self { buckets: Pages::new(bytes)?, busy: bytemuck::zeroed_box(), news: Box::default() })
+        let (is_grown, news) = Default::default();
+        Ok(Self { buckets: Pages::new(bytes)?, is_grown, busy: bytemuck::zeroed_box(), news })
+    }
+
+    /// Brings the main part into use, and returns it.
+    pub fn grow(&self) -> Part {
+        self.is_grown.store(true, Relaxed);
+        self.parts(0)[0]
     }
 
     /// Where a thread keeps most positions, and where those near the end.
@@ -105,10 +115,9 @@ impl ProofTable {
         }
         let near_parts = (all / NEAR_BUCKETS / ROOM_FOR_NEAR).max(1);
         let first = near_parts * NEAR_BUCKETS;
-        [
-            Part { first, count: all - first },
-            Part { first: thread % near_parts * NEAR_BUCKETS, count: NEAR_BUCKETS },
-        ]
+        let near = |index| Part { first: index % near_parts * NEAR_BUCKETS, count: NEAR_BUCKETS };
+        let main = Part { first, count: all - first };
+        [if self.is_grown.load(Relaxed) { main } else { near(thread + 1) }, near(thread)]
     }
 
     /// Makes the system provide every page.
