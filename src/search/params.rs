@@ -272,7 +272,7 @@ pub const PLIES_PER_SHALLOW_DEPTH: u32 = 6;
 /// It is never deeper than this.
 pub const MOST_SHALLOW_DEPTH: u32 = 5;
 /// Its score counts this many times less than a move's rank.
-pub const SHALLOW_SCORE_DIVISOR: i32 = 2;
+pub const SHALLOW_SCORE_DIVISOR: i32 = 3;
 
 // MCTS.
 

@@ -125,17 +125,18 @@ impl Rules for Othello {
         )
     }
 
-    /// The last move in a region is an advantage, so those with an odd number of squares come first.
     #[inline(always)]
     fn moves(&self, mut visit: impl FnMut(u16)) {
-        let odd = if self.empty.count_ones() <= FEW_EMPTY {
-            bitboard::odd_quadrants(self.empty)
-        } else {
-            0
+        let preferences = match self.empty.count_ones() <= FEW_EMPTY {
+            true => ordering::endgame_preferences(self.empty, self.corners()),
+            false => [0; 3],
         };
         let mut left = self.legal;
         loop {
-            let choice = if left & odd != 0 { left & odd } else { left };
+            let mut choice = left;
+            for preferred in preferences {
+                choice = if choice & preferred != 0 { choice & preferred } else { choice };
+            }
             // With no square to choose, this is `PASS`.
             visit(choice.trailing_zeros() as u16);
             left ^= choice & choice.wrapping_neg();
@@ -192,15 +193,11 @@ impl Rules for Othello {
             return None;
         }
         let square = self.empty.trailing_zeros() as u16;
-        let gain = |own, other| 1 + 2 * flips(own, other, square).count_ones() as i32;
-        Some(
-            self.lead()
-                + if self.legal != 0 {
-                    gain(self.own, self.other)
-                } else {
-                    -gain(self.other, self.own)
-                },
-        )
+        let (sign, flipped) = match flips(self.own, self.other, square) {
+            0 => (-1, flips(self.other, self.own, square)),
+            flipped => (1, flipped),
+        };
+        Some(self.lead() + sign * (1 + 2 * flipped.count_ones() as i32))
     }
 
     /// The stability cutoff: discs that can never be flipped are the other side's at the end.

@@ -1,12 +1,27 @@
 //! The order of moves.
 
-use super::bitboard::{Squares, around, odd_quadrants};
+use super::bitboard::{Squares, around, beside, odd_quadrants};
+
+/// The squares that give access to an empty corner.
+#[inline(always)]
+fn next_to_corners(empty: Squares, corners: Squares) -> Squares {
+    around(corners & empty) & !corners
+}
+
+/// Where to play first when few squares are left, the weightiest first. The last move in a region
+/// is an advantage, hence the lone squares and the odd quadrants.
+#[inline(always)]
+pub fn endgame_preferences(empty: Squares, corners: Squares) -> [Squares; 3] {
+    let wide = empty | beside(empty);
+    let lone = !(beside(empty) | wide << 8 | wide >> 8);
+    [lone, !next_to_corners(empty, corners), odd_quadrants(empty)]
+}
 
 /// How good a move on `square` looks, by where that is.
 #[inline(always)]
 pub fn square_rank(square: Squares, empty: Squares, corners: Squares) -> i32 {
     let is_in = |set: Squares| i32::from(square & set != 0);
-    80 * is_in(corners) - 60 * is_in(around(corners & empty) & !corners)
+    80 * is_in(corners) - 60 * is_in(next_to_corners(empty, corners))
         + 40 * is_in(odd_quadrants(empty))
 }
 

@@ -291,6 +291,7 @@ impl<'a, G: Searchable> Prover<'a, G> {
         if const { G::ENDGAME.shallow_search < u32::MAX }
             && best < test.beta
             && let Some(depth) = endgame::shallow_depth(game)
+            && self.children[first..].iter().filter(|child| child.rank != DONE).count() > 1
         {
             for child in self.children[first..].iter_mut().filter(|child| child.rank != DONE) {
                 let (meter, evaluator) = (&mut self.meter, &mut self.evaluator);
