@@ -207,12 +207,11 @@ impl<G: Searchable + Notation> Position for Played<G> {
             words.next();
             for name in run {
                 // A run leaves out the passes that are forced.
-                played
-                    .game
-                    .forced_pass()
-                    .filter(|_| played.read(name).is_err())
-                    .into_iter()
-                    .for_each(|pass| played.play(pass));
+                if played.read(name).is_err()
+                    && let Some(pass) = played.game.forced_pass()
+                {
+                    played.play(pass);
+                }
                 played.play_named(name)?;
             }
         }

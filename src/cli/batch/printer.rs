@@ -11,6 +11,8 @@ use crate::cli::warn;
 
 pub struct Printer {
     bar: ProgressBar,
+    /// Whether results and the bar share the screen.
+    is_in_the_way: bool,
     has_refused: bool,
 }
 
@@ -23,7 +25,12 @@ impl Printer {
         if is_shown {
             bar.enable_steady_tick(Duration::from_millis(200));
         }
-        Ok(Self { bar: bar.with_finish(ProgressFinish::AndClear), has_refused: false })
+        let is_in_the_way = is_shown && io::stdout().is_terminal();
+        Ok(Self {
+            bar: bar.with_finish(ProgressFinish::AndClear),
+            is_in_the_way,
+            has_refused: false,
+        })
     }
 
     /// Shows what is being waited for.
@@ -37,7 +44,7 @@ impl Printer {
             Ok(text) => {
                 // One write, so that an interrupt leaves no half of a row.
                 let write = || io::stdout().write_all(text.as_bytes());
-                if io::stdout().is_terminal() { self.bar.suspend(write) } else { write() }?
+                if self.is_in_the_way { self.bar.suspend(write) } else { write() }?
             }
             Err(error) => {
                 self.bar.suspend(|| warn(&error));
