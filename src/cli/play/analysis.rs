@@ -127,6 +127,13 @@ pub fn complete(
         Appraisal::of(&Info { line, value: Some(value), ..Info::default() })
     });
     let best = best.or(known);
+    // A solver whose time runs out leaves its line short.
+    let best = best.map(|best| {
+        let is_fuller =
+            |it: &&Appraisal| it.rank() == best.rank() && it.line.starts_with(&best.line);
+        let fuller = moves.iter().find(is_fuller).map(|it| it.line.clone());
+        Appraisal { line: fuller.unwrap_or(best.line), ..best }
+    });
     moves.retain(|it| best.as_ref().is_none_or(|best| best.mv != it.mv));
     moves.truncate(count.saturating_sub(usize::from(best.is_some())));
     if let Some((_, value)) = solved {
