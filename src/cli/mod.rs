@@ -52,7 +52,9 @@ struct Args {
     engine: EngineArgs,
 }
 
+// Building every command's arguments would delay the engine's start.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Play against the engine or a friend, or watch two algorithms play
     Play(play::Args),
