@@ -40,7 +40,7 @@ pub trait Learning {
     fn logit(&self, mv: Move, geometry: Geometry, symmetry: usize) -> Logit;
     /// Refuses a network that has other inputs.
     fn check(&self, network: &Network) -> Result<()> {
-        network.check_inputs(self.layout(), self.geometry())
+        network.check_inputs(self.layout(), network.resnet().and_then(|_| self.geometry()))
     }
     /// Whose turn it is.
     fn mover(&self) -> Side;

@@ -280,7 +280,7 @@ fn follow<G: Searchable>(prover: &mut Prover<G>, game: &G, line: &mut Line) -> O
         if is_endless || matches!(game.probe(), Probe::Decided(_)) {
             return Some(());
         }
-        let options = root::lines(&game, &[], Objective::Distance, Some(&mut prover.evaluator));
+        let options = root::lines(&game, &[], Objective::Distance, None);
         let (index, _) =
             first_to_reach(prover, &mut game, Test { ply, beta, is_margin }, &options).ok()?;
         line.moves.push(options[index?].moves[0]);

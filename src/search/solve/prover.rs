@@ -64,7 +64,7 @@ const PUT_OFF: i32 = DONE + 1;
 pub struct Prover<'a, G: Searchable> {
     pub meter: Meter<'a>,
     pub deepest: usize,
-    /// It only orders moves.
+    /// It only orders moves, in a game that has a shallow search.
     pub evaluator: Evaluator<'a>,
     /// The plies from the root at which it gives up.
     horizon: usize,
@@ -108,7 +108,10 @@ impl<'a, G: Searchable> Prover<'a, G> {
         Self {
             meter,
             deepest: 0,
-            evaluator: job.evaluator(),
+            evaluator: match G::ENDGAME.shallow_search {
+                u32::MAX => Evaluator::new(job.game, None),
+                _ => job.evaluator(),
+            },
             // A test of a distance looks no further than that distance, but one of a margin has no such end.
             horizon: job
                 .request
