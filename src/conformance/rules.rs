@@ -66,6 +66,8 @@ fn check_move<G: Searchable + Notation>(game: &mut G, mv: Move, is_thorough: boo
     let plain = is_thorough.then(|| {
         let mut plain = game.clone();
         plain.advance_plainly(mv);
+        plain.return_plainly(game);
+        plain.advance_plainly(mv);
         rules(&plain)
     });
     game.after(mv, |next| {

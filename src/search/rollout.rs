@@ -1,7 +1,7 @@
 //! Playing a game to its end at random, for flat Monte Carlo and for MCTS.
 
 use super::cpu;
-use crate::traits::{Game, Move, Outcome, Policy, Random, Searchable};
+use crate::traits::{Move, Outcome, Playout, Policy, Random, Searchable};
 
 /// The game's playout. Both searches share this one copy.
 #[inline(never)]
@@ -18,7 +18,7 @@ pub fn play_out<G: Searchable>(
 }
 
 /// A uniform playout that keeps its moves, which the games' faster ones do not.
-pub fn roll_out(game: &mut impl Game, random: &mut Random) -> (Vec<Move>, Outcome) {
+pub fn roll_out(game: &mut impl Playout, random: &mut Random) -> (Vec<Move>, Outcome) {
     let (mut played, mut moves) = (Vec::new(), Vec::new());
     loop {
         if let Some(outcome) = game.outcome() {
@@ -26,7 +26,7 @@ pub fn roll_out(game: &mut impl Game, random: &mut Random) -> (Vec<Move>, Outcom
         }
         game.list_moves(&mut moves);
         let mv = moves[random.below(moves.len())];
-        game.apply(mv);
+        game.advance_plainly(mv);
         played.push(mv);
     }
 }

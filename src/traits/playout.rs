@@ -54,6 +54,12 @@ pub trait Playout: Game {
         self.advance(mv);
     }
 
+    /// Goes back to `start`, from which this position has only advanced plainly and been played out.
+    #[inline(always)]
+    fn return_plainly(&mut self, start: &Self) {
+        self.clone_from(start);
+    }
+
     /// A legal move for an informed playout. `None` leaves it to chance.
     #[inline(always)]
     fn playout_move(&self, _random: &mut Random) -> Option<Move> {

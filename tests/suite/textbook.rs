@@ -232,3 +232,22 @@ fn a_trace_has_each_node_that_is_counted_or_says_why_not() {
     plyad.go("nodes 500");
     assert_eq!(steps(&mut plyad), first);
 }
+
+#[test]
+fn a_traced_rollout_sees_a_five_that_the_tree_began() {
+    let mut plyad = Plyad::engine("gomoku:5", "mcts");
+    plyad.send("position startpos moves a1 a2 b1 b2 c1 c2");
+    let mut fives = 0;
+    for line in &plyad.go("trace nodes 1000").0[..1000] {
+        let json = line.strip_prefix("info string simulation ").unwrap();
+        let simulation: serde_json::Value = serde_json::from_str(json).unwrap();
+        let path = simulation["path"].as_array().unwrap().iter().map(|it| &it["chosen"]["move"]);
+        let moves = Vec::from_iter(path.chain(simulation["rollout"].as_array().unwrap()));
+        let ply_of = |cell| moves.iter().position(|&mv| mv == cell).filter(|ply| ply % 2 == 0);
+        if let (Some(one), Some(other)) = (ply_of("d1"), ply_of("e1")) {
+            assert_eq!(moves.len(), one.max(other) + 1, "{line}");
+            fives += 1;
+        }
+    }
+    assert!(fives > 50, "{fives}");
+}

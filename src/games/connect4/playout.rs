@@ -49,6 +49,12 @@ impl<B: Bits> Connect4<B> {
 
 impl<B: Bits> Playout for Connect4<B> {
     #[inline(always)]
+    fn advance_plainly(&mut self, mv: Move) {
+        let stone = B::cell(mv.0.into());
+        self.lost = (self.own | stone).has_four();
+        (self.own, self.filled, self.side) = (self.theirs(), self.filled | stone, !self.side);
+    }
+    #[inline(always)]
     fn playout(&mut self, policy: Policy, random: &mut Random, _: &mut Vec<Move>) -> Outcome {
         match (self.outcome(), policy) {
             (Some(outcome), _) => outcome,

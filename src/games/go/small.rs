@@ -114,7 +114,8 @@ impl SmallBoard {
             names: [[NO_CHAIN; 128]; 2],
             chains: [Chain::default(); 128],
         };
-        for head in board.heads() {
+        // A `for` would call the filter at each point, where this inlines it.
+        board.heads().for_each(|head| {
             let side = usize::from(board.at(head) == Content::White);
             let (name, mut stones) = (place_of(board, head), 0);
             for place in board.chain(head).map(|stone| place_of(board, stone)) {
@@ -125,7 +126,7 @@ impl SmallBoard {
             small.stones[side] |= stones;
             small.empty ^= stones;
             small.in_atari |= only_if(board.is_atari(head), stones);
-        }
+        });
         small
     }
 

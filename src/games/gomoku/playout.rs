@@ -60,6 +60,13 @@ impl Playout for Gomoku {
     }
 
     #[inline(always)]
+    fn return_plainly(&mut self, start: &Self) {
+        self.lines.clone_from(&start.lines);
+        (self.tally.winner, self.tally.empty_cells) = (start.tally.winner, start.tally.empty_cells);
+        self.side = start.side;
+    }
+
+    #[inline(always)]
     fn playout(&mut self, policy: Policy, random: &mut Random, moves: &mut Vec<Move>) -> Outcome {
         match (self.outcome(), policy) {
             (Some(outcome), _) => outcome,

@@ -130,7 +130,10 @@ impl<'a, G: Searchable> Grower<'a, G> {
     /// Returns the leaf's result for the side to move there, if that is certain.
     #[inline(always)]
     fn descend(&mut self, tree: &mut Tree, (mut alpha, mut beta): (Score, Score)) -> Option<Proof> {
-        self.game.clone_from(self.job.game);
+        match self.policy {
+            Policy::Uniform => self.game.return_plainly(self.job.game),
+            Policy::Informed => self.game.clone_from(self.job.game),
+        }
         self.path.clear();
         let mut node = tree.root();
         loop {
