@@ -271,8 +271,12 @@ pub const PROOF_HISTORY_RATE: i32 = 10;
 pub const PLIES_PER_SHALLOW_DEPTH: u32 = 6;
 /// It is never deeper than this.
 pub const MOST_SHALLOW_DEPTH: u32 = 5;
-/// Its score counts this many times less than a move's rank.
-pub const SHALLOW_SCORE_DIVISOR: i32 = 3;
+/// It is a ply shallower where the evaluation is this far below what is to be proven.
+pub const LIKELY_FAIL_LOW: i32 = 500;
+/// This much of its score is added to a move's rank.
+pub const SHALLOW_PERCENT: i32 = 27;
+/// So is this much more, for each further ply that is left.
+pub const SHALLOW_PERCENT_PER_PLY: i32 = 3;
 
 // MCTS.
 

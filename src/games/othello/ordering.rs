@@ -21,13 +21,13 @@ pub fn endgame_preferences(empty: Squares, corners: Squares) -> [Squares; 3] {
 #[inline(always)]
 pub fn square_rank(square: Squares, empty: Squares, corners: Squares) -> i32 {
     let is_in = |set: Squares| i32::from(square & set != 0);
-    80 * is_in(corners) - 60 * is_in(next_to_corners(empty, corners))
-        + 40 * is_in(odd_quadrants(empty))
+    40 * is_in(corners) - 40 * is_in(next_to_corners(empty, corners))
+        + 20 * is_in(odd_quadrants(empty))
 }
 
 /// The `legal` moves, of which corners count most, and those that may come: the squares beside the `other` side's discs.
 #[inline(always)]
 pub fn mobility(legal: Squares, other: Squares, empty: Squares, corners: Squares) -> i32 {
     let count = |set: Squares| set.count_ones() as i32;
-    100 * count(legal) + 150 * count(legal & corners) + 25 * count(around(other) & empty)
+    100 * count(legal) + 150 * count(legal & corners) + 20 * count(around(other) & empty)
 }

@@ -6,8 +6,9 @@ use crate::network::Evaluator;
 use crate::search::budget::{Aborted, Meter};
 use crate::search::cpu;
 use crate::search::objective::Objective;
-use crate::search::params::{MOST_SHALLOW_DEPTH, PLIES_PER_SHALLOW_DEPTH};
-use crate::traits::score::INFINITY;
+use crate::search::params::{LIKELY_FAIL_LOW, MOST_SHALLOW_DEPTH, PLIES_PER_SHALLOW_DEPTH};
+use crate::search::params::{SHALLOW_PERCENT, SHALLOW_PERCENT_PER_PLY};
+use crate::traits::score::{INFINITY, margin_score};
 use crate::traits::{Move, Probe, Score, Searchable};
 
 /// A bound that answers `test` without a search.
@@ -82,6 +83,29 @@ fn cheap_node<G: Searchable>(game: &G, test: Test, nodes: &mut u64) -> Score {
 pub fn shallow_depth<G: Searchable>(game: &G) -> Option<u32> {
     let beyond = game.plies_left()?.checked_sub(G::ENDGAME.shallow_search)?;
     Some((beyond / PLIES_PER_SHALLOW_DEPTH).min(MOST_SHALLOW_DEPTH))
+}
+
+/// The same at a node of a proof. One that is likely to fail low must try every move, so their
+/// order matters less.
+#[inline(always)]
+pub fn ordering_depth<G: Searchable>(
+    game: &G,
+    test: Test,
+    evaluator: &mut Evaluator,
+) -> Option<u32> {
+    let depth = shallow_depth(game)?;
+    let fails_low =
+        test.is_margin && evaluator.evaluate(game) < margin_score(test.beta) - LIKELY_FAIL_LOW;
+    depth.checked_sub(fails_low.into())
+}
+
+/// What the `score` of a shallow search adds to a move's rank. The further the end, the more a good
+/// move saves beside one that merely leaves few replies.
+#[inline(always)]
+pub fn shallow_rank<G: Searchable>(game: &G, score: Score) -> i32 {
+    let beyond = game.plies_left().unwrap_or(0).saturating_sub(G::ENDGAME.shallow_search);
+    let beyond = beyond.min(MOST_SHALLOW_DEPTH * PLIES_PER_SHALLOW_DEPTH) as i32;
+    score * (SHALLOW_PERCENT + SHALLOW_PERCENT_PER_PLY * beyond) / 100
 }
 
 /// The score of `mv`, by a plain alpha-beta search of `depth` more plies.

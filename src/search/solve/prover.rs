@@ -8,7 +8,7 @@ use super::test::Test;
 use crate::network::Evaluator;
 use crate::search::budget::{Aborted, Meter};
 use crate::search::objective::Objective;
-use crate::search::params::{NEAR_END_PLIES, SHALLOW_SCORE_DIVISOR, SHARED_PLIES, SMALL_PROOF};
+use crate::search::params::{NEAR_END_PLIES, SHARED_PLIES, SMALL_PROOF};
 use crate::search::{Job, cpu};
 use crate::traits::score::{INFINITY, MAX_PLY};
 use crate::traits::{Move, Probe, Score, Searchable};
@@ -293,13 +293,13 @@ impl<'a, G: Searchable> Prover<'a, G> {
         // Step 3. Far from the end, move ordering by a shallow search.
         if const { G::ENDGAME.shallow_search < u32::MAX }
             && best < test.beta
-            && let Some(depth) = endgame::shallow_depth(game)
             && self.children[first..].iter().filter(|child| child.rank != DONE).count() > 1
+            && let Some(depth) = endgame::ordering_depth(game, test, &mut self.evaluator)
         {
             for child in self.children[first..].iter_mut().filter(|child| child.rank != DONE) {
                 let (meter, evaluator) = (&mut self.meter, &mut self.evaluator);
-                child.rank += endgame::shallow_score(game, child.mv, depth, meter, evaluator)?
-                    / SHALLOW_SCORE_DIVISOR;
+                let score = endgame::shallow_score(game, child.mv, depth, meter, evaluator)?;
+                child.rank += endgame::shallow_rank(game, score);
             }
         }
 
