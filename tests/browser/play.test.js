@@ -46,7 +46,8 @@ test("Chess960 starts from a shuffled rank", async (tab) => {
 
 test("the engine wins at tic-tac-toe, and hint, undo and resign work", async (tab) => {
   await tab.start("Tic-tac-toe", "You and Plyad", { Level: "perfect" });
-  await tab.click("a2");
+  // From here, taking the first open cell loses to every best reply.
+  await tab.click("b3");
   while ((await tab.texts(".status"))[0] !== "O wins.") {
     await tab.sees(".card", /Your move|O wins/);
     const open = tab.page.locator("[aria-description]");
