@@ -16,6 +16,12 @@ impl<B: Bits> Connect4<B> {
         }
     }
 
+    /// Drops `stone` and passes the turn, leaving the threats as they were.
+    #[inline(always)]
+    fn place(&mut self, stone: B) {
+        (self.own, self.filled, self.side) = (self.theirs(), self.filled | stone, !self.side);
+    }
+
     /// Needs no threats, so it keeps only the stones up to date.
     #[inline(always)]
     fn uniform_playout(mut self, random: &mut Random) -> Outcome {
@@ -24,7 +30,7 @@ impl<B: Bits> Connect4<B> {
             if (self.own | stone).has_four() {
                 return Outcome::Win(self.side);
             }
-            (self.own, self.filled, self.side) = (self.theirs(), self.filled | stone, !self.side);
+            self.place(stone);
         }
         Outcome::Draw
     }
@@ -52,8 +58,9 @@ impl<B: Bits> Playout for Connect4<B> {
     fn advance_plainly(&mut self, mv: Move) {
         let stone = B::cell(mv.0.into());
         self.lost = (self.own | stone).has_four();
-        (self.own, self.filled, self.side) = (self.theirs(), self.filled | stone, !self.side);
+        self.place(stone);
     }
+
     #[inline(always)]
     fn playout(&mut self, policy: Policy, random: &mut Random, _: &mut Vec<Move>) -> Outcome {
         match (self.outcome(), policy) {

@@ -78,11 +78,17 @@ fn cheap_node<G: Searchable>(game: &G, test: Test, nodes: &mut u64) -> Score {
     )
 }
 
+/// The plies that are left beyond where shallow searches begin, up to those of the deepest.
+#[inline(always)]
+fn plies_beyond<G: Searchable>(game: &G) -> Option<u32> {
+    let beyond = game.plies_left()?.checked_sub(G::ENDGAME.shallow_search)?;
+    Some(beyond.min(MOST_SHALLOW_DEPTH * PLIES_PER_SHALLOW_DEPTH))
+}
+
 /// The plies to search after each move to order them, if that is worth it here.
 #[inline(always)]
 pub fn shallow_depth<G: Searchable>(game: &G) -> Option<u32> {
-    let beyond = game.plies_left()?.checked_sub(G::ENDGAME.shallow_search)?;
-    Some((beyond / PLIES_PER_SHALLOW_DEPTH).min(MOST_SHALLOW_DEPTH))
+    Some(plies_beyond(game)? / PLIES_PER_SHALLOW_DEPTH)
 }
 
 /// The same at a node of a proof. One that is likely to fail low must try every move, so their
@@ -103,8 +109,7 @@ pub fn ordering_depth<G: Searchable>(
 /// move saves beside one that merely leaves few replies.
 #[inline(always)]
 pub fn shallow_rank<G: Searchable>(game: &G, score: Score) -> i32 {
-    let beyond = game.plies_left().unwrap_or(0).saturating_sub(G::ENDGAME.shallow_search);
-    let beyond = beyond.min(MOST_SHALLOW_DEPTH * PLIES_PER_SHALLOW_DEPTH) as i32;
+    let beyond = plies_beyond(game).unwrap_or(0) as i32;
     score * (SHALLOW_PERCENT + SHALLOW_PERCENT_PER_PLY * beyond) / 100
 }
 
