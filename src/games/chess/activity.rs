@@ -1,14 +1,12 @@
 //! What a colour's men do: their mobility, threats, passed pawns and attack on the king.
 //! A network would need hundreds of millions of positions to find these in the squares alone.
 
-use cozy_chess::{
-    BitBoard, Board, Color, Square, get_bishop_moves, get_king_moves, get_knight_moves,
-    get_rook_moves,
-};
+use cozy_chess::{BitBoard, Board, Color, Square, get_king_moves, get_knight_moves};
 
 use super::endings::distance;
 use super::generation::beside;
 use super::moves::piece_sets;
+use super::sliders::{bishop_attacks, rook_attacks};
 
 /// The words of features for a colour.
 pub const WORDS: usize = 4;
@@ -102,13 +100,13 @@ impl Army {
         }
         // A bishop looks through its queen, and a rook through its queen and rooks.
         for from in bishops {
-            army.add(2, get_bishop_moves(from, occupied - queens), safe, zone);
+            army.add(2, bishop_attacks(from, occupied - queens), safe, zone);
         }
         for from in rooks {
-            army.add(3, get_rook_moves(from, occupied - queens - rooks), safe, zone);
+            army.add(3, rook_attacks(from, occupied - queens - rooks), safe, zone);
         }
         for from in queens {
-            let attacks = get_bishop_moves(from, occupied) | get_rook_moves(from, occupied);
+            let attacks = bishop_attacks(from, occupied) | rook_attacks(from, occupied);
             army.add(4, attacks, safe, zone);
         }
         army
@@ -179,8 +177,8 @@ impl Army {
         let barely_held = !other.attacked | other.attacks[4] | ring;
         let weak = (self.attacked & barely_held) - other.attacked_twice;
         let safe = (!other.attacked | weak & self.attacked_twice) - self.men;
-        let diagonal = get_bishop_moves(other.king, occupied);
-        let straight = get_rook_moves(other.king, occupied);
+        let diagonal = bishop_attacks(other.king, occupied);
+        let straight = rook_attacks(other.king, occupied);
         let checks = [get_knight_moves(other.king), diagonal, straight, diagonal | straight];
         let (mut word, mut all) = (Word::default(), BitBoard::EMPTY);
         for piece in 1..5 {

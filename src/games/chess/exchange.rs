@@ -1,11 +1,9 @@
 //! Static exchange evaluation: what a move wins if both sides keep taking on its square.
 
-use cozy_chess::{
-    Board, Move, Piece, get_bishop_moves, get_king_moves, get_knight_moves, get_pawn_attacks,
-    get_rook_moves,
-};
+use cozy_chess::{Board, Move, Piece, get_king_moves, get_knight_moves, get_pawn_attacks};
 
 use super::moves::{is_capture, piece_index, piece_sets};
+use super::sliders::{bishop_attacks, rook_attacks};
 use crate::traits::Score;
 
 /// The textbook worth of each piece. Padded, so that any three bits index it.
@@ -39,8 +37,8 @@ pub fn static_exchange(board: &Board, mv: Move, threshold: Score) -> bool {
         | (get_king_moves(to) & kings);
     let mut side = !us;
     loop {
-        let sliders = (get_bishop_moves(to, occupied) & (bishops | queens))
-            | (get_rook_moves(to, occupied) & (rooks | queens));
+        let sliders = (bishop_attacks(to, occupied) & (bishops | queens))
+            | (rook_attacks(to, occupied) & (rooks | queens));
         let attackers = (steppers | sliders) & occupied;
         let own = attackers & board.colors(side);
         if own.is_empty() {

@@ -2,11 +2,12 @@
 //! once, and cannot be inlined into the code for newer processors.
 
 use cozy_chess::{
-    BitBoard, Board, File, Move, Piece, Rank, Square, get_between_rays, get_bishop_moves,
-    get_king_moves, get_knight_moves, get_line_rays, get_pawn_attacks, get_rook_moves,
+    BitBoard, Board, File, Move, Piece, Rank, Square, get_between_rays, get_king_moves,
+    get_knight_moves, get_line_rays, get_pawn_attacks,
 };
 
 use super::moves::piece_sets;
+use super::sliders::{bishop_attacks, rook_attacks};
 
 /// Calls `visit` with each piece, its square, and where it can legally go: if `NOISY` by a capture
 /// or a promotion, and otherwise by any other move. The other side has `attacked` some squares.
@@ -44,9 +45,9 @@ pub fn generate<const NOISY: bool>(
         for from in ours & board.pieces(piece) {
             let attacks = match piece {
                 Piece::Knight => get_knight_moves(from),
-                Piece::Bishop => get_bishop_moves(from, occupied),
-                Piece::Rook => get_rook_moves(from, occupied),
-                _ => get_bishop_moves(from, occupied) | get_rook_moves(from, occupied),
+                Piece::Bishop => bishop_attacks(from, occupied),
+                Piece::Rook => rook_attacks(from, occupied),
+                _ => bishop_attacks(from, occupied) | rook_attacks(from, occupied),
             };
             visit(piece, from, attacks & wanted & allowed(from));
         }
@@ -112,10 +113,10 @@ pub fn attacked(board: &Board) -> BitBoard {
         squares |= get_knight_moves(from);
     }
     for from in (bishops | queens) & theirs {
-        squares |= get_bishop_moves(from, occupied);
+        squares |= bishop_attacks(from, occupied);
     }
     for from in (rooks | queens) & theirs {
-        squares |= get_rook_moves(from, occupied);
+        squares |= rook_attacks(from, occupied);
     }
     squares
 }

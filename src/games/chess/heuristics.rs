@@ -1,13 +1,11 @@
 //! What chess tells alpha-beta. Captures and queenings are noisy, and a check forces.
 
-use cozy_chess::{
-    BitBoard, Color, Piece, Rank, get_bishop_moves, get_knight_moves, get_line_rays,
-    get_pawn_attacks, get_rook_moves,
-};
+use cozy_chess::{BitBoard, Color, Piece, Rank, get_knight_moves, get_line_rays, get_pawn_attacks};
 
 use super::exchange::{WORTH, static_exchange};
 use super::generation::generate;
 use super::moves::{decode, encode, is_capture, piece_index, piece_sets};
+use super::sliders::{bishop_attacks, rook_attacks};
 use super::{Chess, State, principles};
 use crate::traits::{
     Game, Heuristics, Margin, Move, Probe, Reductions, Score, Selectivity, Tactics, Threats,
@@ -32,8 +30,7 @@ impl Chess {
     fn checking_squares(&self) -> [BitBoard; 6] {
         let (board, them) = (self.board(), !self.board().side_to_move());
         let (king, occupied) = (board.king(them), board.occupied());
-        let (diagonal, straight) =
-            (get_bishop_moves(king, occupied), get_rook_moves(king, occupied));
+        let (diagonal, straight) = (bishop_attacks(king, occupied), rook_attacks(king, occupied));
         [
             get_pawn_attacks(king, them),
             get_knight_moves(king),

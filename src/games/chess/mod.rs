@@ -15,6 +15,7 @@ mod notation;
 mod polyglot;
 mod principles;
 mod san;
+mod sliders;
 #[cfg(syzygy)]
 mod syzygy;
 

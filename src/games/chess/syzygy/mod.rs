@@ -11,7 +11,7 @@ use cozy_chess::{BitBoard, Board, Color, Piece, Square};
 use pyrrhic_rs::{DtzProbeValue, EngineAdapter, TableBases, WdlProbeResult};
 
 use super::moves::{encode, piece_sets};
-use super::{Chess, en_passant};
+use super::{Chess, en_passant, sliders};
 use crate::lock::lock;
 use crate::traits::{Game, TablebaseMove, Wdl};
 
@@ -140,11 +140,11 @@ impl EngineAdapter for Attacks {
     }
 
     fn bishop_attacks(square: u64, occupied: u64) -> u64 {
-        cozy_chess::get_bishop_moves(Square::index(square as usize), BitBoard(occupied)).0
+        sliders::bishop_attacks(Square::index(square as usize), BitBoard(occupied)).0
     }
 
     fn rook_attacks(square: u64, occupied: u64) -> u64 {
-        cozy_chess::get_rook_moves(Square::index(square as usize), BitBoard(occupied)).0
+        sliders::rook_attacks(Square::index(square as usize), BitBoard(occupied)).0
     }
 
     fn queen_attacks(square: u64, occupied: u64) -> u64 {
