@@ -43,7 +43,7 @@ Examples:
 /// One fast search for many board games.
 ///
 /// With no command, Plyad is an engine that speaks its protocol on stdin and stdout.
-#[derive(Parser)]
+#[derive(Default, Parser)]
 #[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 struct Args {
     #[command(subcommand)]
@@ -88,7 +88,7 @@ enum Command {
     Tune(crate::tune::Args),
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 struct EngineArgs {
     /// The game to start on, such as tictactoe, mnk:5x5x4 or connect4 [default: chess]
     #[arg(long, value_name = "G")]
@@ -106,7 +106,7 @@ struct EngineArgs {
     protocol: Option<Protocol>,
 }
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Default)]
 struct Options {
     /// Set an engine option; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value)]
@@ -203,7 +203,9 @@ fn warn(error: &anyhow::Error) {
 pub fn main(games: Registry) -> ExitCode {
     // The caller may have a logger of its own.
     let _ = env_logger::try_init();
-    let args = Args::parse_from(genfens::respell(std::env::args_os().collect()));
+    let words = genfens::respell(std::env::args_os().collect());
+    // A GUI passes no arguments, and should not wait for their parser to be built.
+    let args = if words.len() > 1 { Args::parse_from(words) } else { Args::default() };
     // Some commands search on the thread that they are called on, which needs a big stack.
     let thread = thread_builder().name("plyad".into()).spawn(move || run(args, &games));
     let result = match thread.context("cannot start a thread").map(|thread| thread.join()) {
