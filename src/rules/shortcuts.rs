@@ -77,7 +77,7 @@ impl Shortcuts {
     pub const fn endgame(mut self, cheap: u8, shallow_search: u8, solvable: u8) -> Self {
         self.endgame = Endgame {
             cheap: cheap as u32,
-            shallow_search: shallow_search as u32,
+            shallow_search: Some(shallow_search as u32),
             solvable: solvable as u32,
             ..Endgame::PLAIN
         };

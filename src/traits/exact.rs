@@ -8,7 +8,7 @@ pub struct Endgame {
     /// Up to here, a node has no table and no sorting. The position is cloned for each move.
     pub cheap: u32,
     /// From here on, moves are ordered by a shallow search.
-    pub shallow_search: u32,
+    pub shallow_search: Option<u32>,
     /// Up to here, `auto` tries to solve the game.
     pub solvable: u32,
     /// The most that a move's history in other proofs adds to its rank.
@@ -17,7 +17,7 @@ pub struct Endgame {
 
 impl Endgame {
     /// Every node is searched alike.
-    pub const PLAIN: Self = Self { cheap: 0, shallow_search: u32::MAX, solvable: 64, history: 0 };
+    pub const PLAIN: Self = Self { cheap: 0, shallow_search: None, solvable: 64, history: 0 };
 }
 
 /// Keys, bounds and move order for the exact solver.

@@ -81,7 +81,7 @@ fn cheap_node<G: Searchable>(game: &G, test: Test, nodes: &mut u64) -> Score {
 /// The plies that are left beyond where shallow searches begin, up to those of the deepest.
 #[inline(always)]
 fn plies_beyond<G: Searchable>(game: &G) -> Option<u32> {
-    let beyond = game.plies_left()?.checked_sub(G::ENDGAME.shallow_search)?;
+    let beyond = game.plies_left()?.checked_sub(G::ENDGAME.shallow_search?)?;
     Some(beyond.min(MOST_SHALLOW_DEPTH * PLIES_PER_SHALLOW_DEPTH))
 }
 

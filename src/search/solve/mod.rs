@@ -71,7 +71,7 @@ impl<'a, G: Searchable> Solving<'a, G> {
         root::sort_by_rank(&mut lines, &mut |line| {
             Some(match (line.value, line.moves[0]) {
                 (value, _) if value.is_certain() => 0,
-                (value, _) if G::ENDGAME.shallow_search < u32::MAX => value.score(),
+                (value, _) if G::ENDGAME.shallow_search.is_some() => value.score(),
                 (_, mv) => game.after(mv, |next| next.order_bonus(mv)),
             })
         });
@@ -150,7 +150,7 @@ fn narrow_margin<G: Searchable>(
     let mut game = game.clone();
     let mut guess = match endgame::shallow_depth(&game) {
         Some(depth)
-            if const { G::ENDGAME.shallow_search < u32::MAX } && *bounds == Bounds::UNKNOWN =>
+            if const { G::ENDGAME.shallow_search.is_some() } && *bounds == Bounds::UNKNOWN =>
         {
             for line in lines.iter_mut().filter(|line| !line.value.is_certain()) {
                 line.value = Value::from_score(endgame::shallow_score(

@@ -109,8 +109,8 @@ impl<'a, G: Searchable> Prover<'a, G> {
             meter,
             deepest: 0,
             evaluator: match G::ENDGAME.shallow_search {
-                u32::MAX => Evaluator::new(job.game, None),
-                _ => job.evaluator(),
+                Some(_) => job.evaluator(),
+                None => Evaluator::new(job.game, None),
             },
             // A test of a distance looks no further than that distance, but one of a margin has no such end.
             horizon: job
@@ -291,7 +291,7 @@ impl<'a, G: Searchable> Prover<'a, G> {
         }
 
         // Step 3. Far from the end, move ordering by a shallow search.
-        if const { G::ENDGAME.shallow_search < u32::MAX }
+        if const { G::ENDGAME.shallow_search.is_some() }
             && best < test.beta
             && self.children[first..].iter().filter(|child| child.rank != DONE).count() > 1
             && let Some(depth) = endgame::ordering_depth(game, test, &mut self.evaluator)
