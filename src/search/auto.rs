@@ -28,7 +28,8 @@ pub fn play<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> 
     let question = Question { goal: Goal::Solve, horizon: job.depth_limit() };
     let (searched, solved) = alternate(job, question, share, memory)?;
     // A move that is proven to win, or to hold the best possible draw, beats any estimate.
-    let is_proven = matches!(searched.report.lines[0].value, Value::Proven(_));
+    let is_proven = matches!(searched.report.lines[0].value, Value::Proven(_))
+        || searched.exact_margin().is_some();
     let is_safe = matches!(solved.bounds.result(), Some(Proof::Win(_) | Proof::Draw));
     Ok(choose(
         searched,

@@ -76,6 +76,14 @@ fn a_refused_move_has_its_reason() {
 }
 
 #[test]
+fn an_exact_margin_is_kept_when_alpha_beta_finds_it_before_the_solver() {
+    let position = "ooxxxxxx/xxxxxoxx/xxoooxxx/xxxoxoxx/xxoxoox1/xxox1xx1/o1oxxxxo/2ooox2 x";
+    assert!(run(&["solve", "othello", "--margin"], position).out.contains("\t+20\t"));
+    let out = run(&["analyse", "othello"], position).out;
+    assert!(out.contains("\tcp 2000\t"), "{out}");
+}
+
+#[test]
 fn a_run_of_moves_leaves_forced_passes_out() {
     let mut engine = Plyad::engine("othello", "auto");
     engine.send("position startpos moves F5d6c3");
