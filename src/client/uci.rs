@@ -48,7 +48,13 @@ impl UciClient {
         let mut client =
             Self { process: Process::start(launch, "quit")?, name: None, options: Vec::new() };
         client.process.send(greeting)?;
-        for line in client.lines_before(&format!("{greeting}ok"))? {
+        let explain = |error: anyhow::Error| match error.downcast_ref() {
+            Some(Silence::Hung) => {
+                error.context(format!("it may not speak {}", greeting.to_uppercase()))
+            }
+            _ => error,
+        };
+        for line in client.lines_before(&format!("{greeting}ok")).map_err(explain)? {
             if let Some(name) = line.strip_prefix("id name ") {
                 client.name = Some(name.trim().into());
             } else if let Some((name, rest)) =

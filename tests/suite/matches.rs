@@ -77,6 +77,13 @@ fn a_bad_opening_or_option_stops_the_match_before_it_starts() {
 }
 
 #[test]
+#[cfg(unix)]
+fn an_engine_of_another_protocol_is_named() {
+    let (result, _) = play("unplayed-cat.txt", &words("connect4 auto cat"));
+    assert!(result.err.contains("engine 'cat': it may not speak UCI"), "{result:?}");
+}
+
+#[test]
 fn openings_fit_a_game_under_any_of_its_names() {
     let openings = scratch("square.sgf");
     fs::write(&openings, "(;GM[4]SZ[9];B[cc])").unwrap();
