@@ -1,4 +1,4 @@
-//! `plyad train`: its arguments.
+//! `plyad train`: from its arguments to self-play, a fit, or rounds of both.
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
@@ -41,7 +41,7 @@ pub struct Args {
     /// The network to write. Its learning curve goes to FILE.svg
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// The network to start from, or zero for no evaluation at all [default: the game's own]
+    /// The network to start from, or zero for no evaluation at all [default: the output if it is there, or else the game's own]
     #[arg(long, value_name = "FILE|zero")]
     from: Option<PathBuf>,
     /// The folder for the games [default: FILE.data]

@@ -24,7 +24,7 @@ pub struct Shortcuts {
 }
 
 impl Shortcuts {
-    /// Only what cannot change the value at a given depth.
+    /// No move is pruned or reduced. Noisy moves, if the game has any, are still followed past the depth.
     pub const NONE: Self = Self {
         selectivity: Selectivity {
             quiescence: true,

@@ -75,7 +75,7 @@ pub struct Args {
     /// Set an option of the second engine only
     #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
     pub option2: Vec<(String, String)>,
-    /// What the first engine speaks [default: uci, or pbrain if it is named pbrain-...]
+    /// What the first engine speaks [default: uci; pbrain if it is named pbrain-..., and in Othello gtp if gtp-...]
     #[arg(long, value_name = "PROTOCOL")]
     pub protocol1: Option<Protocol>,
     /// What the second engine speaks
