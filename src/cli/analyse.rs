@@ -117,6 +117,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<ExitCode> {
     let prepare = move |engine: &Engine, text| {
         let mut task = engine.task(limits, Vec::new())?;
         (task.request.settings.threads, task.request.settings.lines) = (1, lines);
+        task.request.wants_variations = true;
         Ok(((text, task.position.clone()), vec![task]))
     };
     let describe = |(text, position): (String, Arc<dyn Position>), answers: Vec<Answer>| {

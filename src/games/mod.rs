@@ -9,7 +9,7 @@ mod grid;
 mod mnk;
 pub mod othello;
 #[cfg(test)]
-mod solving;
+mod solver_tests;
 #[cfg(test)]
 mod tests;
 mod tree;

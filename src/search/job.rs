@@ -189,7 +189,9 @@ impl<'a, G: Searchable> Job<'a, G> {
 
     /// The report to give if nothing better is found in time.
     pub fn first_look(&self) -> Report {
-        Report::new(1, 1, self.root.clone())
+        let mut lines = self.root.clone();
+        root::sort(&mut lines[..self.line_count()]);
+        Report::new(1, 1, lines)
     }
 
     /// Whether anyone reads more of the answer than its move and value.

@@ -126,7 +126,7 @@ fn run<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
 }
 
 fn choose_at_random<G: Searchable>(job: &Job<G>) -> Answer {
-    let mut report = job.first_look();
+    let mut report = Report::new(1, 1, job.root.clone());
     job.random(0).shuffle(&mut report.lines);
     // The first line's value is read as the position's, of which nothing is known.
     report.lines.iter_mut().for_each(|line| line.value = Value::Estimate(0));

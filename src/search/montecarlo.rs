@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::budget::Meter;
-use super::rollout::{play_out, roll_out};
+use super::rollout::{play_out, traced_playout};
 use super::{Answer, Bounds, Finding, Job, Line, Report, Simulation, Sketch, threads};
 use crate::traits::{Move, Searchable, Value};
 
@@ -48,7 +48,7 @@ fn trace<G: Searchable>(
         let (mv, record, mut game) =
             (job.root[index].moves[0], &mut records[index], job.game.clone());
         game.apply(mv);
-        let (rollout, outcome) = roll_out(&mut game, &mut random);
+        let (rollout, outcome) = traced_playout(&mut game, &mut random);
         record.games += 1;
         record.half_points += u64::from(outcome.half_points(job.game.side_to_move()));
         Some(Simulation::flat(

@@ -258,7 +258,7 @@ pub const SMALL_PROOF: u64 = 1 << 17;
 /// Threads divide the work only where there are more plies left than this.
 pub const SHARED_PLIES: u32 = 24;
 /// A result that took this many nodes may be one that another thread is still after.
-pub const NEWSWORTHY: u64 = 500;
+pub const LARGE_PROOF: u64 = 500;
 /// A test for a quick ending looks through this fraction of the plies that are left,
 pub const QUICK_SHARE: [i32; 2] = [7, 12];
 /// unless no more than this are left, when it would cost as much as the full search,

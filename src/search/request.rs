@@ -23,6 +23,8 @@ pub struct Request {
     pub resources: Vec<Resource>,
     /// What MCTS with a network leaves out below the root.
     pub restrictions: Vec<Restriction>,
+    /// Whether a proven line is to be followed to its end, even with no observer.
+    pub wants_variations: bool,
 }
 
 impl Request {

@@ -18,7 +18,7 @@ pub fn play_out<G: Searchable>(
 }
 
 /// A uniform playout that keeps its moves, which the games' faster ones do not.
-pub fn roll_out(game: &mut impl Playout, random: &mut Random) -> (Vec<Move>, Outcome) {
+pub fn traced_playout(game: &mut impl Playout, random: &mut Random) -> (Vec<Move>, Outcome) {
     let (mut played, mut moves) = (Vec::new(), Vec::new());
     loop {
         if let Some(outcome) = game.outcome() {

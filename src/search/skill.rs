@@ -106,9 +106,9 @@ impl Level {
         let mut chosen = match &report.forecast {
             Some(forecast) => self.by_prior(report, forecast, has_cell, &mut random),
             None if random.fraction() < self.carelessness && best.value.score() < ROUTINE => {
-                glance(job, NOTICED, &mut random)
+                greedy_line(job, NOTICED, &mut random)
             }
-            None if is_desperate => glance(job, 1.0, &mut random),
+            None if is_desperate => greedy_line(job, 1.0, &mut random),
             None => best,
         }
         .clone();
@@ -149,7 +149,7 @@ pub fn misjudgement(game: &impl Searchable, mv: Move, random: &mut Random) -> Sc
 
 /// The move that looks best with no thought for the reply, among a `share` of them. It takes a win
 /// at once, and puts nothing where it can be taken for less.
-fn glance<'a, G: Searchable>(job: &'a Job<G>, share: f32, random: &mut Random) -> &'a Line {
+fn greedy_line<'a, G: Searchable>(job: &'a Job<G>, share: f32, random: &mut Random) -> &'a Line {
     let (mut game, mut evaluator, mover) =
         (job.game.clone(), job.evaluator(), job.game.side_to_move());
     let appeal = |line: &&Line| {

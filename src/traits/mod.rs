@@ -11,6 +11,8 @@ mod capabilities;
 mod cell;
 mod description;
 mod exact;
+mod features;
+mod game;
 mod heuristics;
 mod inputs;
 mod lookup;
@@ -19,7 +21,6 @@ mod planes;
 mod playout;
 mod random;
 mod refusal;
-mod rules;
 mod ruleset;
 pub mod score;
 mod selectivity;
@@ -30,10 +31,10 @@ pub use capabilities::{Ending, Fate, Judgement, Pressure, Repetition, Scoring, T
 pub use cell::Cell;
 pub use description::{Description, Look, RecordFormat};
 pub use exact::{Endgame, Exact};
+pub use features::{Change, Features, SPARE_CHANGES};
+pub use game::{Game, Move, MovesLeft, Outcome, Side};
 pub use heuristics::{Heuristics, Probe};
-pub use inputs::{
-    Change, Features, Inputs, Layout, MOST_FEATURES, SPARE_CHANGES, STAGES, board_features,
-};
+pub use inputs::{Inputs, Layout, MOST_FEATURES, STAGES, board_features};
 pub use lookup::{Lookup, Resource, TablebaseMove, Wdl};
 pub use notation::{Notation, Style, mask_quotes, quote};
 pub use planes::{Geometry, PLANE_ONE, PLANES, Planes, Regions};
@@ -41,7 +42,6 @@ pub use playout::{Guidance, Playout, Policy, Rave};
 pub use random::{Random, checksum, scramble};
 pub use refusal::Refusal;
 pub(crate) use refusal::refusal;
-pub use rules::{Game, Move, MovesLeft, Outcome, Side};
 pub use ruleset::Ruleset;
 pub use score::{Proof, Score, Value, WinCurve};
 pub use selectivity::{Margin, Reductions, Selectivity};

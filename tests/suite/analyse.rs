@@ -61,6 +61,23 @@ fn a_label_depends_on_its_position_alone() {
 }
 
 #[test]
+fn a_solved_line_is_whole() {
+    let out = call("analyse tictactoe --json", "b2 b1\n");
+    let line = &objects(&out)[0]["lines"][0];
+    assert_eq!((&line["mate"], line["pv"].as_array().unwrap().len()), (&json!(3), 5));
+}
+
+#[test]
+fn the_best_line_is_first_even_if_no_depth_is_finished() {
+    let out = call("analyse chess --nodes 1 --lines 4 --json", "e4\n");
+    let lines = objects(&out)[0]["lines"].as_array().unwrap().clone();
+    assert!(
+        lines.len() == 4 && lines.iter().rev().is_sorted_by_key(|it| it["cp"].as_i64()),
+        "{out}"
+    );
+}
+
+#[test]
 fn analysis_streams_past_a_bad_line() {
     let mut analyse = Plyad::start(&["analyse", "connect4", "--nodes", "100"]);
     analyse.ask("44", "44\t");

@@ -116,6 +116,7 @@ fn submit_game(game: Game, mut engine: Engine, limits: Limits, submit: Submit<St
         engine.adopt(position.clone());
         let mut task = engine.task(limits, Vec::new())?;
         (task.request.settings.threads, task.request.settings.lines) = (1, 1);
+        task.request.wants_variations = true;
         serial += 1;
         let turn = Turn { serial, position, curve: engine.win_curve(), played };
         let place = format!("game {number}, move {ply} of {plies}");

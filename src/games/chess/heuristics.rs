@@ -204,7 +204,7 @@ impl Tactics for Chess {
         }
         let before = self.now.clone();
         self.now.board = before.board.null_move()?;
-        self.advance(false);
+        self.finish_move(false);
         Some(before)
     }
 }

@@ -123,7 +123,7 @@ impl Chess {
 
     /// Brings the rest of the state up to date with a board that has just changed.
     #[inline(always)]
-    fn advance(&mut self, is_reversible: bool) {
+    fn finish_move(&mut self, is_reversible: bool) {
         let now = &mut self.now;
         self.past.push((now.hash, now.occurrences));
         (now.hash, now.attacked) = (hash_of(&now.board), generation::attacked(&now.board));
@@ -189,7 +189,7 @@ impl Game for Chess {
         self.now.board.play_unchecked(decode(mv));
         let is_reversible = self.board().halfmove_clock() > 0;
         self.now.clock = if is_reversible { before.clock.saturating_add(1) } else { 0 };
-        self.advance(is_reversible);
+        self.finish_move(is_reversible);
         before
     }
 

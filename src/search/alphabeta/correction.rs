@@ -1,5 +1,6 @@
 //! Correction history: what the evaluation has lately got wrong, in positions that are alike in some way.
 
+use super::history::apply_bonus;
 use crate::search::params::{correction_limit, correction_rate};
 use crate::traits::{Heuristics, Score};
 
@@ -50,8 +51,7 @@ impl Corrections {
     pub fn update<G: Heuristics>(&mut self, game: &G, recent: Recent, error: Score, depth: i32) {
         let bonus = (error * depth * correction_rate() / 100).clamp(-LIMIT / 4, LIMIT / 4);
         for slot in Self::slots(game, recent) {
-            let entry = &mut self.0[slot];
-            *entry += (bonus - i32::from(*entry) * bonus.abs() / LIMIT) as i16;
+            apply_bonus::<LIMIT>(&mut self.0[slot], bonus);
         }
     }
 }

@@ -1,12 +1,13 @@
 //! The root of alpha-beta: one depth after another, for as many lines as are wanted.
 
-use crate::lock::lock;
 use std::cmp::Reverse;
 use std::sync::Mutex;
 
 use super::mate::MateSearch;
+use super::pruning::is_exhaustive;
 use super::reductions::root_reduction;
 use super::worker::{NodeParams, Worker};
+use crate::lock::lock;
 use crate::search::budget::{Aborted, Budget};
 use crate::search::params::*;
 use crate::search::{Goal, Job, Line, Report};
@@ -221,7 +222,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
     /// Brings the best of the candidates from `first` on to that place, and returns its score.
     fn find_best(&mut self, first: usize, mut root: NodeParams) -> Result<Score, Aborted> {
         let (mut game, mut best) = (self.job.game.clone(), -INFINITY);
-        let is_exhaustive = game.plies_left().is_some_and(|plies| root.depth >= plies as i32);
+        let is_exhaustive = is_exhaustive(&game, root.depth);
         self.worker.meter.tick()?;
         self.worker.watch::<false>(|sketcher| sketcher.enter(0, Some((root.alpha, root.beta))));
         for (index, count) in (first..self.candidates.len()).zip(1..) {

@@ -25,10 +25,10 @@ pub struct History {
     continuations: Vec<i16>,
 }
 
-/// Moves an entry towards the limit, the more slowly the nearer it is.
+/// History gravity: moves an entry towards the limit, the more slowly the nearer it is.
 #[inline(always)]
-fn nudge(entry: &mut i16, bonus: i32) {
-    *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
+pub fn apply_bonus<const LIMIT: i32>(entry: &mut i16, bonus: i32) {
+    *entry += (bonus - i32::from(*entry) * bonus.abs() / LIMIT) as i16;
 }
 
 impl History {
@@ -71,15 +71,18 @@ impl History {
     /// Adds `bonus` to the butterfly history alone.
     #[inline(always)]
     pub fn update_slot(&mut self, slot: usize, bonus: i32) {
-        nudge(&mut self.quiet[slot], bonus);
+        apply_bonus::<HISTORY_LIMIT>(&mut self.quiet[slot], bonus);
     }
 
     /// Adds `bonus` to the histories of a quiet move, which followed the `recent` ones.
     #[inline(always)]
     pub fn update_quiet(&mut self, slot: usize, kind: usize, recent: Recent, bonus: i32) {
-        nudge(&mut self.quiet[slot], bonus);
+        apply_bonus::<HISTORY_LIMIT>(&mut self.quiet[slot], bonus);
         for earlier in recent {
-            nudge(&mut self.continuations[earlier * self.kinds + kind], bonus);
+            apply_bonus::<HISTORY_LIMIT>(
+                &mut self.continuations[earlier * self.kinds + kind],
+                bonus,
+            );
         }
     }
 
@@ -97,7 +100,7 @@ impl History {
         let best_is_noisy = game.is_noisy(best);
         for (mv, bonus) in failed.iter().map(|&mv| (mv, -bonus)).chain([(best, bonus)]) {
             if game.is_noisy(mv) {
-                nudge(&mut self.noisy[noisy_slot(game, mv)], bonus);
+                apply_bonus::<HISTORY_LIMIT>(&mut self.noisy[noisy_slot(game, mv)], bonus);
             } else if !best_is_noisy {
                 self.update_quiet(move_slot(game, mv), game.move_kind(mv), recent, bonus);
             }

@@ -9,6 +9,12 @@ use crate::search::params::*;
 use crate::traits::score::{MAX_ESTIMATE, is_extreme};
 use crate::traits::{Move, Pressure, Score, Searchable};
 
+/// Whether `depth` reaches the end of the game. Such a search takes no shortcuts, and so is exact.
+#[inline(always)]
+pub fn is_exhaustive(game: &impl Searchable, depth: i32) -> bool {
+    game.plies_left().is_some_and(|plies| depth >= plies as i32)
+}
+
 /// What is known of a node before its moves are searched.
 pub struct NodeInfo {
     pub entry: Option<Entry>,

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::picker::{Picker, Stage};
-use super::pruning::NodeInfo;
+use super::pruning::{NodeInfo, is_exhaustive};
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
 use crate::search::params::*;
 use crate::traits::score::is_extreme;
@@ -33,9 +33,8 @@ fn late_move_reduction<G: Searchable>(depth: i32, count: i32) -> i32 {
 
 /// The late move reduction of the root's `count`th move, in plies.
 pub fn root_reduction<G: Searchable>(game: &G, mv: Move, depth: i32, count: i32) -> i32 {
-    let is_exhaustive = game.plies_left().is_some_and(|plies| depth >= plies as i32);
     let applies = G::SELECTIVITY.reductions.is_some()
-        && !is_exhaustive
+        && !is_exhaustive(game, depth)
         && count > FULL_ROOT_MOVES
         && !game.is_noisy(mv)
         && !game.is_forcing(mv);

@@ -8,7 +8,7 @@ use super::select::{select, weight};
 use super::trace::{self, Candidate, Simulation};
 use super::tree::Tree;
 use crate::search::budget::Meter;
-use crate::search::rollout::{play_out, roll_out};
+use crate::search::rollout::{play_out, traced_playout};
 use crate::search::{Bounds, Goal, Job, cpu};
 use crate::traits::score::{MAX_PLY, WIN, delayed};
 use crate::traits::{Move, Policy, Probe, Proof, Random, Rave, Score, Searchable};
@@ -73,7 +73,7 @@ impl<'a, G: Searchable> Grower<'a, G> {
         let proof = self.descend(tree, window);
         let mut path = trace::selections(tree, &self.path, self.exploration);
         let side = self.game.side_to_move();
-        let (rollout, outcome) = roll_out(&mut self.game, &mut self.random);
+        let (rollout, outcome) = traced_playout(&mut self.game, &mut self.random);
         self.back_up(tree, outcome.half_points(side), proof);
         for (selection, &index) in path.iter_mut().zip(&self.path) {
             selection.chosen = Candidate::of(&tree.nodes[index], 0.0);

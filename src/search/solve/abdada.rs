@@ -2,28 +2,28 @@
 //!
 //! All run the same search. Each marks the nodes that it is in, and the others leave those till last.
 
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::null_window::Test;
 use super::table::{Place, ProofTable};
-use super::test::Test;
 use crate::search::budget::Aborted;
-use crate::search::params::NEWSWORTHY;
+use crate::search::params::LARGE_PROOF;
 use crate::traits::{Score, Searchable};
-use std::sync::atomic::AtomicU64;
 
 /// One thread's part.
 pub struct Abdada<'a> {
     table: &'a ProofTable,
     /// The marked nodes on the current path.
     path: Vec<(Place, Test)>,
-    news_seen: u64,
+    large_proofs_seen: u64,
     /// The index of a node on the path that another thread has settled, and its bound.
     overtaken: Option<(usize, Score)>,
 }
 
 impl<'a> Abdada<'a> {
     pub fn new(table: &'a ProofTable) -> Self {
-        Self { table, path: Vec::new(), news_seen: 0, overtaken: None }
+        Self { table, path: Vec::new(), large_proofs_seen: 0, overtaken: None }
     }
 
     #[inline(always)]
@@ -40,8 +40,8 @@ impl<'a> Abdada<'a> {
     /// Marks a node. If a node above it is settled, the search unwinds as far as that one.
     #[inline(always)]
     pub fn enter<G: Searchable>(&mut self, place: Place, test: Test) -> Result<(), Aborted> {
-        let news = self.table.news.load(Relaxed);
-        if std::mem::replace(&mut self.news_seen, news) != news {
+        let large_proofs = self.table.large_proofs.load(Relaxed);
+        if std::mem::replace(&mut self.large_proofs_seen, large_proofs) != large_proofs {
             let settled =
                 |(index, &(place, test))| Some((index, self.table.get::<G>(place, test)?));
             self.overtaken = self.path.iter().enumerate().find_map(settled);
@@ -59,8 +59,8 @@ impl<'a> Abdada<'a> {
     pub fn leave(&mut self, score: Result<Score, Aborted>, work: u64) -> Result<Score, Aborted> {
         let (place, _) = self.path.pop().expect("it was entered");
         self.mark(place).store(0, Relaxed);
-        if score.is_ok() && work >= NEWSWORTHY {
-            self.table.news.fetch_add(1, Relaxed);
+        if score.is_ok() && work >= LARGE_PROOF {
+            self.table.large_proofs.fetch_add(1, Relaxed);
         }
         let overtaken = self.overtaken.take_if(|(index, _)| *index == self.path.len());
         score.or(overtaken.map(|(_, score)| score).ok_or(Aborted))

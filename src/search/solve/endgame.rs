@@ -1,7 +1,7 @@
 //! What the solver does without its table: static bounds, cheap nodes near the end of the game, and
 //! shallow searches far from it.
 
-use super::test::Test;
+use super::null_window::Test;
 use crate::network::Evaluator;
 use crate::search::budget::{Aborted, Meter};
 use crate::search::cpu;

@@ -4,10 +4,10 @@
 mod abdada;
 mod endgame;
 mod history;
+mod null_window;
 mod prover;
 mod strategy;
 mod table;
-mod test;
 
 use std::sync::atomic::AtomicU64;
 
@@ -20,10 +20,10 @@ use super::{Answer, Bounds, Job, Line, Report, root, threads};
 use crate::panics::in_rules;
 use crate::traits::score::{INFINITY, WIN, score_margin};
 use crate::traits::{Move, Probe, Score, Searchable, Value};
+use null_window::Test;
 use prover::Prover;
-use test::Test;
 
-/// What finding the rest of the proven lines may cost, for those who watch.
+/// What finding the rest of the proven lines may cost.
 const NODES_FOR_LINES: u64 = 200_000;
 
 /// Solves for as many root moves as there are lines to report. There is a `thread_id` if other searches
@@ -127,7 +127,7 @@ impl<'a, G: Searchable> Solving<'a, G> {
                 true => bounds.estimate(line.value.score()),
                 false => bounds.value(line.value),
             };
-            if self.job.is_watched() {
+            if self.job.is_watched() || self.job.request.wants_variations {
                 follow(&mut prover, game, line);
             }
         }

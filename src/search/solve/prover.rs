@@ -3,8 +3,8 @@
 use super::abdada::Abdada;
 use super::endgame;
 use super::history::History;
+use super::null_window::Test;
 use super::table::{Part, Place, ProofTable};
-use super::test::Test;
 use crate::network::Evaluator;
 use crate::search::budget::{Aborted, Meter};
 use crate::search::objective::Objective;

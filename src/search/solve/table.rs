@@ -10,7 +10,7 @@ use std::slice::ChunksExact;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::test::Test;
+use super::null_window::Test;
 use crate::search::cpu;
 use crate::search::pages::Pages;
 use crate::traits::score::{MAX_ESTIMATE, WIN};
@@ -85,7 +85,7 @@ pub struct ProofTable {
     /// For ABDADA: the fingerprints of the nodes that threads are in. No proof rests on them.
     pub(super) busy: Box<[AtomicU64; BUSY_MARKS]>,
     /// Likewise, a count of the results that were much work.
-    pub(super) news: Box<AtomicU64>,
+    pub(super) large_proofs: Box<AtomicU64>,
 }
 
 impl ProofTable {
@@ -97,8 +97,13 @@ impl ProofTable {
 
     pub fn new(bytes: usize) -> std::io::Result<Self> {
         assert!(bytes >= 32 << (NARROW_KEY_BITS - TAG_BITS), "the tags would be too short");
-        let (is_grown, news) = Default::default();
-        Ok(Self { buckets: Pages::new(bytes)?, is_grown, busy: bytemuck::zeroed_box(), news })
+        let (is_grown, large_proofs) = Default::default();
+        Ok(Self {
+            buckets: Pages::new(bytes)?,
+            is_grown,
+            busy: bytemuck::zeroed_box(),
+            large_proofs,
+        })
     }
 
     /// Brings the main part into use, and returns it.
