@@ -3,7 +3,7 @@
 use cozy_chess::{BitBoard, Color, Piece, Rank, get_knight_moves, get_line_rays, get_pawn_attacks};
 
 use super::exchange::{WORTH, static_exchange};
-use super::generation::generate;
+use super::generation::{attacked, generate};
 use super::moves::{decode, encode, is_capture, piece_index, piece_sets};
 use super::sliders::{bishop_attacks, rook_attacks};
 use super::{Chess, State, principles};
@@ -204,7 +204,8 @@ impl Tactics for Chess {
         }
         let before = self.now.clone();
         self.now.board = before.board.null_move()?;
-        self.finish_move(false);
+        self.track_repetition(false);
+        self.now.attacked = attacked(self.board());
         Some(before)
     }
 }

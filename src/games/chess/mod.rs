@@ -11,6 +11,7 @@ mod kpk;
 mod lookup;
 mod moves;
 mod notation;
+mod playout;
 #[cfg(feature = "cli")]
 mod polyglot;
 mod principles;
@@ -21,7 +22,7 @@ mod syzygy;
 
 use cozy_chess::{BitBoard, Board, Color, Piece, PieceMoves, Rank, Square, get_pawn_attacks};
 
-use crate::traits::{Exact, Game, Move, Outcome, Playout, Repetition, Scoring, Side, scramble};
+use crate::traits::{Exact, Game, Move, Outcome, Repetition, Scoring, Side, scramble};
 use lookup::Resources;
 pub use lookup::{open_book, open_tablebase};
 use moves::{decode, encode};
@@ -121,12 +122,21 @@ impl Chess {
         !self.board().checkers().is_empty()
     }
 
-    /// Brings the rest of the state up to date with a board that has just changed.
+    /// Plays a move, and keeps up all but the attacked squares, which the rules do not need.
     #[inline(always)]
-    fn finish_move(&mut self, is_reversible: bool) {
+    fn play(&mut self, mv: cozy_chess::Move) {
+        self.now.board.play_unchecked(mv);
+        let is_reversible = self.board().halfmove_clock() > 0;
+        self.now.clock = if is_reversible { self.now.clock.saturating_add(1) } else { 0 };
+        self.track_repetition(is_reversible);
+    }
+
+    /// Brings the hash and the past up to date with a board that has just changed.
+    #[inline(always)]
+    fn track_repetition(&mut self, is_reversible: bool) {
         let now = &mut self.now;
         self.past.push((now.hash, now.occurrences));
-        (now.hash, now.attacked) = (hash_of(&now.board), generation::attacked(&now.board));
+        now.hash = hash_of(&now.board);
         // Further back, the fifty-move rule has drawn the game anyway.
         now.comparable = if is_reversible { FIFTY_MOVES.min(now.comparable + 1) } else { 0 };
         (now.period, now.occurrences) = (u16::MAX, 0);
@@ -186,10 +196,8 @@ impl Game for Chess {
     #[inline(always)]
     fn make(&mut self, mv: Move) -> State {
         let before = self.now.clone();
-        self.now.board.play_unchecked(decode(mv));
-        let is_reversible = self.board().halfmove_clock() > 0;
-        self.now.clock = if is_reversible { before.clock.saturating_add(1) } else { 0 };
-        self.finish_move(is_reversible);
+        self.play(decode(mv));
+        self.now.attacked = generation::attacked(self.board());
         before
     }
 
@@ -250,5 +258,4 @@ impl Repetition for Chess {
 /// No keys: the value of a position depends on the moves that led to it.
 impl Exact for Chess {}
 
-impl Playout for Chess {}
 impl Scoring for Chess {}

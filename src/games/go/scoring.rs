@@ -74,15 +74,14 @@ impl Board {
     /// A rough lead: a point goes to the colour with more stones around it, and a chain in atari
     /// counts for nothing.
     pub fn influence_lead(&self) -> i32 {
-        let strength = |point| sign(self.at(point)) * i32::from(!self.is_atari(point));
-        let owner = |point| match self.at(point) {
-            Content::Empty => {
-                let sum = |points: [Point; 4]| points.into_iter().map(strength).sum::<i32>();
-                (2 * sum(self.beside(point)) + sum(self.diagonal(point))).signum()
-            }
-            _ => strength(point),
-        };
-        self.points().map(owner).sum()
+        let mut strengths = PerPoint([0; POINTS]);
+        for point in self.points() {
+            strengths[point] = sign(self.at(point)) * i32::from(!self.is_atari(point));
+        }
+        let sum =
+            |[a, b, c, d]: [Point; 4]| strengths[a] + strengths[b] + strengths[c] + strengths[d];
+        let influence = |&point| (2 * sum(self.beside(point)) + sum(self.diagonal(point))).signum();
+        strengths.0.iter().sum::<i32>() + self.empties().iter().map(influence).sum::<i32>()
     }
 }
 
