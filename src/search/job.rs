@@ -194,7 +194,7 @@ impl<'a, G: Searchable> Job<'a, G> {
         Report::new(1, 1, lines)
     }
 
-    /// Whether anyone reads more of the answer than its move and value.
+    /// Whether there is an observer.
     pub fn is_watched(&self) -> bool {
         self.observer.is_some()
     }

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::picker::{Picker, Stage};
-use super::pruning::{NodeInfo, is_exhaustive, softened};
+use super::pruning::{NodeInfo, softened};
 use super::reductions::Verdict;
 use super::table::{Bound, Entry};
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
@@ -61,8 +61,10 @@ impl Worker<'_> {
             return Ok(if best <= alpha { best } else { worst });
         }
 
-        let is_exhaustive = is_exhaustive(game, node.depth);
-        node.depth = node.depth.min(game.plies_left().map_or(i32::MAX, |plies| plies as i32));
+        // A search that reaches the end of the game takes no shortcuts, and so is exact.
+        let plies_left = game.plies_left().map_or(i32::MAX, |plies| plies as i32);
+        let is_exhaustive = node.depth >= plies_left;
+        node.depth = node.depth.min(plies_left);
 
         // Step 6. Static evaluation. It takes about as long as the table's line takes to arrive
         // from memory, so it comes first, and the table does not store it.
