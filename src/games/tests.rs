@@ -62,6 +62,7 @@ fn uniform_playouts_end_as_random_games_do() {
     check_uniform_playouts(&Gomoku::new(7, 6, true).unwrap());
     check_uniform_playouts(&Connect4::<u64>::new(5, 4).unwrap());
     check_uniform_playouts(&Connect4::<u128>::new(8, 4).unwrap());
+    check_uniform_playouts(&Chess::new());
 }
 
 #[test]
