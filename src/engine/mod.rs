@@ -34,10 +34,10 @@ fn given(path: &str) -> Option<&str> {
 fn open(
     path: &str,
     what: &str,
-    read: fn(&str) -> Result<Resource>,
+    read: fn(&Path) -> Result<Resource>,
 ) -> Result<Option<(String, Resource)>> {
     let refuse = |cause| refusal!("bad-value", "cannot use {what} {}", quote(path)).because(cause);
-    Ok(given(path).map(read).transpose().map_err(refuse)?.map(|it| (path.into(), it)))
+    Ok(given(path).map(|it| read(it.as_ref())).transpose().map_err(refuse)?.map(|it| (path.into(), it)))
 }
 
 /// An engine. A refused call changes nothing.
@@ -283,12 +283,8 @@ impl Engine {
         Ok(())
     }
 
-    /// The old tables must be closed first, and are opened again if the new ones are refused.
     fn set_tablebase(&mut self, path: &str) -> Result<()> {
-        let open = |path: &str| open(path, "the tables in", registry::open_tablebase);
-        let old = self.options.tablebase.take().map_or(String::new(), |(path, _)| path);
-        self.options.tablebase =
-            open(path).inspect_err(|_| self.options.tablebase = open(&old).unwrap_or_default())?;
+        self.options.tablebase = open(path, "the tables in", registry::open_tablebase)?;
         self.forget();
         Ok(())
     }

@@ -175,6 +175,10 @@ impl Engine {
                 |e, n| put(&mut e.options.search.rating, n as u32))),
             ("SyzygyPath", Text(path(&self.options.tablebase), Self::set_tablebase)),
             ("BookFile", Text(path(&self.options.book), Self::set_book)),
+            ("SyzygyProbeLimit", Spin(search.probe_limit.into(), [0, 7], |e, n| {
+                e.forget();
+                put(&mut e.options.search.probe_limit, n as u32)
+            })),
         ];
         let options = options.into_iter();
         #[cfg(feature = "tune")]

@@ -87,6 +87,8 @@ pub struct Settings {
     pub rating: u32,
     /// Whether to play from an opening book.
     pub uses_book: bool,
+    /// A tablebase is probed only in positions with at most this many pieces, kings included.
+    pub probe_limit: u32,
     /// It varies the mistakes of a low skill from game to game.
     pub games_begun: usize,
     /// Whether MCTS with a network tries moves as self-play needs, by Gumbel's sampling.
@@ -140,6 +142,7 @@ impl Default for Settings {
             limits_strength: false,
             rating: 1500,
             uses_book: false,
+            probe_limit: 7,
             games_begun: 0,
             is_self_play: false,
             report_interval: None,

@@ -1,5 +1,6 @@
 //! Polyglot books and Syzygy tables, in the builds that have them.
 
+use std::path::Path;
 #[cfg(feature = "cli")]
 use std::sync::Arc;
 
@@ -30,17 +31,17 @@ pub struct Resources {
 }
 
 /// The Polyglot book at `path`.
-pub fn open_book(_path: &str) -> Result<Resource> {
+pub fn open_book(_path: &Path) -> Result<Resource> {
     #[cfg(feature = "cli")]
-    return Ok(Arc::new(Book::open(_path.as_ref())?));
+    return Ok(Arc::new(Book::open(_path)?));
     #[cfg(not(feature = "cli"))]
     anyhow::bail!("this build reads no books")
 }
 
 /// The Syzygy tables in some `folders`, which are parted as in `PATH`.
-pub fn open_tablebase(_folders: &str) -> Result<Resource> {
+pub fn open_tablebase(_folders: &Path) -> Result<Resource> {
     #[cfg(syzygy)]
-    return Ok(Syzygy::open(_folders)?);
+    return Ok(Syzygy::open(&_folders.to_string_lossy())?);
     #[cfg(not(syzygy))]
     anyhow::bail!("Syzygy tables need an x86-64 processor, or a Mac")
 }
