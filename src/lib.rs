@@ -29,6 +29,7 @@ mod games;
 mod library;
 mod lock;
 mod network;
+mod os_text;
 mod panics;
 mod rules;
 mod search;

@@ -2,7 +2,9 @@
 
 use std::io::{self, Read};
 
-use encoding_rs::{Decoder, UTF_8};
+use encoding_rs::{Decoder, Encoding, UTF_8};
+
+use crate::os_text;
 
 const LONGEST_LINE: usize = 1 << 20;
 /// What is kept of a longer line: enough to tell which command it was.
@@ -26,71 +28,93 @@ impl Flaw {
             Self::TooLong => "is longer than 1 MiB",
             Self::NotText => "is not UTF-8",
         };
-        anyhow::anyhow!("the line {} {cause}", crate::traits::quote(text))
+        anyhow::anyhow!("the line {} {cause}", crate::traits::quote(&os_text::readable(text)))
     }
 }
 
 /// The lines of some input, without white space at their ends. It is UTF-8, or UTF-16 with a
 /// byte-order mark. A line ends at LF, CRLF or CR, and is handed over without waiting for more.
+/// Bytes that are not UTF-8 are kept, as [`os_text`] carries them.
 pub struct Lines<R> {
     input: R,
-    /// `None` once the input has ended.
-    decoder: Option<Decoder>,
+    stage: Stage,
     /// The last piece of the input, and how much of it has been handed over.
-    piece: String,
+    piece: Vec<u8>,
     used: usize,
     /// Whether the last line ended at a CR, whose LF may be still to come.
     is_after_cr: bool,
-    /// Whether any bytes so far were no text.
+    /// Whether any UTF-16 so far could not be decoded.
     has_errors: bool,
+}
+
+enum Stage {
+    Start,
+    Bytes,
+    Utf16(Decoder),
+    End,
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
-        let decoder = Some(UTF_8.new_decoder());
-        Self {
-            input,
-            decoder,
-            piece: String::with_capacity(4 * PIECE),
-            used: 0,
-            is_after_cr: false,
-            has_errors: false,
-        }
+        let (stage, piece) = (Stage::Start, Vec::new());
+        Self { input, stage, piece, used: 0, is_after_cr: false, has_errors: false }
+    }
+
+    /// Adds what has arrived to `piece`, and says whether the input goes on.
+    fn read(&mut self) -> io::Result<bool> {
+        let mut bytes = [0; PIECE];
+        let count = loop {
+            match self.input.read(&mut bytes) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                count => break count?,
+            }
+        };
+        self.piece.extend(&bytes[..count]);
+        Ok(count > 0)
     }
 
     /// Reads until some text is left over, and says whether there is any.
     fn refill(&mut self) -> io::Result<bool> {
-        while self.used == self.piece.len()
-            && let Some(decoder) = &mut self.decoder
-        {
-            let mut bytes = [0; PIECE];
-            let count = match self.input.read(&mut bytes) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                count => count?,
-            };
+        while self.used == self.piece.len() && !matches!(self.stage, Stage::End) {
             self.piece.clear();
-            self.has_errors |=
-                decoder.decode_to_string(&bytes[..count], &mut self.piece, count == 0).2;
-            self.used = usize::from(self.is_after_cr && self.piece.starts_with('\n'));
+            self.used = 0;
+            let mut goes_on = self.read()?;
+            if let Stage::Start = self.stage {
+                // A byte-order mark may arrive in two pieces.
+                if let [0xfe | 0xff] = self.piece[..] {
+                    goes_on = self.read()?;
+                }
+                let utf16 = Encoding::for_bom(&self.piece).filter(|it| it.0 != UTF_8);
+                self.stage = utf16.map_or(Stage::Bytes, |it| Stage::Utf16(it.0.new_decoder()));
+            }
+            if let Stage::Utf16(decoder) = &mut self.stage {
+                let mut text = String::with_capacity(4 * PIECE);
+                self.has_errors |= decoder.decode_to_string(&self.piece, &mut text, !goes_on).2;
+                self.piece = text.into();
+            }
+            self.used = usize::from(self.is_after_cr && self.piece.starts_with(b"\n"));
             self.is_after_cr &= self.piece.is_empty();
-            self.decoder.take_if(|_| count == 0);
+            if !goes_on {
+                self.stage = Stage::End;
+            }
         }
         Ok(self.used < self.piece.len())
     }
 
     /// The next line, of which little more than the limit is kept. `None` is the end.
-    fn line(&mut self) -> io::Result<Option<String>> {
-        let mut line = String::new();
+    fn line(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut line = Vec::new();
         while self.refill()? {
             let rest = &self.piece[self.used..];
-            let (text, ending) = rest.split_at(rest.find(['\r', '\n']).unwrap_or(rest.len()));
+            let end = rest.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
+            let (text, ending) = rest.split_at(end.unwrap_or(rest.len()));
             if line.len() <= LONGEST_LINE {
-                line += text;
+                line.extend(text);
             }
             self.used +=
-                text.len() + if ending.starts_with("\r\n") { 2 } else { ending.len().min(1) };
+                text.len() + if ending.starts_with(b"\r\n") { 2 } else { ending.len().min(1) };
             if !ending.is_empty() {
-                self.is_after_cr = ending == "\r";
+                self.is_after_cr = ending == b"\r";
                 return Ok(Some(line));
             }
         }
@@ -102,17 +126,19 @@ impl<R: Read> Iterator for Lines<R> {
     type Item = io::Result<(String, Option<Flaw>)>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.line().transpose()?.map(|line| {
-            if line.len() > LONGEST_LINE {
+        Some(self.line().transpose()?.map(|bytes| {
+            let text = os_text::from_bytes(&bytes);
+            // Files that were joined have a byte-order mark at each joint.
+            let line = text.trim_start_matches('\u{feff}');
+            if bytes.len() > LONGEST_LINE {
                 return (
                     line.trim_start().chars().take(KEPT_PREFIX).collect(),
                     Some(Flaw::TooLong),
                 );
             }
-            let flaw = (self.has_errors && line.contains(char::REPLACEMENT_CHARACTER))
-                .then_some(Flaw::NotText);
-            // Files that were joined have a byte-order mark at each joint.
-            (line.trim_start_matches('\u{feff}').trim_end().into(), flaw)
+            let is_damaged = str::from_utf8(&bytes).is_err()
+                || (self.has_errors && line.contains(char::REPLACEMENT_CHARACTER));
+            (line.trim_end().into(), is_damaged.then_some(Flaw::NotText))
         }))
     }
 }
@@ -125,6 +151,12 @@ mod tests {
     fn a_line_ending_may_come_in_two_pieces() {
         let lines = Lines::new(b"a\r".chain(&b"\n"[..]).chain(&b"\nb\rc"[..]));
         assert_eq!(lines.map(|line| line.unwrap().0).collect::<Vec<_>>(), ["a", "", "b", "c"]);
+    }
+
+    #[test]
+    fn a_byte_order_mark_may_come_in_two_pieces() {
+        let lines = Lines::new(b"\xff".chain(&b"\xfea\0\n"[..]).chain(&b"\0\xe9\0"[..]));
+        assert_eq!(lines.map(|line| line.unwrap().0).collect::<Vec<_>>(), ["a", "é"]);
     }
 
     #[test]

@@ -1,4 +1,21 @@
-//! Laying out text.
+//! Laying out text, and making it safe to show.
+
+use std::fmt::Display;
+
+use crate::os_text;
+
+/// `text` with each control character spelled out, such as `\u{1b}`. A terminal would obey those,
+/// so whatever comes from a file, a file's name or another program goes through this.
+pub fn printable(text: impl Display) -> String {
+    let mut shown = String::new();
+    for symbol in os_text::readable(&text.to_string()).chars() {
+        match symbol.is_control() {
+            true => shown.extend(symbol.escape_default()),
+            false => shown.push(symbol),
+        }
+    }
+    shown
+}
 
 /// `words` with spaces between, in lines of at most `width` characters. A longer word stands alone.
 pub fn wrap(words: impl IntoIterator<Item = impl AsRef<str>>, width: usize) -> Vec<String> {

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::wrong_call;
+use super::{any_text, wrong_call};
 use crate::engine::{Engine, Position, Registry};
+use crate::os_text;
 use crate::records::Reader;
 use crate::search::Limits;
 use crate::traits::{Random, Score, Style, quote};
@@ -30,30 +31,30 @@ pub struct Args {
     #[arg(value_name = "N")]
     count: u32,
     /// `seed S`, and `book FILE` for an EPD or a PGN to start from, or `book None`
-    #[arg(value_name = "SETTING")]
+    #[arg(value_name = "SETTING", value_parser = any_text())]
     settings: Vec<String>,
 }
 
 /// OpenBench gives the whole call as one argument, and `quit` as another. This parts them.
 pub fn respell(mut args: Vec<OsString>) -> Vec<OsString> {
     if let Some(call) =
-        args.get(1).and_then(|it| it.to_str()).filter(|it| it.starts_with("genfens "))
+        args.get(1).map(|it| os_text::from_os(it)).filter(|it| it.starts_with("genfens "))
     {
-        let words = Vec::from_iter(call.split_whitespace().map(OsString::from));
+        let words = Vec::from_iter(call.split_whitespace().map(os_text::to_os));
         args.splice(1.., words);
     }
     args
 }
 
 impl Args {
-    fn seed_and_book(&self) -> Result<(u64, Option<&Path>)> {
+    fn seed_and_book(&self) -> Result<(u64, Option<PathBuf>)> {
         let (mut seed, mut book) = (0, None);
         for setting in self.settings.chunks(2) {
             match (setting[0].as_str(), setting.get(1)) {
                 ("seed", Some(text)) => {
                     seed = text.parse().context("the seed is a whole number")?
                 }
-                ("book", Some(path)) => book = (path != "None").then_some(path.as_ref()),
+                ("book", Some(path)) => book = (path != "None").then(|| os_text::to_path(path)),
                 (other, _) => bail!("expected 'seed S' or 'book FILE', not {}", quote(other)),
             }
         }
@@ -97,7 +98,7 @@ fn wander(
 pub fn run(args: &Args) -> Result<()> {
     let (seed, book) = args.seed_and_book().map_err(wrong_call)?;
     let (mut engine, mut random) = (Engine::new(&Registry::default()), Random::new(seed));
-    let starts = match book {
+    let starts = match &book {
         Some(path) => read_book(path, &*engine.start())
             .with_context(|| format!("cannot use {}", path.display()))?,
         None => vec![engine.start()],

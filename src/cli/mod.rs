@@ -22,13 +22,15 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::builder::PossibleValuesParser;
+use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::engine::{Engine, Registry};
+use crate::os_text;
 use crate::protocol::{self, Mode, Protocol};
 use crate::search::{Algorithm, thread_builder};
+use crate::text::printable;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -109,7 +111,7 @@ struct EngineArgs {
 #[derive(clap::Args, Clone, Default)]
 struct Options {
     /// Set an engine option; may be repeated
-    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value)]
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value())]
     pairs: Vec<(String, String)>,
 }
 
@@ -117,14 +119,21 @@ fn algorithms() -> PossibleValuesParser {
     PossibleValuesParser::new(Algorithm::ALL.map(|(name, _)| name))
 }
 
-fn name_and_value(text: &str) -> Result<(String, String)> {
-    let (name, value) = text.split_once('=').context("expected NAME=VALUE")?;
-    Ok((name.trim().into(), value.trim().into()))
+/// The parser of an argument that may hold a path, and so need not be UTF-8.
+fn any_text() -> impl TypedValueParser<Value = String> {
+    OsStringValueParser::new().map(|text| os_text::from_os(&text))
+}
+
+fn name_and_value() -> impl TypedValueParser<Value = (String, String)> {
+    any_text().try_map(|text| {
+        let (name, value) = text.split_once('=').context("expected NAME=VALUE")?;
+        anyhow::Ok((name.trim().into(), value.trim().into()))
+    })
 }
 
 /// An error in the call itself, which exits with status 2.
 fn wrong_call(cause: impl std::fmt::Display) -> anyhow::Error {
-    clap::Error::raw(ErrorKind::InvalidValue, format!("{cause:#}\n")).into()
+    clap::Error::raw(ErrorKind::InvalidValue, printable(format_args!("{cause:#}")) + "\n").into()
 }
 
 impl Options {
@@ -196,7 +205,7 @@ fn run(args: Args, games: &Registry) -> Result<ExitCode> {
 
 /// Reports an error on stderr. If that is closed too, there is nobody left to tell.
 fn warn(error: &anyhow::Error) {
-    let _ = writeln!(io::stderr(), "plyad: {error:#}");
+    let _ = writeln!(io::stderr(), "plyad: {}", printable(format_args!("{error:#}")));
 }
 
 /// Runs the command that this process's arguments ask for.

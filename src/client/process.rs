@@ -13,6 +13,7 @@ use anyhow::{Context, Result};
 
 use crate::lines::Lines;
 use crate::lock::lock;
+use crate::os_text;
 use crate::traits::quote;
 
 /// How long an engine has to exit by itself once its input is closed.
@@ -57,7 +58,7 @@ pub struct Launch(Vec<std::ffi::OsString>);
 impl Launch {
     /// The same, with more arguments.
     pub fn with(mut self, arguments: impl Iterator<Item = String>) -> Self {
-        self.0.extend(arguments.map(Into::into));
+        self.0.extend(arguments.map(|it| os_text::to_os(&it)));
         self
     }
 
@@ -78,11 +79,11 @@ impl FromStr for Launch {
 
     /// Splits a command as a shell would. The name of a file is taken whole, spaces and all.
     fn from_str(command: &str) -> Result<Self> {
-        let is_file = std::path::Path::new(command).is_file();
+        let is_file = os_text::to_path(command).is_file();
         let words =
             if is_file { Some(vec![command.into()]) } else { split(command, cfg!(windows)) };
         let words = words.filter(|words| !words.is_empty()).context("that is not a command")?;
-        Ok(Self(words.into_iter().map(Into::into).collect()))
+        Ok(Self(words.iter().map(|it| os_text::to_os(it)).collect()))
     }
 }
 
@@ -145,11 +146,12 @@ impl Process {
         let (sender, lines) = sync_channel(1024);
         let (commands, outbox) = channel::<String>();
         let process = Self { child, stdin: Some(commands), lines, farewell };
-        thread::Builder::new()
-            .spawn(move || outbox.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
+        thread::Builder::new().spawn(move || {
+            outbox.iter().try_for_each(|line| stdin.write_all(&os_text::to_bytes(&line)))
+        })?;
         thread::Builder::new().spawn(move || {
             let mut lines = Lines::new(stdout).map_while(Result::ok);
-            lines.try_for_each(|(line, _)| sender.send(line))
+            lines.try_for_each(|(line, _)| sender.send(os_text::readable(&line)))
         })?;
         Ok(process)
     }

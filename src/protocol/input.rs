@@ -53,6 +53,13 @@ pub enum Input {
     End,
 }
 
+/// Whether the command may hold a path, whose bytes need not be UTF-8. GTP may put an id first.
+fn takes_path(line: &str) -> bool {
+    const COMMANDS: [&str; 4] = ["setoption", "loadsgf", "printsgf", "info"];
+    let command = line.split_whitespace().find(|word| word.parse::<u64>().is_err());
+    command.is_some_and(|word| COMMANDS.iter().any(|it| it.eq_ignore_ascii_case(word)))
+}
+
 /// Reads `input` to its end, for as long as `deliver` returns `Some`.
 pub fn read_lines(input: impl Read, mut deliver: impl FnMut(Input) -> Option<()>) -> Option<()> {
     let backlog = Arc::new(Backlog::default());
@@ -61,6 +68,7 @@ pub fn read_lines(input: impl Read, mut deliver: impl FnMut(Input) -> Option<()>
     for ((text, flaw), number) in lines.zip(1..) {
         let arrived = Instant::now();
         log::debug!("<< {text}");
+        let flaw = flaw.filter(|&it| it != Flaw::NotText || !takes_path(&text));
         let waiting = {
             let mut bytes = backlog.bytes.lock().ok()?;
             *bytes += text.len() + LINE_OVERHEAD;

@@ -3,6 +3,8 @@
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
+use crate::os_text;
+
 /// Where replies go.
 pub trait Sink: Write {
     /// Whether the client is known to have gone, without a write to show it.
@@ -35,7 +37,7 @@ impl Output {
     }
 
     pub fn flush(&mut self, sink: &mut dyn Sink) -> io::Result<()> {
-        sink.write_all(self.0.as_bytes())?;
+        sink.write_all(os_text::readable(&self.0).as_bytes())?;
         self.0.clear();
         sink.flush()
     }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
 use crate::cli::clocks::TimeControl;
-use crate::cli::{Options, name_and_value};
+use crate::cli::{Options, any_text, name_and_value};
 use crate::protocol::Protocol;
 
 const EXAMPLES: &str = "\
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(value_name = "G")]
     pub game: String,
     /// Each is the name of an algorithm, or a command. Three or more play a round robin
-    #[arg(value_name = "ENGINE", required = true, num_args = 2..=32)]
+    #[arg(value_name = "ENGINE", required = true, num_args = 2..=32, value_parser = any_text())]
     pub engines: Vec<String>,
     /// The number of games between any two [default: 100, or with --sprt 100000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -70,10 +70,10 @@ pub struct Args {
     #[command(flatten)]
     pub(super) options: Options,
     /// Set an option of the first engine only
-    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value())]
     pub option1: Vec<(String, String)>,
     /// Set an option of the second engine only
-    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value())]
     pub option2: Vec<(String, String)>,
     /// What the first engine speaks [default: uci; pbrain if it is named pbrain-..., and in Othello gtp if gtp-...]
     #[arg(long, value_name = "PROTOCOL")]

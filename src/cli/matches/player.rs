@@ -9,6 +9,7 @@ use crate::cli::clocks::Clocks;
 use crate::cli::{warn, wrong_call};
 use crate::client::{Choice, GtpClient, Launch, PbrainClient, Silence, UciClient};
 use crate::engine::DEFAULT_GAME;
+use crate::os_text;
 use crate::protocol::Protocol;
 use crate::records::Setup;
 use crate::traits::{Side, quote, scramble};
@@ -44,7 +45,7 @@ impl<'a> Player<'a> {
         let options =
             self.entrant.own_options.iter().map(|(name, value)| format!(" {name}={value}"));
         let name: String = std::iter::once(self.name.clone()).chain(options).collect();
-        name.replace(char::is_control, " ")
+        os_text::readable(&name).replace(char::is_control, " ")
     }
 
     fn greeting(&self) -> &'static str {

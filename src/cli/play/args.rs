@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use clap::builder::TypedValueParser;
 
 use super::phrases::Language;
 use crate::cli::clocks::TimeControl;
-use crate::cli::{Options, algorithms};
+use crate::cli::{Options, algorithms, any_text};
 use crate::client::Launch;
 
 const EXAMPLES: &str = "\
@@ -65,7 +66,7 @@ pub struct Args {
     #[arg(long)]
     lang: Option<Language>,
     /// The command that starts the engine [default: this program]
-    #[arg(long, value_name = "CMD")]
+    #[arg(long, value_name = "CMD", value_parser = any_text().try_map(|it| it.parse::<Launch>()))]
     pub engine: Option<Launch>,
     #[command(flatten)]
     pub(super) options: Options,

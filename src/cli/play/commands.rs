@@ -10,7 +10,9 @@ use super::args::Level;
 use super::phrases::{self, Phrase};
 use super::session::{Effect, GameSession};
 use crate::client::Limit;
+use crate::os_text::to_path;
 use crate::records::{Manner, Setup};
+use crate::text::printable;
 use crate::traits::Side;
 
 /// The variations that `analyse` shows, and their most plies.
@@ -21,7 +23,7 @@ const VARIATION_PLIES: usize = 10;
 fn path_of(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
     let at_home = text.strip_prefix("~/").zip(std::env::home_dir());
-    at_home.map_or(text.into(), |(rest, home)| home.join(rest))
+    at_home.map_or(to_path(text), |(rest, home)| home.join(to_path(rest)))
 }
 
 impl GameSession<'_> {
@@ -30,7 +32,9 @@ impl GameSession<'_> {
         phrase: Phrase,
         detail: impl std::fmt::Display,
     ) -> Result<Effect> {
-        self.console.say(phrase, &[&format!("{detail:#}")]).map(|()| Effect::Nothing)
+        self.console
+            .say(phrase, &[&printable(format_args!("{detail:#}"))])
+            .map(|()| Effect::Nothing)
     }
 
     pub(super) fn obey(&mut self, line: &str, side: Side, is_over: bool) -> Result<Effect> {

@@ -11,7 +11,8 @@ use rustyline::error::ReadlineError;
 
 use super::phrases::{Language, Phrase};
 use crate::client::{exit_on_interrupt, interrupt};
-use crate::lines::Lines;
+use crate::lines::{Flaw, Lines};
+use crate::text::printable;
 use crate::traits::quote;
 
 pub struct Console {
@@ -93,9 +94,19 @@ impl Console {
         let line = self.input.next().transpose()?;
         // A terminal has already shown what was typed.
         if line.is_none() || !io::stdin().is_terminal() {
-            let echo = line.as_ref().map_or(String::new(), |(text, _)| quote(text));
+            let echo = line.as_ref().map_or(String::new(), |(text, _)| printable(quote(text)));
             self.print(echo.trim_matches('\''))?;
         }
-        Ok(line.map(|(text, flaw)| flaw.map_or(Ok(()), |it| Err(it.error(&text))).map(|()| text)))
+        Ok(line.map(|(text, flaw)| match flaw {
+            Some(Flaw::NotText) if takes_path(&text) => Ok(text),
+            Some(flaw) => Err(flaw.error(&text)),
+            None => Ok(text),
+        }))
     }
+}
+
+/// Whether the command holds a path, whose bytes need not be UTF-8.
+fn takes_path(line: &str) -> bool {
+    let command = line.split_whitespace().next().unwrap_or_default();
+    ["save", "load"].iter().any(|it| it.eq_ignore_ascii_case(command))
 }

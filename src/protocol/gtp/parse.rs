@@ -1,5 +1,6 @@
 //! The grammar of GTP 2.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use nom::Parser;
@@ -12,6 +13,7 @@ use super::analysis::{Analysis, Bar, Format};
 use super::clock::Clocks;
 use super::record::Stone;
 use crate::engine::read_komi;
+use crate::os_text::to_path;
 use crate::protocol::words::{Parsed, keyword, number, one_of, parse_all, word};
 use crate::traits::{Cell, Fate, Side};
 
@@ -40,9 +42,9 @@ pub enum Command<'a> {
     Nodes(u64),
     Score,
     Status(Fate),
-    Load(&'a str, Option<usize>),
+    Load(PathBuf, Option<usize>),
     /// To a file, or else as the reply.
-    Print(Option<&'a str>),
+    Print(Option<PathBuf>),
     /// With an analysis, it reports as it goes.
     Think(Purpose, Option<Side>, Option<Analysis>),
 }
@@ -98,7 +100,10 @@ pub const COMMANDS: [(&str, Grammar); 33] = [
     ("list_games", |rest| Ok((rest, Command::ListGames))),
     ("set_game", |rest| word(rest).map(|_| ("", Command::SetGame(rest.trim())))),
     ("printsgf", |rest| {
-        Ok(("", Command::Print(Some(rest.trim()).filter(|it| !["", "-"].contains(it)))))
+        Ok((
+            "",
+            Command::Print(Some(rest.trim()).filter(|it| !["", "-"].contains(it)).map(to_path)),
+        ))
     }),
     ("kgs-rules", |rest| word.map(Command::Rules).parse(rest)),
     ("kgs-time_settings", |rest| kgs_clocks.map(Command::TimeSettings).parse(rest)),
@@ -150,10 +155,10 @@ fn kgs_clocks(input: &str) -> Parsed<'_, Clocks> {
 fn file_and_move(input: &str) -> Parsed<'_, Command<'_>> {
     word(input)?;
     let text = input.trim();
-    let numbered = text
-        .rsplit_once(char::is_whitespace)
-        .and_then(|(path, end)| Some(Command::Load(path.trim_end(), Some(end.parse().ok()?))));
-    Ok(("", numbered.unwrap_or(Command::Load(text, None))))
+    let numbered = text.rsplit_once(char::is_whitespace).and_then(|(path, end)| {
+        Some(Command::Load(to_path(path.trim_end()), Some(end.parse().ok()?)))
+    });
+    Ok(("", numbered.unwrap_or(Command::Load(to_path(text), None))))
 }
 
 /// Vertices with commas between. `A1:C3` is a rectangle, and `resign` is no move.

@@ -220,8 +220,7 @@ impl Dialect for Pbrain {
                 out.line(format_args!("UNKNOWN command {}", quote(&line.text)));
                 Ok(Next::Listen)
             }
-            // A folder's name may be in any encoding.
-            (None, Some((text, verb))) => match line.flaw.filter(|_| verb != Verb::Info) {
+            (None, Some((text, verb))) => match line.flaw {
                 Some(flaw) => Err(flaw.error(&line.text)),
                 None => parse::command(verb, text).and_then(|it| self.obey(it, engine, out)),
             },
