@@ -125,7 +125,6 @@ pub fn run(args: &Args, games: &Registry) -> Result<ExitCode> {
         Ok(if args.json { json_line(analysis) } else { analysis.rows() })
     };
     let memories = Memory::for_fresh_searches(engine.hash(), settings.threads, &limits);
-    let batch =
-        Batch { memories, mode: Mode::Apart, reads_stdin: path.is_none(), tidies_up: false };
+    let batch = Batch { memories, mode: Mode::Apart, reads_stdin: path.is_none() };
     batch.run(move |submit| read_positions(path, engine, prepare, submit), describe)
 }

@@ -6,7 +6,7 @@ use super::matches::Offsets;
 use super::positions::set_up;
 use crate::engine::Engine;
 use crate::records::line::entries;
-use crate::records::{Blame, Format, Note, Reader, Record};
+use crate::records::{Blame, Format, Note, Reader, Record, Source};
 
 fn set_each(engine: &mut Engine, data: &[u8], mut translate: impl FnMut(&str) -> Option<String>) {
     for text in entries(data).filter_map(|entry| entry.ok()?.text.ok()) {
@@ -29,8 +29,13 @@ fn reader(data: &[u8]) -> Reader {
 
 /// A game that is legal must read back as the same game, once it has notes.
 pub fn records(engine: &mut Engine, data: &[u8]) {
-    let format = reader(data).format;
     for record in reader(data).records().flatten() {
+        let format = match record.source {
+            Source::Pgn(_) => Format::Pgn,
+            Source::Sgf(_) => Format::Sgf,
+            Source::None if reader(data).format() == Some(Format::Saved) => Format::Saved,
+            Source::None => Format::Lines,
+        };
         let mut notes = Vec::new();
         let mut note = |position: &std::sync::Arc<dyn crate::engine::Position>, mv| {
             let variation = position.record_line(&[mv]);
@@ -46,7 +51,11 @@ pub fn records(engine: &mut Engine, data: &[u8]) {
         let text = record.write(format, &[], &notes).expect("it came from that format");
         let again =
             reader(text.as_bytes()).first().unwrap_or_else(|error| panic!("{error:#} in {text}"));
-        let essence = |it: Record| (it.game, it.rules, it.handicap, it.setup, it.sequels);
+        // Moves may have been given their standard names, so the positions are compared.
+        let essence = |it: Record| {
+            let end = it.replay(&*engine.start(), |_, _| Ok(())).expect("it is legal");
+            (end.fen(Default::default()), it.game, it.rules, it.handicap, it.result.map(|it| it.0))
+        };
         assert_eq!(essence(again), essence(record), "{text}");
     }
 }

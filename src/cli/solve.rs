@@ -154,7 +154,6 @@ pub fn run(args: &Args, games: &Registry) -> Result<ExitCode> {
         rows.sort_by_key(|row| Reverse(row.rank));
         Ok(rows.iter().map(|row| if args.json { json_line(row) } else { row.columns() }).collect())
     };
-    let batch =
-        Batch { memories, mode: Mode::Together, reads_stdin: path.is_none(), tidies_up: false };
+    let batch = Batch { memories, mode: Mode::Together, reads_stdin: path.is_none() };
     batch.run(move |submit| read_positions(path, engine, prepare, submit), describe)
 }

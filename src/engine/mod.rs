@@ -37,7 +37,11 @@ fn open(
     read: fn(&Path) -> Result<Resource>,
 ) -> Result<Option<(String, Resource)>> {
     let refuse = |cause| refusal!("bad-value", "cannot use {what} {}", quote(path)).because(cause);
-    Ok(given(path).map(|it| read(it.as_ref())).transpose().map_err(refuse)?.map(|it| (path.into(), it)))
+    Ok(given(path)
+        .map(|it| read(it.as_ref()))
+        .transpose()
+        .map_err(refuse)?
+        .map(|it| (path.into(), it)))
 }
 
 /// An engine. A refused call changes nothing.

@@ -66,6 +66,9 @@ pub trait Position: Send + Sync {
     /// How the game ended, if it has.
     fn outcome(&self) -> Option<Outcome>;
 
+    /// Whether no move can be played. Unlike [`outcome`](Self::outcome), it does not count the board.
+    fn has_ended(&self) -> bool;
+
     /// Whether the game has a longest length, so that every search of it ends.
     fn is_finite(&self) -> bool;
 
@@ -107,6 +110,10 @@ pub trait Position: Send + Sync {
 
     /// This position after a legal move.
     fn after(&self, mv: Move) -> Arc<dyn Position>;
+
+    /// The same, but it forgets the moves that led here, as far as the rules allow. So a walk through
+    /// a long game takes time and memory in proportion.
+    fn step(&self, mv: Move) -> Arc<dyn Position>;
 
     /// See [`Memory::warm_up`].
     fn warm_up(&self, memory: &mut Memory, request: &Request);
@@ -161,21 +168,31 @@ impl<G: Notation> Played<G> {
         self.read(text).map(|mv| self.play(mv)).map_err(|cause| refuse(cause).into())
     }
 
-    /// The names in `word`, if it is no move but several run together, as in `4453` or `f5d6c3`.
-    /// That can be told where the name of every legal move has the same length.
+    /// The names in `word`, if it is no move but several run together, as in `4453` or `h8g9j10`.
     fn split_run<'a>(&self, word: &'a str) -> Option<Vec<&'a str>> {
+        if !word.is_ascii() || self.read(word).is_ok() {
+            return None;
+        }
         let mut moves = Vec::new();
         self.game.list_moves(&mut moves);
-        let mut lengths = moves.iter().map(|&mv| self.game.move_name(mv, Style::default()).len());
-        let length = lengths.next().filter(|&first| first > 0 && lengths.all(|it| it == first))?;
-        let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-        let names = word.as_bytes().chunks(length).map(|name| str::from_utf8(name).ok());
-        let names = names.collect::<Option<Vec<_>>>()?;
-        let is_run = word.len() > length
-            && word.len().is_multiple_of(length)
-            && (length > 1 || is_digits(word));
-        (is_run && self.read(word).is_err() && (length == 1 || self.read(names[0]).is_ok()))
-            .then_some(names)
+        let legal =
+            Vec::from_iter(moves.iter().map(|&mv| self.game.move_name(mv, Style::default())));
+        let is_legal =
+            |name: &[u8]| legal.iter().any(|it| it.as_bytes().eq_ignore_ascii_case(name));
+        let (bytes, length) = (word.as_bytes(), legal.first()?.len());
+        // The names have one length, or else each is a cell: a letter, and then a number.
+        let by_length = (length > 0 && legal.iter().all(|it| it.len() == length))
+            .then(|| Vec::from_iter(bytes.chunks(length)))
+            .filter(|names| match length {
+                1 => bytes.iter().all(u8::is_ascii_digit),
+                _ => bytes.len().is_multiple_of(length) && is_legal(names[0]),
+            });
+        let by_cell = || {
+            let cells = Vec::from_iter(bytes.chunk_by(|_, next| next.is_ascii_digit()));
+            (is_legal(cells[0]) && cells.iter().all(|it| it.len() > 1)).then_some(cells)
+        };
+        let names = by_cell().or(by_length).filter(|names| names.len() > 1)?;
+        names.into_iter().map(|name| str::from_utf8(name).ok()).collect()
     }
 
     /// Moves no longer lead here once the turn has changed hands without one.
@@ -264,6 +281,10 @@ impl<G: Searchable + Notation> Position for Played<G> {
         self.game.outcome()
     }
 
+    fn has_ended(&self) -> bool {
+        !self.game.has_moves()
+    }
+
     fn is_finite(&self) -> bool {
         self.game.plies_left().is_some()
     }
@@ -329,6 +350,14 @@ impl<G: Searchable + Notation> Position for Played<G> {
         let mut played = self.clone();
         played.play(mv);
         Arc::new(played)
+    }
+
+    fn step(&self, mv: Move) -> Arc<dyn Position> {
+        let (mut next, mut game) = (self.game.clone(), self.game.clone());
+        next.advance(mv);
+        // A game's `clone_from` leaves out what is too long ago to matter.
+        game.clone_from(&next);
+        start(game)
     }
 
     fn warm_up(&self, memory: &mut Memory, request: &Request) {

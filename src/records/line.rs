@@ -2,11 +2,15 @@
 
 use std::io::{self, Read};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::trial::{self, Trial};
 use super::{Note, Record, Setup, Tags, read_score, score};
 use crate::lines::Lines;
 use crate::traits::{mask_quotes, quote};
+
+const UNNAMED: &str =
+    "it is no game record, or has bare moves and names no game (`review --game` can)";
 
 /// A line that is not blank or a comment.
 pub struct Entry {
@@ -96,6 +100,48 @@ pub(super) fn write(record: &Record, tags: Tags, notes: &[Note]) -> String {
     line.replace(char::is_control, " ") + "\n"
 }
 
+/// Whether `text` begins with a line that a match has written.
+pub(super) fn is_of_match(text: &str) -> bool {
+    (text.starts_with("startpos ") || text.starts_with("fen "))
+        && text.split(['\r', '\n']).next().is_some_and(|line| line.contains(" # game "))
+}
+
+/// Reads such a line, where it stands among games in other formats.
+pub(super) fn read_match_line(line: &str) -> Result<Record> {
+    let (text, comment) = line.split_once('#').unwrap_or((line, ""));
+    read(text, comment, None)
+}
+
+/// Refuses a text that has several lines, unless one of its first is a position of `game`, by
+/// `set_up`, or names its own game.
+pub(super) fn check(
+    head: &[u8],
+    game: Option<&str>,
+    mut set_up: impl FnMut(&Setup) -> Result<()>,
+) -> Result<()> {
+    const MOST_TRIED: usize = 1000;
+    let mut errors = Vec::new();
+    for Entry { number, text, comment } in entries(head).flatten().take(MOST_TRIED) {
+        let tried = text.and_then(|text| match game {
+            Some(_) if named_game(&comment).is_none() => {
+                read_position(&text, &mut set_up).map(drop)
+            }
+            _ => read(&text, &comment, game).map(drop),
+        });
+        match tried {
+            Ok(()) => return Ok(()),
+            Err(error) => errors.push(error.context(format!("line {number}"))),
+        }
+    }
+    match (&errors[..], game) {
+        ([first, _, ..], Some(game)) => {
+            bail!("it is no game record, and no line of it is a position of {game}: {first:#}")
+        }
+        ([_, _, ..], None) => bail!(UNNAMED),
+        _ => Ok(()),
+    }
+}
+
 pub(super) fn records(
     input: impl Read,
     game: Option<String>,
@@ -107,15 +153,25 @@ pub(super) fn records(
     })
 }
 
+/// The game that a match names in a line's comment.
+fn named_game(comment: &str) -> Option<&str> {
+    let mut fields = comment.split('#').map(str::trim);
+    let game = fields.next()?;
+    fields.skip(1).any(|it| it.split_whitespace().next() == Some("game")).then_some(game)
+}
+
 fn read(text: &str, comment: &str, game: Option<&str>) -> Result<Record> {
     let comment = &comment.replace(char::is_whitespace, " ");
-    let (before, caption) = comment.split_once("# game ").unwrap_or(("", comment));
-    let game = before.split_once(" # ").map(|(game, _)| game.trim()).or(game);
-    let game = game.context(
-        "it is no PGN, SGF or saved game, and the line names no game (`review --game` can)",
-    )?;
-    let mut record =
-        Record { game: game.into(), setup: readings(text)?.swap_remove(0), ..Record::default() };
+    let (game, mut setup) =
+        (named_game(comment).or(game).context(UNNAMED)?, readings(text)?.swap_remove(0));
+    if trial::is_othello(game)
+        && let Some(start) = trial::start(game, setup.fen.as_deref(), false)
+    {
+        setup.moves =
+            Trial::new(start, &Vec::from_iter(setup.moves.split_whitespace())).moves.join(" ");
+    }
+    let mut record = Record { game: game.into(), setup, ..Record::default() };
+    let caption = comment.split_once("# game ").map_or(comment.as_str(), |it| it.1);
     let caption = caption.split(": the loser").next().and_then(|it| it.split_once(", "));
     if let Some((players, result)) = caption.and_then(|(_, rest)| rest.rsplit_once(", "))
         && let Some(players) = players.split_once(" - ")

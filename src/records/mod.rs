@@ -2,29 +2,40 @@
 //!
 //! Each format is read into a [`Record`], whose moves are still text: an engine checks them.
 
+mod decode;
 mod handicap;
+mod import;
 pub mod line;
+mod notes;
 mod pgn;
 mod reader;
 mod replay;
 mod saved;
+mod scanner;
 mod sequel;
 mod setup;
 mod sgf;
+mod trial;
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
 pub use handicap::handicap_stones;
+pub use notes::{Blame, Note, Recogniser};
 pub use reader::Reader;
 pub use sequel::{Sequel, Sequence};
 pub use setup::Setup;
 
 use crate::engine::read_komi;
-use crate::traits::{Outcome, Ruleset, Side};
+use crate::traits::{Outcome, Ruleset, Side, quote};
 
-/// A kind of file.
+/// The bytes of text that one game may have.
+const LONGEST_GAME: usize = 4 << 20;
+/// The extensions of the files that hold records.
+pub const EXTENSIONS: [&str; 9] = ["pgn", "sgf", "gib", "ngf", "ugf", "ugi", "ggf", "wtb", "psq"];
+
+/// A kind of file that Plyad writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Pgn,
@@ -59,10 +70,20 @@ pub struct Record {
     /// The side that was played against the engine.
     pub human: Option<Side>,
     pub result: Option<(Outcome, Manner)>,
+    pub stated: Stated,
     pub setup: Setup,
     /// The rest, in a game that does not go on by turns alone.
     pub sequels: Vec<Sequel>,
     pub source: Source,
+}
+
+/// The terms of a game as its SGF spells them, such as `6.75`, `Korean` and `Void`. They are written
+/// again for as long as they agree with the record.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Stated {
+    komi: Option<String>,
+    rules: Option<String>,
+    result: Option<String>,
 }
 
 /// All that was in a record's file, so that notes can be added and nothing lost.
@@ -122,47 +143,57 @@ impl RuleOptions {
     }
 }
 
-/// What is wrong with a game's text, and the length of the text from there on.
-type SyntaxError = (anyhow::Error, usize);
+/// What is wrong with a game's text.
+pub struct SyntaxError {
+    cause: String,
+    /// The length of the text from the error on.
+    left: usize,
+    /// Whether the text ran out before the game did.
+    reached_end: bool,
+}
+
+impl SyntaxError {
+    /// An error at the start of `rest`.
+    fn new(cause: impl Into<String>, rest: &str) -> Self {
+        Self { cause: cause.into(), left: rest.len(), reached_end: false }
+    }
+
+    /// Something begins at the start of `rest`, and is never closed.
+    fn unfinished(cause: &str, rest: &str) -> Self {
+        Self { reached_end: true, ..Self::new(cause, rest) }
+    }
+
+    fn unreadable(rest: &str) -> Self {
+        let line = String::from_iter(rest.chars().take_while(|it| !"\r\n".contains(*it)).take(200));
+        Self::new(format!("cannot read {}", quote(&line)), rest)
+    }
+}
 
 /// Half points, as files and options have them.
 pub fn points(half_points: i32) -> String {
     (f64::from(half_points) / 2.0).to_string()
 }
 
-/// How bad a move was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Blame {
-    Inaccuracy,
-    Mistake,
-    Blunder,
-}
-
-/// What is written beside a move.
-#[derive(Clone, Debug, Default)]
-pub struct Note {
-    pub blame: Option<Blame>,
-    pub comment: String,
-    /// A line to play in its place.
-    pub variation: Vec<String>,
-}
-
 /// Further tags of PGN, or properties of SGF's root.
 pub type Tags<'a> = &'a [(&'a str, String)];
 
 impl Record {
-    /// The options to play it under. Here the komi takes in the points for a handicap.
-    pub fn options(&self) -> RuleOptions {
+    /// The rules, with those that an SGF of Go implies by leaving them out.
+    pub fn rules_in_full(&self) -> RuleOptions {
         let mut rules = self.rules.clone();
         if let Source::Sgf(_) = self.source
             && self.game.split(':').next() == Some("go")
         {
-            // SGF leaves a komi of 0 out, and only counting by area has one of 7 or more.
             let komi = rules.half_points().unwrap_or(0);
-            let usual = if komi < 14 { Ruleset::Japanese } else { Ruleset::Chinese };
             rules.komi = Some(points(komi));
-            rules.ruleset.get_or_insert(usual.name().into());
+            rules.ruleset.get_or_insert(Ruleset::usual_for(komi).name().into());
         }
+        rules
+    }
+
+    /// The options to play it under. Here the komi takes in the points for a handicap.
+    pub fn options(&self) -> RuleOptions {
+        let mut rules = self.rules_in_full();
         let extra = rules.ruleset().map_or(0, |it| it.handicap_points(self.handicap));
         if let Some(komi) = rules.half_points().filter(|_| extra > 0) {
             rules.komi = Some(points(komi + 2 * extra as i32));
@@ -174,7 +205,9 @@ impl Record {
     /// game. PGN takes the moves as they are, so they should be named as people name them.
     pub fn write(&self, format: Format, tags: Tags, notes: &[Note]) -> Result<String> {
         ensure!(
-            self.sequels.is_empty() || format == Format::Sgf,
+            self.sequels.is_empty()
+                || format == Format::Sgf
+                || matches!((format, &self.source), (Format::Pgn, Source::Pgn(_))),
             "only SGF can hold a game with edits or moves out of turn"
         );
         match format {
@@ -185,12 +218,30 @@ impl Record {
         }
     }
 
-    /// Whether its file has only the moves of a game at `event`, and no comments or variations.
-    pub fn is_bare_game_of(&self, event: &str) -> bool {
+    /// Removes the notes that `recognise` knows, with their marks and variations.
+    pub fn remove_notes(&mut self, recognise: Recogniser) {
+        match &mut self.source {
+            Source::None => {}
+            Source::Pgn(document) => pgn::remove_notes(document, recognise),
+            Source::Sgf(document) => sgf::remove_notes(document, &self.game, recognise),
+        }
+    }
+
+    /// Whether its file has only moves and terms, and no comments or variations.
+    pub fn is_bare(&self) -> bool {
         match &self.source {
             Source::None => true,
-            Source::Pgn(document) => document.is_bare() && document.tag("Event") == Some(event),
-            Source::Sgf(document) => document.is_bare() && document.value("EV") == Some(event),
+            Source::Pgn(document) => document.is_bare(),
+            Source::Sgf(document) => document.is_bare(),
+        }
+    }
+
+    /// The event that its file names.
+    pub fn event(&self) -> Option<String> {
+        match &self.source {
+            Source::None => None,
+            Source::Pgn(document) => document.tag("Event").map(Into::into),
+            Source::Sgf(document) => document.value("EV"),
         }
     }
 }

@@ -1,68 +1,120 @@
-//! Telling a file's format by what it holds, and reading its games in bounded memory.
+//! Opening a file of games, whose format is told by what it holds.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Decoder, Encoding};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{Format, Record, SyntaxError, line, pgn, saved, sgf};
+use super::decode::Decoder;
+use super::import::{self, Importer, ggf, wthor};
+use super::scanner::{Behind, Found, Scanner, find_game};
+use super::{Format, LONGEST_GAME, Record, Setup, line, pgn, saved, sgf};
 
-/// The bytes that a file's format and encoding are judged by.
-const HEAD: u64 = 1 << 20;
-const LONGEST_GAME: usize = 4 << 20;
+/// The bytes that a file's format is judged by.
+const HEAD: usize = 1 << 20;
+const BINARY: &str = "it is no game record, but a picture, an archive or another binary file";
+
+/// What a file holds.
+#[derive(Clone, Copy)]
+enum Contents {
+    /// Games in a format that Plyad writes too.
+    Native(Format),
+    /// One game in another program's format.
+    Imported(&'static Importer),
+    Wthor,
+    Binary,
+}
 
 /// A file of games.
 pub struct Reader {
-    pub format: Format,
     /// The game that is meant where the file names none.
     pub game: Option<String>,
-    /// The moves of an SGF game after these are not looked at.
+    /// The moves of a game of Go after this many are not looked at.
     pub most_moves: usize,
-    encoding: &'static Encoding,
-    input: Box<dyn Read + Send>,
+    /// The folder that the file is in, where WTHOR keeps the names of its players.
+    pub folder: Option<PathBuf>,
+    contents: Contents,
+    /// Whether the file began with a byte-order mark.
+    is_marked: bool,
+    head: Vec<u8>,
+    rest: Box<dyn Read + Send>,
+}
+
+fn read_up_to(input: &mut impl Read, length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    input.take(length as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 impl Reader {
     pub fn new(mut input: impl Read + Send + 'static) -> io::Result<Self> {
-        let mut head = Vec::new();
-        input.by_ref().take(HEAD).read_to_end(&mut head)?;
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&head, head.len() < HEAD as usize);
-        let encoding = detector.guess(None, Utf8Detection::Allow);
-        let format = format_of(&encoding.decode(&head).0);
-        let input = Box::new(Cursor::new(head).chain(input));
-        Ok(Self { format, game: None, most_moves: usize::MAX, encoding, input })
+        let start = read_up_to(&mut input, 3)?;
+        let is_marked = Encoding::for_bom(&start).is_some();
+        // UTF-16 becomes UTF-8 here. Anything else passes through as it is.
+        let mut builder = DecodeReaderBytesBuilder::new();
+        let mut rest =
+            builder.utf8_passthru(true).strip_bom(true).build(Cursor::new(start).chain(input));
+        let head = read_up_to(&mut rest, HEAD)?;
+        let contents = identify(&head, is_marked)?;
+        let (most_moves, rest) = (usize::MAX, Box::new(rest));
+        Ok(Self { game: None, most_moves, folder: None, contents, is_marked, head, rest })
     }
 
     /// Refuses a pipe or a device, which might never answer.
     pub fn open(path: &Path) -> Result<Self> {
         ensure!(std::fs::metadata(path)?.is_file(), "that is not a file");
-        Ok(Self::new(File::open(path)?)?)
+        Ok(Self { folder: path.parent().map(Into::into), ..Self::new(File::open(path)?)? })
+    }
+
+    /// The format of the first game, if that is one that Plyad writes too.
+    pub fn format(&self) -> Option<Format> {
+        match self.contents {
+            Contents::Native(format) => Some(format),
+            _ => None,
+        }
+    }
+
+    /// Refuses a file that is no record at all, such as a picture or a letter, with one error in
+    /// place of one for each line. `set_up` tries a position of the [`game`](Self::game) that is meant.
+    pub fn check(&self, set_up: impl FnMut(&Setup) -> Result<()>) -> Result<()> {
+        match self.contents {
+            Contents::Binary => bail!(BINARY),
+            Contents::Native(Format::Lines) => {
+                line::check(&self.head, self.game.as_deref(), set_up)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The bytes, for a caller that reads lines in its own way.
-    pub fn into_input(self) -> impl Read {
-        self.input
+    pub fn into_input(self) -> impl Read + Send {
+        Cursor::new(self.head).chain(self.rest)
     }
 
     /// The games. One that cannot be read is an error, and the rest still follow.
-    pub fn records(self) -> Box<dyn Iterator<Item = Result<Record>> + Send> {
-        let Self { format, game, most_moves, encoding, input } = self;
-        let mut window = Window::new(input, encoding);
-        match format {
-            Format::Saved => Box::new([saved::read(window.input)].into_iter()),
-            Format::Lines => Box::new(line::records(window.input, game)),
-            Format::Pgn => Box::new(std::iter::from_fn(move || {
-                let document = window.next_game(pgn::find_game, pgn::Document::parse)?;
-                Some(document.and_then(|it| pgn::read(it, game.as_deref())))
-            })),
-            Format::Sgf => Box::new(std::iter::from_fn(move || {
-                let document = window.next_game(sgf::find_game, sgf::Document::parse)?;
-                Some(document.and_then(|it| sgf::read(it, most_moves)))
-            })),
+    pub fn records(mut self) -> Box<dyn Iterator<Item = Result<Record>> + Send> {
+        let Self { most_moves, contents, is_marked, .. } = self;
+        let (game, folder, input) = (self.game.take(), self.folder.take(), self.into_input());
+        let only = |record| Box::new(std::iter::once(record));
+        match contents {
+            Contents::Binary => only(Err(anyhow!(BINARY))),
+            Contents::Wthor => Box::new(wthor::records(input, folder)),
+            Contents::Imported(importer) => {
+                only(read_imported(importer, Decoder::new(input, is_marked), most_moves))
+            }
+            Contents::Native(Format::Saved) => only(saved::read(input)),
+            Contents::Native(Format::Lines) => Box::new(line::records(input, game)),
+            Contents::Native(format) => {
+                let scanner = Scanner::new(Decoder::new(input, is_marked), format);
+                Box::new(scanner.map(move |found| match found? {
+                    Found::Pgn(document) => pgn::read(document, game.as_deref()),
+                    Found::Sgf(document) => sgf::read(ggf::to_sgf(document)?, most_moves),
+                    Found::Line(text) => line::read_match_line(&text),
+                }))
+            }
         }
     }
 
@@ -72,102 +124,28 @@ impl Reader {
     }
 }
 
-fn format_of(head: &str) -> Format {
-    let lines = head.split(['\r', '\n']).map(|it| it.trim_start_matches('\u{feff}').trim());
-    let text = Vec::from_iter(lines.filter(|it| !it.is_empty() && !it.starts_with('#'))).join("\n");
-    if text.get(..10).is_some_and(|it| it.eq_ignore_ascii_case("plyad-game")) {
-        return Format::Saved;
-    }
-    // Mail and web pages put other text before a game.
-    let starts =
-        [(pgn::find_game(&text, false), Format::Pgn), (sgf::find_game(&text, false), Format::Sgf)];
-    let first =
-        starts.into_iter().filter_map(|(at, format)| Some((at?, format))).min_by_key(|it| it.0);
-    first.map_or(Format::Lines, |(_, format)| format)
+fn read_imported(
+    importer: &Importer,
+    decoder: Decoder<impl Read>,
+    most_moves: usize,
+) -> Result<Record> {
+    let text = decoder.decode_up_to(LONGEST_GAME)?;
+    ensure!(text.len() <= LONGEST_GAME, "it is longer than 4 MiB");
+    sgf::read(importer.convert(&text)?, most_moves)
 }
 
-/// The part of a text that its next game lies in.
-struct Window {
-    input: Box<dyn Read + Send>,
-    /// `None` once the input has ended.
-    decoder: Option<Decoder>,
-    text: String,
-    /// How much of it has been read, and the number of the line there.
-    used: usize,
-    line: usize,
-    /// Whether that is within a game that had a flaw.
-    is_lost: bool,
-}
-
-impl Window {
-    fn new(input: Box<dyn Read + Send>, encoding: &'static Encoding) -> Self {
-        let decoder = Some(encoding.new_decoder());
-        Self { input, decoder, text: String::new(), used: 0, line: 1, is_lost: false }
+fn identify(head: &[u8], is_marked: bool) -> io::Result<Contents> {
+    if wthor::recognises(head) {
+        return Ok(Contents::Wthor);
     }
-
-    /// The text from here on, as far as a game can reach.
-    fn ahead(&mut self) -> io::Result<&str> {
-        while self.text.len() - self.used <= LONGEST_GAME
-            && let Some(mut decoder) = self.decoder.take()
-        {
-            self.text.drain(..std::mem::take(&mut self.used));
-            let mut bytes = Vec::new();
-            let is_last = self.input.by_ref().take(HEAD).read_to_end(&mut bytes)? < HEAD as usize;
-            self.text.reserve(3 * bytes.len() + 16);
-            let _ = decoder.decode_to_string(&bytes, &mut self.text, is_last);
-            self.decoder = (!is_last).then_some(decoder);
-        }
-        Ok(self.within(LONGEST_GAME))
+    let text = Decoder::new(head, is_marked).decode_up_to(usize::MAX)?;
+    if saved::recognises(&text) {
+        return Ok(Contents::Native(Format::Saved));
     }
-
-    fn within(&self, length: usize) -> &str {
-        let rest = &self.text[self.used..];
-        let end = (0..=length.min(rest.len())).rfind(|&end| rest.is_char_boundary(end));
-        &rest[..end.unwrap_or(0)]
+    if let Some(importer) = import::recognise(&text) {
+        return Ok(Contents::Imported(importer));
     }
-
-    fn advance(&mut self, length: usize) {
-        let passed = self.within(length);
-        (self.line, self.used) =
-            (self.line + passed.matches('\n').count(), self.used + passed.len());
-    }
-
-    /// `find` is told whether the last game was left in the middle. `parse` gives the length of the
-    /// text that is left.
-    fn next_game<D>(
-        &mut self,
-        find: fn(&str, bool) -> Option<usize>,
-        parse: fn(&str) -> Result<(D, usize), SyntaxError>,
-    ) -> Option<Result<D>> {
-        let mut next = || loop {
-            let (is_lost, text) = (self.is_lost, self.ahead()?);
-            let (start, length) = (find(text, is_lost), text.len());
-            let is_whole = self.used + length == self.text.len();
-            match start {
-                None if is_whole => return Ok(None),
-                None => self.advance(length / 2),
-                Some(start) => return self.parse_at(start, parse).map(Some),
-            }
-        };
-        next().transpose()
-    }
-
-    fn parse_at<D>(
-        &mut self,
-        start: usize,
-        parse: fn(&str) -> Result<(D, usize), SyntaxError>,
-    ) -> Result<D> {
-        self.advance(start);
-        let text = self.ahead()?;
-        let (parsed, length) = (parse(text), text.len());
-        let left = parsed.as_ref().map_or_else(|flaw| flaw.1, |game| game.1);
-        let is_cut_off = left == 0 && self.used + length < self.text.len();
-        self.advance((length - left).max(1));
-        self.is_lost = parsed.is_err() || is_cut_off;
-        match parsed {
-            _ if is_cut_off => Err(anyhow!("it is longer than 4 MiB")),
-            Ok((document, _)) => Ok(document),
-            Err((error, _)) => Err(error.context(format!("line {}", self.line))),
-        }
-    }
+    // Mail and web pages put other text before a game. No text has a zero byte.
+    let (start, format) = find_game(&text, Behind::Nothing).unwrap_or((text.len(), Format::Lines));
+    Ok(if text[..start].contains('\0') { Contents::Binary } else { Contents::Native(format) })
 }

@@ -23,10 +23,14 @@ impl Record {
         let mut play = |mut position: Arc<dyn Position>, names: &[String]| {
             for name in names {
                 ply += 1;
+                if position.has_ended() {
+                    // A game of Go may be resumed after two passes, any number of times.
+                    position = position.with_turn(position.side_to_move());
+                }
                 let refusal = || format!("illegal move {} at ply {ply}", quote(name));
                 let mv = position.read_imposed_move(name).with_context(refusal)?;
                 visit(&position, mv)?;
-                position = position.after(mv);
+                position = position.step(mv);
             }
             anyhow::Ok(position)
         };
@@ -37,9 +41,10 @@ impl Record {
         };
         let mut position = play(set_up(fen, "")?, &names)?;
         for sequel in &self.sequels {
-            position = match sequel.edits[..] {
-                [] => position.with_turn(sequel.turn),
-                _ => set_up(sequel.after(&position.fen(style))?.fen.as_deref(), "")?,
+            position = match sequel.is_turn_change() {
+                true => position.with_turn(sequel.turn),
+                false => set_up(sequel.after(&position.fen(style))?.fen.as_deref(), "")
+                    .with_context(|| sequel.describe())?,
             };
             position = play(position, &sequel.moves)?;
         }

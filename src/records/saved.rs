@@ -12,6 +12,13 @@ const VERSION: u32 = 1;
 const LARGEST_FILE: u64 = 1 << 20;
 const SIDES: [&str; 2] = ["first", "second"];
 
+/// Whether `text` begins as a saved game does, after any comments.
+pub fn recognises(text: &str) -> bool {
+    let mut lines = text.split(['\r', '\n']).map(|it| it.trim_start_matches('\u{feff}').trim());
+    let first = lines.find(|it| !it.is_empty() && !it.starts_with('#'));
+    first.and_then(|it| it.get(..10)).is_some_and(|it| it.eq_ignore_ascii_case("plyad-game"))
+}
+
 pub fn write(record: &Record) -> String {
     let rules = record.options();
     let entries = [

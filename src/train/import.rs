@@ -13,7 +13,7 @@ use super::shard::{NO_SCORE, Record, Targets};
 use super::subject::Subject;
 use crate::engine::Position;
 use crate::lock::lock;
-use crate::records::{self, Manner, Reader};
+use crate::records::{self, Manner, Reader, Setup};
 use crate::search::Algorithm;
 use crate::traits::{BoardView, Move, Side, Style, quote};
 
@@ -35,9 +35,12 @@ pub fn import(
 ) -> Result<()> {
     let mut paths = match path.is_file() {
         true => vec![path.into()],
-        false => [files_in(path, "sgf", SUBFOLDERS)?, files_in(path, "pgn", SUBFOLDERS)?].concat(),
+        false => {
+            let found = records::EXTENSIONS.iter().map(|it| files_in(path, it, SUBFOLDERS));
+            found.collect::<Result<Vec<_>>>()?.concat()
+        }
     };
-    ensure!(!paths.is_empty(), "there are no PGN or SGF files in {}", path.display());
+    ensure!(!paths.is_empty(), "there are no PGN, SGF or other records in {}", path.display());
     paths.sort();
     let known = Mutex::new(HashSet::from_iter(games.iter().map(|it| it.record.fingerprint())));
     let mut records = paths.iter().flat_map(|path| records_of(path, folder.subject)).peekable();
@@ -70,11 +73,21 @@ fn records_of(
     path: &Path,
     subject: &Subject,
 ) -> impl Iterator<Item = (String, Result<records::Record>)> + Send {
-    let (mut games, failure) = match Reader::open(path) {
-        Ok(mut reader) => {
-            reader.game = Some(subject.name.clone());
-            (Some(reader.records().peekable()), None)
-        }
+    let open = || {
+        let mut reader = Reader::open(path)?;
+        reader.game = Some(subject.name.clone());
+        let set_up = |it: &Setup| {
+            subject.starts[0].set_up(
+                it.fen.as_deref(),
+                &it.moves,
+                Style::default(),
+                &mut Vec::new(),
+            )
+        };
+        reader.check(|it| set_up(it).map(drop)).map(|()| reader)
+    };
+    let (mut games, failure) = match open() {
+        Ok(reader) => (Some(reader.records().peekable()), None),
         Err(error) => (None, Some(error)),
     };
     let is_empty = games.as_mut().is_some_and(|it| it.peek().is_none());
@@ -137,8 +150,8 @@ fn convert(
     let (name, (outcome, manner)) =
         (subject.canonical(&game.game), game.result.context("it has no result")?);
     ensure!(
-        game.sequels.iter().all(|it| it.edits.is_empty()),
-        "it edits the board during the game"
+        game.sequels.iter().all(|it| it.is_turn_change()),
+        "it edits the board during the game, or has a null move"
     );
     let (starts, style) = (subject.starts_of(&name)?, Style { chess960: true, ..Style::default() });
     let first = starts[0].set_up(game.setup.fen.as_deref(), "", style, &mut Vec::new())?;

@@ -1,9 +1,9 @@
 //! The ways in which a game of Go is ended and counted.
 
-/// Under all but `Area`, the players agree on the dead stones, and need not capture them.
+/// The rules of a game of Go.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Ruleset {
-    /// Stones and the points that they surround, as the board stands. These are Tromp and Taylor's.
+    /// Stones and the points that they surround, as the board stands.
     #[default]
     Area,
     /// Living stones and the points that they surround.
@@ -12,15 +12,24 @@ pub enum Ruleset {
     Japanese,
     /// The American Go Association's, which count as the Chinese do.
     Aga,
+    /// As `Area`, with suicide.
+    TrompTaylor,
+    /// As `Chinese`, with suicide and no points for a handicap.
+    NewZealand,
+    /// As `Chinese`, with suicide.
+    Ing,
 }
 
 impl Ruleset {
     /// Each, by the value of the `Rules` option.
-    pub const ALL: [(&str, Self); 4] = [
+    pub const ALL: [(&str, Self); 7] = [
         ("area", Self::Area),
         ("chinese", Self::Chinese),
         ("japanese", Self::Japanese),
         ("aga", Self::Aga),
+        ("tromp-taylor", Self::TrompTaylor),
+        ("new_zealand", Self::NewZealand),
+        ("ing", Self::Ing),
     ];
 
     pub fn name(self) -> &'static str {
@@ -29,27 +38,47 @@ impl Ruleset {
 
     /// The value of SGF's `RU`.
     pub fn sgf_name(self) -> &'static str {
-        ["Tromp-Taylor", "Chinese", "Japanese", "AGA"][self as usize]
+        ["Tromp-Taylor", "Chinese", "Japanese", "AGA", "Tromp-Taylor", "NZ", "GOE"][self as usize]
     }
 
     /// The one that counts as the rules do that servers and files call `name`.
     pub fn from_name(name: &str) -> Option<Self> {
-        match &*name.to_ascii_lowercase().replace(|c: char| !c.is_alphabetic(), "") {
-            "area" | "tromptaylor" | "nz" | "newzealand" => Some(Self::Area),
-            "chinese" | "cn" | "goe" | "ing" => Some(Self::Chinese),
+        match &*name.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "") {
+            "area" => Some(Self::Area),
+            "tromptaylor" | "tt" => Some(Self::TrompTaylor),
+            "nz" | "newzealand" => Some(Self::NewZealand),
+            "goe" | "ing" => Some(Self::Ing),
+            "chinese" | "cn" => Some(Self::Chinese),
             "japanese" | "jp" | "korean" | "kr" => Some(Self::Japanese),
             "aga" | "bga" | "french" => Some(Self::Aga),
             // KataGo spells its rules out.
+            name if name.contains("scorearea") && name.contains("sui1") => Some(Self::NewZealand),
             name if name.contains("scorearea") => Some(Self::Chinese),
             name if name.contains("scoreterritory") => Some(Self::Japanese),
             _ => None,
         }
     }
 
+    /// The likeliest for a record that names none. Only a count by area has a komi of 7 or more.
+    pub fn usual_for(half_points: i32) -> Self {
+        if half_points < 14 { Self::Japanese } else { Self::Chinese }
+    }
+
+    /// Whether the players agree on the dead stones. Otherwise they must capture them.
+    #[inline]
+    pub fn agrees_on_dead(self) -> bool {
+        !matches!(self, Self::Area | Self::TrompTaylor)
+    }
+
+    /// Whether a chain of several stones may fill its own last liberty, and be taken off.
+    pub fn allows_suicide(self) -> bool {
+        matches!(self, Self::TrompTaylor | Self::NewZealand | Self::Ing)
+    }
+
     /// The points that White gets for Black's handicap `stones`, beside the komi.
     pub fn handicap_points(self, stones: u32) -> u32 {
         match self {
-            Self::Chinese if stones > 1 => stones,
+            Self::Chinese | Self::Ing if stones > 1 => stones,
             Self::Aga => stones.saturating_sub(1),
             _ => 0,
         }

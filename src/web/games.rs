@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::Engines;
 use crate::client::Referee;
 use crate::records::line::{entries, read_position};
-use crate::records::{Format, Manner, Reader, Record, RuleOptions, Setup};
+use crate::records::{Format, Manner, Reader, Record, RuleOptions, Setup, Stated, points};
 use crate::traits::{Outcome, Side};
 
 /// The most games of one file that are offered.
@@ -28,6 +28,16 @@ pub struct Game {
     steps: Vec<Step>,
     players: [Option<String>; 2],
     ending: Option<Ending>,
+    /// What the game's file says that the options cannot. The page only hands it back.
+    #[serde(default)]
+    terms: Terms,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Terms {
+    /// Black's handicap stones. The option `Komi` includes the points for them.
+    handicap: u16,
+    stated: Stated,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,8 +109,16 @@ pub async fn open(
 fn read(referee: &mut Referee, bytes: Bytes, wanted: Wanted, rules: RuleOptions) -> Result<Opened> {
     let mut reader = Reader::new(Cursor::new(bytes.clone()))?;
     // A PGN that names no game is chess, whatever is on the board.
-    reader.game = (reader.format == Format::Lines).then_some(wanted.game);
-    let (format, index) = (reader.format, wanted.index.unwrap_or(0));
+    let (is_lines, index) = (reader.format() == Some(Format::Lines), wanted.index.unwrap_or(0));
+    if is_lines {
+        referee.choose_game(&Record {
+            game: wanted.game.clone(),
+            rules: rules.clone(),
+            ..Record::default()
+        })?;
+        reader.game = Some(wanted.game);
+    }
+    reader.check(|it| referee.set_up(it))?;
     let count = wanted.index.map_or(MOST_GAMES, |index| index.min(MOST_GAMES)) + 1;
     let mut records = Vec::from_iter(reader.records().take(count));
     if wanted.index.is_none() && records.len() > 1 {
@@ -108,11 +126,11 @@ fn read(referee: &mut Referee, bytes: Bytes, wanted: Wanted, rules: RuleOptions)
         return Ok(Opened::List { captions, cut: records.len() > MOST_GAMES });
     }
     let mut record = records.drain(..).nth(index).context("it holds no game")??;
-    if format == Format::Lines {
+    if is_lines {
         record.rules = rules;
     }
     referee.choose_game(&record)?;
-    if format == Format::Lines {
+    if is_lines && referee.set_up(&record.setup).is_err() {
         let line = entries(&bytes[..]).nth(index).context("it holds no game")??.text?;
         record.setup = read_position(&line, |it| referee.set_up(it))?;
     }
@@ -159,6 +177,7 @@ fn follow(referee: &mut Referee, record: &Record) -> Result<Game> {
         steps,
         players: record.players.clone(),
         ending: record.result.map(ending),
+        terms: Terms { handicap: record.handicap as u16, stated: record.stated.clone() },
     })
 }
 
@@ -173,9 +192,15 @@ impl Game {
         let outcome = |winner: usize| {
             Side::BOTH.get(winner.wrapping_sub(1)).map_or(Outcome::Draw, |&side| Outcome::Win(side))
         };
+        let mut rules = RuleOptions::new(|name| self.options.get(name).cloned());
+        let handicap = self.terms.handicap.into();
+        let extra = rules.ruleset().map_or(0, |it| 2 * it.handicap_points(handicap) as i32);
+        rules.komi = rules.half_points().map(|komi| points(komi - extra));
         Ok(Record {
             game: self.name.clone(),
-            rules: RuleOptions::new(|name| self.options.get(name).cloned()),
+            rules,
+            handicap,
+            stated: self.terms.stated.clone(),
             players: self.players.clone(),
             result: self.ending.as_ref().map(|it| (outcome(it.winner), it.manner)),
             setup,

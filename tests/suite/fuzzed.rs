@@ -9,7 +9,7 @@ fn replay(target: &str, path: &str) -> Run {
     match target {
         "uci" | "gtp" | "pbrain" => run(&["--option", "Hash=1"], &data),
         "sgf" => run(&[], format!("loadsgf {path}")),
-        "pgn" => run(&["review", path, "--nodes", "1"], ""),
+        "pgn" | "imports" => run(&["review", path, "--nodes", "1"], ""),
         "game" => run(&["--game", game], "go nodes 3"),
         "fen" => run(&["--game", game], [b"position fen ", rest, b"\ngo nodes 3"].concat()),
         "positions" => run(&["solve", game, "--movetime", "1", "--option", "Hash=1"], rest),

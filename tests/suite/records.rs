@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use crate::driver::{file, folder, objects, run, scratch};
+use crate::driver::{Dice, file, folder, objects, run, scratch};
 use crate::go::gtp;
 
 /// The moves of each game that is read, and the errors.
-fn moves(contents: impl AsRef<[u8]>) -> (Vec<String>, String) {
+pub fn moves(contents: impl AsRef<[u8]>) -> (Vec<String>, String) {
     let result = run(&["review", "-", "--nodes", "1", "--json", "--option", "Hash=1"], contents);
     let moves = objects(&result.out);
     let games = moves.chunk_by(|a, b| a["game"] == b["game"]);
@@ -17,7 +17,7 @@ fn moves(contents: impl AsRef<[u8]>) -> (Vec<String>, String) {
     (games.map(line).collect(), result.err)
 }
 
-fn assert_reads(contents: impl AsRef<[u8]>, expected: &[&str]) {
+pub fn assert_reads(contents: impl AsRef<[u8]>, expected: &[&str]) {
     let (games, errors) = moves(&contents);
     assert_eq!(
         (games, &*errors),
@@ -27,8 +27,30 @@ fn assert_reads(contents: impl AsRef<[u8]>, expected: &[&str]) {
     );
 }
 
+pub fn assert_refused(contents: impl AsRef<[u8]>, cause: &str) {
+    let (games, errors) = moves(contents);
+    assert!(
+        games.is_empty() && errors.lines().count() == 1 && errors.contains(cause),
+        "{cause}: {games:?} {errors}"
+    );
+}
+
+/// The first game's players, terms and result.
+pub fn heading(contents: impl AsRef<[u8]>) -> String {
+    let result = run(&["review", "-", "--nodes", "1", "--option", "Hash=1"], contents);
+    result.out.lines().next().unwrap_or(&result.err).into()
+}
+
+/// The games as `review` writes them to a file called `name`.
+fn rewritten(name: &str, contents: &str) -> String {
+    let path = format!("{}/{name}", folder(&format!("rewritten {name}")));
+    let result = run(&["review", "-", "--nodes", "1", "--output", &path], contents);
+    assert_eq!(result.status, 0, "{result:?}");
+    fs::read_to_string(path).unwrap()
+}
+
 /// An SGF as Plyad writes it again, from its size on.
-fn reprinted(name: &str, contents: impl AsRef<[u8]>) -> String {
+pub fn reprinted(name: &str, contents: impl AsRef<[u8]>) -> String {
     let replies = gtp(&format!("loadsgf {}|printsgf", file(name, contents)));
     if replies[0] == "=" {
         replies[1].split_once("CA[UTF-8]").unwrap().1.into()
@@ -74,8 +96,8 @@ fn a_bad_game_is_named_and_the_others_are_read() {
         ("[White \"never closed]\n[Black \"b\"]\n1. e4 *", "line 5: cannot read"),
         ("[Variant \"Atomic\"]\n1. e4 *", "bad game 'Atomic'"),
         ("1. Nf3 a6 2. Nc3 a5 3. Ne4 a4 4. Ng5 *", "it could mean N"),
-        (&"1. e4 ".repeat(200_001), "over 200000"),
-        (&format!("{{{}}}", "x".repeat(5 << 20)), "has no end"),
+        (&"e4 ".repeat(200_001), "over 200000"),
+        (&format!("{{{}}}", "x".repeat(5 << 20)), "has no end within 4 MiB"),
     ] {
         let (games, errors) = moves(format!(
             "[Event \"a\"]\n1. d4 *\n\n[Event \"b\"]\n{flaw}\n\n[Event \"c\"]\n1. c4 {{.}} *"
@@ -121,7 +143,11 @@ fn sgf_is_read_with_the_habits_of_servers() {
             "(;SZ[9]KM[2.75]RU[Chinese]HA[2];B[aa];B[bb];W[cc])",
             "SZ[9]KM[5.5]RU[Chinese]HA[2];B[aa];B[bb];W[cc])",
         ),
-        ("(\nRD[2025-01-01]\nPB[a]\n;B[pd];W[dp])", "SZ[19]KM[7.5]RU[Tromp-Taylor];B[pd];W[dp])"),
+        (
+            "(\nRD[2025-01-01]\nPB[a]\n;B[pd];W[dp])",
+            "SZ[19]KM[7.5]RU[Tromp-Taylor]PB[a];B[pd];W[dp])",
+        ),
+        ("(;SZ[9]KO[6.5];B[ee]KO[])", "SZ[9]KM[6.5]RU[Tromp-Taylor];B[ee])"),
         ("(;GM[1]GM[1]SZ[9]KM[6,5];B[ee])", "SZ[9]KM[6.5]RU[Tromp-Taylor];B[ee])"),
         ("(;SZ[9]AB[ee]AW[aa:ba]PL[2])", "SZ[9]KM[7.5]RU[Tromp-Taylor]PL[W]AB[ee]AW[aa][ba])"),
         ("(;SZ[9];B[ee];W[cc];AE[cc];W[dd])", "SZ[9]KM[7.5]RU[Tromp-Taylor]AB[ee];W[dd])"),
@@ -131,7 +157,7 @@ fn sgf_is_read_with_the_habits_of_servers() {
         ),
         (
             "(;SZ[9]PB[me], KM[6.5];B[ee]C[a [좋아요\\]\nBob [5k\\]: hi], W[cc])",
-            "SZ[9]KM[6.5]RU[Tromp-Taylor];B[ee];W[cc])",
+            "SZ[9]KM[6.5]RU[Tromp-Taylor]PB[me];B[ee];W[cc])",
         ),
         (
             "(;SZ[9]RU[Chinese]AB[cc][gc]AW[eg]PL[B])",
@@ -146,23 +172,170 @@ fn sgf_is_read_with_the_habits_of_servers() {
 }
 
 #[test]
-fn the_encoding_of_a_file_loses_no_move_and_no_name() {
-    // In each of the first three, the comment ends in the byte of a backslash.
-    for (label, name, comment) in [
-        ("shift_jis", "黒番の対局者", "天元からはじめるのは、よくある打ち方です。変化は別表"),
-        ("big5", "黑棋的對局者", "從天元開始下棋，這是一種很常見的下法，沒有什麼成功"),
-        ("gbk", "黑棋的对局者", "从天元开始下棋，这是一种很常见的下法，我们都很真誠"),
-        ("euc-kr", "흑을 잡은 대국자", "천원에서 시작하는 것은 흔한 수법입니다"),
-        ("windows-1252", "Jürgen Müller", "Eröffnung über die Mitte, schön gespielt"),
-        ("utf-8", "\u{feff}😀", "é"),
-    ] {
-        let text = format!("(;SZ[9]PB[{name}];B[ee]C[{comment}];W[cc];B[gg])");
-        let bytes = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(&text).0;
-        assert!(reprinted("encoded.sgf", &bytes).ends_with(";B[ee];W[cc];B[gg])"), "{label}");
-        assert!(run(&["review", "-", "--nodes", "1"], &bytes).out.contains(name), "{label}");
+fn chess_is_read_in_old_spellings_and_other_languages() {
+    let fen = "[FEN \"4k3/2p5/8/3P4/8/8/6p1/K7 b - - 0 1\"]\n";
+    for moves in ["dxc6ep g1(R)+", "dxc6e.p. g1R", "dxc6(ep) g1=T+", "d5xc6 ep g1/R ch"] {
+        assert_reads(format!("{fen}1... c5 2. {moves} *"), &["c7c5 d5c6 g2g1r"]);
     }
-    let wide = "\u{feff}[Event \"é\"]\r\n\r\n1. e4 *".encode_utf16().flat_map(u16::to_le_bytes);
-    assert_reads(Vec::from_iter(wide), &["e2e4"]);
+    for letters in ["KQRBN", "KDTLP", "KDTLS", "RDTFC", "RDTAC", "KHWGS", "KDVSJ", "KVBFH"] {
+        let translate = |it| "KQRBN".find(it).map_or(it, |at| letters.as_bytes()[at].into());
+        let game =
+            String::from_iter("1. e4 e5 2. Nf3 Nc6 3. Bc4 Qe7 4. Kf1 Rb8 *".chars().map(translate));
+        assert_reads(game, &["e2e4 e7e5 g1f3 b8c6 f1c4 d8e7 e1f1 a8b8"]);
+    }
+    assert_reads("1. e4 e5 2. Pf3 Pc6 *", &["e2e4 e7e5 g1f3 b8c6"]);
+    assert_reads("1. Pe4 Pe5 2. Pf3 *", &["e2e4 e7e5 f2f3"]);
+    assert_refused("1. e4 e5 2. Se2 *", "could be German or Czech");
+}
+
+#[test]
+fn a_null_move_passes_the_turn() {
+    for null in ["--", "Z0", "0000"] {
+        let game = format!("1. e4 e5 2. Qh5 {null} 3. Qxe5+ Be7 4. {null} Nf6 *");
+        assert_reads(&game, &["e2e4 e7e5 d1h5 h5e5 f8e7 g8f6"]);
+        let out = run(&["play", "--two-players", "--load", &file("null.pgn", &game)], "fen").out;
+        assert!(
+            out.contains("rnbqk2r/ppppbppp/5n2/4Q3/4P3/8/PPPP1PPP/RNB1KBNR w KQkq - 3 5"),
+            "{out}"
+        );
+        assert!(rewritten("null.pgn", &game).contains("4. --"));
+    }
+    assert_refused("1. e4 f5 2. Qh5+ -- *", "after a null move");
+}
+
+#[test]
+fn chess960_is_told_by_its_castling_rights() {
+    let game = "[FEN \"rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R w KQkq - 0 1\"]\n1. O-O O-O-O *";
+    assert_reads(game, &["b1h1 b8a8"]);
+    assert!(rewritten("960.pgn", game).contains("[Variant \"Chess960\"]"));
+    assert_refused("[FEN \"r3k2r/8/8/8/8/8/8/R5K1 w KQkq - 0 1\"]\n1. O-O-O *", "illegal move");
+}
+
+#[test]
+fn games_are_told_apart_with_or_without_tags() {
+    assert_reads(
+        "1. e4 e5\n\n1. d4\n1. c4 (1. a3) 1... c5 2. g3 1. Nf3 1. ... Nf6",
+        &["e2e4 e7e5", "d2d4", "c2c4 c7c5 g2g3", "g1f3 g8f6"],
+    );
+    let quoting = "[Event \"a\"]\n\n1. e4 {As in\n\n[Event \"b\"]\n[Ref \"book\"]\n1. d4} e5 *\n";
+    assert_reads(quoting.repeat(2), &["e2e4 e7e5"; 2]);
+    let (games, errors) =
+        moves("[Event \"a\"] 1. e4 {open [Event \"b\"] 1. d4 {shut} * [Event \"c\"] 1. c4 *");
+    assert!(games == ["d2d4", "c2c4"] && errors.lines().count() == 1, "{games:?} {errors}");
+    let (games, errors) = moves("1. e4 ) e5\n2. d4\n\n1. c4 *");
+    assert!(games == ["c2c4"] && errors.lines().count() == 1, "{games:?} {errors}");
+}
+
+#[test]
+fn a_file_that_matches_have_added_to_in_several_formats_is_read_whole() {
+    let path = folder("mixed") + "/games";
+    for game in ["tictactoe", "go:3", "chess", "tictactoe", "chess", "go:3"] {
+        run(&["match", game, "random", "random", "--games", "1", "--output", &path], "");
+    }
+    let (games, errors) = moves(fs::read(path).unwrap());
+    assert_eq!((games.len(), &*errors), (6, ""));
+}
+
+#[test]
+fn what_is_no_record_is_refused_once() {
+    let mut dice = Dice::new(1);
+    let picture =
+        b"\x89PNG\r\n\x1a\n\0\0".iter().copied().chain((0..500_000).map(|_| dice.below(256) as u8));
+    assert_refused(Vec::from_iter(picture), "no game record");
+    assert_refused("PK\x03\x04\x14\0[Event \"a\"]\n1. e4 *", "no game record");
+    let letter = "Dear all,\n\n1. Bring a board.\n2. Bring a clock (or two).\n\nSee you on 12.3.\n";
+    assert_refused(letter, "no game record");
+    let result = run(&["review", "-", "--game", "chess"], letter);
+    assert!(result.err.lines().count() == 1 && result.err.contains("no game record"), "{result:?}");
+}
+
+#[test]
+fn go_may_be_resumed_and_allows_suicide_where_its_rules_do() {
+    assert_reads(
+        "(;SZ[9]RU[Japanese];B[cc];W[];B[];W[];B[dd];W[];B[];W[];B[];W[ee])",
+        &["C7 pass pass pass D6 pass pass pass pass E5"],
+    );
+    let game =
+        |rules| format!("(;SZ[9]RU[{rules}];B[ai];W[bi];B[ia];W[bh];B[ib];W[ag];B[ah];W[ai])");
+    for rules in ["NZ", "Tromp-Taylor", "GOE"] {
+        assert_reads(game(rules), &["A1 B1 J9 B2 J8 A3 A2 A1"]);
+        let out =
+            run(&["play", "--two-players", "--load", &file("suicide.sgf", game(rules))], "fen").out;
+        assert!(out.contains("8x/8x/9/9/9/9/o8/1o7/oo7 x"), "{out}");
+    }
+    assert_refused(game("Chinese"), "suicide");
+    let stones = "boardsize 5|play b A1|play w B1|play w B2|play w A3";
+    for (rules, reply) in [("new_zealand", "="), ("tromp-taylor", "="), ("aga", "? illegal move")] {
+        assert_eq!(gtp(&format!("kgs-rules {rules}|{stones}|play b A2"))[6], reply);
+        let alone = format!("kgs-rules {rules}|play w A2|play w B1|play b A1");
+        assert_eq!(gtp(&alone)[3], "? illegal move");
+    }
+}
+
+#[test]
+fn saving_again_changes_no_term() {
+    for (terms, expected) in [
+        ("KM[3.75]RU[Chinese]RE[B+0.75]", "KM[7.5]RU[Chinese]RE[B+1.5]"),
+        ("KM[6.75]RU[Korean]RE[W+0.25]", "KM[6.75]RU[Korean]RE[W+0.25]"),
+        ("KM[7]RU[NZ]RE[Void]", "KM[7]RU[NZ]RE[Void]"),
+        ("KM[0.5]RU[Chinese]HA[3]RE[W+R]", "KM[0.5]RU[Chinese]HA[3]RE[W+R]"),
+    ] {
+        let game = format!("(;SZ[9]{terms};B[cc];W[];B[gg];W[];B[cg];W[ee])");
+        let played = folder("terms") + "/played.sgf";
+        run(&["play", "--load", &file("terms.sgf", &game)], format!("save {played}"));
+        let played = fs::read_to_string(played).unwrap();
+        for saved in [rewritten("terms.sgf", &game), reprinted("terms.sgf", &game), played] {
+            assert!(saved.contains(expected), "{expected} in {saved}");
+        }
+    }
+    assert!(
+        rewritten("escapes.sgf", "(;SZ[9]AP[Foo\\:Bar:1]C[a\\\\b];B[ee])")
+            .contains("AP[Foo\\:Bar:1]C[a\\\\b")
+    );
+}
+
+#[test]
+fn pgn_is_written_in_the_export_format() {
+    let comment = "so that 100 % of this comment has to be broken [%clk 0:05:00] ".repeat(9);
+    let game = format!(
+        "[Note \"x\"]\n[Black \"b\"]\n1. e2-e4 e5 2. ♘f3 Nc6 3. Bc4 Bc5 4. 0-0 +- {{{comment}}} (4. Ke1e2) ½-½"
+    );
+    let pgn = rewritten("export.pgn", &game);
+    let roster = "[Event \"?\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n[White \"?\"]\n[Black \"b\"]\n\
+        [Result \"1/2-1/2\"]\n[Note \"x\"]\n\n1. e4 ";
+    assert!(pgn.starts_with(roster) && pgn.ends_with("1/2-1/2\n\n"), "{pgn}");
+    assert!(pgn.lines().all(|line| line.len() < 80 && !line.starts_with('%')), "{pgn}");
+    assert_eq!(pgn.matches("[%clk 0:05:00]").count(), 9);
+    assert!(
+        ["2. Nf3", "4. O-O", "$18", "4. Ke2", &comment]
+            .iter()
+            .all(|it| pgn.replace('\n', " ").contains(it)),
+        "{pgn}"
+    );
+}
+
+#[test]
+fn in_pgn_the_players_of_go_are_under_their_own_colours() {
+    let sgf = "(;SZ[9]KM[0.5]RU[Chinese]HA[2]PB[Kuro]PW[Shiro]RE[B+R]AB[cc][gg];W[ee])";
+    let pgn = rewritten("go.pgn", sgf);
+    assert!(pgn.contains("[White \"Shiro\"]\n[Black \"Kuro\"]\n[Result \"0-1\"]"), "{pgn}");
+    assert_eq!(heading(&pgn), heading(sgf));
+    assert!(rewritten("back.sgf", &pgn).contains("KM[0.5]RU[Chinese]HA[2]PB[Kuro]PW[Shiro]RE[B+]"));
+    let released = "[Event \"?\"]\n[Site \"?\"]\n[White \"Kuro\"]\n[Black \"Shiro\"]\n[Result \"1-0\"]\n[Variant \"gomoku\"]\n\n1. h8 1-0";
+    for pgn in [released, &rewritten("released.pgn", released)] {
+        assert_eq!(heading(pgn), "Game 1: Kuro - Shiro (gomoku), won by Black");
+    }
+}
+
+#[test]
+fn printsgf_keeps_a_file_that_has_more_than_it_would_write() {
+    for kept in
+        ["(;SZ[9];B[ee]C[mine])", "(;SZ[9];B[ee])(;SZ[9];B[cc])", "(;SZ[9](;B[ee])(;B[cc]))"]
+    {
+        let path = file("printed-over.sgf", kept);
+        assert!(gtp(&format!("loadsgf {path}|printsgf {path}"))[1].ends_with("so it is kept"));
+        assert_eq!(fs::read_to_string(path).unwrap(), kept);
+    }
 }
 
 #[test]

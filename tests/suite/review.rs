@@ -4,12 +4,12 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::driver::{Plyad, file, objects, run, scratch};
+use crate::driver::{Plyad, file, folder, objects, run, scratch};
 
 const FOOLISH: &str = "[White \"A <b>\"]\n[Note \"mine\"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 {sly} (3. Nf3) Nf6 $18 {oh} (3... Qe7) 4. Qxf7# 1-0\n";
 
 fn review(contents: &str, output: &str) -> String {
-    let path = scratch(output);
+    let path = format!("{}/{output}", folder(&format!("review {output}")));
     let result = run(&["review", "-", "--nodes", "3000", "--output", &path], contents);
     assert_eq!((result.status, &*result.err), (0, ""));
     fs::read_to_string(path).unwrap()
@@ -89,6 +89,75 @@ fn notes_are_added_and_nothing_is_lost() {
         assert_eq!(before, after);
     }
     assert!(review(game, "converted.pgn").contains("[Variant \"gomoku:9\"]"));
+}
+
+#[test]
+fn a_mate_that_is_found_later_is_laid_at_the_move_that_allowed_it() {
+    let evergreen = "[FEN \"1r2k1r1/pbppnp1p/1bn2P2/7q/Q7/B1PB1N2/P4PPP/R3R1K1 w - - 1 19\"]\n\
+        19. Rad1 Qxf3 20. Rxe7+ Nxe7 21. Qxd7+ Kxd7 22. Bf5+ Ke8 23. Bd7+ Kf8 24. Bxe7# 1-0";
+    let moves = objects(&run(&["review", "-", "--nodes", "100000", "--json"], evergreen).out);
+    let blunders = moves.iter().filter(|it| it["judgement"] == "blunder");
+    assert_eq!(Vec::from_iter(blunders.map(|it| &it["move"])), ["h5f3"]);
+    assert!(moves[0]["accuracy"].as_u64() > moves[1]["accuracy"].as_u64());
+}
+
+/// White is a queen up throughout, and twice passes over a mate in one.
+const HESITANT: &str =
+    "[FEN \"7k/8/5K2/8/8/8/8/6Q1 w - - 0 1\"]\n1. Qg2 Kh7 2. Qg3 {sure} Kh8 3. Qg7# 1-0";
+
+#[test]
+fn a_missed_mate_is_mentioned_although_the_game_stays_won() {
+    let moves = objects(&run(&["review", "-", "--nodes", "3000", "--json"], HESITANT).out);
+    let missed = Vec::from_iter(moves.iter().map(|it| it["missed_mate"].as_u64()));
+    assert_eq!(missed, [Some(1), None, Some(1), None, None]);
+    assert!(moves.iter().all(|it| it["judgement"].is_null() && it["accuracy"] == 100));
+    let out = run(&["review", "-", "--nodes", "3000"], HESITANT).out;
+    assert!(out.contains("slip: better is Qg7# (a mate in 1 is missed)"), "{out}");
+}
+
+#[test]
+fn a_review_replaces_its_own_notes_and_no_others() {
+    let marked = FOOLISH.replace("Nf6 ", "Nf6?? ");
+    let sgf = "(;GM[4]SZ[9];B[aa];W[ai];B[ba];W[bi];B[ca];W[ci];B[da](;W[gg]C[why];B[ea])(;W[ea]))";
+    for (game, name) in [
+        (FOOLISH, "again.pgn"),
+        (&marked, "again.pgn"),
+        (HESITANT, "again.pgn"),
+        (sgf, "again.sgf"),
+    ] {
+        let once = review(game, name);
+        assert_eq!(review(&once, name), once);
+    }
+    // The first release wrote these notes, twice, on a move that is sound.
+    let note = "{White's mistake: from 60% to\n45%. Better is d4.} ";
+    let summary = "White: 1 move, mean loss 0.150, 0 inaccuracies, 1 mistake, 0 blunders.";
+    let old = format!(
+        "1. e4 $2 {{mine}} {note}{note}(1. d4 {{kept}}) (1. d4 d5) (1. d4 d5) {{{summary}}} *"
+    );
+    assert!(
+        review(&old, "old.pgn")
+            .contains("1. e4 {mine} ( 1. d4 {kept} ) {White: 1 move, mean loss 0.0")
+    );
+    let agreed = "1. e4 $4 {White's blunder: from 60% to 5%. Better is d4. (Agreed.)} (1. d4) *";
+    assert!(review(agreed, "agreed.pgn").contains("1. e4 $4 {White: "));
+    assert!(review(&marked, "marked.pgn").contains("(Agreed.)"));
+}
+
+#[test]
+fn the_output_never_takes_the_place_of_other_games() {
+    let (folder, games) = (folder("over games"), format!("{FOOLISH}\n[Event \"a\"]\n1. e5 *\n"));
+    let path = format!("{folder}/g.pgn");
+    fs::write(&path, &games).unwrap();
+    let call = ["review", "-", "--nodes", "1", "--output", &path];
+    if cfg!(target_os = "linux") {
+        let mut command = std::process::Command::new(crate::driver::BINARY);
+        let output = command.args(call).stdin(fs::File::open(&path).unwrap()).output().unwrap();
+        assert!(output.status.code() == Some(2) && fs::read_to_string(&path).unwrap() == games);
+    }
+    assert!(run(&call, &games).err.contains("g.old1.pgn"));
+    assert_eq!(fs::read_to_string(format!("{folder}/g.old1.pgn")).unwrap(), games);
+    assert_eq!(run(&call, FOOLISH).err, "", "a review of the same games needs no copy");
+    assert_eq!(fs::read_dir(folder).unwrap().count(), 2);
 }
 
 #[test]

@@ -42,8 +42,6 @@ pub struct Batch {
     pub mode: Mode,
     /// Whether the input is stdin, where someone may be typing.
     pub reads_stdin: bool,
-    /// Whether Ctrl-C must leave time to finish a file.
-    pub tidies_up: bool,
 }
 
 /// What the printing thread is told.
@@ -61,8 +59,11 @@ impl Batch {
         mut describe: impl FnMut(L, Vec<Answer>) -> Result<String>,
     ) -> Result<ExitCode> {
         let (mut printer, mode) = (Printer::new(self.reads_stdin)?, self.mode);
-        let ([memory], false) = (&mut self.memories[..], self.tidies_up) else {
-            return run_together(Pool::start(self.memories, mode)?, printer, read, describe);
+        let [memory] = &mut self.memories[..] else {
+            let pool = Pool::start(self.memories, mode)?;
+            return run_together(pool, printer, READ_AHEAD, read, |label, answers, _| {
+                describe(label, answers)
+            });
         };
         read(&mut |Item { place, work }| {
             printer.begin(&place);
@@ -76,14 +77,45 @@ impl Batch {
     }
 }
 
+/// Runs searches for an item that is being described.
+pub struct Searches<'a> {
+    pool: &'a Pool,
+    printer: &'a Printer,
+}
+
+impl Searches<'_> {
+    /// Runs `tasks` side by side. After an interrupt, only the first have answers.
+    pub fn run(&self, tasks: Vec<Task>) -> Result<Vec<Answer>> {
+        let orders = Vec::from_iter(tasks.into_iter().map(|task| self.pool.order(task)));
+        orders.iter().map_while(|order| order.wait()).collect()
+    }
+
+    /// Shows how far the item has come.
+    pub fn show(&self, place: &str) {
+        self.printer.begin(place);
+    }
+}
+
+/// Like [`Batch::run`], for large items whose searches depend on each other. `describe` runs those
+/// itself, and after an interrupt it has time to finish.
+pub fn run_in_turn<L: Send + 'static>(
+    memories: Vec<Memory>,
+    read: impl FnOnce(Submit<L>) -> Result<()> + Send + 'static,
+    mut describe: impl FnMut(L, &Searches) -> Result<String>,
+) -> Result<ExitCode> {
+    let (pool, printer) = (Pool::start(memories, Mode::Apart)?, Printer::new(false)?);
+    run_together(pool, printer, 1, read, |label, _, searches| describe(label, searches))
+}
+
 /// The reader is not waited for, since its input may never end.
 fn run_together<L: Send + 'static>(
     pool: Arc<Pool>,
     mut printer: Printer,
+    read_ahead: usize,
     read: impl FnOnce(Submit<L>) -> Result<()> + Send + 'static,
-    mut describe: impl FnMut(L, Vec<Answer>) -> Result<String>,
+    mut describe: impl FnMut(L, Vec<Answer>, &Searches) -> Result<String>,
 ) -> Result<ExitCode> {
-    let (sender, events) = sync_channel(READ_AHEAD);
+    let (sender, events) = sync_channel(read_ahead);
     let (halted, from_handler) = (pool.clone(), sender.clone());
     // Items that are finished may be waiting behind one that is not, and are still to be printed.
     crate::signals::on_interrupt(move || {
@@ -95,11 +127,12 @@ fn run_together<L: Send + 'static>(
         });
         let _ = from_handler.send(Event::Interrupt);
     })?;
+    let readers_pool = pool.clone();
     std::thread::Builder::new().spawn(move || {
         let result = crate::panics::catch(|| {
             read(&mut |Item { place, work }| {
                 let work = work.map(|(label, tasks)| {
-                    (label, tasks.into_iter().map(|it| pool.order(it)).collect())
+                    (label, tasks.into_iter().map(|it| readers_pool.order(it)).collect())
                 });
                 sender
                     .send(Event::Item(Item { place, work }))
@@ -108,22 +141,22 @@ fn run_together<L: Send + 'static>(
         });
         let _ = sender.send(Event::End(result));
     })?;
-    let mut is_whole = true;
     loop {
         match events.recv().expect("the handler holds a sender") {
             Event::Item(Item { place, work: Ok((label, orders)) }) => {
                 printer.begin(&place);
-                match orders.iter().map(|order| order.wait()).collect::<Option<Result<_>>>() {
-                    Some(answers) => {
-                        printer.print(answers.and_then(|it| describe(label, it)).context(place))?
-                    }
-                    None => is_whole = false,
+                if let Some(answers) =
+                    orders.iter().map(|order| order.wait()).collect::<Option<Result<_>>>()
+                {
+                    let searches = Searches { pool: &pool, printer: &printer };
+                    let text = answers.and_then(|it| describe(label, it, &searches));
+                    printer.print(text.context(place))?;
                 }
             }
             Event::Item(Item { place, work: Err(error) }) => {
                 printer.print(Err(error.context(place)))?
             }
-            Event::End(result) if is_whole => return result.map(|()| printer.status()),
+            Event::End(result) if !pool.is_halted() => return result.map(|()| printer.status()),
             Event::End(_) | Event::Interrupt => return Ok(ExitCode::from(130)),
         }
     }

@@ -86,6 +86,10 @@ impl Pool {
         self.change(|state| state.running.clear());
     }
 
+    pub fn is_halted(&self) -> bool {
+        self.halt.is_stopped()
+    }
+
     /// After any change, the idle and the helping threads look again for the best thing to do.
     fn change(&self, change: impl FnOnce(&mut State)) {
         let mut state = lock(&self.state);

@@ -125,8 +125,8 @@ fn read_games(
 fn read(path: &Path, terms: &Terms, referee: &mut Referee, games: &Registry) -> Result<Vec<Setup>> {
     let (input, name) = positions::open(Some(path))?;
     let reader = Reader::new(input).with_context(|| format!("cannot read {name}"))?;
-    let starts = match reader.format {
-        Format::Lines => read_lines(reader.into_input(), terms, referee),
+    let starts = match reader.format() {
+        Some(Format::Lines) => read_lines(reader.into_input(), terms, referee),
         _ => read_games(reader, terms, referee, games),
     };
     let starts = starts.map_err(|error| anyhow!("{name}, {error:#}"))?;

@@ -15,17 +15,20 @@ const EVENT: &str = "plyad play";
 /// Whether the file has nothing that would be lost to a game between `players`, but its moves.
 fn is_replaceable(path: &Path, players: &[Option<String>]) -> Result<bool> {
     let reader = Reader::open(path)?;
-    let (format, mut records) = (reader.format, reader.records());
+    let (format, mut records) = (reader.format(), reader.records());
     let is_kept = |name: &Option<String>| {
         name.as_ref().is_none_or(|it| it == ENGINE_NAME) || players.contains(name)
     };
     let is_own = records.next().is_some_and(|it| {
-        it.is_ok_and(|it| it.is_bare_game_of(EVENT) && it.players.iter().all(is_kept))
+        it.is_ok_and(|it| {
+            it.is_bare()
+                && (format == Some(Format::Saved) || it.event().as_deref() == Some(EVENT))
+                && it.players.iter().all(is_kept)
+        })
     });
     // The reader skips a saved game's comments.
-    let is_own = is_own && !(format == Format::Saved && std::fs::read(path)?.contains(&b'#'));
-    Ok(std::fs::metadata(path)?.len() == 0
-        || (format != Format::Lines && is_own && records.next().is_none()))
+    let is_own = is_own && !(format == Some(Format::Saved) && std::fs::read(path)?.contains(&b'#'));
+    Ok(std::fs::metadata(path)?.len() == 0 || (is_own && records.next().is_none()))
 }
 
 impl GameSession<'_> {
@@ -42,7 +45,13 @@ impl GameSession<'_> {
             value.filter(|_| names.iter().any(|it| it == name))
         });
         record.setup.moves = self.referee.record()?.join(" ");
-        if let Some(side) = self.human() {
+        // A game that has not been played on keeps its players and its result.
+        let is_as_loaded =
+            self.loser.is_none() && self.loaded.as_ref() == Some(self.referee.setup());
+        if is_as_loaded && record.result.is_some() {
+            return Ok(record);
+        }
+        if let Some(side) = self.human().filter(|_| !is_as_loaded) {
             record.players[(!side).index()] = Some(ENGINE_NAME.into());
         }
         record.result = match (self.loser, self.referee.verdict()?) {
@@ -91,12 +100,13 @@ impl GameSession<'_> {
         let named = Side::BOTH.into_iter().find(|&side| is_engine(!side) && !is_engine(side));
         self.start = Record {
             human: loaded.human.or(named).or(Some(self.referee.side_to_move()?)),
-            rules: Record { handicap: 0, ..loaded.clone() }.options(),
+            rules: loaded.rules_in_full(),
             setup: Setup { fen: self.referee.setup().fen.clone(), moves: String::new() },
             sequels: Vec::new(),
             source: Source::None,
             ..loaded
         };
+        self.loaded = Some(self.referee.setup().clone());
         self.reset_clocks();
         if records.next().is_some() {
             self.console.say(phrases::FIRST_OF_MANY, &[])?;

@@ -13,7 +13,7 @@ use crate::cli::clocks::{Clocks, Control};
 use crate::cli::wrong_call;
 use crate::client::{Info, Limit, Referee};
 use crate::records::line::read_position;
-use crate::records::{Manner, Record, RuleOptions};
+use crate::records::{Manner, Record, RuleOptions, Setup};
 use crate::traits::Side;
 
 pub const ENGINE_NAME: &str = "Plyad";
@@ -33,6 +33,8 @@ pub struct GameSession<'a> {
     pub(super) console: Console,
     /// The game as `new` starts it.
     pub(super) start: Record,
+    /// The game as it was when it was loaded, if it was.
+    pub(super) loaded: Option<Setup>,
     pub(super) seed: u32,
     /// Who has resigned, or run out of time.
     pub(super) loser: Option<(Side, Manner)>,
@@ -82,6 +84,7 @@ impl<'a> GameSession<'a> {
             referee,
             console,
             start,
+            loaded: None,
             seed,
             loser: None,
             clocks: None,

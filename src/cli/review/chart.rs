@@ -39,7 +39,7 @@ fn label(class: &str, (x, y): (f64, f64), text: &str) -> String {
 }
 
 pub fn panel(review: &Review) -> String {
-    let (game, verdicts) = (&review.game, Vec::from_iter(review.verdicts.iter().flatten()));
+    let (game, verdicts) = (&review.game, Vec::from_iter(review.verdicts.iter()));
     let place = |ply: usize, expected: f64| {
         (WIDTH * ply as f64 / game.plies.max(1) as f64, HEIGHT * (1.0 - expected))
     };

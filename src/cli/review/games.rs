@@ -1,15 +1,18 @@
-//! From a file of games to the positions to search.
+//! From a file to games that are ready to be judged.
 
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use super::notes;
 use crate::cli::Options;
 use crate::cli::batch::{Item, Submit};
 use crate::engine::{Engine, Position, Registry};
 use crate::records::{Format, Reader, Record, RuleOptions};
-use crate::search::Limits;
-use crate::traits::{Description, Move, Style, WinCurve};
+use crate::traits::{Description, Move, Style};
+
+/// A game is judged in stretches of at most this many moves, so that it need not keep every position.
+const STRETCH: usize = 64;
 
 /// A game whose moves are all legal.
 pub struct Game {
@@ -23,21 +26,15 @@ pub struct Game {
     pub terms: String,
 }
 
-/// A position of a game.
-pub struct Turn {
-    /// Its number among the game's searches.
-    pub serial: usize,
-    pub position: Arc<dyn Position>,
-    pub curve: WinCurve,
-    /// The move that was played there and its ply, unless play broke off.
-    pub played: Option<(Move, usize)>,
-}
+/// A game, in stretches, and an engine that is set to its rules.
+pub type Checked = (Game, Vec<Stretch>, Engine);
 
-pub enum Step {
-    Begin(Box<Game>),
-    /// It has a search.
-    Turn(Turn),
-    End,
+/// Some moves in a row, and the position before them.
+pub struct Stretch {
+    pub start: Arc<dyn Position>,
+    pub moves: Vec<Move>,
+    /// Whether play breaks off after them: at the end, or at an edit or a move out of turn.
+    pub is_broken_off: bool,
 }
 
 pub struct Source {
@@ -45,13 +42,12 @@ pub struct Source {
     pub name: String,
     pub games: Registry,
     pub options: Options,
-    pub limits: Limits,
     /// The one that the games are to be written in.
     pub format: Option<Format>,
 }
 
 impl Source {
-    pub fn read(self, submit: Submit<Step>) -> Result<()> {
+    pub fn read(self, submit: Submit<Checked>) -> Result<()> {
         let mut number = 0;
         for record in self.reader.records() {
             number += 1;
@@ -59,10 +55,8 @@ impl Source {
                 record.and_then(|record| check(number, record, &self.games, &self.options));
             let fits =
                 |game: &Game| self.format.map(|it| game.record.write(it, &[], &[])).transpose();
-            match checked.and_then(|it| fits(&it.0).map(|_| it)) {
-                Ok((game, engine)) => submit_game(game, engine, self.limits, submit)?,
-                Err(error) => submit(Item { place: format!("game {number}"), work: Err(error) })?,
-            }
+            let work = checked.and_then(|it| fits(&it.0).map(|_| (it, Vec::new())));
+            submit(Item { place: format!("game {number}"), work })?;
         }
         ensure!(number > 0, "{} holds no game", self.name);
         Ok(())
@@ -75,7 +69,7 @@ fn check(
     mut record: Record,
     games: &Registry,
     options: &Options,
-) -> Result<(Game, Engine)> {
+) -> Result<Checked> {
     let mut engine = Engine::new(games);
     let rules = RuleOptions::NAMES.into_iter().zip(record.options().values());
     let rules = Vec::from_iter(rules.filter_map(|(name, value)| Some((name, value?))));
@@ -85,15 +79,13 @@ fn check(
     for (name, value) in own.chain(options.with(None, None)) {
         engine.set_option(name, value)?;
     }
-    let (mut plies, style, description) = (0, engine.style(), engine.description().clone());
-    let end = record.replay(&*engine.start(), |_, _| {
-        plies += 1;
-        Ok(())
-    })?;
+    let (style, description) = (engine.style(), engine.description().clone());
+    let (stretches, names) = play_through(&record, &engine)?;
     record.game = games.canonical(engine.game());
     if record.sequels.is_empty() {
-        record.setup.moves = end.played(style, true).join(" ");
+        record.setup.moves = names.join(" ");
     }
+    record.remove_notes(notes::recognise);
     let terms = match description.rule_options.iter().any(|it| it == "Komi") {
         true => format!(
             "{}, {} rules, komi {}",
@@ -103,38 +95,30 @@ fn check(
         ),
         false => record.game.clone(),
     };
-    Ok((Game { number, record, plies, description, style, terms }, engine))
+    Ok((Game { number, record, plies: names.len(), description, style, terms }, stretches, engine))
 }
 
-fn submit_game(game: Game, mut engine: Engine, limits: Limits, submit: Submit<Step>) -> Result<()> {
-    let (record, number, plies, style) = (game.record.clone(), game.number, game.plies, game.style);
-    let bare = |step| Item { place: format!("game {number}"), work: Ok((step, Vec::new())) };
-    submit(bare(Step::Begin(game.into())))?;
-
-    let (start, mut serial) = (engine.start(), 0);
-    let mut search = |position: Arc<dyn Position>, played, ply: usize| {
-        engine.adopt(position.clone());
-        let mut task = engine.task(limits, Vec::new())?;
-        (task.request.settings.threads, task.request.settings.lines) = (1, 1);
-        task.request.wants_variations = true;
-        serial += 1;
-        let turn = Turn { serial, position, curve: engine.win_curve(), played };
-        let place = format!("game {number}, move {ply} of {plies}");
-        submit(Item { place, work: Ok((Step::Turn(turn), vec![task])) })
-    };
-    let (mut reached, mut ply): (Option<Arc<dyn Position>>, _) = (None, 0);
-    record.replay(&*start, |position, mv| {
-        // An edit or a move out of turn is not the last move's doing.
-        let is_break = |it: &Arc<dyn Position>| {
-            !record.sequels.is_empty() && it.fen(style) != position.fen(style)
-        };
-        reached
-            .replace(position.after(mv))
-            .filter(is_break)
-            .map_or(Ok(()), |it| search(it, None, ply))?;
-        ply += 1;
-        search(position.clone(), Some((mv, ply)), ply)
+/// The game in stretches, and the names that a record gives its moves.
+fn play_through(record: &Record, engine: &Engine) -> Result<(Vec<Stretch>, Vec<String>)> {
+    let (mut stretches, mut names) = (Vec::<Stretch>::new(), Vec::new());
+    let (style, mut reached) = (engine.style(), None);
+    record.replay(&*engine.start(), |position, mv| {
+        names.push(position.recorded_name(mv));
+        let is_break = !record.sequels.is_empty()
+            && reached
+                .replace(position.step(mv).fen(style))
+                .is_some_and(|it| it != position.fen(style));
+        stretches.last_mut().into_iter().for_each(|last| last.is_broken_off = is_break);
+        match stretches.last_mut().filter(|it| !is_break && it.moves.len() < STRETCH) {
+            Some(last) => last.moves.push(mv),
+            None => stretches.push(Stretch {
+                start: position.clone(),
+                moves: vec![mv],
+                is_broken_off: false,
+            }),
+        }
+        Ok(())
     })?;
-    reached.map_or(Ok(()), |end| search(end, None, ply))?;
-    submit(bare(Step::End))
+    stretches.last_mut().into_iter().for_each(|last| last.is_broken_off = true);
+    Ok((stretches, names))
 }

@@ -1,14 +1,16 @@
 //! The file that `--output` names.
 
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::verdict::Review;
-use super::{chart, report};
-use crate::cli::wrong_call;
+use super::{chart, notes};
+use crate::cli::{warn, wrong_call};
 use crate::files::Draft;
-use crate::records::Format;
+use crate::records::{Format, Reader, Record};
 
 /// A picture has to be whole before it is written, so it has a limit.
 const MOST_CHARTS: usize = 100;
@@ -21,6 +23,9 @@ pub struct Output {
     draft: Option<Draft>,
     charts: Vec<String>,
     games: usize,
+    /// A hash of each game that has been written, without its review.
+    written: HashSet<u64>,
+    hasher: RandomState,
 }
 
 impl Output {
@@ -30,17 +35,27 @@ impl Output {
             return Err(wrong_call("the name of the output must end in .pgn, .sgf or .svg"));
         }
         // Games that cannot be read, or that an interrupt comes before, would be lost.
+        let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
         if path.canonicalize().is_ok_and(|path| input.canonicalize().is_ok_and(|it| it == path)) {
             return Err(wrong_call("the output must be another file than the input"));
         }
         let draft =
             Some(Draft::new(path).with_context(|| format!("cannot write {}", path.display()))?);
-        Ok(Self { path: path.into(), format, draft, charts: Vec::new(), games: 0 })
+        Ok(Self {
+            path: path.into(),
+            format,
+            draft,
+            charts: Vec::new(),
+            games: 0,
+            written: HashSet::new(),
+            hasher: RandomState::new(),
+        })
     }
 
     pub fn add(&mut self, review: &Review) -> Result<()> {
         if let Some(format) = self.format {
-            self.write(&review.game.record.write(format, &[], &report::notes(review))?)?;
+            self.write(&review.game.record.write(format, &[], &notes::notes(review))?)?;
+            self.written.insert(self.hash(&review.game.record, format)?);
         } else if self.games < MOST_CHARTS {
             self.charts.push(chart::panel(review));
         }
@@ -56,14 +71,45 @@ impl Output {
         result.with_context(|| format!("cannot write {}", self.path.display()))
     }
 
+    fn hash(&self, record: &Record, format: Format) -> Result<u64> {
+        Ok(self.hasher.hash_one(record.write(format, &[], &[])?))
+    }
+
+    /// Whether the file that is there has anything but reviews of the games that replace it.
+    fn has_other_work(&self, format: Format) -> bool {
+        let is_written = |record: Result<Record>| {
+            let mut record = record.ok()?;
+            record.remove_notes(notes::recognise);
+            self.written.get(&self.hash(&record, format).ok()?)
+        };
+        std::fs::metadata(&self.path).is_ok_and(|it| it.len() > 0)
+            && !Reader::open(&self.path).is_ok_and(|reader| {
+                reader.format() == Some(format)
+                    && reader.records().all(|it| is_written(it).is_some())
+            })
+    }
+
     /// With no game to show, the file stays as it was.
     pub fn finish(mut self) -> Result<()> {
         if self.format.is_none() {
             self.write(&chart::render(&self.charts))?;
         }
-        let draft = self.draft.filter(|_| self.games > 0);
-        draft
-            .map_or(Ok(()), Draft::commit)
-            .with_context(|| format!("cannot write {}", self.path.display()))
+        let Some(draft) = self.draft.take().filter(|_| self.games > 0) else { return Ok(()) };
+        let name = self.path.display();
+        if self.format.is_some_and(|format| self.has_other_work(format)) {
+            let copy =
+                keep_copy(&self.path).with_context(|| format!("cannot keep the old {name}"))?;
+            warn(&anyhow!("{name} held other games or notes, so it is kept as {}", copy.display()));
+        }
+        draft.commit().with_context(|| format!("cannot write {name}"))
     }
+}
+
+/// Copies a file to the first free name such as `games.old1.pgn`.
+fn keep_copy(path: &Path) -> Result<PathBuf> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let mut names = (1..).map(|number| path.with_extension(format!("old{number}.{extension}")));
+    let copy = names.find(|it| !it.exists()).expect("there is no end of names");
+    std::fs::copy(path, &copy)?;
+    Ok(copy)
 }

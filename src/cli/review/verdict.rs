@@ -1,41 +1,19 @@
-//! Judging the moves of a game.
+//! The verdicts on the moves of a game.
 
-use super::games::{Game, Turn};
+use super::games::Game;
+use super::outlook::Outlook;
+use crate::engine::Position;
 use crate::records::Blame;
-use crate::search::Report;
 use crate::traits::{Move, RecordFormat, Side};
 
 /// The least loss of each kind.
 const BLAMES: [(f64, Blame); 3] =
     [(0.2, Blame::Blunder), (0.1, Blame::Mistake), (0.05, Blame::Inaccuracy)];
-/// The most plies of a better line.
-const LONGEST_LINE: usize = 8;
-
-/// What a search makes of a position, for its side to move.
-pub struct Outlook {
-    side: Side,
-    /// The result, from 0 to 1.
-    expected: f64,
-    /// The final lead, if a network gives one.
-    lead: Option<f32>,
-    line: Vec<Move>,
-}
-
-impl Outlook {
-    pub fn new(turn: &Turn, report: &Report) -> Self {
-        let best = &report.lines[0];
-        let [win, draw, _] = best.value.chances(report.win_curve(turn.curve));
-        Self {
-            side: turn.position.side_to_move(),
-            expected: f64::from(2 * win + draw) / 2000.0,
-            lead: report
-                .prospect()
-                .map(|it| it.lead)
-                .filter(|_| turn.position.prisoners().is_some()),
-            line: best.moves.iter().copied().take(LONGEST_LINE).collect(),
-        }
-    }
-}
+/// A slower forced win is called a miss only if the quick one takes at most this many plies. Of two
+/// long wins, the search may not know which is the shorter.
+const QUICK_WIN: u32 = 9;
+/// The loss that halves a move's accuracy.
+const HALF_ACCURACY: f64 = 0.15;
 
 pub struct Verdict {
     /// From 1.
@@ -54,24 +32,20 @@ pub struct Verdict {
     /// The same in points of the final count.
     pub points: Option<f32>,
     pub blame: Option<Blame>,
+    /// The mover's moves to a forced win that it has let go, or has put off.
+    pub missed_win: Option<u32>,
 }
 
 impl Verdict {
-    /// `None` if no move was played in that turn.
-    pub fn new(game: &Game, turn: &Turn, before: Outlook, after: &Outlook) -> Option<Self> {
-        let ((mv, ply), position, mover) = (turn.played?, &turn.position, before.side);
-        let moves_again = after.side == mover;
-        let expected =
-            [before.expected, if moves_again { after.expected } else { 1.0 - after.expected }];
-        // If the best move looks worse a ply later, that is the search's doing.
-        let is_best = before.line.first() == Some(&mv);
-        let loss = if is_best {
-            0.0
-        } else {
-            (1000.0 * (expected[0] - expected[1]).max(0.0)).round() / 1000.0
-        };
-        let points =
-            |(before, after): (f32, f32)| before - if moves_again { after } else { -after };
+    pub fn new(
+        game: &Game,
+        position: &dyn Position,
+        (mv, ply): (Move, usize),
+        best: &Outlook,
+        played: &Outlook,
+    ) -> Self {
+        let (mover, expected) = (position.side_to_move(), [best.expected(), played.expected()]);
+        let loss = (1000.0 * (expected[0] - expected[1])).round() / 1000.0;
         let label = match (game.description.record, mover) {
             (RecordFormat::Pgn, _) => {
                 let dots = if mover == Side::First { "." } else { "..." };
@@ -79,22 +53,28 @@ impl Verdict {
             }
             _ => format!("{ply}."),
         };
-        Some(Self {
+        // Where the game is for points, nobody is in a hurry to end it.
+        let is_for_points = game.description.has_margin || position.prisoners().is_some();
+        let is_missed =
+            |&plies: &u32| played.wins_in().is_none_or(|it| it > plies && plies <= QUICK_WIN);
+        Self {
             ply,
             label,
             mover,
             mv: position.move_name(mv, game.style),
             name: position.recorded_name(mv),
-            line: position.name_line(&before.line, game.style),
-            line_names: position.record_line(&before.line),
+            line: position.name_line(&best.line, game.style),
+            line_names: position.record_line(&best.line),
             expected,
             loss,
-            points: before
-                .lead
-                .zip(after.lead)
-                .map(|it| if is_best { 0.0 } else { points(it).max(0.0) }),
+            points: best.lead.map(|lead| lead - played.lead.unwrap_or(lead)),
             blame: BLAMES.into_iter().find(|it| loss >= it.0).map(|it| it.1),
-        })
+            missed_win: best
+                .wins_in()
+                .filter(|_| !is_for_points)
+                .filter(is_missed)
+                .map(|it| it.div_ceil(2)),
+        }
     }
 
     /// The first player's expected result, before the move and after it.
@@ -103,17 +83,24 @@ impl Verdict {
     }
 }
 
-/// The game whose answers are coming in.
+/// A game and its verdicts.
 pub struct Review {
-    pub game: Box<Game>,
-    /// By ply. An interrupt leaves gaps.
-    pub verdicts: Vec<Option<Verdict>>,
-    pub last: Option<(Turn, Outlook)>,
+    pub game: Game,
+    /// In the order of play. An interrupt leaves out those of the first moves.
+    pub verdicts: Vec<Verdict>,
 }
 
 impl Review {
-    /// False for a game that an interrupt came before.
-    pub fn is_begun(&self) -> bool {
-        self.last.is_some() || self.game.plies == 0
+    /// How well `side` has played, in percent. It lies halfway between the mean of its moves'
+    /// accuracies and their harmonic mean, so that many easy moves do not hide a blunder.
+    pub fn accuracy(&self, side: Side) -> f64 {
+        let own = self.verdicts.iter().filter(|it| it.mover == side);
+        let each = Vec::from_iter(own.map(|it| libm::exp2(-it.loss / HALF_ACCURACY)));
+        if each.is_empty() {
+            return 100.0;
+        }
+        let mean = each.iter().sum::<f64>() / each.len() as f64;
+        let harmonic = each.len() as f64 / each.iter().map(|it| it.recip()).sum::<f64>();
+        (50.0 * (mean + harmonic)).round()
     }
 }

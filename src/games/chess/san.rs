@@ -18,7 +18,8 @@ fn bare(text: &str) -> String {
         '0' | 'o' => Some('O'),
         _ => (!"xX×:+#=!?-–()/♙♟".contains(symbol)).then_some(symbol),
     };
-    text.trim_end_matches("e.p.").chars().filter_map(letter).collect()
+    let name = String::from_iter(text.chars().filter_map(letter));
+    name.trim_end_matches("e.p.").trim_end_matches("ep").into()
 }
 
 /// What a name says of a move that is not castling.

@@ -318,7 +318,7 @@ impl Board {
 
     /// Takes off the chain of `first`, which is `side`'s.
     #[inline(always)]
-    fn remove(&mut self, side: Side, first: Point, captured: &mut impl FnMut(Point)) {
+    pub fn remove(&mut self, side: Side, first: Point, captured: &mut impl FnMut(Point)) {
         let mut stone = first;
         while self.at(stone) != Content::Empty {
             let next = self.links[stone].next;

@@ -1,4 +1,5 @@
-//! Go from 2x2 to 19x19: positional superko, no suicide, and a choice of counts. A move is its point.
+//! Go from 2x2 to 19x19: positional superko, and a choice of counts. A move is its point.
+//! Where the rules allow suicide, it is accepted from a player, but is not among the moves searched.
 
 mod board;
 mod inputs;
@@ -109,6 +110,16 @@ impl Go {
             && !self.repeats(point)
     }
 
+    /// Completes a suicide on `point` by the side to move.
+    #[cold]
+    fn take_own_chain(&mut self, point: Point) {
+        let side = self.now.side;
+        self.board.remove(side, point, &mut |stone| {
+            self.now.stones_hash ^= stone_hash(side, stone);
+            self.vacated[stone] = true;
+        });
+    }
+
     /// The result, if Black has `lead` points more on the board.
     #[inline(always)]
     fn result(&self, lead: i32) -> Outcome {
@@ -162,7 +173,11 @@ impl Game for Go {
                 now.stones_hash ^= stone_hash(!side, stone);
                 self.vacated[stone] = true;
             });
+            if self.board.liberties(point).count() == 0 {
+                self.take_own_chain(point);
+            }
         }
+        let now = &mut self.now;
         (now.side, now.last) = (!side, [point, now.last[0], now.last[1], now.last[2]]);
     }
 
@@ -208,7 +223,7 @@ impl Heuristics for Go {
         let wins = || self.result(self.board.area_lead()) == Outcome::Win(self.now.side);
         match self.outcome() {
             Some(outcome) => Probe::Decided(Proof::of(outcome, self.now.side)),
-            None if self.now.passes == 1 && self.ruleset == Ruleset::Area && wins() => {
+            None if self.now.passes == 1 && !self.ruleset.agrees_on_dead() && wins() => {
                 Probe::Decided(Proof::Win(1))
             }
             None => Probe::Open,
@@ -235,7 +250,7 @@ impl Heuristics for Go {
 
 impl Repetition for Go {
     fn history_hash(&self) -> u64 {
-        let start = self.hash() ^ scramble((self.area_komi() as u64) << 2 | self.ruleset as u64);
+        let start = self.hash() ^ scramble((self.area_komi() as u64) << 3 | self.ruleset as u64);
         self.past.iter().fold(start, |hash, &earlier| scramble(hash) ^ earlier)
     }
 

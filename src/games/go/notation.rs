@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::board::{Content, NOWHERE, Point, stone_hash};
 use super::{Go, PASS};
 use crate::games::grid::{Cell, Layout, Size};
-use crate::traits::{BoardView, Move, Notation, Ruleset, Side, Style, quote, refusal};
+use crate::traits::{BoardView, Game, Move, Notation, Ruleset, Side, Style, quote, refusal};
 
 impl Go {
     fn size(&self) -> Size {
@@ -94,10 +94,12 @@ impl Notation for Go {
 
     fn read_move(&self, text: &str) -> Result<Move> {
         let mv = self.read_imposed_move(text)?;
-        ensure!(
-            mv == PASS || !self.repeats(mv.0),
-            refusal!("superko", "that repeats an earlier position")
-        );
+        let repeats = mv != PASS
+            && match self.board.allows(self.now.side, mv.0) {
+                true => self.repeats(mv.0),
+                false => self.clone().after(mv, |next| self.past.contains(&next.now.stones_hash)),
+            };
+        ensure!(!repeats, refusal!("superko", "that repeats an earlier position"));
         Ok(mv)
     }
 
@@ -108,7 +110,10 @@ impl Notation for Go {
         }
         let point = self.read_empty_point(text)?;
         ensure!(point != self.board.ko, refusal!("ko", "the ko cannot be retaken at once"));
-        ensure!(self.board.allows(self.now.side, point), refusal!("suicide", "that is suicide"));
+        let (board, side) = (&self.board, self.now.side);
+        let joins_chain = board.count(board.beside(point), side.into()) > 0;
+        let is_allowed = board.allows(side, point) || self.ruleset.allows_suicide() && joins_chain;
+        ensure!(is_allowed, refusal!("suicide", "that is suicide"));
         Ok(Move(point))
     }
 

@@ -88,9 +88,9 @@ impl Board {
 impl Go {
     /// Black's lead in half points, if the game ends here.
     pub(super) fn count(&self) -> i32 {
-        match self.ruleset {
-            Ruleset::Area => 2 * self.board.area_lead() - self.komi,
-            _ => self.count_by(&self.survey(QUICK_JURY)),
+        match self.ruleset.agrees_on_dead() {
+            false => 2 * self.board.area_lead() - self.komi,
+            true => self.count_by(&self.survey(QUICK_JURY)),
         }
     }
 
@@ -148,7 +148,7 @@ impl Scoring for Go {
     }
 
     fn is_judged(&self) -> bool {
-        !self.has_moves() && self.ruleset != Ruleset::Area
+        !self.has_moves() && self.ruleset.agrees_on_dead()
     }
 
     /// By territory, the side to move will place the last stone half of the time, and pay for it.
@@ -201,7 +201,7 @@ impl Scoring for Go {
             |&point: &Point| sign(survey.areas[point]) as f32 * survey.owners[point] >= SETTLED;
         let (mut settled, open): (Vec<Point>, Vec<Point>) =
             board.empties().iter().partition(|it| is_settled(it));
-        if self.ruleset == Ruleset::Area {
+        if !self.ruleset.agrees_on_dead() {
             let is_prey =
                 |point| board.at(point) == (!side).into() && survey.fates[point] == Fate::Dead;
             settled.retain(|&point| !board.beside(point).into_iter().any(is_prey));

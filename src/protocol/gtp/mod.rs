@@ -56,10 +56,14 @@ fn names(vertices: &[Cell]) -> String {
     vertices.iter().map(|it| it.gtp_name()).collect::<Vec<_>>().join(" ")
 }
 
-/// Replaces only an SGF file or an empty one.
+/// Replaces only an empty file, or an SGF of one game with nothing that Plyad would not write.
 fn save(path: &Path, record: &Record) -> Result<()> {
     if std::fs::metadata(path).is_ok_and(|it| it.len() > 0 || !it.is_file()) {
-        ensure!(Reader::open(path)?.format == Format::Sgf, "it holds no game, so it is kept");
+        let reader = Reader::open(path)?;
+        ensure!(reader.format() == Some(Format::Sgf), "it holds no game in SGF, so it is kept");
+        let is_bare =
+            matches!(&Vec::from_iter(reader.records().take(2))[..], [Ok(game)] if game.is_bare());
+        ensure!(is_bare, "it holds notes or other games, so it is kept");
     }
     crate::files::replace(path, record.to_sgf()?.as_bytes())
 }
@@ -95,6 +99,7 @@ pub(super) fn empty_board(engine: &Engine, name: Option<&str>) -> Result<Record>
         stones: Vec::new(),
         fixed: 0,
         turn: None,
+        loaded: None,
     })
 }
 
@@ -207,13 +212,13 @@ impl Gtp {
                     engine.description().record == RecordFormat::Sgf,
                     "cannot load file: this game has no SGF"
                 );
-                self.load(path.as_ref(), end, engine).context("cannot load file")?;
+                self.load(&path, end, engine).context("cannot load file")?;
             }
             Command::Print(path) => {
                 ensure!(engine.description().record == RecordFormat::Sgf, "this game has no SGF");
                 match path {
                     None => text += self.record.to_sgf()?.trim_end(),
-                    Some(path) => save(path.as_ref(), &self.record).context("cannot write file")?,
+                    Some(path) => save(&path, &self.record).context("cannot write file")?,
                 }
             }
             Command::Think(purpose, side, analysis) => {

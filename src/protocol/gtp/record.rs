@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::snapshots::Snapshots;
 use crate::engine::{Engine, Position};
 use crate::games::{Layout, Size};
-use crate::records::{self, Format, Reader, RuleOptions, Sequence, points};
+use crate::records::{self, Format, Reader, RuleOptions, Sequence, Source, points};
 use crate::traits::{Cell, Ruleset, Side};
 
 /// A stone, or a pass.
@@ -29,19 +29,28 @@ pub struct Record {
     pub fixed: usize,
     /// Whose turn it is, if the stones do not say.
     pub turn: Option<Side>,
+    pub loaded: Option<Arc<Loaded>>,
+}
+
+/// A game as it was when it was loaded from a file.
+pub struct Loaded {
+    /// Its players and its terms, without its file.
+    heading: records::Record,
+    /// Its result holds for as long as these are the stones.
+    stones: Vec<Stone>,
 }
 
 impl Record {
     /// The same board and komi, with nothing on it.
     pub fn cleared(&self) -> Self {
-        Self { stones: Vec::new(), fixed: 0, turn: None, handicap: 0, ..self.clone() }
+        Self { stones: Vec::new(), fixed: 0, turn: None, handicap: 0, loaded: None, ..self.clone() }
     }
 
-    /// The first game of an SGF file. What that does not give stays as it is. The moves before an
+    /// The first game of a file. What that does not give stays as it is. The moves before an
     /// edit of the board cannot be undone.
     pub fn load(&self, reader: Reader, engine: &Engine) -> Result<Self> {
-        ensure!(reader.format == Format::Sgf, "it holds no game");
-        let game = reader.first()?;
+        ensure!(reader.format().is_none_or(|it| it == Format::Sgf), "it holds no game");
+        let (is_whole, game) = (reader.most_moves == usize::MAX, reader.first()?);
         let (start, description) = engine.games().look_up(&game.game)?;
         ensure!(description.family == self.family, "it is a game of {}", description.family);
         let mut record = Self {
@@ -63,6 +72,9 @@ impl Record {
             }
             record.extend(turn, sequel.moves.iter().map(String::as_str));
         }
+        let result = game.result.filter(|_| is_whole);
+        let heading = records::Record { result, source: Source::None, ..game };
+        record.loaded = Some(Arc::new(Loaded { heading, stones: record.stones.clone() }));
         Ok(record)
     }
 
@@ -102,7 +114,7 @@ impl Record {
         self.turn.into_iter().for_each(|side| sequence.give_turn(side));
         let (setup, sequels) = sequence.finish();
         let (komi, ruleset) = (Some(points(self.komi)), Some(self.ruleset.name().into()));
-        let record = records::Record {
+        let mut record = records::Record {
             game: format!("{}:{}", self.family, self.size),
             rules: RuleOptions { komi, chess960: None, ruleset },
             handicap: self.handicap_count(),
@@ -110,6 +122,10 @@ impl Record {
             sequels,
             ..Default::default()
         };
+        if let Some(Loaded { heading, stones }) = self.loaded.as_deref() {
+            (record.players, record.stated) = (heading.players.clone(), heading.stated.clone());
+            record.result = heading.result.filter(|_| *stones == self.stones);
+        }
         record.write(Format::Sgf, &[], &[])
     }
 

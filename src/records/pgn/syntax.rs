@@ -1,45 +1,66 @@
 //! PGN as tags and tokens.
 
-use anyhow::anyhow;
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag, take_till, take_till1, take_while1};
-use nom::character::complete::{anychar, char, digit1, none_of, one_of, space0, u32};
-use nom::combinator::{not, recognize};
+use nom::character::complete::{char, digit1, none_of, one_of, space0, u32};
+use nom::combinator::{not, opt, recognize};
 use nom::multi::{fold_many0, many0_count};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use crate::records::SyntaxError;
-use crate::records::read_score;
-use crate::traits::quote;
+use crate::records::{SyntaxError, line, read_score, sgf};
 
 const MOST_TOKENS: usize = 200_000;
-/// The longest line that PGN allows.
-const WIDTH: usize = 79;
 /// The marks that stand for the glyphs `$1` to `$6`.
 const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
-
 /// Verdicts on a position, which books print against the move.
 const SIGNS: &str = "±∓⩲⩱∞□→↑⇆∆";
+/// The other signs that have a glyph, by its number.
+const GLYPHS: [(u32, &str); 15] = [
+    (7, "□"),
+    (10, "="),
+    (13, "∞"),
+    (14, "⩲ += +/="),
+    (15, "⩱ =+ =/+"),
+    (16, "± +/-"),
+    (17, "∓ -/+"),
+    (18, "+- +−"),
+    (19, "-+ −+"),
+    (36, "↑"),
+    (40, "→"),
+    (132, "⇆"),
+    (140, "∆"),
+    (146, "N TN"),
+    (220, "D"),
+];
+/// The standard way to write a null move, and then those of other programs.
+pub const NULL_MOVES: [&str; 4] = ["--", "Z0", "0000", "@@@@"];
 
 /// One game.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
     pub tags: Vec<(String, String)>,
     pub tokens: Vec<Token>,
+    /// The token that ends the moves, such as `1-0`.
+    pub result: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     Move(String),
     Glyph(u32),
-    /// Any other sign, such as `+-`.
-    Sign(String),
     Comment(String),
     /// The ends of a variation.
     Open,
     Close,
-    Result(String),
+}
+
+/// A piece of movetext.
+enum Lexeme<'a> {
+    Token(Token),
+    Result(&'a str),
+    /// Something that says nothing, such as a move's number.
+    Filler,
 }
 
 type Parsed<'a, T> = IResult<&'a str, T, ()>;
@@ -49,14 +70,25 @@ fn blanks(text: &str) -> Parsed<'_, &str> {
     take_till(|c: char| !c.is_whitespace()).parse(text)
 }
 
-fn tag_pair(text: &str) -> Parsed<'_, (String, String)> {
+/// A tag up to its opening quote. The result is its name.
+fn tag_name(text: &str) -> Parsed<'_, &str> {
     let name = take_while1(|c: char| c.is_ascii_alphanumeric() || "_+#=:-".contains(c));
-    let (text, name) = delimited((char('['), blanks), name, (blanks, char('"'))).parse(text)?;
+    delimited((char('['), blanks), name, (blanks, char('"'))).parse(text)
+}
+
+pub fn begins_tag(text: &str) -> bool {
+    tag_name(text).is_ok()
+}
+
+fn tag_pair(text: &str) -> Parsed<'_, (String, String)> {
+    let (text, name) = tag_name(text)?;
     let end = || (char('"'), space0, char(']'));
     // Programs leave quotes and backslashes unescaped, so only the end of the tag is sure.
     let is_last = || (tag("\\\"]"), space0, one_of("\r\n"));
     let escaped = preceded((not(is_last()), char('\\')), one_of("\\\""));
-    let symbol = alt((escaped, preceded(not(end()), none_of("\r\n"))));
+    // A value whose quote is never closed must not swallow the next tag.
+    let next_tag = (char(']'), space0, tag_name);
+    let symbol = alt((escaped, preceded((not(end()), not(next_tag)), none_of("\r\n"))));
     let push = |mut value: String, symbol| {
         value.push(symbol);
         value
@@ -69,208 +101,225 @@ fn move_number(text: &str) -> Parsed<'_, &str> {
     recognize((digit1, is_a(".…"))).parse(text)
 }
 
-fn comment(text: &str) -> Parsed<'_, &str> {
-    delimited(char('{'), take_till(|c| c == '}'), char('}')).parse(text)
+/// The comment that `text` begins with, and the text after it.
+///
+/// A comment may quote tags. But if another `{` comes after those, it was left open, and has run on
+/// into the next game.
+fn comment(text: &str) -> Result<(&str, &str), SyntaxError> {
+    const NO_END: &str = "a comment has no end";
+    let mut has_tag = false;
+    for (at, symbol) in text.match_indices(['[', '{', '}']).skip(1) {
+        match symbol {
+            "}" => return Ok((&text[at + 1..], &text[1..at])),
+            "{" if has_tag => return Err(SyntaxError::new(NO_END, text)),
+            _ => has_tag |= begins_tag(&text[at..]),
+        }
+    }
+    Err(SyntaxError::unfinished(NO_END, text))
 }
 
-/// The number of the move that `text` begins with, after any comments. A date is no move.
-fn first_number(text: &str) -> Option<u32> {
+/// The number of the move that `text` begins with, after any comments.
+pub fn first_number(text: &str) -> Option<u32> {
     // Many braces that are never closed must not each be searched far.
     let near = (0..=text.len().min(4096)).rfind(|&end| text.is_char_boundary(end))?;
+    let comment = delimited(char('{'), take_till(|c| c == '{' || c == '}'), char('}'));
+    let word = take_till1(char::is_whitespace);
     let start =
-        (many0_count((comment, blanks)), u32, is_a(".…"), blanks, anychar).parse(&text[..near]);
-    let (rest, (_, number, _, gap, first)) = start.ok()?;
-    // A FEN may begin with a number and a dot too.
-    let is_fen = rest.split(char::is_whitespace).next()?.contains('/');
-    let is_date = gap.is_empty() && first.is_numeric();
-    (!is_fen && !is_date && !first.is_ascii_punctuation()).then_some(number)
+        (many0_count((comment, blanks)), u32, is_a(".…"), blanks, word).parse(&text[..near]);
+    let (_, (_, number, _, gap, word)) = start.ok()?;
+    // A FEN, a date and an item of a list may begin with a number and a dot too.
+    let is_fen = word.contains('/');
+    let is_date = gap.is_empty() && word.starts_with(char::is_numeric);
+    let is_move = word.contains(char::is_numeric)
+        || word.len() == 1
+        || word.starts_with("O-O")
+        || word == "pass";
+    (is_move && !is_fen && !is_date && !word.starts_with(|c: char| c.is_ascii_punctuation()))
+        .then_some(number)
 }
 
-/// Where the next game begins: at a tag, or at a line that starts with a numbered move.
-/// After a flaw, only the first of some tags will do.
-pub fn find_game(text: &str, is_lost: bool) -> Option<usize> {
-    let (mut end, mut is_among_tags) = (0, false);
-    for line in text.split_inclusive(['\n', '\r']) {
-        let is_first = end == 0;
-        end += line.len();
-        let line = line.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-        let is_tag = tag_pair(line).is_ok() || line.starts_with("[Event ");
-        let is_start = match is_lost {
-            true => !is_first && (line.starts_with("[Event ") || (is_tag && !is_among_tags)),
-            false => is_tag || first_number(&text[end - line.len()..]).is_some(),
-        };
-        if is_start {
-            return Some(end - line.len());
-        }
-        is_among_tags =
-            is_tag || (is_first && line.contains('"')) || (is_among_tags && line.is_empty());
-    }
-    None
+/// Whether `text` begins with the number of the first player's first move.
+fn is_first_number(text: &str) -> bool {
+    text.strip_prefix("1.").is_some_and(|rest| !rest.trim_start().starts_with(['.', '…']))
+}
+
+/// Whether `text` begins with a game in SGF or on a match's line.
+fn begins_other_format(text: &str) -> bool {
+    text.starts_with("(;") && sgf::begins_game(text, true) || line::is_of_match(text)
 }
 
 impl Document {
+    /// A game with no notes.
+    pub fn new<'a>(tags: impl IntoIterator<Item = (&'a str, String)>, moves: Vec<String>) -> Self {
+        Self {
+            tags: tags.into_iter().map(|(name, value)| (name.into(), value)).collect(),
+            tokens: moves.into_iter().map(Token::Move).collect(),
+            result: None,
+        }
+    }
+
+    /// The value of a tag, unless it is unknown.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags.iter().find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.1.trim())
+        let tag = self.tags.iter().find(|it| it.0.eq_ignore_ascii_case(name));
+        tag.map(|it| it.1.trim()).filter(|it| !["", "?"].contains(it))
+    }
+
+    /// Sets a tag, which keeps its place if it has one.
+    pub fn set_tag(&mut self, name: &str, value: impl Into<String>) {
+        match self.tags.iter_mut().find(|it| it.0.eq_ignore_ascii_case(name)) {
+            Some(tag) => *tag = (name.into(), value.into()),
+            None => self.tags.push((name.into(), value.into())),
+        }
     }
 
     /// Whether it has no comments, glyphs or variations, and no tags that a person has filled in.
     pub fn is_bare(&self) -> bool {
-        const OWN: &str = "Event Date White Black Result SetUp FEN Variant Komi Rules";
+        const OWN: &str =
+            "Event Date White Black Result SetUp FEN Variant Komi Rules Handicap FirstPlayer";
         self.tags.iter().all(|(name, value)| value == "?" || OWN.split(' ').any(|it| it == name))
-            && self.tokens.iter().all(|it| matches!(it, Token::Move(_) | Token::Result(_)))
+            && self.tokens.iter().all(|it| matches!(it, Token::Move(_)))
     }
 
-    /// The tokens that are in no variation, with their indices.
-    pub fn main_line(&self) -> impl Iterator<Item = (usize, &Token)> {
+    /// The moves that are in no variation, each after the index of its token.
+    pub fn main_line(&self) -> impl Iterator<Item = (usize, &str)> {
         let mut depth = 0;
-        self.tokens.iter().enumerate().filter(move |(_, token)| {
-            depth += i32::from(**token == Token::Open) - i32::from(**token == Token::Close);
-            depth == 0 && **token != Token::Close
+        self.tokens.iter().enumerate().filter_map(move |(index, token)| {
+            depth += i32::from(*token == Token::Open) - i32::from(*token == Token::Close);
+            match token {
+                Token::Move(name) if depth == 0 => Some((index, name.as_str())),
+                _ => None,
+            }
+        })
+    }
+
+    /// The names of all its moves, with those in variations.
+    pub fn moves_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.tokens.iter_mut().filter_map(|token| match token {
+            Token::Move(name) => Some(name),
+            _ => None,
         })
     }
 
     /// The game that `text` begins with, and the length of the rest.
     pub fn parse(mut text: &str) -> Result<(Self, usize), SyntaxError> {
-        let (mut game, mut depth, mut has_moves) = (Self::default(), 0, false);
+        let (mut game, mut depth, mut plies, mut has_event) = (Self::default(), 0, 0, false);
         if let Some(number @ 2..) = first_number(text) {
-            return Err((anyhow!("it begins at move {number}, with no FEN"), text.len()));
+            return Err(SyntaxError::new(format!("it begins at move {number}, with no FEN"), text));
         }
         loop {
-            let left = text.len();
+            let before = text;
             text = text
                 .trim_start_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c));
-            let flaw = |cause: String| (anyhow!(cause), text.len());
+            let is_line_start = before[..before.len() - text.len()].contains(['\r', '\n']);
             let next_tag = tag_pair(text).ok();
-            let is_next_game = |(name, _): &(String, _)| {
-                has_moves || (name == "Event" && game.tag(name).is_some())
-            };
-            if text.is_empty() || next_tag.as_ref().is_some_and(|it| is_next_game(&it.1)) {
-                return if depth > 0 {
-                    Err((anyhow!("a variation has no end"), left))
-                } else {
-                    Ok((game, text.len()))
+            let is_event = next_tag.as_ref().is_some_and(|it| it.1.0 == "Event");
+            // Without tags or results, only the numbers show where one game ends and the next begins.
+            let starts_again =
+                depth == 0 && plies > usize::from(!is_line_start) && is_first_number(text);
+            let is_other_format = is_line_start && depth == 0 && begins_other_format(text);
+            if text.is_empty()
+                || starts_again
+                || is_other_format
+                || next_tag.is_some() && (plies > 0 || is_event && has_event)
+            {
+                return match depth {
+                    0 => Ok((game, text.len())),
+                    _ => Err(SyntaxError {
+                        reached_end: text.is_empty(),
+                        ..SyntaxError::new("a variation has no end", before)
+                    }),
                 };
             }
             if game.tags.len() + game.tokens.len() >= MOST_TOKENS {
-                return Err(flaw(format!("it has over {MOST_TOKENS} tags, moves and notes")));
+                return Err(SyntaxError::new(
+                    format!("it has over {MOST_TOKENS} tags, moves and notes"),
+                    text,
+                ));
             }
             if let Some((rest, pair)) = next_tag {
-                text = rest;
+                (text, has_event) = (rest, has_event || is_event);
                 game.tags.push(pair);
                 continue;
             }
-            let (rest, token) = token(text).map_err(flaw)?;
-            match token {
-                Some(Token::Open) => depth += 1,
-                Some(Token::Close) if depth == 0 => {
-                    return Err(flaw("a ')' ends no variation".into()));
+            let (rest, lexeme) = lexeme(text)?;
+            match lexeme {
+                Lexeme::Token(Token::Close) if depth == 0 => {
+                    return Err(SyntaxError::new("a ')' ends no variation", text));
                 }
-                Some(Token::Close) => depth -= 1,
-                _ => has_moves |= matches!(token, Some(Token::Move(_))),
+                Lexeme::Token(token) => {
+                    depth += i32::from(token == Token::Open) - i32::from(token == Token::Close);
+                    plies += usize::from(depth == 0 && matches!(token, Token::Move(_)));
+                    game.tokens.push(token);
+                }
+                Lexeme::Result(result) if depth == 0 => return game.finish(result, rest),
+                Lexeme::Result(result) => game.tokens.push(Token::Comment(result.into())),
+                Lexeme::Filler => {}
             }
-            let is_end = depth == 0 && matches!(token, Some(Token::Result(_)));
-            game.tokens.extend(token);
             text = rest;
-            if is_end {
-                return game.finish(text);
-            }
         }
     }
 
-    /// Takes in the comments that `text`, which follows the result, has on that line.
-    fn finish(mut self, mut text: &str) -> Result<(Self, usize), SyntaxError> {
-        while let Ok((rest, remark)) = preceded(space0, comment).parse(text)
-            && !holds_game(remark)
+    /// Takes in the `result`, and the comments that `text` has after it on the same line.
+    fn finish(mut self, result: &str, mut text: &str) -> Result<(Self, usize), SyntaxError> {
+        self.result = Some(result.into());
+        while let Some(Ok((rest, remark))) =
+            Some(text.trim_start_matches([' ', '\t'])).filter(|it| it.starts_with('{')).map(comment)
         {
-            self.tokens.insert(self.tokens.len() - 1, Token::Comment(remark.into()));
+            self.tokens.push(Token::Comment(remark.into()));
             text = rest;
         }
-        let line = text.split(['\r', '\n', '[', ';']).next().unwrap_or_default().trim();
-        match first_number(line) != Some(1) && line.split(' ').any(|word| move_number(word).is_ok())
-        {
-            true => Err((anyhow!("there are moves after its result"), text.len())),
+        let line = || text.split(['\r', '\n', '[', ';']).next().unwrap_or_default();
+        let has_moves = || line().split(' ').any(|word| move_number(word).is_ok());
+        match first_number(text.trim_start()) != Some(1) && has_moves() {
+            true => Err(SyntaxError::new("there are moves after its result", text)),
             false => Ok((self, text.len())),
         }
     }
+}
 
-    /// The text, where the first move is `ply`: 2 for White's first, and 3 for Black's.
-    pub fn write(&self, mut ply: usize) -> String {
-        let (mut words, mut outer, mut needs_number) = (Vec::new(), Vec::new(), true);
-        for token in &self.tokens {
-            words.push(match token {
-                Token::Move(name) if ply.is_multiple_of(2) => format!("{}. {name}", ply / 2),
-                Token::Move(name) if needs_number => format!("{}... {name}", ply / 2),
-                Token::Move(text) | Token::Sign(text) | Token::Result(text) => text.clone(),
-                Token::Glyph(number) => format!("${number}"),
-                // A brace must not end the comment.
-                Token::Comment(text) => format!("{{{}}}", text.replace('}', ")")),
-                Token::Open => "(".into(),
-                Token::Close => ")".into(),
-            });
-            match token {
-                Token::Move(_) => (ply, needs_number) = (ply + 1, false),
-                Token::Open => {
-                    outer.push(ply);
-                    (ply, needs_number) = (ply.saturating_sub(1), true);
-                }
-                Token::Close => (ply, needs_number) = (outer.pop().unwrap_or(ply), true),
-                Token::Comment(_) => needs_number = true,
-                _ => {}
-            }
-        }
-        let tag = |(name, value): &(String, String)| {
-            let value =
-                value.replace('\\', r"\\").replace('"', "\\\"").replace(char::is_control, " ");
-            format!("[{name} \"{value}\"]\n")
-        };
-        format!(
-            "{}\n{}\n\n",
-            String::from_iter(self.tags.iter().map(tag)),
-            crate::text::wrap(words, WIDTH).join("\n")
-        )
+/// The piece of movetext that `text` begins with, after the text that follows it.
+fn lexeme(text: &str) -> Result<(&str, Lexeme<'_>), SyntaxError> {
+    let remark =
+        |text: &str| Lexeme::Token(Token::Comment(text.replace("\r\n", "\n").replace('\r', "\n")));
+    if text.starts_with('{') {
+        return comment(text).map(|(rest, text)| (rest, remark(text)));
     }
-}
-
-/// Whether a comment has run on into the next game.
-fn holds_game(comment: &str) -> bool {
-    comment.lines().skip(1).any(|line| tag_pair(line).is_ok())
-}
-
-/// What follows the first token, and that token unless it says nothing.
-fn token(text: &str) -> Result<(&str, Option<Token>), String> {
     let is_break = |c: char| c.is_whitespace() || "{}()[;$!?*".contains(c) || SIGNS.contains(c);
     let rest_of_line = || take_till(|c| c == '\r' || c == '\n');
-    let mark = |mark| MARKS.iter().position(|&it| it == mark).map(|at| Token::Glyph(at as u32 + 1));
+    let glyph = |number| Lexeme::Token(Token::Glyph(number));
+    let mark = |mark| {
+        MARKS.iter().position(|&it| it == mark).map_or(Lexeme::Filler, |at| glyph(at as u32 + 1))
+    };
+    // Old books put a promotion or an en passant in brackets: `g1(R)+`.
+    let letter = recognize(one_of("QRBNDTLSP"));
+    let bracketed = (char('('), alt((letter, tag("ep"), tag("e.p."))), char(')'), opt(is_a("+#")));
     let parsed: Parsed<_> = alt((
-        comment.map(|it| Some(Token::Comment(it.into()))),
-        is_a(SIGNS).map(|it: &str| Some(Token::Sign(it.into()))),
-        preceded(char(';'), rest_of_line()).map(|it: &str| Some(Token::Comment(it.into()))),
-        preceded(char('%'), rest_of_line()).map(|_| None),
-        char('(').map(|_| Some(Token::Open)),
-        char(')').map(|_| Some(Token::Close)),
-        char('*').map(|_| Some(Token::Result("*".into()))),
-        preceded(char('$'), u32).map(|it| Some(Token::Glyph(it))),
+        recognize(one_of(SIGNS)).map(word),
+        preceded(char(';'), rest_of_line()).map(remark),
+        preceded(char('%'), rest_of_line()).map(|_| Lexeme::Filler),
+        char('(').map(|_| Lexeme::Token(Token::Open)),
+        char(')').map(|_| Lexeme::Token(Token::Close)),
+        tag("*").map(Lexeme::Result),
+        preceded(char('$'), u32).map(glyph),
         is_a("!?").map(mark),
-        alt((move_number, is_a(".…"))).map(|_| None),
-        take_till1(is_break).map(|it| Some(word(it))),
+        alt((move_number, is_a(".…"))).map(|_| Lexeme::Filler),
+        recognize((take_till1(is_break), opt(bracketed))).map(word),
     ))
     .parse(text);
-    match parsed {
-        Ok((_, Some(Token::Comment(text)))) if holds_game(&text) => {
-            Err("a comment has no end".into())
-        }
-        Err(_) if text.starts_with('{') => Err("a comment has no end".into()),
-        Err(_) => Err(format!("cannot read {}", quote(text.lines().next().unwrap_or_default()))),
-        Ok(parsed) => Ok(parsed),
-    }
+    parsed.map_err(|_| SyntaxError::unreadable(text))
 }
 
-fn word(text: &str) -> Token {
-    let is_null_move = text == "--";
-    match text {
-        _ if read_score(text).is_some() => Token::Result(text.into()),
-        "e.p." | "ep" | "N" | "TN" | "D" => Token::Sign(text.into()),
-        _ if text.contains(char::is_alphanumeric) || is_null_move => Token::Move(text.into()),
-        _ => Token::Sign(text.into()),
+fn word(text: &str) -> Lexeme<'_> {
+    let glyph = GLYPHS.iter().find(|(_, signs)| signs.split(' ').any(|it| it == text));
+    if let Some(&(number, _)) = glyph {
+        return Lexeme::Token(Token::Glyph(number));
     }
+    Lexeme::Token(match text {
+        _ if read_score(text).is_some() => return Lexeme::Result(text),
+        "e.p." | "ep" | "e.p.+" | "ch" | "mate" | "+" | "#" => return Lexeme::Filler,
+        _ if NULL_MOVES.contains(&text) => Token::Move(text.into()),
+        _ if text.contains(char::is_alphanumeric) => Token::Move(text.into()),
+        // The standard has no place for a sign that has no glyph, but a comment.
+        _ => Token::Comment(text.into()),
+    })
 }

@@ -1,15 +1,20 @@
 //! Smart Game Format, for Go, Othello and gomoku.
 
+mod notes;
 mod read;
 mod syntax;
+mod terms;
 mod write;
 
+use anyhow::{Context, Result, bail};
+
 pub use read::read;
-pub use syntax::{Document, find_game};
+pub use syntax::{Document, Node, begins_game, follows_value};
 pub use write::write;
 
+use super::Recogniser;
 use crate::games::Size;
-use crate::traits::{Cell, Side};
+use crate::traits::{Cell, Side, quote};
 
 /// The games that SGF has a number for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +42,20 @@ struct Board {
 }
 
 impl Board {
+    /// That of a game such as `go:9`.
+    fn of_game(game: &str) -> Result<Self> {
+        let (family, size) = game.split_once(':').unwrap_or((game, ""));
+        let kind = match family {
+            "go" => Kind::Go,
+            "othello" | "reversi" => Kind::Othello,
+            "gomoku" | "gomokufreestyle" => Kind::Gomoku,
+            _ => bail!("SGF is for Go, Othello and gomoku, but PGN is for any game"),
+        };
+        let sides = <[&str; 2]>::from(size.split_once('x').unwrap_or((size, size)));
+        let [width, height] = sides.map(|it| it.parse().unwrap_or(kind.usual_size()));
+        Ok(Self { kind, size: Size { width, height } })
+    }
+
     /// The cell of a point such as `dp`, which counts from the top left.
     fn cell(self, point: &str) -> Option<Cell> {
         let &[x @ b'a'..=b'z', down @ b'a'..=b'z'] = point.as_bytes() else { return None };
@@ -58,6 +77,26 @@ impl Board {
 
     fn cell_named(self, name: &str) -> Option<Cell> {
         self.size.cells().find(|&cell| self.move_name(cell).eq_ignore_ascii_case(name))
+    }
+
+    /// A node for each of the moves called `names`, of which `side` plays the first.
+    fn nodes<'a>(self, side: Side, names: impl IntoIterator<Item = &'a str>) -> Result<Vec<Node>> {
+        let node = |(name, side): (&str, Side)| {
+            let cell =
+                || self.cell_named(name).with_context(|| format!("{} is no point", quote(name)));
+            Ok(Node::of_move(
+                side,
+                &if name == "pass" { String::new() } else { self.point(cell()?) },
+            ))
+        };
+        names.into_iter().zip([side, !side].into_iter().cycle()).map(node).collect()
+    }
+}
+
+/// Removes the notes that `recognise` knows from a `document` of `game`.
+pub fn remove_notes(document: &mut Document, game: &str, recognise: Recogniser) {
+    if let Ok(board) = Board::of_game(game) {
+        notes::remove_notes(document, board, recognise);
     }
 }
 

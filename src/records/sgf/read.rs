@@ -1,24 +1,19 @@
-//! From a game tree to a record, with the habits of the servers that write them.
+//! From a game tree to a record.
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::syntax::Property;
-use super::{Board, Document, Kind, mover};
-use crate::engine::read_komi;
+use super::{Board, Document, Kind, terms};
 use crate::games::Size;
-use crate::records::{Manner, Record, RuleOptions, Sequence, Source, handicap_stones, points};
-use crate::traits::{Cell, Outcome, Ruleset, Side, quote};
+use crate::records::{Record, RuleOptions, Sequence, Source, Stated, handicap_stones};
+use crate::traits::{Cell, Ruleset, Side, quote};
 
 const MOST_NODES: usize = 20_000;
 /// A rectangle of a few bytes stands for hundreds of stones.
 const MOST_EDITS: usize = 200_000;
 
 /// The main line, up to `most_moves`.
-pub fn read(document: Document, most_moves: usize) -> Result<Record> {
-    ensure!(
-        document.main_line().count() <= MOST_NODES,
-        "its main line has over {MOST_NODES} nodes"
-    );
+pub fn read(mut document: Document, most_moves: usize) -> Result<Record> {
+    ensure!(document.nodes.len() <= MOST_NODES, "its main line has over {MOST_NODES} nodes");
     let board = board(&document)?;
     let (is_go, Size { width, height }) = (board.kind == Kind::Go, board.size);
     let rules = document.value("RU").unwrap_or_default().to_lowercase();
@@ -44,16 +39,26 @@ pub fn read(document: Document, most_moves: usize) -> Result<Record> {
     }
     line.follow(&document)?;
     let (setup, sequels) = line.sequence.finish();
-    let komi = if is_go { komi(&document)?.map(points) } else { None };
+    let komi = if is_go { terms::komi(&document)? } else { None };
+    let spelled = Stated {
+        komi: komi.map(|it| it.to_string()),
+        rules: document.value("RU").filter(|_| is_go),
+        result: terms::result_in_points(&document, komi),
+    };
+    // Other programs may not know a server's own units, so the file is saved again in points.
+    for (name, value) in [("KM", &spelled.komi), ("RE", &spelled.result)] {
+        value.iter().for_each(|it| document.set(name, it));
+    }
     let ruleset = Ruleset::from_name(&rules).filter(|_| is_go).map(|it| it.name().into());
     Ok(Record {
         game,
-        rules: RuleOptions { komi, chess960: None, ruleset },
+        rules: RuleOptions { komi: spelled.komi.clone(), chess960: None, ruleset },
         handicap: stated
             .map_or(line.opening_run.filter(|&it| is_go && it > 1).unwrap_or(0), u32::from),
-        players: ["PB", "PW"].map(|name| document.value(name).map(Into::into)),
+        players: ["PB", "PW"].map(|name| document.value(name)),
         human: None,
-        result: document.value("RE").and_then(result),
+        result: spelled.result.as_deref().and_then(terms::read_result),
+        stated: spelled,
         setup,
         sequels,
         source: Source::Sgf(document),
@@ -61,15 +66,14 @@ pub fn read(document: Document, most_moves: usize) -> Result<Record> {
 }
 
 fn board(document: &Document) -> Result<Board> {
-    let kind = match document.value("GM").unwrap_or("1") {
+    let kind = match document.value("GM").as_deref().unwrap_or("1") {
         "1" => Kind::Go,
         "2" => Kind::Othello,
         "4" => Kind::Gomoku,
         other => bail!("its GM is {}, and not that of Go, Othello or gomoku", quote(other)),
     };
-    let usual = kind.usual_size().to_string();
-    let text = document.value("SZ").unwrap_or(&usual);
-    ensure!(document.values("SZ").all(|it| it == text), "it has two sizes");
+    let text = &document.value("SZ").unwrap_or(kind.usual_size().to_string());
+    ensure!(document.values("SZ").all(|it| it == *text), "it has two sizes");
     let sides = <[&str; 2]>::from(text.split_once(':').unwrap_or((text, text)));
     match (kind, sides.map(|it| it.trim().parse().unwrap_or(0))) {
         (Kind::Gomoku, [width @ 1..=25, height @ 1..=25]) => {
@@ -82,69 +86,21 @@ fn board(document: &Document) -> Result<Board> {
     }
 }
 
-/// In half points.
-fn komi(document: &Document) -> Result<Option<i32>> {
-    let is_from_fox = document.values("AP").any(|it| it.contains("foxwq"));
-    let read = |text: &str| {
-        let number = text.replace(',', ".");
-        // China counts stones, each of which is worth two points. Fox writes hundredths of either.
-        let hundredths = (100.0 * number.parse::<f64>().unwrap_or(0.0)) as i64;
-        let coded = |hundredths| match hundredths {
-            275 | 325 | 350 | 375 => Some(hundredths as i32 / 25),
-            550 | 650 | 700 | 750 => Some(hundredths as i32 / 50),
-            _ => None,
-        };
-        match coded(hundredths / 100).filter(|_| hundredths % 100 == 0) {
-            Some(komi) if is_from_fox => Ok(komi),
-            Some(komi) => bail!(
-                "its komi of {text} may be Fox's way to write {0}: make it KM[{0}]",
-                points(komi)
-            ),
-            None if is_from_fox && hundredths == 5000 => Ok(1),
-            None if is_from_fox && hundredths.abs() > 5000 => {
-                bail!("its komi of {text} is no code of Fox's that is known")
-            }
-            None if [275, 325, 375].contains(&hundredths) => Ok(hundredths as i32 / 25),
-            None => read_komi(&number).with_context(|| format!("KM has the value {}", quote(text))),
-        }
-    };
-    let all = document.values("KM").map(read).collect::<Result<Vec<_>>>()?;
-    ensure!(all.windows(2).all(|pair| pair[0] == pair[1]), "it has two komis");
-    Ok(all.first().copied())
-}
-
 /// The handicap stones of a game that has White begin on a board with none.
 fn implied_stones(document: &Document, size: u8, count: u16) -> Result<Vec<Cell>> {
-    let mut properties = document.main_line().flat_map(|(_, node)| node);
-    let first = properties.find(|it| mover(&it.0).is_some()).map(|it| it.0.as_str());
-    if document.value("AB").is_some() || first == Some("B") {
+    let first = document.nodes.iter().flat_map(|node| node.moves()).next().map(|it| it.0);
+    if document.value("AB").is_some() || first == Some(Side::First) {
         return Ok(Vec::new());
     }
     let stones = handicap_stones(size, count.into(), false)
         .with_context(|| format!("it does not say where its {count} handicap stones are"))?;
     // Until 2018, Fox put the fifth and sixth at the top and the bottom.
     let is_turned =
-        matches!(count, 6 | 7) && document.value("DT").is_some_and(|date| date < "2018");
+        matches!(count, 6 | 7) && document.value("DT").is_some_and(|date| *date < *"2018");
     Ok(stones
         .into_iter()
         .map(|Cell { x, y }| if is_turned { Cell { x: y, y: x } } else { Cell { x, y } })
         .collect())
-}
-
-fn result(text: &str) -> Option<(Outcome, Manner)> {
-    let text = text.to_uppercase();
-    let Some((winner, how)) = text.split_once('+') else {
-        return ["0", "DRAW", "JIGO"]
-            .contains(&&*text)
-            .then_some((Outcome::Draw, Manner::Count(0)));
-    };
-    let manner = match how.chars().next() {
-        Some('R') => Manner::Resignation,
-        Some('T') => Manner::Time,
-        Some('F') => Manner::Forfeit,
-        _ => read_komi(how).map_or(Manner::Unstated, Manner::Count),
-    };
-    Some((Outcome::Win(mover(winner)?), manner))
 }
 
 /// The stones and moves, as they are read.
@@ -174,34 +130,30 @@ impl MainLine {
     }
 
     fn follow(&mut self, document: &Document) -> Result<()> {
-        for (_, node) in document.main_line() {
+        for node in &document.nodes {
             // A node's properties are in no order, but its move comes after all else.
             for (name, stone) in
                 [("AE", None), ("AB", Some(Side::First)), ("AW", Some(Side::Second))]
             {
-                for text in values(node, name).filter(|it| !it.is_empty()) {
+                for text in node.values(name).filter(|it| !it.is_empty()) {
                     self.cells(name, text)?
                         .into_iter()
                         .try_for_each(|cell| self.edit(cell, stone))?;
                 }
             }
-            for text in values(node, "PL") {
+            for text in node.values("PL") {
                 self.sequence.give_turn(match &*text.to_lowercase() {
                     "b" | "1" | "black" => Side::First,
                     "w" | "2" | "white" => Side::Second,
                     _ => bail!("PL has the value {}", quote(text)),
                 });
             }
-            for (name, texts) in node {
-                for (side, text) in
-                    mover(name).into_iter().flat_map(|side| texts.iter().map(move |it| (side, it)))
-                {
-                    if self.moves == self.most_moves {
-                        self.sequence.give_turn(side);
-                        return Ok(());
-                    }
-                    self.play(side, text.trim()).with_context(|| format!("move {}", self.moves))?;
+            for (side, text) in node.moves() {
+                if self.moves == self.most_moves {
+                    self.sequence.give_turn(side);
+                    return Ok(());
                 }
+                self.play(side, text).with_context(|| format!("move {}", self.moves))?;
             }
         }
         Ok(())
@@ -266,8 +218,4 @@ impl MainLine {
         self.sequence.play(side, name);
         Ok(())
     }
-}
-
-fn values<'a>(node: &'a [Property], name: &'a str) -> impl Iterator<Item = &'a str> {
-    node.iter().filter(move |it| it.0 == name).flat_map(|it| &it.1).map(|it| it.trim())
 }

@@ -1,0 +1,70 @@
+//! The notes that a review writes into a record, and how a later review knows them again.
+
+use super::report::{missed, side_name, summary, words};
+use super::verdict::{Review, Verdict};
+use crate::records::{Blame, Note};
+
+/// The sentences of [`note`], where `*` stands for any part of a word.
+const ON_MOVES: [&str; 3] = [
+    "*'s *: from *% to *%. Better is *.",
+    "*'s *: from *% to *%, and a * in * is missed. Better is *.",
+    "*'s *: a * in * is missed. Better is *.",
+];
+/// Those of [`summary`]. Records that were reviewed by the first release have no accuracy.
+const ON_GAME: [&str; 3] = [
+    "*: * move*, mean loss *, accuracy *%, * inaccurac*, * mistake*, * blunder*.",
+    "*: * move*, mean loss *, * inaccurac*, * mistake*, * blunder*.",
+    "The review was interrupted after * of * moves.",
+];
+
+/// One for each move, and then one on the whole game.
+pub fn notes(review: &Review) -> Vec<Note> {
+    let mut notes = vec![Note::default(); review.game.plies];
+    for verdict in &review.verdicts {
+        notes[verdict.ply - 1] = note(review, verdict).unwrap_or_default();
+    }
+    notes.push(Note { comment: summary(review).join(" "), ..Note::default() });
+    notes
+}
+
+fn note(review: &Review, verdict: &Verdict) -> Option<Note> {
+    let [before, after] = verdict.expected.map(|it| 100.0 * it);
+    let fall = |blame| format!("{}: from {before:.0}% to {after:.0}%", words(blame)[0]);
+    let fault = match (verdict.blame, missed(&review.game, verdict)) {
+        (Some(blame), Some(missed)) => format!("{}, and {missed}", fall(blame)),
+        (Some(blame), None) => fall(blame),
+        (None, missed) => format!("slip: {}", missed?),
+    };
+    let (side, better) = (side_name(&review.game, verdict.mover), verdict.line_names.first()?);
+    let comment = format!("{side}'s {fault}. Better is {better}.");
+    Some(Note { blame: verdict.blame, comment, variation: verdict.line_names.clone() })
+}
+
+/// The note of a review that `text` begins with, after the text that follows it.
+pub fn recognise(text: &str) -> Option<(&str, Note)> {
+    if let Some((rest, _)) = ON_GAME.iter().find_map(|it| fit(text, it)) {
+        return Some((rest, Note::default()));
+    }
+    let (rest, gaps) = ON_MOVES.iter().find_map(|it| fit(text, it))?;
+    let blames = [Blame::Inaccuracy, Blame::Mistake, Blame::Blunder];
+    let blame = blames.into_iter().find(|&it| words(it)[0] == gaps[1]);
+    let note = Note { blame, comment: String::new(), variation: vec![gaps.last()?.to_string()] };
+    (blame.is_some() || gaps[1] == "slip").then_some((rest, note))
+}
+
+/// If `text` begins with the words of `pattern`: the text after them, and what each `*` stands for.
+fn fit<'a>(mut text: &'a str, pattern: &str) -> Option<(&'a str, Vec<&'a str>)> {
+    let mut gaps = Vec::new();
+    for (index, wanted) in pattern.split(' ').enumerate() {
+        // A line may have been broken between any two words.
+        let start = if index == 0 { text } else { text.trim_start() };
+        let word;
+        (word, text) = start.split_at(start.find(char::is_whitespace).unwrap_or(start.len()));
+        match wanted.split_once('*') {
+            Some((before, after)) => gaps.push(word.strip_prefix(before)?.strip_suffix(after)?),
+            None if word == wanted => {}
+            None => return None,
+        }
+    }
+    Some((text, gaps))
+}

@@ -1,0 +1,141 @@
+//! From a record to PGN, in the standard's export format.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::read::{has_first_player_as_white, read_discs, turned};
+use super::syntax::{NULL_MOVES, Token};
+use super::{Document, FIRST_PLAYER, layout, notes};
+use crate::engine::Position;
+use crate::records::{Note, Record, Sequel, Source, Tags, score, trial};
+use crate::traits::{Style, quote};
+
+/// The tags that every game begins with, and their values where nothing is known.
+const ROSTER: [(&str, &str); 7] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+    ("Result", "*"),
+];
+
+pub fn write(record: &Record, tags: Tags, notes: &[Note]) -> Result<String> {
+    let mut document = match &record.source {
+        Source::Pgn(document) => document.clone(),
+        _ => document_of(record)?,
+    };
+    tags.iter().for_each(|(name, value)| document.set_tag(name, value));
+    complete_tags(&mut document, record);
+    if let Some(start) = (record.game == "chess")
+        .then(|| trial::start("chess", record.setup.fen.as_deref(), record.rules.is_chess960()))
+        .flatten()
+    {
+        standardise_moves(&mut document, start);
+    }
+    notes::annotate(&mut document, record, notes);
+    let fields = Vec::from_iter(record.setup.fen.iter().flat_map(|fen| fen.split(' ')));
+    let number = fields.get(5).and_then(|it| it.parse::<u16>().ok()).unwrap_or(1).max(1);
+    let is_second = matches!(fields.get(1), Some(&"b" | &"o"));
+    Ok(layout::text(&document, 2 * usize::from(number) + usize::from(is_second)))
+}
+
+/// A document for a game that did not come from PGN.
+fn document_of(record: &Record) -> Result<Document> {
+    let date = match &record.source {
+        Source::Sgf(document) => document.value("DT").and_then(|it| date_of(&it)),
+        _ => date_of(&humantime::format_rfc3339(std::time::SystemTime::now()).to_string()),
+    };
+    let (rules, [first, second]) = (record.rules_in_full(), record.players.clone());
+    let colours =
+        if trial::black_starts(&record.game) { ["Black", "White"] } else { ["White", "Black"] };
+    let tags = [
+        ("Event", record.event()),
+        ("Date", date),
+        (colours[0], first),
+        (colours[1], second),
+        ("SetUp", record.setup.fen.as_ref().map(|_| "1".into())),
+        ("FEN", record.setup.fen.clone()),
+        ("Variant", (record.game != "chess").then(|| record.game.clone())),
+        ("Handicap", (record.handicap > 0).then(|| record.handicap.to_string())),
+        ("Komi", rules.komi),
+        ("Rules", rules.ruleset),
+    ];
+    let moves = Vec::from_iter(record.setup.moves.split_whitespace().map(String::from));
+    for name in &moves {
+        let reads_back =
+            Document::parse(name).is_ok_and(|(it, _)| it.tokens == [Token::Move(name.clone())]);
+        ensure!(reads_back, "PGN cannot hold a move called {}", quote(name));
+    }
+    Ok(Document::new(tags.into_iter().filter_map(|(name, value)| Some((name, value?))), moves))
+}
+
+/// PGN's form of a date that begins as `2024-03-09` does.
+fn date_of(text: &str) -> Option<String> {
+    let fits = |(at, byte): (usize, u8)| {
+        if at == 4 || at == 7 { byte == b'-' } else { byte.is_ascii_digit() }
+    };
+    text.get(..10).filter(|it| it.bytes().enumerate().all(fits)).map(|it| it.replace('-', "."))
+}
+
+/// Adds the tags that other programs need, with the seven of the roster first, and makes the result
+/// after the moves agree with them.
+fn complete_tags(document: &mut Document, record: &Record) {
+    let is_black_first = document.tag("Variant").is_some()
+        && trial::black_starts(&record.game)
+        && !has_first_player_as_white(document);
+    if is_black_first {
+        document.set_tag(FIRST_PLAYER, "Black");
+    }
+    if record.rules.is_chess960() {
+        document.set_tag("Variant", "Chess960");
+    }
+    if record.setup.fen.is_some() {
+        document.set_tag("SetUp", "1");
+    }
+    let mut stated = document.tag("Result").into_iter().chain(document.result.as_deref());
+    let discs = stated.find(|it| record.result.is_some() && read_discs(it) == record.result);
+    let result = score(record.result.map(|it| if is_black_first { turned(it) } else { it }));
+    let result = discs.unwrap_or(result).to_owned();
+    document.set_tag("Result", &result);
+    document.result = Some(result);
+    for (name, unknown) in ROSTER {
+        document.set_tag(name, document.tag(name).unwrap_or(unknown).to_owned());
+    }
+    document.tags.sort_by_key(|(name, _)| ROSTER.iter().take_while(|it| it.0 != name).count());
+}
+
+/// Rewrites each move of chess in standard algebraic notation. From a move that is illegal to the end
+/// of its variation, they stay as they are.
+fn standardise_moves(document: &mut Document, start: Arc<dyn Position>) {
+    // The positions before the last move and after it, in this variation and in those around it.
+    let (mut line, mut outer) = ([None, Some(start)], Vec::new());
+    for token in &mut document.tokens {
+        match token {
+            Token::Move(name) => {
+                let after = line[1].as_ref().and_then(|position| play(&**position, name));
+                line = [line[1].take(), after];
+            }
+            Token::Open => {
+                let inner = [None, line[0].clone()];
+                outer.push(std::mem::replace(&mut line, inner));
+            }
+            Token::Close => line = outer.pop().unwrap_or_default(),
+            Token::Glyph(_) | Token::Comment(_) => {}
+        }
+    }
+}
+
+/// The position after the move called `name`, which is given its standard spelling.
+fn play(position: &dyn Position, name: &mut String) -> Option<Arc<dyn Position>> {
+    if name == NULL_MOVES[0] {
+        let null_move = Sequel::after_null_move(!position.side_to_move(), Vec::new());
+        let fen = null_move.after(&position.fen(Style::default())).ok()?.fen;
+        return position.set_up(fen.as_deref(), "", Style::default(), &mut Vec::new()).ok();
+    }
+    let mv = position.read_move(name).ok()?;
+    *name = position.recorded_name(mv);
+    Some(position.step(mv))
+}

@@ -1,0 +1,71 @@
+//! Trying out moves in a built-in game. Some formats leave out what only the rules can tell: a forced
+//! pass, which game it is, or who has won.
+
+use std::sync::{Arc, LazyLock};
+
+use crate::engine::{Position, Registry};
+use crate::traits::Style;
+
+static BUILT_IN: LazyLock<Registry> = LazyLock::new(Registry::default);
+
+/// Whether `game` is a built-in one in which Black moves first.
+pub fn black_starts(game: &str) -> bool {
+    BUILT_IN.look_up(game).is_ok_and(|(_, description)| description.sides[0] == "Black")
+}
+
+pub fn is_othello(game: &str) -> bool {
+    BUILT_IN.look_up(game).is_ok_and(|(_, description)| description.family == "othello")
+}
+
+/// The position `fen` of `game`, or its start. It is `None` if either is refused.
+pub fn start(game: &str, fen: Option<&str>, chess960: bool) -> Option<Arc<dyn Position>> {
+    let style = Style { chess960, ..Style::default() };
+    BUILT_IN.look_up(game).ok()?.0.set_up(fen, "", style, &mut Vec::new()).ok()
+}
+
+/// Whether a FEN of chess has castling rights that only Chess960 allows.
+pub fn needs_chess960(fen: &str) -> bool {
+    let (style, mut dropped) = (Style { chess960: true, ..Style::default() }, Vec::new());
+    let position = start("chess", None, false)
+        .and_then(|it| it.set_up(Some(fen), "", style, &mut dropped).ok());
+    // Rights that do not fit Chess960 either are left over from an ordinary game.
+    position.filter(|_| dropped.is_empty()).is_some_and(|position| {
+        let fen = position.fen(Style::default());
+        fen.split(' ').nth(2).is_some_and(|rights| rights.contains(|it| !"KQkq-".contains(it)))
+    })
+}
+
+/// How far some moves could be played.
+pub struct Trial {
+    /// The position before the first move that is illegal, or after the last.
+    pub end: Arc<dyn Position>,
+    /// The number of moves that were legal.
+    pub legal: usize,
+    /// All the moves, with the forced passes that were left out.
+    pub moves: Vec<String>,
+}
+
+impl Trial {
+    pub fn new(start: Arc<dyn Position>, names: &[impl AsRef<str>]) -> Self {
+        let mut trial = Self { end: start, legal: 0, moves: Vec::new() };
+        for name in names.iter().map(AsRef::as_ref) {
+            if !(trial.play(name) || trial.is_stuck() && trial.play("pass") && trial.play(name)) {
+                break;
+            }
+            trial.legal += 1;
+        }
+        trial.moves.extend(names[trial.legal..].iter().map(|it| it.as_ref().to_owned()));
+        trial
+    }
+
+    fn is_stuck(&self) -> bool {
+        self.end.moves().len() == 1
+    }
+
+    fn play(&mut self, name: &str) -> bool {
+        let Ok(mv) = self.end.read_move(name) else { return false };
+        self.end = self.end.step(mv);
+        self.moves.push(name.into());
+        true
+    }
+}
