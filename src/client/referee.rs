@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use super::info::Info;
-use super::process::{Launch, Silence};
+use super::process::Launch;
 use super::uci::{Ruling, UciClient};
 use crate::messages::{Count, ErrorReport};
 use crate::records::{Record, RuleOptions, Setup};
@@ -145,18 +145,20 @@ impl Referee {
         if self.setup.plies() > setup.plies() {
             return self.set_up(&before).map(|()| Err("that is more than one move".into()));
         }
-        let Err(message) = ruling else { return Ok(ruling) };
-        Ok(Err(self.query_json::<ErrorReport>("error")?.map_or(message, |error| error.reason)))
+        if ruling.is_ok() {
+            return Ok(ruling);
+        }
+        Ok(Err(self.query_json::<ErrorReport>("error")?.reason))
     }
 
     /// What the engine says of its game.
     pub fn description(&mut self) -> Result<Description> {
-        Ok(self.query_json("game")?.unwrap_or_default())
+        self.query_json("game")
     }
 
-    /// `None` from an engine that is older than the query.
-    fn query_json<T: serde::de::DeserializeOwned>(&mut self, what: &str) -> Result<Option<T>> {
-        Ok(serde_json::from_str(&self.query_if_known(what)?.join(" ")).ok())
+    fn query_json<T: serde::de::DeserializeOwned>(&mut self, what: &str) -> Result<T> {
+        let reply = serde_json::from_str(&self.query(what)?);
+        reply.with_context(|| format!("cannot read the engine's answer to 'query {what}'"))
     }
 
     /// Has the engine think, and returns its move.
@@ -214,7 +216,7 @@ impl Referee {
 
     /// The board and the index of the last move's cell, if the game has a board of cells.
     pub fn board(&mut self) -> Result<Option<(BoardView, Option<usize>)>> {
-        let words = self.query_if_known("board")?;
+        let words = self.query_list("board")?;
         let [columns, cells, last, winning @ ..] = words.as_slice() else { return Ok(None) };
         let board = BoardView {
             columns: columns.chars().collect(),
@@ -227,12 +229,12 @@ impl Referee {
 
     /// The first player's lead in points, in a game that has them.
     pub fn lead(&mut self) -> Result<Option<f64>> {
-        Ok(self.query_if_known("lead")?.first().and_then(|lead| lead.parse().ok()))
+        Ok(self.query_list("lead")?.first().and_then(|lead| lead.parse().ok()))
     }
 
     /// The stones that each side has captured, in a game that keeps them.
     pub fn prisoners(&mut self) -> Result<Option<[String; 2]>> {
-        Ok(self.query_if_known("prisoners")?.try_into().ok())
+        Ok(self.query_list("prisoners")?.try_into().ok())
     }
 
     /// The board's size, in a game that can have a handicap.
@@ -256,7 +258,7 @@ impl Referee {
 
     /// The legal moves, with their other names.
     pub fn legal_moves(&mut self) -> Result<Vec<LegalMove>> {
-        let (names, cells) = (self.query_if_known("names")?, self.query_if_known("cells")?);
+        let (names, cells) = (self.query_list("names")?, self.query_list("cells")?);
         let describe = |(index, mv): (usize, String)| LegalMove {
             name: names.get(index).unwrap_or(&mv).clone(),
             cell: cells.get(index).and_then(|cell| cell.parse().ok()),
@@ -294,18 +296,11 @@ impl Referee {
 
     /// The same as people would agree on it, with the dead stones taken off.
     pub fn verdict(&mut self) -> Result<Option<Outcome>> {
-        // An engine from before this query knows only the strict result.
-        self.query_outcome("verdict").or_else(|_| self.outcome())
+        self.query_outcome("verdict")
     }
 
     fn query_list(&mut self, what: &str) -> Result<Vec<String>> {
         Ok(self.query(what)?.split_whitespace().map(Into::into).collect())
-    }
-
-    /// An older engine may not know the query, and then the list is empty.
-    fn query_if_known(&mut self, what: &str) -> Result<Vec<String>> {
-        self.query_list(what)
-            .or_else(|error| if error.is::<Silence>() { Err(error) } else { Ok(Vec::new()) })
     }
 
     fn query_outcome(&mut self, what: &str) -> Result<Option<Outcome>> {
