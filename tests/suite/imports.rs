@@ -15,7 +15,7 @@ const UGF: &str = "[Header]\nVer=UGF3,200\nLang=EUC-KR\nRule=JPN\nSize=19\nHdcp=
     CoordinateType=IGS\nPlayerB=검은돌,3k,,\nPlayerW=흰돌,2k,,\n[Data]\nQP,B1,1,0\nDQ,W1,2,0\nYA,B1,3,0\nPC,W1,4,0\n\
     [ReviewNode]\nNODE,1,0,0,0\n";
 const PSQ: &str = "Piskvorky 15x15, 11:11, 0\n8,8,0\n1,1,10\n9,8,0\n1,2,0\n10,8,0\n1,3,0\n11,8,0\n1,4,0\n12,8,0\n\
-    ONE.zip\nTWO.zip\n-1\n";
+    ONE.zip\nTWO.EXE\n-1\n";
 
 fn korean(text: &str) -> Vec<u8> {
     encoding_rs::EUC_KR.encode(text).0.into()

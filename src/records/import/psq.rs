@@ -31,6 +31,13 @@ fn read_move(line: &str) -> Option<[i32; 2]> {
     (rest.is_empty() || comma(rest).is_ok()).then_some([x, y].map(|it| it.saturating_sub(1)))
 }
 
+/// A program is named by its file.
+fn player(line: &str) -> &str {
+    let is_program =
+        |extension: &str| ["zip", "exe"].iter().any(|it| it.eq_ignore_ascii_case(extension));
+    line.rsplit_once('.').filter(|it| is_program(it.1)).map_or(line, |it| it.0)
+}
+
 pub fn recognises(lines: &[&str]) -> bool {
     heading(first_line(lines)).is_some()
 }
@@ -57,8 +64,8 @@ pub fn read(lines: &[&str]) -> Result<Document> {
         && first.parse::<i32>().is_err()
     {
         let starter = if is_swapped { Side::Second } else { Side::First };
-        game.set_player(starter, first.trim_end_matches(".zip"), "");
-        game.set_player(!starter, second.trim_end_matches(".zip"), "");
+        game.set_player(starter, player(first), "");
+        game.set_player(!starter, player(second), "");
     }
     let league = trailer.last().and_then(|it| it.split_once(',')).map_or("", |it| it.1);
     ensure!(!league.starts_with("Caro"), "it is a game of caro, which Plyad does not play");
