@@ -20,6 +20,7 @@ pub use position::{Position, start};
 pub use registry::{DEFAULT_GAME, Registry};
 pub use task::Task;
 
+use crate::os_text::to_path;
 use crate::panics::catch;
 use crate::search::{Algorithm, Limits, Memory, Request};
 use crate::traits::{Description, Move, Resource, Ruleset, Style, WinCurve, quote, refusal};
@@ -38,7 +39,7 @@ fn open(
 ) -> Result<Option<(String, Resource)>> {
     let refuse = |cause| refusal!("bad-value", "cannot use {what} {}", quote(path)).because(cause);
     Ok(given(path)
-        .map(|it| read(it.as_ref()))
+        .map(|it| read(&to_path(it)))
         .transpose()
         .map_err(refuse)?
         .map(|it| (path.into(), it)))
@@ -276,7 +277,7 @@ impl Engine {
     }
 
     fn set_eval_file(&mut self, path: &str) -> Result<()> {
-        self.options.network = given(path).map(|it| self.load_network(it.as_ref())).transpose()?;
+        self.options.network = given(path).map(|it| self.load_network(&to_path(it))).transpose()?;
         self.options.eval_file = given(path).unwrap_or_default().into();
         self.forget();
         Ok(())

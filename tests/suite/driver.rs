@@ -15,10 +15,15 @@ pub const ALGORITHMS: [&str; 5] = ["auto", "minimax", "alphabeta", "montecarlo",
 /// Only a hang takes this long. No test measures time.
 const HANG: Duration = Duration::from_secs(120);
 
-pub fn spawn(program: impl AsRef<OsStr>, args: &[&str], stderr: Stdio) -> Child {
+fn command(program: impl AsRef<OsStr>, args: &[impl AsRef<OsStr>], stderr: Stdio) -> Command {
     let mut command = Command::new(program);
     command.args(args).env_remove("RUST_LOG").env_remove("CLICOLOR_FORCE").env("LANGUAGE", "en");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr).spawn().unwrap()
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr);
+    command
+}
+
+pub fn spawn(program: impl AsRef<OsStr>, args: &[&str], stderr: Stdio) -> Child {
+    command(program, args, stderr).spawn().unwrap()
 }
 
 /// How a whole run went.
@@ -35,7 +40,15 @@ pub fn run(args: &[&str], input: impl AsRef<[u8]>) -> Run {
 }
 
 pub fn run_program(program: impl AsRef<OsStr>, args: &[&str], input: impl AsRef<[u8]>) -> Run {
-    let mut child = spawn(program, args, Stdio::piped());
+    run_to_end(spawn(program, args, Stdio::piped()), input)
+}
+
+/// Runs the binary with `folder` as its working directory.
+pub fn run_in(folder: &str, args: &[impl AsRef<OsStr>], input: impl AsRef<[u8]>) -> Run {
+    run_to_end(command(BINARY, args, Stdio::piped()).current_dir(folder).spawn().unwrap(), input)
+}
+
+fn run_to_end(mut child: Child, input: impl AsRef<[u8]>) -> Run {
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
     thread::spawn(move || stdin.write_all(&input));
     let output = child.wait_with_output().unwrap();

@@ -21,6 +21,8 @@ mod matches;
 mod mates;
 mod oracle;
 mod othello;
+#[cfg(target_os = "linux")]
+mod paths;
 mod play;
 mod records;
 mod released;
