@@ -1,10 +1,11 @@
 //! Writing files so that a failure, such as a full disk, spoils nothing.
 
-use std::fs::{self, File};
+use std::ffi::OsString;
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
 use crate::signals;
@@ -18,6 +19,90 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut draft = Draft::new(path)?;
     draft.add(bytes)?;
     draft.commit()
+}
+
+/// Writes a file that is not there yet, whole or not at all. Says whether the name was free.
+pub fn create_new(path: &Path, bytes: &[u8]) -> Result<bool> {
+    if !is_vacant(path) {
+        return Ok(false);
+    }
+    let mut draft = Draft::new(path)?;
+    draft.add(bytes)?;
+    draft.file.as_file().sync_all()?;
+    match draft.file.persist_noclobber(path).map_err(|failure| failure.error) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        result => Ok(result.map(|_| true)?),
+    }
+}
+
+/// Writes a file under the first of `paths` that is free, and returns that.
+pub fn create(paths: impl IntoIterator<Item = PathBuf>, bytes: &[u8]) -> Result<PathBuf> {
+    for path in paths {
+        if create_new(&path, bytes)? {
+            return Ok(path);
+        }
+    }
+    bail!("every name is taken")
+}
+
+/// Whether nothing has this name, not even a broken link.
+pub fn is_vacant(path: &Path) -> bool {
+    path.symlink_metadata().is_err()
+}
+
+/// The one full name of the file that a write to `path` would reach, even if it is still to be made.
+pub fn resolve(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().or_else(|_| {
+        let target = |link: PathBuf| path.with_file_name("").join(link);
+        let path = std::path::absolute(path.read_link().map_or(path.into(), target))?;
+        let folder = path.parent().and_then(|it| it.canonicalize().ok());
+        let (folder, name) = folder.zip(path.file_name()).context("there is no such folder")?;
+        Ok(folder.join(name))
+    })
+}
+
+/// The sole right to write some file, among processes that ask. It ends with its process.
+pub struct Claim {
+    /// A hidden file beside that one, which is locked in its stead, since a write replaces that one.
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Claim {
+    /// `None` if another process has the claim.
+    pub fn new(path: &Path) -> Result<Option<Self>> {
+        let path = resolve(path)?;
+        let mut name = OsString::from(".");
+        name.extend([path.file_name().unwrap_or_default(), ".plyad-lock".as_ref()]);
+        let path = path.with_file_name(name);
+        loop {
+            let file = File::options().write(true).create(true).truncate(false).open(&path)?;
+            // Any other error means a file system without locks, which must still be usable.
+            if let Err(TryLockError::WouldBlock) = file.try_lock() {
+                return Ok(None);
+            }
+            // The last holder may have removed the file between the opening and the locking.
+            if !is_removed(&file)? {
+                return Ok(Some(Self { path, _lock: file }));
+            }
+        }
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        // Only Unix lets the next holder see that it has locked a removed file.
+        if cfg!(unix) {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+fn is_removed(_file: &File) -> io::Result<bool> {
+    #[cfg(unix)]
+    return Ok(std::os::unix::fs::MetadataExt::nlink(&_file.metadata()?) == 0);
+    #[cfg(not(unix))]
+    Ok(false)
 }
 
 /// The new contents of a file, which take its place only once they are whole.
@@ -35,11 +120,7 @@ impl Draft {
             old.as_ref().is_none_or(|old| !old.permissions().readonly()),
             "that file is read-only"
         );
-        // A link is followed, not replaced, even if its file is still to be made.
-        let target = |link: PathBuf| path.with_file_name("").join(link);
-        let path = path
-            .canonicalize()
-            .or_else(|_| std::path::absolute(path.read_link().map_or(path.into(), target)))?;
+        let path = resolve(path)?;
         let folder = path.parent().filter(|it| it.is_dir()).context("there is no such folder")?;
         let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;

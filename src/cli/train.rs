@@ -16,7 +16,7 @@ use crate::network::nnue::{MOST_HIDDEN, TILE};
 use crate::network::resnet::Shape;
 use crate::panics::catch;
 use crate::search::Algorithm;
-use crate::train::{Design, Plan, Start, Subject, Teacher, Trainer};
+use crate::train::{Design, Output, Plan, Start, State, Subject, Teacher, Trainer};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,12 +38,18 @@ pub struct Args {
     /// How long to run. Not needed to fit only
     #[arg(long, value_name = "N", value_parser = minutes)]
     minutes: Option<Duration>,
-    /// The network to write. Its learning curve goes to FILE.svg
+    /// With --only self-play: stop after so many games
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    games: Option<u32>,
+    /// The network to write. One that is there stays until it is beaten. The learning curve goes to FILE.svg
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The network to start from, or zero for no evaluation at all [default: the output if it is there, or else the game's own]
     #[arg(long, value_name = "FILE|zero")]
     from: Option<PathBuf>,
+    /// Start again: move the output to FILE.old-N without a match, and resume nothing
+    #[arg(long)]
+    restart: bool,
     /// The folder for the games [default: FILE.data]
     #[arg(long, value_name = "FOLDER", required_unless_present = "output")]
     data: Option<PathBuf>,
@@ -102,7 +108,9 @@ enum Search {
 
 fn minutes(text: &str) -> Result<Duration> {
     let minutes = text.parse::<f64>().ok().filter(|&it| it > 0.0 && it <= 1e7);
-    Ok(Duration::from_secs_f64(60.0 * minutes.context("expected a number above 0")?))
+    Ok(Duration::from_secs_f64(
+        60.0 * minutes.context("expected a number above 0, up to 10000000")?,
+    ))
 }
 
 fn up_to(most: f32) -> impl Fn(&str) -> Result<f32> + Clone {
@@ -134,10 +142,12 @@ impl Args {
             }
             Search::Mcts => ensure!(!for_alphabeta, "--hidden and --distil are only for alphabeta"),
         }
-        ensure!(
-            self.records.is_empty() || self.only != Some(Part::SelfPlay),
-            "self-play alone reads no --records"
-        );
+        if self.only == Some(Part::SelfPlay) {
+            ensure!(self.records.is_empty(), "self-play alone reads no --records");
+            ensure!(!self.restart, "self-play alone has nothing to --restart");
+        } else {
+            ensure!(self.games.is_none(), "--games needs --only self-play");
+        }
         Ok(())
     }
 
@@ -175,7 +185,8 @@ pub fn run(args: &Args, games: &Registry) -> Result<()> {
     };
     let subject = catch(|| Subject::new(&engine, algorithm)).map_err(wrong_call)?;
     args.check(search).map_err(wrong_call)?;
-    let time = args.minutes.or((args.only == Some(Part::Fit)).then_some(Duration::MAX));
+    let has_other_end = args.only == Some(Part::Fit) || args.games.is_some();
+    let time = args.minutes.or(has_other_end.then_some(Duration::MAX));
     let time = time.ok_or_else(|| wrong_call("--minutes is needed"))?;
     let output = args.output.as_deref().filter(|_| args.only != Some(Part::SelfPlay));
     if output.is_none() && (args.only != Some(Part::SelfPlay) || args.data.is_none()) {
@@ -184,19 +195,20 @@ pub fn run(args: &Args, games: &Registry) -> Result<()> {
     let data =
         args.data.clone().or(output.map(|path| with_suffix(path, ".data"))).expect("one is given");
 
+    let output = output.map(|path| Output::open(path, &engine, algorithm)).transpose()?;
+    let of_rounds = output.as_ref().filter(|_| args.only.is_none());
+    let state = of_rounds.map(|output| State::open(&data, output)).transpose()?;
     let from = args.from.as_deref();
-    let start = match (output, args.only) {
-        (Some(output), None) => Start::of_rounds(&engine, algorithm, from, output, &data)?,
-        (Some(output), _) => {
-            Start::existing(&engine, algorithm, output).and(Start::new(&engine, algorithm, from))?
-        }
-        (None, _) => Start::new(&engine, algorithm, from)?,
+    let start = match of_rounds.zip(state.as_ref()).filter(|_| !args.restart) {
+        Some((output, state)) => Start::of_rounds(&engine, algorithm, from, output, state)?,
+        None => Start::new(&engine, algorithm, from)?,
     };
     let plan = Plan {
         time,
         data,
         design: args.design(&engine, &subject, &start),
         start,
+        restarts: args.restart,
         records: args.records.clone(),
         nodes: args.nodes.unwrap_or(nodes).into(),
         epochs: args.epochs.into(),
@@ -213,9 +225,9 @@ pub fn run(args: &Args, games: &Registry) -> Result<()> {
     let (bar, shown) = (bar.clone().with_finish(ProgressFinish::AndClear), bar.downgrade());
     exit_on_interrupt(move || shown.upgrade().iter().for_each(ProgressBar::finish_and_clear))?;
     let trainer = Trainer::new(plan, &subject, bar, warn);
-    catch(|| match (output, args.only) {
-        (None, _) => trainer.self_play(),
-        (Some(output), Some(_)) => trainer.fit_once(output),
-        (Some(output), None) => trainer.run(output),
+    catch(|| match (output, state) {
+        (None, _) => trainer.self_play(args.games.map_or(usize::MAX, |it| it as usize)),
+        (Some(output), None) => trainer.fit_once(output),
+        (Some(output), Some(state)) => trainer.run(output, state),
     })
 }

@@ -1,5 +1,7 @@
 //! The learning curve, as an SVG file.
 
+use std::path::Path;
+
 use super::history::Round;
 use crate::svg::escaped;
 
@@ -7,6 +9,19 @@ use crate::svg::escaped;
 const WIDTH: f64 = 560.0;
 const HEIGHT: f64 = 170.0;
 const MARGIN: f64 = 64.0;
+
+const ELO_TITLE: &str = "Elo gained: the sum of the matches won";
+/// A larger file is no learning curve, and is not read to find out.
+const LARGEST_FILE: u64 = 16 << 20;
+
+/// The number of rounds in the file at `path`, if it is a curve that [`render`] drew.
+pub fn rounds_in(path: &Path) -> Option<usize> {
+    std::fs::metadata(path).ok().filter(|it| it.is_file() && it.len() <= LARGEST_FILE)?;
+    let text = std::fs::read_to_string(path).ok()?;
+    let (_, rest) = text.split_once(&format!("font-weight='bold'>{ELO_TITLE}<"))?;
+    // The first panel has a dot for the start, and one for each round.
+    rest.split_once("</g>")?.0.matches("<circle").count().checked_sub(1)
+}
 
 pub fn render(game: &str, rounds: &[Round]) -> String {
     let end = rounds.last().map_or(1.0, |round| round.minutes);
@@ -20,7 +35,7 @@ pub fn render(game: &str, rounds: &[Round]) -> String {
          <rect width='100%' height='100%' fill='#fff'/>\n\
          <text x='{MARGIN}' y='24' font-size='17' font-weight='bold'>Learning {}</text>\n{}{}</svg>\n",
         escaped(game),
-        panel("Elo gained: the sum of the matches won", &elo, end, MARGIN),
+        panel(ELO_TITLE, &elo, end, MARGIN),
         panel("Loss on the games left out of each fit", &loss, end, HEIGHT + 2.0 * MARGIN),
     )
 }

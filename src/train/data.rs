@@ -11,15 +11,13 @@ use super::parallel::on_threads;
 use super::self_play::{Evaluation, Player, play};
 use super::shard::{EXTENSION, Record, Shard};
 use super::subject::Subject;
+use super::tally::Tally;
 use crate::engine::Position;
 use crate::files;
 use crate::lock::lock;
+use crate::network::Network;
 use crate::search::Algorithm;
 use crate::traits::Random;
-use crate::traits::score::elo;
-
-/// A match needs no more games than this, and a kill then loses little of it.
-const LONGEST_MATCH: usize = 2000;
 
 /// How far down shards are looked for. A limit keeps a link to a parent from being followed for ever.
 const SUBFOLDERS: usize = 2;
@@ -31,25 +29,18 @@ pub struct Game {
     pub record: Record,
 }
 
-/// The games of one stretch of play.
-#[derive(Default)]
-pub struct Tally {
-    pub games: Vec<Game>,
-    pub positions: usize,
-    /// What the challenger earned, in half points, if there was one.
-    pub half_points: u64,
-    /// How many of the games are in shards.
-    saved: usize,
-}
-
 /// Who plays, and for how long.
 pub struct Session<'a> {
     pub champion: &'a Evaluation,
     /// It plays each opening from both sides. Without one, the champion plays itself.
-    pub challenger: Option<&'a Evaluation>,
+    pub challenger: Option<&'a Arc<Network>>,
     pub nodes: u64,
     pub time: Duration,
+    /// It ends after so many games, even with time left.
+    pub games: usize,
     pub threads: usize,
+    /// Whether the games go to shards. If not, only the result matters, so a rout is cut short.
+    pub keeps_games: bool,
 }
 
 pub struct Folder<'a> {
@@ -66,12 +57,19 @@ impl Folder<'_> {
         report: impl Fn(&Tally) + Sync,
     ) -> Result<Tally> {
         let (start, first_seed) = (Instant::now(), (random.below(1 << 31) as u64) << 32);
-        let state = Mutex::new((Tally::default(), start));
+        // The tally, how many of its games are in shards, and when they were saved.
+        let state = Mutex::new((Tally::default(), 0, start));
+        let save = |games: &[Game], seed| match session.keeps_games && !games.is_empty() {
+            true => self.write(&self.subject.name, games, seed),
+            false => Ok(()),
+        };
         on_threads(0..session.threads, |thread_id| {
-            let player = |evaluation: &Evaluation| Player::new(evaluation.clone(), session.nodes);
-            let (mut champion, mut challenger) =
-                (player(session.champion), session.challenger.map(player));
-            for seed in (first_seed + thread_id as u64..).step_by(session.threads) {
+            let mut champion = Player::new(session.champion.clone(), session.nodes);
+            let mut challenger =
+                session.challenger.map(|it| Player::new(Some(it.clone()), session.nodes));
+            let games_per_seed = if challenger.is_some() { 2 } else { 1 };
+            for number in (thread_id..session.games / games_per_seed).step_by(session.threads) {
+                let seed = first_seed + number as u64;
                 let games = match &mut challenger {
                     None => vec![play(self.subject, seed, &mut [&mut champion])?],
                     Some(challenger) => vec![
@@ -79,36 +77,34 @@ impl Folder<'_> {
                         play(self.subject, seed, &mut [&mut champion, challenger])?,
                     ],
                 };
-                let (tally, saved_at) = &mut *lock(&state);
+                let (tally, saved, saved_at) = &mut *lock(&state);
                 tally.add(games);
                 report(tally);
                 if saved_at.elapsed() >= SAVING_INTERVAL {
-                    self.save(tally, seed)?;
-                    *saved_at = Instant::now();
+                    save(&tally.games[*saved..], seed)?;
+                    (*saved, *saved_at) = (tally.games.len(), Instant::now());
                 }
-                let is_settled = challenger.is_some() && tally.games.len() >= LONGEST_MATCH;
+                let is_settled = !session.keeps_games && tally.score.is_decided();
                 if is_settled || start.elapsed() >= session.time {
                     break;
                 }
             }
             Ok(())
         })?;
-        let mut tally = std::mem::take(&mut lock(&state).0);
-        self.save(&mut tally, !first_seed).map(|()| tally)
-    }
-
-    fn save(&self, tally: &mut Tally, seed: u64) -> Result<()> {
-        let first = std::mem::replace(&mut tally.saved, tally.games.len());
-        self.write(&self.subject.name, &tally.games[first..], seed)
+        let (tally, saved, _) = &mut *lock(&state);
+        save(&tally.games[*saved..], !first_seed).map(|()| std::mem::take(tally))
     }
 
     /// Writes a shard of the game called `name`. Its own begins with the time, so that shards sort by age.
     pub fn write(&self, name: &str, games: &[Game], seed: u64) -> Result<()> {
         let records = games.iter().map(|it| it.record.clone()).collect();
         let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-        let path = self.path.join(format!("{time:014}-{seed:016x}.{EXTENSION}"));
+        // Another trainer with the same seed may write in the same millisecond.
+        let paths =
+            (time..).map(|time| self.path.join(format!("{time:014}-{seed:016x}.{EXTENSION}")));
         let bytes = Shard { game: name.into(), records }.to_bytes();
-        files::replace(&path, &bytes).with_context(|| format!("cannot write {}", path.display()))
+        let written = files::create(paths, &bytes).map(drop);
+        written.with_context(|| format!("cannot write in {}", self.path.display()))
     }
 
     /// The games of every shard, the oldest first. One that cannot be used is skipped, and `warn` is told.
@@ -155,21 +151,4 @@ pub fn files_in(folder: &Path, extension: &str, depth: usize) -> Result<Vec<Path
         }
     }
     Ok(paths)
-}
-
-impl Tally {
-    /// Adds a game, or a pair in which the challenger was first and then second.
-    fn add(&mut self, games: Vec<Game>) {
-        if let [first, second] = &games[..] {
-            let [first, second] = [first, second].map(|it| it.record.result.signum());
-            self.half_points += (2 + first - second) as u64;
-        }
-        self.positions += games.iter().map(|it| it.record.positions()).sum::<usize>();
-        self.games.extend(games);
-    }
-
-    /// The challenger's lead. One imagined draw keeps it finite.
-    pub fn elo(&self) -> f64 {
-        elo((self.half_points + 1) as f64 / (2 * self.games.len() + 2) as f64)
-    }
 }

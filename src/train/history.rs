@@ -8,8 +8,6 @@ use anyhow::{Context, Result};
 use crate::files;
 
 const HEADER: &str = "minutes\tgames\tpositions\tloss\tmatch_games\tmatch_elo\telo";
-/// The result of fewer games is not trusted.
-const SHORTEST_MATCH: u64 = 40;
 
 /// The end of a round. The counts are of the whole run.
 #[derive(Clone, Copy, Default)]
@@ -24,13 +22,6 @@ pub struct Round {
     pub match_elo: f64,
     /// The sum of the matches that were won.
     pub elo: f64,
-}
-
-impl Round {
-    /// Whether the new network has shown that it is no weaker.
-    pub fn is_kept(&self) -> bool {
-        self.match_games >= SHORTEST_MATCH && self.match_elo >= 0.0
-    }
 }
 
 impl fmt::Display for Round {

@@ -26,6 +26,14 @@ pub enum Design {
 }
 
 impl Design {
+    /// Whether `network` has exactly this size.
+    pub(super) fn is_that_of(&self, network: &Network) -> bool {
+        match *self {
+            Self::Nnue { hidden, .. } => network.nnue().is_some_and(|it| it.hidden() == hidden),
+            Self::Resnet { .. } => self.has_room_for(network),
+        }
+    }
+
     /// Whether the weights of `network` can be kept. An NNUE may be widened.
     pub(super) fn has_room_for(&self, network: &Network) -> bool {
         match *self {

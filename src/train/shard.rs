@@ -105,12 +105,12 @@ fn targets(input: &[u8]) -> IResult<&[u8], Option<Targets>> {
     cond(kind > 0, targets).parse(input)
 }
 
-fn record(input: &[u8], version: u16) -> IResult<&[u8], Record> {
+fn record(input: &[u8]) -> IResult<&[u8], Record> {
     let plies = length_count(le_u16, (le_u16.map(Move), le_i16));
-    (le_u16, le_i16, plies, cond(version > 1, targets))
+    (le_u16, le_i16, plies, targets)
         .map(|(start, result, plies, targets)| {
             let (moves, scores) = plies.into_iter().unzip();
-            Record { start, result, moves, scores, targets: targets.flatten() }
+            Record { start, result, moves, scores, targets }
         })
         .parse(input)
 }
@@ -155,8 +155,8 @@ impl Shard {
         let start: IResult<_, _> = (tag(MAGIC), le_u16).parse(bytes);
         let (_, (_, version)) = start.ok().context("it is not a shard")?;
         ensure!(
-            (1..=VERSION).contains(&version),
-            "its format is {}, and this Plyad reads only up to {VERSION}",
+            version == VERSION,
+            "its format is {}, and this Plyad reads only {VERSION}",
             quote(&version.to_string())
         );
         let (body, sum) = bytes.split_last_chunk().context("it is cut short")?;
@@ -165,10 +165,9 @@ impl Shard {
             "it is damaged or cut short: its checksum is wrong"
         );
         let game = map_res(length_data(le_u16), str::from_utf8);
-        let (_, (_, game, records)) =
-            all_consuming((take(MAGIC.len() + 2), game, many0(|input| record(input, version))))
-                .parse(body)
-                .map_err(|_| anyhow!("its last game is not whole"))?;
+        let (_, (_, game, records)) = all_consuming((take(MAGIC.len() + 2), game, many0(record)))
+            .parse(body)
+            .map_err(|_| anyhow!("its last game is not whole"))?;
         Ok(Self { game: game.into(), records })
     }
 }

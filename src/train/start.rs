@@ -3,16 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
+use super::output::Output;
 use super::self_play::Evaluation;
+use super::state::State;
 use crate::engine::Engine;
-use crate::files;
 use crate::network::Network;
 use crate::search::Algorithm;
 
-/// The file in the data folder that names what its run began from.
-const FILE: &str = "from.txt";
 const ZERO: &str = "zero";
 const OWN: &str = "the game's own evaluation";
 
@@ -20,7 +19,7 @@ pub struct Start {
     pub evaluation: Evaluation,
     pub resumes: bool,
     /// What the run began from, which for one that resumes is not `evaluation`.
-    origin: String,
+    pub(super) origin: String,
 }
 
 impl Start {
@@ -40,38 +39,28 @@ impl Start {
         Ok(Self { evaluation, resumes: false, origin })
     }
 
-    /// That of a run of rounds. It resumes if both `output` and `data` are left of an earlier one.
+    /// That of a run of rounds. It resumes if both `output` and `state` are left of an earlier one.
     pub fn of_rounds(
         engine: &Engine,
         algorithm: Algorithm,
         from: Option<&Path>,
-        output: &Path,
-        data: &Path,
+        output: &Output,
+        state: &State,
     ) -> Result<Self> {
-        let Some(old) = Self::existing(engine, algorithm, output)? else {
+        let Some(old) = output.network.clone() else {
             return Self::new(engine, algorithm, from);
         };
-        let Ok(origin) = std::fs::read_to_string(data.join(FILE)) else {
-            return Self::new(engine, algorithm, from.or(Some(output)));
+        let Some(origin) = state.origin() else {
+            return Self::new(engine, algorithm, from.or(Some(&output.path)));
         };
-        let origin = origin.trim().to_owned();
         ensure!(
-            from.is_none_or(|path| path == Path::new(&origin) || path == output),
-            "{} is of a run from {origin}: leave out --from to resume it, or choose another output",
-            output.display()
+            from.is_none_or(|path| path.to_string_lossy().trim() == origin || path == output.path),
+            "{} is of a run from {origin}: leave out --from to resume it, add --restart to start again, or choose another output",
+            output.path.display()
         );
-        Ok(Self { evaluation: Some(old), resumes: true, origin })
-    }
-
-    /// The network at `output`. Whatever is there will be replaced, so it must be one for this game.
-    pub fn existing(engine: &Engine, algorithm: Algorithm, output: &Path) -> Result<Evaluation> {
-        let is_filled = std::fs::metadata(output).is_ok_and(|it| it.len() > 0);
-        is_filled.then(|| load(engine, algorithm, output)).transpose().context("the output is kept")
-    }
-
-    /// Notes in `data` that a run has begun.
-    pub(super) fn save(&self, data: &Path) -> Result<()> {
-        files::replace(&data.join(FILE), format!("{}\n", self.origin).as_bytes())
+        let champion = state.champion();
+        let champion = if champion.exists() { load(engine, algorithm, &champion)? } else { old };
+        Ok(Self { evaluation: Some(champion), resumes: true, origin })
     }
 
     /// Whether networks are added to the game's own evaluation.
@@ -86,7 +75,8 @@ impl Start {
     }
 }
 
-fn load(engine: &Engine, algorithm: Algorithm, path: &Path) -> Result<Arc<Network>> {
+/// The network at `path`, if it is for the engine's game and for `algorithm`.
+pub(super) fn load(engine: &Engine, algorithm: Algorithm, path: &Path) -> Result<Arc<Network>> {
     let network = engine.load_network(path)?;
     let other = if algorithm == Algorithm::Mcts { "alphabeta" } else { "mcts" };
     ensure!(algorithm.uses(&network), "{} is a network for --algorithm {other}", path.display());

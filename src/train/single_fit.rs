@@ -1,0 +1,64 @@
+//! `--only fit`: one fit to all the games, and a match against any network that it would replace.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::output::{Output, keep_beside};
+use super::trainer::Trainer;
+use crate::network::Network;
+
+impl Trainer<'_> {
+    /// Fits a network to all the shards. It goes to `output`, or else beside it.
+    pub fn fit_once(mut self, mut output: Output) -> Result<()> {
+        let games = self.load_games()?;
+        ensure!(!games.is_empty(), "there are no games in {}", self.plan.data.display());
+        let (partial, earlier) = output.partial(|it| self.is_unfinished_fit(it));
+        let done = earlier.as_ref().map_or(0.0, |it| it.origin().fitted);
+        if earlier.is_some() {
+            self.say(format!("resuming from {}, at {:.0}%", partial.display(), 100.0 * done))?;
+        }
+        let mut learner =
+            self.learner(earlier.map(Arc::new).or(self.plan.start.evaluation.clone()));
+        let schedule = self.schedule(self.plan.time, done);
+        let progress = self.fit(&mut *learner, &Vec::from_iter(&games), schedule, &partial)?;
+        let network = learner.network();
+
+        // The fit is safe in a file of its own before anything else can fail, or the match is killed.
+        let is_file = std::fs::metadata(&output.path).ok().is_none_or(|it| it.is_file());
+        let kept = is_file.then(|| keep_beside(&output.path, "new", &network.to_bytes()));
+        let kept = kept.transpose()?;
+        let _ = std::fs::remove_file(partial);
+        let positions: usize = games.iter().map(|it| it.record.positions()).sum();
+        self.say(format!("{positions} positions, {progress}"))?;
+        match kept {
+            Some(kept) => self.offer(network, &kept, &mut output),
+            None => output.write(&network),
+        }
+    }
+
+    /// Whether `network` is a checkpoint of a fit like the one that is planned.
+    fn is_unfinished_fit(&self, network: &Network) -> bool {
+        let is_residual = network.nnue().is_some_and(|it| it.is_residual);
+        !self.plan.restarts
+            && network.origin().fitted < 1.0
+            && network.origin().game == self.subject.name
+            && self.subject.starts[0].learning().check(network).is_ok()
+            && self.plan.design.is_that_of(network)
+            && is_residual == self.plan.start.is_residual()
+    }
+
+    /// Moves the `network` that is in `kept` to the output, if it has earned that.
+    fn offer(&mut self, network: Network, kept: &Path, output: &mut Output) -> Result<()> {
+        let network = Arc::new(network);
+        if output.network.is_some() && !self.plan.restarts {
+            self.say(format!("the fit is in {} until it has won a match", kept.display()))?;
+            if !self.challenge(&network, kept, output, self.plan.time)? {
+                return Ok(());
+            }
+        }
+        self.replace_keeping_copy(output, &network)?;
+        Ok(std::fs::remove_file(kept)?)
+    }
+}
