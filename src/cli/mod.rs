@@ -26,6 +26,7 @@ use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser}
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::client::SEED_VARIABLE;
 use crate::engine::{Engine, Registry};
 use crate::os_text;
 use crate::protocol::{self, Mode, Protocol};
@@ -192,7 +193,9 @@ fn run(args: Args, games: &Registry) -> Result<ExitCode> {
         #[cfg(feature = "tune")]
         Some(Command::Tune(args)) => crate::tune::run(&args)?,
         None => {
-            let EngineArgs { game, algorithm, options, batch, protocol } = args.engine;
+            let EngineArgs { game, algorithm, mut options, batch, protocol } = args.engine;
+            let seed = std::env::var(SEED_VARIABLE).ok().filter(|it| !it.is_empty());
+            options.pairs.splice(0..0, seed.map(|it| ("Seed".into(), it)));
             let engine = options.engine(games, game.as_deref(), algorithm.as_deref())?;
             // Piskvork looks for such a name, and passes no arguments.
             let protocol =

@@ -16,6 +16,9 @@ use crate::lock::lock;
 use crate::os_text;
 use crate::traits::quote;
 
+/// The environment variable that gives a Plyad engine its first `Seed`.
+pub const SEED_VARIABLE: &str = "PLYAD_SEED";
+
 /// How long an engine has to exit by itself once its input is closed.
 const TIME_TO_LEAVE: Duration = Duration::from_millis(200);
 
@@ -121,6 +124,9 @@ impl Process {
     pub fn start(Launch(words): &Launch, farewell: &'static str) -> Result<Self> {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        // Our commands choose their own seeds, and promise to repeat. This reaches a Plyad in any
+        // dialect, and behind any wrapper.
+        command.env(SEED_VARIABLE, "0");
         // The terminal's Ctrl-C is for us. If it reached the engine first, that would look a crash.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);

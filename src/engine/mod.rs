@@ -8,6 +8,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
@@ -55,6 +56,8 @@ pub struct Engine {
     /// The position, or why there is none.
     position: Result<Arc<dyn Position>, String>,
     memory: Arc<Mutex<Memory>>,
+    /// Whether its play differs from run to run, unless `Seed` is set.
+    may_vary: bool,
 }
 
 impl Engine {
@@ -70,6 +73,26 @@ impl Engine {
             start,
             description,
             memory,
+            may_vary: false,
+        }
+    }
+
+    /// Makes games differ from one another, for as long as `Seed` is not set.
+    pub fn allow_variety(&mut self) {
+        self.may_vary = true;
+    }
+
+    fn varies(&self) -> bool {
+        self.may_vary && !self.options.is_seeded
+    }
+
+    /// The seed for one move of a game. Where games vary, each move has a new one, since not every
+    /// client says when a game begins. With `MultiPV`, a search is analysis, and does not vary.
+    pub fn seed_for_move(&self) -> u64 {
+        match self.varies() && self.options.search.lines == 1 {
+            // The seed 0 would turn off the choice among equal moves.
+            true => RandomState::new().hash_one(()).max(1),
+            false => self.options.search.seed,
         }
     }
 

@@ -16,6 +16,10 @@ pub const MOST_THREADS: u64 = 256;
 /// In half points.
 pub const DEFAULT_KOMI: i32 = 15;
 
+/// The value of `Seed` that asks for other choices in every game. It is the declared default, and so
+/// must be a constant and no seed: clients store a default, and leave a value that equals it unsent.
+const VARYING_SEED: i64 = -1;
+
 const POLICIES: [(&str, Policy); 2] = [("policy", Policy::Informed), ("uniform", Policy::Uniform)];
 
 /// A komi in half points. Only its side of a whole number matters, so 6.75 is as good as 6.5.
@@ -29,6 +33,8 @@ pub struct Options {
     pub game: String,
     pub style: Style,
     pub search: Settings,
+    /// Whether `Seed` has been given a number.
+    pub is_seeded: bool,
     pub hash: usize,
     pub ponder: bool,
     pub show_wdl: bool,
@@ -54,6 +60,7 @@ impl Default for Options {
             game,
             style,
             search,
+            is_seeded: false,
             hash: 64,
             ponder: false,
             show_wdl: false,
@@ -83,7 +90,7 @@ pub enum Kind {
     /// True or false.
     Check(bool, fn(&mut Engine, bool)),
     /// A whole number in a range.
-    Spin(u64, [u64; 2], fn(&mut Engine, u64) -> Result<()>),
+    Spin(i64, [i64; 2], fn(&mut Engine, i64) -> Result<()>),
     /// One of some words. The value is the word's index.
     Combo(usize, Vec<String>, fn(&mut Engine, usize) -> Result<()>),
     /// Any text.
@@ -127,8 +134,10 @@ impl Engine {
             .variants()
             .iter()
             .position(|it| is_usual_size && Some(it) == self.description.variant.as_ref());
-        let overhead = search.overhead.as_millis() as u64;
-        let longest = u64::try_from(search.longest_move.as_millis()).unwrap_or(0);
+        let overhead = search.overhead.as_millis() as i64;
+        let longest = i64::try_from(search.longest_move.as_millis()).unwrap_or(0);
+        let seed = if self.varies() { VARYING_SEED } else { search.seed as i64 };
+        let least_seed = if self.may_vary { VARYING_SEED } else { 0 };
         let path =
             |file: &Option<(String, _)>| file.as_ref().map_or(String::new(), |it| it.0.clone());
         #[rustfmt::skip]
@@ -143,17 +152,19 @@ impl Engine {
             })),
             ("Exploration", Spin(search.exploration.into(), [0, 1000],
                 |e, n| put(&mut e.options.search.exploration, n as u32))),
-            ("Seed", Spin(search.seed, [0, i32::MAX as u64],
-                |e, n| put(&mut e.options.search.seed, n))),
-            ("Threads", Spin(search.threads as u64, [1, MOST_THREADS],
+            ("Seed", Spin(seed, [least_seed, i32::MAX.into()], |e, n| {
+                e.options.is_seeded = n != VARYING_SEED;
+                put(&mut e.options.search.seed, n.max(0) as u64)
+            })),
+            ("Threads", Spin(search.threads as i64, [1, MOST_THREADS as i64],
                 |e, n| put(&mut e.options.search.threads, n as usize))),
-            ("Hash", Spin(*hash as u64, [1, 1 << 20], |e, n| e.set_hash(n as usize))),
+            ("Hash", Spin(*hash as i64, [1, 1 << 20], |e, n| e.set_hash(n as usize))),
             ("Clear Hash", Button(Self::forget)),
-            ("MultiPV", Spin(search.lines as u64, [1, 500],
+            ("MultiPV", Spin(search.lines as i64, [1, 500],
                 |e, n| put(&mut e.options.search.lines, n as usize))),
             ("Ponder", Check(*ponder, |e, on| e.options.ponder = on)),
             ("Move Overhead", Spin(overhead, [0, 10_000],
-                |e, n| put(&mut e.options.search.overhead, Duration::from_millis(n)))),
+                |e, n| put(&mut e.options.search.overhead, Duration::from_millis(n as u64)))),
             ("Skill Level", Spin(search.skill.into(), [0, FULL_SKILL.into()],
                 |e, n| put(&mut e.options.search.skill, n as u32))),
             ("OwnBook", Check(search.uses_book, |e, on| e.options.search.uses_book = on)),
@@ -162,7 +173,7 @@ impl Engine {
             ("Komi", Text((f64::from(*komi) / 2.0).to_string(), Self::set_komi)),
             ("Resign", Spin((*resign).into(), [0, 50], |e, n| put(&mut e.options.resign, n as u32))),
             ("ShowVisits", Check(*show_visits, |e, on| e.options.show_visits = on)),
-            ("Max Move Time", Spin(longest, [0, i32::MAX as u64], |e, n| put(&mut e.options.search.longest_move, if n == 0 { Duration::MAX } else { Duration::from_millis(n) }))),
+            ("Max Move Time", Spin(longest, [0, i32::MAX as i64], |e, n| put(&mut e.options.search.longest_move, if n == 0 { Duration::MAX } else { Duration::from_millis(n as u64) }))),
             ("EvalFile", Text(self.options.eval_file.clone(), Self::set_eval_file)),
             ("Rules", combo(&Ruleset::ALL, self.options.ruleset, |e, index| {
                 e.options.ruleset = Ruleset::ALL[index].1;
@@ -171,7 +182,7 @@ impl Engine {
             })),
             ("ShowOwnership", Check(self.options.show_ownership, |e, on| e.options.show_ownership = on)),
             ("UCI_LimitStrength", Check(search.limits_strength, |e, on| e.options.search.limits_strength = on)),
-            ("UCI_Elo", Spin(search.rating.into(), RATINGS.map(u64::from),
+            ("UCI_Elo", Spin(search.rating.into(), RATINGS.map(i64::from),
                 |e, n| put(&mut e.options.search.rating, n as u32))),
             ("SyzygyPath", Text(path(&self.options.tablebase), Self::set_tablebase)),
             ("BookFile", Text(path(&self.options.book), Self::set_book)),
@@ -197,7 +208,7 @@ impl Engine {
         let refuse = |expected: String| {
             refusal!("bad-value", "{name} takes {expected}, not {}", quote(value))
         };
-        let within = |[least, most]: [u64; 2]| {
+        let within = |[least, most]: [i64; 2]| {
             let number = value.parse().ok().filter(|it| (least..=most).contains(it));
             number.ok_or_else(|| refuse(format!("a number from {least} to {most}")))
         };
@@ -206,9 +217,15 @@ impl Engine {
                 let on = value.to_ascii_lowercase().parse();
                 set(self, on.map_err(|_| refuse("true or false".into()))?);
             }
+            // A client that has stored this default may send it to an engine that never varies.
+            Kind::Spin(_, _, set) if name == "Seed" && value.parse() == Ok(VARYING_SEED) => {
+                set(self, VARYING_SEED)?
+            }
             Kind::Spin(_, range, set) => set(self, within(range)?)?,
             #[cfg(feature = "tune")]
-            Kind::Tunable(tunable) => tunable.set(within(tunable.range)?),
+            Kind::Tunable(tunable) => {
+                tunable.set(within(tunable.range.map(|it| it as i64))? as u64)
+            }
             Kind::Combo(_, choices, set) => {
                 let Some(index) = choices.iter().position(|c| c.eq_ignore_ascii_case(value)) else {
                     bail!(refuse(format!("one of {}", choices.join(", "))));

@@ -17,7 +17,7 @@ use super::pbrain::{self, Pbrain};
 use super::uci::{self, Uci};
 use super::{Mode, Protocol};
 use crate::engine::{Engine, Task};
-use crate::search::{Report, Signals, thread_builder};
+use crate::search::{Goal, Report, Request, Signals, thread_builder};
 
 /// How often a search looks whether anyone is still there to answer.
 const CLIENT_CHECK: Duration = Duration::from_millis(200);
@@ -47,8 +47,8 @@ impl Running {
 struct Session {
     engine: Engine,
     dialect: Box<dyn Dialect>,
-    /// Whether a command that only one dialect has, or the command line, has chosen it.
-    is_dialect_chosen: bool,
+    /// The dialect's name, once the command line or a command that only one dialect has chooses it.
+    protocol: Option<Protocol>,
     batch: bool,
     out: Output,
     events: Sender<Event>,
@@ -81,6 +81,9 @@ pub fn serve(
     input: impl Read + Send + 'static,
     sink: &mut dyn Sink,
 ) -> Result<()> {
+    if !mode.batch {
+        engine.allow_variety();
+    }
     let (events, inbox) = channel();
     let from_reader = events.clone();
     let read = move || read_lines(input, |input| from_reader.send(Event::Input(input)).ok());
@@ -88,7 +91,7 @@ pub fn serve(
     let session = Session {
         dialect: dialect(mode, &mut engine),
         engine,
-        is_dialect_chosen: mode.protocol.is_some(),
+        protocol: mode.protocol,
         batch: mode.batch,
         out: Output::default(),
         events,
@@ -167,12 +170,12 @@ impl Session {
     }
 
     fn execute(&mut self, line: &Line) {
-        if !self.is_dialect_chosen && !line.is_remark() {
+        if self.protocol.is_none() && !line.is_remark() {
             let protocol = match &line.text {
                 text if gtp::recognises(text) => Some(Protocol::Gtp),
                 text => pbrain::recognises(text).then_some(Protocol::Pbrain),
             };
-            self.is_dialect_chosen = protocol.is_some() || uci::recognises(&line.text);
+            self.protocol = protocol.or(uci::recognises(&line.text).then_some(Protocol::Uci));
             if protocol.is_some() {
                 self.dialect = dialect(Mode { protocol, batch: self.batch }, &mut self.engine);
             }
@@ -187,6 +190,14 @@ impl Session {
         }
     }
 
+    /// Whether `task` is a move in a game, and not analysis, a proof or a trace, which repeat.
+    fn may_vary(&self, task: &Task) -> bool {
+        let Request { limits, settings, .. } = task.request;
+        // In GTP only `plyad-nodes` limits the nodes, and its purpose is games that repeat.
+        let is_to_repeat = self.protocol == Some(Protocol::Gtp) && limits.nodes.is_some();
+        limits.goal == Goal::Play && !limits.infinite && !settings.walks_once && !is_to_repeat
+    }
+
     fn start(&mut self, work: Work, line: &Line) {
         let start = line.arrived.max(self.idle_since);
         let signals = Arc::new(Signals::default());
@@ -197,7 +208,12 @@ impl Session {
             signals.ponderhit(start);
         }
         let (task, perft_depth) = match work {
-            Work::Search(task) => (task, None),
+            Work::Search(mut task) => {
+                if self.may_vary(&task) {
+                    Arc::make_mut(&mut task).request.settings.seed = self.engine.seed_for_move();
+                }
+                (task, None)
+            }
             Work::Perft(task, depth) => (task, Some(depth)),
         };
         let mut running = Running { task: task.clone(), signals: signals.clone(), done: None };

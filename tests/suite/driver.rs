@@ -18,6 +18,8 @@ const HANG: Duration = Duration::from_secs(120);
 fn command(program: impl AsRef<OsStr>, args: &[impl AsRef<OsStr>], stderr: Stdio) -> Command {
     let mut command = Command::new(program);
     command.args(args).env_remove("RUST_LOG").env_remove("CLICOLOR_FORCE").env("LANGUAGE", "en");
+    // Games vary by default, and tests must repeat. `Plyad::unseeded` has the default.
+    command.env("PLYAD_SEED", "0");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr);
     command
 }
@@ -69,7 +71,20 @@ impl Plyad {
     }
 
     pub fn start_program(program: &str, args: &[&str]) -> Self {
-        let mut child = spawn(program, args, Stdio::inherit());
+        Self::attach(spawn(program, args, Stdio::inherit()))
+    }
+
+    /// The binary as users start it, with no seed in its environment.
+    pub fn unseeded(args: &[&str]) -> Self {
+        Self::with(args, |command| command.env_remove("PLYAD_SEED"))
+    }
+
+    /// The binary, once `adjust` has changed how it is started.
+    pub fn with(args: &[&str], adjust: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        Self::attach(adjust(&mut command(BINARY, args, Stdio::inherit())).spawn().unwrap())
+    }
+
+    fn attach(mut child: Child) -> Self {
         let (stdout, (sender, lines)) = (child.stdout.take().unwrap(), channel());
         thread::spawn(move || {
             BufReader::new(stdout).lines().try_for_each(|line| sender.send(line.unwrap()))

@@ -33,4 +33,5 @@ mod solve;
 mod textbook;
 mod training;
 mod tree;
+mod variety;
 mod web;
