@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 
 use super::{Options, warn};
 use crate::client::{Launch, exit_on_interrupt};
 use crate::engine::Registry;
-use crate::web::Server;
+use crate::web::{Launcher, Server};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,17 +38,20 @@ pub fn run(args: &Args, games: &Registry) -> Result<()> {
     args.options.engine(games, game, None)?;
     let flags =
         args.options.with(game, None).map(|(name, value)| format!("--option={name}={value}"));
-    let server = Server::bind(args.port, Launch::plyad()?.with(flags))?;
-    exit_on_interrupt(|| {})?;
+    let launcher = Launcher::default();
+    let server = Server::bind(args.port, Launch::plyad()?.with(flags), launcher.clone())?;
+    let on_interrupt = launcher.clone();
+    exit_on_interrupt(move || on_interrupt.remove())?;
     writeln!(io::stdout(), "{}", server.url())?;
     let _ = writeln!(io::stderr(), "Plyad is serving that page. Ctrl-C stops it.");
     if !args.no_open {
         let url = server.url().to_owned();
         // A browser in the terminal returns only when it is closed.
         std::thread::Builder::new().spawn(move || {
-            let opened =
-                open::that(&url).context("cannot start a browser, so open the URL by hand");
-            opened.unwrap_or_else(|error| warn(&error));
+            if let Err(error) = launcher.write(&url).and_then(open::that) {
+                launcher.remove();
+                warn(&anyhow!(error).context("cannot start a browser, so open the URL by hand"));
+            }
         })?;
     }
     server.run()

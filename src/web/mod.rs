@@ -4,6 +4,7 @@
 mod assets;
 mod games;
 mod guard;
+mod launcher;
 mod relay;
 
 use std::net::{Ipv4Addr, TcpListener};
@@ -12,10 +13,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
-use axum::middleware::from_fn_with_state;
+use axum::http::StatusCode;
+use axum::middleware::{from_fn_with_state, map_response};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+pub use launcher::Launcher;
 
 use crate::client::Launch;
 
@@ -28,6 +33,8 @@ const LARGEST_REQUEST: usize = 8 << 20;
 struct Engines {
     launch: Launch,
     free: Arc<Semaphore>,
+    /// It is removed once a page asks for an engine, which shows that the browser has read it.
+    launcher: Launcher,
 }
 
 impl Engines {
@@ -43,6 +50,15 @@ impl Engines {
     }
 }
 
+async fn name_the_limit(response: Response) -> Response {
+    match response.status() {
+        status @ StatusCode::PAYLOAD_TOO_LARGE => {
+            (status, format!("That is larger than {} MiB.", LARGEST_REQUEST >> 20)).into_response()
+        }
+        _ => response,
+    }
+}
+
 /// A server that has its port.
 pub struct Server {
     listener: TcpListener,
@@ -52,7 +68,7 @@ pub struct Server {
 
 impl Server {
     /// Listens on the loopback address. `launch` starts an engine.
-    pub fn bind(port: u16, launch: Launch) -> Result<Self> {
+    pub fn bind(port: u16, launch: Launch, launcher: Launcher) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
             .with_context(|| format!("cannot listen on port {port} (--port 0 picks a free one)"))?;
         listener.set_nonblocking(true)?;
@@ -68,8 +84,9 @@ impl Server {
             .route("/{secret}/save", post(games::save))
             .route("/{secret}/handicap", post(games::handicap))
             .layer(DefaultBodyLimit::max(LARGEST_REQUEST))
+            .layer(map_response(name_the_limit))
             .layer(from_fn_with_state(secret, guard::check))
-            .with_state(Engines { launch, free: Arc::new(Semaphore::new(MOST_ENGINES)) });
+            .with_state(Engines { launch, launcher, free: Arc::new(Semaphore::new(MOST_ENGINES)) });
         Ok(Self { listener, url, router })
     }
 

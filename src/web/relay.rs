@@ -47,6 +47,7 @@ pub async fn referee(State(engines): State<Engines>, upgrade: WebSocketUpgrade) 
 }
 
 fn accept(upgrade: WebSocketUpgrade, launch: Launch, engines: Engines) -> Response {
+    engines.launcher.remove();
     let upgrade = upgrade.max_message_size(LONGEST_COMMAND).max_frame_size(LONGEST_COMMAND);
     upgrade.on_upgrade(async move |mut socket| {
         let ending = match engines.permit() {

@@ -16,7 +16,10 @@ struct Server {
 
 impl Server {
     fn start() -> Self {
-        let mut plyad = Plyad::start(&["web", "--port", "0", "--no-open"]);
+        Self::of(Plyad::start(&["web", "--port", "0", "--no-open"]))
+    }
+
+    fn of(mut plyad: Plyad) -> Self {
         let url = plyad.until("").remove(0);
         let ["http:", "", host, secret, ""] = Vec::from_iter(url.split('/'))[..] else {
             panic!("{url}")
@@ -143,7 +146,8 @@ fn a_record_cannot_bring_a_command_with_it() {
 #[test]
 fn requests_and_commands_have_a_largest_size() {
     let server = Server::start();
-    assert_eq!(server.ask("POST /$/open?game=chess", &vec![b'\n'; (8 << 20) + 1]).0, 413);
+    let (status, reply) = server.ask("POST /$/open?game=chess", &vec![b'\n'; (8 << 20) + 1]);
+    assert!(status == 413 && reply.ends_with("larger than 8 MiB."), "{reply}");
     let padded = |length: usize| format!("isready{}", " ".repeat(length - 7));
     assert_eq!(server.engine().ask(&padded(1 << 19)).unwrap(), "readyok");
     assert!(server.engine().ask(&padded((1 << 20) + 1)).is_err());
@@ -187,4 +191,36 @@ fn a_port_in_use_and_a_wrong_option_are_named() {
     assert!(taken.err.contains(&format!("cannot listen on port {port}")), "{taken:?}");
     let wrong = run(&["web", "go:99", "--no-open", "--port", "0"], "");
     assert!(wrong.status == 2 && wrong.err.contains("bad game 'go:99'"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_browser_is_given_a_private_file_and_not_the_secret() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::{fs, path::Path};
+
+    for page_loads in [true, false] {
+        // The stand-in for the desktop's opener adds its arguments to the server's own output.
+        let home = crate::driver::folder("web-home");
+        let opener = format!("{home}/xdg-open");
+        fs::write(&opener, "#!/bin/sh\necho \"$@\" > /proc/$PPID/fd/1\n").unwrap();
+        fs::set_permissions(&opener, fs::Permissions::from_mode(0o755)).unwrap();
+        let mut server = Server::of(Plyad::with(&["web", "--port", "0"], |command| {
+            command.env("HOME", &home).env("PATH", &home)
+        }));
+        let argument = server.plyad.until("").remove(0);
+        let file = Path::new(&argument);
+        assert!(argument.starts_with(&format!("{home}/plyad-web-")), "{argument}");
+        assert!(!argument.contains(&server.secret));
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0);
+        let url = format!("url=http://{}/{}/", server.host, server.secret);
+        assert!(fs::read_to_string(file).unwrap().contains(&url));
+        if page_loads {
+            assert_eq!(server.engine().ask("isready").as_deref(), Ok("readyok"));
+        } else {
+            crate::driver::signal("INT", server.plyad.child.id());
+            server.plyad.finish();
+        }
+        assert!(!file.exists());
+    }
 }
