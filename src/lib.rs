@@ -33,6 +33,7 @@ mod os_text;
 mod panics;
 mod rules;
 mod search;
+mod text;
 mod traits;
 
 #[cfg(feature = "cli")]
@@ -57,8 +58,6 @@ mod records;
 mod signals;
 #[cfg(feature = "cli")]
 mod svg;
-#[cfg(feature = "cli")]
-mod text;
 #[cfg(feature = "cli")]
 mod train;
 #[cfg(feature = "tune")]

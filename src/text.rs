@@ -1,4 +1,4 @@
-//! Laying out text, and making it safe to show.
+//! Laying out text, comparing names, and making text safe to show.
 
 use std::fmt::Display;
 
@@ -15,6 +15,16 @@ pub fn printable(text: impl Display) -> String {
         }
     }
     shown
+}
+
+/// Whether two names of options differ only in letter case, spaces and underscores. Some clients
+/// cannot pass a space, so `MoveOverhead` and `Move_Overhead` both mean `Move Overhead`.
+pub fn is_same_option(a: &str, b: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        let is_letter = |symbol: &char| !symbol.is_whitespace() && *symbol != '_';
+        name.chars().filter(is_letter).map(|symbol| symbol.to_ascii_lowercase())
+    }
+    letters(a).eq(letters(b))
 }
 
 /// `words` with spaces between, in lines of at most `width` characters. A longer word stands alone.

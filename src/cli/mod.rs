@@ -31,7 +31,7 @@ use crate::engine::{Engine, Registry};
 use crate::os_text;
 use crate::protocol::{self, Mode, Protocol};
 use crate::search::{Algorithm, thread_builder};
-use crate::text::printable;
+use crate::text::{is_same_option, printable};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -148,7 +148,7 @@ impl Options {
         let pairs = self.pairs.iter().map(|(name, value)| (&**name, &**value));
         // A network is checked against the game, which a later option may set.
         let (networks, others): (Vec<_>, Vec<_>) =
-            pairs.partition(|(name, _)| name.eq_ignore_ascii_case("EvalFile"));
+            pairs.partition(|(name, _)| is_same_option(name, "EvalFile"));
         named.into_iter().flatten().chain(others).chain(networks)
     }
 

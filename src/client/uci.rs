@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use super::info::Info;
 use super::process::{Launch, Process, Silence};
+use crate::text::is_same_option;
 use crate::traits::Value;
 
 /// Whether the engine accepted something, and if not, why.
@@ -74,13 +75,18 @@ impl UciClient {
 
     /// The option `name`, if the engine has one.
     pub fn option(&self, name: &str) -> Option<&Setting> {
-        self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+        self.index_of(name).map(|index| &self.options[index])
+    }
+
+    /// Another engine may have two options whose names differ only in spaces, so an exact one wins.
+    fn index_of(&self, name: &str) -> Option<usize> {
+        let exact = self.options.iter().position(|it| it.name.eq_ignore_ascii_case(name));
+        exact.or_else(|| self.options.iter().position(|it| is_same_option(&it.name, name)))
     }
 
     /// Sets an option.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<Ruling> {
-        let Some(index) = self.options.iter().position(|it| it.name.eq_ignore_ascii_case(name))
-        else {
+        let Some(index) = self.index_of(name) else {
             return Ok(Err(format!("unknown option {}", crate::traits::quote(name))));
         };
         let command = format!("setoption name {} value {value}", self.options[index].name);

@@ -9,6 +9,7 @@ use anyhow::{Result, bail};
 use super::Engine;
 use super::registry::DEFAULT_GAME;
 use crate::search::{Algorithm, FULL_SKILL, RATINGS, Settings};
+use crate::text::is_same_option;
 use crate::traits::{Policy, Resource, Ruleset, Style, quote, refusal};
 
 /// The greatest value of `Threads`.
@@ -198,11 +199,9 @@ impl Engine {
         options.map(|(name, kind)| Declaration { name, kind }).collect()
     }
 
-    /// Sets an option. Its name may be in any letter case, with any white space.
+    /// Sets an option. Its name may be in any letter case, with spaces, underscores or neither.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        let wanted = name.split_whitespace().collect::<Vec<_>>().join(" ");
-        let declared =
-            self.declarations().into_iter().find(|o| o.name.eq_ignore_ascii_case(&wanted));
+        let declared = self.declarations().into_iter().find(|o| is_same_option(o.name, name));
         let Declaration { name, kind } =
             declared.ok_or_else(|| refusal!("unknown-option", "unknown option {}", quote(name)))?;
         let refuse = |expected: String| {

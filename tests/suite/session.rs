@@ -289,3 +289,22 @@ fn a_hash_that_the_system_will_not_give_is_refused() {
     assert!(out.starts_with("info string error: the system will not give 100000 MiB"), "{out}");
     assert!(out.contains(" pv ") && out.matches("error:").count() == 1, "{out}");
 }
+
+#[test]
+fn an_options_name_may_have_spaces_underscores_or_neither() {
+    for name in ["Move Overhead", "MoveOverhead", "move_overhead"] {
+        let input = "setoption name UCI Elo value 900\nsetoption name SkillLevel value 3\nuci";
+        let out = run(&["--option", &format!("{name}=77")], input).out;
+        for value in [
+            "Overhead type spin default 77",
+            "Elo type spin default 900",
+            "Level type spin default 3",
+        ] {
+            assert!(out.contains(value), "{out}");
+        }
+    }
+    let games = crate::driver::file("option-names.pgn", "");
+    let call = "match chess auto auto --games 1 --nodes 9 --option UCIChess960=true --option1 Skill_Level=1 --output";
+    let result = run(&Vec::from_iter(call.split(' ').chain([&*games])), "");
+    assert!(std::fs::read_to_string(games).unwrap().contains("960\"]"), "{result:?}");
+}

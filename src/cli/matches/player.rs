@@ -12,6 +12,7 @@ use crate::engine::DEFAULT_GAME;
 use crate::os_text;
 use crate::protocol::Protocol;
 use crate::records::Setup;
+use crate::text::is_same_option;
 use crate::traits::{Side, quote, scramble};
 
 /// How long past its time an engine is waited for, to tell a late one from a hung one.
@@ -137,7 +138,7 @@ impl<'a> Player<'a> {
     fn seed(&self, serial: usize) -> Option<u64> {
         let Entrant { engine, shared_options, own_options, .. } = self.entrant;
         let is_given =
-            shared_options.iter().chain(own_options).any(|it| it.0.eq_ignore_ascii_case("Seed"));
+            shared_options.iter().chain(own_options).any(|it| is_same_option(&it.0, "Seed"));
         let seed = scramble(u64::from(self.terms.args.seed) << 32 | serial as u64) >> 33;
         (engine.eq_ignore_ascii_case("random") && !is_given).then_some(seed)
     }

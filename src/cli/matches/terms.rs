@@ -9,6 +9,7 @@ use crate::client::{Launch, Referee};
 use crate::engine::Registry;
 use crate::protocol::Protocol;
 use crate::search::Algorithm;
+use crate::text::is_same_option;
 use crate::traits::{Description, Ruleset};
 
 pub struct Terms {
@@ -43,7 +44,7 @@ pub fn start_referee(args: &Args) -> Result<Referee> {
     }
     let rule_options = referee.description()?.rule_options;
     for (name, value) in &args.options.pairs {
-        if rule_options.iter().any(|it| it.eq_ignore_ascii_case(name)) {
+        if rule_options.iter().any(|it| is_same_option(it, name)) {
             referee.set_option(name, value)?.map_err(wrong_call)?;
         }
     }
@@ -65,7 +66,7 @@ impl Terms {
         let mut options =
             self.entrants().flat_map(|it| it.shared_options.iter().chain(it.own_options));
         ensure!(
-            !options.any(|(name, _)| name.eq_ignore_ascii_case("Game")),
+            !options.any(|(name, _)| is_same_option(name, "Game")),
             "the game is the first argument, not the option 'Game'"
         );
         ensure!(

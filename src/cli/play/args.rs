@@ -9,6 +9,7 @@ use super::phrases::Language;
 use crate::cli::clocks::TimeControl;
 use crate::cli::{Options, algorithms, any_text};
 use crate::client::Launch;
+use crate::text::is_same_option;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -103,7 +104,7 @@ impl Level {
 impl Args {
     /// The value that `--option` gives.
     pub(super) fn option(&self, name: &str) -> Option<&str> {
-        self.options.pairs.iter().rfind(|it| it.0.eq_ignore_ascii_case(name)).map(|it| &*it.1)
+        self.options.pairs.iter().rfind(|it| is_same_option(&it.0, name)).map(|it| &*it.1)
     }
     pub(super) fn language(&self) -> Language {
         let of_locale = || {

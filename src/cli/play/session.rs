@@ -14,6 +14,7 @@ use crate::cli::wrong_call;
 use crate::client::{Info, Limit, Referee};
 use crate::records::line::read_position;
 use crate::records::{Manner, Record, RuleOptions, Setup};
+use crate::text::is_same_option;
 use crate::traits::Side;
 
 pub const ENGINE_NAME: &str = "Plyad";
@@ -55,7 +56,7 @@ impl<'a> GameSession<'a> {
         // A network is checked against the game, which a loaded file may set.
         let options = args.options.with(Some(&args.game), args.algorithm.as_deref());
         let (networks, others): (Vec<_>, Vec<_>) =
-            options.partition(|(name, _)| name.eq_ignore_ascii_case("EvalFile"));
+            options.partition(|(name, _)| is_same_option(name, "EvalFile"));
         for (name, value) in others {
             referee.set_option(name, value)?.map_err(wrong_call)?;
         }

@@ -16,6 +16,7 @@ use crate::engine::{Engine, Position, Task};
 use crate::messages::ErrorReport;
 use crate::panics::catch;
 use crate::search::{Answer, Limits, Report};
+use crate::text::is_same_option;
 use crate::traits::{Move, quote, refusal};
 use go::Go;
 use parse::Verb;
@@ -179,10 +180,12 @@ const NO_MOVE: &str = "bestmove (none)";
 
 /// Whether the command was meant to set the position or the game, however garbled it is.
 fn sets_position(verb: Verb, rest: &str) -> bool {
-    let names_game =
-        |word: &str| ["Game", "UCI_Variant"].iter().any(|name| name.eq_ignore_ascii_case(word));
-    verb == Verb::Position
-        || (verb == Verb::SetOption && rest.split_whitespace().take(2).any(names_game))
+    let names_game = |text: &str| ["Game", "UCI_Variant"].iter().any(|it| is_same_option(it, text));
+    let sets_game = || {
+        rest.split_whitespace().take(2).any(names_game)
+            || parse::option(rest).is_ok_and(|(name, _)| names_game(name))
+    };
+    verb == Verb::Position || (verb == Verb::SetOption && sets_game())
 }
 
 impl Dialect for Uci {
