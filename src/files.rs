@@ -157,7 +157,8 @@ impl Appender {
     /// Opens the file at `path`, or creates it.
     pub fn open(path: &Path) -> io::Result<Self> {
         signals::survive_size_limit();
-        let file = File::options().append(true).create(true).open(path)?;
+        // Windows can neither lock nor shorten a file that is open only to append.
+        let file = File::options().write(true).append(cfg!(unix)).create(true).open(path)?;
         let is_ragged =
             file.metadata()?.is_file() && last_byte(path).is_ok_and(|byte| byte != b'\n');
         Ok(Self { file, separator: if is_ragged { "\n" } else { "" } })
@@ -167,11 +168,12 @@ impl Appender {
     pub fn append(&mut self, record: &str) -> io::Result<()> {
         // Where locks work, cutting the file back cannot hit another process's record.
         let _ = self.file.lock();
-        let length = self.file.metadata()?.len();
+        // A pipe has no end to go to, and nothing to cut back.
+        let length = self.file.seek(SeekFrom::End(0));
         let result = self.file.write_all([self.separator, record].concat().as_bytes());
         match result {
             Ok(()) => self.separator = "",
-            Err(_) => drop(self.file.set_len(length)),
+            Err(_) => drop(length.and_then(|length| self.file.set_len(length))),
         }
         let _ = self.file.unlock();
         result
