@@ -86,9 +86,73 @@ fn it_opens_in_the_centre_and_blocks_even_when_lost() {
 fn yixin_board_can_start_set_up_and_stop() {
     let mut engine = Plyad::start(&[]);
     let lines =
-        engine.ask("yxstop\nyxshowinfo\nstart 15 9\nyxboard\n14,8,1\ndone\nturn 14,8", "ERROR");
-    assert_eq!(lines, ["OK", "ERROR 14,8 is occupied"]);
+        engine.ask("yxstop\nyxshowinfo\nstart 15 9\nyxboard\n8,14,1\ndone\nturn 8,14", "ERROR");
+    assert_eq!(lines, ["OK", "ERROR 8,14 is occupied"]);
     assert_eq!(engine.ask("info timeout_turn 99999999\nturn 7,7\nyxstop", "MESSAGE").len(), 1);
+}
+
+/// The replies to `input`, but for the reports of searches.
+fn pbrain(input: &str) -> Vec<String> {
+    let out = run(&["--batch"], format!("INFO max_node 20000\n{input}")).out;
+    out.lines().filter(|it| !it.starts_with("MESSAGE depth")).map(Into::into).collect()
+}
+
+#[test]
+fn only_yixin_board_gives_a_stones_row_first() {
+    let four = |stone: fn(u8) -> String| String::from_iter((11..15).map(stone));
+    let by_row = format!("yxshowinfo\nstart 15 10\nboard\n{}done", four(|x| format!("9,{x},1\n")));
+    assert_eq!(pbrain(&by_row), ["OK", "9,10"]);
+    for start in ["START 15 10", "yxshowinfo\nRECTSTART 15,10"] {
+        let by_column = format!("{start}\nBOARD\n{}DONE", four(|x| format!("{x},9,1\n")));
+        assert_eq!(pbrain(&by_column), ["OK", "10,9"]);
+    }
+}
+
+#[test]
+fn yixin_boards_other_lists_leave_the_board_alone() {
+    let input = "yxquerydatabaseall\ndone\nstart 15 15\nyxboard\n7,7,1\ndone\nyxblockreset\n\
+        yxquerydatabaseall\n1,1\n2,2\ndone\nyxdeletedatabaseall wl\n1,1\ndone\nyxhashdump\nend\n\
+        takeback 1,1\ntakeback 7,7";
+    let unknown = ["UNKNOWN command 'yxdeletedatabaseall wl'", "UNKNOWN command 'yxhashdump'"];
+    assert_eq!(pbrain(input), ["OK", unknown[0], unknown[1], "ERROR 1,1 is empty", "OK"]);
+}
+
+#[test]
+fn swap2_takes_the_better_side() {
+    let answer = |stones: &str| {
+        let lines = String::from_iter(stones.split(' ').map(|it| format!("{it}\n")));
+        pbrain(&format!("START 15\nSWAP2BOARD\n{lines}DONE")).remove(1)
+    };
+    assert_eq!(answer("7,7 0,0 8,7"), "SWAP");
+    assert_eq!(answer("7,7 0,0 8,7 14,14 8,8"), "SWAP");
+    for stones in ["0,0 7,7 14,14", "0,0 7,7 14,14 8,7 0,14"] {
+        let mv = answer(stones);
+        assert!(
+            mv.contains(',') && !mv.contains(' ') && !stones.split(' ').any(|it| it == mv),
+            "{mv}"
+        );
+    }
+    assert_eq!(answer("7,7 8,8"), "ERROR Swap2 asks about 0, 3 or 5 stones, not 2");
+    let yixin = "start 15 15\nyxboard\n7,7,2\n0,0,1\n8,7,2\ndone\nyxswap2step2";
+    assert_eq!(pbrain(yixin), ["OK", "MESSAGE SWAP2 SWAP1 YES"]);
+}
+
+#[test]
+fn swap2_proposes_three_stones_that_favour_neither_side() {
+    for seed in 1..=4 {
+        let input = "START 15\nINFO rule 1\nINFO max_node 60000\nSWAP2BOARD\nDONE";
+        let out = run(&["--batch", "--option", &format!("Seed={seed}")], input).out;
+        let name = |place: &str| {
+            let (x, y) = place.split_once(',').unwrap();
+            let [x, y] = [x, y].map(|it| it.parse::<u8>().unwrap());
+            format!(" {}{}", char::from(b'a' + x), 15 - y)
+        };
+        let moves = Vec::from_iter(out.lines().last().unwrap().split(' ').map(name));
+        let mut judge = Plyad::engine("gomoku", "auto");
+        judge.send(&format!("position startpos moves{}", moves.concat()));
+        let score: i32 = judge.go("nodes 20000").after("cp")[0].parse().unwrap();
+        assert!(moves.len() == 3 && score.abs() < 200, "{score}: {out}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod parse;
 mod stones;
+mod swap2;
 mod terms;
 
 use std::time::Duration;
@@ -13,9 +14,10 @@ use super::input::Line;
 use super::output::Output;
 use crate::engine::{Engine, MOST_THREADS, Task};
 use crate::search::Report;
-use crate::traits::{Cell, Description, Proof, Style, Value, quote};
-use parse::{Command, Key, Verb};
+use crate::traits::{Cell, Description, Move, Proof, Random, Style, Value, quote};
+use parse::{Command, Key, List, Place, Verb};
 use stones::Stones;
+use swap2::{Question, Swap2};
 use terms::Terms;
 
 /// The MiB of `max_memory` that are kept for all but the tables.
@@ -25,10 +27,14 @@ pub struct Pbrain {
     terms: Terms,
     /// `None` until a size is accepted.
     stones: Option<Stones>,
-    /// Between `BOARD` and `DONE`: the stones so far, or the first fault.
-    incoming: Option<Result<Stones>>,
-    /// Whether `DONE` asks for a move, which after `YXBOARD` it does not.
-    moves_when_done: bool,
+    /// While a list is being read: its kind, and the stones so far or the first fault.
+    incoming: Option<(List, Result<Stones>)>,
+    /// Whether the manager has sent a command of Yixin-Board's.
+    is_yixin: bool,
+    /// Whether the board is from `START W H`, and has not yet been turned for Yixin-Board.
+    may_turn_board: bool,
+    /// The question of Swap2 that the search is to answer, if it is not for a plain move.
+    swap2: Option<Swap2>,
     /// The `Hash` that the user chose, which `max_memory` can only lower.
     hash: usize,
     batch: bool,
@@ -48,7 +54,9 @@ impl Pbrain {
             terms,
             stones: None,
             incoming: None,
-            moves_when_done: true,
+            is_yixin: false,
+            may_turn_board: false,
+            swap2: None,
             hash: engine.hash(),
             batch,
         }
@@ -63,10 +71,13 @@ impl Pbrain {
             Command::About => {
                 out.line(concat!("name=\"Plyad\", version=\"", env!("CARGO_PKG_VERSION"), "\""))
             }
-            Command::Start(width, height) => {
+            Command::Start(width, height) | Command::StartRectangle(width, height) => {
                 self.choose_game(width, height, engine)?;
                 self.start(Stones::new(width, height), out);
+                self.may_turn_board = matches!(command, Command::StartRectangle(..));
             }
+            Command::Propose => return self.think_on_swap2(self.stones()?.cleared(), true, engine),
+            Command::ChooseSide => return self.think_on_swap2(self.stones()?, true, engine),
             Command::Restart => self.start(self.stones()?.cleared(), out),
             Command::Info(None) | Command::Nothing => {}
             Command::ClearHash => engine.set_option("Clear Hash", "")?,
@@ -83,7 +94,7 @@ impl Pbrain {
                 self.stones = Some(stones);
                 out.line("OK");
             }
-            Command::Board | Command::End => unreachable!("`execute` takes these"),
+            Command::List | Command::End => unreachable!("`execute` takes these"),
         }
         Ok(Next::Listen)
     }
@@ -91,6 +102,17 @@ impl Pbrain {
     fn start(&mut self, stones: Stones, out: &mut Output) {
         (self.stones, self.terms.counted) = (Some(stones), None);
         out.line("OK");
+    }
+
+    /// Yixin-Board gives a board's width first, but a stone's row first. Gomoku is the same on a
+    /// board that is turned over, so exchanging the sides makes its coordinates fit.
+    fn turn_board_for_yixin(&mut self, line: &str) {
+        self.is_yixin |= line.trim_start().get(..2).is_some_and(|it| it.eq_ignore_ascii_case("yx"));
+        if self.is_yixin && std::mem::take(&mut self.may_turn_board) {
+            let turned = |it: &Stones| Stones::new(it.height, it.width);
+            self.stones =
+                self.stones.take().map(|it| if it.count() == 0 { turned(&it) } else { it });
+        }
     }
 
     /// What earlier searches found is kept for as long as the size and the rule stay the same.
@@ -132,32 +154,38 @@ impl Pbrain {
         Ok(())
     }
 
-    /// Takes a line that follows `BOARD`. A fault is kept for `DONE`, which alone gets an answer.
-    fn read_board(
+    /// Takes a line of a list. A fault is kept for `DONE`, which alone gets an answer.
+    fn read_list(
         &mut self,
-        so_far: Result<Stones>,
+        (list, so_far): (List, Result<Stones>),
         line: &Line,
         engine: &mut Engine,
     ) -> Result<Next> {
-        let stone = match line.flaw {
-            Some(flaw) => Err(flaw.error(&line.text)),
-            None => parse::stone(&line.text),
+        // Black and White place the opening's stones in turn, and White is then to move.
+        let is_whites = so_far.as_ref().is_ok_and(|it| it.count() % 2 == 1);
+        let stone = match (line.flaw, list) {
+            (Some(flaw), _) => Err(flaw.error(&line.text)),
+            (None, List::Board | List::SetBoard) => parse::stone(&line.text),
+            (None, _) => parse::place(&line.text).map(|it| it.map(|place| (place, is_whites))),
         };
         let Some(stone) = stone.transpose() else {
-            if self.moves_when_done {
-                return self.think(so_far?, engine);
+            match list {
+                List::Board => return self.think(so_far?, engine),
+                List::Swap2 => return self.think_on_swap2(so_far?, false, engine),
+                List::SetBoard => self.stones = Some(so_far?),
+                List::Ignored | List::UnusedPlaces | List::UnusedFile => {}
             }
-            self.stones = Some(so_far?);
             return Ok(Next::Listen);
         };
-        self.incoming = Some(so_far.and_then(|mut stones| {
+        let add = |mut stones: Stones| {
             stone.and_then(|(place, is_own)| stones.add(place, is_own)).map(|()| stones)
-        }));
+        };
+        self.incoming = Some((list, so_far.and_then(add)));
         Ok(Next::Listen)
     }
 
-    /// Makes `stones` the board and starts the search, unless there is no move to make there.
-    fn think(&mut self, stones: Stones, engine: &mut Engine) -> Result<Next> {
+    /// Makes `stones` the board and prepares a search, unless there is no move to make there.
+    fn prepare(&mut self, stones: Stones, engine: &mut Engine) -> Result<Task> {
         self.choose_game(stones.width, stones.height, engine)?;
         // The only FEN of theirs that can be refused is one in which Plyad has a row already.
         let is_set = engine.set_position(Some(&stones.fen()), "").is_ok();
@@ -166,7 +194,43 @@ impl Pbrain {
         }
         let task = engine.task(self.terms.limits(), Vec::new())?;
         self.stones = Some(stones);
+        Ok(task)
+    }
+
+    fn think(&mut self, stones: Stones, engine: &mut Engine) -> Result<Next> {
+        Ok(Next::Start(Work::Search(self.prepare(stones, engine)?.into())))
+    }
+
+    fn think_on_swap2(
+        &mut self,
+        mut stones: Stones,
+        is_for_yixin: bool,
+        engine: &mut Engine,
+    ) -> Result<Next> {
+        let question = Question::about(&stones)?;
+        let (mut proposal, mut candidates) = (Vec::new(), Vec::new());
+        if question == Question::Propose {
+            let (first, places) =
+                swap2::begin_proposal(&stones, &mut Random::new(engine.seed_for_move()));
+            stones.add(first[0], true)?;
+            stones.add(first[1], false)?;
+            (proposal, candidates) = (first.into(), places);
+        }
+        let mut task = self.prepare(stones, engine)?;
+        if question == Question::Propose {
+            let is_candidate =
+                |&mv: &Move| self.place_of(mv, &task).is_some_and(|it| candidates.contains(&it));
+            let moves = Vec::from_iter(task.position.moves().into_iter().filter(is_candidate));
+            (task.request.settings.lines, task.request.search_moves) = (moves.len(), moves);
+        }
+        self.swap2 = Some(Swap2 { question, proposal, is_for_yixin });
         Ok(Next::Start(Work::Search(task.into())))
+    }
+
+    fn place_of(&self, mv: Move, task: &Task) -> Option<Place> {
+        let name = task.position.name_each(&[mv], Style::default()).concat();
+        let (x, y) = Cell::place_from_top(&name, self.stones.as_ref()?.height as u8)?;
+        Some((x.into(), y.into()))
     }
 
     /// A line for the manager's log.
@@ -195,7 +259,9 @@ impl Dialect for Pbrain {
 
     fn execute(&mut self, line: &Line, engine: &mut Engine, out: &mut Output) -> Next {
         let verb = parse::verb(&line.text);
+        self.turn_board_for_yixin(&line.text);
         let result = match (self.incoming.take(), verb) {
+            (Some((List::UnusedFile, _)), _) => Ok(Next::Listen),
             (_, Some((_, Verb::End))) => Ok(Next::Quit),
             (incoming, _) if line.text.is_empty() => {
                 self.incoming = incoming;
@@ -206,16 +272,18 @@ impl Dialect for Pbrain {
                 self.incoming = incoming;
                 Ok(Next::Listen)
             }
-            (None, Some((text, verb @ (Verb::Board | Verb::SetBoard)))) => {
-                self.moves_when_done = verb == Verb::Board;
-                let stones = parse::command(Verb::Board, text).and_then(|_| self.stones());
-                self.incoming = Some(stones.map(|stones| stones.cleared()));
+            (None, Some((text, Verb::List(list)))) => {
+                if let List::UnusedPlaces | List::UnusedFile = list {
+                    out.line(format_args!("UNKNOWN command {}", quote(&line.text)));
+                }
+                let stones = parse::command(Verb::List(list), text).and_then(|_| self.stones());
+                self.incoming = Some((list, stones.map(|stones| stones.cleared())));
                 Ok(Next::Listen)
             }
             (Some(_), Some(_)) => {
                 Err(anyhow::anyhow!("expected DONE, found {}", quote(&line.text)))
             }
-            (Some(so_far), None) => self.read_board(so_far, line, engine),
+            (Some(incoming), None) => self.read_list(incoming, line, engine),
             (None, None) => {
                 out.line(format_args!("UNKNOWN command {}", quote(&line.text)));
                 Ok(Next::Listen)
@@ -235,23 +303,30 @@ impl Dialect for Pbrain {
 
     fn finish(&mut self, task: &Task, done: Done, _: &mut Engine, out: &mut Output) {
         let Done::Search(answer) = done else { unreachable!("pbrain has no perft") };
-        let best = match answer {
-            Ok(answer) => {
-                out.line(self.message(&answer.report));
-                self.terms.charge(answer.report.elapsed);
-                answer.report.lines[0].moves.first().copied()
-            }
-            Err(error) => {
-                self.complain(&error, out);
-                task.fallback()
-            }
-        };
+        let report = answer.inspect_err(|error| self.complain(error, out)).ok().map(|it| it.report);
+        if let Some(report) = &report {
+            out.line(self.message(report));
+            self.terms.charge(report.elapsed);
+        }
+        let swap2 = self.swap2.take();
+        let proposes = swap2.as_ref().is_some_and(|it| it.question == Question::Propose);
+        let swaps =
+            swap2.is_some() && !proposes && report.as_ref().is_some_and(swap2::prefers_black);
+        let best = report.and_then(|report| match proposes {
+            true => swap2::fairest_move(&report),
+            false => report.lines[0].moves.first().copied(),
+        });
+        let place = best.or(task.fallback()).and_then(|mv| self.place_of(mv, task));
+        let place @ (x, y) = place.expect("a game that goes on has a move");
         let stones = self.stones.as_mut().expect("a search has a board");
-        let name = task.position.name_each(best.as_slice(), Style::default()).concat();
-        let (x, y) = Cell::place_from_top(&name, stones.height as u8)
-            .expect("a game that goes on has a move");
-        stones.add((x.into(), y.into()), true).expect("the move is legal");
-        out.line(format_args!("{x},{y}"));
+        match swaps {
+            true => stones.swap_sides(),
+            false => stones.add(place, true).expect("the move is legal"),
+        }
+        match swap2 {
+            Some(swap2) => out.line(swap2.answer((!swaps).then_some(place))),
+            None => out.line(format_args!("{x},{y}")),
+        }
     }
 
     fn complain(&mut self, error: &anyhow::Error, out: &mut Output) {

@@ -21,15 +21,33 @@ pub enum Verb {
     Info,
     Begin,
     Turn,
-    Board,
+    /// It is followed by more lines.
+    List(List),
     Takeback,
     End,
-    /// Yixin's: a board, with no move asked for.
-    SetBoard,
     Stop,
     ClearHash,
+    /// Yixin-Board's questions of Swap2: for three stones, and for a side on the board that it has set.
+    Propose,
+    ChooseSide,
     /// Asks for what Plyad has nothing to say on.
     Ignored,
+}
+
+/// What the lines after a command are. All but a file's name end with `DONE`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum List {
+    /// The stones, and a move is wanted.
+    Board,
+    /// The same, with no move wanted.
+    SetBoard,
+    /// The opening's stones, in the order of play.
+    Swap2,
+    /// A position for Yixin's database, which Yixin-Board sends after every move.
+    Ignored,
+    /// The places or the file of a command that Plyad lacks.
+    UnusedPlaces,
+    UnusedFile,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,12 +67,16 @@ pub enum Command {
     About,
     /// The width and the height.
     Start(i64, i64),
+    /// The same from `START W H`, which is Yixin-Board's form.
+    StartRectangle(i64, i64),
+    Propose,
+    ChooseSide,
     Restart,
     /// `None` for a key that does not concern Plyad.
     Info(Option<(Key, i64)>),
     Begin,
     Turn(Place),
-    Board,
+    List,
     Takeback(Place),
     End,
     ClearHash,
@@ -71,16 +93,38 @@ pub fn verb(line: &str) -> Option<(&str, Verb)> {
         ("info", Verb::Info),
         ("begin", Verb::Begin),
         ("turn", Verb::Turn),
-        ("board", Verb::Board),
+        ("board", Verb::List(List::Board)),
+        ("swap2board", Verb::List(List::Swap2)),
         ("takeback", Verb::Takeback),
         ("end", Verb::End),
-        ("yxboard", Verb::SetBoard),
+        ("yxboard", Verb::List(List::SetBoard)),
         ("yxstop", Verb::Stop),
         ("yxhashclear", Verb::ClearHash),
         ("yxshowinfo", Verb::Ignored),
         ("yxshowforbid", Verb::Ignored),
+        ("yxblockreset", Verb::Ignored),
+        ("yxblockpathreset", Verb::Ignored),
+        ("yxquerydatabaseall", Verb::List(List::Ignored)),
+        ("yxswap2step1", Verb::Propose),
+        ("yxswap2step2", Verb::ChooseSide),
+        ("yxswap2step3", Verb::ChooseSide),
     ];
-    one_of(&verbs)(line).ok()
+    let with_places = [
+        "yxquerydatabaseone",
+        "yxdeletedatabaseone",
+        "yxdeletedatabaseall",
+        "yxsetbestmovedatabase",
+        "yxclearbestmovedatabase",
+        "yxblock",
+        "yxblockundo",
+        "yxblockpath",
+        "yxblockpathundo",
+    ];
+    let with_file =
+        ["yxsetdatabase", "yxhashdump", "yxhashload", "yxdbtopos", "yxdbtotxt", "yxtxttodb"];
+    let with_places = with_places.map(|name| (name, Verb::List(List::UnusedPlaces)));
+    let with_file = with_file.map(|name| (name, Verb::List(List::UnusedFile)));
+    alt((one_of(&verbs), one_of(&with_places), one_of(&with_file))).parse(line).ok()
 }
 
 fn comma(input: &str) -> Parsed<'_, char> {
@@ -114,8 +158,11 @@ pub fn command(verb: Verb, text: &str) -> Result<Command> {
     let two = |what| parse_all(text, expect(what, terminated(pair, word_ends)));
     let bare = |command| parse_all(text, nom::combinator::success(command));
     match verb {
-        Verb::Start => parse_all(text, (expect("a size", number), opt(number)))
-            .map(|(width, height)| Command::Start(width, height.unwrap_or(width))),
+        Verb::Start => {
+            parse_all(text, (expect("a size", number), opt(number))).map(|(width, height)| {
+                height.map_or(Command::Start(width, width), |it| Command::StartRectangle(width, it))
+            })
+        }
         Verb::RectStart => two("width,height").map(|(width, height)| Command::Start(width, height)),
         Verb::Info => parse_all(text, info).map(Command::Info),
         Verb::Turn => two("x,y").map(Command::Turn),
@@ -123,7 +170,9 @@ pub fn command(verb: Verb, text: &str) -> Result<Command> {
         Verb::About => bare(Command::About),
         Verb::Restart => bare(Command::Restart),
         Verb::Begin => bare(Command::Begin),
-        Verb::Board | Verb::SetBoard => bare(Command::Board),
+        Verb::List(_) => bare(Command::List),
+        Verb::Propose => bare(Command::Propose),
+        Verb::ChooseSide => bare(Command::ChooseSide),
         Verb::ClearHash => bare(Command::ClearHash),
         Verb::Stop | Verb::Ignored => Ok(Command::Nothing),
         Verb::End => Ok(Command::End),
@@ -135,4 +184,10 @@ pub fn stone(line: &str) -> Result<Option<(Place, bool)>> {
     let owner = alt((value(true, char('1')), value(false, char('2'))));
     let stone = terminated(separated_pair(pair, comma, owner), word_ends).map(Some);
     parse_all(line, expect("x,y,1 or x,y,2 or DONE", alt((stone, value(None, keyword("done"))))))
+}
+
+/// A line after `SWAP2BOARD`: a place, or `None` for `DONE`.
+pub fn place(line: &str) -> Result<Option<Place>> {
+    let place = terminated(pair, word_ends).map(Some);
+    parse_all(line, expect("x,y or DONE", alt((place, value(None, keyword("done"))))))
 }

@@ -22,10 +22,22 @@ impl Stones {
         Self::new(self.width, self.height)
     }
 
+    pub fn count(&self) -> usize {
+        self.cells.iter().flatten().count()
+    }
+
+    pub fn contains(&self, (x, y): Place) -> bool {
+        (0..self.width).contains(&x) && (0..self.height).contains(&y)
+    }
+
+    /// Gives each player the other's stones.
+    pub fn swap_sides(&mut self) {
+        self.cells.iter_mut().flatten().for_each(|is_own| *is_own = !*is_own);
+    }
+
     fn cell(&mut self, (x, y): Place) -> Result<&mut Option<bool>> {
         let Self { width, height, .. } = *self;
-        let is_inside = (0..width).contains(&x) && (0..height).contains(&y);
-        ensure!(is_inside, "{x},{y} is off the {width}x{height} board");
+        ensure!(self.contains((x, y)), "{x},{y} is off the {width}x{height} board");
         Ok(&mut self.cells[(y * width + x) as usize])
     }
 
