@@ -13,6 +13,7 @@ use super::batch::{Batch, Mode, json_line, read_positions};
 use super::{Options, wrong_call};
 use crate::engine::{Engine, Position, Registry};
 use crate::search::{Answer, Limits, Line, Memory};
+use crate::text::printable;
 use crate::traits::{Proof, Style, Value};
 
 const EXAMPLES: &str = "\
@@ -99,7 +100,12 @@ impl Analysis {
     fn rows(&self) -> String {
         let row = |Variation { mv, value, pv, .. }: &Variation| {
             let mv = mv.as_deref().unwrap_or("-");
-            format!("{}\t{mv}\t{value}\t{}\t{}\n", self.position, self.nodes, pv.join(" "))
+            format!(
+                "{}\t{mv}\t{value}\t{}\t{}\n",
+                printable(&self.position),
+                self.nodes,
+                pv.join(" ")
+            )
         };
         self.lines.iter().map(row).collect()
     }

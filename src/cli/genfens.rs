@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{any_text, wrong_call};
+use super::{any_text, warn, wrong_call};
 use crate::engine::{Engine, Position, Registry};
 use crate::os_text;
 use crate::records::Reader;
@@ -69,9 +69,13 @@ fn read_book(path: &Path, start: &dyn Position) -> Result<Vec<Arc<dyn Position>>
         let end = record.and_then(|it: crate::records::Record| it.replay(start, |_, _| Ok(())));
         end.with_context(|| format!("opening {number}"))
     };
+    let mut records = reader.records();
     let book =
-        reader.records().take(LARGEST_BOOK).zip(1..).map(read).collect::<Result<Vec<_>>>()?;
+        records.by_ref().take(LARGEST_BOOK).zip(1..).map(read).collect::<Result<Vec<_>>>()?;
     ensure!(!book.is_empty(), "it holds no position");
+    if records.next().is_some() {
+        warn(&anyhow!("only the first {LARGEST_BOOK} positions of {} are used", path.display()));
+    }
     Ok(book)
 }
 

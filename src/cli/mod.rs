@@ -18,6 +18,7 @@ mod tree;
 mod values;
 mod web;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -211,13 +212,23 @@ fn warn(error: &anyhow::Error) {
     let _ = writeln!(io::stderr(), "plyad: {}", printable(format_args!("{error:#}")));
 }
 
+/// The arguments, or else an exit with help or an error.
+fn parse(words: &[OsString]) -> Args {
+    Args::try_parse_from(words).unwrap_or_else(|error| {
+        // The error quotes an argument as it is, so it is made again from one that is safe to show.
+        let shown = words.iter().map(|word| printable(word.display()));
+        let is_about_same = |it: &clap::Error| it.kind() == error.kind();
+        Args::try_parse_from(shown).err().filter(is_about_same).unwrap_or(error).exit()
+    })
+}
+
 /// Runs the command that this process's arguments ask for.
 pub fn main(games: Registry) -> ExitCode {
     // The caller may have a logger of its own.
     let _ = env_logger::try_init();
     let words = genfens::respell(std::env::args_os().collect());
     // A GUI passes no arguments, and should not wait for their parser to be built.
-    let args = if words.len() > 1 { Args::parse_from(words) } else { Args::default() };
+    let args = if words.len() > 1 { parse(&words) } else { Args::default() };
     // Some commands search on the thread that they are called on, which needs a big stack.
     let thread = thread_builder().name("plyad".into()).spawn(move || run(args, &games));
     let result = match thread.context("cannot start a thread").map(|thread| thread.join()) {

@@ -13,6 +13,7 @@ use super::batch::{Batch, Mode, json_line, read_positions};
 use super::{Options, wrong_call};
 use crate::engine::{Engine, Registry, Task};
 use crate::search::{Answer, Goal, Limits, Memory, Request, Settings};
+use crate::text::printable;
 use crate::traits::{Proof, Style};
 
 const EXAMPLES: &str = "\
@@ -112,7 +113,7 @@ impl<'a> Row<'a> {
     }
 
     fn columns(&self) -> String {
-        let Self { position, result, nodes, .. } = self;
+        let (Self { result, nodes, .. }, position) = (self, printable(self.position));
         let extent =
             self.margin.map(|it| format!("{it:+}")).or(self.plies.map(|it| it.to_string()));
         let [extent, mv] = [&extent, &self.mv].map(|it| it.as_deref().unwrap_or("-"));

@@ -14,6 +14,7 @@ use anyhow::{Context, Result};
 use crate::lines::Lines;
 use crate::lock::lock;
 use crate::os_text;
+use crate::text::printable;
 use crate::traits::quote;
 
 /// The environment variable that gives a Plyad engine its first `Seed`.
@@ -157,7 +158,8 @@ impl Process {
         })?;
         thread::Builder::new().spawn(move || {
             let mut lines = Lines::new(stdout).map_while(Result::ok);
-            lines.try_for_each(|(line, _)| sender.send(os_text::readable(&line)))
+            // An engine's name, moves and errors end up on the terminal.
+            lines.try_for_each(|(line, _)| sender.send(printable(line.replace('\t', " "))))
         })?;
         Ok(process)
     }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::info::Info;
 use super::process::{Launch, Process, Silence};
@@ -139,11 +139,19 @@ impl UciClient {
 
     fn lines_before(&mut self, end: &str) -> Result<Vec<String>> {
         const MOST_LINES: usize = 1000;
+        let name_the_limit = |silence| match silence {
+            Silence::Hung => {
+                anyhow!(silence).context(format!("no '{end}' in {:?}", Self::PATIENCE))
+            }
+            Silence::Died => anyhow!(silence),
+        };
         let (deadline, mut lines) = (Instant::now() + Self::PATIENCE, Vec::new());
         loop {
-            match self.process.receive(deadline)? {
+            match self.process.receive(deadline).map_err(name_the_limit)? {
                 line if line.trim() == end => return Ok(lines),
-                _ if lines.len() == MOST_LINES => bail!("the engine will not stop talking"),
+                _ if lines.len() == MOST_LINES => {
+                    bail!("the engine's reply is longer than {MOST_LINES} lines")
+                }
                 line => lines.push(line),
             }
         }

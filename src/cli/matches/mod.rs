@@ -26,6 +26,7 @@ pub use openings::Offsets;
 use crate::client::exit_on_interrupt;
 use crate::engine::Registry;
 use crate::lock::lock;
+use crate::text::printable;
 use crosstable::Crosstable;
 use game::{Played, Table};
 use openings::Openings;
@@ -61,7 +62,8 @@ impl Results {
 
     fn announce(&self) -> io::Result<()> {
         self.bar.finish_and_clear();
-        writeln!(io::stdout(), "{}Games: {}", self.standings, self.archive.path().display())
+        let path = printable(self.archive.path().display());
+        writeln!(io::stdout(), "{}Games: {path}", self.standings)
     }
 }
 

@@ -255,5 +255,9 @@ pub fn command<'a>(name: &str, arguments: &'a str) -> anyhow::Result<Command<'a>
         .iter()
         .find(|&&(known, _)| known == name)
         .ok_or(anyhow::anyhow!("unknown command"))?;
-    parse_all(arguments, grammar).map_err(|_| anyhow::anyhow!("syntax error"))
+    let is_too_large = || name == "komi" && arguments.trim().parse().is_ok_and(f64::is_finite);
+    parse_all(arguments, grammar).map_err(|_| match is_too_large() {
+        true => anyhow::anyhow!("syntax error: the komi runs from -1000 to 1000"),
+        false => anyhow::anyhow!("syntax error"),
+    })
 }
