@@ -280,6 +280,11 @@ impl Dialect for Pbrain {
                 self.incoming = Some((list, stones.map(|stones| stones.cleared())));
                 Ok(Next::Listen)
             }
+            // A list that is not a board gives way to a new command, which the manager waits on.
+            (Some((List::Swap2 | List::Ignored | List::UnusedPlaces, _)), Some(_)) => {
+                out.line(format_args!("ERROR expected DONE, found {}", quote(&line.text)));
+                return self.execute(line, engine, out);
+            }
             (Some(_), Some(_)) => {
                 Err(anyhow::anyhow!("expected DONE, found {}", quote(&line.text)))
             }
