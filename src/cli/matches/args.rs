@@ -22,8 +22,8 @@ pub struct Args {
     /// The game, such as chess, mnk:5x5x4 or connect4
     #[arg(value_name = "G")]
     pub game: String,
-    /// Each is the name of an algorithm, or a command. Three or more play a round robin
-    #[arg(value_name = "ENGINE", required = true, num_args = 2..=32, value_parser = any_text())]
+    /// Each is the name of an algorithm, or a command. From 3 to 32 play a round robin
+    #[arg(value_name = "ENGINE", required = true, num_args = 2.., value_parser = any_text())]
     pub engines: Vec<String>,
     /// The number of games between any two [default: 100, or with --sprt 100000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]

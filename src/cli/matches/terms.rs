@@ -12,6 +12,8 @@ use crate::search::Algorithm;
 use crate::text::is_same_option;
 use crate::traits::{Description, Ruleset};
 
+const MOST_ENGINES: usize = 32;
+
 pub struct Terms {
     pub args: Args,
     pub game: Description,
@@ -63,6 +65,10 @@ impl Terms {
     }
 
     fn check(&self) -> Result<()> {
+        ensure!(
+            self.args.engines.len() <= MOST_ENGINES,
+            "a match has up to {MOST_ENGINES} engines"
+        );
         let mut options =
             self.entrants().flat_map(|it| it.shared_options.iter().chain(it.own_options));
         ensure!(

@@ -16,6 +16,8 @@ export class Refusal extends Error {}
  * @type {Record<number, Phrase>}
  */
 const ENDINGS = { 4000: "engineDied", 4001: "tooManyEngines", 4002: "commandRefused" };
+/** The server hangs up on a longer command without a word. */
+const LONGEST_MIB = 1;
 const ERROR = "info string error: ";
 
 /** It is started when it is first needed, and again after a loss. */
@@ -50,6 +52,10 @@ export class Engine {
    */
   ask(setup, commands, end, { signal, onLine } = {}) {
     const run = async () => {
+      const texts = [...commands, setup?.position ?? "", ...Object.values(setup?.options ?? {})];
+      if (texts.some((text) => new Blob([text]).size > LONGEST_MIB << 20)) {
+        throw new Refusal(say("tooLarge", LONGEST_MIB));
+      }
       const socket = this.#socket ?? (await this.#connect());
       signal?.throwIfAborted();
       const stop = () => socket.readyState === WebSocket.OPEN && socket.send("stop");
