@@ -38,20 +38,33 @@ fn weak_levels_open_as_people_do() {
     }
 }
 
-#[test]
-fn a_weak_level_overlooks_threats_but_throws_nothing_away() {
-    let mut engine = rated("chess", 600);
-    let mut moves = |fen: &str| {
-        engine.send(&format!("position fen {fen}"));
-        let choose = |seed| {
-            engine.set("Seed", seed);
-            engine.go("").best().to_owned()
-        };
-        Vec::from_iter((1..=60).map(choose))
+/// What `engine` plays in a position with each of so many `seeds`.
+fn choices(engine: &mut Plyad, fen: &str, seeds: u32) -> Vec<String> {
+    engine.send(&format!("position fen {fen}"));
+    let choose = |seed| {
+        engine.set("Seed", seed);
+        engine.go("").best().to_owned()
     };
-    let attacked = moves("rnbqkbnr/pp3ppp/2p5/4p3/3pP3/2NP1P2/PPP3PP/R1BQKBNR w KQkq");
-    let saved = attacked.iter().filter(|it| it.starts_with("c3")).count();
-    assert!((15..58).contains(&saved), "{attacked:?}");
+    Vec::from_iter((1..=seeds).map(choose))
+}
+
+/// A level is careless in 48%, 12% or none of its moves, and then misses the knight's rescue about
+/// half the time. Each range is that share of 400, within three standard deviations. A careful
+/// level may still, rarely, prefer another move.
+#[test]
+fn a_weak_level_overlooks_a_threat_as_often_as_its_rating_says() {
+    let attacked_knight = "rnbqkbnr/pp3ppp/2p5/4p3/3pP3/2NP1P2/PPP3PP/R1BQKBNR w KQkq";
+    for (rating, expected) in [(600, 278..=330), (1000, 362..=390), (1800, 396..=400)] {
+        let moves = choices(&mut rated("chess", rating), attacked_knight, 400);
+        let saved = moves.iter().filter(|it| it.starts_with("c3")).count();
+        assert!(expected.contains(&saved), "{rating} saves the knight {saved} times");
+    }
+}
+
+#[test]
+fn a_weak_level_throws_nothing_away() {
+    let mut engine = rated("chess", 600);
+    let mut moves = |fen: &str| choices(&mut engine, fen, 60);
     let lost = moves("6k1/5ppp/8/8/8/6PP/qr3P2/3R2K1 w");
     assert!(lost.iter().all(|it| it == "d1d8"), "a mate at once is always seen: {lost:?}");
     let lost = moves("r5k1/5ppp/8/8/8/1q6/1r6/4R2K w");
