@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFile } from "node:fs/promises";
 
 import axe from "axe-core";
 
@@ -134,4 +135,25 @@ test("neither another screen nor another game loses moves", async (tab) => {
   await tab.button("New game").click();
   await tab.press("Resume the last game");
   await tab.sees(".variation", "1.e4e5");
+});
+
+test("a game that the release left in the browser can be resumed", async (tab) => {
+  const kept = JSON.parse(await readFile("tests/released/934915a/browser.json", "utf8"));
+  await tab.page.evaluate((items) => Object.assign(localStorage, items), kept);
+  await tab.button("New game").click();
+  await tab.press("Resume the last game");
+  await tab.sees(".moves", "1.e4e52.Nf3Nc63.Bc4Bc54.O-O");
+  await tab.type("Nf6");
+  assert.equal(
+    await tab.fen(),
+    "r1bqk2r/pppp1ppp/2n2n2/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQ1RK1 w kq - 6 5",
+  );
+});
+
+test("a typed move past the server's limit is refused with that limit", async (tab) => {
+  await tab.start("Chess", "Two people");
+  const field = tab.page.getByLabel("Type a move");
+  await field.evaluate((it) => (it.value = "a".repeat(2 ** 20)));
+  await field.press("Enter");
+  await tab.sees("main", "That is larger than 1 MiB.");
 });

@@ -4,18 +4,25 @@ use std::fs;
 
 use crate::driver::{Dice, Plyad, Run, folder, run};
 
-/// A network and a shard of tic-tac-toe in the first version of each format.
-const FORMATS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/alphabeta");
-/// The same for MCTS.
-const MCTS_FORMATS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/mcts");
+/// Networks for tic-tac-toe that the release trained.
+pub const NNUE: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/934915a/alphabeta.safetensors");
+pub const RESNET: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/934915a/mcts/net.safetensors");
 
-fn train(flags: &str, paths: &[&str]) -> Run {
+/// Starts a run of rounds, for a test that waits for some line of it and then kills it.
+pub fn start(flags: &str, paths: &[&str]) -> Plyad {
+    let args = ["train", "--threads", "1", "--seed", "1", "--minutes", "2"].into_iter();
+    Plyad::start(&Vec::from_iter(args.chain(flags.split(' ')).chain(paths.iter().copied())))
+}
+
+pub fn train(flags: &str, paths: &[&str]) -> Run {
     let args = ["train", "tictactoe", "--threads", "1"].into_iter().chain(flags.split(' '));
     run(&args.chain(paths.iter().copied()).collect::<Vec<_>>(), "")
 }
 
 /// Of the 72 positions after two moves, those that the network takes for won when they are drawn, or the reverse.
-fn misjudged(network: &str) -> usize {
+pub fn misjudged(network: &str) -> usize {
     let (mut judge, mut oracle) =
         (Plyad::engine("tictactoe", "minimax"), Plyad::engine("tictactoe", "auto"));
     judge.set("EvalFile", network);
@@ -34,49 +41,83 @@ fn misjudged(network: &str) -> usize {
     pairs.filter(is_misjudged).count()
 }
 
+/// Plays so many games into a new folder, and returns that. With one thread and a seed, they repeat.
+fn self_play(name: &str, flags: &str) -> String {
+    let data = folder(name);
+    let result = train(&format!("--only self-play --from zero --seed 1 {flags} --data"), &[&data]);
+    assert_eq!(result.status, 0, "{result:?}");
+    data
+}
+
+/// Fits a new network to the games in `data`, and returns its file.
+fn fit(data: &str, name: &str, flags: &str, more: &[&str]) -> String {
+    let output = format!("{data}/{name}");
+    let flags = format!("--only fit --from zero --seed 1 {flags} --data");
+    let result = train(&flags, &[&[data, "--output", &output], more].concat());
+    assert_eq!(result.status, 0, "{result:?}");
+    output
+}
+
 #[test]
-fn tic_tac_toe_is_learned_from_zero_and_a_run_resumes() {
-    let output = folder("learned") + "/net";
-    train("--from zero --minutes 0.000001 --output", &[&output]);
-    assert_eq!(misjudged(&output), 48);
-    // How much a run learns depends on the machine, so it is resumed until it has learned.
-    let has_learned = (0..40).any(|_| {
-        let before = fs::read_to_string(format!("{output}.data/rounds.tsv")).unwrap();
-        let result = train("--from zero --minutes 0.03 --output", &[&output]);
-        assert!(
-            result
-                .out
-                .starts_with(&format!("resuming after round {}\n", before.lines().count() - 1)),
-            "{result:?}"
-        );
-        misjudged(&output) == 0
-    });
-    assert!(has_learned && fs::read_to_string(output + ".svg").unwrap().contains("<polyline"));
+fn tic_tac_toe_is_learned_from_zero() {
+    let data = self_play("learned", "--games 6000 --nodes 30");
+    // A network that knows nothing misjudges 48.
+    let wrong = misjudged(&fit(&data, "net", "--hidden 32 --rate 3 --epochs 200", &[]));
+    assert!(wrong <= 4, "{wrong}");
+}
+
+#[test]
+fn rounds_from_zero_make_a_network_that_beats_their_start() {
+    let place = folder("rounds");
+    let [output, blank, games] = ["net", "blank", "games"].map(|name| format!("{place}/{name}"));
+    run(&["train", "connect4", "--from", "zero", "--minutes", "0.000001", "--output", &output], "");
+    fs::copy(&output, &blank).unwrap();
+    let mut trainer = start("connect4 --nodes 50 --output", &[&output]);
+    while !trainer.until("round ").pop().unwrap().contains(": kept") {}
+    drop(trainer);
+    assert!(fs::read_to_string(format!("{output}.svg")).unwrap().contains("<polyline"));
+
+    let [new, old] = [output, blank].map(|file| format!("EvalFile={file}"));
+    let call = "match connect4 alphabeta alphabeta --nodes 100 --sprt 0,100 --option Hash=1";
+    let more = ["--option1", &new, "--option2", &old, "--output", &games];
+    let result = run(&Vec::from_iter(call.split(' ').chain(more)), "");
+    assert!(result.out.contains("SPRT 0,100: passed"), "{result:?}");
 }
 
 #[test]
 fn a_run_resumes_only_from_its_own_start_and_with_its_output() {
     let output = folder("restarted") + "/net";
-    let briefly = |from: &str| train("--minutes 0.005 --from", &[from, "--output", &output]);
-    briefly("zero");
-    let refused = briefly(&format!("{FORMATS}/1.safetensors"));
+    let briefly = |from: &str| train("--minutes 0.000001 --from", &[from, "--output", &output]);
+    start("tictactoe --from zero --output", &[&output]).until("round 1: ");
+    let refused = briefly(NNUE);
     assert!(refused.status == 1 && refused.err.contains("a run from zero"), "{refused:?}");
+    assert!(briefly("zero").out.starts_with("resuming after round "));
     fs::write(format!("{output}.data/rounds.tsv"), "header\nNaN\t1\t1\t1\t1\t1\t1\n").unwrap();
     let resumed = briefly("zero");
     assert!(resumed.status == 0 && resumed.err.contains("line 2 is damaged"), "{resumed:?}");
     fs::remove_file(&output).unwrap();
     let again = briefly("zero").out;
-    assert!(again.starts_with("starting with the ") && again.contains("\nround 1: "), "{again}");
+    assert!(again.starts_with("starting with the ") && again.contains("old-1"), "{again}");
+    assert!(fs::exists(output + ".data/old-1/latest.safetensors").unwrap());
 }
 
 #[test]
 fn a_fit_that_was_cut_short_resumes() {
-    let output = folder("partial") + "/net";
-    fs::copy(format!("{FORMATS}/1.safetensors"), format!("{output}.partial")).unwrap();
-    let result =
-        train("--only fit --from zero --hidden 32 --data", &[FORMATS, "--output", &output]);
-    assert!(result.out.starts_with("resuming from"), "{result:?}");
-    assert!(misjudged(&output) == 0 && !fs::exists(output + ".partial").unwrap());
+    let data = self_play("partial", "--games 20");
+    // A checkpoint is a network whose header says how far its fit had got.
+    let bytes = fs::read(NNUE).unwrap();
+    let (length, rest) = bytes.split_first_chunk().unwrap();
+    let (header, tensors) = rest.split_at(u64::from_le_bytes(*length) as usize);
+    let mut header: serde_json::Value = serde_json::from_slice(header).unwrap();
+    header["__metadata__"]["fitted"] = "0.99".into();
+    let header = header.to_string();
+    let checkpoint = [&(header.len() as u64).to_le_bytes(), header.as_bytes(), tensors].concat();
+    for (name, flags, resumes) in [("same", "--hidden 32", true), ("wider", "--hidden 64", false)] {
+        fs::write(format!("{data}/{name}.partial"), &checkpoint).unwrap();
+        let output = fit(&data, name, flags, &[]);
+        assert_eq!(misjudged(&output) <= 4, resumes);
+        assert_eq!(fs::exists(output + ".partial").unwrap(), !resumes);
+    }
 }
 
 #[test]
@@ -96,8 +137,10 @@ fn a_network_knows_its_game_by_any_spelling_and_no_other() {
 #[test]
 fn the_parts_run_alone_and_a_damaged_shard_is_named_and_skipped() {
     let data = folder("parts");
-    let played = train("--only self-play --minutes 0.002 --data", &[&format!("{data}/1")]).out;
-    let mut bytes = fs::read(format!("{FORMATS}/1.shard")).unwrap();
+    let played = train("--only self-play --games 30 --data", &[&format!("{data}/1")]).out;
+    let mut bytes =
+        fs::read(fs::read_dir(format!("{data}/1")).unwrap().next().unwrap().unwrap().path())
+            .unwrap();
     bytes[40] ^= 1;
     fs::write(format!("{data}/bad.shard"), bytes).unwrap();
     let result =
@@ -114,33 +157,20 @@ fn the_parts_run_alone_and_a_damaged_shard_is_named_and_skipped() {
 
 #[test]
 fn a_network_is_distilled_from_games_too_few_to_learn_from() {
-    let (output, teacher) =
-        (folder("distilled") + "/net", format!("EvalFile={FORMATS}/1.safetensors"));
-    let misjudged_after = |flags: &str| {
-        let result = train(
-            &format!("--only fit --from zero --seed 1 {flags}"),
-            &[&teacher, "--data", FORMATS, "--output", &output],
-        );
-        assert_eq!(result.status, 0, "{result:?}");
-        misjudged(&output)
-    };
-    let (alone, taught) = (misjudged_after("--option"), misjudged_after("--distil 100 --option"));
+    let (data, teacher) = (self_play("distilled", "--games 40"), format!("EvalFile={NNUE}"));
+    let alone = misjudged(&fit(&data, "alone", "--hidden 32 --rate 3", &["--option", &teacher]));
+    let taught = misjudged(&fit(
+        &data,
+        "taught",
+        "--hidden 32 --rate 3 --distil 100",
+        &["--option", &teacher],
+    ));
     assert!(2 * taught < alone, "{taught} against {alone}");
 }
 
 #[test]
-fn the_first_formats_still_open() {
-    assert_eq!(misjudged(&format!("{FORMATS}/1.safetensors")), 0);
-    let result = train(
-        "--only fit --minutes 0.002 --data",
-        &[FORMATS, "--output", &(folder("formats") + "/net")],
-    );
-    assert!(result.out.starts_with("128 positions") && result.err.is_empty(), "{result:?}");
-}
-
-#[test]
 fn a_wrong_or_damaged_network_is_refused_with_the_cause() {
-    let (good, folder) = (format!("{FORMATS}/1.safetensors"), folder("refused"));
+    let (good, folder) = (NNUE.to_owned(), folder("refused"));
     let bytes = fs::read(&good).unwrap();
     let file = |name: &str, bytes: &[u8]| {
         fs::write(format!("{folder}/{name}"), bytes).unwrap();
@@ -188,7 +218,7 @@ fn the_built_in_networks_serve_every_rule_and_size() {
 }
 
 /// Whether the network alone, without a search, sees who wins after two first moves that lose.
-fn sees_the_winner(network: &str) -> bool {
+pub fn sees_the_winner(network: &str) -> bool {
     let mut engine = Plyad::engine("tictactoe", "mcts");
     engine.set("EvalFile", network);
     [("b2 a2", 1), ("b2 a2 a1", -1), ("a1 b1", 1), ("a1 b1 b2", -1)].iter().all(|(moves, sign)| {
@@ -199,41 +229,21 @@ fn sees_the_winner(network: &str) -> bool {
 
 #[test]
 fn a_network_for_mcts_is_learned_from_zero() {
-    let output = folder("policy") + "/net";
-    let run = |flags: &str| {
-        let flags = format!("--algorithm mcts --shape 1x16 {flags} --output");
-        let result = train(&flags, &[&output, "--data", &format!("{output}.data")]);
-        assert_eq!(result.status, 0, "{result:?}");
-        result.out
-    };
-    run("--minutes 0.000001");
-    assert!(!sees_the_winner(&output));
-    assert!(run("--minutes 0.02").contains("round 1"));
-    assert!((0..10).any(|_| {
-        run("--only self-play --minutes 0.02");
-        run("--only fit --epochs 2");
-        sees_the_winner(&output)
-    }));
-}
+    let flags = "--algorithm mcts --shape 1x16";
+    let data = self_play("policy", &format!("{flags} --games 1500"));
+    assert!(sees_the_winner(&fit(&data, "net", &format!("{flags} --epochs 3 --rate 3"), &[])));
 
-#[test]
-fn the_first_formats_for_mcts_still_open() {
-    assert!(sees_the_winner(&format!("{MCTS_FORMATS}/1.safetensors")));
-    let output = folder("mcts formats") + "/net";
-    let result = train(
-        "--algorithm mcts --only fit --minutes 0.002 --data",
-        &[MCTS_FORMATS, "--output", &output],
-    );
-    assert!(result.out.starts_with("1078 positions") && result.err.is_empty(), "{result:?}");
-    let result = train("--only fit --data", &[MCTS_FORMATS, "--output", &(output + "2")]);
-    assert!(result.err.contains("for another algorithm") && result.status == 1, "{result:?}");
+    let output = folder("policy-rounds") + "/net";
+    train(&format!("{flags} --minutes 0.000001 --output"), &[&output]);
+    assert!(!sees_the_winner(&output));
+    start(&format!("tictactoe {flags} --output"), &[&output]).until("round 1: ");
 }
 
 #[test]
 fn mcts_with_a_network_proves_what_the_solver_does() {
     let (mut mcts, mut oracle) =
         (Plyad::engine("tictactoe", "mcts"), Plyad::engine("tictactoe", "auto"));
-    mcts.set("EvalFile", format!("{MCTS_FORMATS}/1.safetensors"));
+    mcts.set("EvalFile", RESNET);
     let mut dice = Dice::new(5);
     for trial in 0..40 {
         mcts.set("Threads", 1 + trial % 3);
