@@ -155,5 +155,5 @@ test("a typed move past the server's limit is refused with that limit", async (t
   const field = tab.page.getByLabel("Type a move");
   await field.evaluate((it) => (it.value = "a".repeat(2 ** 20)));
   await field.press("Enter");
-  await tab.sees("main", "That is larger than 1 MiB.");
+  await tab.sees("body", "That is larger than 1 MiB.");
 });
