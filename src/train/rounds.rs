@@ -162,8 +162,12 @@ impl<'a> Trainer<'a> {
 
         let time = length.saturating_sub(start.elapsed()).max(length.mul_f64(MATCH_SHARE));
         let usual = self.session(&run.champion, time);
-        let Tally { games, score, .. } =
-            self.play(&Session { challenger: Some(&network), games: LONGEST_MATCH, ..usual })?;
+        let session = Session { challenger: Some(&network), games: LONGEST_MATCH, ..usual };
+        let Tally { games, mut score, .. } = self.play(&session)?;
+        if score.is_dead_level() {
+            // The search has hidden any difference, so the networks play almost without it.
+            score = self.play(&Session { nodes: 1, keeps_games: false, ..session })?.score;
+        }
         run.games.extend(games);
         let mut round = Round {
             minutes: 0.0,

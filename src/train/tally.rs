@@ -63,6 +63,11 @@ impl Score {
         self.games >= SHORTEST_MATCH
     }
 
+    /// Whether every pair of games was level, as when the search alone plays perfectly.
+    pub fn is_dead_level(self) -> bool {
+        self.is_long_enough() && self.squares == 0
+    }
+
     pub fn is_win(self) -> bool {
         self.is_long_enough() && self.elo() >= LEAST_LEAD
     }

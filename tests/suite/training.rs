@@ -67,6 +67,14 @@ fn tic_tac_toe_is_learned_from_zero() {
 }
 
 #[test]
+fn a_round_is_won_even_where_the_search_alone_is_perfect() {
+    let output = folder("perfect") + "/net";
+    let mut trainer = start("tictactoe --from zero --nodes 100000 --output", &[&output]);
+    let is_kept = |_| trainer.until("round ").pop().unwrap().contains(": kept");
+    assert!((0..8).any(is_kept));
+}
+
+#[test]
 fn rounds_from_zero_make_a_network_that_beats_their_start() {
     let place = folder("rounds");
     let [output, blank, games] = ["net", "blank", "games"].map(|name| format!("{place}/{name}"));
