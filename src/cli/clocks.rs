@@ -47,7 +47,9 @@ impl FromStr for TimeControl {
         let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
         let seconds = |text: &str| {
             let seconds = text.parse().ok().filter(|seconds| (0.0..1e6).contains(seconds));
-            seconds.map(Duration::from_secs_f64).context("expected seconds, as in 4+0.04 or 40/60")
+            seconds
+                .map(Duration::from_secs_f64)
+                .context("expected seconds under a million, as in 4+0.04 or 40/60")
         };
         let moves = moves.map(str::parse).transpose().context("expected moves before the '/'")?;
         let control = Self { moves, time: seconds(time)?, increment: seconds(increment)? };

@@ -48,7 +48,11 @@ impl Network {
     pub fn load(path: &Path) -> Result<Self> {
         let metadata = std::fs::metadata(path)?;
         ensure!(metadata.is_file(), "it is not a file");
-        ensure!(metadata.len() <= LARGEST_FILE, "it is larger than any network");
+        ensure!(
+            metadata.len() <= LARGEST_FILE,
+            "it is larger than {} MiB, the limit for a network",
+            LARGEST_FILE >> 20
+        );
         Self::from_bytes(&std::fs::read(path)?)
     }
 

@@ -9,8 +9,9 @@ use crate::traits::{Cell, Side};
 impl Record {
     /// Starts the game with so many of Black's `stones` on the board, and White to move.
     pub fn give_handicap(&mut self, [width, height]: [u8; 2], stones: u8) -> Result<()> {
-        let cells = handicap_stones(width, stones.into(), true)
-            .context("a handicap has two stones or more, and leaves a point empty")?;
+        let cells = handicap_stones(width, stones.into(), true).ok().with_context(|| {
+            format!("a handicap has from 2 to {} stones", u32::from(width).pow(2) - 1)
+        })?;
         let mut sequence = Sequence::new(Size { width, height });
         cells.into_iter().for_each(|cell| sequence.edit(cell, Some(Side::First)));
         sequence.give_turn(Side::Second);

@@ -90,7 +90,7 @@ pub struct Wanted {
 #[serde(rename_all = "lowercase")]
 pub enum Opened {
     /// With the side that was played against the engine.
-    Game { game: Game, human: Option<usize> },
+    Game { game: Box<Game>, human: Option<usize> },
     /// A caption for each, and whether the file has still more.
     List { captions: Vec<String>, cut: bool },
 }
@@ -135,7 +135,7 @@ fn read(referee: &mut Referee, bytes: Bytes, wanted: Wanted, rules: RuleOptions)
         record.setup = read_position(&line, |it| referee.set_up(it))?;
     }
     let human = record.human.map(|side| side.index() + 1);
-    Ok(Opened::Game { game: follow(referee, &record)?, human })
+    Ok(Opened::Game { game: follow(referee, &record)?.into(), human })
 }
 
 fn caption(record: &Result<Record>) -> String {

@@ -140,10 +140,10 @@ class Rules(unittest.TestCase):
             self.assertEqual(reviewed.errors, [])
             for old, new in zip(game.mainline(), reviewed.mainline(), strict=True):
                 verdict, siblings = next(verdicts), [it.uci() for it in old.parent.variations]
-                better = [verdict["best"]] if verdict["judgement"] else []
+                better = [verdict["best"]] if verdict["judgement"] or verdict["missed_mate"] else []
                 self.assertEqual(verdict["move"], old.uci())
                 self.assertEqual([it.uci() for it in new.parent.variations], siblings + better)
-                self.assertEqual(bool(new.nags), bool(better))
+                self.assertEqual(bool(new.nags), bool(verdict["judgement"]))
 
 
 unittest.main()

@@ -224,3 +224,25 @@ fn the_browser_is_given_a_private_file_and_not_the_secret() {
         assert!(!file.exists());
     }
 }
+
+#[test]
+fn a_game_that_is_opened_and_saved_keeps_its_terms() {
+    let server = Server::start();
+    let body = |head: &str, sent: &[u8]| {
+        let reply = server.ask(head, sent).1;
+        serde_json::from_str::<serde_json::Value>(reply.split_once("\r\n\r\n").unwrap().1).unwrap()
+    };
+    for (terms, expected) in [
+        ("KM[3.75]RU[Chinese]RE[B+0.75]", "KM[7.5]RU[Chinese]RE[B+1.5]"),
+        ("KM[7]RU[NZ]RE[Void]", "KM[7]RU[NZ]RE[Void]"),
+        ("HA[3]KM[0.5]RU[Chinese]", "KM[0.5]RU[Chinese]HA[3]"),
+    ] {
+        let game = format!("(;SZ[9]{terms};B[cc];W[];B[gg];W[];B[cg];W[ee])");
+        let opened = body("POST /$/open?game=chess", game.as_bytes());
+        let wanted = serde_json::json!({ "sgf": opened["Ok"]["game"]["game"] }).to_string();
+        let saved = body("POST /$/save\nContent-Type: application/json", wanted.as_bytes());
+        assert!(saved["Ok"].as_str().unwrap().contains(expected), "{saved}");
+    }
+    let letter = body("POST /$/open?game=chess", b"Dear all,\nthe club is shut.\n");
+    assert!(letter["Err"].as_str().unwrap().contains("no game record"), "{letter}");
+}

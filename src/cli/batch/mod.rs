@@ -182,5 +182,11 @@ pub fn read_positions<L>(
 
 /// `value` as a line of JSON.
 pub fn json_line(value: impl serde::Serialize) -> String {
-    serde_json::to_string(&value).expect("it is plain data") + "\n"
+    let json = serde_json::to_string(&value).expect("it is plain data");
+    // JSON allows the control characters from U+007F on as they are, but a terminal would obey them.
+    let escaped = |symbol: char| match symbol.is_control() {
+        true => format!("\\u{:04x}", u32::from(symbol)),
+        false => symbol.into(),
+    };
+    String::from_iter(json.chars().map(escaped)) + "\n"
 }

@@ -23,6 +23,7 @@ use super::{Options, positions, warn};
 use crate::engine::Registry;
 use crate::records::{Format, Reader};
 use crate::search::{Limits, Memory};
+use crate::text::is_same_option;
 use judge::Judge;
 use output::Output;
 
@@ -65,7 +66,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<ExitCode> {
     options.pairs.insert(0, ("Threads".into(), cores.to_string()));
     // A network is checked once its game is known.
     let mut general = options.clone();
-    general.pairs.retain(|(name, _)| !name.eq_ignore_ascii_case("EvalFile"));
+    general.pairs.retain(|(name, _)| !is_same_option(name, "EvalFile"));
     let mut engine = general.engine(games, args.game.as_deref(), None)?;
     let threads = engine.task(limits, Vec::new())?.request.settings.threads;
 

@@ -6,6 +6,7 @@ use super::games::Game;
 use super::verdict::{Review, Verdict};
 use crate::cli::batch::json_line;
 use crate::records::Blame;
+use crate::text::printable;
 use crate::traits::{Outcome, RecordFormat, Side};
 
 #[derive(Serialize)]
@@ -72,7 +73,7 @@ pub fn title(game: &Game) -> [String; 2] {
         None => String::new(),
     };
     [format!("Game {}: {first} - {second}", game.number), format!("({}){result}", game.terms)]
-        .map(|text| text.replace(char::is_control, " "))
+        .map(printable)
 }
 
 /// The heading, a row for each move, and the summary.

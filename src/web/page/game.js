@@ -22,6 +22,7 @@
  * @property {Step[]} steps
  * @property {[string | null, string | null]} players
  * @property {Ending | null} ending if that did not come about on the board, or a record gave it
+ * @property {unknown} [terms] what a record says of the terms beyond the options, for saving it again
  */
 
 /**
