@@ -125,16 +125,6 @@ def endings(args: argparse.Namespace) -> None:
 def syzygy(args: argparse.Namespace) -> None:
     """Wins begin with the fifty moves so far gone that there are only two plies to spare."""
     tables, path = chess.syzygy.open_tablebase(str(args.path)), str(args.path)
-
-    def keeps(board: chess.Board, engine: SimpleEngine) -> bool:
-        before = tables.probe_wdl(board)
-        info = engine.analyse(board, Limit(nodes=1000))
-        board.push(info["pv"][0])
-        return -tables.probe_wdl(board) == before and info["tbhits"] > 0
-
-    boards = sample(args, [], 10_000, lambda *_: True)
-    kept = on_engines(args.engines[:1], keeps, boards, SyzygyPath=path)
-    print(f"the result is kept in {sum(kept)} of {len(kept)}")
     boards = sample(args, [], args.games, lambda wdl, dtz: wdl == 2 and dtz > 10)
     for board in boards:
         board.halfmove_clock = 98 - tables.probe_dtz(board)

@@ -10,7 +10,7 @@ use crate::traits::Style;
 
 type Target = fn(&mut Engine, &[u8]);
 
-const TARGETS: [(&str, Target); 12] = [
+const TARGETS: [(&str, Target); 13] = [
     ("uci", |engine, data| dialects::converse(Protocol::Uci, engine, data)),
     ("gtp", |engine, data| dialects::converse(Protocol::Gtp, engine, data)),
     ("pbrain", |engine, data| dialects::converse(Protocol::Pbrain, engine, data)),
@@ -26,6 +26,7 @@ const TARGETS: [(&str, Target); 12] = [
     ("saved", files::records),
     ("network", network),
     ("shard", shard),
+    ("syzygy", syzygy),
 ];
 
 /// Gives `data` to the parser called `target`. A panic is a finding.
@@ -51,6 +52,13 @@ fn shard(engine: &mut Engine, data: &[u8]) {
         && choose_game(engine, game.as_bytes()).is_some()
     {
         records.iter().for_each(|record| _ = engine.start().learning().allows(&record.moves));
+    }
+}
+
+/// The first line names the men, as `KQvK` does, and the rest is the table's file.
+fn syzygy(_: &mut Engine, data: &[u8]) {
+    if let Some(end) = data.iter().position(|&byte| byte == b'\n') {
+        crate::games::chess::fuzz_table(&String::from_utf8_lossy(&data[..end]), &data[end + 1..]);
     }
 }
 

@@ -71,7 +71,7 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
     let Context { signals, start, memory, observer } = context;
     check(game, request)?;
     let mut game = game.clone();
-    game.attach(&request.resources);
+    game.attach(&request.resources, request.settings.probe_limit);
     if request.limits.goal == Goal::Play {
         game.waive_draw();
     }

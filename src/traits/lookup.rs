@@ -1,6 +1,7 @@
 //! What a game can look up: opening books and endgame tablebases.
 
 use std::any::Any;
+use std::ops::Neg;
 use std::sync::Arc;
 
 use super::{Game, Move};
@@ -10,7 +11,6 @@ pub type Resource = Arc<dyn Any + Send + Sync>;
 
 /// A tablebase's result, for the side that it is asked about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(not(syzygy), allow(dead_code))]
 pub enum Wdl {
     Loss = -2,
     /// A loss, but for a rule that limits the length of the game.
@@ -21,12 +21,64 @@ pub enum Wdl {
     Win,
 }
 
+impl Neg for Wdl {
+    type Output = Self;
+
+    /// The result for the other side.
+    fn neg(self) -> Self {
+        [Self::Win, Self::CursedWin, Self::Draw, Self::BlessedLoss, Self::Loss]
+            [(self as i8 + 2) as usize]
+    }
+}
+
+/// The results that are possible. There are several where a table is missing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WdlRange {
+    pub worst: Wdl,
+    pub best: Wdl,
+}
+
+impl WdlRange {
+    pub const UNKNOWN: Self = Self { worst: Wdl::Loss, best: Wdl::Win };
+
+    pub const fn exactly(result: Wdl) -> Self {
+        Self { worst: result, best: result }
+    }
+
+    /// The result, if only one is possible.
+    pub fn known(self) -> Option<Wdl> {
+        (self.worst == self.best).then_some(self.worst)
+    }
+
+    /// What a side gets that can choose between this and `other`.
+    pub fn or(self, other: Self) -> Self {
+        Self { worst: self.worst.max(other.worst), best: self.best.max(other.best) }
+    }
+}
+
+impl Neg for WdlRange {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { worst: -self.best, best: -self.worst }
+    }
+}
+
+/// What a tablebase says of the position that a search starts from.
+#[derive(Clone, Debug)]
+pub struct TablebaseRoot {
+    /// Some move does this well, even where a missing table hides which one.
+    pub at_least: Wdl,
+    /// Every legal move.
+    pub moves: Vec<TablebaseMove>,
+}
+
 /// What a tablebase says of a move, for the side that plays it.
 #[derive(Clone, Copy, Debug)]
 pub struct TablebaseMove {
     pub mv: Move,
-    pub result: Wdl,
-    /// The plies until the winner makes progress that cannot be undone (DTZ), if that is known.
+    pub result: WdlRange,
+    /// The plies until progress that cannot be undone (DTZ), this move included, if that is known.
     pub distance: Option<u32>,
 }
 
@@ -35,8 +87,9 @@ pub trait Lookup: Game {
     /// Whether the methods for tablebases can give anything.
     const HAS_TABLEBASES: bool = false;
 
-    /// Takes those of `resources` that are its own. Later positions have them too.
-    fn attach(&mut self, _resources: &[Resource]) {}
+    /// Takes those of `resources` that are its own. Later positions have them too. A tablebase is
+    /// to be probed only with at most `probe_limit` pieces on the board.
+    fn attach(&mut self, _resources: &[Resource], _probe_limit: u32) {}
 
     /// Whether it has been given a tablebase.
     fn has_tablebase(&self) -> bool {
@@ -48,8 +101,8 @@ pub trait Lookup: Game {
         None
     }
 
-    /// Every legal move, if the position is in the tablebase.
-    fn tablebase_moves(&self) -> Option<Vec<TablebaseMove>> {
+    /// The results of the moves, if the position is in the tablebase.
+    fn tablebase_root(&self) -> Option<TablebaseRoot> {
         None
     }
 

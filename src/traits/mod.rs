@@ -35,7 +35,7 @@ pub use features::{Change, Features, SPARE_CHANGES};
 pub use game::{Game, Move, MovesLeft, Outcome, Side};
 pub use heuristics::{Heuristics, Probe};
 pub use inputs::{Inputs, Layout, MOST_FEATURES, STAGES, board_features};
-pub use lookup::{Lookup, Resource, TablebaseMove, Wdl};
+pub use lookup::{Lookup, Resource, TablebaseMove, TablebaseRoot, Wdl, WdlRange};
 pub use notation::{Notation, Style, mask_quotes, quote};
 pub use planes::{Geometry, PLANE_ONE, PLANES, Planes, Regions};
 pub use playout::{Guidance, Playout, Policy, Rave};

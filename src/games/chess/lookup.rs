@@ -10,13 +10,11 @@ use cozy_chess::Board;
 use super::Chess;
 #[cfg(feature = "cli")]
 use super::polyglot::Book;
-#[cfg(syzygy)]
-use super::syzygy::Syzygy;
 #[cfg(feature = "cli")]
-use crate::traits::Move;
+use super::syzygy::Syzygy;
 use crate::traits::{Lookup, Resource};
-#[cfg(syzygy)]
-use crate::traits::{TablebaseMove, Wdl};
+#[cfg(feature = "cli")]
+use crate::traits::{Move, TablebaseRoot, Wdl};
 
 /// The plies from the standard start in which a seed varies the play.
 const OPENING_PLIES: usize = 8;
@@ -26,8 +24,26 @@ const OPENING_PLIES: usize = 8;
 pub struct Resources {
     #[cfg(feature = "cli")]
     book: Option<Arc<Book>>,
-    #[cfg(syzygy)]
+    #[cfg(feature = "cli")]
     syzygy: Option<Arc<Syzygy>>,
+    /// The most men in a position that is probed.
+    #[cfg(feature = "cli")]
+    most_men: u32,
+}
+
+#[cfg(feature = "cli")]
+impl Chess {
+    /// The tables, if they may have this position. None has castling.
+    #[inline(always)]
+    fn tables(&self) -> Option<&Syzygy> {
+        let may_castle = |colour| {
+            let rights = self.board().castle_rights(colour);
+            rights.short.is_some() || rights.long.is_some()
+        };
+        let fits = self.board().occupied().len() <= self.resources.most_men
+            && !cozy_chess::Color::ALL.into_iter().any(may_castle);
+        self.resources.syzygy.as_deref().filter(|_| fits)
+    }
 }
 
 /// The Polyglot book at `path`.
@@ -40,43 +56,42 @@ pub fn open_book(_path: &Path) -> Result<Resource> {
 
 /// The Syzygy tables in some `folders`, which are parted as in `PATH`.
 pub fn open_tablebase(_folders: &Path) -> Result<Resource> {
-    #[cfg(syzygy)]
-    return Ok(Syzygy::open(&_folders.to_string_lossy())?);
-    #[cfg(not(syzygy))]
-    anyhow::bail!("Syzygy tables need an x86-64 processor, or a Mac")
+    #[cfg(feature = "cli")]
+    return Ok(Arc::new(Syzygy::open(_folders)?));
+    #[cfg(not(feature = "cli"))]
+    anyhow::bail!("this build reads no tables")
 }
 
 impl Lookup for Chess {
-    const HAS_TABLEBASES: bool = cfg!(syzygy);
+    const HAS_TABLEBASES: bool = cfg!(feature = "cli");
 
     #[cfg(feature = "cli")]
-    fn attach(&mut self, resources: &[Resource]) {
+    fn attach(&mut self, resources: &[Resource], probe_limit: u32) {
         fn find<T: Send + Sync + 'static>(resources: &[Resource]) -> Option<Arc<T>> {
             resources.iter().find_map(|it| Arc::clone(it).downcast().ok())
         }
-        self.resources = Resources {
-            book: find(resources),
-            #[cfg(syzygy)]
-            syzygy: find(resources),
-        };
+        let syzygy = find::<Syzygy>(resources);
+        let most_men = syzygy.as_ref().map_or(0, |it| it.most_men.min(probe_limit));
+        self.resources = Resources { book: find(resources), syzygy, most_men };
     }
 
-    #[cfg(syzygy)]
+    #[cfg(feature = "cli")]
     fn has_tablebase(&self) -> bool {
         self.resources.syzygy.is_some()
     }
 
     /// A table's result takes the fifty moves to have just begun.
-    #[cfg(syzygy)]
+    #[cfg(feature = "cli")]
     #[inline(always)]
     fn probe_tablebase(&self) -> Option<Wdl> {
-        let syzygy = self.resources.syzygy.as_ref()?;
-        (self.now.clock == 0 && syzygy.covers(self.board())).then(|| syzygy.result(self.board()))?
+        let tables = self.tables().filter(|_| self.now.clock == 0)?;
+        // The search scores a mate by itself, and higher than a table's win.
+        self.board().generate_moves(|_| true).then(|| tables.result(self.board()).known())?
     }
 
-    #[cfg(syzygy)]
-    fn tablebase_moves(&self) -> Option<Vec<TablebaseMove>> {
-        self.resources.syzygy.as_ref().filter(|it| it.covers(self.board()))?.moves(self)
+    #[cfg(feature = "cli")]
+    fn tablebase_root(&self) -> Option<TablebaseRoot> {
+        self.tables()?.root(self)
     }
 
     #[cfg(feature = "cli")]

@@ -17,7 +17,7 @@ mod polyglot;
 mod principles;
 mod san;
 mod sliders;
-#[cfg(syzygy)]
+#[cfg(feature = "cli")]
 mod syzygy;
 
 use cozy_chess::{BitBoard, Board, Color, Piece, PieceMoves, Rank, Square, get_pawn_attacks};
@@ -26,6 +26,8 @@ use crate::traits::{Exact, Game, Move, Outcome, Repetition, Scoring, Side, scram
 use lookup::Resources;
 pub use lookup::{open_book, open_tablebase};
 use moves::{decode, encode};
+#[cfg(fuzzing)]
+pub use syzygy::fuzz as fuzz_table;
 
 /// The plies without a capture or a pawn move that draw the game.
 const FIFTY_MOVES: u16 = 100;
@@ -88,6 +90,15 @@ fn en_passant(board: &Board) -> Option<Square> {
 fn hash_of(board: &Board) -> u64 {
     let is_idle = board.en_passant().is_some() && en_passant(board).is_none();
     if is_idle { board.hash_without_ep() } else { board.hash() }
+}
+
+/// A lone knight, or bishops that all share a colour.
+#[inline(always)]
+fn cannot_end_in_mate(board: &Board) -> bool {
+    let men = board.occupied() ^ board.pieces(Piece::King);
+    let (bishops, dark) = (board.pieces(Piece::Bishop), BitBoard::DARK_SQUARES);
+    (men == bishops && (bishops.is_subset(dark) || bishops.is_disjoint(dark)))
+        || (men == board.pieces(Piece::Knight) && men.len() == 1)
 }
 
 impl Chess {
@@ -154,17 +165,9 @@ impl Chess {
     /// Whether the game is drawn by repetition, fifty moves or lack of material, unless it is mate.
     #[inline(always)]
     fn is_drawn_by_rule(&self) -> bool {
-        self.now.occurrences >= 2 || self.now.clock >= FIFTY_MOVES || self.cannot_end_in_mate()
-    }
-
-    /// A lone knight, or bishops that all share a colour.
-    #[inline(always)]
-    fn cannot_end_in_mate(&self) -> bool {
-        let board = self.board();
-        let men = board.occupied() ^ board.pieces(Piece::King);
-        let (bishops, dark) = (board.pieces(Piece::Bishop), BitBoard::DARK_SQUARES);
-        (men == bishops && (bishops.is_subset(dark) || bishops.is_disjoint(dark)))
-            || (men == board.pieces(Piece::Knight) && men.len() == 1)
+        self.now.occurrences >= 2
+            || self.now.clock >= FIFTY_MOVES
+            || cannot_end_in_mate(self.board())
     }
 
     /// The legal moves, and how many of the sets are used. The generator is large, so it is compiled once.

@@ -1,22 +1,16 @@
 //! The checksum that ends a table: CityHash 1.0.3, of the CityHashCrc256 of each 16 MiB.
 //! No crate has the second without a C++ compiler.
 
-use std::io::{self, Read};
-
-const CHUNK: u64 = 1 << 24;
+const CHUNK: usize = 1 << 24;
 const K0: u64 = 0xc3a5_c85c_97cb_3127;
 /// The bytes that one round takes in.
 const ROUND: usize = 40;
 /// The rounds alternate in groups of this many bytes. Shorter input is padded to one.
 const GROUP: usize = 6 * ROUND;
 
-pub fn checksum(mut input: impl Read) -> io::Result<[u8; 16]> {
-    let (mut digests, mut chunk) = (Vec::new(), Vec::new());
-    while input.by_ref().take(CHUNK).read_to_end(&mut chunk)? > 0 {
-        digests.extend(city_crc(&mut chunk).map(u64::to_le_bytes).as_flattened());
-        chunk.clear();
-    }
-    Ok(cityhash_rs::cityhash_103_128(&digests).rotate_left(64).to_le_bytes())
+pub fn checksum(body: &[u8]) -> [u8; 16] {
+    let digests = Vec::from_iter(body.chunks(CHUNK).flat_map(city_crc).flat_map(u64::to_le_bytes));
+    cityhash_rs::cityhash_103_128(&digests).rotate_left(64).to_le_bytes()
 }
 
 /// For each place in a word, what each byte there adds to its CRC-32C.
@@ -56,9 +50,11 @@ fn word(bytes: &[u8], at: usize) -> u64 {
     u64::from_le_bytes(*bytes[at..].first_chunk().expect("the input is padded"))
 }
 
-fn city_crc(bytes: &mut Vec<u8>) -> [u64; 4] {
+fn city_crc(bytes: &[u8]) -> [u64; 4] {
     let seed = if bytes.len() < GROUP { u64::from(!(bytes.len() as u32)) } else { 0 };
-    bytes.resize(bytes.len().max(GROUP), 0);
+    let mut padded = [0; GROUP];
+    padded.iter_mut().zip(bytes).for_each(|(to, from)| *to = *from);
+    let bytes = if bytes.len() < GROUP { &padded } else { bytes };
     let length = bytes.len();
     let [a, b, e] = [(56, K0), (96, K0), (184, seed)].map(|(at, it)| sum([word(bytes, at), it]));
     let [c, d] = [pair(b, length as u64), sum([word(bytes, 120).wrapping_mul(K0), length as u64])];

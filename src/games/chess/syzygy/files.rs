@@ -1,79 +1,95 @@
-//! Finding the files of tables, and refusing those that are damaged.
+//! Finding the files of tables, refusing those that are damaged, and mapping them when needed.
 
-use std::collections::HashSet;
-
-use std::fs::{self, File};
-use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
+use memmap2::Mmap;
 
 use super::checksum::checksum;
+use super::material::Material;
+use super::table::{self, Kind, Table};
 use crate::traits::quote;
 
-/// Each kind's extension, and its first bytes.
-const KINDS: [(&str, [u8; 4]); 2] =
-    [("rtbw", [0x71, 0xe8, 0x23, 0x5d]), ("rtbz", [0xd7, 0x66, 0x0c, 0xa5])];
 /// Tables of more men take too long to read through.
-const MOST_MEN_SUMMED: u32 = 5;
+const MOST_MEN_SUMMED: usize = 5;
 
-/// What some folders hold. Kings count among the men.
-pub struct Survey {
-    /// The folders, as the crate wants them.
-    pub list: String,
-    /// The most men in any table of results.
-    pub most_men: u32,
-    /// The names of the tables of distances, such as `KQvKR`. Once the crate has missed one, it gives
-    /// up on the table of results too.
-    pub distances: HashSet<String>,
+/// A file that was sound when it was found.
+pub struct TableFile {
+    path: PathBuf,
+    kind: Kind,
+    material: Material,
+    mapped: OnceLock<Option<(Table, Mmap)>>,
 }
 
-/// Checks every table in `folders`.
-pub fn survey(folders: &str) -> Result<Survey> {
-    let (mut list, mut most_men, mut distances) = (Vec::new(), 0, HashSet::new());
-    for folder in std::env::split_paths(folders).filter(|it| !it.as_os_str().is_empty()) {
-        let name = || quote(&folder.to_string_lossy());
-        for entry in fs::read_dir(&folder).with_context(|| format!("cannot read {}", name()))? {
-            let path = entry?.path();
-            let Some((name, kind)) = identify(&path) else { continue };
-            let men = name.len() as u32 - 1;
-            check_file(&path, men, KINDS[kind].1)
-                .with_context(|| format!("{} is damaged", quote(&path.to_string_lossy())))?;
-            match kind {
-                0 => most_men = most_men.max(men),
-                _ => _ = distances.insert(name.to_owned()),
-            }
+impl TableFile {
+    /// The file at `path`, if it is named as a table is: `KQvKR.rtbw`.
+    fn named(path: PathBuf) -> Option<Self> {
+        let extension = path.extension()?;
+        let kind =
+            Kind::ALL.into_iter().find(|it| extension.eq_ignore_ascii_case(it.extension()))?;
+        let material = Material::named(path.file_stem()?.to_str()?)?;
+        Some(Self { path, kind, material, mapped: OnceLock::new() })
+    }
+
+    fn map(&self) -> Result<Mmap> {
+        // Opening a pipe would wait for ever.
+        ensure!(fs::metadata(&self.path)?.is_file(), "it is not a file");
+        // SAFETY: A table can be larger than memory, so it has to be mapped. That is sound while
+        // no other program changes the file, and the manual says not to change tables in use.
+        Ok(unsafe { Mmap::map(&fs::File::open(&self.path)?) }?)
+    }
+
+    fn check(&self) -> Result<()> {
+        let name = || quote(&self.path.to_string_lossy());
+        let bytes = self.map().with_context(|| format!("cannot read {}", name()))?;
+        let check = || {
+            // A wrong checksum is the plainer cause, so it is given before any fault in the header.
+            let (body, sum) = table::split(&bytes, self.kind)?;
+            let is_intact = self.material.men() > MOST_MEN_SUMMED || checksum(body) == sum;
+            ensure!(is_intact, "its checksum is wrong");
+            Table::read(&bytes, self.kind, self.material).map(drop)
+        };
+        check().with_context(|| format!("{} is damaged", name()))
+    }
+
+    /// The header and the bytes, which are mapped on the first call. A file that has gone or been
+    /// spoiled since it was found counts as missing.
+    pub fn open(&self) -> Option<(&Table, &[u8])> {
+        let open = || {
+            let bytes = self.map()?;
+            // Reading ahead would only push useful pages out of memory.
+            #[cfg(unix)]
+            let _ = bytes.advise(memmap2::Advice::Random);
+            anyhow::Ok((Table::read(&bytes, self.kind, self.material)?, bytes))
+        };
+        let warn = |error: &_| log::warn!("cannot use {}: {error:#}", self.path.display());
+        let (table, bytes) = self.mapped.get_or_init(|| open().inspect_err(warn).ok()).as_ref()?;
+        Some((table, bytes))
+    }
+}
+
+/// The tables in some `folders`, by their kind and the [key](Material::key) of their men. All are
+/// checked, and of two with one name the first is used.
+pub fn find(folders: &Path) -> Result<HashMap<(Kind, Material), TableFile>> {
+    // The name of a single folder may contain the character that parts a list.
+    let folders = match folders.is_dir() {
+        true => vec![folders.to_owned()],
+        false => std::env::split_paths(folders).filter(|it| !it.as_os_str().is_empty()).collect(),
+    };
+    let mut files = HashMap::new();
+    for folder in folders {
+        let list = || fs::read_dir(&folder)?.map(|entry| Ok(entry?.path())).collect();
+        let paths: std::io::Result<Vec<_>> = list();
+        let mut paths =
+            paths.with_context(|| format!("cannot read {}", quote(&folder.to_string_lossy())))?;
+        paths.sort();
+        for file in paths.into_iter().filter_map(TableFile::named) {
+            file.check()?;
+            files.entry((file.kind, file.material.key())).or_insert(file);
         }
-        // The crate parts its list at every colon, so a drive's letter is left off.
-        let parts = folder.components().filter(|it| !matches!(it, Component::Prefix(_)));
-        let short = PathBuf::from_iter(parts);
-        ensure!(short.is_dir(), "{} is not on the drive that Plyad was started in", name());
-        list.push(short.to_string_lossy().into_owned());
     }
-    ensure!(most_men > 0, "there are no .rtbw files there");
-    Ok(Survey { list: list.join(":"), most_men, distances })
-}
-
-/// The name and the kind of a table, if the file is named as one: `KQvKR.rtbw`.
-fn identify(path: &Path) -> Option<(&str, usize)> {
-    let kind = KINDS.iter().position(|it| path.extension().is_some_and(|found| found == it.0))?;
-    let name = path.file_stem()?.to_str()?;
-    let (first, second) = name.strip_prefix('K')?.split_once("vK")?;
-    first.chars().chain(second.chars()).all(|it| "QRBNP".contains(it)).then_some((name, kind))
-}
-
-/// A table is blocks of 64 bytes, and then their checksum.
-fn check_file(path: &Path, men: u32, magic: [u8; 4]) -> Result<()> {
-    let metadata = fs::metadata(path)?;
-    ensure!(metadata.is_file() && metadata.len() % 64 == 16, "it has not the size of a table");
-    let (mut file, mut first) = (File::open(path)?, [0; 4]);
-    file.read_exact(&mut first)?;
-    ensure!(first == magic, "it does not begin as a table does");
-    if men <= MOST_MEN_SUMMED {
-        let (mut body, mut sum) = (first.chain(file).take(metadata.len() - 16), [0; 16]);
-        let expected = checksum(&mut body)?;
-        body.into_inner().read_exact(&mut sum)?;
-        ensure!(sum == expected, "its checksum is wrong");
-    }
-    Ok(())
+    Ok(files)
 }

@@ -1,0 +1,129 @@
+//! The result and the distance of a position, as if the fifty moves had just begun.
+//!
+//! Where a capture is best, a file stores whatever compresses well, and no file knows of en passant.
+//! So a probe tries the captures too, which takes it into the tables of fewer men.
+
+use cozy_chess::{Board, Move, Piece};
+
+use super::super::moves::is_capture;
+use super::super::{FIFTY_MOVES, cannot_end_in_mate};
+use super::Syzygy;
+use super::table::{Kind, StoredDistance};
+use crate::traits::{Wdl, WdlRange};
+
+/// The plies until a capture, a pawn move or mate. Most files round them, so there are two bounds.
+#[derive(Clone, Copy)]
+pub struct Distance {
+    pub least: u32,
+    pub most: u32,
+}
+
+impl Distance {
+    const fn exactly(plies: u32) -> Self {
+        Self { least: plies, most: plies }
+    }
+}
+
+/// Whether `mv` starts the count of the fifty moves again.
+pub fn is_zeroing(board: &Board, mv: Move) -> bool {
+    board.pieces(Piece::Pawn).has(mv.from) || is_capture(board, mv)
+}
+
+pub fn legal_moves(board: &Board) -> Vec<Move> {
+    let mut moves = Vec::new();
+    board.generate_moves(|set| {
+        moves.extend(set);
+        false
+    });
+    moves
+}
+
+pub fn after(board: &Board, mv: Move) -> Board {
+    let mut next = board.clone();
+    next.play_unchecked(mv);
+    next
+}
+
+impl Syzygy {
+    /// The result for the side to move. It is a single one unless a table is missing.
+    pub fn result(&self, board: &Board) -> WdlRange {
+        if cannot_end_in_mate(board) {
+            return WdlRange::exactly(Wdl::Draw);
+        }
+        let Some((table, file)) = self.table(Kind::Results, board) else {
+            let has_moves = board.generate_moves(|_| true);
+            return if has_moves { WdlRange::UNKNOWN } else { final_result(board) };
+        };
+        let (mut best, mut has_captures, mut has_others) =
+            (WdlRange::exactly(Wdl::Loss), false, false);
+        board.generate_moves(|set| {
+            for mv in set {
+                if !is_capture(board, mv) {
+                    has_others = true;
+                } else if best.worst < Wdl::Win {
+                    (best, has_captures) = (best.or(-self.result(&after(board, mv))), true);
+                }
+            }
+            best.worst == Wdl::Win
+        });
+        match (has_others && best.worst < Wdl::Win, has_captures) {
+            (true, _) => {
+                best.or(table.result(file, board).map_or(WdlRange::UNKNOWN, WdlRange::exactly))
+            }
+            // If only en passant is legal, the file has the position as mate or stalemate.
+            (false, true) => best,
+            (false, false) => final_result(board),
+        }
+    }
+
+    /// The distance of a position that has this `result`, which is no draw. It is over a hundred
+    /// if the fifty-move rule spoils the win.
+    pub fn distance(&self, board: &Board, result: Wdl) -> Option<Distance> {
+        self.distance_within(board, result, true)
+    }
+
+    fn distance_within(&self, board: &Board, result: Wdl, may_step: bool) -> Option<Distance> {
+        let (zeroing, quiet): (Vec<_>, Vec<_>) =
+            legal_moves(board).into_iter().partition(|&mv| is_zeroing(board, mv));
+        let is_spoiled = matches!(result, Wdl::CursedWin | Wdl::BlessedLoss);
+        let at_once = Distance::exactly(1 + u32::from(is_spoiled) * u32::from(FIFTY_MOVES));
+        let wins = result > Wdl::Draw;
+        if quiet.is_empty() {
+            return Some(if zeroing.is_empty() { Distance::exactly(0) } else { at_once });
+        }
+        if wins {
+            let results = zeroing.iter().map(|&mv| -self.result(&after(board, mv)));
+            match results.reduce(WdlRange::or) {
+                Some(range) if range.worst >= result => return Some(at_once),
+                Some(range) if range.best >= result => return None,
+                _ => {}
+            }
+        }
+        let (table, file) = self.table(Kind::Distances, board)?;
+        if let StoredDistance::Found { plies, is_rounded } = table.distance(file, board, result)? {
+            return Some(Distance { least: plies, most: plies + u32::from(is_rounded) });
+        }
+
+        // The file has the other side's turn. The winner takes the shortest way, and the loser the longest.
+        let pick = if wins { u32::min } else { u32::max };
+        let mut best = (!wins && !zeroing.is_empty()).then_some(at_once);
+        for next in may_step.then_some(quiet)?.into_iter().map(|mv| after(board, mv)) {
+            let reply = if result == Wdl::Loss { Wdl::Win } else { self.result(&next).known()? };
+            if wins && reply >= Wdl::Draw {
+                continue;
+            }
+            let Distance { least, most } = self.distance_within(&next, reply, false)?;
+            let so_far = best.unwrap_or(Distance { least: least + 1, most: most + 1 });
+            best = Some(Distance {
+                least: pick(so_far.least, least + 1),
+                most: pick(so_far.most, most + 1),
+            });
+        }
+        best
+    }
+}
+
+/// The result of a position with no moves.
+fn final_result(board: &Board) -> WdlRange {
+    WdlRange::exactly(if board.checkers().is_empty() { Wdl::Draw } else { Wdl::Loss })
+}

@@ -1,0 +1,125 @@
+//! The results of the moves in a game, where the fifty-move clock has run and positions have occurred.
+
+use std::collections::HashMap;
+
+use cozy_chess::{Board, Move};
+
+use super::super::moves::encode;
+use super::super::{Chess, FIFTY_MOVES};
+use super::Syzygy;
+use super::probe::{after, is_zeroing, legal_moves};
+use crate::traits::{Game, Outcome, TablebaseMove, TablebaseRoot, Wdl, WdlRange};
+
+/// The plies after a move in which a third repetition is looked for. Without the table of
+/// distances, this is also how far off the end of the fifty moves is seen.
+const SIGHT: u32 = 3;
+/// The most positions that are expanded for one root, so that the clock is safe.
+const MOST_POSITIONS: u32 = 3000;
+
+impl Syzygy {
+    /// What the tables say of each legal move, if they say anything.
+    pub fn root(&self, game: &Chess) -> Option<TablebaseRoot> {
+        let whole = self.result(game.board());
+        let mut check =
+            WinCheck { tables: self, known: HashMap::new(), positions_left: MOST_POSITIONS };
+        let mut position = game.clone();
+        let look_up = |mv| {
+            let is_zeroing = is_zeroing(game.board(), mv);
+            let (result, distance) = position.after(encode(mv), |next| {
+                let mut result = -self.result(next.board());
+                // No move is better than the position, and so every move loses a lost one.
+                result.best = result.best.min(whole.best).max(result.worst);
+                let distance = match result.known() {
+                    _ if is_zeroing => return (result, Some(1)),
+                    Some(Wdl::Draw) => return (result, Some(0)),
+                    Some(known) => self.distance(next.board(), -known).map(|it| it.least + 1),
+                    None => None,
+                };
+                let result = match result.known() {
+                    Some(Wdl::Win) if !check.holds(next, Wdl::Loss, SIGHT) => {
+                        WdlRange::exactly(Wdl::CursedWin)
+                    }
+                    Some(Wdl::Loss) if !check.holds(next, Wdl::Win, SIGHT) => {
+                        WdlRange::exactly(Wdl::BlessedLoss)
+                    }
+                    _ => result,
+                };
+                (result, distance)
+            });
+            TablebaseMove { mv: encode(mv), result, distance }
+        };
+        let moves = Vec::from_iter(legal_moves(game.board()).into_iter().map(look_up));
+        let is_covered = whole != WdlRange::UNKNOWN;
+        is_covered.then_some(TablebaseRoot { at_least: whole.worst, moves })
+    }
+}
+
+/// Finds out whether the tables' wins survive the rules of draws.
+///
+/// The distance nearly always tells. If it is rounded and one ply decides, or a third repetition
+/// is near, the moves are searched until it does tell.
+struct WinCheck<'a> {
+    tables: &'a Syzygy,
+    /// The answers where the past plays no part, by the position's hash and its clock.
+    known: HashMap<(u64, u16), bool>,
+    positions_left: u32,
+}
+
+impl WinCheck<'_> {
+    /// Whether `result`, a win or a loss for the side to move, comes before any draw. Where that
+    /// cannot be settled, the tables are believed.
+    fn holds(&mut self, game: &mut Chess, result: Wdl, sight: u32) -> bool {
+        if let Some(outcome) = game.outcome() {
+            return outcome != Outcome::Draw;
+        }
+        let plies_left = u32::from(FIFTY_MOVES - game.now.clock);
+        let is_in_time = match self.tables.distance(game.board(), result) {
+            Some(distance) if distance.least > plies_left => return false,
+            Some(distance) => distance.most <= plies_left,
+            None => plies_left > sight,
+        };
+        let may_repeat = game.now.has_repeats && can_repeat(game, sight);
+        if (is_in_time && !may_repeat) || self.positions_left == 0 {
+            return true;
+        }
+        let key = (game.hash(), game.now.clock);
+        if let Some(&holds) = self.known.get(&key).filter(|_| !may_repeat) {
+            return holds;
+        }
+        self.positions_left -= 1;
+        let mut moves = legal_moves(game.board()).into_iter();
+        let keeps = |mv| self.keeps(game, mv, result, sight.saturating_sub(1));
+        let holds = if result == Wdl::Win { moves.any(keeps) } else { moves.all(keeps) };
+        if !may_repeat {
+            self.known.insert(key, holds);
+        }
+        holds
+    }
+
+    /// Whether `result` still holds after `mv`.
+    fn keeps(&mut self, game: &mut Chess, mv: Move, result: Wdl, sight: u32) -> bool {
+        let is_zeroing = is_zeroing(game.board(), mv);
+        game.after(encode(mv), |next| {
+            let may_keep =
+                result == Wdl::Loss || self.tables.result(next.board()).worst == Wdl::Loss;
+            may_keep && (is_zeroing || self.holds(next, -result, sight))
+        })
+    }
+}
+
+/// Whether any play leads to a third repetition within so many `plies`.
+fn can_repeat(game: &Chess, plies: u32) -> bool {
+    fn reaches(board: &Board, hashes: &[u64], plies: u32) -> bool {
+        let leads_there = |mv| {
+            let next = after(board, mv);
+            hashes.contains(&next.hash()) || reaches(&next, hashes, plies - 1)
+        };
+        plies > 0
+            && board.generate_moves(|set| {
+                set.into_iter().any(|mv| !is_zeroing(board, mv) && leads_there(mv))
+            })
+    }
+    let recent = &game.past[game.past.len() - usize::from(game.now.comparable)..];
+    let repeated = recent.iter().filter(|(_, occurrences)| *occurrences > 0);
+    reaches(game.board(), &Vec::from_iter(repeated.map(|it| it.0)), plies)
+}
