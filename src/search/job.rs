@@ -10,7 +10,9 @@ use super::request::Observer;
 use super::skill::{self, Level};
 use super::tablebase::Ranking;
 use super::time::Allowance;
-use super::{Algorithm, Goal, Line, Report, Request, Settings, etiquette, params, root, threads};
+use super::{
+    Algorithm, Goal, Line, Report, Request, Settings, blunder, etiquette, params, root, threads,
+};
 use crate::network::Evaluator;
 use crate::traits::score::MAX_PLY;
 use crate::traits::{Ending, Game, Move, Proof, Random, Score, Searchable, Value, scramble};
@@ -35,6 +37,18 @@ fn uses_tablebase<G: Searchable>(game: &G, request: &Request) -> bool {
         && matches!(request.algorithm::<G>(), Algorithm::Auto | Algorithm::AlphaBeta)
         && request.limits.goal == Goal::Play
         && request.settings.sketch.is_none()
+        && Level::of(request).is_none()
+}
+
+/// Only the algorithms that play to win do, at full strength. A lesson shows what its search
+/// found, and self-play learns from that. In a game with komi, only a pass lets the other side end
+/// the game, and [`etiquette`] decides on passes.
+fn avoids_blunders<G: Searchable>(game: &G, request: &Request) -> bool {
+    let Settings { sketch, traced, is_self_play, .. } = request.settings;
+    matches!(request.algorithm::<G>(), Algorithm::Auto | Algorithm::AlphaBeta | Algorithm::Mcts)
+        && request.limits.goal == Goal::Play
+        && (sketch.is_none() && traced == 0 && !is_self_play)
+        && game.compensation().is_none()
         && Level::of(request).is_none()
 }
 
@@ -223,6 +237,9 @@ impl<'a, G: Searchable> Job<'a, G> {
         report.elapsed = self.start.elapsed();
         self.held_back.iter().for_each(|line| etiquette::release(line, report));
         self.ranking.iter().for_each(|it| it.apply(&self.root, &mut report.lines));
+        if avoids_blunders(self.game, self.request) {
+            blunder::avoid(self.game, &self.root, report);
+        }
         report.tablebase_hits =
             uses_tablebase(self.game, self.request).then(|| self.tablebase_hits.load(Relaxed));
         report.lines.truncate(self.line_count());

@@ -5,6 +5,7 @@
 
 mod alphabeta;
 mod auto;
+mod blunder;
 mod book;
 mod bounds;
 mod budget;

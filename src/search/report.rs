@@ -67,6 +67,14 @@ impl Report {
         self.lines.insert(0, line);
     }
 
+    /// Puts `line` last, in place of the first, whose move it has.
+    pub(super) fn demote(&mut self, line: Line) {
+        self.lines[0] = line;
+        self.lines.rotate_left(1);
+        let count = self.visits.len().min(self.lines.len());
+        self.visits[..count].rotate_left(count.min(1));
+    }
+
     /// A report whose nodes and time are still to be filled in.
     pub(super) fn new(depth: usize, seldepth: usize, lines: Vec<Line>) -> Self {
         Self { depth: depth as u32, seldepth: seldepth.max(depth) as u32, lines, ..Self::default() }

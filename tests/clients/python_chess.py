@@ -1,21 +1,58 @@
-"""python-chess, the library behind lichess-bot, as a client: `python_chess.py PLYAD`."""
+"""python-chess, the library behind lichess-bot, as a client: `python_chess.py PLYAD`.
+
+The tests of Syzygy tables run if PLYAD_SYZYGY names a folder with those of three and four men.
+"""
 
 import io
 import json
+import os
 import random
+import shutil
 import struct
 import subprocess
 import sys
 import tempfile
 import unittest
+from pathlib import Path
 
 import chess
 import chess.engine
 import chess.pgn
 import chess.polyglot
+import chess.syzygy
 
 PLYAD = sys.argv.pop(1)
+TABLES = os.environ.get("PLYAD_SYZYGY")
 QUICK = chess.engine.Limit(nodes=2000)
+
+
+def allows_mate(board, move):
+    def mates(reply):
+        board.push(reply)
+        is_mate = board.is_checkmate()
+        board.pop()
+        return is_mate
+
+    board.push(move)
+    found = any(mates(it) for it in list(board.legal_moves))
+    board.pop()
+    return found
+
+
+def mate_traps(count, seed):
+    """Positions from random games in which a capture allows mate in one, or most moves do."""
+    chance, board = random.Random(seed), chess.Board()
+    while count:
+        if board.is_game_over() or board.ply() > 120:
+            board.reset()
+        moves = list(board.legal_moves)
+        if allows_mate(board, move := chance.choice(moves)):
+            bad = [it for it in moves if allows_mate(board, it)]
+            is_tempting = 2 * len(bad) > len(moves) or any(map(board.is_capture, bad))
+            if is_tempting and len(bad) < len(moves):
+                count -= 1
+                yield board.copy(stack=False), bad
+        board.push(move)
 
 
 class Client(unittest.TestCase):
@@ -84,6 +121,74 @@ class Client(unittest.TestCase):
         for algorithm in set(self.engine.options["Algorithm"].var) - {"random"}:
             move = self.engine.play(board, QUICK, options={"Algorithm": algorithm}).move
             self.assertEqual(board.san(move), "Ra8#", algorithm)
+
+    def test_no_search_is_so_short_that_it_allows_mate_in_one(self):
+        limits = [chess.engine.Limit(nodes=it) for it in (1, 100, 1000)]
+        for board, bad in mate_traps(40, seed=3):
+            for limit in [*limits, chess.engine.Limit(time=0)]:
+                for algorithm in "auto", "mcts":
+                    options = {"Algorithm": algorithm, "Seed": 1, "Hash": 1}
+                    move = self.engine.play(board, limit, game=object(), options=options).move
+                    self.assertNotIn(move, bad, f"{board.fen()} {algorithm} {limit}")
+
+
+@unittest.skipUnless(TABLES, "PLYAD_SYZYGY is not set")
+class Tables(unittest.TestCase):
+    def setUp(self):
+        self.engine = chess.engine.SimpleEngine.popen_uci(PLYAD, timeout=60)
+        self.addCleanup(self.engine.quit)
+        self.engine.configure({"SyzygyPath": TABLES, "Seed": 1})
+        self.tables = self.enterContext(chess.syzygy.open_tablebase(TABLES))
+
+    def keep_only(self, *patterns):
+        folder = self.enterContext(tempfile.TemporaryDirectory())
+        for pattern in patterns:
+            for path in Path(TABLES).glob(pattern):
+                shutil.copy(path, folder)
+        self.engine.configure({"SyzygyPath": folder})
+
+    def assert_keeps(self, fen):
+        board = chess.Board(fen)
+        before = self.tables.probe_wdl(board)
+        board.push(self.engine.play(board, QUICK).move)
+        self.assertEqual(-self.tables.probe_wdl(board), before, fen)
+
+    def assert_wins(self, board):
+        winner = board.turn
+        while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
+            board.push(self.engine.play(board, QUICK).move)
+        self.assertTrue(board.is_checkmate() and board.turn != winner, board.move_stack)
+
+    def test_a_double_step_heeds_en_passant_with_or_without_distances(self):
+        for pattern in "*.rtb?", "*.rtbw":
+            self.keep_only(pattern)
+            self.assert_keeps("8/8/8/8/5p2/8/6P1/5K1k w - - 0 1")
+            self.assert_keeps("8/7k/8/8/p1K5/8/1P6/8 w - - 0 1")
+
+    def test_a_pawn_promotes_into_a_table_that_is_missing(self):
+        self.keep_only("KPvK.*")
+        self.assert_wins(chess.Board("8/8/4k3/8/4K3/8/4P3/8 w - - 0 1"))
+
+    def test_the_shortest_way_is_left_if_it_allows_a_third_repetition(self):
+        board = chess.Board("8/8/8/4k3/8/8/8/KR6 w - - 0 1")
+        start = board.copy()
+        line = [self.engine.play(board, QUICK).move]
+        board.push(line[0])
+        line.append(self.engine.play(board, QUICK).move)
+        board.push(line[1])
+        # The game begins after that line. Its two moves are taken back and made again, in such a
+        # way that only its last position occurs twice.
+        back = [chess.Move(it.to_square, it.from_square) for it in line]
+        board.clear_stack()
+        detour = chess.Move(chess.A1, chess.A2), chess.Move(chess.A2, chess.A1)
+        if line[0].from_square == chess.A1:
+            detour = chess.Move(chess.B1, chess.C1), chess.Move(chess.C1, chess.B1)
+        for move in detour[0], back[1], detour[1], line[1], *back:
+            self.assertTrue(board.is_legal(move))
+            board.push(move)
+        self.assertEqual(board.epd(), start.epd())
+        self.assertNotEqual(self.engine.play(board, QUICK).move, line[0])
+        self.assert_wins(board)
 
 
 class Rules(unittest.TestCase):
