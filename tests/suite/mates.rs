@@ -87,6 +87,12 @@ fn textbook_draws_score_near_zero_and_wins_do_not() {
     };
     for fen in [
         "7k/8/8/8/7P/8/8/3BK3 w",
+        "k7/8/8/P7/8/8/4K3/2B5 w",
+        "k7/8/8/P7/P7/8/4K3/2B5 w",
+        "k7/7p/8/P7/8/8/4K3/2B5 w",
+        "2N5/2k5/P7/8/8/8/8/2K5 w",
+        "8/8/1Q6/3K4/8/8/k1p5/8 w",
+        "6Q1/8/4K3/8/8/2p5/8/3k4 b",
         "7K/6Q1/8/8/8/8/p7/1k6 w",
         "7K/6Q1/8/8/8/8/2p5/1k6 w",
         "4k3/R7/1r6/4K3/4P3/8/8/8 b",
@@ -103,6 +109,8 @@ fn textbook_draws_score_near_zero_and_wins_do_not() {
         "7k/8/8/8/7P/8/8/2B1K3 w",
         "7K/6Q1/8/8/8/8/3p4/2k5 w",
         "8/8/4k3/8/4K3/8/4P3/8 w",
+        "6K1/8/r4k2/8/8/6B1/8/8 b",
+        "5N2/8/8/6k1/r7/8/6K1/8 b",
         "1K1k4/1P6/8/8/8/8/r7/2R5 w",
     ] {
         assert!(score(fen) >= 250, "{fen}: {}", score(fen));

@@ -2,12 +2,14 @@
 
 use cozy_chess::{BitBoard, Board, Color, File, Piece, Rank, Square};
 
-use super::{FIFTY_MOVES, kpk};
+use super::FIFTY_MOVES;
+use super::bitbases::{self, Man, Setup};
 use crate::traits::Score;
 
 /// The least score against a bare king that can be mated.
 const KNOWN_WIN: Score = 2000;
-/// The same against a king and one piece that is outweighed, such as a rook by a queen.
+/// The same against a king and one piece that is outweighed, such as a rook by a queen, and for
+/// any other win that a bitbase finds.
 const LIKELY_WIN: Score = 400;
 /// The same for a pawn that will queen.
 const WINNING_PAWN: Score = 600;
@@ -115,19 +117,47 @@ impl Ending<'_> {
         reward + self.theirs(Piece::Rook).next_square().map_or(0, |it| 4 * distance(it, prey))
     }
 
-    /// The strong side's score, if it has only a pawn, and the other nothing.
-    fn king_and_pawn(&self) -> Option<Score> {
-        let is_such = self.board.occupied().len() == 3;
-        let pawn = self.ours(Piece::Pawn).next_square().filter(|_| is_such)?;
-        let is_won = kpk::is_won(pawn, self.kings(), self.board.side_to_move() == self.strong);
-        Some(if is_won { WINNING_PAWN + 50 * pawn.rank() as Score } else { 0 })
+    /// Whether the strong side wins with only these `men` beside the kings, if a bitbase has them.
+    fn wins_with(&self, men: [Option<Man>; 2]) -> Option<bool> {
+        let [king, other_king] = self.kings();
+        bitbases::is_won(Setup { king, men }, other_king, self.board.side_to_move() == self.strong)
+    }
+
+    /// The man on `square`, as a bitbase sees it: the strong side is White.
+    fn man_on(&self, square: Square) -> Option<Man> {
+        let is_ours = self.board.colors(self.strong).has(square);
+        let colour = if is_ours { Color::White } else { Color::Black };
+        Some(Man {
+            colour,
+            piece: self.board.piece_on(square)?,
+            square: square.relative_to(self.strong),
+        })
+    }
+
+    /// The strong side's score, if a bitbase has the position. `estimate` is the network's.
+    fn by_bitbase(&self, estimate: Score) -> Option<Score> {
+        let men = Some(self.board.occupied() - self.board.pieces(Piece::King))
+            .filter(|it| it.len() <= 2)?;
+        let pieces = men & (self.board.colors(self.strong) - self.board.pieces(Piece::Pawn));
+        let others = Some(men - pieces).filter(|it| it.len() == 1)?;
+        let [piece, other] = [pieces, others].map(|it| self.man_on(it.next_square()?));
+        let is_won = self.wins_with([piece, other])?;
+        Some(match (piece, other?) {
+            (_, Man { piece: Piece::Pawn, .. }) if !is_won => 0,
+            // A rook goes on pressing, since a defender with a minor piece often goes wrong.
+            _ if !is_won => self.mop_up() / DRAWN,
+            (None, pawn) => WINNING_PAWN + 50 * pawn.square.rank() as Score,
+            (_, Man { piece: Piece::Pawn, .. }) => estimate.max(LIKELY_WIN),
+            _ => LIKELY_WIN + self.mop_up(),
+        })
     }
 
     /// What the strong side's score is divided by.
     fn drawishness(&self) -> Score {
         let ([ours, theirs], pawns) = (self.forces(), self.ours(Piece::Pawn));
         match pawns.len() {
-            0 if !self.can_mate() || self.stalemate_saves() || self.has_rook_fortress() => DRAWN,
+            0 if self.has_troitzky_blockade() => HARD_TO_WIN,
+            0 if !self.can_mate() || self.has_rook_fortress() => DRAWN,
             0 if ours > theirs + 3 => 1,
             0 if self.beats_the_last_pieces() => HARD_TO_WIN,
             0 => DRAWISH,
@@ -200,19 +230,19 @@ impl Ending<'_> {
         self.forces() == [5, 5] && (holds((File::A, Square::G7)) || holds((File::H, Square::B7)))
     }
 
-    /// A queen cannot beat a rook's or a bishop's pawn on the seventh, unless her king is near.
-    fn stalemate_saves(&self) -> bool {
-        let (pawns, [hunter, prey]) = (self.theirs(Piece::Pawn), self.kings());
-        let holds = |pawn: Square| {
-            pawn.rank() == Rank::Second
-                && matches!(pawn.file(), File::A | File::C | File::F | File::H)
-                && distance(prey, pawn) <= 2
-                && distance(hunter, pawn) > 3
+    /// Two knights can mate if a pawn spares the king from stalemate, so one of them must stop that
+    /// pawn on Troitzky's line or before it.
+    fn has_troitzky_blockade(&self) -> bool {
+        const LINE: [Rank; 4] = [Rank::Fourth, Rank::Sixth, Rank::Fifth, Rank::Fourth];
+        let (knights, pawns) = (self.ours(Piece::Knight), self.theirs(Piece::Pawn));
+        let is_stopped = |pawn: Square| {
+            let file = pawn.file().min(pawn.file().flip());
+            pawn.rank() >= LINE[file as usize] && knights.has(pawn.offset(0, -1))
         };
-        self.forces() == [9, 0]
-            && !self.ours(Piece::Queen).is_empty()
+        self.forces() == [6, 0]
+            && knights.len() == 2
             && pawns.len() == 1
-            && pawns.into_iter().all(holds)
+            && pawns.into_iter().all(is_stopped)
     }
 
     /// Pawns on a rook's file cannot drive a king from the corner, nor can the wrong bishop.
@@ -221,15 +251,30 @@ impl Ending<'_> {
         let holds = |corner: Square| {
             let is_wrong =
                 |bishop: Square| is_dark(bishop.bitboard()) != is_dark(corner.bitboard());
-            let is_helpless = match self.forces()[0] {
-                3 if bishops.is_empty() => pawns == corner.offset(0, -1).bitboard(),
-                force => force == 3 * bishops.len() as Score && bishops.into_iter().all(is_wrong),
-            };
-            pawns.is_subset(corner.file().bitboard())
-                && (distance(self.kings()[1], corner) <= 1 || self.is_blockaded())
-                && is_helpless
+            let is_near = || distance(self.kings()[1], corner) <= 1 || self.is_blockaded();
+            match self.forces()[0] {
+                0 => is_near(),
+                3 if bishops.is_empty() => pawns == corner.offset(0, -1).bitboard() && is_near(),
+                force
+                    if force == 3 * bishops.len() as Score && bishops.into_iter().all(is_wrong) =>
+                {
+                    self.reaches_the_corner()
+                }
+                _ => false,
+            }
         };
-        holds(Square::A8) || holds(Square::H8)
+        [Square::A8, Square::H8]
+            .into_iter()
+            .any(|it| pawns.is_subset(it.file().bitboard()) && holds(it))
+    }
+
+    /// Whether the king draws against the wrong bishop with each of the pawns alone. The bitbase
+    /// knows the races to the corner, where a search would find the holes in a rule of distance.
+    fn reaches_the_corner(&self) -> bool {
+        let man = |piece, square| Man { colour: Color::White, piece, square };
+        let bishop = self.ours(Piece::Bishop).next_square().map(|it| man(Piece::Bishop, it));
+        let wins = |pawn| self.wins_with([bishop, Some(man(Piece::Pawn, pawn))]) == Some(true);
+        !self.ours(Piece::Pawn).into_iter().any(wins)
     }
 
     /// Whether the king stands in the way of every pawn, as in Philidor's position.
@@ -268,8 +313,9 @@ fn adjust_ending(board: &Board, score: Score, clock: Score) -> Score {
     let mover = board.side_to_move();
     for (strong, sign) in [(mover, 1), (!mover, -1)] {
         let ending = Ending { board, strong };
+        let known = ending.known_win().or_else(|| ending.by_bitbase(sign * score));
         // An early fade would drown the small steps towards the mate.
-        if let Some(score) = ending.known_win().or_else(|| ending.king_and_pawn()) {
+        if let Some(score) = known {
             return sign * score * (100 - clock).min(4) / 4;
         }
     }

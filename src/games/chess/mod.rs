@@ -1,13 +1,13 @@
 //! Chess and Chess960, on `cozy-chess`, which knows the moves but not the draws.
 
 mod activity;
+mod bitbases;
 mod endings;
 mod exchange;
 mod fen;
 mod generation;
 mod heuristics;
 mod inputs;
-mod kpk;
 mod lookup;
 mod moves;
 mod notation;
