@@ -3,7 +3,7 @@
 //! Where a capture is best, a file stores whatever compresses well, and no file knows of en passant.
 //! So a probe tries the captures too, which takes it into the tables of fewer men.
 
-use cozy_chess::{Board, Move, Piece};
+use cozy_chess::{Board, Color, Move, Piece};
 
 use super::super::moves::is_capture;
 use super::super::{FIFTY_MOVES, cannot_end_in_mate};
@@ -21,6 +21,12 @@ pub struct Distance {
 impl Distance {
     const fn exactly(plies: u32) -> Self {
         Self { least: plies, most: plies }
+    }
+
+    /// The distance if the winner makes the last move, as it nearly always does. That makes a win's
+    /// distance odd, and a loss's even.
+    pub fn likely(self, result: Wdl) -> u32 {
+        if (self.least % 2 == 1) == (result > Wdl::Draw) { self.least } else { self.most }
     }
 }
 
@@ -79,7 +85,10 @@ impl Syzygy {
     /// The distance of a position that has this `result`, which is no draw. It is over a hundred
     /// if the fifty-move rule spoils the win.
     pub fn distance(&self, board: &Board, result: Wdl) -> Option<Distance> {
-        self.distance_within(board, result, true)
+        let distance = self.distance_within(board, result, true)?;
+        let winner = if result > Wdl::Draw { board.side_to_move() } else { !board.side_to_move() };
+        let is_sure = winner_moves_last(board, winner);
+        Some(if is_sure { Distance::exactly(distance.likely(result)) } else { distance })
     }
 
     fn distance_within(&self, board: &Board, result: Wdl, may_step: bool) -> Option<Distance> {
@@ -120,6 +129,18 @@ impl Syzygy {
             });
         }
         best
+    }
+}
+
+/// Whether the loser cannot be forced to make the zeroing move: it has no pawn, and any capture
+/// would leave the `winner` too little to mate with.
+fn winner_moves_last(board: &Board, winner: Color) -> bool {
+    let [ours, theirs] = [winner, !winner].map(|it| board.colors(it) - board.pieces(Piece::King));
+    let minors = board.pieces(Piece::Knight) | board.pieces(Piece::Bishop);
+    match ours.len() {
+        1 => theirs.is_disjoint(board.pieces(Piece::Pawn)),
+        2 => theirs.is_empty() && ours.is_subset(minors),
+        _ => false,
     }
 }
 

@@ -13,15 +13,14 @@ use crate::traits::{Game, Outcome, TablebaseMove, TablebaseRoot, Wdl, WdlRange};
 /// The plies after a move in which a third repetition is looked for. Without the table of
 /// distances, this is also how far off the end of the fifty moves is seen.
 const SIGHT: u32 = 3;
-/// The most positions that are expanded for one root, so that the clock is safe.
-const MOST_POSITIONS: u32 = 3000;
+/// After so many distances have been looked up for one root, it searches no further, to save the clock.
+const MOST_LOOKUPS: u32 = 5000;
 
 impl Syzygy {
     /// What the tables say of each legal move, if they say anything.
     pub fn root(&self, game: &Chess) -> Option<TablebaseRoot> {
         let whole = self.result(game.board());
-        let mut check =
-            WinCheck { tables: self, known: HashMap::new(), positions_left: MOST_POSITIONS };
+        let mut check = WinCheck { tables: self, known: HashMap::new(), lookups: 0 };
         let mut position = game.clone();
         let look_up = |mv| {
             let is_zeroing = is_zeroing(game.board(), mv);
@@ -62,31 +61,32 @@ struct WinCheck<'a> {
     tables: &'a Syzygy,
     /// The answers where the past plays no part, by the position's hash and its clock.
     known: HashMap<(u64, u16), bool>,
-    positions_left: u32,
+    lookups: u32,
 }
 
 impl WinCheck<'_> {
     /// Whether `result`, a win or a loss for the side to move, comes before any draw. Where that
-    /// cannot be settled, the tables are believed.
+    /// takes too long to settle, the likely distance decides.
     fn holds(&mut self, game: &mut Chess, result: Wdl, sight: u32) -> bool {
         if let Some(outcome) = game.outcome() {
             return outcome != Outcome::Draw;
         }
-        let plies_left = u32::from(FIFTY_MOVES - game.now.clock);
-        let is_in_time = match self.tables.distance(game.board(), result) {
-            Some(distance) if distance.least > plies_left => return false,
-            Some(distance) => distance.most <= plies_left,
-            None => plies_left > sight,
-        };
+        let (key, plies_left) =
+            ((game.hash(), game.now.clock), u32::from(FIFTY_MOVES - game.now.clock));
         let may_repeat = game.now.has_repeats && can_repeat(game, sight);
-        if (is_in_time && !may_repeat) || self.positions_left == 0 {
-            return true;
-        }
-        let key = (game.hash(), game.now.clock);
         if let Some(&holds) = self.known.get(&key).filter(|_| !may_repeat) {
             return holds;
         }
-        self.positions_left -= 1;
+        self.lookups += 1;
+        match self.tables.distance(game.board(), result) {
+            Some(distance) if distance.least > plies_left => return false,
+            Some(distance) if distance.most <= plies_left && !may_repeat => return true,
+            None if plies_left > sight && !may_repeat => return true,
+            distance if self.lookups > MOST_LOOKUPS => {
+                return distance.is_none_or(|it| it.likely(result) <= plies_left);
+            }
+            _ => {}
+        }
         let mut moves = legal_moves(game.board()).into_iter();
         let keeps = |mv| self.keeps(game, mv, result, sight.saturating_sub(1));
         let holds = if result == Wdl::Win { moves.any(keeps) } else { moves.all(keeps) };
