@@ -20,7 +20,7 @@ from harness import heading, row
 DRAW_AT_MOST, WIN_ABOVE = 150, 50
 # Stockfish's verdict is a draw up to the first score, and a win from the second.
 ORACLE_DRAW, ORACLE_WIN = 40, 400
-ORACLE_LIMIT = Limit(depth=24, nodes=1_000_000)
+ORACLE_LIMIT = Limit(nodes=500_000)
 
 # Squares for the men of a name such as KBPvK, in that order. White is the side with chances.
 Squares = list[chess.Square]

@@ -15,6 +15,7 @@ const LIKELY_WIN: Score = 400;
 const WINNING_PAWN: Score = 600;
 /// With more pieces than this, and pawns on both sides, the network knows best.
 const MOST_PIECES: u32 = 2;
+const ROOK_FILES: BitBoard = BitBoard(File::A.bitboard().0 | File::H.bitboard().0);
 
 // What the score of an ending is divided by.
 const DRAWN: Score = 32;
@@ -165,6 +166,8 @@ impl Ending<'_> {
             1 if self.is_vancura() => DRAWISH,
             1 if theirs > 0 && ours <= theirs && self.is_blockaded() => DRAWISH,
             1 if theirs == 3 && ours <= 3 => HARD_TO_WIN,
+            // A rook's pawn gives its king no shelter from a rook's checks.
+            1 if theirs == 5 && ours == 5 && pawns.is_subset(ROOK_FILES) => HARD_TO_WIN,
             count if self.has_opposite_bishops() => {
                 if count <= self.theirs(Piece::Pawn).len() + 1 {
                     DRAWISH
