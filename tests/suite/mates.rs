@@ -118,6 +118,13 @@ fn textbook_draws_score_near_zero_and_wins_do_not() {
 }
 
 #[test]
+fn a_queen_that_the_bare_king_can_take_wins_nothing() {
+    let evaluate = |fen: &str| at(fen).ask("eval", "info").concat();
+    assert_eq!(evaluate("8/Q7/1k6/8/8/8/4K3/2B5 b"), "info string eval cp 0");
+    assert!(evaluate("8/Q7/1k6/8/8/8/4K3/R7 b").contains("cp -3"), "the rook guards her");
+}
+
+#[test]
 fn the_evaluation_fades_as_the_fifty_moves_run_out() {
     let evaluate = |clock| {
         let lines =

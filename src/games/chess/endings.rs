@@ -100,7 +100,28 @@ impl Ending<'_> {
             _ => return None,
         };
         let lead = ours - theirs + pawns.len() as Score;
-        self.can_mate().then(|| least + 100 * lead + self.mop_up())
+        self.can_mate().then(|| self.after_defence(least + 100 * lead + self.mop_up()))
+    }
+
+    /// What is left of a win's `score` if the other side is to move, and is stalemated or can take
+    /// something with its king. The search would miss both at its horizon: it does not look for
+    /// stalemate there, and it skips a capture that is worth far less than the score.
+    fn after_defence(&self, mut score: Score) -> Score {
+        if self.board.side_to_move() == self.strong {
+            return score;
+        }
+        let mut has_moves = false;
+        self.board.generate_moves(|mut moves| {
+            has_moves = true;
+            moves.to &= self.board.colors(self.strong);
+            for capture in moves.into_iter().filter(|_| moves.piece == Piece::King) {
+                let mut next = self.board.clone();
+                next.play_unchecked(capture);
+                score = score.min(adjust_ending(&next, 0, 0));
+            }
+            false
+        });
+        if has_moves || !self.board.checkers().is_empty() { score } else { 0 }
     }
 
     /// The mop-up evaluation: a reward for driving a king to where it can be mated.
