@@ -110,6 +110,7 @@ def main() -> None:
     parser.add_argument("plyad", type=Path)
     parser.add_argument("folder", type=Path, help="of Syzygy tables")
     parser.add_argument("--men", nargs="+", help="only these tables, such as KRPvKR")
+    parser.add_argument("--kinds", nargs="+", help="only these, such as en_passant")
     parser.add_argument("--positions", type=int, default=100_000)
     parser.add_argument("--games", type=int, default=300, help="to play out where rounding decides")
     parser.add_argument("--nodes", type=int, default=100)
@@ -122,6 +123,7 @@ def main() -> None:
     kinds = [positions.random, positions.fifty_moves]
     kinds += [positions.promotion] * any("P" in it for it in names)
     kinds += [positions.en_passant] * any("Pv" in it and it.endswith("P") for it in names)
+    kinds = [it for it in kinds if not args.kinds or it.__name__ in args.kinds]
     faults, games, count = Counter[str](), 0, args.positions // len(kinds)
     heading("Syzygy", "positions", "count", "result thrown away", "wrong score")
     with Plyad(args.plyad, SyzygyPath=args.folder, Seed=1, Hash=1) as plyad:

@@ -94,8 +94,12 @@ impl<'a, G: Searchable> Job<'a, G> {
             let count = root[first..].iter().take_while(|line| is_open(line)).count();
             generator(game, request.settings, usize::MAX).shuffle(&mut root[first..][..count]);
         }
+        let has_time = || {
+            let allowance = Allowance::new(&request.limits, &request.settings, game.moves_left());
+            start.elapsed() < allowance.usual() / 2 && !signals.is_stopped()
+        };
         let ranking = uses_tablebase(game, request)
-            .then(|| Ranking::new(game, &mut root, request.settings.lines))
+            .then(|| Ranking::new(game, &mut root, request.settings.lines, &has_time))
             .flatten();
         let ending = game.ending();
         let held_back =

@@ -30,8 +30,13 @@ pub struct Ranking {
 
 impl Ranking {
     /// Leaves in `root` only the moves that may be played, and more if they are fewer than `lines`.
-    pub fn new(game: &impl Lookup, root: &mut Vec<Line>, lines: usize) -> Option<Self> {
-        let TablebaseRoot { at_least, mut moves } = game.tablebase_root()?;
+    pub fn new(
+        game: &impl Lookup,
+        root: &mut Vec<Line>,
+        lines: usize,
+        has_time: &dyn Fn() -> bool,
+    ) -> Option<Self> {
+        let TablebaseRoot { at_least, mut moves } = game.tablebase_root(has_time)?;
         moves.retain(|it| root.iter().any(|line| line.moves[0] == it.mv));
         // A move that draws on the spot does so whatever the tablebase says.
         for line in root.iter().filter(|it| it.value == Value::Proven(Proof::Draw)) {

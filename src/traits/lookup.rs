@@ -101,8 +101,9 @@ pub trait Lookup: Game {
         None
     }
 
-    /// The results of the moves, if the position is in the tablebase.
-    fn tablebase_root(&self) -> Option<TablebaseRoot> {
+    /// The results of the moves, if the position is in the tablebase. A result that takes a long
+    /// search to be sure of is guessed once `has_time` is false.
+    fn tablebase_root(&self, _has_time: &dyn Fn() -> bool) -> Option<TablebaseRoot> {
         None
     }
 

@@ -90,8 +90,8 @@ impl Lookup for Chess {
     }
 
     #[cfg(feature = "cli")]
-    fn tablebase_root(&self) -> Option<TablebaseRoot> {
-        self.tables()?.root(self)
+    fn tablebase_root(&self, has_time: &dyn Fn() -> bool) -> Option<TablebaseRoot> {
+        self.tables()?.root(self, has_time)
     }
 
     #[cfg(feature = "cli")]

@@ -8,7 +8,7 @@ use cozy_chess::{Board, Color, Move, Piece};
 use super::super::moves::is_capture;
 use super::super::{FIFTY_MOVES, cannot_end_in_mate};
 use super::Syzygy;
-use super::table::{Kind, StoredDistance};
+use super::table::Kind;
 use crate::traits::{Wdl, WdlRange};
 
 /// The plies until a capture, a pawn move or mate. Most files round them, so there are two bounds.
@@ -91,6 +91,11 @@ impl Syzygy {
         Some(if is_sure { Distance::exactly(distance.likely(result)) } else { distance })
     }
 
+    /// Whether a distance for `board` has to be worked out from those after its moves.
+    pub fn stores_other_side(&self, board: &Board) -> bool {
+        self.table(Kind::Distances, board).is_some_and(|(table, _)| table.stores_other_side(board))
+    }
+
     fn distance_within(&self, board: &Board, result: Wdl, may_step: bool) -> Option<Distance> {
         let (zeroing, quiet): (Vec<_>, Vec<_>) =
             legal_moves(board).into_iter().partition(|&mv| is_zeroing(board, mv));
@@ -109,8 +114,10 @@ impl Syzygy {
             }
         }
         let (table, file) = self.table(Kind::Distances, board)?;
-        if let StoredDistance::Found { plies, is_rounded } = table.distance(file, board, result)? {
-            return Some(Distance { least: plies, most: plies + u32::from(is_rounded) });
+        if !table.stores_other_side(board) {
+            return table
+                .distance(file, board, result)
+                .map(|[least, most]| Distance { least, most });
         }
 
         // The file has the other side's turn. The winner takes the shortest way, and the loser the longest.

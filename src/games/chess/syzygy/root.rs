@@ -1,6 +1,7 @@
 //! The results of the moves in a game, where the fifty-move clock has run and positions have occurred.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use cozy_chess::{Board, Move};
 
@@ -13,14 +14,20 @@ use crate::traits::{Game, Outcome, TablebaseMove, TablebaseRoot, Wdl, WdlRange};
 /// The plies after a move in which a third repetition is looked for. Without the table of
 /// distances, this is also how far off the end of the fifty moves is seen.
 const SIGHT: u32 = 3;
-/// After so many distances have been looked up for one root, it searches no further, to save the clock.
-const MOST_LOOKUPS: u32 = 5000;
+/// The positions that are looked up for one root before the time is asked for, and the most of all.
+const LOOKUPS: Range<u32> = 300..400_000;
 
 impl Syzygy {
     /// What the tables say of each legal move, if they say anything.
-    pub fn root(&self, game: &Chess) -> Option<TablebaseRoot> {
+    pub fn root(&self, game: &Chess, has_time: &dyn Fn() -> bool) -> Option<TablebaseRoot> {
         let whole = self.result(game.board());
-        let mut check = WinCheck { tables: self, known: HashMap::new(), lookups: 0 };
+        let mut check = WinCheck {
+            tables: self,
+            known: HashMap::new(),
+            lookups: 0,
+            has_time,
+            has_guessed: false,
+        };
         let mut position = game.clone();
         let look_up = |mv| {
             let is_zeroing = is_zeroing(game.board(), mv);
@@ -43,7 +50,9 @@ impl Syzygy {
                     }
                     _ => result,
                 };
-                (result, distance)
+                // A win that is proven comes before one that is only likely.
+                let doubt = u32::from(check.has_guessed && result.worst == Wdl::Win);
+                (result, distance.map(|it| it + doubt))
             });
             TablebaseMove { mv: encode(mv), result, distance }
         };
@@ -62,6 +71,9 @@ struct WinCheck<'a> {
     /// The answers where the past plays no part, by the position's hash and its clock.
     known: HashMap<(u64, u16), bool>,
     lookups: u32,
+    has_time: &'a dyn Fn() -> bool,
+    /// Whether it has run out of time or of lookups, so that its answers are no longer sure.
+    has_guessed: bool,
 }
 
 impl WinCheck<'_> {
@@ -71,29 +83,46 @@ impl WinCheck<'_> {
         if let Some(outcome) = game.outcome() {
             return outcome != Outcome::Draw;
         }
-        let (key, plies_left) =
-            ((game.hash(), game.now.clock), u32::from(FIFTY_MOVES - game.now.clock));
+        let key = (game.hash(), game.now.clock);
         let may_repeat = game.now.has_repeats && can_repeat(game, sight);
         if let Some(&holds) = self.known.get(&key).filter(|_| !may_repeat) {
             return holds;
         }
-        self.lookups += 1;
-        match self.tables.distance(game.board(), result) {
-            Some(distance) if distance.least > plies_left => return false,
-            Some(distance) if distance.most <= plies_left && !may_repeat => return true,
-            None if plies_left > sight && !may_repeat => return true,
-            distance if self.lookups > MOST_LOOKUPS => {
-                return distance.is_none_or(|it| it.likely(result) <= plies_left);
-            }
-            _ => {}
-        }
-        let mut moves = legal_moves(game.board()).into_iter();
-        let keeps = |mv| self.keeps(game, mv, result, sight.saturating_sub(1));
-        let holds = if result == Wdl::Win { moves.any(keeps) } else { moves.all(keeps) };
+        // Where the distance would take a look at every move, the first one that decides is enough.
+        let must_step = sight < SIGHT && self.tables.stores_other_side(game.board());
+        let told = if must_step { None } else { self.by_distance(game, result, sight, may_repeat) };
+        let holds = told.unwrap_or_else(|| {
+            let mut moves = legal_moves(game.board()).into_iter();
+            let keeps = |mv| self.keeps(game, mv, result, sight.saturating_sub(1));
+            if result == Wdl::Win { moves.any(keeps) } else { moves.all(keeps) }
+        });
         if !may_repeat {
             self.known.insert(key, holds);
         }
         holds
+    }
+
+    /// The same answer, unless it takes a search of the moves.
+    fn by_distance(
+        &mut self,
+        game: &Chess,
+        result: Wdl,
+        sight: u32,
+        may_repeat: bool,
+    ) -> Option<bool> {
+        let plies_left = u32::from(FIFTY_MOVES - game.now.clock);
+        self.lookups += 1;
+        match self.tables.distance(game.board(), result) {
+            Some(distance) if distance.least > plies_left => Some(false),
+            Some(distance) if distance.most <= plies_left && !may_repeat => Some(true),
+            None if plies_left > sight && !may_repeat => Some(true),
+            _ if self.lookups < LOOKUPS.start => None,
+            _ if self.lookups < LOOKUPS.end && (self.has_time)() => None,
+            distance => {
+                self.has_guessed = true;
+                Some(distance.is_none_or(|it| it.likely(result) <= plies_left))
+            }
+        }
     }
 
     /// Whether `result` still holds after `mv`.

@@ -54,14 +54,6 @@ pub fn split(file: &[u8], kind: Kind) -> Result<(&[u8], &[u8])> {
     Ok(file.split_at(file.len() - CHECKSUM_BYTES))
 }
 
-/// What a table of distances says of a position.
-pub enum StoredDistance {
-    /// The true number is `plies` or, if it `is_rounded`, perhaps one more.
-    Found { plies: u32, is_rounded: bool },
-    /// The table has only positions with the other side to move.
-    OtherSide,
-}
-
 struct Part {
     index: Index,
     flags: u8,
@@ -144,14 +136,16 @@ impl Table {
         results.get(usize::from(part.value(file, board, is_swapped)?)).copied()
     }
 
-    /// What is stored for a position with this `result`, which is no draw. It means nothing if a
-    /// capture or a pawn move wins.
-    pub fn distance(&self, file: &[u8], board: &Board, result: Wdl) -> Option<StoredDistance> {
-        let (part, is_swapped, is_black) = self.part(board);
-        if is_black != (part.flags & BLACK_TO_MOVE != 0) && self.material != self.material.swapped()
-        {
-            return Some(StoredDistance::OtherSide);
-        }
+    /// Whether this table of distances has only the positions with the other side to move.
+    pub fn stores_other_side(&self, board: &Board) -> bool {
+        let (part, _, is_black) = self.part(board);
+        is_black != (part.flags & BLACK_TO_MOVE != 0) && self.material != self.material.swapped()
+    }
+
+    /// The least and the most plies that are stored for a position with this `result`. They mean
+    /// nothing if a capture or a pawn move wins, or if the table stores the other side.
+    pub fn distance(&self, file: &[u8], board: &Board, result: Wdl) -> Option<[u32; 2]> {
+        let (part, is_swapped, _) = self.part(board);
         let (map, in_plies, least) = match result {
             Wdl::Win => (0, WINS_IN_PLIES, 1),
             Wdl::Loss => (1, LOSSES_IN_PLIES, 1),
@@ -164,8 +158,10 @@ impl Table {
             value =
                 item(&file[part.maps[map].clone()], value as usize, part.map_item_bytes())? as u32;
         }
-        let is_rounded = part.flags & in_plies == 0;
-        Some(StoredDistance::Found { plies: least + (value << u32::from(is_rounded)), is_rounded })
+        // To save space, most tables count whole moves.
+        let rounding = u32::from(part.flags & in_plies == 0);
+        let plies = least + (value << rounding);
+        Some([plies, plies + rounding])
     }
 }
 
