@@ -81,7 +81,9 @@ fn rounds_from_zero_make_a_network_that_beats_their_start() {
     run(&["train", "connect4", "--from", "zero", "--minutes", "0.000001", "--output", &output], "");
     fs::copy(&output, &blank).unwrap();
     let mut trainer = start("connect4 --nodes 50 --output", &[&output]);
-    while !trainer.until("round ").pop().unwrap().contains(": kept") {}
+    // One match may be won by luck, so it goes on until the wins add up to a clear gain.
+    let gain = |line: String| line.rsplit(' ').nth(2).unwrap().parse::<i32>().unwrap();
+    while gain(trainer.until("round ").pop().unwrap()) < 300 {}
     drop(trainer);
     assert!(fs::read_to_string(format!("{output}.svg")).unwrap().contains("<polyline"));
 
