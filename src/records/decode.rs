@@ -4,12 +4,21 @@
 use std::io::{self, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{BIG5, EUC_JP, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8};
 
 use super::{LONGEST_GAME, sgf};
 
 /// The most bytes that the guess at an encoding is made from.
 const SAMPLE: usize = 1 << 20;
+
+/// Names that files give to encodings and the web does not, without their hyphens.
+static ALIASES: [(&Encoding, &str); 5] = [
+    (GBK, "cp936 ms936 gb gb2312 euccn"),
+    (BIG5, "cp950 ms950 big5"),
+    (EUC_KR, "cp949 ms949 uhc euckr ksc5601"),
+    (SHIFT_JIS, "cp932 shiftjis"),
+    (EUC_JP, "eucjp"),
+];
 
 /// Decodes its input in pieces, each of which is usually one game.
 pub struct Decoder<R> {
@@ -44,7 +53,7 @@ impl<R: Read> Decoder<R> {
         let encoding = match declared(piece) {
             _ if self.is_marked => UTF_8,
             Some(encoding) => encoding,
-            None if str::from_utf8(piece).is_ok() => UTF_8,
+            None if is_utf8(piece) => UTF_8,
             None => self.guess.get_or_insert_with(|| guess(ahead)),
         };
         let mut start = 0;
@@ -84,17 +93,35 @@ fn next_game(bytes: &[u8]) -> Option<usize> {
 /// The encoding that a game names, in SGF's `CA` or in UGF's `Lang`.
 fn declared(game: &[u8]) -> Option<&'static Encoding> {
     let named_at = |at: usize| {
-        let rest = game[at..].strip_prefix(b"CA[").or(game[at..].strip_prefix(b"\nLang="))?;
+        let in_sgf =
+            game[at..].strip_prefix(b"CA").and_then(|it| it.trim_ascii_start().strip_prefix(b"["));
+        let rest = in_sgf.or(game[at..].strip_prefix(b"\nLang="))?;
         let label = rest[..rest.len().min(32)].split(|byte| b"]\n".contains(byte)).next()?;
-        Encoding::for_label(label)
+        let letters =
+            String::from_utf8_lossy(label).to_lowercase().replace(['-', '_', ' ', '\r'], "");
+        let alias = ALIASES.iter().find(|it| it.1.split(' ').any(|alias| alias == letters));
+        Encoding::for_label(label).or(alias.map(|it| it.0))
     };
     // The declaration was read as ASCII, so an encoding such as UTF-16 cannot be the right one.
-    (0..game.len()).find_map(named_at).filter(|it| it.is_ascii_compatible())
+    (0..game.len()).find_map(named_at).filter(|&it| it.output_encoding() == it)
+}
+
+/// Whether `bytes` are UTF-8, but for a few characters that were cut short at the end of a text.
+fn is_utf8(bytes: &[u8]) -> bool {
+    let (mut whole, mut cut) = (0, 0);
+    for (index, chunk) in bytes.utf8_chunks().enumerate() {
+        if index > 0 && !chunk.valid().starts_with(|it: char| it.is_ascii()) {
+            return false;
+        }
+        whole += chunk.valid().chars().filter(|it| !it.is_ascii()).count();
+        cut += usize::from(!chunk.invalid().is_empty());
+    }
+    whole >= cut
 }
 
 /// The likeliest encoding of those lines of `bytes` that are not UTF-8.
 fn guess(bytes: &[u8]) -> &'static Encoding {
-    let lines = bytes.split_inclusive(|&it| it == b'\n').filter(|it| str::from_utf8(it).is_err());
+    let lines = bytes.split_inclusive(|&it| it == b'\n').filter(|it| !is_utf8(it));
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&Vec::from_iter(lines.flatten().copied().take(SAMPLE)), false);
     detector.guess(None, Utf8Detection::Deny)

@@ -106,10 +106,10 @@ pub(super) fn is_of_match(text: &str) -> bool {
         && text.split(['\r', '\n']).next().is_some_and(|line| line.contains(" # game "))
 }
 
-/// Reads such a line, where it stands among games in other formats.
-pub(super) fn read_match_line(line: &str) -> Result<Record> {
+/// Reads a line that stands among games in other formats.
+pub(super) fn read_line(line: &str, game: Option<&str>) -> Result<Record> {
     let (text, comment) = line.split_once('#').unwrap_or((line, ""));
-    read(text, comment, None)
+    read(text, comment, game)
 }
 
 /// Refuses a text that has several lines, unless one of its first is a position of `game`, by

@@ -9,6 +9,7 @@ pub mod line;
 mod notes;
 mod pgn;
 mod reader;
+mod replace;
 mod replay;
 mod saved;
 mod scanner;
@@ -24,6 +25,7 @@ use anyhow::{Result, ensure};
 pub use handicap::handicap_stones;
 pub use notes::{Blame, Note, Recogniser};
 pub use reader::Reader;
+pub use replace::is_replaceable;
 pub use sequel::{Sequel, Sequence};
 pub use setup::Setup;
 
@@ -228,7 +230,7 @@ impl Record {
     }
 
     /// Whether its file has only moves and terms, and no comments or variations.
-    pub fn is_bare(&self) -> bool {
+    fn is_bare(&self) -> bool {
         match &self.source {
             Source::None => true,
             Source::Pgn(document) => document.is_bare(),
@@ -237,7 +239,7 @@ impl Record {
     }
 
     /// The event that its file names.
-    pub fn event(&self) -> Option<String> {
+    fn event(&self) -> Option<String> {
         match &self.source {
             Source::None => None,
             Source::Pgn(document) => document.tag("Event").map(Into::into),

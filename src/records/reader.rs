@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::decode::Decoder;
@@ -37,8 +37,8 @@ pub struct Reader {
     /// The folder that the file is in, where WTHOR keeps the names of its players.
     pub folder: Option<PathBuf>,
     contents: Contents,
-    /// Whether the file began with a byte-order mark.
-    is_marked: bool,
+    /// The encoding of the byte-order mark that the file began with.
+    mark: Option<&'static Encoding>,
     head: Vec<u8>,
     rest: Box<dyn Read + Send>,
 }
@@ -52,15 +52,15 @@ fn read_up_to(input: &mut impl Read, length: usize) -> io::Result<Vec<u8>> {
 impl Reader {
     pub fn new(mut input: impl Read + Send + 'static) -> io::Result<Self> {
         let start = read_up_to(&mut input, 3)?;
-        let is_marked = Encoding::for_bom(&start).is_some();
+        let mark = Encoding::for_bom(&start).map(|it| it.0);
         // UTF-16 becomes UTF-8 here. Anything else passes through as it is.
         let mut builder = DecodeReaderBytesBuilder::new();
         let mut rest =
             builder.utf8_passthru(true).strip_bom(true).build(Cursor::new(start).chain(input));
         let head = read_up_to(&mut rest, HEAD)?;
-        let contents = identify(&head, is_marked)?;
+        let contents = identify(&head, mark.is_some())?;
         let (most_moves, rest) = (usize::MAX, Box::new(rest));
-        Ok(Self { game: None, most_moves, folder: None, contents, is_marked, head, rest })
+        Ok(Self { game: None, most_moves, folder: None, contents, mark, head, rest })
     }
 
     /// Refuses a pipe or a device, which might never answer.
@@ -89,6 +89,12 @@ impl Reader {
         }
     }
 
+    /// Whether games that are added to the file, in UTF-8, would be read.
+    pub fn has_room_for_more(&self) -> bool {
+        self.format().is_some_and(|it| it != Format::Saved)
+            && self.mark.is_none_or(|it| it == UTF_8)
+    }
+
     /// The bytes, for a caller that reads lines in its own way.
     pub fn into_input(self) -> impl Read + Send {
         Cursor::new(self.head).chain(self.rest)
@@ -96,14 +102,16 @@ impl Reader {
 
     /// The games. One that cannot be read is an error, and the rest still follow.
     pub fn records(mut self) -> Box<dyn Iterator<Item = Result<Record>> + Send> {
-        let Self { most_moves, contents, is_marked, .. } = self;
+        let (most_moves, contents, is_marked) =
+            (self.most_moves, self.contents, self.mark.is_some());
         let (game, folder, input) = (self.game.take(), self.folder.take(), self.into_input());
         let only = |record| Box::new(std::iter::once(record));
         match contents {
             Contents::Binary => only(Err(anyhow!(BINARY))),
             Contents::Wthor => Box::new(wthor::records(input, folder)),
             Contents::Imported(importer) => {
-                only(read_imported(importer, Decoder::new(input, is_marked), most_moves))
+                let text = Decoder::new(input, is_marked).decode_up_to(LONGEST_GAME);
+                Box::new(read_imported(importer, text, most_moves))
             }
             Contents::Native(Format::Saved) => only(saved::read(input)),
             Contents::Native(Format::Lines) => Box::new(line::records(input, game)),
@@ -112,7 +120,7 @@ impl Reader {
                 Box::new(scanner.map(move |found| match found? {
                     Found::Pgn(document) => pgn::read(document, game.as_deref()),
                     Found::Sgf(document) => sgf::read(ggf::to_sgf(document)?, most_moves),
-                    Found::Line(text) => line::read_match_line(&text),
+                    Found::Line(text) => line::read_line(&text, game.as_deref()),
                 }))
             }
         }
@@ -124,14 +132,24 @@ impl Reader {
     }
 }
 
+/// The game in `text`, and then an error if a game in another format has been added to it.
 fn read_imported(
     importer: &Importer,
-    decoder: Decoder<impl Read>,
+    text: io::Result<String>,
     most_moves: usize,
-) -> Result<Record> {
-    let text = decoder.decode_up_to(LONGEST_GAME)?;
-    ensure!(text.len() <= LONGEST_GAME, "it is longer than 4 MiB");
-    sgf::read(importer.convert(&text)?, most_moves)
+) -> impl Iterator<Item = Result<Record>> + use<> {
+    let begins_other = |line: &str| {
+        line.starts_with("(;") || line.starts_with("[Event \"") || line::is_of_match(line)
+    };
+    let has_more = text.as_ref().is_ok_and(|it| it.lines().any(begins_other));
+    let record = text.map_err(Into::into).and_then(|text| {
+        ensure!(text.len() <= LONGEST_GAME, "it is longer than 4 MiB");
+        sgf::read(importer.convert(&text)?, most_moves)
+    });
+    let more = has_more.then(|| {
+        Err(anyhow!("it is in another format than the first, and needs a file of its own"))
+    });
+    std::iter::once(record).chain(more)
 }
 
 fn identify(head: &[u8], is_marked: bool) -> io::Result<Contents> {

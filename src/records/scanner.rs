@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use anyhow::{Result, anyhow};
 
 use super::decode::Decoder;
-use super::{Format, LONGEST_GAME, SyntaxError, line, pgn, sgf};
+use super::{Format, LONGEST_GAME, SyntaxError, import, line, pgn, sgf};
 
 /// A game, as its format's syntax has it.
 pub enum Found {
@@ -45,7 +45,10 @@ pub fn find_game(text: &str, behind: Behind) -> Option<(usize, Format)> {
             _ if is_remark => None,
             '(' if sgf::begins_game(rest, is_lost) => Some(Format::Sgf),
             _ if pgn.begins_game(rest, is_line_start) => Some(Format::Pgn),
-            _ if is_line_start && line::is_of_match(rest) => Some(Format::Lines),
+            _ if !is_line_start => None,
+            // What cannot be read here must still be reported, so it goes to the reader of lines.
+            _ if line::is_of_match(rest) || import::begins_game(rest) => Some(Format::Lines),
+            _ if behind == Behind::Game(Format::Lines) => Some(Format::Lines),
             _ => None,
         };
         match format {
@@ -144,6 +147,12 @@ fn parse(text: &str, format: Format) -> Result<(Found, usize), SyntaxError> {
         Format::Sgf => sgf::Document::parse(text).map(|(game, left)| (Found::Sgf(game), left)),
         _ => {
             let line = text.split(['\r', '\n']).next().unwrap_or_default();
+            if import::begins_game(line) {
+                return Err(SyntaxError::new(
+                    "a game in this format needs a file of its own",
+                    text,
+                ));
+            }
             Ok((Found::Line(line.into()), text.len() - line.len()))
         }
     }

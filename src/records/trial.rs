@@ -1,6 +1,7 @@
 //! Trying out moves in a built-in game. Some formats leave out what only the rules can tell: a forced
 //! pass, which game it is, or who has won.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use crate::engine::{Position, Registry};
@@ -29,10 +30,17 @@ pub fn needs_chess960(fen: &str) -> bool {
     let position = start("chess", None, false)
         .and_then(|it| it.set_up(Some(fen), "", style, &mut dropped).ok());
     // Rights that do not fit Chess960 either are left over from an ordinary game.
-    position.filter(|_| dropped.is_empty()).is_some_and(|position| {
-        let fen = position.fen(Style::default());
-        fen.split(' ').nth(2).is_some_and(|rights| rights.contains(|it| !"KQkq-".contains(it)))
-    })
+    let Some(position) = position.filter(|_| dropped.is_empty()) else { return false };
+    let rights = |style| position.fen(style).split(' ').nth(2).unwrap_or_default().to_owned();
+    let (usual, by_file) = (rights(Style::default()), rights(style));
+    // Both sides begin with their kings and rooks on the same files.
+    let cells = position.picture().map_or(Vec::new(), |it| it.cells);
+    let [white, black] =
+        ['K', 'k'].map(|king| cells.iter().position(|&it| it == king).map(|it| it % 8));
+    let both_castle = by_file.contains(char::is_uppercase) && by_file.contains(char::is_lowercase);
+    usual.contains(|it| !"KQkq-".contains(it))
+        && BTreeSet::from_iter(by_file.to_lowercase().chars()).len() <= 2
+        && (white == black || !both_castle)
 }
 
 /// How far some moves could be played.

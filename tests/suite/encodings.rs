@@ -46,6 +46,17 @@ fn each_game_of_a_file_has_the_encoding_that_it_declares() {
     for ((_, name), number) in games.iter().zip(1..) {
         assert!(out.contains(&format!("Game {number}: {name} - White (go:9")), "{name} in {out}");
     }
+    for (label, declaration, name) in [
+        ("gbk", "CA [CP936]", "黑棋"),
+        ("big5", "CA[BIG-5]", "黑棋"),
+        ("euc-kr", "CA[EUC_KR]", "흑"),
+        ("iso-2022-jp", "CA[ISO-2022-JP]", "黒"),
+    ] {
+        assert!(
+            heading(encode(label, &format!("(;{declaration}PB[{name}];B[ee])"))).contains(name),
+            "{label}"
+        );
+    }
     assert!(
         heading("\u{feff}(;CA[GB2312]PB[黑棋];B[ee])").contains("黑棋"),
         "a byte-order mark is believed first"
@@ -73,6 +84,9 @@ fn a_cut_character_costs_only_itself() {
         );
         assert_reads(bytes, &["E5 C7"]);
     }
+    assert!(heading(b"(;CA[GBK]PB[\xba\xda\xc6]KoMi[6.5];B[ee])").contains("komi 6.5"));
+    let undeclared = ["[White \"Müller\"]\n[Black \"R".as_bytes(), b"\xc3\"]\n1. e4 *"].concat();
+    assert!(heading(undeclared).contains("Müller - R\u{fffd} "));
     let comment = encode("gbk", TEXTS[2].2);
     let pgn = [b"1. e4 {", &comment[..], b"\xba} e5 2. Nf3 {", &comment, b"} Nc6 *"].concat();
     assert_reads(pgn, &["e2e4 e7e5 g1f3 b8c6"]);

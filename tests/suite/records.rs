@@ -185,6 +185,7 @@ fn chess_is_read_in_old_spellings_and_other_languages() {
     }
     assert_reads("1. e4 e5 2. Pf3 Pc6 *", &["e2e4 e7e5 g1f3 b8c6"]);
     assert_reads("1. Pe4 Pe5 2. Pf3 *", &["e2e4 e7e5 f2f3"]);
+    assert!(rewritten("aside.pgn", "1. e4 e5 (1... Pf6) *").contains("( 1... Nf6 )"));
     assert_refused("1. e4 e5 2. Se2 *", "could be German or Czech");
 }
 
@@ -207,6 +208,10 @@ fn a_null_move_passes_the_turn() {
 fn chess960_is_told_by_its_castling_rights() {
     let game = "[FEN \"rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R w KQkq - 0 1\"]\n1. O-O O-O-O *";
     assert_reads(game, &["b1h1 b8a8"]);
+    let stale = "[FEN \"r3k2r/pppppppp/8/8/8/8/PPPPPPPP/1R2K2R w KQkq - 0 1\"]\n1. a3 *";
+    assert!(!rewritten("stale.pgn", stale).contains("Chess960"));
+    let call = ["match", "chess", "random", "random", "--openings", "-"];
+    assert!(run(&call, game).err.contains("needs --option UCI_Chess960=true"));
     assert!(rewritten("960.pgn", game).contains("[Variant \"Chess960\"]"));
     assert_refused("[FEN \"r3k2r/8/8/8/8/8/8/R5K1 w KQkq - 0 1\"]\n1. O-O-O *", "illegal move");
 }
@@ -217,6 +222,12 @@ fn games_are_told_apart_with_or_without_tags() {
         "1. e4 e5\n\n1. d4\n1. c4 (1. a3) 1... c5 2. g3 1. Nf3 1. ... Nf6",
         &["e2e4 e7e5", "d2d4", "c2c4 c7c5 g2g3", "g1f3 g8f6"],
     );
+    let unplayed = "[White \"A\"]\n[Result \"+/-\"]\n\n[Round \"2\"]\n[White \"C\"]\n\n1. e4 0-1";
+    let pgn = rewritten("unplayed.pgn", unplayed);
+    assert!(pgn.contains("[Round \"?\"]\n[White \"A\"]\n[Black \"?\"]\n[Result \"+/-\"]"), "{pgn}");
+    assert!(pgn.contains("[Round \"2\"]\n[White \"C\"]\n[Black \"?\"]\n[Result \"0-1\"]"), "{pgn}");
+    let (games, errors) = moves("1. e4 {open\n\n1. d4 {shut} d5");
+    assert!(games == ["d2d4 d7d5"] && errors.lines().count() == 1, "{games:?} {errors}");
     let quoting = "[Event \"a\"]\n\n1. e4 {As in\n\n[Event \"b\"]\n[Ref \"book\"]\n1. d4} e5 *\n";
     assert_reads(quoting.repeat(2), &["e2e4 e7e5"; 2]);
     let (games, errors) =
@@ -234,6 +245,20 @@ fn a_file_that_matches_have_added_to_in_several_formats_is_read_whole() {
     }
     let (games, errors) = moves(fs::read(path).unwrap());
     assert_eq!((games.len(), &*errors), (6, ""));
+    assert_reads("(;SZ[5];B[aa])\n1. e4 *", &["A5", "e2e4"]);
+    let psq = "Piskvorky 15x15, 11:11, 0\n8,8,0\n";
+    for text in [format!("{psq}(;SZ[5];B[aa])"), format!("(;SZ[5];B[aa])\n{psq}")] {
+        let (games, errors) = moves(text);
+        assert!(games.len() == 1 && errors.contains("a file of its own"), "{games:?} {errors}");
+    }
+    for kept in [psq.as_bytes(), b"plyad-game 1\ngame chess\n", b"\xff\xfe1\0.\0e\x004\0"] {
+        let path = file("not-added-to", kept);
+        let result = run(&["match", "chess", "random", "random", "--output", &path], "");
+        assert!(
+            result.err.contains("cannot add games") && fs::read(path).unwrap() == kept,
+            "{result:?}"
+        );
+    }
 }
 
 #[test]
@@ -321,6 +346,9 @@ fn in_pgn_the_players_of_go_are_under_their_own_colours() {
     assert!(pgn.contains("[White \"Shiro\"]\n[Black \"Kuro\"]\n[Result \"0-1\"]"), "{pgn}");
     assert_eq!(heading(&pgn), heading(sgf));
     assert!(rewritten("back.sgf", &pgn).contains("KM[0.5]RU[Chinese]HA[2]PB[Kuro]PW[Shiro]RE[B+]"));
+    let path = folder("unnamed game") + "/go.pgn";
+    run(&["review", "-", "--game", "go:9", "--nodes", "1", "--output", &path], "1. E5 C3 1-0");
+    assert!(heading(fs::read(path).unwrap()).ends_with("won by White"));
     let released = "[Event \"?\"]\n[Site \"?\"]\n[White \"Kuro\"]\n[Black \"Shiro\"]\n[Result \"1-0\"]\n[Variant \"gomoku\"]\n\n1. h8 1-0";
     for pgn in [released, &rewritten("released.pgn", released)] {
         assert_eq!(heading(pgn), "Game 1: Kuro - Shiro (gomoku), won by Black");
@@ -336,6 +364,9 @@ fn printsgf_keeps_a_file_that_has_more_than_it_would_write() {
         assert!(gtp(&format!("loadsgf {path}|printsgf {path}"))[1].ends_with("so it is kept"));
         assert_eq!(fs::read_to_string(path).unwrap(), kept);
     }
+    let path = file("printed-over.sgf", "(;SZ[9]PB[Kuro];B[ee])");
+    let replies = gtp(&format!("printsgf {path}|loadsgf {path}|play w A1|printsgf {path}"));
+    assert!(replies[0].ends_with("so it is kept") && replies[3] == "=", "{replies:?}");
 }
 
 #[test]

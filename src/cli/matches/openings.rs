@@ -108,6 +108,9 @@ fn read_games(
         let start = record.and_then(|record| {
             let game = games.canonical(&record.game.to_ascii_lowercase());
             ensure!(games.is_same(&game, &terms.name), "it is a game of {}", quote(&game));
+            let has_its_castling =
+                terms.is_chess960() || !record.rules.is_chess960() || record.setup.fen.is_none();
+            ensure!(has_its_castling, "it is Chess960, which needs --option UCI_Chess960=true");
             let komi = record.rules.half_points();
             has_other_komi |= komi.is_some() && komi != terms.rule("Komi").and_then(read_komi);
             referee.follow(&record)?;

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::game::{Ending, Fault, Played};
 use super::terms::Terms;
@@ -11,7 +11,7 @@ use crate::cli::clocks::Control;
 use crate::cli::wrong_call;
 use crate::client::Choice;
 use crate::files::Appender;
-use crate::records::{Format, Manner, Note, Record, RuleOptions, Setup};
+use crate::records::{Format, Manner, Note, Reader, Record, RuleOptions, Setup};
 use crate::traits::{RecordFormat, Ruleset, Side};
 
 /// The file that games are added to, each in one piece as soon as it ends.
@@ -40,6 +40,11 @@ impl Archive {
         }
         let blank = Record { game: terms.name.clone(), rules, ..Record::default() };
         blank.write(format, &[], &[]).map_err(wrong_call)?;
+        ensure!(
+            Reader::open(&path).ok().is_none_or(|it| it.has_room_for_more()),
+            "cannot add games to {}: it is a saved game, or in UTF-16, or in a format that Plyad does not write",
+            path.display()
+        );
         let file =
             Appender::open(&path).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self { path, file, format, blank, control: terms.control() })

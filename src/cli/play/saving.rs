@@ -6,30 +6,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::phrases;
 use super::session::{ENGINE_NAME, Effect, GameSession};
-use crate::records::{Format, Manner, Reader, Record, RuleOptions, Setup, Source};
+use crate::records::{Format, Manner, Reader, Record, RuleOptions, Setup, Source, is_replaceable};
 use crate::traits::{Outcome, Side};
 
 /// It marks a PGN or an SGF as one that `save` has written.
 const EVENT: &str = "plyad play";
-
-/// Whether the file has nothing that would be lost to a game between `players`, but its moves.
-fn is_replaceable(path: &Path, players: &[Option<String>]) -> Result<bool> {
-    let reader = Reader::open(path)?;
-    let (format, mut records) = (reader.format(), reader.records());
-    let is_kept = |name: &Option<String>| {
-        name.as_ref().is_none_or(|it| it == ENGINE_NAME) || players.contains(name)
-    };
-    let is_own = records.next().is_some_and(|it| {
-        it.is_ok_and(|it| {
-            it.is_bare()
-                && (format == Some(Format::Saved) || it.event().as_deref() == Some(EVENT))
-                && it.players.iter().all(is_kept)
-        })
-    });
-    // The reader skips a saved game's comments.
-    let is_own = is_own && !(format == Some(Format::Saved) && std::fs::read(path)?.contains(&b'#'));
-    Ok(std::fs::metadata(path)?.len() == 0 || (is_own && records.next().is_none()))
-}
 
 impl GameSession<'_> {
     fn present(&self) -> Record {
@@ -66,8 +47,10 @@ impl GameSession<'_> {
     }
 
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
+        let named = self.start.players.iter().flatten().map(String::as_str);
+        let players = Vec::from_iter(named.chain([ENGINE_NAME]));
         ensure!(
-            !path.exists() || is_replaceable(path, &self.start.players)?,
+            !path.exists() || is_replaceable(path, Some(EVENT), &players)?,
             "that file is not a saved game as Plyad wrote it, so it is kept"
         );
         let text = match Format::of_path(path) {

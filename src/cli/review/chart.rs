@@ -21,6 +21,11 @@ const STYLE: &str = "text{font:12px sans-serif;fill:#222}.title{font-size:16px;f
 .area{fill:#2b6cb8;opacity:.15}.line{fill:none;stroke:#2b6cb8;stroke-width:2;stroke-linejoin:round}\
 .inaccuracy{fill:#e3b200}.mistake{fill:#f08000}.blunder{fill:#d23c3c}";
 
+/// Whether `svg` is a picture that [`render`] has drawn.
+pub fn is_chart(svg: &str) -> bool {
+    svg.contains(STYLE)
+}
+
 /// The panels, one below another.
 pub fn render(panels: &[String]) -> String {
     let (width, height) = (LEFT + WIDTH + 48.0, PANEL * panels.len() as f64);

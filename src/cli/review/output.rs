@@ -75,18 +75,22 @@ impl Output {
         Ok(self.hasher.hash_one(record.write(format, &[], &[])?))
     }
 
-    /// Whether the file that is there has anything but reviews of the games that replace it.
-    fn has_other_work(&self, format: Format) -> bool {
+    /// Whether the file that is there is anything but a chart, or reviews of the games that replace it.
+    fn has_other_work(&self) -> bool {
+        if !std::fs::metadata(&self.path).is_ok_and(|it| it.len() > 0) {
+            return false;
+        }
+        let Some(format) = self.format else {
+            return !std::fs::read_to_string(&self.path).is_ok_and(|it| chart::is_chart(&it));
+        };
         let is_written = |record: Result<Record>| {
             let mut record = record.ok()?;
             record.remove_notes(notes::recognise);
             self.written.get(&self.hash(&record, format).ok()?)
         };
-        std::fs::metadata(&self.path).is_ok_and(|it| it.len() > 0)
-            && !Reader::open(&self.path).is_ok_and(|reader| {
-                reader.format() == Some(format)
-                    && reader.records().all(|it| is_written(it).is_some())
-            })
+        !Reader::open(&self.path).is_ok_and(|reader| {
+            reader.format() == Some(format) && reader.records().all(|it| is_written(it).is_some())
+        })
     }
 
     /// With no game to show, the file stays as it was.
@@ -96,10 +100,10 @@ impl Output {
         }
         let Some(draft) = self.draft.take().filter(|_| self.games > 0) else { return Ok(()) };
         let name = self.path.display();
-        if self.format.is_some_and(|format| self.has_other_work(format)) {
+        if self.has_other_work() {
             let copy =
                 keep_copy(&self.path).with_context(|| format!("cannot keep the old {name}"))?;
-            warn(&anyhow!("{name} held other games or notes, so it is kept as {}", copy.display()));
+            warn(&anyhow!("{name} held other work, so it is kept as {}", copy.display()));
         }
         draft.commit().with_context(|| format!("cannot write {name}"))
     }

@@ -16,7 +16,7 @@ use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::input::Line;
 use super::output::Output;
 use crate::engine::{Engine, Position, Task};
-use crate::records::{Format, Reader, handicap_stones};
+use crate::records::{Format, Reader, handicap_stones, is_replaceable};
 use crate::search::{Algorithm, Answer, Limits, Report};
 use crate::traits::{BoardView, Cell, Description, Fate, Move, RecordFormat, Ruleset, Side};
 use analysis::Analysis;
@@ -56,14 +56,15 @@ fn names(vertices: &[Cell]) -> String {
     vertices.iter().map(|it| it.gtp_name()).collect::<Vec<_>>().join(" ")
 }
 
-/// Replaces only an empty file, or an SGF of one game with nothing that Plyad would not write.
+/// Replaces only an empty file, or an SGF of one game with no notes and no other players.
 fn save(path: &Path, record: &Record) -> Result<()> {
     if std::fs::metadata(path).is_ok_and(|it| it.len() > 0 || !it.is_file()) {
-        let reader = Reader::open(path)?;
-        ensure!(reader.format() == Some(Format::Sgf), "it holds no game in SGF, so it is kept");
-        let is_bare =
-            matches!(&Vec::from_iter(reader.records().take(2))[..], [Ok(game)] if game.is_bare());
-        ensure!(is_bare, "it holds notes or other games, so it is kept");
+        let is_sgf = Reader::open(path)?.format() == Some(Format::Sgf);
+        ensure!(is_sgf, "it holds no game in SGF, so it is kept");
+        ensure!(
+            is_replaceable(path, None, &record.players())?,
+            "it holds notes or other games, so it is kept"
+        );
     }
     crate::files::replace(path, record.to_sgf()?.as_bytes())
 }

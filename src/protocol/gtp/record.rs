@@ -78,6 +78,16 @@ impl Record {
         Ok(record)
     }
 
+    /// The players that its file named.
+    pub fn players(&self) -> Vec<&str> {
+        self.loaded
+            .iter()
+            .flat_map(|it| &it.heading.players)
+            .flatten()
+            .map(String::as_str)
+            .collect()
+    }
+
     fn board(&self) -> Size {
         Size { width: self.size, height: self.size }
     }

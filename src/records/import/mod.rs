@@ -47,6 +47,12 @@ pub fn recognise(text: &str) -> Option<&'static Importer> {
     IMPORTERS.iter().find(|importer| (importer.recognises)(&head))
 }
 
+/// Whether `text` begins with a line that only these formats and saved games have. In NGF that is
+/// the first move.
+pub fn begins_game(text: &str) -> bool {
+    [r"\HS", "[Header]", "Piskvorky ", "PMAB", "plyad-game "].iter().any(|it| text.starts_with(it))
+}
+
 impl Importer {
     pub fn convert(&self, text: &str) -> Result<Document> {
         (self.read)(&Vec::from_iter(lines(text))).with_context(|| format!("as {}", self.name))

@@ -8,7 +8,7 @@ use crate::records::scanner::Behind;
 /// After an error, that must not be a part of the game that had it.
 pub struct Finder {
     is_lost: bool,
-    /// Among games in other formats, a numbered line is more likely a list than a game.
+    /// Within an SGF that had an error, a numbered line is part of a comment.
     takes_bare_moves: bool,
     is_first_line: bool,
     /// Whether the last line that was not blank had a tag.
@@ -21,10 +21,7 @@ impl Finder {
         let mut first_line = text.chars().take_while(|it| !"\r\n".contains(*it)).take(256);
         Self {
             is_lost: matches!(behind, Behind::Error(_)),
-            takes_bare_moves: matches!(
-                behind,
-                Behind::Nothing | Behind::Game(Format::Pgn) | Behind::Error(Format::Pgn)
-            ),
+            takes_bare_moves: behind != Behind::Error(Format::Sgf),
             is_first_line: true,
             is_among_tags: first_line.any(|it| it == '"'),
             is_after_blank_line: false,

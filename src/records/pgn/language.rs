@@ -40,11 +40,15 @@ fn in_english(name: &str, letters: &str) -> String {
 }
 
 /// Rewrites the moves of a game of chess in English. Of the languages that have all its letters, it
-/// is in the one under which most of its moves are legal.
+/// is in the one under which most of its moves are legal. If English has them all, it is English, so
+/// that a slip of the pen is not taken for a foreign move.
 pub fn translate(document: &mut Document, chess960: bool) -> Result<()> {
     let names = document.main_line().map(|it| it.1).take_while(|it| !NULL_MOVES.contains(it));
     let names = Vec::from_iter(names);
-    let used = BTreeSet::from_iter(document.main_line().flat_map(|it| piece_letters(it.1)));
+    let mut used = BTreeSet::from_iter(document.main_line().flat_map(|it| piece_letters(it.1)));
+    if used.is_empty() {
+        used.extend(document.moves().flat_map(piece_letters));
+    }
     let has_all = |letters: &str| used.iter().all(|&it| letters.contains(it));
     if has_all(ENGLISH) {
         return Ok(());

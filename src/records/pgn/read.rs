@@ -42,10 +42,8 @@ pub fn read(mut document: Document, usual: Option<&str>) -> Result<Record> {
     let handicap = tag("Handicap").filter(|_| rules.komi.is_some()).unwrap_or("0".into());
     let handicap: u16 =
         handicap.parse().ok().with_context(|| format!("its Handicap is {}", quote(&handicap)))?;
-    let is_black_first =
-        game != "chess" && trial::black_starts(&game) && !has_first_player_as_white(&document);
-    // `1-0` is White's win, but Othello's own files have Black's score first.
-    let is_turned = is_black_first && !(is_othello && tag("Variant").is_none());
+    let is_black_first = has_black_first(&document, &game);
+    let is_turned = is_black_first && !has_blacks_score_first(&document, &game);
     let result = |text: &str| {
         let score = read_score(text).map(|it| if is_turned { turned(it) } else { it });
         score.or_else(|| read_discs(text).filter(|_| is_othello))
@@ -74,9 +72,19 @@ pub fn turned((outcome, manner): (Outcome, Manner)) -> (Outcome, Manner) {
     }
 }
 
+/// Whether the first player of `game` is under `Black`.
+pub fn has_black_first(document: &Document, game: &str) -> bool {
+    game != "chess" && trial::black_starts(game) && !has_first_player_as_white(document)
+}
+
+/// `1-0` is White's win, but not in the files of Othello's own programs, which have no `Variant`.
+pub fn has_blacks_score_first(document: &Document, game: &str) -> bool {
+    document.tag("Variant").is_none() && trial::is_othello(game)
+}
+
 /// Whether it is from the first release that saved PGN, which called the first player White in
 /// every game. Its files have an unknown `Site`, a `Variant` in lower case, and no `FirstPlayer`.
-pub fn has_first_player_as_white(document: &Document) -> bool {
+fn has_first_player_as_white(document: &Document) -> bool {
     document.tags.iter().any(|(name, value)| name == "Site" && value == "?")
         && document.tag("Variant").is_some_and(|it| !it.contains(char::is_uppercase))
         && document.tag(FIRST_PLAYER).is_none()

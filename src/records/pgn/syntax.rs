@@ -11,6 +11,8 @@ use nom::{IResult, Parser};
 use crate::records::{SyntaxError, line, read_score, sgf};
 
 const MOST_TOKENS: usize = 200_000;
+/// The tags that a game has only once.
+const SINGLE_TAGS: [&str; 5] = ["Event", "White", "Black", "Result", "FEN"];
 /// The marks that stand for the glyphs `$1` to `$6`.
 const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 /// Verdicts on a position, which books print against the move.
@@ -70,6 +72,13 @@ fn blanks(text: &str) -> Parsed<'_, &str> {
     take_till(|c: char| !c.is_whitespace()).parse(text)
 }
 
+/// The white space that `text` begins with, and the rest. Files that were joined have byte-order
+/// marks and DOS's end-of-file marks there too.
+fn split_gap(text: &str) -> (&str, &str) {
+    let rest = text.trim_start_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c));
+    (&text[..text.len() - rest.len()], rest)
+}
+
 /// A tag up to its opening quote. The result is its name.
 fn tag_name(text: &str) -> Parsed<'_, &str> {
     let name = take_while1(|c: char| c.is_ascii_alphanumeric() || "_+#=:-".contains(c));
@@ -103,16 +112,19 @@ fn move_number(text: &str) -> Parsed<'_, &str> {
 
 /// The comment that `text` begins with, and the text after it.
 ///
-/// A comment may quote tags. But if another `{` comes after those, it was left open, and has run on
-/// into the next game.
+/// A comment may quote the start of a game. But if another `{` comes after that, it was left open,
+/// and has run on into the next game.
 fn comment(text: &str) -> Result<(&str, &str), SyntaxError> {
     const NO_END: &str = "a comment has no end";
-    let mut has_tag = false;
-    for (at, symbol) in text.match_indices(['[', '{', '}']).skip(1) {
+    /// With a limit, many comments that are left open are not each searched far.
+    const MOST_BRACES: usize = 32;
+    let (mut has_game, mut braces) = (false, 0);
+    for (at, symbol) in text.match_indices(['[', '{', '}', '\n']).skip(1) {
         match symbol {
             "}" => return Ok((&text[at + 1..], &text[1..at])),
-            "{" if has_tag => return Err(SyntaxError::new(NO_END, text)),
-            _ => has_tag |= begins_tag(&text[at..]),
+            "{" if has_game || braces == MOST_BRACES => return Err(SyntaxError::new(NO_END, text)),
+            "{" => braces += 1,
+            _ => has_game |= begins_tag(&text[at..]) || text[at..].starts_with("\n1."),
         }
     }
     Err(SyntaxError::unfinished(NO_END, text))
@@ -131,11 +143,12 @@ pub fn first_number(text: &str) -> Option<u32> {
     let is_fen = word.contains('/');
     let is_date = gap.is_empty() && word.starts_with(char::is_numeric);
     let is_move = word.contains(char::is_numeric)
-        || word.len() == 1
+        || matches!(word.as_bytes(), [b'a'..=b'i'])
         || word.starts_with("O-O")
         || word == "pass";
-    (is_move && !is_fen && !is_date && !word.starts_with(|c: char| c.is_ascii_punctuation()))
-        .then_some(number)
+    (NULL_MOVES.contains(&word)
+        || is_move && !is_fen && !is_date && !word.starts_with(|c: char| c.is_ascii_punctuation()))
+    .then_some(number)
 }
 
 /// Whether `text` begins with the number of the first player's first move.
@@ -193,6 +206,14 @@ impl Document {
     }
 
     /// The names of all its moves, with those in variations.
+    pub fn moves(&self) -> impl Iterator<Item = &str> {
+        self.tokens.iter().filter_map(|token| match token {
+            Token::Move(name) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    /// The same, to be changed.
     pub fn moves_mut(&mut self) -> impl Iterator<Item = &mut String> {
         self.tokens.iter_mut().filter_map(|token| match token {
             Token::Move(name) => Some(name),
@@ -201,46 +222,66 @@ impl Document {
     }
 
     /// The game that `text` begins with, and the length of the rest.
-    pub fn parse(mut text: &str) -> Result<(Self, usize), SyntaxError> {
-        let (mut game, mut depth, mut plies, mut has_event) = (Self::default(), 0, 0, false);
+    pub fn parse(text: &str) -> Result<(Self, usize), SyntaxError> {
         if let Some(number @ 2..) = first_number(text) {
             return Err(SyntaxError::new(format!("it begins at move {number}, with no FEN"), text));
         }
+        let mut game = Self::default();
+        let text = game.parse_tags(text)?;
+        game.parse_moves(text)
+    }
+
+    /// Takes in the tags that `text` begins with, and any comments among them. Returns the rest.
+    fn parse_tags<'a>(&mut self, mut text: &'a str) -> Result<&'a str, SyntaxError> {
+        // Where the tags after the last blank line begin: in the text, and in the list.
+        let (mut block, mut first_places) = ((text, 0), [None; SINGLE_TAGS.len()]);
         loop {
-            let before = text;
-            text = text
-                .trim_start_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c));
-            let is_line_start = before[..before.len() - text.len()].contains(['\r', '\n']);
-            let next_tag = tag_pair(text).ok();
-            let is_event = next_tag.as_ref().is_some_and(|it| it.1.0 == "Event");
-            // Without tags or results, only the numbers show where one game ends and the next begins.
-            let starts_again =
-                depth == 0 && plies > usize::from(!is_line_start) && is_first_number(text);
-            let is_other_format = is_line_start && depth == 0 && begins_other_format(text);
-            if text.is_empty()
-                || starts_again
-                || is_other_format
-                || next_tag.is_some() && (plies > 0 || is_event && has_event)
-            {
-                return match depth {
-                    0 => Ok((game, text.len())),
-                    _ => Err(SyntaxError {
-                        reached_end: text.is_empty(),
-                        ..SyntaxError::new("a variation has no end", before)
-                    }),
-                };
-            }
-            if game.tags.len() + game.tokens.len() >= MOST_TOKENS {
-                return Err(SyntaxError::new(
-                    format!("it has over {MOST_TOKENS} tags, moves and notes"),
-                    text,
-                ));
-            }
-            if let Some((rest, pair)) = next_tag {
-                (text, has_event) = (rest, has_event || is_event);
-                game.tags.push(pair);
+            let (gap, start) = split_gap(text);
+            self.check_size(start)?;
+            if start.starts_with(['{', ';', '%']) {
+                let (rest, lexeme) = lexeme(start)?;
+                if let Lexeme::Token(comment) = lexeme {
+                    self.tokens.push(comment);
+                }
+                text = rest;
                 continue;
             }
+            let Ok((rest, pair)) = tag_pair(start) else { return Ok(text) };
+            if gap.matches('\n').count() > 1 {
+                block = (start, self.tags.len());
+            }
+            // A game may have no moves. Then a tag that comes again shows that the next has begun.
+            let kind = SINGLE_TAGS.iter().position(|&it| it == pair.0);
+            match kind.map(|kind| *first_places[kind].get_or_insert(self.tags.len())) {
+                Some(first) if first < block.1 => {
+                    self.tags.truncate(block.1);
+                    return Ok(block.0);
+                }
+                Some(first) if first < self.tags.len() && pair.0 == "Event" => return Ok(start),
+                _ => self.tags.push(pair),
+            }
+            text = rest;
+        }
+    }
+
+    fn parse_moves(mut self, mut text: &str) -> Result<(Self, usize), SyntaxError> {
+        let (mut depth, mut plies) = (0, 0);
+        loop {
+            let (before, gap);
+            (before, (gap, text)) = (text, split_gap(text));
+            let is_line_start = gap.contains(['\r', '\n']);
+            // Without tags or results, only the numbers show where one game ends and the next begins.
+            let starts_again = plies > usize::from(!is_line_start) && is_first_number(text);
+            let is_next =
+                depth == 0 && (starts_again || is_line_start && begins_other_format(text));
+            if text.is_empty() || is_next || tag_pair(text).is_ok() {
+                let no_end = SyntaxError::new("a variation has no end", before);
+                return match depth {
+                    0 => Ok((self, text.len())),
+                    _ => Err(SyntaxError { reached_end: text.is_empty(), ..no_end }),
+                };
+            }
+            self.check_size(text)?;
             let (rest, lexeme) = lexeme(text)?;
             match lexeme {
                 Lexeme::Token(Token::Close) if depth == 0 => {
@@ -249,13 +290,23 @@ impl Document {
                 Lexeme::Token(token) => {
                     depth += i32::from(token == Token::Open) - i32::from(token == Token::Close);
                     plies += usize::from(depth == 0 && matches!(token, Token::Move(_)));
-                    game.tokens.push(token);
+                    self.tokens.push(token);
                 }
-                Lexeme::Result(result) if depth == 0 => return game.finish(result, rest),
-                Lexeme::Result(result) => game.tokens.push(Token::Comment(result.into())),
+                Lexeme::Result(result) if depth == 0 => return self.finish(result, rest),
+                Lexeme::Result(result) => self.tokens.push(Token::Comment(result.into())),
                 Lexeme::Filler => {}
             }
             text = rest;
+        }
+    }
+
+    fn check_size(&self, rest: &str) -> Result<(), SyntaxError> {
+        match self.tags.len() + self.tokens.len() < MOST_TOKENS {
+            true => Ok(()),
+            false => Err(SyntaxError::new(
+                format!("it has over {MOST_TOKENS} tags, moves and notes"),
+                rest,
+            )),
         }
     }
 
@@ -297,6 +348,7 @@ fn lexeme(text: &str) -> Result<(&str, Lexeme<'_>), SyntaxError> {
         recognize(one_of(SIGNS)).map(word),
         preceded(char(';'), rest_of_line()).map(remark),
         preceded(char('%'), rest_of_line()).map(|_| Lexeme::Filler),
+        tag("(e.p.)").map(|_| Lexeme::Filler),
         char('(').map(|_| Lexeme::Token(Token::Open)),
         char(')').map(|_| Lexeme::Token(Token::Close)),
         tag("*").map(Lexeme::Result),

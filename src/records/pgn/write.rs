@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::read::{has_first_player_as_white, read_discs, turned};
+use super::read::{has_black_first, has_blacks_score_first, read_discs, turned};
 use super::syntax::{NULL_MOVES, Token};
 use super::{Document, FIRST_PLAYER, layout, notes};
 use crate::engine::Position;
-use crate::records::{Note, Record, Sequel, Source, Tags, score, trial};
+use crate::records::{Note, Record, Sequel, Source, Tags, read_score, score, trial};
 use crate::traits::{Style, quote};
 
 /// The tags that every game begins with, and their values where nothing is known.
@@ -80,13 +80,15 @@ fn date_of(text: &str) -> Option<String> {
     text.get(..10).filter(|it| it.bytes().enumerate().all(fits)).map(|it| it.replace('-', "."))
 }
 
-/// Adds the tags that other programs need, with the seven of the roster first, and makes the result
-/// after the moves agree with them.
+/// Adds the tags that other programs need, with the seven of the roster first, and the result after
+/// the moves.
 fn complete_tags(document: &mut Document, record: &Record) {
-    let is_black_first = document.tag("Variant").is_some()
-        && trial::black_starts(&record.game)
-        && !has_first_player_as_white(document);
-    if is_black_first {
+    let is_othellos_own = has_blacks_score_first(document, &record.game);
+    let is_turned = has_black_first(document, &record.game) && !is_othellos_own;
+    if record.game != "chess" && !is_othellos_own && document.tag("Variant").is_none() {
+        document.set_tag("Variant", &record.game);
+    }
+    if is_turned {
         document.set_tag(FIRST_PLAYER, "Black");
     }
     if record.rules.is_chess960() {
@@ -97,10 +99,15 @@ fn complete_tags(document: &mut Document, record: &Record) {
     }
     let mut stated = document.tag("Result").into_iter().chain(document.result.as_deref());
     let discs = stated.find(|it| record.result.is_some() && read_discs(it) == record.result);
-    let result = score(record.result.map(|it| if is_black_first { turned(it) } else { it }));
+    let result = score(record.result.map(|it| if is_turned { turned(it) } else { it }));
     let result = discs.unwrap_or(result).to_owned();
-    document.set_tag("Result", &result);
-    document.result = Some(result);
+    // A tag that names no winner, such as a forfeit's `+/-`, stays. So does a result after the moves
+    // that contradicts the tag: only the author knows which is right.
+    if record.result.is_some() {
+        document.set_tag("Result", &result);
+    }
+    let own = document.result.as_deref().and_then(read_score);
+    document.result = Some(own.map_or(result, |it| score(Some(it)).into()));
     for (name, unknown) in ROSTER {
         document.set_tag(name, document.tag(name).unwrap_or(unknown).to_owned());
     }

@@ -133,7 +133,12 @@ pub fn begins_game(text: &str, is_lost: bool) -> bool {
 /// property, or the end of the game.
 pub fn follows_value(bytes: &[u8]) -> bool {
     let gap = bytes.iter().take_while(|&&it| it.is_ascii() && is_punctuation(it.into())).count();
-    matches!(bytes[gap..], [] | [b'A'..=b'Z', b'[', ..] | [b'A'..=b'Z', b'A'..=b'Z', b'[', ..])
+    let name = bytes[gap..].iter().take_while(|it| it.is_ascii_alphabetic()).count();
+    let (name, rest) = bytes[gap..].split_at(name);
+    // A longer name, as old files have, could be a player's in a chat if it began a line.
+    let is_name =
+        matches!(name, [b'A'..=b'Z'] | [b'A'..=b'Z', b'A'..=b'Z']) || gap == 0 && !name.is_empty();
+    bytes.len() == gap || is_name && rest.trim_ascii_start().starts_with(b"[")
 }
 
 /// What follows the value that `text` is the inside of, and that value with standard escapes.
