@@ -47,7 +47,7 @@ fn pbrain_game(engine: &mut Plyad) -> String {
 
 #[test]
 fn games_vary_between_processes_and_within_one() {
-    for game in ["chess", "gomoku", "tictactoe", "mnk:5x5x4", "go:7"] {
+    for game in ["chess", "connect4", "gomoku", "othello", "tictactoe", "mnk:5x5x4", "go:7"] {
         let flags = format!("--game {game}");
         assert!(varies(|| uci_game(&mut start(&flags))), "{game}");
         let mut engine = start(&flags);
