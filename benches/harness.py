@@ -1,10 +1,14 @@
 """What the benchmarks share: a running Plyad, and tables of results."""
 
+import os
 import subprocess
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
+
+# Games vary by default, and a benchmark must repeat.
+os.environ.setdefault("PLYAD_SEED", "0")
 
 
 class Plyad:

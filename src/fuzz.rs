@@ -10,7 +10,7 @@ use crate::traits::Style;
 
 type Target = fn(&mut Engine, &[u8]);
 
-const TARGETS: [(&str, Target); 13] = [
+const TARGETS: [(&str, Target); 14] = [
     ("uci", |engine, data| dialects::converse(Protocol::Uci, engine, data)),
     ("gtp", |engine, data| dialects::converse(Protocol::Gtp, engine, data)),
     ("pbrain", |engine, data| dialects::converse(Protocol::Pbrain, engine, data)),
@@ -19,6 +19,7 @@ const TARGETS: [(&str, Target); 13] = [
         files::records(engine, data);
     }),
     ("pgn", files::records),
+    ("imports", files::records),
     ("game", |engine, data| _ = choose_game(engine, data)),
     ("fen", |engine, data| after_game(engine, data, fen)),
     ("positions", |engine, data| after_game(engine, data, files::positions)),

@@ -185,14 +185,14 @@ impl<'a, G: Searchable> Job<'a, G> {
         let (settings, plays) = (&self.request.settings, self.request.is_playing());
         let is_seeded = plays && settings.seed != 0;
         let varies = is_seeded && self.game.is_opening();
-        let is_finite = self.game.plies_left().is_some();
+        let needs_noise = self.game.plies_left().is_some() && self.request.network.is_some();
         let mut random = self.random(self.level.map_or(0, |_| !settings.games_begun));
         move |mv| match self.level {
             Some(_) if plays => skill::misjudgement(self.game, mv, &mut random),
             None if varies && self.game.appeal(mv) > 0 => {
                 random.below(params::OPENING_NOISE) as Score
             }
-            None if is_seeded && is_finite => random.below(params::TIE_NOISE) as Score,
+            None if is_seeded && needs_noise => random.below(params::TIE_NOISE) as Score,
             _ => 0,
         }
     }

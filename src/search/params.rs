@@ -170,8 +170,8 @@ pub const HISTORY_LIMIT: i32 = 16_384;
 
 /// With a seed, the most that a natural opening move may fall short of the best.
 pub const OPENING_NOISE: usize = 25;
-/// The same for any move of a game with a bounded length. A network seldom scores two moves exactly
-/// alike, so without this every game of Connect Four would be the same.
+/// The same for any move of a game with a bounded length and a network. A network seldom scores two
+/// moves exactly alike, so without this every game of Connect Four would be the same.
 pub const TIE_NOISE: usize = 12;
 /// UCI asks for no `currmove` before this.
 pub const CURRENT_MOVE_DELAY: Duration = Duration::from_secs(1);
