@@ -97,6 +97,7 @@ impl Ending<'_> {
         let least = match men {
             1 => KNOWN_WIN,
             2 if theirs > 0 && ours - theirs > 3 => LIKELY_WIN,
+            2 if self.has_two_bishops_against_a_knight() => LIKELY_WIN,
             _ => return None,
         };
         let lead = ours - theirs + pawns.len() as Score;
@@ -180,8 +181,10 @@ impl Ending<'_> {
         match pawns.len() {
             0 if self.has_troitzky_blockade() => HARD_TO_WIN,
             0 if !self.can_mate() || self.has_rook_fortress() => DRAWN,
+            0 if self.has_fortress_pawn() => HARD_TO_WIN,
             0 if ours > theirs + 3 => 1,
-            0 if self.beats_the_last_pieces() => HARD_TO_WIN,
+            // Two pieces lose to a queen or to two rooks.
+            0 if matches!(theirs, 6 | 8) && ours >= theirs + 2 => HARD_TO_WIN,
             0 => DRAWISH,
             _ if self.has_useless_rook_pawns() || self.has_blocked_knight_pawn() => DRAWN,
             1 if self.is_vancura() => DRAWISH,
@@ -200,27 +203,26 @@ impl Ending<'_> {
         }
     }
 
-    /// With no pawn and a minor piece more at most: two bishops beat a knight, and two pieces lose
-    /// to a queen or to two rooks.
-    fn beats_the_last_pieces(&self) -> bool {
-        match self.forces() {
-            [6, 3] => self.ours(Piece::Bishop).len() == 2 && self.theirs(Piece::Knight).len() == 1,
-            [ours, theirs] => matches!(theirs, 6 | 8) && ours >= theirs + 2,
-        }
+    /// The one pair of minor pieces that beats a third.
+    fn has_two_bishops_against_a_knight(&self) -> bool {
+        self.forces() == [6, 3]
+            && self.ours(Piece::Bishop).len() == 2
+            && self.theirs(Piece::Knight).len() == 1
     }
 
-    /// A rook on its third rank, which a pawn guards, keeps the king out, and a queen can do nothing.
-    fn has_rook_fortress(&self) -> bool {
-        let ([hunter, prey], rook) = (self.kings(), self.theirs(Piece::Rook));
-        let guards = |pawn: Square| {
-            pawn.rank() == Rank::Seventh
-                && !BitBoard::EDGES.has(pawn)
-                && distance(prey, pawn) == 1
-                && rook.is_subset(Rank::Sixth.bitboard())
-        };
+    /// Against a queen, a rook has a pawn at home that its king guards: the makings of a fortress.
+    fn has_fortress_pawn(&self) -> bool {
+        let at_home = (self.theirs(Piece::Pawn) & Rank::Seventh.bitboard()) - ROOK_FILES;
         self.forces() == [9, 5]
-            && hunter.rank() < Rank::Sixth
-            && self.theirs(Piece::Pawn).into_iter().any(guards)
+            && !self.ours(Piece::Queen).is_empty()
+            && at_home.into_iter().any(|it| distance(self.kings()[1], it) == 1)
+    }
+
+    /// A rook on its third rank, which that pawn guards, keeps the king out, and a queen can do nothing.
+    fn has_rook_fortress(&self) -> bool {
+        self.has_fortress_pawn()
+            && self.kings()[0].rank() < Rank::Sixth
+            && self.theirs(Piece::Rook).is_subset(Rank::Sixth.bitboard())
     }
 
     /// Neither a bishop nor a king alone can drive a king from behind a knight's pawn that has not moved.
