@@ -196,6 +196,16 @@ fn the_root_keeps_a_win_with_or_without_distances() {
 }
 
 #[test]
+fn without_distances_a_win_late_in_the_fifty_moves_is_left_to_the_search() {
+    let mut engine = simple_tables("late-tables", false);
+    for (clock, is_sure) in [(10, true), (92, false)] {
+        engine.send(&format!("position fen 8/8/8/3k4/8/8/8/KQ6 w - - {clock} 90"));
+        let reply = engine.go("depth 4");
+        assert_eq!(reply.score().starts_with("cp 1999"), is_sure, "{reply:?}");
+    }
+}
+
+#[test]
 fn the_probe_limit_counts_the_kings() {
     let mut engine = simple_tables("limited-tables", true);
     engine.send("position fen 8/8/8/3k4/8/8/1r6/KQ6 w");

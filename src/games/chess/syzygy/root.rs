@@ -14,6 +14,8 @@ use crate::traits::{Game, Outcome, TablebaseMove, TablebaseRoot, Wdl, WdlRange};
 /// The plies after a move in which a third repetition is looked for. Without the table of
 /// distances, this is also how far off the end of the fifty moves is seen.
 const SIGHT: u32 = 3;
+/// Without that table, a win may come too late once the clock has passed this, so the search scores it.
+const DOUBTFUL_CLOCK: u16 = FIFTY_MOVES / 2;
 /// The positions that are looked up for one root before the time is asked for, and the most of all.
 const LOOKUPS: Range<u32> = 300..400_000;
 
@@ -31,29 +33,8 @@ impl Syzygy {
         let mut position = game.clone();
         let look_up = |mv| {
             let is_zeroing = is_zeroing(game.board(), mv);
-            let (result, distance) = position.after(encode(mv), |next| {
-                let mut result = -self.result(next.board());
-                // No move is better than the position, and so every move loses a lost one.
-                result.best = result.best.min(whole.best).max(result.worst);
-                let distance = match result.known() {
-                    _ if is_zeroing => return (result, Some(1)),
-                    Some(Wdl::Draw) => return (result, Some(0)),
-                    Some(known) => self.distance(next.board(), -known).map(|it| it.least + 1),
-                    None => None,
-                };
-                let result = match result.known() {
-                    Some(Wdl::Win) if !check.holds(next, Wdl::Loss, SIGHT) => {
-                        WdlRange::exactly(Wdl::CursedWin)
-                    }
-                    Some(Wdl::Loss) if !check.holds(next, Wdl::Win, SIGHT) => {
-                        WdlRange::exactly(Wdl::BlessedLoss)
-                    }
-                    _ => result,
-                };
-                // A win that is proven comes before one that is only likely.
-                let doubt = u32::from(check.has_guessed && result.worst == Wdl::Win);
-                (result, distance.map(|it| it + doubt))
-            });
+            let (result, distance) =
+                position.after(encode(mv), |next| check.judge(next, is_zeroing, whole.best));
             TablebaseMove { mv: encode(mv), result, distance }
         };
         let moves = Vec::from_iter(legal_moves(game.board()).into_iter().map(look_up));
@@ -77,6 +58,39 @@ struct WinCheck<'a> {
 }
 
 impl WinCheck<'_> {
+    /// The result and the distance of the move that led to `next`, from a position worth `at_most`.
+    fn judge(
+        &mut self,
+        next: &mut Chess,
+        is_zeroing: bool,
+        at_most: Wdl,
+    ) -> (WdlRange, Option<u32>) {
+        let mut result = -self.tables.result(next.board());
+        // No move is better than the position, and so every move loses a lost one.
+        result.best = result.best.min(at_most).max(result.worst);
+        let distance = match result.known() {
+            _ if is_zeroing => return (result, Some(1)),
+            Some(Wdl::Draw) => return (result, Some(0)),
+            Some(known) => self.tables.distance(next.board(), -known).map(|it| it.least + 1),
+            None => None,
+        };
+        let may_be_late = distance.is_none() && next.now.clock > DOUBTFUL_CLOCK;
+        let result = match result.known() {
+            Some(Wdl::Win) if !self.holds(next, Wdl::Loss, SIGHT) => {
+                WdlRange::exactly(Wdl::CursedWin)
+            }
+            Some(Wdl::Loss) if !self.holds(next, Wdl::Win, SIGHT) => {
+                WdlRange::exactly(Wdl::BlessedLoss)
+            }
+            Some(Wdl::Win) if may_be_late => WdlRange { worst: Wdl::CursedWin, ..result },
+            Some(Wdl::Loss) if may_be_late => WdlRange { best: Wdl::BlessedLoss, ..result },
+            _ => result,
+        };
+        // A win that is proven comes before one that is only likely.
+        let doubt = u32::from(self.has_guessed && result.worst == Wdl::Win);
+        (result, distance.map(|it| it + doubt))
+    }
+
     /// Whether `result`, a win or a loss for the side to move, comes before any draw. Where that
     /// takes too long to settle, the likely distance decides.
     fn holds(&mut self, game: &mut Chess, result: Wdl, sight: u32) -> bool {
