@@ -153,6 +153,8 @@ pub const LATE_MOVE_SCALE: f64 = 21.0;
 pub const MOST_DEFICIT: i32 = 200;
 /// A move is pruned if its reduction leaves less than this of the node's depth.
 pub const LEAST_REDUCED_DEPTH: i32 = 400;
+/// No move is pruned while the best so far falls short of the evaluation by this much.
+pub const COLLAPSE: i32 = 1500;
 /// The greatest bonus for what a move does to the evaluation.
 pub const MOST_GAIN_BONUS: i32 = 1200;
 /// At these depths, the moves after one that raises alpha are searched a ply less.

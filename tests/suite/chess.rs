@@ -129,6 +129,19 @@ fn past_the_fiftieth_move_it_still_plays_well() {
 }
 
 #[test]
+fn a_shallow_search_takes_a_free_piece_into_a_known_win() {
+    // In the first, the king then attacks the rook. In the second, a check lets it guard the knight.
+    for (fen, capture) in
+        [("4R3/5K2/8/8/8/4n3/8/2k5 w", "e8e3"), ("8/8/R7/3k4/8/2n5/1K6/8 w", "b2c3")]
+    {
+        for depth in 1..=5 {
+            let reply = at(&format!("fen {fen}")).go(&format!("depth {depth}"));
+            assert_eq!(reply.best(), capture, "{reply:?}");
+        }
+    }
+}
+
+#[test]
 fn quiescence_ends_soon_among_many_queens() {
     let reply = at("fen rnb1kbnq/qq1rqqqq/6qN/8/3R4/5BQ1/QQQQQqQQ/R2QKBN1 w").go("depth 1");
     assert!(reply.number("nodes") < 50_000, "{reply:?}");

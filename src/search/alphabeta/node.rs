@@ -8,7 +8,7 @@ use super::reductions::Verdict;
 use super::table::{Bound, Entry};
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
 use crate::search::budget::Aborted;
-use crate::search::params::ALPHA_REDUCTION_DEPTHS;
+use crate::search::params::{ALPHA_REDUCTION_DEPTHS, COLLAPSE};
 use crate::search::tablebase;
 use crate::traits::score::{MAX_ESTIMATE, MAX_PLY, is_extreme};
 use crate::traits::{Move, Pressure, Probe, Proof, Score, Searchable};
@@ -118,6 +118,17 @@ impl Worker<'_> {
         Ok(best.score)
     }
 
+    /// No move is pruned until one scores above this. A loss must be a proof, and a score far below
+    /// the evaluation shows a threat that any of the other moves may meet.
+    #[inline(always)]
+    fn disaster(&self, ply: usize) -> Score {
+        match (self.frames[ply].evaluation, self.frames[ply - 1].evaluation) {
+            (NO_EVALUATION, NO_EVALUATION) => -MAX_ESTIMATE,
+            (NO_EVALUATION, before) => (-before - COLLAPSE).max(-MAX_ESTIMATE),
+            (now, _) => (now - COLLAPSE).max(-MAX_ESTIMATE),
+        }
+    }
+
     #[inline(always)]
     fn try_moves<G: Searchable, const HOT: bool>(
         &mut self,
@@ -129,6 +140,7 @@ impl Worker<'_> {
         let mut picker = Picker::new(info.table_move, frame.killer, frame.recent, self.moves.len());
         let (first_failed, mut count) = (self.failed.len(), 0);
         (self.frames[ply + 1].killer, self.frames[ply + 2].cutoffs) = (Move::NONE, 0);
+        let disaster = self.disaster(ply);
         while let Some(mv) = picker.next(game, self.history, &mut self.moves) {
             if mv == frame.excluded {
                 continue;
@@ -140,8 +152,7 @@ impl Worker<'_> {
             count += 1;
 
             // Steps 12 to 16. Singular extensions, pruning of moves, and late move reductions.
-            // Until some move avoids a loss, none is pruned: a loss must be a proof.
-            let may_prune = best.score > -MAX_ESTIMATE && !info.is_exhaustive;
+            let may_prune = best.score > disaster && !info.is_exhaustive;
             let verdict = match picker.stage {
                 Stage::Table => self.singular_extension(game, mv, node, info)?,
                 _ => self.prune_or_reduce(game, (mv, count), node, info, may_prune, &mut picker),
