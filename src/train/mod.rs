@@ -29,7 +29,9 @@ pub use learner::Design;
 pub use nnue::Teacher;
 pub use output::Output;
 #[cfg(any(fuzzing, feature = "tune"))]
-pub use shard::{EXTENSION, NO_SCORE, Shard};
+pub use shard::Shard;
+#[cfg(feature = "tune")]
+pub use shard::{EXTENSION, NO_SCORE};
 pub use start::Start;
 pub use state::State;
 pub use subject::Subject;
