@@ -161,6 +161,12 @@ fn wthor_takes_its_names_from_the_file_beside_it() {
 }
 
 #[test]
+fn a_count_of_discs_ends_even_the_shortest_game_of_othello() {
+    assert_reads("[Black \"B\"]\n1. F5 D6 21-43", &["f5 d6"]);
+    assert_reads("[Black \"B\"]\n1. c4 c5 21-43", &["c4 c5"]);
+}
+
+#[test]
 fn ggf_may_start_from_any_position() {
     assert_reads("(;GM[Othello]BO[4 ---- -O*- -*O- ---- *]B[A2//7.50]W[A1];)", &["a2 a1"]);
     assert_reads("(;GM[Othello]BO[4 ---- *O*- -*O- ---- O]W[d2];)", &["d2"]);

@@ -106,14 +106,16 @@ fn identify(document: &Document, usual: Option<&str>) -> (String, bool) {
 }
 
 /// Whether its moves go further as Othello than as chess. A few, such as `C4 C5`, are legal in both,
-/// and only Othello is written in capitals.
+/// but only Othello is written in capitals, or ends with a count of discs.
 fn is_othello(document: &Document) -> bool {
-    let moves = Vec::from_iter(document.main_line().map(|it| it.1).take(60));
+    let mut moves = Vec::from_iter(document.main_line().map(|it| it.1).take(60));
+    let has_discs = moves.pop_if(|it| read_discs(it).is_some()).is_some();
+    let has_capitals = moves.first().is_some_and(|it| it.starts_with(char::is_uppercase));
     let could_be = document.tag("FEN").is_none() && moves.iter().take(4).all(|it| it.len() == 2);
     let legal = |game| trial::start(game, None, false).map_or(0, |it| Trial::new(it, &moves).legal);
     could_be && {
         let (othello, chess) = (legal("othello"), legal("chess"));
-        othello > chess || othello == chess && chess > 0 && moves[0].starts_with(char::is_uppercase)
+        othello > chess || othello == chess && (has_discs || chess > 0 && has_capitals)
     }
 }
 
