@@ -189,6 +189,8 @@ impl Ending<'_> {
             _ if self.has_useless_rook_pawns() || self.has_blocked_knight_pawn() => DRAWN,
             1 if self.is_vancura() => DRAWISH,
             1 if theirs > 0 && ours <= theirs && self.is_blockaded() => DRAWISH,
+            // A bishop may give itself up for this ending, to get out of a known draw.
+            1 if ours == 0 && self.is_blockaded() => HARD_TO_WIN,
             1 if theirs == 3 && ours <= 3 => HARD_TO_WIN,
             // A rook's pawn gives its king no shelter from a rook's checks.
             1 if theirs == 5 && ours == 5 && pawns.is_subset(ROOK_FILES) => HARD_TO_WIN,
