@@ -159,9 +159,11 @@ fn trainers_share_a_folder_but_not_an_output() {
 #[test]
 fn a_round_that_ties_keeps_nothing() {
     let output = folder("keeps-level") + "/net";
-    train("--from zero --minutes 0.000001 --output", &[&output]);
+    // The first player wins this game whatever is played, so every pair of games is level.
+    let first = "train mnk:2x2x2 --threads 1 --from zero --minutes 0.000001 --output".split(' ');
+    assert_eq!(run(&Vec::from_iter(first.chain([&*output])), "").status, 0);
     let before = read(&output);
-    let line = start("tictactoe --output", &[&output]).until("round 1: ").pop().unwrap();
+    let line = start("mnk:2x2x2 --output", &[&output]).until("round 1: ").pop().unwrap();
     assert!(line.contains(" +0 Elo in ") && !line.contains(": kept"), "{line}");
     assert!(read(&output) == before && fs::exists(output + ".data/latest.safetensors").unwrap());
 }
