@@ -167,6 +167,12 @@ fn a_count_of_discs_ends_even_the_shortest_game_of_othello() {
 }
 
 #[test]
+fn a_control_character_in_a_tag_reads_as_the_space_that_is_saved_for_it() {
+    let out = run(&["review", "-", "--nodes", "1"], "[Result \"\x1221-43\"]\n1. F5 D6 *").out;
+    assert!(out.contains("won by White"), "{out}");
+}
+
+#[test]
 fn ggf_may_start_from_any_position() {
     assert_reads("(;GM[Othello]BO[4 ---- -O*- -*O- ---- *]B[A2//7.50]W[A1];)", &["a2 a1"]);
     assert_reads("(;GM[Othello]BO[4 ---- *O*- -*O- ---- O]W[d2];)", &["d2"]);

@@ -258,7 +258,8 @@ impl Document {
                     return Ok(block.0);
                 }
                 Some(first) if first < self.tags.len() && pair.0 == "Event" => return Ok(start),
-                _ => self.tags.push(pair),
+                // A control character is written as a space, and a tag must mean the same after that.
+                _ => self.tags.push((pair.0, pair.1.replace(char::is_control, " "))),
             }
             text = rest;
         }
