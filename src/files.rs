@@ -50,6 +50,11 @@ pub fn is_vacant(path: &Path) -> bool {
     path.symlink_metadata().is_err()
 }
 
+/// Whether `path` has contents that a write would lose. A device has none.
+pub fn is_filled(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|it| it.len() > 0)
+}
+
 /// The one full name of the file that a write to `path` would reach, even if it is still to be made.
 pub fn resolve(path: &Path) -> Result<PathBuf> {
     path.canonicalize().or_else(|_| {

@@ -26,8 +26,7 @@ pub struct Output {
 
 /// The contents of the file at `path`, unless it is missing, empty or a device.
 fn contents(path: &Path) -> Result<Option<Vec<u8>>> {
-    let is_filled = fs::metadata(path).is_ok_and(|it| it.len() > 0);
-    let bytes = is_filled.then(|| fs::read(path)).transpose();
+    let bytes = files::is_filled(path).then(|| fs::read(path)).transpose();
     bytes.with_context(|| format!("cannot read {}", path.display()))
 }
 
@@ -51,8 +50,7 @@ impl Output {
         };
         let _claim = (!is_device).then(claim).transpose();
         let _claim = _claim.with_context(|| format!("cannot write {}", path.display()))?;
-        let is_filled = fs::metadata(path).is_ok_and(|it| it.len() > 0);
-        let network = is_filled.then(|| load(engine, algorithm, path)).transpose();
+        let network = files::is_filled(path).then(|| load(engine, algorithm, path)).transpose();
         let network = network.context("the output is kept")?;
         Ok(Self { path: path.into(), network, checksum: checksum_of(path)?, _claim })
     }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::verdict::Review;
 use super::{chart, notes};
 use crate::cli::{warn, wrong_call};
-use crate::files::Draft;
+use crate::files::{self, Draft};
 use crate::records::{Format, Reader, Record};
 
 /// A picture has to be whole before it is written, so it has a limit.
@@ -77,7 +77,7 @@ impl Output {
 
     /// Whether the file that is there is anything but a chart, or reviews of the games that replace it.
     fn has_other_work(&self) -> bool {
-        if !std::fs::metadata(&self.path).is_ok_and(|it| it.len() > 0) {
+        if !files::is_filled(&self.path) {
             return false;
         }
         let Some(format) = self.format else {
