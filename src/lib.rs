@@ -23,53 +23,29 @@
 // Much of the engine is there for the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod conformance;
+#[cfg(feature = "cli")]
+mod app;
 mod engine;
+mod game;
 mod games;
-mod library;
-mod lock;
 mod network;
-mod os_text;
-mod panics;
-mod rules;
-mod search;
-mod text;
-mod traits;
-
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "cli")]
-mod client;
-#[cfg(feature = "cli")]
-mod files;
-#[cfg(fuzzing)]
-pub mod fuzz;
-#[cfg(feature = "cli")]
-mod lines;
-#[cfg(feature = "cli")]
-mod messages;
-#[cfg(feature = "cli")]
-mod program;
+mod platform;
 #[cfg(feature = "cli")]
 mod protocol;
 #[cfg(feature = "cli")]
 mod records;
-#[cfg(feature = "cli")]
-mod signals;
-#[cfg(feature = "cli")]
-mod svg;
+mod search;
+mod text;
 #[cfg(feature = "cli")]
 mod train;
-#[cfg(feature = "tune")]
-mod tune;
-#[cfg(feature = "cli")]
-mod web;
 
-pub use library::{
-    Analysis, Error, Limits, Position, Searchable, Searcher, Stopper, Variation, best_move, check,
-};
 #[cfg(feature = "cli")]
-pub use program::{Program, main};
-pub use rules::{Rules, Shortcuts};
+pub use crate::app::program::{Program, main};
+pub use crate::engine::library::{
+    Analysis, Limits, Position, Searchable, Searcher, Stopper, Variation, best_move, check,
+};
+pub use crate::game::{BoardView, Error, ErrorKind, Features, Outcome, Proof, Side};
+pub use crate::game::{Rules, Shortcuts};
+#[cfg(fuzzing)]
+pub use app::fuzz;
 pub use search::Algorithm;
-pub use traits::{BoardView, Features, Outcome, Proof, Side};

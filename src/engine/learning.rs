@@ -2,37 +2,37 @@
 
 use anyhow::Result;
 
-use crate::network::resnet::outputs::Logit;
-use crate::network::{Evaluator, Network};
-use crate::traits::{
+use crate::game::{
     Features, Geometry, Inputs, Layout, Move, Planes, Probe, Random, Regions, Score, Scoring,
     Searchable, Side,
 };
+use crate::network::resnet::outputs::Logit;
+use crate::network::{Evaluator, Network};
 
 /// The plies of a random walk.
 pub const WALK: usize = 8;
 
 /// A position, as training sees it.
 pub trait Learning {
-    /// See [`Inputs::layout`](crate::traits::Inputs::layout).
+    /// See [`Inputs::layout`](crate::game::Inputs::layout).
     fn layout(&self) -> Option<Layout>;
-    /// See [`Inputs::features`](crate::traits::Inputs::features).
+    /// See [`Inputs::features`](crate::game::Inputs::features).
     fn features(&self, side: Side, features: &mut Features);
-    /// See [`Inputs::mirror_feature`](crate::traits::Inputs::mirror_feature).
+    /// See [`Inputs::mirror_feature`](crate::game::Inputs::mirror_feature).
     fn mirror_feature(&self, symmetry: usize, feature: usize) -> usize;
-    /// See [`Inputs::stage`](crate::traits::Inputs::stage).
+    /// See [`Inputs::stage`](crate::game::Inputs::stage).
     fn stage(&self) -> usize;
-    /// See [`Inputs::geometry`](crate::traits::Inputs::geometry).
+    /// See [`Inputs::geometry`](crate::game::Inputs::geometry).
     fn geometry(&self) -> Option<Geometry>;
-    /// See [`Inputs::planes`](crate::traits::Inputs::planes).
+    /// See [`Inputs::planes`](crate::game::Inputs::planes).
     fn planes(&self) -> Vec<Planes>;
-    /// See [`Inputs::regions`](crate::traits::Inputs::regions).
+    /// See [`Inputs::regions`](crate::game::Inputs::regions).
     fn regions(&self) -> Vec<Regions>;
-    /// See [`Inputs::ownership`](crate::traits::Inputs::ownership).
+    /// See [`Inputs::ownership`](crate::game::Inputs::ownership).
     fn ownership(&self) -> Vec<f32>;
-    /// See [`Scoring::compensation`](crate::traits::Scoring::compensation).
+    /// See [`Scoring::compensation`](crate::game::Scoring::compensation).
     fn compensation(&self) -> Option<f32>;
-    /// See [`Scoring::lead`](crate::traits::Scoring::lead).
+    /// See [`Scoring::lead`](crate::game::Scoring::lead).
     fn lead(&self) -> Option<f32>;
     /// The legal moves.
     fn choices(&self) -> Vec<Move>;

@@ -1,6 +1,7 @@
 //! The engine's state: a game, a position, options and memory. It speaks no protocol.
 
 mod learning;
+pub mod library;
 mod options;
 mod position;
 mod registry;
@@ -14,18 +15,18 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
 
+use crate::game::{Description, Error, ErrorKind, Move, Resource, Ruleset, Style, WinCurve, quote};
 use crate::network::Network;
+use crate::platform::panics::catch;
+use crate::search::{Algorithm, Limits, Memory, Request};
+use crate::text::os_text::to_path;
+use options::Options;
+
 pub use learning::{Learning, WALK};
 pub use options::{DEFAULT_KOMI, Declaration, Kind, MOST_THREADS, read_komi};
 pub use position::{Position, start};
 pub use registry::{DEFAULT_GAME, Registry};
 pub use task::Task;
-
-use crate::os_text::to_path;
-use crate::panics::catch;
-use crate::search::{Algorithm, Limits, Memory, Request};
-use crate::traits::{Description, Move, Resource, Ruleset, Style, WinCurve, quote, refusal};
-use options::Options;
 
 /// The value of an option that is a path, unless it is to have none.
 fn given(path: &str) -> Option<&str> {
@@ -38,7 +39,9 @@ fn open(
     what: &str,
     read: fn(&Path) -> Result<Resource>,
 ) -> Result<Option<(String, Resource)>> {
-    let refuse = |cause| refusal!("bad-value", "cannot use {what} {}", quote(path)).because(cause);
+    let refuse = |cause| {
+        Error::new(ErrorKind::BadValue, format!("cannot use {what} {}", quote(path))).because(cause)
+    };
     Ok(given(path)
         .map(|it| read(&to_path(it)))
         .transpose()
@@ -98,7 +101,10 @@ impl Engine {
 
     /// The position, unless the last one was refused.
     pub fn position(&self) -> Result<&dyn Position> {
-        Ok(self.position.as_deref().map_err(|cause| refusal!("no-position", "{cause}"))?)
+        Ok(self
+            .position
+            .as_deref()
+            .map_err(|cause| Error::new(ErrorKind::NoPosition, format!("{cause}")))?)
     }
 
     /// Does now what would slow the next search's start, unless a search is running.
@@ -161,11 +167,9 @@ impl Engine {
     pub fn load_network(&self, path: &Path) -> Result<Arc<Network>> {
         let network = Network::load(path).and_then(|it| self.check_network(&it).map(|()| it));
         let refuse = |cause| {
-            refusal!(
-                "bad-value",
-                "cannot use {} in {}",
-                quote(&path.to_string_lossy()),
-                self.game()
+            Error::new(
+                ErrorKind::BadValue,
+                format!("cannot use {} in {}", quote(&path.to_string_lossy()), self.game()),
             )
             .because(cause)
         };
@@ -255,7 +259,10 @@ impl Engine {
 
     /// Prepares a search of the position, among `search_moves` if there are any.
     pub fn task(&self, limits: Limits, search_moves: Vec<Move>) -> Result<Task> {
-        let position = self.position.clone().map_err(|cause| refusal!("no-position", "{cause}"))?;
+        let position = self
+            .position
+            .clone()
+            .map_err(|cause| Error::new(ErrorKind::NoPosition, format!("{cause}")))?;
         let request = self.request(limits, search_moves);
         position.check(&request)?;
         Ok(Task::new(position, request, self.memory.clone()))
@@ -279,8 +286,12 @@ impl Engine {
     }
 
     fn set_komi(&mut self, text: &str) -> Result<()> {
-        let refuse =
-            || refusal!("bad-value", "Komi takes a number from -1000 to 1000, not {}", quote(text));
+        let refuse = || {
+            Error::new(
+                ErrorKind::BadValue,
+                format!("Komi takes a number from -1000 to 1000, not {}", quote(text)),
+            )
+        };
         self.options.komi = read_komi(text).ok_or_else(refuse)?;
         self.apply_terms();
         Ok(())

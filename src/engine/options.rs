@@ -1,6 +1,5 @@
 //! The options: their names, ranges and effects.
 
-use crate::network::Network;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,9 +7,10 @@ use anyhow::{Result, bail};
 
 use super::Engine;
 use super::registry::DEFAULT_GAME;
+use crate::game::{Error, ErrorKind, Policy, Resource, Ruleset, Style, quote};
+use crate::network::Network;
 use crate::search::{Algorithm, FULL_SKILL, RATINGS, Settings};
 use crate::text::is_same_option;
-use crate::traits::{Policy, Resource, Ruleset, Style, quote, refusal};
 
 /// The greatest value of `Threads`.
 pub const MOST_THREADS: u64 = 256;
@@ -202,10 +202,14 @@ impl Engine {
     /// Sets an option. Its name may be in any letter case, with spaces, underscores or neither.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         let declared = self.declarations().into_iter().find(|o| is_same_option(o.name, name));
-        let Declaration { name, kind } =
-            declared.ok_or_else(|| refusal!("unknown-option", "unknown option {}", quote(name)))?;
+        let Declaration { name, kind } = declared.ok_or_else(|| {
+            Error::new(ErrorKind::UnknownOption, format!("unknown option {}", quote(name)))
+        })?;
         let refuse = |expected: String| {
-            refusal!("bad-value", "{name} takes {expected}, not {}", quote(value))
+            Error::new(
+                ErrorKind::BadValue,
+                format!("{name} takes {expected}, not {}", quote(value)),
+            )
         };
         let within = |[least, most]: [i64; 2]| {
             let number = value.parse().ok().filter(|it| (least..=most).contains(it));

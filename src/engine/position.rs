@@ -5,10 +5,13 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::learning::Learning;
+use crate::game::{
+    BoardView, Cell, Error, ErrorKind, Judgement, Move, Notation, Outcome, Ruleset, Searchable,
+    Side, Style, Value, quote,
+};
 use crate::network::Network;
-use crate::search::{self, Answer, Context, Memory, Report, Request, Signals};
-use crate::traits::{BoardView, Judgement, Move, Notation, Outcome, Searchable, Side, Style};
-use crate::traits::{Cell, Refusal, Ruleset, Value, quote, refusal};
+use crate::search;
+use crate::search::{Answer, Context, Memory, Report, Request, Signals};
 
 /// A position, with the moves that led to it. It never changes, so threads can share it.
 pub trait Position: Send + Sync {
@@ -33,11 +36,11 @@ pub trait Position: Send + Sync {
     /// This position under other rules.
     fn with_ruleset(&self, ruleset: Ruleset) -> Arc<dyn Position>;
 
-    /// See [`Scoring::margin`](crate::traits::Scoring::margin).
+    /// See [`Scoring::margin`](crate::game::Scoring::margin).
     fn margin(&self) -> Option<i32>;
     /// This position, as training sees it.
     fn learning(&self) -> &dyn Learning;
-    /// See [`Inputs::other_start`](crate::traits::Inputs::other_start).
+    /// See [`Inputs::other_start`](crate::game::Inputs::other_start).
     fn other_starts(&self) -> Vec<Arc<dyn Position>>;
     /// See [`search::resigns`].
     fn resigns(&self, report: &Report, percent: u32) -> bool;
@@ -47,9 +50,9 @@ pub trait Position: Send + Sync {
     fn check(&self, request: &Request) -> Result<()>;
     /// See [`Notation::origin_of`].
     fn origin_of(&self, mv: Move) -> Option<Cell>;
-    /// See [`Scoring::judge`](crate::traits::Scoring::judge).
+    /// See [`Scoring::judge`](crate::game::Scoring::judge).
     fn judge(&self) -> Option<Judgement>;
-    /// See [`Scoring::prisoners`](crate::traits::Scoring::prisoners).
+    /// See [`Scoring::prisoners`](crate::game::Scoring::prisoners).
     fn prisoners(&self) -> Option<[usize; 2]>;
 
     /// The name of `mv`, as played here.
@@ -155,15 +158,15 @@ impl<G: Notation> Played<G> {
     }
 
     fn read(&self, text: &str) -> Result<Move> {
-        ensure!(self.game.has_moves(), refusal!("game-over", "the game is over"));
+        ensure!(self.game.has_moves(), Error::new(ErrorKind::GameOver, "the game is over"));
         self.game.read_move(text)
     }
 
     fn play_named(&mut self, text: &str) -> Result<()> {
         let ply = self.moves.len() + 1;
-        let refuse = |cause| Refusal {
-            ply: Some(ply),
-            ..refusal!("illegal-move", "illegal move {} at ply {ply}", quote(text)).because(cause)
+        let refuse = |cause| {
+            let message = format!("illegal move {} at ply {ply}", quote(text));
+            Error::new(ErrorKind::IllegalMove, message).at_ply(ply).because(cause)
         };
         self.read(text).map(|mv| self.play(mv)).map_err(|cause| refuse(cause).into())
     }
@@ -214,7 +217,9 @@ impl<G: Searchable + Notation> Position for Played<G> {
         notices: &mut Vec<String>,
     ) -> Result<Arc<dyn Position>> {
         let read = |fen| {
-            let refuse = |cause| refusal!("bad-fen", "bad FEN {}", quote(fen)).because(cause);
+            let refuse = |cause| {
+                Error::new(ErrorKind::BadFen, format!("bad FEN {}", quote(fen))).because(cause)
+            };
             self.game.read_fen(fen, style, notices).map_err(refuse)
         };
         let begin = |game: G| Self { origin: game.clone(), game, moves: Vec::new() };

@@ -9,12 +9,14 @@ use nom::multi::separated_list1;
 use nom::{IResult, Parser};
 
 use super::position::{Position, start};
-pub use crate::games::chess::{open_book, open_tablebase};
+use crate::game::{
+    Description, Error, ErrorKind, Look, RecordFormat, Rules, RulesAdapter, Style, quote,
+};
 use crate::games::othello::Othello;
 use crate::games::{Chess, Connect4, Go, Gomoku, Mnk, Tree};
 use crate::network::Network;
-use crate::rules::{Rules, RulesAdapter};
-use crate::traits::{Description, Look, RecordFormat, Style, quote, refusal};
+
+pub use crate::games::chess::{open_book, open_tablebase};
 
 /// The game that the engine starts on.
 pub const DEFAULT_GAME: &str = "chess";
@@ -233,8 +235,9 @@ impl Registry {
     /// The start of the game called `name`, such as `connect4:8x7`, and its description.
     pub fn look_up(&self, name: &str) -> Result<(Arc<dyn Position>, Description)> {
         let found = self.find(&name.to_ascii_lowercase());
-        Ok(found
-            .map_err(|cause| refusal!("bad-game", "bad game {}", quote(name)).because(cause))?)
+        Ok(found.map_err(|cause| {
+            Error::new(ErrorKind::BadGame, format!("bad game {}", quote(name))).because(cause)
+        })?)
     }
 
     /// The built-in networks of the game that `description` is of, which suit `position`.

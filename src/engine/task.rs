@@ -1,15 +1,15 @@
 //! A search that is ready to run on any thread.
 
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
 
 use anyhow::Result;
 
 use super::Position;
-use crate::lock::lock;
-use crate::panics::catch;
+use crate::game::Move;
+use crate::platform::Instant;
+use crate::platform::lock::lock;
+use crate::platform::panics::catch;
 use crate::search::{Answer, Context, Memory, Observer, Request, Signals};
-use crate::traits::Move;
 
 /// A search, with all that it needs of the engine.
 #[derive(Clone)]

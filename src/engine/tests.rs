@@ -1,9 +1,8 @@
 //! What cannot be brought about from outside.
 
 use super::*;
-use crate::rules::{Rules, RulesAdapter};
+use crate::game::{Outcome, Rules, RulesAdapter, Side, scramble};
 use crate::search::{Algorithm, Settings, Signals};
-use crate::traits::{Outcome, Side, scramble};
 
 /// A game whose rules panic a few moves in: on any thread, or only on the search's helpers.
 #[derive(Clone, Hash)]
@@ -59,7 +58,9 @@ fn a_panic_in_any_search_thread_ends_in_an_error_and_a_legal_move() {
             assert_eq!(error.is_some_and(|it| it.to_string().contains("rules")), spared.is_none());
             let error = task.run_now().unwrap_err();
             assert!(
-                error.to_string().starts_with("the game's rules panicked: as planned")
+                error
+                    .to_string()
+                    .starts_with("the search or the game's rules panicked: as planned")
                     && task.fallback().is_some(),
                 "{algorithm:?}"
             );

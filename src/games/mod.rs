@@ -1,4 +1,4 @@
-//! The built-in games. Each folder implements the traits of [`crate::traits`], or for Othello and
+//! The built-in games. Each folder implements the traits of [`crate::game`], or for Othello and
 //! typed trees the public [`Rules`](crate::Rules), and knows no search.
 
 pub mod chess;

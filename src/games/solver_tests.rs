@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::*;
-use crate::traits::score::delayed;
-use crate::traits::{Move, Notation, Probe, Proof, Random, Score, Searchable, Side, Style};
+use crate::game::score::delayed;
+use crate::game::{Move, Notation, Probe, Proof, Random, Score, Searchable, Side, Style};
 
 /// True scores, from the rules alone, by the positions' hashes.
 #[derive(Default)]

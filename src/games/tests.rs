@@ -1,9 +1,8 @@
 //! Each built-in game against published counts of moves, and through the conformance suite.
 
 use super::*;
-use crate::conformance::Suite;
-use crate::rules::RulesAdapter;
-use crate::traits::{Game, Move, Notation, Policy, Random, Searchable, Side, Style};
+use crate::game::conformance::Suite;
+use crate::game::{Game, Move, Notation, Policy, Random, RulesAdapter, Searchable, Side, Style};
 
 fn moves_of(game: &impl Game) -> Vec<Move> {
     let mut moves = Vec::new();

@@ -7,7 +7,7 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
 use super::Origin;
-use crate::traits::{checksum, quote};
+use crate::game::{checksum, quote};
 
 const VERSION: &str = "1";
 

@@ -8,11 +8,11 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
+use crate::game::{Geometry, Layout, quote};
+use file::Reader;
+
 pub use nnue::{Evaluator, Nnue};
 pub use resnet::Resnet;
-
-use crate::traits::{Geometry, Layout, quote};
-use file::Reader;
 
 /// The largest NNUE has 128 MiB of weights.
 const LARGEST_FILE: u64 = 129 << 20;

@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::input::Line;
 use super::output::Output;
 use crate::engine::{Engine, Task};
+use crate::game::Move;
 use crate::search::{Answer, Report};
-use crate::traits::Move;
 
 /// A command that does not wait for a search to end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,13 +1,12 @@
 //! The dialects without a session around them, for the fuzzer.
 
-use std::time::Instant;
-
 use super::dialect::{Done, Next, Work};
 use super::input::{Input, read_lines};
 use super::output::Output;
 use super::session::dialect;
 use super::{Mode, Protocol, gtp};
 use crate::engine::Engine;
+use crate::platform::Instant;
 use crate::search::Signals;
 
 /// Carries out each line of `data`. Every search is cancelled before it starts.

@@ -2,9 +2,9 @@
 
 use std::io::Read;
 use std::sync::{Arc, Condvar, Mutex};
-use std::time::Instant;
 
-use crate::lines::{Flaw, Lines};
+use crate::platform::Instant;
+use crate::text::lines::{Flaw, Lines};
 
 /// The most bytes of input that may wait their turn.
 const MOST_WAITING: usize = 8 << 20;

@@ -8,6 +8,7 @@ mod dialect;
 pub mod fuzz;
 mod gtp;
 mod input;
+pub mod messages;
 mod mode;
 mod output;
 mod pbrain;

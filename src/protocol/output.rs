@@ -1,9 +1,10 @@
 //! The engine's side of the conversation.
 
 use std::fmt::{Display, Write as _};
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
-use crate::os_text;
+use crate::text::os_text;
 
 /// Where replies go.
 pub trait Sink: Write {

@@ -5,19 +5,20 @@ use std::io::{ErrorKind, Read};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
 use super::dialect::{Dialect, Done, Next, Urgent, Work};
-use super::gtp::{self, Gtp};
+use super::gtp::Gtp;
 use super::input::{Input, Line, read_lines};
 use super::output::{Output, Sink};
-use super::pbrain::{self, Pbrain};
-use super::uci::{self, Uci};
-use super::{Mode, Protocol};
+use super::pbrain::Pbrain;
+use super::uci::Uci;
+use super::{Mode, Protocol, gtp, pbrain, uci};
 use crate::engine::{Engine, Task};
-use crate::search::{Goal, Report, Request, Signals, thread_builder};
+use crate::platform::{Instant, threads};
+use crate::search::{Goal, Report, Request, Signals};
 
 /// How often a search looks whether anyone is still there to answer.
 const CLIENT_CHECK: Duration = Duration::from_millis(200);
@@ -219,7 +220,7 @@ impl Session {
         let mut running = Running { task: task.clone(), signals: signals.clone(), done: None };
         let events = self.events.clone();
         // Sending fails only once the session is over, and then nobody is listening.
-        let started = thread_builder().spawn(move || {
+        let started = threads::builder().spawn(move || {
             let observer = |report| drop(events.send(Event::Progress(report)));
             let done = match perft_depth {
                 Some(depth) => Done::Perft(task.perft(depth, &signals)),

@@ -9,7 +9,7 @@ use nom::multi::many0_count;
 use nom::sequence::preceded;
 use nom::{Err, IResult, Parser};
 
-use crate::traits::quote;
+use crate::game::quote;
 
 /// A message for the user. It is empty while another parser may still succeed.
 #[derive(Debug, Default)]

@@ -1,7 +1,8 @@
 //! Turning a file's bytes into text, a game at a time. The games of one file often come from
 //! different sources, and so in different encodings.
 
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{BIG5, EUC_JP, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8};

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 
 use super::{Record, Sequence};
+use crate::game::{Cell, Side};
 use crate::games::Size;
-use crate::traits::{Cell, Side};
 
 impl Record {
     /// Starts the game with so many of Black's `stones` on the board, and White to move.

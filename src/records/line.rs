@@ -1,13 +1,14 @@
 //! Files with a position or a game on each line.
 
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::trial::{self, Trial};
-use super::{Note, Record, Setup, Tags, read_score, score};
-use crate::lines::Lines;
-use crate::traits::{mask_quotes, quote};
+use super::trial::Trial;
+use super::{Note, Record, Setup, Tags, read_score, score, trial};
+use crate::game::{mask_quotes, quote};
+use crate::text::lines::Lines;
 
 const UNNAMED: &str =
     "it is no game record, or has bare moves and names no game (`review --game` can)";

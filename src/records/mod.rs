@@ -22,15 +22,15 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use crate::engine::read_komi;
+use crate::game::{Outcome, Ruleset, Side, quote};
+
 pub use handicap::handicap_stones;
 pub use notes::{Blame, Note, Recogniser};
 pub use reader::Reader;
 pub use replace::is_replaceable;
 pub use sequel::{Sequel, Sequence};
 pub use setup::Setup;
-
-use crate::engine::read_komi;
-use crate::traits::{Outcome, Ruleset, Side, quote};
 
 /// The bytes of text that one game may have.
 const LONGEST_GAME: usize = 4 << 20;

@@ -1,7 +1,8 @@
 //! Opening a file of games, whose format is told by what it holds.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io;
+use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -9,9 +10,9 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::decode::Decoder;
-use super::import::{self, Importer, ggf, wthor};
+use super::import::{Importer, ggf, wthor};
 use super::scanner::{Behind, Found, Scanner, find_game};
-use super::{Format, LONGEST_GAME, Record, Setup, line, pgn, saved, sgf};
+use super::{Format, LONGEST_GAME, Record, Setup, import, line, pgn, saved, sgf};
 
 /// The bytes that a file's format is judged by.
 const HEAD: usize = 1 << 20;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::{Record, Source};
 use crate::engine::Position;
-use crate::traits::{Move, Style, quote};
+use crate::game::{Move, Style, quote};
 
 impl Record {
     /// Plays the game from `start`, and returns where it ends. `visit` gets each move, after the

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Record;
 use super::line::{Entry, entries};
-use crate::traits::{Side, quote};
+use crate::game::{Side, quote};
 
 const VERSION: u32 = 1;
 const LARGEST_FILE: u64 = 1 << 20;

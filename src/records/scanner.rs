@@ -1,7 +1,8 @@
 //! Finding the games in a text, in bounded memory. They may be in PGN, in SGF or on a match's lines,
 //! in any mixture and with other text between them.
 
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 
 use anyhow::{Result, anyhow};
 

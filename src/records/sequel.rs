@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 
 use super::Setup;
+use crate::game::{Cell, Side};
 use crate::games::{Layout, Size};
-use crate::traits::{Cell, Side};
 
 /// Play that goes on after an edit of the board, out of turn, after two passes, or after a null move.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use crate::engine::{Position, Registry};
-use crate::traits::Style;
+use crate::game::Style;
 
 static BUILT_IN: LazyLock<Registry> = LazyLock::new(Registry::default);
 

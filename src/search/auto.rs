@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use super::solve::{Question, Solving};
 use super::{Answer, Goal, Job, Memory, alphabeta, params};
-use crate::traits::{Proof, Searchable, Value};
+use crate::game::{Proof, Searchable, Value};
 
 /// Plays perfectly if the solver finishes in time, and by alpha-beta otherwise.
 pub fn play<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {

@@ -5,66 +5,45 @@
 
 mod alphabeta;
 mod auto;
-mod blunder;
-mod book;
-mod bounds;
-mod budget;
-mod cpu;
-mod etiquette;
-mod forecast;
-mod job;
-mod limits;
+mod control;
+mod mate;
 mod mcts;
-mod memory;
-mod minimax;
-mod montecarlo;
-mod objective;
-mod pages;
 mod params;
-mod perft;
-mod plain_alphabeta;
+mod ranked;
 mod report;
-mod request;
-mod rollout;
 mod root;
-mod settings;
-mod sketch;
-mod skill;
 mod solve;
-mod tablebase;
-mod threads;
-mod time;
-mod tunable;
-mod variations;
-mod walk;
-mod watch;
+mod table;
+mod textbook;
 
 use anyhow::{Result, ensure};
 
-pub use bounds::Bounds;
-pub use budget::Signals;
-pub use cpu::prefetch;
-pub use etiquette::resigns;
-pub use forecast::{Forecast, Prospect};
-pub use limits::{Clock, Goal, Limits};
+use crate::game::{Searchable, Value};
+use control::job::Job;
+use mcts::puct;
+use root::skill::Level;
+use root::{book, skill};
+use textbook::{montecarlo, walk};
+
+pub use control::budget::Signals;
+pub use report::bounds::Bounds;
+
+pub use control::limits::{Clock, Goal, Limits};
+pub use control::memory::Memory;
+pub use control::request::{Context, Observer, Request, Restriction};
+pub use control::settings::{Algorithm, FULL_SKILL, RATINGS, Settings};
 pub use mcts::{Candidate, Selection, Simulation};
-pub use memory::Memory;
 #[cfg(feature = "tune")]
 pub use params::TUNABLES;
-pub use perft::perft;
+pub use report::forecast::{Forecast, Prospect};
+pub use report::sketch::{Finding, Sketch};
 pub use report::{Answer, Line, Report};
-pub use request::{Context, Observer, Request, Restriction};
+pub use root::etiquette::resigns;
 pub use root::evaluate;
-pub use settings::{Algorithm, FULL_SKILL, RATINGS, Settings};
-pub use sketch::{Finding, Sketch};
-pub use threads::thread_builder;
-#[cfg(feature = "tune")]
-pub use tunable::Tunable;
+pub use textbook::perft::perft;
 
-use crate::traits::{Searchable, Value};
-use job::Job;
-use mcts::puct;
-use skill::Level;
+#[cfg(feature = "tune")]
+pub use params::tunable::Tunable;
 
 /// Searches `game` as `request` says. It fails if there is no memory for the tables, or no
 /// way to prove what is asked.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::history::Round;
-use crate::svg::escaped;
+use crate::text::svg::escaped;
 
 /// A panel's size, and the room around it, in pixels.
 const WIDTH: f64 = 560.0;

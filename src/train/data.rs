@@ -13,11 +13,11 @@ use super::shard::{EXTENSION, Record, Shard};
 use super::subject::Subject;
 use super::tally::Tally;
 use crate::engine::Position;
-use crate::files;
-use crate::lock::lock;
+use crate::game::Random;
 use crate::network::Network;
+use crate::platform::files;
+use crate::platform::lock::lock;
 use crate::search::Algorithm;
-use crate::traits::Random;
 
 /// How far down shards are looked for. A limit keeps a link to a parent from being followed for ever.
 const SUBFOLDERS: usize = 2;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::files;
+use crate::platform::files;
 
 const HEADER: &str = "minutes\tgames\tpositions\tloss\tmatch_games\tmatch_elo\telo";
 

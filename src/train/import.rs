@@ -12,10 +12,11 @@ use super::self_play::{LONGEST_GAME, Player, label};
 use super::shard::{NO_SCORE, Record, Targets};
 use super::subject::Subject;
 use crate::engine::Position;
-use crate::lock::lock;
-use crate::records::{self, Manner, Reader, Setup};
+use crate::game::{BoardView, Move, Side, Style, quote};
+use crate::platform::lock::lock;
+use crate::records;
+use crate::records::{Manner, Reader, Setup};
 use crate::search::Algorithm;
-use crate::traits::{BoardView, Move, Side, Style, quote};
 
 /// How far down records are looked for.
 const SUBFOLDERS: usize = 8;

@@ -1,6 +1,6 @@
 //! What the rounds need of either kind of network.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -8,9 +8,10 @@ use super::data::Game;
 use super::nnue::{NnueLearner, Teacher};
 use super::resnet::ResnetLearner;
 use super::subject::Subject;
+use crate::game::Random;
 use crate::network::Network;
 use crate::network::resnet::Shape;
-use crate::traits::Random;
+use crate::platform::Instant;
 
 /// The network to make.
 pub enum Design {

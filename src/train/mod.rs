@@ -24,6 +24,8 @@ mod state;
 mod subject;
 mod tally;
 mod trainer;
+#[cfg(feature = "tune")]
+pub mod tune;
 
 pub use learner::Design;
 pub use nnue::Teacher;

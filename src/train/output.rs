@@ -9,10 +9,11 @@ use super::curve;
 use super::self_play::Evaluation;
 use super::start::load;
 use crate::engine::Engine;
-use crate::files::{self, Claim};
+use crate::game::checksum;
 use crate::network::Network;
+use crate::platform::files;
+use crate::platform::files::Claim;
 use crate::search::Algorithm;
-use crate::traits::checksum;
 
 /// The output file. No other trainer can open it while this exists.
 pub struct Output {

@@ -4,10 +4,9 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 
-use crate::lock::lock;
-
-use crate::panics::catch;
-use crate::search::thread_builder;
+use crate::platform::lock::lock;
+use crate::platform::panics::catch;
+use crate::platform::threads;
 
 /// Runs `work` on each item at once, the first on this thread. A panic comes back as an error.
 pub fn on_threads<T: Send>(
@@ -17,7 +16,7 @@ pub fn on_threads<T: Send>(
     let (first, work) = (items.next(), &|item| catch(|| work(item)));
     std::thread::scope(|scope| {
         let others = items
-            .map(|item| thread_builder().spawn_scoped(scope, move || work(item)))
+            .map(|item| threads::builder().spawn_scoped(scope, move || work(item)))
             .collect::<Result<Vec<_>, _>>()?;
         first.map_or(Ok(()), work)?;
         others.into_iter().try_for_each(|other| other.join().expect("its panics are caught"))

@@ -5,21 +5,21 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::curve;
 use super::data::{Game, Session};
-use super::history::{self, Round};
+use super::history::Round;
 use super::learner::Learner;
 use super::output::{Output, keep_beside};
 use super::self_play::Evaluation;
 use super::state::State;
 use super::tally::{Score, Tally};
 use super::trainer::{Trainer, save};
-use crate::files;
+use super::{curve, history};
 use crate::network::Network;
+use crate::platform::{Instant, files};
 
 /// A round takes this share of the time so far, since new games must be many beside the old.
 const GROWTH: f64 = 0.3;

@@ -11,7 +11,7 @@ use nom::number::complete::{i8, le_i16, le_u16, le_u32, u8};
 use nom::{IResult, Parser};
 
 use crate::engine::Learning;
-use crate::traits::{Move, checksum, quote};
+use crate::game::{Move, checksum, quote};
 
 const MAGIC: &[u8] = b"plyad-shard\n";
 const VERSION: u16 = 2;
@@ -65,7 +65,7 @@ impl Targets {
         bytes.extend(bytemuck::cast_slice::<_, u8>(&self.owners));
         bytes.extend((self.policies.len() as u32).to_le_bytes());
         for &(ply, mv, weight) in &self.policies {
-            bytes.extend([ply, mv.0].map(u16::to_le_bytes).as_flattened());
+            bytes.extend([ply, mv].map(u16::to_le_bytes).as_flattened());
             bytes.push(weight);
         }
     }
@@ -78,7 +78,7 @@ impl Record {
 
     /// Tells it from games with other moves.
     pub fn fingerprint(&self) -> u64 {
-        let bytes: Vec<u8> = self.moves.iter().flat_map(|mv| mv.0.to_le_bytes()).collect();
+        let bytes: Vec<u8> = self.moves.iter().flat_map(|mv| mv.to_le_bytes()).collect();
         checksum([&bytes[..]])
     }
     /// The positions that are to be learned from.
@@ -95,7 +95,7 @@ pub struct Shard {
 
 fn targets(input: &[u8]) -> IResult<&[u8], Option<Targets>> {
     let (input, kind) = verify(u8, |&kind| kind <= 2).parse(input)?;
-    let policies = length_count(le_u32, (le_u16, le_u16.map(Move), u8));
+    let policies = length_count(le_u32, (le_u16, le_u16, u8));
     let targets = (le_i16, le_i16, length_count(le_u16, i8), policies).map(
         |(komi, lead, owners, policies)| {
             let lead = (lead != NO_SCORE).then_some(lead);
@@ -106,7 +106,7 @@ fn targets(input: &[u8]) -> IResult<&[u8], Option<Targets>> {
 }
 
 fn record(input: &[u8]) -> IResult<&[u8], Record> {
-    let plies = length_count(le_u16, (le_u16.map(Move), le_i16));
+    let plies = length_count(le_u16, (le_u16, le_i16));
     (le_u16, le_i16, plies, targets)
         .map(|(start, result, plies, targets)| {
             let (moves, scores) = plies.into_iter().unzip();
@@ -132,7 +132,7 @@ impl Shard {
                 moves
                     .iter()
                     .zip(scores)
-                    .flat_map(|(mv, score)| [mv.0.to_le_bytes(), score.to_le_bytes()])
+                    .flat_map(|(mv, score)| [mv.to_le_bytes(), score.to_le_bytes()])
                     .flatten(),
             );
             bytes.push(targets.as_ref().map_or(0, |it| 1 + u8::from(it.is_imported)));
@@ -177,13 +177,13 @@ fn a_shard_with_any_byte_changed_or_lost_is_refused() {
     let record = Record {
         start: 5,
         result: -3,
-        moves: vec![Move(1), Move(700)],
+        moves: vec![1, 700],
         scores: vec![NO_SCORE, -25],
         targets: Some(Targets {
             komi: 15,
             lead: Some(-1),
             owners: vec![-127, 4],
-            policies: vec![(1, Move(9), 200)],
+            policies: vec![(1, 9, 200)],
             is_imported: false,
         }),
     };

@@ -11,7 +11,8 @@ use anyhow::{Context, Result};
 use super::output::Output;
 use super::{curve, history};
 use crate::network::Network;
-use crate::{files, os_text};
+use crate::platform::files;
+use crate::text::os_text;
 
 /// What the run began from. It is written last, so a run that lacks it has not begun.
 const ORIGIN: &str = "from.txt";

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use crate::engine::{Engine, Position, Registry};
+use crate::game::score::margin_score;
+use crate::game::{Description, Layout, Ruleset, quote};
 use crate::network::Origin;
 use crate::network::resnet::Shape;
 use crate::search::Algorithm;
-use crate::traits::score::margin_score;
-use crate::traits::{Description, Layout, Ruleset, quote};
 
 pub struct Subject {
     /// In its canonical spelling.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::data::Game;
-use crate::traits::score::elo;
+use crate::game::score::elo;
 
 /// The result of fewer games is not trusted.
 const SHORTEST_MATCH: usize = 40;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
@@ -18,10 +18,10 @@ use super::self_play::{Evaluation, Player};
 use super::start::Start;
 use super::subject::Subject;
 use super::tally::Tally;
-use crate::files;
+use crate::game::Random;
 use crate::network::Network;
+use crate::platform::{Instant, files};
 use crate::text::printable;
-use crate::traits::Random;
 
 /// No more records than this are named when they are skipped.
 const MOST_WARNINGS: usize = 10;

@@ -308,7 +308,7 @@ fn the_conformance_suite_names_the_rule_that_is_broken() {
     let error = Searcher::new()
         .search(&Pile { bug: Bug::Panics, ..Pile::new(12) }, Limits::solve())
         .unwrap_err();
-    assert_eq!(error.to_string(), "the game's rules panicked: four is unlucky");
+    assert_eq!(error.to_string(), "the search or the game's rules panicked: four is unlucky");
 }
 
 #[test]

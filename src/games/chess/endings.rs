@@ -2,9 +2,9 @@
 
 use cozy_chess::{BitBoard, Board, Color, File, Piece, Rank, Square};
 
-use super::FIFTY_MOVES;
-use super::bitbases::{self, Man, Setup};
-use crate::traits::Score;
+use super::bitbases::{Man, Setup};
+use super::{FIFTY_MOVES, bitbases};
+use crate::game::Score;
 
 /// The least score against a bare king that can be mated.
 const KNOWN_WIN: Score = 2000;

@@ -4,7 +4,7 @@ use cozy_chess::{Board, Move, Piece, get_king_moves, get_knight_moves, get_pawn_
 
 use super::moves::{is_capture, piece_index, piece_sets};
 use super::sliders::{bishop_attacks, rook_attacks};
-use crate::traits::Score;
+use crate::game::Score;
 
 /// The textbook worth of each piece. Padded, so that any three bits index it.
 pub const WORTH: [Score; 8] = [100, 300, 300, 500, 900, 0, 0, 0];

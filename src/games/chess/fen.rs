@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use cozy_chess::{Board, BoardBuilder, Color, File, Piece, Rank, Square, get_king_moves};
 
 use super::{Chess, FIFTY_MOVES, en_passant};
-use crate::traits::{Style, mask_quotes, quote};
+use crate::game::{Style, mask_quotes, quote};
 
 /// Reads a FEN, an X-FEN, a Shredder FEN or an EPD line. Fields after the side may be missing.
 pub fn read(text: &str, style: Style, notices: &mut Vec<String>) -> Result<Chess> {

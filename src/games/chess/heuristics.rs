@@ -7,7 +7,7 @@ use super::generation::{attacked, generate};
 use super::moves::{decode, encode, is_capture, piece_index, piece_sets};
 use super::sliders::{bishop_attacks, rook_attacks};
 use super::{Chess, State, principles};
-use crate::traits::{
+use crate::game::{
     Game, Heuristics, Margin, Move, Probe, Reductions, Score, Selectivity, Tactics, Threats,
 };
 

@@ -4,9 +4,8 @@
 use cozy_chess::{BitBoard, Board, Color, File, Piece};
 
 use super::activity::{Army, WORDS};
-
 use super::{Chess, endings};
-use crate::traits::{Features, Inputs, Layout, STAGES, Score, Side};
+use crate::game::{Features, Inputs, Layout, STAGES, Score, Side};
 
 /// Writes the features for `us`: a word for each piece of each side, and then the `activity`.
 #[inline(always)]

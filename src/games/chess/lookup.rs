@@ -1,20 +1,21 @@
 //! Polyglot books and Syzygy tables, in the builds that have them.
 
 use std::path::Path;
-#[cfg(feature = "cli")]
-use std::sync::Arc;
 
 use anyhow::Result;
 use cozy_chess::Board;
 
 use super::Chess;
+use crate::game::{Lookup, Resource};
+#[cfg(feature = "cli")]
+use std::sync::Arc;
+
 #[cfg(feature = "cli")]
 use super::polyglot::Book;
 #[cfg(feature = "cli")]
 use super::syzygy::Syzygy;
-use crate::traits::{Lookup, Resource};
 #[cfg(feature = "cli")]
-use crate::traits::{Move, TablebaseRoot, Wdl};
+use crate::game::{Move, TablebaseRoot, Wdl};
 
 /// The plies from the standard start in which a seed varies the play.
 const OPENING_PLIES: usize = 8;

@@ -22,10 +22,11 @@ mod syzygy;
 
 use cozy_chess::{BitBoard, Board, Color, Piece, PieceMoves, Rank, Square, get_pawn_attacks};
 
-use crate::traits::{Exact, Game, Move, Outcome, Repetition, Scoring, Side, scramble};
+use crate::game::{Exact, Game, Move, Outcome, Repetition, Scoring, Side, scramble};
 use lookup::Resources;
-pub use lookup::{open_book, open_tablebase};
 use moves::{decode, encode};
+
+pub use lookup::{open_book, open_tablebase};
 #[cfg(fuzzing)]
 pub use syzygy::fuzz as fuzz_table;
 

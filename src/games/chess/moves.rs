@@ -3,15 +3,15 @@
 
 use cozy_chess::{BitBoard, Board, Piece, Square};
 
-use crate::traits::Move;
+use crate::game::Move;
 
 #[inline(always)]
 pub fn encode(mv: cozy_chess::Move) -> Move {
-    Move(mv.from as u16 | (mv.to as u16) << 6 | mv.promotion.map_or(0, |piece| piece as u16) << 12)
+    mv.from as u16 | (mv.to as u16) << 6 | mv.promotion.map_or(0, |piece| piece as u16) << 12
 }
 
 #[inline(always)]
-pub fn decode(Move(bits): Move) -> cozy_chess::Move {
+pub fn decode(bits: Move) -> cozy_chess::Move {
     let square = |bits: u16| Square::index(usize::from(bits & 63));
     let promotion = Piece::try_index(usize::from(bits >> 12)).filter(|&piece| piece != Piece::Pawn);
     cozy_chess::Move { from: square(bits), to: square(bits >> 6), promotion }

@@ -4,10 +4,10 @@ use anyhow::{Result, bail, ensure};
 use cozy_chess::util::display_san_move;
 use cozy_chess::{File, Piece, Square};
 
-use super::fen::{self, colour_name};
+use super::fen::colour_name;
 use super::moves::{decode, encode};
-use super::{Chess, san};
-use crate::traits::{BoardView, Cell, Game, Move, Notation, Style, refusal};
+use super::{Chess, fen, san};
+use crate::game::{BoardView, Cell, Error, ErrorKind, Game, Move, Notation, Style};
 
 impl Chess {
     /// The move as UCI has it: castling is the king's two steps, or in Chess960 taking the rook.
@@ -66,15 +66,27 @@ impl Notation for Chess {
         let (board, us) = (self.board(), self.board().side_to_move());
         ensure!(
             board.colors(us).has(wanted.from),
-            refusal!("no-piece", "{} has no piece on {}", colour_name(us), wanted.from)
+            Error::new(
+                ErrorKind::NoPiece,
+                format!("{} has no piece on {}", colour_name(us), wanted.from)
+            )
         );
         let queening = cozy_chess::Move { promotion: Some(Piece::Queen), ..wanted };
         ensure!(
             !board.is_legal(queening),
-            refusal!("promotion", "it must name the piece to promote to, as in {queening}")
+            Error::new(
+                ErrorKind::Promotion,
+                format!("it must name the piece to promote to, as in {queening}")
+            )
         );
-        ensure!(!self.is_in_check(), refusal!("in-check", "{} is in check", colour_name(us)));
-        bail!(refusal!("no-such-move", "the piece on {} cannot make that move", wanted.from))
+        ensure!(
+            !self.is_in_check(),
+            Error::new(ErrorKind::InCheck, format!("{} is in check", colour_name(us)))
+        );
+        bail!(Error::new(
+            ErrorKind::NoSuchMove,
+            format!("the piece on {} cannot make that move", wanted.from)
+        ))
     }
 
     fn move_name(&self, mv: Move, style: Style) -> String {

@@ -1,7 +1,7 @@
 //! Random games of chess.
 
 use super::Chess;
-use crate::traits::{Game, Move, Outcome, Playout, Policy, Random};
+use crate::game::{Game, Move, Outcome, Playout, Policy, Random};
 
 impl Playout for Chess {
     /// Picks from the sets of moves without listing them.

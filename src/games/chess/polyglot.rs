@@ -8,7 +8,7 @@ use polyglot_book_rs::hash::polyglot_hash;
 use polyglot_book_rs::types::{BoardPosition, Piece};
 
 use super::{Chess, fen};
-use crate::traits::{Game, Move};
+use crate::game::{Game, Move};
 
 const ENTRY: usize = 16;
 const LARGEST_FILE: u64 = 1 << 30;
@@ -44,7 +44,7 @@ impl Book {
         let read = |entry: &[u8; ENTRY]| {
             let [bits, weight] = [8, 10].map(|at| u16::from_be_bytes([entry[at], entry[at + 1]]));
             // A book has the target in the low bits, where Plyad has the origin.
-            (Move(bits >> 6 & 63 | (bits & 63) << 6 | bits & 0x7000), weight)
+            (bits >> 6 & 63 | (bits & 63) << 6 | bits & 0x7000, weight)
         };
         let (mut legal, first) = (Vec::new(), entries.partition_point(|it| key_of(it) < key));
         game.list_moves(&mut legal);

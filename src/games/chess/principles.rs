@@ -2,7 +2,7 @@
 
 use cozy_chess::{BitBoard, Board, File, Move, Piece, Rank};
 
-use crate::traits::Score;
+use crate::game::Score;
 
 /// How natural a quiet move looks while there are pieces to develop, or the king has not castled.
 pub fn appeal(board: &Board, mv: Move) -> Score {

@@ -5,7 +5,7 @@ use cozy_chess::{Piece, Square};
 
 use super::Chess;
 use super::moves::decode;
-use crate::traits::{Game, Move, Notation, refusal};
+use crate::game::{Error, ErrorKind, Game, Move, Notation};
 
 /// A name in capitals for pieces, without the marks that people add or leave out at will.
 fn bare(text: &str) -> String {
@@ -81,13 +81,13 @@ pub fn read(game: &Chess, text: &str) -> Result<Move> {
     };
     match meant[..] {
         [mv] => Ok(mv),
-        [] => bail!(refusal!(
-            "no-such-move",
+        [] => bail!(Error::new(
+            ErrorKind::NoSuchMove,
             "expected a move that is legal here, written as e2e4, e7e8q or Nf3"
         )),
         _ => {
             let names = Vec::from_iter(meant.iter().map(|&mv| game.recorded_name(mv)));
-            bail!(refusal!("ambiguous", "it could mean {}", names.join(" or ")))
+            bail!(Error::new(ErrorKind::Ambiguous, format!("it could mean {}", names.join(" or "))))
         }
     }
 }

@@ -81,7 +81,7 @@ pub fn rook_attacks(from: Square, occupied: BitBoard) -> BitBoard {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::traits::scramble;
+    use crate::game::scramble;
 
     #[test]
     fn attacks_are_those_of_the_magic_table() {

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::{Bits, Connect4};
-use crate::traits::{Game, Move, Notation};
+use crate::game::{Game, Move, Notation};
 
 /// By the position's code: the column, from zero, and the plies.
 static BOOK: LazyLock<HashMap<u128, (u32, u32)>> = LazyLock::new(|| {
@@ -16,7 +16,7 @@ static BOOK: LazyLock<HashMap<u128, (u32, u32)>> = LazyLock::new(|| {
         let (mut game, mut entry) = (Connect4::<u64>::new(7, 6).ok()?, None);
         for column in columns.chars() {
             let mv = game.read_move(&column.to_string()).ok()?;
-            entry = Some((game.code().into(), (u32::from(mv.0) / 8, plies.parse().ok()?)));
+            entry = Some((game.code().into(), (u32::from(mv) / 8, plies.parse().ok()?)));
             game.advance(mv);
         }
         entry
@@ -31,5 +31,5 @@ pub fn look_up<B: Bits>(game: &Connect4<B>) -> Option<(Move, u32)> {
     }
     let mirrored = || BOOK.get(&game.code().mirrored(7).into()).map(|&(x, plies)| (6 - x, plies));
     let (column, plies) = BOOK.get(&game.code().into()).copied().or_else(mirrored)?;
-    Some((Move((game.playable() & B::column(column)).first() as u16), plies))
+    Some(((game.playable() & B::column(column)).first() as u16, plies))
 }

@@ -1,8 +1,8 @@
 //! What the solver is told of Connect Four.
 
 use super::{Bits, Connect4, book};
+use crate::game::{Endgame, Exact, Move, Proof};
 use crate::games::grid::quiet_bounds;
-use crate::traits::{Endgame, Exact, Move, Proof};
 
 impl<B: Bits> Exact for Connect4<B> {
     const ENDGAME: Endgame = Endgame { history: 150, ..Endgame::PLAIN };
@@ -25,7 +25,7 @@ impl<B: Bits> Exact for Connect4<B> {
     fn proof_moves(&self, mut visit: impl FnMut(Move, i32)) {
         self.safe().for_each(
             #[inline(always)]
-            |cell| visit(Move(cell as u16), 0),
+            |cell| visit(cell as u16, 0),
         );
     }
 

@@ -7,7 +7,7 @@
 //! answer. It then gets every upper cell that is not yet playable.
 
 use super::{Bits, Connect4};
-use crate::traits::Proof;
+use crate::game::Proof;
 
 impl<B: Bits> Connect4<B> {
     /// The cells that the opponent gets by following up.

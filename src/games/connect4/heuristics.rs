@@ -1,7 +1,7 @@
 //! Connect Four's threats, evaluation and move order.
 
 use super::{Bits, Connect4};
-use crate::traits::{Game, Heuristics, Move, Probe, Proof, Score};
+use crate::game::{Game, Heuristics, Move, Probe, Proof, Score};
 
 /// For each row of four that a side can still complete, per stone that it has there.
 const STONE_IN_OPEN_ROW: Score = 4;
@@ -71,7 +71,7 @@ impl<B: Bits> Heuristics for Connect4<B> {
                 // Playing under one's own threat lets the opponent block it.
                 let spoils = (self.own_wins & self.board & (stone << 1)).any();
                 let rank = 32 * threats.count() + 16 * (threats & due).count();
-                visit(Move(cell as u16), rank as i32 - off_centre as i32 - 64 * i32::from(spoils));
+                visit(cell as u16, rank as i32 - off_centre as i32 - 64 * i32::from(spoils));
             },
         );
     }

@@ -1,7 +1,7 @@
 //! What a network sees: each side's stones and threats, where a stone can land, and how many cells are left.
 
 use super::{Bits, Connect4};
-use crate::traits::{Features, Inputs, Layout, STAGES, Side};
+use crate::game::{Features, Inputs, Layout, STAGES, Side};
 
 /// The sets of cells. After them comes the number of empty ones.
 const PLANES: usize = 5;

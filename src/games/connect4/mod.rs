@@ -16,7 +16,7 @@ use std::hint::select_unpredictable;
 use anyhow::{Result, ensure};
 
 use super::grid::Size;
-use crate::traits::{
+use crate::game::{
     Game, Lookup, Move, Outcome, Repetition, Scoring, Side, Tactics, Threats, scramble,
 };
 use bits::Bits;
@@ -116,13 +116,13 @@ impl<B: Bits> Game for Connect4<B> {
 
     #[inline(always)]
     fn legal_moves(&self, mut visit: impl FnMut(Move)) {
-        self.playable().for_each(|cell| visit(Move(cell as u16)));
+        self.playable().for_each(|cell| visit(cell as u16));
     }
 
     #[inline(always)]
     fn make(&mut self, mv: Move) -> B {
         let before = *self;
-        let stone = B::cell(mv.0.into());
+        let stone = B::cell(mv.into());
         self.own = before.theirs();
         self.filled = before.filled | stone;
         self.own_wins = before.their_wins;
@@ -134,7 +134,7 @@ impl<B: Bits> Game for Connect4<B> {
 
     #[inline(always)]
     fn unmake(&mut self, mv: Move, own_wins: B) {
-        self.filled = self.filled ^ B::cell(mv.0.into());
+        self.filled = self.filled ^ B::cell(mv.into());
         self.own = self.theirs();
         (self.own_wins, self.their_wins) = (own_wins, self.own_wins);
         (self.side, self.lost) = (!self.side, false);
@@ -162,7 +162,7 @@ impl<B: Bits> Game for Connect4<B> {
 
     #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
-        (self.playable() & B::cell(mv.0.into())).any()
+        (self.playable() & B::cell(mv.into())).any()
     }
 }
 

@@ -3,15 +3,15 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{Bits, Connect4};
+use crate::game::{BoardView, Error, ErrorKind, Move, Notation, Side, Style};
 use crate::games::grid::{Cell, Layout, Row, letter};
-use crate::traits::{BoardView, Move, Notation, Side, Style, refusal};
 
 fn bit<B: Bits>(cell: Cell) -> B {
     B::cell(u32::from(8 * cell.x + cell.y))
 }
 
 fn landing_cell(mv: Move) -> Cell {
-    Cell { x: (mv.0 / 8) as u8, y: (mv.0 % 8) as u8 }
+    Cell { x: (mv / 8) as u8, y: (mv % 8) as u8 }
 }
 
 impl<B: Bits> Connect4<B> {
@@ -24,10 +24,16 @@ impl<B: Bits> Connect4<B> {
 
     fn drop_in(&self, column: u8) -> Result<Move> {
         let width = self.size.width;
-        ensure!(column < width, refusal!("off-board", "the columns run from 1 to {width}"));
+        ensure!(
+            column < width,
+            Error::new(ErrorKind::OffBoard, format!("the columns run from 1 to {width}"))
+        );
         let cell = self.playable() & B::column(column.into());
-        ensure!(cell.any(), refusal!("occupied", "column {} is full", column + 1));
-        Ok(Move(cell.first() as u16))
+        ensure!(
+            cell.any(),
+            Error::new(ErrorKind::Occupied, format!("column {} is full", column + 1))
+        );
+        Ok(cell.first() as u16)
     }
 }
 
@@ -42,10 +48,7 @@ impl<B: Bits> Notation for Connect4<B> {
         let filled = own | theirs;
         let floating = filled & !((filled << 1) | B::BOTTOM);
         if floating.any() {
-            bail!(
-                "the stone on {} has nothing under it",
-                landing_cell(Move(floating.first() as u16))
-            );
+            bail!("the stone on {} has nothing under it", landing_cell(floating.first() as u16));
         }
         ensure!(!own.has_four(), "{} is to move but has already won", letter(layout.side));
         Ok(Self {
@@ -68,7 +71,10 @@ impl<B: Bits> Notation for Connect4<B> {
             [digit @ b'0'..=b'9'] => self.drop_in(digit.wrapping_sub(b'1')),
             [file] if file.is_ascii_alphabetic() => self.drop_in(file.to_ascii_lowercase() - b'a'),
             _ if !text.contains(|c: char| c == ',' || c.is_ascii_alphabetic()) => {
-                bail!(refusal!("unreadable", "expected a column from 1 to {}", self.size.width))
+                bail!(Error::new(
+                    ErrorKind::Unreadable,
+                    format!("expected a column from 1 to {}", self.size.width)
+                ))
             }
             _ => {
                 let cell = Cell::read(text, self.size)?;

@@ -2,7 +2,7 @@
 
 use super::weights::WEIGHTS;
 use super::{Bits, Connect4};
-use crate::traits::Move;
+use crate::game::Move;
 
 /// With no more empty cells than this, a look at the rows costs more time than it saves.
 const FEW_CELLS: u32 = 17;
@@ -26,16 +26,16 @@ impl<B: Bits> Connect4<B> {
     pub(super) fn rate(&self, last: Move) -> i32 {
         let weights = self.order_weights();
         let worth = |index: usize, amount: u32| i32::from(weights[index]) * amount as i32;
-        let (empty, stones, column) = (self.empty(), self.theirs(), u32::from(last.0 / 8));
+        let (empty, stones, column) = (self.empty(), self.theirs(), u32::from(last / 8));
         let (parity, due) = (empty.count() as usize % 2, !self.due_cells());
         // A threat just above one of the opponent's never comes into play.
         let threats = self.their_wins & empty & !((self.own_wins & empty) << 1);
-        let stone = B::cell(last.0.into());
+        let stone = B::cell(last.into());
         let rating = worth(DUE_THREAT + parity, (threats & due).count())
             + worth(OTHER_THREAT + parity, (threats & !due).count())
             + worth(DUE_CELL + parity, (stone & due).count())
             + worth(FROM_SIDE, column.min(u32::from(self.size.width) - 1 - column))
-            + worth(HEIGHT, u32::from(last.0 % 8))
+            + worth(HEIGHT, u32::from(last % 8))
             + worth(CLOSED_COLUMN, (threats & stone << 2).count())
             + worth(SHARED_THREAT, (threats & self.own_wins).count())
             + worth(SAFE_REPLY, self.safe().count());

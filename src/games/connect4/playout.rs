@@ -1,7 +1,7 @@
 //! Connect Four's playouts.
 
 use super::{Bits, Connect4};
-use crate::traits::{Game, Move, Outcome, Playout, Policy, Random};
+use crate::game::{Game, Move, Outcome, Playout, Policy, Random};
 
 impl<B: Bits> Connect4<B> {
     /// One of `cells`, which holds at least one cell and at most one in each column.
@@ -47,7 +47,7 @@ impl<B: Bits> Connect4<B> {
                 return Outcome::Win(!self.side);
             }
             let stone = if safe.without_first().any() { self.sample(safe, random) } else { safe };
-            self.make(Move(stone.first() as u16));
+            self.make(stone.first() as u16);
         }
         Outcome::Draw
     }
@@ -56,7 +56,7 @@ impl<B: Bits> Connect4<B> {
 impl<B: Bits> Playout for Connect4<B> {
     #[inline(always)]
     fn advance_plainly(&mut self, mv: Move) {
-        let stone = B::cell(mv.0.into());
+        let stone = B::cell(mv.into());
         self.lost = (self.own | stone).has_four();
         self.place(stone);
     }

@@ -5,7 +5,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::traits::{Side, scramble};
+use crate::game::{Side, scramble};
 
 /// An index into the board. Rows are one point longer than the board, and that point is the edge.
 pub type Point = u16;

@@ -3,7 +3,7 @@
 use super::board::{Board, Content, NOWHERE, POINTS, PerPoint, Point};
 use super::scoring::sign;
 use super::{Go, HISTORY, PASS};
-use crate::traits::{Game, Geometry, Inputs, Move, PLANE_ONE, PLANES, Planes, Regions, Scoring};
+use crate::game::{Game, Geometry, Inputs, Move, PLANE_ONE, PLANES, Planes, Regions, Scoring};
 
 const BOARD: usize = 0;
 // Each of these has the planes of the side to move, and then the other's.
@@ -167,7 +167,7 @@ impl Inputs for Go {
     }
 
     /// Quicker than listing the moves. It lets a position repeat, which does no harm.
-    fn can_replay(&self, mv @ Move(point): Move) -> bool {
+    fn can_replay(&self, mv @ point: Move) -> bool {
         let is_empty = usize::from(point) < POINTS && self.board.at(point) == Content::Empty;
         self.has_moves() && (mv == PASS || (is_empty && self.board.allows(self.now.side, point)))
     }
@@ -176,7 +176,7 @@ impl Inputs for Go {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::traits::{Notation, Style};
+    use crate::game::{Notation, Style};
 
     #[test]
     fn a_group_takes_in_the_liberties_that_no_enemy_touches() {

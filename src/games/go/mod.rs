@@ -13,13 +13,13 @@ mod tactics;
 
 use anyhow::{Result, ensure};
 
-use crate::traits::{
+use crate::game::{
     Exact, Game, Heuristics, Lookup, Move, MovesLeft, Outcome, Probe, Proof, Repetition, Ruleset,
     Score, Side, Tactics, Threats, scramble,
 };
 use board::{Board, Content, NOWHERE, POINTS, PerPoint, Point, stone_hash};
 
-const PASS: Move = Move(NOWHERE);
+const PASS: Move = NOWHERE;
 /// A game is counted after this many stones, which bounds the cost of looking for repetitions.
 const MOST_STONES: usize = 5000;
 
@@ -139,7 +139,7 @@ impl Game for Go {
     fn legal_moves(&self, mut visit: impl FnMut(Move)) {
         for point in self.board.points() {
             if self.may_play(point) {
-                visit(Move(point));
+                visit(point);
             }
         }
         visit(PASS);
@@ -159,7 +159,7 @@ impl Game for Go {
     }
 
     #[inline(always)]
-    fn advance(&mut self, Move(point): Move) {
+    fn advance(&mut self, point: Move) {
         let (side, now) = (self.now.side, &mut self.now);
         if point == NOWHERE {
             self.board.ko = NOWHERE;
@@ -207,7 +207,7 @@ impl Game for Go {
 
     #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
-        mv == PASS || self.may_play(mv.0)
+        mv == PASS || self.may_play(mv)
     }
 }
 
@@ -234,7 +234,7 @@ impl Heuristics for Go {
     #[inline(always)]
     fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
         let (board, side) = (&self.board, self.now.side);
-        self.legal_moves(|mv @ Move(point)| {
+        self.legal_moves(|mv @ point| {
             let rank = match mv {
                 PASS => -1,
                 _ if board.is_eye(side, point) => -2,

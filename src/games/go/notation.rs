@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::board::{Content, NOWHERE, Point, stone_hash};
 use super::{Go, PASS};
+use crate::game::{BoardView, Error, ErrorKind, Game, Move, Notation, Ruleset, Side, Style, quote};
 use crate::games::grid::{Cell, Layout, Size};
-use crate::traits::{BoardView, Game, Move, Notation, Ruleset, Side, Style, quote, refusal};
 
 impl Go {
     fn size(&self) -> Size {
@@ -24,14 +24,18 @@ impl Go {
     }
 
     fn read_empty_point(&self, text: &str) -> Result<Point> {
-        let Cell { x, y } = Cell::from_gtp(text)
-            .ok_or_else(|| refusal!("unreadable", "expected a point, such as D4, or pass"))?;
+        let Cell { x, y } = Cell::from_gtp(text).ok_or_else(|| {
+            Error::new(ErrorKind::Unreadable, "expected a point, such as D4, or pass")
+        })?;
         let size = self.size().width;
-        ensure!(x < size && y < size, refusal!("off-board", "that is off the {size}x{size} board"));
+        ensure!(
+            x < size && y < size,
+            Error::new(ErrorKind::OffBoard, format!("that is off the {size}x{size} board"))
+        );
         let point = self.point(Cell { x, y });
         ensure!(
             self.board.at(point) == Content::Empty,
-            refusal!("occupied", "{} is occupied", Cell { x, y }.gtp_name())
+            Error::new(ErrorKind::Occupied, format!("{} is occupied", Cell { x, y }.gtp_name()))
         );
         Ok(point)
     }
@@ -82,7 +86,7 @@ impl Notation for Go {
     }
 
     fn fen(&self, style: Style) -> String {
-        let ko = Some(Move(self.board.ko)).filter(|&ko| ko != PASS);
+        let ko = Some(self.board.ko).filter(|&ko| ko != PASS);
         let extras = ko.into_iter().chain(std::iter::repeat_n(PASS, self.now.passes.min(2).into()));
         let fen = extras
             .fold(self.layout().fen(), |fen, mv| format!("{fen} {}", self.move_name(mv, style)));
@@ -95,11 +99,11 @@ impl Notation for Go {
     fn read_move(&self, text: &str) -> Result<Move> {
         let mv = self.read_imposed_move(text)?;
         let repeats = mv != PASS
-            && match self.board.allows(self.now.side, mv.0) {
-                true => self.repeats(mv.0),
+            && match self.board.allows(self.now.side, mv) {
+                true => self.repeats(mv),
                 false => self.clone().after(mv, |next| self.past.contains(&next.now.stones_hash)),
             };
-        ensure!(!repeats, refusal!("superko", "that repeats an earlier position"));
+        ensure!(!repeats, Error::new(ErrorKind::Superko, "that repeats an earlier position"));
         Ok(mv)
     }
 
@@ -109,12 +113,15 @@ impl Notation for Go {
             return Ok(PASS);
         }
         let point = self.read_empty_point(text)?;
-        ensure!(point != self.board.ko, refusal!("ko", "the ko cannot be retaken at once"));
+        ensure!(
+            point != self.board.ko,
+            Error::new(ErrorKind::Ko, "the ko cannot be retaken at once")
+        );
         let (board, side) = (&self.board, self.now.side);
         let joins_chain = board.count(board.beside(point), side.into()) > 0;
         let is_allowed = board.allows(side, point) || self.ruleset.allows_suicide() && joins_chain;
-        ensure!(is_allowed, refusal!("suicide", "that is suicide"));
-        Ok(Move(point))
+        ensure!(is_allowed, Error::new(ErrorKind::Suicide, "that is suicide"));
+        Ok(point)
     }
 
     fn give_turn(&mut self, side: Side) -> bool {
@@ -135,7 +142,7 @@ impl Notation for Go {
     }
 
     fn cell_of(&self, mv: Move) -> Option<Cell> {
-        let (x, y) = (mv != PASS).then(|| self.board.coordinates(mv.0))?;
+        let (x, y) = (mv != PASS).then(|| self.board.coordinates(mv))?;
         Some(Cell { x: x as u8, y: y as u8 })
     }
 }

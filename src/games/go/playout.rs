@@ -1,10 +1,10 @@
 //! Go's playouts. They go by simple ko, and a cap on their length ends any longer cycle.
 
-use super::Go;
 use super::board::{Board, Content, NOWHERE, Point};
-use super::small::{self, SmallBoard};
+use super::small::SmallBoard;
 use super::tactics::Few;
-use crate::traits::{Game, Guidance, Move, Outcome, Playout, Policy, Random, Side};
+use super::{Go, small};
+use crate::game::{Game, Guidance, Move, Outcome, Playout, Policy, Random, Side};
 
 /// Equally good answers to the last move.
 type Replies = Few<8>;

@@ -3,7 +3,7 @@
 use super::board::{Board, Content, POINTS, PerPoint, Point};
 use super::life::{JURY, QUICK_JURY, Survey};
 use super::{Go, PASS};
-use crate::traits::{Ending, Fate, Game, Judgement, Move, Outcome, Ruleset, Scoring, Side};
+use crate::game::{Ending, Fate, Game, Judgement, Move, Outcome, Ruleset, Scoring, Side};
 
 /// A game is all but over when no more than one point in this many is open.
 const OPEN_SHARE: usize = 7;
@@ -164,7 +164,7 @@ impl Scoring for Go {
 
     fn judge(&self) -> Option<Judgement> {
         let survey = self.survey(JURY);
-        let chain = |head| (survey.fates[head], self.board.chain(head).map(Move).collect());
+        let chain = |head| (survey.fates[head], self.board.chain(head).collect());
         let [black, white] = Side::BOTH.map(|side| {
             let area = self.counted(&survey).filter(|&point| survey.areas[point] == side.into());
             area.partition::<Vec<_>, _>(|&point| self.board.at(point) == side.into())
@@ -180,8 +180,7 @@ impl Scoring for Go {
                 black.1.len() + others(&black.0, &white.0, Side::First),
                 white.1.len() + others(&white.0, &black.0, Side::Second),
             ],
-            territory: [black, white]
-                .map(|(_, territory)| territory.into_iter().map(Move).collect()),
+            territory: [black, white].map(|(_, territory)| territory.into_iter().collect()),
         })
     }
 
@@ -209,7 +208,7 @@ impl Scoring for Go {
         (OPEN_SHARE * open.len() <= usize::from(board.size).pow(2).max(3 * OPEN_SHARE)).then(|| {
             Ending {
                 pass: PASS,
-                futile: settled.into_iter().map(Move).collect(),
+                futile: settled.into_iter().collect(),
                 is_lost: Outcome::of_lead(self.count_by(&survey)) == Outcome::Win(!side),
             }
         })

@@ -7,7 +7,7 @@
 use std::hint::select_unpredictable as pick;
 
 use super::board::{Board, Content, NOWHERE, Point};
-use crate::traits::{Random, Side};
+use crate::game::{Random, Side};
 
 /// A set of points. Rows have a fixed length, so that every shift is a constant. Places are taken
 /// modulo 128, which spares the bounds checks.

@@ -1,7 +1,7 @@
 //! Local questions about a board: eyes, real liberties, ataris and ladders.
 
 use super::board::{Board, Content, NOWHERE, Point};
-use crate::traits::Side;
+use crate::game::Side;
 
 /// A set of a few points. When it is full, it takes no more.
 #[derive(Clone, Copy)]

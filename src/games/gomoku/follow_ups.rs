@@ -8,8 +8,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};
 
 use super::bitboards::Bitboards;
+use crate::game::Side;
 use crate::games::grid::{Cell, MAX_SIDE, Size};
-use crate::traits::Side;
 
 /// The counts for each side.
 pub const FOLLOW_UPS: usize = 32;
@@ -215,8 +215,8 @@ fn sum_by_side<S: Simd>(counts: [u64x8<S>; FOLLOW_UPS]) -> [[u8; FOLLOW_UPS]; 2]
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Random;
     use crate::network::levels;
-    use crate::traits::Random;
 
     const WAYS: [[i32; 2]; 4] = [[1, 0], [0, 1], [1, 1], [1, -1]];
 

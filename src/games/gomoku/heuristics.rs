@@ -4,8 +4,8 @@ use super::ordering::NOWHERE;
 use super::patterns::Pattern;
 use super::shape::Threat;
 use super::{Gomoku, MOVES};
+use crate::game::{Heuristics, Margin, Move, Pressure, Probe, Reductions, Selectivity, Threats};
 use crate::games::grid::Cell;
-use crate::traits::{Heuristics, Margin, Move, Pressure, Probe, Reductions, Selectivity, Threats};
 
 /// How much of a rank a hundredth of log-odds is, beside the histories.
 pub const RANK: i32 = 285;
@@ -106,12 +106,12 @@ impl Heuristics for Gomoku {
         };
         let counts = self.tally.threats.iter().flat_map(|counts| &counts[1..]);
         let threats = counts.fold(0, |key, &count| 5 * key + u64::from(count.min(4)));
-        [last.0.into(), made(!self.side, last) << 8 | made(self.side, before), threats]
+        [last.into(), made(!self.side, last) << 8 | made(self.side, before), threats]
     }
 
     #[inline(always)]
     fn move_kind(&self, mv: Move) -> usize {
-        self.side.index() * MOVES + usize::from(mv.0)
+        self.side.index() * MOVES + usize::from(mv)
     }
 }
 

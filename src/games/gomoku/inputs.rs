@@ -6,7 +6,7 @@ use fearless_simd::Level;
 use super::Gomoku;
 use super::follow_ups::FOLLOW_UPS;
 use super::shape::{KINDS, Threat};
-use crate::traits::{Features, Inputs, Layout, Side};
+use crate::game::{Features, Inputs, Layout, Side};
 
 const THREATS: [Threat; 4] = [Threat::Fork, Threat::Four, Threat::FourThree, Threat::Unstoppable];
 

@@ -20,9 +20,7 @@ mod weights;
 use anyhow::{Result, ensure};
 
 use super::grid::{Cell, CellSet, Crossing, Lines, MAX_SIDE, Size, quiet_bounds, stone_hash};
-use crate::traits::{
-    Exact, Game, Lookup, Move, Outcome, Proof, Repetition, Scoring, Side, Tactics,
-};
+use crate::game::{Exact, Game, Lookup, Move, Outcome, Proof, Repetition, Scoring, Side, Tactics};
 use follow_ups::Stones;
 use ordering::NOWHERE;
 use patterns::{Patterns, pack};
@@ -121,7 +119,7 @@ impl Gomoku {
 
     #[inline(always)]
     fn shape(&self, side: Side, mv: Move) -> Shape {
-        self.shapes[usize::from(mv.0)][side.index()]
+        self.shapes[usize::from(mv)][side.index()]
     }
 
     /// What a stone of `side` on an empty cell would threaten.
@@ -154,9 +152,9 @@ impl Gomoku {
     /// Reads an empty cell's patterns in one direction again. Returns its shapes from before.
     #[inline(always)]
     fn refresh(&mut self, mv: Move, direction: usize, line: u64, place: u32) -> [Shape; 2] {
-        let (old, patterns) = (self.shapes[usize::from(mv.0)], self.patterns.at(line, place));
+        let (old, patterns) = (self.shapes[usize::from(mv)], self.patterns.at(line, place));
         let new = [old[0].with(direction, patterns[0]), old[1].with(direction, patterns[1])];
-        self.shapes[usize::from(mv.0)] = new;
+        self.shapes[usize::from(mv)] = new;
         self.retally(0, mv, old[0], new[0]);
         self.retally(1, mv, old[1], new[1]);
         old
@@ -232,7 +230,7 @@ impl Game for Gomoku {
         self.stones.toggle(self.side, mv.into());
         self.tally = tally;
         for &(other, shapes) in &self.trail[length..] {
-            self.shapes[usize::from(other.0)] = shapes;
+            self.shapes[usize::from(other)] = shapes;
         }
         self.trail.truncate(length);
     }

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::Gomoku;
 use super::ordering::NOWHERE;
+use crate::game::{BoardView, Move, Notation, Style};
 use crate::games::grid::{Cell, Layout};
-use crate::traits::{BoardView, Move, Notation, Style};
 
 impl Notation for Gomoku {
     fn read_fen(&self, fen: &str, _: Style, _: &mut Vec<String>) -> Result<Self> {

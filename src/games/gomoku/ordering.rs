@@ -3,7 +3,7 @@
 use super::Gomoku;
 use super::shape::{GRADES, SHAPES, Threat};
 use super::weights::WEIGHTS;
-use crate::traits::{Move, Term};
+use crate::game::{Move, Term};
 
 /// By the two offsets from the opponent's last move, and then from the mover's own, where near.
 const NEARNESS: Term = Term::new("nearness", SHAPES.end(), [10, 5]);
@@ -12,7 +12,7 @@ const TENSION: Term = Term::new("tension", NEARNESS.end(), [5 * GRADES, GRADES])
 const _: () = assert!(WEIGHTS.len() == TENSION.end());
 
 /// Stands for a last move that is not known. It is a cell far above any board.
-pub const NOWHERE: Move = Move(42 * 32);
+pub const NOWHERE: Move = 42 * 32;
 /// Differences of moves are taken modulo this, which keeps those of all cells and `NOWHERE` apart.
 const SPAN: usize = 2048;
 
@@ -37,7 +37,7 @@ static NEARNESS_WEIGHTS: [[i16; SPAN]; 2] = {
 impl Gomoku {
     #[inline(always)]
     fn difference(&self, mv: Move, age: usize) -> usize {
-        usize::from(mv.0.wrapping_sub(self.tally.last[age].0)) % SPAN
+        usize::from(mv.wrapping_sub(self.tally.last[age])) % SPAN
     }
 
     /// The first of the rows of `TENSION` that apply.
@@ -68,11 +68,11 @@ impl Gomoku {
 }
 
 #[cfg(feature = "tune")]
-impl crate::traits::Imitable for Gomoku {
+impl crate::game::Imitable for Gomoku {
     const MOVE_TERMS: &[Term] = &[SHAPES, NEARNESS, TENSION];
 
     fn move_features(&self) -> Vec<(Move, Vec<usize>)> {
-        use crate::traits::{Heuristics, Probe};
+        use crate::game::{Heuristics, Probe};
         let mut moves = Vec::new();
         if self.probe() == Probe::Open {
             self.quiet_moves(|mv, _| {

@@ -5,6 +5,8 @@
 
 use std::sync::LazyLock;
 
+use Pattern::*;
+
 /// The row that the stone would be part of. A row is *open* if one more stone can make an open row
 /// of the next length, and a four is open if it has two ways to become five.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,8 +29,6 @@ pub enum Pattern {
     OpenFour,
     Five,
 }
-
-use Pattern::*;
 
 pub const PATTERNS: usize = Five as usize + 1;
 

@@ -2,9 +2,10 @@
 
 use super::heuristics::RANK;
 use super::{Gomoku, MOVES};
+use crate::game::{
+    Game, Guidance, Heuristics, Move, Outcome, Playout, Policy, Probe, Random, Rave,
+};
 use crate::games::grid::Row;
-use crate::traits::{Game, Guidance, Heuristics, Move, Outcome, Playout, Policy, Probe};
-use crate::traits::{Random, Rave};
 
 /// A playout that has lasted this long has little to do with where it began, and counts as a draw.
 const LONGEST_PLAYOUT: usize = 60;
@@ -33,14 +34,14 @@ impl Gomoku {
             self.quiet_moves(
                 #[inline(always)]
                 |mv, rank| {
-                    best = best.max((rank + RANK * random.below(NOISE) as i32, mv.0));
+                    best = best.max((rank + RANK * random.below(NOISE) as i32, mv));
                 },
             );
             if best.0 == i32::MIN {
-                self.legal_moves(|mv| best.1 = mv.0);
+                self.legal_moves(|mv| best.1 = mv);
             }
-            moves.push(Move(best.1));
-            self.advance(Move(best.1));
+            moves.push(best.1);
+            self.advance(best.1);
         }
     }
 }

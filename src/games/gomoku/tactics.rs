@@ -3,8 +3,8 @@
 use super::Gomoku;
 use super::patterns::{Pattern, pack};
 use super::shape::Threat;
+use crate::game::{Game, Move, NO_MOVE, Probe, Proof, Side};
 use crate::games::grid::{Cell, Crossing};
-use crate::traits::{Game, Move, Probe, Proof, Side};
 
 impl Gomoku {
     /// Each win here is the quickest there is, since all quicker ones are looked for first.
@@ -68,7 +68,7 @@ impl Gomoku {
             return self.for_each_threat(them, Threat::Five, visit);
         }
         // Looking at only some of the dangers lets more moves through, which is safe.
-        let (mut dangers, mut count) = ([Move::NONE; 4], 0);
+        let (mut dangers, mut count) = ([NO_MOVE; 4], 0);
         self.for_each_threat(them, Threat::Unstoppable, |mv| {
             dangers[count % 4] = mv;
             count += 1;
@@ -114,7 +114,7 @@ impl Gomoku {
         }
         let must_block = self.count(them, Threat::Five) > 0;
         let follows = |mv: Move| {
-            last == Move::NONE
+            last == NO_MOVE
                 || Cell::from(last).way_to(mv.into()).is_some_and(|(_, steps)| steps.abs() < 5)
         };
         self.for_each_threat(us, Threat::Four, |mv| {

@@ -1,8 +1,9 @@
 //! The incremental patterns against a plain scan of the board.
 
-use super::patterns::Pattern::{self, *};
+use super::patterns::Pattern;
+use super::patterns::Pattern::*;
 use super::*;
-use crate::traits::{Heuristics, Probe, Random};
+use crate::game::{Heuristics, Probe, Random};
 
 /// A line through a cell, which is in the middle: 1 for a stone, 0 for room, and -1 for neither.
 type Line = [i8; 11];

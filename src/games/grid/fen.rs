@@ -7,7 +7,7 @@ use nom::combinator::{iterator, value, verify};
 use nom::{IResult, Parser};
 
 use super::{Layout, Side, Size, letter};
-use crate::traits::quote;
+use crate::game::quote;
 
 impl Layout {
     /// Reads a FEN for a board of the given size.

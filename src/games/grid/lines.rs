@@ -4,7 +4,7 @@
 
 use super::set::for_each_in_row;
 use super::{Cell, Row, Size};
-use crate::traits::{Move, Side};
+use crate::game::{Move, Side};
 
 /// The longest side of a board.
 pub const MAX_SIDE: usize = 20;
@@ -39,7 +39,7 @@ impl Crossing {
     /// The move at another `place` on this line, which crosses the cell of `mv`.
     #[inline(always)]
     pub fn move_at(self, mv: Move, place: u32) -> Move {
-        Move(mv.0.wrapping_add_signed((place as i16 - self.place as i16) * self.step))
+        mv.wrapping_add_signed((place as i16 - self.place as i16) * self.step)
     }
 }
 

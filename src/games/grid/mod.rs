@@ -10,8 +10,8 @@ pub use lines::{Crossing, Lines, MAX_SIDE};
 pub use rows::{Row, draw, stone_hash};
 pub use set::CellSet;
 
-pub use crate::traits::Cell;
-use crate::traits::{BoardView, Proof, Side};
+pub use crate::game::Cell;
+use crate::game::{BoardView, Proof, Side};
 
 /// A board's dimensions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

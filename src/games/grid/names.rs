@@ -8,7 +8,7 @@ use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Parser};
 
 use super::Size;
-use crate::traits::{Cell, Move, Style, refusal};
+use crate::game::{Cell, Error, ErrorKind, Style};
 
 impl Cell {
     /// Reads `b2`, `P@b2`, or `x,y` counted from zero at the top left.
@@ -17,11 +17,11 @@ impl Cell {
         let from_top =
             separated_pair(i64, char(','), i64).map(|(x, y)| (x, (height - 1).saturating_sub(y)));
         let Ok((_, (x, y))) = all_consuming(named.or(from_top)).parse(text) else {
-            bail!(refusal!("unreadable", "expected a cell, such as a1"));
+            bail!(Error::new(ErrorKind::Unreadable, "expected a cell, such as a1"));
         };
         ensure!(
             (0..width).contains(&x) && (0..height).contains(&y),
-            refusal!("off-board", "that is off the {width}x{height} board")
+            Error::new(ErrorKind::OffBoard, format!("that is off the {width}x{height} board"))
         );
         Ok(Self { x: x as u8, y: y as u8 })
     }
@@ -45,17 +45,17 @@ impl Cell {
 }
 
 /// In the row games, a move is its cell.
-impl From<Cell> for Move {
+impl From<Cell> for u16 {
     #[inline(always)]
     fn from(cell: Cell) -> Self {
-        Self(u16::from(cell.y) << 5 | u16::from(cell.x))
+        Self::from(cell.y) << 5 | Self::from(cell.x)
     }
 }
 
-impl From<Move> for Cell {
+impl From<u16> for Cell {
     #[inline(always)]
-    fn from(mv: Move) -> Self {
-        Self { x: (mv.0 & 31) as u8, y: (mv.0 >> 5) as u8 }
+    fn from(mv: u16) -> Self {
+        Self { x: (mv & 31) as u8, y: (mv >> 5) as u8 }
     }
 }
 

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::{Cell, Crossing, Layout, Lines, letter};
-use crate::traits::{Move, Outcome, Random, Side, refusal, scramble};
+use crate::game::{Error, ErrorKind, Move, Outcome, Random, Side, scramble};
 
 /// The row that wins.
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +50,7 @@ impl Row {
 /// What a stone adds to a position's hash.
 #[inline(always)]
 pub fn stone_hash(side: Side, cell: Cell) -> u64 {
-    scramble(u64::from(Move::from(cell).0) << 1 | side as u64)
+    scramble(u64::from(Move::from(cell)) << 1 | side as u64)
 }
 
 /// Takes a move out of `moves`, by the index that `below` gives for their number.
@@ -70,7 +70,10 @@ impl Lines {
     /// The move on the empty cell that `text` names.
     pub fn read_move(&self, text: &str) -> Result<Move> {
         let cell = Cell::read(text, self.size())?;
-        ensure!(self.is_empty(cell), refusal!("occupied", "{cell} is occupied"));
+        ensure!(
+            self.is_empty(cell),
+            Error::new(ErrorKind::Occupied, format!("{cell} is occupied"))
+        );
         Ok(cell.into())
     }
 
@@ -85,7 +88,7 @@ impl Lines {
     #[inline(always)]
     pub fn play_out(&self, row: Row, side: Side, random: &mut Random) -> Outcome {
         // A `push` for each cell would store the length each time.
-        let (mut cells, mut count) = ([Move(0); 512], 0);
+        let (mut cells, mut count) = ([0; 512], 0);
         self.for_each_empty(
             |_| u32::MAX,
             #[inline(always)]

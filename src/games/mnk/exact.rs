@@ -3,8 +3,8 @@
 use super::Mnk;
 use super::threats::WinningCells;
 use super::windows::{Cells, Geometry, MOST_CELLS, Windows, places, weight};
+use crate::game::{Exact, Heuristics, Move, Proof, Side};
 use crate::games::grid::{Cell, quiet_bounds};
-use crate::traits::{Exact, Heuristics, Move, Proof, Side};
 
 /// The largest board that has keys: twice 3⁷⁰ is just under 2¹¹².
 const KEYED_CELLS: usize = 70;

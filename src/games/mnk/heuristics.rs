@@ -1,9 +1,9 @@
 //! Threats, evaluation and move order in m,n,k games, all from the live windows.
 
 use super::Mnk;
+use crate::game::score::MAX_ESTIMATE;
+use crate::game::{Game, Heuristics, Move, Probe, Proof, Score, Side};
 use crate::games::grid::Cell;
-use crate::traits::score::MAX_ESTIMATE;
-use crate::traits::{Game, Heuristics, Move, Probe, Proof, Score, Side};
 
 /// Boards of up to this many cells are small enough to treat no cell as remote.
 const SMALL_BOARD: usize = 49;

@@ -10,7 +10,7 @@ mod windows;
 use anyhow::{Result, ensure};
 
 use super::grid::{Cell, Lines, MAX_SIDE, Row, Size, stone_hash};
-use crate::traits::{
+use crate::game::{
     Game, Inputs, Lookup, Move, Outcome, Repetition, Score, Scoring, Side, Tactics, Threats,
 };
 use heuristics::window_worth;

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::Mnk;
+use crate::game::{BoardView, Move, Notation, Style};
 use crate::games::grid::{Cell, Layout};
-use crate::traits::{BoardView, Move, Notation, Style};
 
 impl Notation for Mnk {
     fn read_fen(&self, fen: &str, _: Style, _: &mut Vec<String>) -> Result<Self> {

@@ -1,8 +1,8 @@
 //! Playouts for m,n,k games.
 
 use super::Mnk;
+use crate::game::{Game, Heuristics, Move, Outcome, Playout, Policy, Probe, Random};
 use crate::games::grid::draw;
-use crate::traits::{Game, Heuristics, Move, Outcome, Playout, Policy, Probe, Random};
 
 impl Mnk {
     /// Takes a win, blocks a threat, and otherwise plays anywhere.

@@ -6,9 +6,9 @@
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::{Nnue, ONE, Tile, kernel};
+use crate::game::score::MAX_EVALUATION;
+use crate::game::{Change, Features, Heuristics, Inputs, Layout, SPARE_CHANGES, Score, Side};
 use crate::network::Network;
-use crate::traits::score::MAX_EVALUATION;
-use crate::traits::{Change, Features, Heuristics, Inputs, Layout, SPARE_CHANGES, Score, Side};
 
 /// The scores that are remembered, where the game asks for that. They fit a core's own cache.
 const CACHED: usize = 1 << 15;

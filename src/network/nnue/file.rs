@@ -5,8 +5,8 @@ use bytemuck::Zeroable;
 use safetensors::Dtype;
 
 use super::{MOST_HIDDEN, MOST_OUTPUT_WEIGHT, Nnue, TILE, Tile};
+use crate::game::{STAGES, WinCurve};
 use crate::network::file::{Form, Reader, write};
-use crate::traits::{STAGES, WinCurve};
 
 const KEYS: [&str; 3] = ["residual", "even_odds", "spread"];
 

@@ -4,8 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16};
 
 use super::{FINER_BITS, ONE, Tile};
-
-use crate::traits::Change;
+use crate::game::Change;
 
 /// Adds rows of `weights` to `accumulator`.
 #[inline(always)]

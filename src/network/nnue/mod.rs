@@ -12,10 +12,10 @@ mod tests;
 
 use bytemuck::{Pod, Zeroable};
 
-pub use evaluator::Evaluator;
-
 use super::Origin;
-use crate::traits::{Layout, STAGES, WinCurve};
+use crate::game::{Layout, STAGES, WinCurve};
+
+pub use evaluator::Evaluator;
 
 /// The hidden units that are worked on together.
 pub const TILE: usize = 32;

@@ -1,11 +1,10 @@
 //! Each kernel, updated incrementally, against plain arithmetic from nothing.
 
 use super::*;
+use crate::game::{Features, Random, RulesAdapter, Searchable};
 use crate::games::othello::Othello;
 use crate::games::{Chess, Connect4, Gomoku};
 use crate::network::{Network, levels};
-use crate::rules::RulesAdapter;
-use crate::traits::{Features, Random, Searchable};
 
 fn random_network(layout: &Layout, width: usize, random: &mut Random) -> Nnue {
     let mut tiles = |count: usize, most: i16| -> Vec<Tile> {

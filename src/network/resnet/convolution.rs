@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch, f32x16, i16x16, i32x16};
 use super::dot::{Quad, add_products, half_products, has_vnni, to_floats, widen};
 use super::vectors::{add, load};
 use super::{GROUP, Layer, MOST_ACTIVE, Padded};
-use crate::traits::PLANE_ONE;
+use crate::game::PLANE_ONE;
 
 /// The inputs of a run. Any three cells side by side have a whole number of runs.
 const RUN: usize = 3 * GROUP;

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use super::pooling::{Partition, RegionalPools, pool};
 use super::vectors::round;
 use super::{GROUP, Padded, Resnet, activate};
-use crate::traits::{Geometry, PLANE_ONE, PLANES, Planes, Regions};
+use crate::game::{Geometry, PLANE_ONE, PLANES, Planes, Regions};
 
 /// A network, with room for its work on one size of board.
 pub struct Inference<'a> {

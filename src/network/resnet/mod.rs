@@ -24,12 +24,12 @@ use anyhow::{Context, Error};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
+use super::Origin;
+use crate::game::{PLANE_ONE, PLANES};
+
 pub use convolution::Convolution;
 pub use inference::Inference;
 pub use padded::Padded;
-
-use super::Origin;
-use crate::traits::{PLANE_ONE, PLANES};
 
 /// Channels come in groups of this many.
 pub const GROUP: usize = 16;

@@ -1,6 +1,6 @@
 //! A convolution's inputs: some bytes for each cell of a board, with a margin around it.
 
-use crate::traits::Geometry;
+use crate::game::Geometry;
 
 #[derive(Clone)]
 pub struct Padded {

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch, f32x16, u32x16};
 
 use super::vectors::{add, round, spread};
 use super::{Convolution, GROUP, MOST_ACTIVE, POOLS, Padded, size_factor};
-use crate::traits::{Geometry, PLANE_ONE, Regions};
+use crate::game::{Geometry, PLANE_ONE, Regions};
 
 /// A region's sums are divided by this, so that they can count some way before they are clipped.
 pub const SUM_DIVISOR: f32 = 4.0;

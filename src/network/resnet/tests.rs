@@ -1,8 +1,8 @@
 //! Each kernel against plain arithmetic.
 
 use super::*;
+use crate::game::{Geometry, Planes, Random, Regions};
 use crate::network::{Network, levels};
-use crate::traits::{Geometry, Planes, Random, Regions};
 
 fn random_layer(inputs: usize, outputs: usize, random: &mut Random) -> Layer {
     let spread = (6.0 / inputs as f32).sqrt();

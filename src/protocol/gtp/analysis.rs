@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::engine::{Position, Task};
+use crate::game::{Cell, Side, Style};
 use crate::search::{Algorithm, Line, Report, Restriction};
-use crate::traits::{Cell, Side, Style};
 
 /// The most moves that are reported, unless more are asked for.
 const USUAL_MOVES: usize = 20;

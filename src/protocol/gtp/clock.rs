@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use crate::game::Side;
 use crate::search::{Clock, Limits};
-use crate::traits::Side;
 
 /// The time for a move when there is no clock.
 const UNTIMED: Duration = Duration::from_secs(1);

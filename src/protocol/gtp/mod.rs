@@ -16,9 +16,9 @@ use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::input::Line;
 use super::output::Output;
 use crate::engine::{Engine, Position, Task};
+use crate::game::{BoardView, Cell, Description, Fate, Move, RecordFormat, Ruleset, Side};
 use crate::records::{Format, Reader, handicap_stones, is_replaceable};
 use crate::search::{Algorithm, Answer, Limits, Report};
-use crate::traits::{BoardView, Cell, Description, Fate, Move, RecordFormat, Ruleset, Side};
 use analysis::Analysis;
 use clock::Clocks;
 use parse::{COMMANDS, Command, Purpose};
@@ -66,7 +66,7 @@ fn save(path: &Path, record: &Record) -> Result<()> {
             "it holds notes or other games, so it is kept"
         );
     }
-    crate::files::replace(path, record.to_sgf()?.as_bytes())
+    crate::platform::files::replace(path, record.to_sgf()?.as_bytes())
 }
 
 /// The empty board of the game that GTP calls `name`, or of the first that it has a name for.

@@ -13,9 +13,9 @@ use super::analysis::{Analysis, Bar, Format};
 use super::clock::Clocks;
 use super::record::Stone;
 use crate::engine::read_komi;
-use crate::os_text::to_path;
+use crate::game::{Cell, Fate, Side};
 use crate::protocol::words::{Parsed, keyword, number, one_of, parse_all, word};
-use crate::traits::{Cell, Fate, Side};
+use crate::text::os_text::to_path;
 
 #[derive(Clone, Debug)]
 pub enum Command<'a> {

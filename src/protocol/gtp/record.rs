@@ -6,9 +6,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::snapshots::Snapshots;
 use crate::engine::{Engine, Position};
+use crate::game::{Cell, Ruleset, Side};
 use crate::games::{Layout, Size};
-use crate::records::{self, Format, Reader, RuleOptions, Sequence, Source, points};
-use crate::traits::{Cell, Ruleset, Side};
+use crate::records;
+use crate::records::{Format, Reader, RuleOptions, Sequence, Source, points};
 
 /// A stone, or a pass.
 pub type Stone = (Side, Option<Cell>);

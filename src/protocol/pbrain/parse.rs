@@ -1,11 +1,11 @@
 //! The lines of pbrain.
 
 use anyhow::Result;
+use nom::Parser;
 use nom::branch::alt;
-use nom::character::complete::{char, i64, space0};
+use nom::character::complete::{char, i64, satisfy, space0};
 use nom::combinator::{not, opt, rest, value};
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
-use nom::{Parser, character::complete::satisfy};
 
 use crate::protocol::words::{Parsed, expect, keyword, number, one_of, parse_all, word};
 

@@ -5,8 +5,8 @@ use anyhow::{Result, bail};
 
 use super::parse::Place;
 use super::stones::Stones;
+use crate::game::{Move, Random};
 use crate::search::Report;
-use crate::traits::{Move, Random};
 
 /// The most columns and rows from the first stone of a proposal to the others.
 const REACH: i64 = 2;

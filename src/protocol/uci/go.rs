@@ -7,10 +7,10 @@ use nom::Parser;
 use nom::combinator::{opt, verify};
 
 use crate::engine::Position;
+use crate::game::{Error, ErrorKind, Move, Side, quote};
 use crate::protocol::Protocol;
 use crate::protocol::words::{Parsed, expect, message, number, one_of, word, words_before};
 use crate::search::{Clock, Goal, Limits};
-use crate::traits::{Move, Side, quote, refusal};
 
 /// A line of garbage gets no more notices than this.
 const MOST_NOTICES: usize = 8;
@@ -206,9 +206,12 @@ impl<'a> Go<'a> {
                 Err(error) => {
                     self.notice(format!("{} in searchmoves is skipped: {error:#}", quote(text)));
                     first_error.get_or_insert_with(|| {
-                        refusal!("illegal-move", "illegal move {} in searchmoves", quote(text))
-                            .because(error)
-                            .into()
+                        Error::new(
+                            ErrorKind::IllegalMove,
+                            format!("illegal move {} in searchmoves", quote(text)),
+                        )
+                        .because(error)
+                        .into()
                     });
                 }
             }

@@ -10,14 +10,14 @@ use anyhow::{Result, ensure};
 
 use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::input::Line;
+use super::messages::ErrorReport;
 use super::output::Output;
 use super::{Mode, Protocol};
 use crate::engine::{Engine, Position, Task};
-use crate::messages::ErrorReport;
-use crate::panics::catch;
+use crate::game::{Error, ErrorKind, Move, quote};
+use crate::platform::panics::catch;
 use crate::search::{Answer, Limits, Report};
 use crate::text::is_same_option;
-use crate::traits::{Move, quote, refusal};
 use go::Go;
 use parse::Verb;
 use print::Printer;
@@ -209,8 +209,11 @@ impl Dialect for Uci {
             (None, Some((verb, rest))) => catch(|| self.obey(verb, rest, engine, out)),
             (None, None) => {
                 let first = line.text.split_whitespace().next().unwrap_or_default();
-                Err(refusal!("unknown-command", "unknown command {}; try 'help'", quote(first))
-                    .into())
+                Err(Error::new(
+                    ErrorKind::UnknownCommand,
+                    format!("unknown command {}; try 'help'", quote(first)),
+                )
+                .into())
             }
         };
         result.unwrap_or_else(|error| {

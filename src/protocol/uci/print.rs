@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use crate::engine::{Declaration, Engine, Kind, Position};
+use crate::game::score::WIN;
+use crate::game::{Move, Proof, Value};
 use crate::protocol::Protocol;
 use crate::protocol::output::Output;
 use crate::search::{Answer, Goal, Report};
-use crate::traits::score::WIN;
-use crate::traits::{Move, Proof, Value};
 
 pub const HELP: &str = "\
 uci | ugi                   introduce the engine and list its options

@@ -1,12 +1,13 @@
 //! The command `query`: what a client that knows no rules may ask of the game and the position.
 
+use Query::Of;
 use anyhow::Result;
 use serde::Serialize;
 
 use crate::engine::{Engine, Position};
-use crate::messages::{Board, Count, ErrorReport, LegalMove, View};
+use crate::game::{Cell, Fate, Move, Outcome, Side, Style};
+use crate::protocol::messages::{Board, Count, ErrorReport, LegalMove, View};
 use crate::protocol::words::{expect, one_of, parse_all};
-use crate::traits::{Cell, Fate, Move, Outcome, Side, Style};
 
 #[derive(Clone, Copy)]
 enum Query {
@@ -18,8 +19,6 @@ enum Query {
     Starts,
     Error,
 }
-
-use Query::Of;
 
 const QUERIES: [(&str, Query); 19] = [
     ("p1turn", Of(|position, _| (position.side_to_move() == Side::First).to_string())),

@@ -4,13 +4,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::query::result_word;
 use crate::engine::{Engine, Position, Task};
-use crate::messages::{Child, Choice, Node, Simulated, TracedValue};
+use crate::game::score::{INFINITY, score_margin};
+use crate::game::{Look, Move, Policy, Proof, Score, Side, Style};
+use crate::protocol::messages::{Child, Choice, Node, Simulated, TracedValue};
 use crate::protocol::output::Output;
 use crate::search::{
     Algorithm, Candidate, Finding, Goal, Limits, Report, Settings, Simulation, Sketch,
 };
-use crate::traits::score::{INFINITY, score_margin};
-use crate::traits::{Look, Move, Policy, Proof, Score, Side, Style};
 
 /// The limits when none is given.
 const DEPTH: u32 = 2;

@@ -6,8 +6,8 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Game, number};
+use crate::game::{Side, quote};
 use crate::records::sgf::Document;
-use crate::traits::{Side, quote};
 
 /// Translates a game that is in GGF. One that is in SGF stays as it is.
 pub fn to_sgf(ggf: Document) -> Result<Document> {

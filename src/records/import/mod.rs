@@ -16,7 +16,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::handicap_stones;
 use super::sgf::{Document, Node};
-use crate::traits::{Side, quote};
+use crate::game::{Side, quote};
 
 /// A text format that holds one game. Both functions get the lines, trimmed.
 pub struct Importer {

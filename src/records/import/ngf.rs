@@ -6,8 +6,8 @@
 use anyhow::{Context, Result, ensure};
 
 use super::{Game, number, unreadable};
+use crate::game::Side;
 use crate::records::sgf::Document;
-use crate::traits::Side;
 
 /// The line that each field of the header is on.
 struct Header {

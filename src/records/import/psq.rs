@@ -10,9 +10,10 @@ use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Parser};
 
 use super::{Game, first_line, unreadable};
+use crate::game::{Outcome, Side};
 use crate::records::sgf::Document;
-use crate::records::trial::{self, Trial};
-use crate::traits::{Outcome, Side};
+use crate::records::trial;
+use crate::records::trial::Trial;
 
 fn comma(text: &str) -> IResult<&str, ()> {
     (space0, char(','), space0).map(drop).parse(text)

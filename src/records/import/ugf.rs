@@ -6,8 +6,8 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Game, first_line, number, unreadable};
+use crate::game::Side;
 use crate::records::sgf::Document;
-use crate::traits::Side;
 
 pub fn recognises(lines: &[&str]) -> bool {
     first_line(lines).eq_ignore_ascii_case("[Header]")

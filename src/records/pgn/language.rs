@@ -6,7 +6,8 @@ use anyhow::{Result, bail};
 
 use super::Document;
 use super::syntax::NULL_MOVES;
-use crate::records::trial::{self, Trial};
+use crate::records::trial;
+use crate::records::trial::Trial;
 
 /// Each language's letters for the king, the queen, the rook, the bishop and the knight.
 const LANGUAGES: [(&str, &str); 11] = [

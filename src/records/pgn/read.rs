@@ -4,9 +4,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::syntax::{NULL_MOVES, Token};
 use super::{Document, FIRST_PLAYER, language};
-use crate::records::trial::{self, Trial};
-use crate::records::{Manner, Record, RuleOptions, Sequel, Setup, Source, read_score};
-use crate::traits::{Outcome, Side, quote};
+use crate::game::{Outcome, Side, quote};
+use crate::records::trial::Trial;
+use crate::records::{Manner, Record, RuleOptions, Sequel, Setup, Source, read_score, trial};
 
 const MOST_MOVES: usize = 20_000;
 

@@ -8,8 +8,8 @@ use super::read::{has_black_first, has_blacks_score_first, read_discs, turned};
 use super::syntax::{NULL_MOVES, Token};
 use super::{Document, FIRST_PLAYER, layout, notes};
 use crate::engine::Position;
+use crate::game::{Style, quote};
 use crate::records::{Note, Record, Sequel, Source, Tags, read_score, score, trial};
-use crate::traits::{Style, quote};
 
 /// The tags that every game begins with, and their values where nothing is known.
 const ROSTER: [(&str, &str); 7] = [

@@ -8,13 +8,13 @@ mod write;
 
 use anyhow::{Context, Result, bail};
 
+use super::Recogniser;
+use crate::game::{Cell, Side, quote};
+use crate::games::Size;
+
 pub use read::read;
 pub use syntax::{Document, Node, begins_game, follows_value};
 pub use write::write;
-
-use super::Recogniser;
-use crate::games::Size;
-use crate::traits::{Cell, Side, quote};
 
 /// The games that SGF has a number for.
 #[derive(Clone, Copy, PartialEq, Eq)]

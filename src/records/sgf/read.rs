@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Board, Document, Kind, terms};
+use crate::game::{Cell, Ruleset, Side, quote};
 use crate::games::Size;
 use crate::records::{Record, RuleOptions, Sequence, Source, Stated, handicap_stones};
-use crate::traits::{Cell, Ruleset, Side, quote};
 
 const MOST_NODES: usize = 20_000;
 /// A rectangle of a few bytes stands for hundreds of stones.

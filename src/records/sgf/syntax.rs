@@ -9,8 +9,8 @@ use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
 use super::{colour, mover};
+use crate::game::Side;
 use crate::records::SyntaxError;
-use crate::traits::Side;
 
 const MOST_VALUES: usize = 200_000;
 /// The properties that a variation begins with, and a game does not.

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Document, colour, mover};
 use crate::engine::read_komi;
+use crate::game::{Outcome, quote};
 use crate::records::{Manner, points};
-use crate::traits::{Outcome, quote};
 
 fn decimal(text: &str) -> Option<f64> {
     text.replace(',', ".").trim().parse().ok()

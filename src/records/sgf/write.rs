@@ -6,9 +6,9 @@ use super::notes::annotate;
 use super::terms::{read_result, write_result};
 use super::{Board, Document, Kind, Node, colour};
 use crate::engine::read_komi;
+use crate::game::{Ruleset, Side};
 use crate::games::{Layout, Size};
 use crate::records::{Note, Record, Source, Tags, points};
-use crate::traits::{Ruleset, Side};
 
 pub fn write(record: &Record, tags: Tags, notes: &[Note]) -> Result<String> {
     let board = Board::of_game(&record.game)?;

@@ -1,15 +1,12 @@
 //! Correction history: what the evaluation has lately got wrong, in positions that are alike in some way.
 
-use super::history::apply_bonus;
+use super::history::{Recent, apply_bonus};
+use crate::game::{Heuristics, Score};
 use crate::search::params::{correction_limit, correction_rate};
-use crate::traits::{Heuristics, Score};
 
 const SLOTS: usize = 1 << 14;
 /// The bound on an entry.
 const LIMIT: i32 = 1024;
-
-/// The kinds of the last move and of the one before it.
-pub type Recent = [usize; 2];
 
 /// For each side, a table for each of the game's keys, and one for the last two moves.
 pub struct Corrections(Vec<i16>);

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 use std::sync::Mutex;
 
-use super::mate::MateSearch;
 use super::pruning::is_exhaustive;
 use super::reductions::root_reduction;
-use super::worker::{NodeParams, Worker};
-use crate::lock::lock;
-use crate::search::budget::{Aborted, Budget};
+use super::worker::{NO_EVALUATION, NodeParams, Worker};
+use crate::game::score::{INFINITY, MAX_ESTIMATE, WIN, is_decisive, is_extreme};
+use crate::game::{Move, Probe, Score, Searchable, Value};
+use crate::platform::lock::lock;
+use crate::search::control::budget::{Aborted, Budget};
+use crate::search::mate::MateSearch;
 use crate::search::params::*;
 use crate::search::{Goal, Job, Line, Report};
-use crate::traits::score::{INFINITY, MAX_ESTIMATE, WIN, is_decisive, is_extreme};
-use crate::traits::{Move, Probe, Score, Searchable, Value};
 
 /// A root move.
 struct Candidate {
@@ -92,6 +92,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
                 self.worker.sketcher.as_mut().and_then(|it| it.sketch(&report.lines[0].moves));
             self.worker.meter.flush_nodes();
             let (nodes, evaluation) = (self.worker.meter.nodes(), self.worker.frames[0].evaluation);
+            let evaluation = Some(evaluation).filter(|&it| it != NO_EVALUATION);
             let is_over = mates
                 .as_mut()
                 .is_some_and(|it| it.take_turn(&mut report, evaluation, nodes, budget));

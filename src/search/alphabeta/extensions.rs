@@ -2,12 +2,12 @@
 
 use super::pruning::NodeInfo;
 use super::reductions::Verdict;
-use super::table::{Bound, Entry};
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
-use crate::search::budget::Aborted;
+use crate::game::score::is_extreme;
+use crate::game::{Move, NO_MOVE, Searchable};
+use crate::search::control::budget::Aborted;
 use crate::search::params::*;
-use crate::traits::score::is_extreme;
-use crate::traits::{Move, Searchable};
+use crate::search::table::{Bound, Entry};
 
 impl Worker<'_> {
     /// Step 12. Singular extension: searches the node without the table's move. If all others fall
@@ -50,7 +50,7 @@ impl Worker<'_> {
             game,
             NodeParams { depth: (depth - 1) / 2, alpha: beta - 1, beta, is_pv: false, ..node },
         )?;
-        self.frames[ply].excluded = Move::NONE;
+        self.frames[ply].excluded = NO_MOVE;
         match score {
             _ if score < beta - margin && !is_pv && (ply as i32) < self.root_depth => extend(2),
             _ if score < beta => extend(1),

@@ -1,22 +1,23 @@
 //! The history heuristic: butterfly, capture and continuation histories, one set for each thread.
 
-use super::correction::Corrections;
-pub use super::correction::Recent;
+use crate::game::{Heuristics, Move, Score};
 use crate::search::params::{
     HISTORY_LIMIT, history_bonus_limit, history_bonus_offset, history_bonus_per_ply,
     history_per_point,
 };
-use crate::traits::{Heuristics, Move, Score};
 
 /// Moves are filed by their low bits.
 const MOVE_SLOTS: usize = 1 << 12;
 const CONTEXTS: usize = 4;
 const NOISY_CONTEXTS: usize = 16;
 
+/// The kinds of the last move and of the one before it.
+pub type Recent = [usize; 2];
+
 pub struct History {
     /// One more than the game has, to stand for no move.
     kinds: usize,
-    pub corrections: Corrections,
+
     /// By side, move and context.
     quiet: Vec<i16>,
     /// By kind and context.
@@ -36,7 +37,7 @@ impl History {
         let kinds = G::SELECTIVITY.move_kinds + 1;
         Self {
             kinds,
-            corrections: Corrections::new::<G>(),
+
             quiet: vec![0; 2 * MOVE_SLOTS * CONTEXTS],
             noisy: vec![0; kinds * NOISY_CONTEXTS],
             continuations: vec![0; kinds * kinds],
@@ -111,7 +112,7 @@ impl History {
 #[inline(always)]
 pub fn move_slot<G: Heuristics>(game: &G, mv: Move) -> usize {
     (game.move_context(mv) * 2 + game.side_to_move().index()) * MOVE_SLOTS
-        + usize::from(mv.0) % MOVE_SLOTS
+        + usize::from(mv) % MOVE_SLOTS
 }
 
 #[inline(always)]

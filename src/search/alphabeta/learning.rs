@@ -1,10 +1,10 @@
 //! What a node teaches the killers, the histories and the corrections.
 
 use super::history::{bonus, move_slot};
-use super::table::{Bound, Entry};
 use super::worker::{Frame, NO_EVALUATION, NodeParams, Worker};
+use crate::game::{Move, NO_MOVE, Searchable};
 use crate::search::params::*;
-use crate::traits::{Move, Searchable};
+use crate::search::table::{Bound, Entry};
 
 impl Worker<'_> {
     /// Credits the quiet move that led to a new position by what it did to the evaluation.
@@ -25,7 +25,7 @@ impl Worker<'_> {
         let Entry { mv, score, .. } = entry;
         if G::SELECTIVITY.eager_histories
             && score >= node.beta
-            && mv != Move::NONE
+            && mv != NO_MOVE
             && !game.is_noisy(mv)
             && game.is_legal(mv)
         {
@@ -70,10 +70,10 @@ impl Worker<'_> {
         }
         if G::SELECTIVITY.corrects
             && evaluation != NO_EVALUATION
-            && (best.mv == Move::NONE || !game.is_noisy(best.mv))
+            && (best.mv == NO_MOVE || !game.is_noisy(best.mv))
             && best.cuts(evaluation)
         {
-            self.history.corrections.update(game, recent, best.score - evaluation, depth);
+            self.corrections.update(game, recent, best.score - evaluation, depth);
         }
     }
 }

@@ -8,33 +8,35 @@ mod deepen;
 mod extensions;
 mod history;
 mod learning;
-mod mate;
+
 mod node;
 mod picker;
 mod pruning;
 mod quiescence;
 mod reductions;
-mod table;
+
 mod threat_search;
 mod worker;
 
 use std::sync::Mutex;
 
-use super::budget::{Budget, Meter};
-use super::{Answer, Bounds, Job, Report, threads};
-use crate::lock::lock;
-use crate::traits::score::score_margin;
-use crate::traits::{Move, Searchable};
+use super::control::budget::{Budget, Meter};
+use super::control::threads;
+use super::table::Table;
+use super::{Answer, Bounds, Job, Report};
+use crate::game::score::score_margin;
+use crate::game::{Move, Searchable};
+use crate::platform::lock::lock;
+use correction::Corrections;
 use deepen::Deepening;
 use history::History;
-use table::Table;
 use worker::Worker;
 
 /// What alpha-beta keeps between searches.
 pub struct Knowledge {
     table: Table,
     /// One for each thread.
-    histories: Vec<History>,
+    histories: Vec<(History, Corrections)>,
 }
 
 impl Knowledge {
@@ -67,11 +69,11 @@ pub fn run<G: Searchable>(
     interlude: &mut dyn FnMut(Move, u64) -> bool,
 ) -> Answer {
     table.grow_older();
-    histories.resize_with(job.threads(), History::new::<G>);
+    histories.resize_with(job.threads(), || (History::new::<G>(), Corrections::new::<G>()));
     let (table, (first, others)) =
         (&*table, histories.split_first_mut().expect("there is a thread"));
     let deepest = Mutex::new(Report::default());
-    let help = |(history, thread_id): (&mut History, usize), meter: Meter| {
+    let help = |(history, thread_id): (&mut _, usize), meter: Meter| {
         Deepening::new(job, Worker::new(job, table, history, meter)).help(thread_id, &deepest);
     };
     let lead = |meter: Meter| {

@@ -5,13 +5,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::picker::{Picker, Stage};
 use super::pruning::{NodeInfo, softened};
 use super::reductions::Verdict;
-use super::table::{Bound, Entry};
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
-use crate::search::budget::Aborted;
+use crate::game::score::{MAX_ESTIMATE, MAX_PLY, is_extreme};
+use crate::game::{NO_MOVE, Pressure, Probe, Proof, Score, Searchable};
+use crate::search::control::budget::Aborted;
 use crate::search::params::{ALPHA_REDUCTION_DEPTHS, COLLAPSE};
-use crate::search::tablebase;
-use crate::traits::score::{MAX_ESTIMATE, MAX_PLY, is_extreme};
-use crate::traits::{Move, Pressure, Probe, Proof, Score, Searchable};
+use crate::search::root::tablebase;
+use crate::search::table::{Bound, Entry};
 
 impl Worker<'_> {
     #[inline(always)]
@@ -26,7 +26,7 @@ impl Worker<'_> {
         let is_forced = probe == Probe::Forced;
 
         // Step 1. Extensions for the answer to a check or a threat.
-        let is_free = node.depth <= 0 || (G::SELECTIVITY.free_replies && excluded == Move::NONE);
+        let is_free = node.depth <= 0 || (G::SELECTIVITY.free_replies && excluded == NO_MOVE);
         node.depth = node.depth.max(0) + i32::from(is_forced && is_free);
         if node.depth > 0 && probe == Probe::Open && (ply as i32) < 2 * self.root_depth {
             node.depth += i32::from(game.pressure() == Pressure::Pressing);
@@ -68,19 +68,19 @@ impl Worker<'_> {
 
         // Step 6. Static evaluation. It takes about as long as the table's line takes to arrive
         // from memory, so it comes first, and the table does not store it.
-        if excluded == Move::NONE {
+        if excluded == NO_MOVE {
             let is_wanted = G::SELECTIVITY.evaluates_inner_nodes() && !is_forced && !is_exhaustive;
             self.frames[ply].evaluation =
                 if is_wanted { self.evaluate(game, ply) } else { NO_EVALUATION };
         }
 
         // Step 7. Transposition table cutoff, and tablebase probe.
-        let entry = self.probe_table(game, ply).filter(|_| excluded == Move::NONE);
+        let entry = self.probe_table(game, ply).filter(|_| excluded == NO_MOVE);
         if let Some(entry) = entry.filter(|e| !is_pv && e.depth >= node.depth && e.cuts(beta)) {
             self.learn_from_table(game, node, entry);
             return Ok(entry.score);
         }
-        if excluded == Move::NONE {
+        if excluded == NO_MOVE {
             self.frames[ply].was_pv = is_pv || entry.is_some_and(Entry::was_pv);
             if entry.is_none() {
                 self.learn_from_evaluation::<G>(ply);
@@ -111,7 +111,7 @@ impl Worker<'_> {
         // Steps 12 to 18. The moves.
         let mut best = self.try_moves::<G, HOT>(game, node, &info)?;
         best.score = softened::<G>(best.score, beta, node.depth);
-        if excluded == Move::NONE {
+        if excluded == NO_MOVE {
             self.store(game, ply, best);
             self.learn_from_result(game, node, best);
         }
@@ -139,7 +139,7 @@ impl Worker<'_> {
         let (ply, frame, mut best) = (node.ply, self.frames[node.ply], Entry::blank(node.depth));
         let mut picker = Picker::new(info.table_move, frame.killer, frame.recent, self.moves.len());
         let (first_failed, mut count) = (self.failed.len(), 0);
-        (self.frames[ply + 1].killer, self.frames[ply + 2].cutoffs) = (Move::NONE, 0);
+        (self.frames[ply + 1].killer, self.frames[ply + 2].cutoffs) = (NO_MOVE, 0);
         let disaster = self.disaster(ply);
         while let Some(mv) = picker.next(game, self.history, &mut self.moves) {
             if mv == frame.excluded {
@@ -196,7 +196,7 @@ impl Worker<'_> {
         }
         picker.finish(&mut self.moves);
         self.failed.truncate(first_failed);
-        if count == 0 && frame.excluded == Move::NONE {
+        if count == 0 && frame.excluded == NO_MOVE {
             (best.score, best.bound) = (game.final_result().score(ply), Bound::Exact);
         }
         Ok(best)

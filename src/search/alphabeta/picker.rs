@@ -2,46 +2,9 @@
 //! reached, since most nodes are refuted by their first move.
 
 use super::history::{History, Recent};
+use crate::game::{Heuristics, Move, NO_MOVE};
 use crate::search::params::noisy_history_divisor;
-use crate::traits::{Heuristics, Move};
-
-/// A move under its rank, so that the greatest number is the move to try next.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Ranked(i64);
-
-impl Ranked {
-    #[inline(always)]
-    pub fn new(mv: Move, rank: i32) -> Self {
-        Self(i64::from(rank) << 16 | i64::from(mv.0))
-    }
-
-    #[inline(always)]
-    pub fn mv(self) -> Move {
-        Move(self.0 as u16)
-    }
-
-    /// The same move, with `bonus` added to its rank.
-    #[inline(always)]
-    pub fn plus(self, bonus: i32) -> Self {
-        Self(self.0 + (i64::from(bonus) << 16))
-    }
-}
-
-/// Takes the best move from the part of `stack` that begins at `first`.
-#[inline(always)]
-pub fn take_best(stack: &mut Vec<Ranked>, first: usize) -> Option<Move> {
-    Some(stack.swap_remove(best_index(stack, first)?).mv())
-}
-
-#[inline(always)]
-fn best_index(stack: &[Ranked], first: usize) -> Option<usize> {
-    // Two plain passes become vector code, and one that carries the index does not.
-    let mut best = i64::MIN;
-    for ranked in &stack[first..] {
-        best = best.max(ranked.0);
-    }
-    Some(first + stack[first..].iter().position(|ranked| ranked.0 == best)?)
-}
+use crate::search::ranked::{Ranked, best_index};
 
 /// Lifts the killer above every other quiet move.
 const KILLER_BONUS: i32 = 1 << 20;
@@ -77,7 +40,7 @@ pub struct Picker {
 }
 
 impl Picker {
-    /// `table_move` is legal or `Move::NONE`, and `base` is the height of the stack.
+    /// `table_move` is legal or `NO_MOVE`, and `base` is the height of the stack.
     #[inline(always)]
     pub fn new(table_move: Move, killer: Move, recent: Recent, base: usize) -> Self {
         let (stage, last_stage) = (Stage::Start, Stage::Remote);
@@ -93,7 +56,7 @@ impl Picker {
     ) -> Option<Move> {
         if self.stage == Stage::Start {
             self.stage = Stage::Table;
-            if self.table_move != Move::NONE {
+            if self.table_move != NO_MOVE {
                 return Some(self.table_move);
             }
         }

@@ -2,12 +2,12 @@
 //! A game turns each kind on in its `Selectivity`. The steps are numbered as in `node.rs`.
 
 use super::picker::{Picker, Stage};
-use super::table::{Bound, Entry};
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
-use crate::search::budget::Aborted;
+use crate::game::score::{MAX_ESTIMATE, is_extreme};
+use crate::game::{Move, NO_MOVE, Pressure, Score, Searchable};
+use crate::search::control::budget::Aborted;
 use crate::search::params::*;
-use crate::traits::score::{MAX_ESTIMATE, is_extreme};
-use crate::traits::{Move, Pressure, Score, Searchable};
+use crate::search::table::{Bound, Entry};
 
 /// Whether `depth` reaches the end of the game. Such a search takes no shortcuts, and so is exact.
 #[inline(always)]
@@ -18,7 +18,7 @@ pub fn is_exhaustive(game: &impl Searchable, depth: i32) -> bool {
 /// What is known of a node before its moves are searched.
 pub struct NodeInfo {
     pub entry: Option<Entry>,
-    /// The entry's move if it is legal, or else `Move::NONE`.
+    /// The entry's move if it is legal, or else `NO_MOVE`.
     pub table_move: Move,
     /// The best guess at the score: the evaluation, or what the table knows better.
     guess: Score,
@@ -49,7 +49,7 @@ impl NodeInfo {
                 && !is_extreme(node.beta)
                 && self.guess >= node.beta + margin
         });
-        i32::from(self.table_move == Move::NONE && matters) + i32::from(is_ahead)
+        i32::from(self.table_move == NO_MOVE && matters) + i32::from(is_ahead)
     }
 }
 
@@ -75,7 +75,7 @@ impl Worker<'_> {
         let evaluation = self.frames[ply].evaluation;
         NodeInfo {
             entry,
-            table_move: entry.and_then(|entry| entry.legal_move(game)).unwrap_or(Move::NONE),
+            table_move: entry.and_then(|entry| entry.legal_move(game)).unwrap_or(NO_MOVE),
             guess: entry.map_or(evaluation, |entry| entry.refine(evaluation)),
             is_improving: evaluation > self.frames[ply.saturating_sub(2)].evaluation,
             is_exhaustive,
@@ -93,7 +93,7 @@ impl Worker<'_> {
         let (NodeParams { depth, ply, beta, .. }, frame) = (node, self.frames[node.ply]);
         let lead = info.guess - beta;
         if frame.evaluation == NO_EVALUATION
-            || frame.excluded != Move::NONE
+            || frame.excluded != NO_MOVE
             || is_extreme(beta)
             || game.pressure() != Pressure::Calm
         {
@@ -164,7 +164,7 @@ impl Worker<'_> {
             && frame.recent[0] != no_move
             && let Some(undo) = game.make_null_move()
         {
-            self.watch::<HOT>(|sketcher| sketcher.step(ply + 1, Move::NONE));
+            self.watch::<HOT>(|sketcher| sketcher.step(ply + 1, NO_MOVE));
             let next = &mut self.frames[ply + 1];
             (next.recent, next.last_slot) = ([no_move, frame.recent[0]], None);
             let reduction = null_move_reduction()
@@ -172,7 +172,7 @@ impl Worker<'_> {
                 + (lead / margin).min(null_move_lead_plies());
             let score =
                 -self.search(game, node.null_window(depth - reduction, !node.expects_cut))?;
-            game.unmake(Move::NONE, undo);
+            game.unmake(NO_MOVE, undo);
             let holds = score >= beta
                 && (depth < verification_depth() || self.verify(game, node, depth - reduction)?);
             // A win that rests on a null move is no proof.
@@ -212,7 +212,7 @@ impl Worker<'_> {
             return Ok(None);
         }
         let (frame, raised) = (self.frames[node.ply], NodeParams { alpha: beta - 1, beta, ..node });
-        let mut picker = Picker::new(Move::NONE, Move::NONE, frame.recent, self.moves.len());
+        let mut picker = Picker::new(NO_MOVE, NO_MOVE, frame.recent, self.moves.len());
         picker.last_stage = Stage::Noisy;
         let mut found = None;
         while found.is_none()

@@ -2,12 +2,12 @@
 
 use super::picker::{Picker, Stage};
 use super::pruning::softened;
-use super::table::{Bound, Entry};
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
-use crate::search::budget::Aborted;
+use crate::game::score::{INFINITY, MAX_ESTIMATE, MAX_PLY, is_extreme};
+use crate::game::{NO_MOVE, Probe, Score, Searchable};
+use crate::search::control::budget::Aborted;
 use crate::search::params::{EXCHANGE_SHARE, QUIESCENCE_WIDTHS, delta_margin};
-use crate::traits::score::{INFINITY, MAX_ESTIMATE, MAX_PLY, is_extreme};
-use crate::traits::{Move, Probe, Score, Searchable};
+use crate::search::table::{Bound, Entry};
 
 impl Worker<'_> {
     #[inline(always)]
@@ -45,10 +45,9 @@ impl Worker<'_> {
         }
 
         let table_move = entry.filter(|_| best.score < beta).and_then(|it| it.legal_move(game));
-        let table_move =
-            table_move.filter(|&mv| is_forced || game.is_noisy(mv)).unwrap_or(Move::NONE);
+        let table_move = table_move.filter(|&mv| is_forced || game.is_noisy(mv)).unwrap_or(NO_MOVE);
         let mut picker =
-            Picker::new(table_move, Move::NONE, self.frames[ply].recent, self.moves.len());
+            Picker::new(table_move, NO_MOVE, self.frames[ply].recent, self.moves.len());
         let mut width = QUIESCENCE_WIDTHS.get(-node.depth as usize).copied().unwrap_or(1);
         while best.score < beta && (width > 0 || best.score < -MAX_ESTIMATE) {
             if best.score >= -MAX_ESTIMATE {

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use super::picker::{Picker, Stage};
 use super::pruning::{NodeInfo, is_exhaustive};
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
+use crate::game::score::is_extreme;
+use crate::game::{Move, NO_MOVE, Score, Searchable};
 use crate::search::params::*;
-use crate::traits::score::is_extreme;
-use crate::traits::{Move, Score, Searchable};
 
 /// What to do with a move.
 pub enum Verdict {
@@ -141,8 +141,7 @@ impl Worker<'_> {
                 reduction += reductions.per_deficit * deficit;
             }
             if reductions.hindsight {
-                let has_noisy_best =
-                    info.table_move != Move::NONE && game.is_noisy(info.table_move);
+                let has_noisy_best = info.table_move != NO_MOVE && game.is_noisy(info.table_move);
                 reduction += noisy_best_reduction() * i32::from(has_noisy_best && is_quiet)
                     + cutoffs_reduction()
                         * i32::from(self.frames[node.ply + 1].cutoffs > FEW_CUTOFFS);

@@ -1,19 +1,19 @@
 //! Threat-space search: wins by threats alone, such as gomoku's VCF (victory by continuous fours).
 //! Each threat leaves so few replies that a long run of them is cheap to try.
 
-use super::picker::{Ranked, take_best};
 use super::worker::Worker;
-use crate::search::budget::Aborted;
-use crate::search::cpu;
+use crate::game::score::{INFINITY, MAX_PLY};
+use crate::game::{Move, NO_MOVE, Probe, Proof, Score, Searchable};
+use crate::platform::cpu;
+use crate::search::control::budget::Aborted;
 use crate::search::params::{LONGEST_THREAT_RUN, MOST_THREAT_NODES};
-use crate::traits::score::{INFINITY, MAX_PLY};
-use crate::traits::{Move, Probe, Proof, Score, Searchable};
+use crate::search::ranked::{Ranked, take_best};
 
 /// Where a run of threats has got to.
 #[derive(Clone, Copy)]
 struct Run {
     ply: usize,
-    /// The last threat, or `Move::NONE`.
+    /// The last threat, or `NO_MOVE`.
     last: Move,
     /// The most threats that may follow.
     room: usize,
@@ -30,7 +30,7 @@ impl Worker<'_> {
         is_pv: bool,
     ) -> Result<Option<Score>, Aborted> {
         self.threat_search_ends = self.meter.nodes() + MOST_THREAT_NODES;
-        self.attack(game, Run { ply, last: Move::NONE, room: LONGEST_THREAT_RUN, is_pv })
+        self.attack(game, Run { ply, last: NO_MOVE, room: LONGEST_THREAT_RUN, is_pv })
     }
 
     /// The score of a win by some threat that goes on with `run`, if one is found.

@@ -2,19 +2,20 @@
 
 use std::sync::atomic::AtomicU64;
 
+use super::correction::Corrections;
 use super::history::{History, Recent, move_slot};
-use super::picker::Ranked;
-use super::table::{Entry, Table};
+use crate::game::score::{INFINITY, MAX_PLY, WIN, is_decisive};
+use crate::game::{Move, NO_MOVE, Score, Searchable, Side};
 use crate::network::Evaluator;
+use crate::platform::cpu::Fast;
 use crate::search::Job;
-use crate::search::budget::{Aborted, Meter};
-use crate::search::cpu::Fast;
-use crate::search::objective::Objective;
+use crate::search::control::budget::{Aborted, Meter};
+use crate::search::control::objective::Objective;
 use crate::search::params::{deeper_margin, shallower_margin};
-use crate::search::variations::Variations;
-use crate::search::watch::Sketcher;
-use crate::traits::score::{INFINITY, MAX_PLY, WIN, is_decisive};
-use crate::traits::{Move, Score, Searchable, Side};
+use crate::search::ranked::Ranked;
+use crate::search::report::variations::Variations;
+use crate::search::report::watch::Sketcher;
+use crate::search::table::{Entry, Table};
 
 /// What a node is asked. Its score is exact if between `alpha` and `beta`, and otherwise a bound.
 #[derive(Clone, Copy)]
@@ -107,6 +108,7 @@ pub struct Worker<'a> {
     pub tablebase_hits: Option<&'a AtomicU64>,
     pub table: &'a Table,
     pub history: &'a mut History,
+    pub corrections: &'a mut Corrections,
     pub frames: Vec<Frame>,
     /// The moves still to try at every node on the current path, end to end.
     pub moves: Vec<Ranked>,
@@ -118,7 +120,7 @@ impl<'a> Worker<'a> {
     pub fn new<G: Searchable>(
         job: &'a Job<'a, G>,
         table: &'a Table,
-        history: &'a mut History,
+        (history, corrections): &'a mut (History, Corrections),
         meter: Meter<'a>,
     ) -> Self {
         let recent = [G::SELECTIVITY.move_kinds; 2];
@@ -129,8 +131,8 @@ impl<'a> Worker<'a> {
             reduction: 0,
             was_pv: false,
             cutoffs: 0,
-            killer: Move::NONE,
-            excluded: Move::NONE,
+            killer: NO_MOVE,
+            excluded: NO_MOVE,
         };
         let sketcher = job.request.settings.sketch.map(Sketcher::new);
         Self {
@@ -147,6 +149,7 @@ impl<'a> Worker<'a> {
             tablebase_hits: job.tablebase_hits(),
             table,
             history,
+            corrections,
             frames: vec![frame; MAX_PLY + 3],
             moves: Vec::new(),
             failed: Vec::new(),
@@ -276,7 +279,7 @@ impl<'a> Worker<'a> {
     /// The static evaluation, with its correction. What the game knows for sure overrides both.
     #[inline(always)]
     pub fn evaluate<G: Searchable>(&mut self, game: &G, ply: usize) -> Score {
-        let correction = self.history.corrections.of(game, self.frames[ply].recent);
+        let correction = self.corrections.of(game, self.frames[ply].recent);
         game.adjust(self.evaluator.unadjusted(game) + correction)
     }
 

@@ -4,14 +4,16 @@
 //! them outside it are not selected. So no simulation is spent on what is already known.
 
 use super::node::{Node, best_of};
+use super::rollout::{play_out, traced_playout};
 use super::select::{select, weight};
-use super::trace::{self, Candidate, Simulation};
+use super::trace;
+use super::trace::{Candidate, Simulation};
 use super::tree::Tree;
-use crate::search::budget::Meter;
-use crate::search::rollout::{play_out, traced_playout};
-use crate::search::{Bounds, Goal, Job, cpu};
-use crate::traits::score::{MAX_PLY, WIN, delayed};
-use crate::traits::{Move, Policy, Probe, Proof, Random, Rave, Score, Searchable};
+use crate::game::score::{MAX_PLY, WIN, delayed};
+use crate::game::{Move, Policy, Probe, Proof, Random, Rave, Score, Searchable};
+use crate::platform::cpu;
+use crate::search::control::budget::Meter;
+use crate::search::{Bounds, Goal, Job};
 
 /// The visits of the root at which all counts are halved.
 const MOST_VISITS: u32 = 1 << 30;
@@ -235,15 +237,15 @@ impl<'a, G: Searchable> Grower<'a, G> {
     fn update_amaf(&mut self, tree: &mut Tree, mut half_points: u32, rave: Rave) {
         let player = |ply: usize| 1 + (ply % 2) as u8;
         self.first_player.fill(0);
-        for (ply, mv) in self.moves.iter().enumerate().rev() {
-            self.first_player[usize::from(mv.0)] = player(self.path.len() + ply);
+        for (ply, &mv) in self.moves.iter().enumerate().rev() {
+            self.first_player[usize::from(mv)] = player(self.path.len() + ply);
         }
         for (ply, &index) in self.path.iter().enumerate().rev() {
-            self.first_player[usize::from(tree.nodes[index].mv.0)] = player(ply);
+            self.first_player[usize::from(tree.nodes[index].mv)] = player(ply);
             let siblings =
                 tree.nodes[ply.checked_sub(1).map_or(0, |above| self.path[above])].children();
             for node in &mut tree.nodes[siblings] {
-                if self.first_player[usize::from(node.mv.0)] == player(ply) {
+                if self.first_player[usize::from(node.mv)] == player(ply) {
                     node.update_amaf(half_points, rave);
                 }
             }

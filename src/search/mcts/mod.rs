@@ -7,6 +7,7 @@ mod grow;
 mod node;
 mod pace;
 pub mod puct;
+pub mod rollout;
 mod select;
 mod summary;
 mod trace;
@@ -14,16 +15,17 @@ mod tree;
 
 use std::any::Any;
 
-pub use trace::{Candidate, Selection, Simulation};
-
-use super::budget::Meter;
-use super::{Answer, Job, threads};
-use crate::traits::{Policy, Searchable, Value};
+use super::control::budget::Meter;
+use super::control::threads;
+use super::{Answer, Job};
+use crate::game::{Policy, Searchable, Value};
 use grow::Grower;
 use node::Node;
 use pace::{Reports, STRETCH, has_seen_enough};
 use summary::summarise;
 use tree::Tree;
+
+pub use trace::{Candidate, Selection, Simulation};
 
 /// The trees, and the position that they were grown for.
 pub struct Forest {

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
+use crate::game::score::{WIN, delayed};
+use crate::game::{Move, Rave, Score};
 use crate::search::Bounds;
 use crate::search::params::IMAGINED_VISITS;
-use crate::traits::score::{WIN, delayed};
-use crate::traits::{Move, Rave, Score};
 
 /// A move, and what is known of it *for the side that makes it*.
 #[derive(Clone, Copy, Debug, Zeroable)]

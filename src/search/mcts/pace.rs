@@ -1,12 +1,13 @@
 //! When to report, and when a search on a clock has seen enough.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::tree::Tree;
+use crate::game::Searchable;
+use crate::platform::Instant;
 use crate::search::Job;
-use crate::search::budget::Budget;
+use crate::search::control::budget::Budget;
 use crate::search::params::{MCTS_CATCH_UP, MCTS_OVERTIME, MCTS_RIVAL_DIVISOR, PUCT_LEAST_TIME};
-use crate::traits::Searchable;
 
 /// The simulations between two looks at the root.
 pub const STRETCH: u64 = 128;

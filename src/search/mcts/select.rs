@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::node::Node;
 use super::tree::Tree;
-use crate::traits::{Rave, Score};
+use crate::game::{Rave, Score};
 
 /// Among no more children than this, it pays to load the children of each before the choice.
 const FEW: usize = 9;

@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 
 use super::node::Node;
 use super::tree::Tree;
-use crate::search::{
-    Answer, Bounds, Finding, Forecast, Goal, Job, Line, Report, Sketch, etiquette,
-};
-use crate::traits::score::WIN;
-use crate::traits::{Move, Searchable, Value};
+use crate::game::score::WIN;
+use crate::game::{Move, Searchable, Value};
+use crate::search::root::etiquette;
+use crate::search::{Answer, Bounds, Finding, Forecast, Goal, Job, Line, Report, Sketch};
 
 /// What the trees together say of one move.
 #[derive(Clone, Copy)]

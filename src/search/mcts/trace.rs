@@ -3,8 +3,8 @@
 use super::node::Node;
 use super::select::weight;
 use super::tree::Tree;
+use crate::game::{Move, Outcome};
 use crate::search::Bounds;
-use crate::traits::{Move, Outcome};
 
 /// One simulation.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,10 +3,11 @@
 use std::collections::BinaryHeap;
 
 use super::node::{MOST_CHILDREN, Node, best_of};
-use crate::search::pages::Pages;
-use crate::search::{Bounds, Goal, Line, cpu};
-use crate::traits::score::{INFINITY, MAX_PLY, WIN};
-use crate::traits::{Move, Repetition, Score, Value};
+use crate::game::score::{INFINITY, MAX_PLY, WIN};
+use crate::game::{NO_MOVE, Repetition, Score, Value};
+use crate::platform::cpu;
+use crate::platform::pages::Pages;
+use crate::search::{Bounds, Goal, Line};
 
 /// The most nodes kept from the last search, in all trees. Copying more would delay a `stop`.
 const MOST_KEPT: usize = 100_000;
@@ -100,7 +101,7 @@ impl Tree {
         trees: usize,
     ) {
         let old_children = old_root.map_or(&[][..], |root| self.children(&self.nodes[root]));
-        let mut kept = vec![Node::new(Move::NONE)];
+        let mut kept = vec![Node::new(NO_MOVE)];
         for line in lines {
             let old = old_children.iter().chain(fresh).find(|child| child.mv == line.moves[0]);
             kept.push(old.copied().unwrap_or(Node::new(line.moves[0])));

@@ -7,9 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::null_window::Test;
 use super::table::{Place, ProofTable};
-use crate::search::budget::Aborted;
+use crate::game::{Score, Searchable};
+use crate::search::control::budget::Aborted;
 use crate::search::params::LARGE_PROOF;
-use crate::traits::{Score, Searchable};
 
 /// One thread's part.
 pub struct Abdada<'a> {

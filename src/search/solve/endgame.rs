@@ -2,14 +2,16 @@
 //! shallow searches far from it.
 
 use super::null_window::Test;
+use crate::game::score::{INFINITY, margin_score};
+use crate::game::{Move, Probe, Score, Searchable};
 use crate::network::Evaluator;
-use crate::search::budget::{Aborted, Meter};
-use crate::search::cpu;
-use crate::search::objective::Objective;
-use crate::search::params::{LIKELY_FAIL_LOW, MOST_SHALLOW_DEPTH, PLIES_PER_SHALLOW_DEPTH};
-use crate::search::params::{SHALLOW_PERCENT, SHALLOW_PERCENT_PER_PLY};
-use crate::traits::score::{INFINITY, margin_score};
-use crate::traits::{Move, Probe, Score, Searchable};
+use crate::platform::cpu;
+use crate::search::control::budget::{Aborted, Meter};
+use crate::search::control::objective::Objective;
+use crate::search::params::{
+    LIKELY_FAIL_LOW, MOST_SHALLOW_DEPTH, PLIES_PER_SHALLOW_DEPTH, SHALLOW_PERCENT,
+    SHALLOW_PERCENT_PER_PLY,
+};
 
 /// A bound that answers `test` without a search.
 #[inline(always)]

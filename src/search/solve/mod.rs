@@ -11,17 +11,17 @@ mod table;
 
 use std::sync::atomic::AtomicU64;
 
-pub use strategy::Question;
-pub use table::ProofTable;
-
-use super::budget::{Aborted, Budget, Meter};
-use super::objective::Objective;
-use super::{Answer, Bounds, Job, Line, Report, root, threads};
-use crate::panics::in_rules;
-use crate::traits::score::{INFINITY, WIN, score_margin};
-use crate::traits::{Move, Probe, Score, Searchable, Value};
+use super::control::budget::{Aborted, Budget, Meter};
+use super::control::objective::Objective;
+use super::control::threads;
+use super::{Answer, Bounds, Job, Line, Report, root};
+use crate::game::score::{INFINITY, WIN, score_margin};
+use crate::game::{Move, Probe, Score, Searchable, Value};
 use null_window::Test;
 use prover::Prover;
+
+pub use strategy::Question;
+pub use table::ProofTable;
 
 /// What finding the rest of the proven lines may cost.
 const NODES_FOR_LINES: u64 = 200_000;
@@ -188,9 +188,7 @@ fn tighten<G: Searchable>(
         }
         None => bounds.high = score,
     }
-    in_rules(|| {
-        assert!(bounds.low <= bounds.high, "its `key` or `can_reach` is wrong: two proofs disagree")
-    });
+    assert!(bounds.low <= bounds.high, "its `key` or `can_reach` is wrong: two proofs disagree");
     log::debug!("at least {}? {bounds:?} after {} nodes", test.beta, prover.meter.nodes());
     Ok(score)
 }

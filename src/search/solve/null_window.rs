@@ -1,6 +1,6 @@
 //! The one question that the solver asks.
 
-use crate::traits::Score;
+use crate::game::Score;
 
 /// What is asked of a position: whether its score, `ply` plies from the root, is at least `beta`.
 #[derive(Clone, Copy)]

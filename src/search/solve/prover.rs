@@ -5,13 +5,14 @@ use super::endgame;
 use super::history::History;
 use super::null_window::Test;
 use super::table::{Part, Place, ProofTable};
+use crate::game::score::{INFINITY, MAX_PLY};
+use crate::game::{Move, NO_MOVE, Probe, Score, Searchable};
 use crate::network::Evaluator;
-use crate::search::budget::{Aborted, Meter};
-use crate::search::objective::Objective;
+use crate::platform::cpu;
+use crate::search::Job;
+use crate::search::control::budget::{Aborted, Meter};
+use crate::search::control::objective::Objective;
 use crate::search::params::{NEAR_END_PLIES, SHARED_PLIES, SMALL_PROOF};
-use crate::search::{Job, cpu};
-use crate::traits::score::{INFINITY, MAX_PLY};
-use crate::traits::{Move, Probe, Score, Searchable};
 
 /// A move that only a search can settle.
 #[derive(Clone, Copy)]
@@ -83,7 +84,7 @@ pub struct Prover<'a, G: Searchable> {
 /// The only move that need be tried, in a position that the probe calls forced.
 #[inline(always)]
 fn only_move<G: Searchable>(game: &G) -> Option<Move> {
-    let (mut only, mut count) = (Move::NONE, 0);
+    let (mut only, mut count) = (NO_MOVE, 0);
     game.proof_moves(
         #[inline(always)]
         |mv, _| (only, count) = (mv, count + 1),

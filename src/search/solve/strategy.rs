@@ -1,9 +1,9 @@
 //! Which question the solver asks next.
 
+use crate::game::Score;
+use crate::game::score::WIN;
 use crate::search::params::{LONG_GAME, QUICK_MARGIN, QUICK_SHARE};
 use crate::search::{Bounds, Goal};
-use crate::traits::Score;
-use crate::traits::score::WIN;
 
 /// What the solver is to find out.
 #[derive(Clone, Copy)]

@@ -11,10 +11,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::null_window::Test;
-use crate::search::cpu;
-use crate::search::pages::Pages;
-use crate::traits::score::{MAX_ESTIMATE, WIN};
-use crate::traits::{Exact, Score, Searchable};
+use crate::game::score::{MAX_ESTIMATE, WIN};
+use crate::game::{Exact, Score, Searchable};
+use crate::platform::cpu;
+use crate::platform::pages::Pages;
 
 /// The bits of a tag that share a word with the entry's data.
 const TAG_BITS: u32 = 42;

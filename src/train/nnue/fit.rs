@@ -1,17 +1,18 @@
 //! Fitting a model to games, on shuffled batches.
 
 use std::f32::consts::PI;
-use std::time::Instant;
+
+use anyhow::Result;
 
 use super::adam::Adam;
 use super::samples::Samples;
 use super::{NnueLearner, win_curve};
+use crate::game::{Random, STAGES, WinCurve};
+use crate::platform::Instant;
 use crate::train::data::Game;
 use crate::train::lanes::{LANES, Lanes};
 use crate::train::learner::{Learner, Progress, Report, Schedule, hold_out};
 use crate::train::parallel::on_threads;
-use crate::traits::{Random, STAGES, WinCurve};
-use anyhow::Result;
 
 /// The samples for each step, in all threads together.
 const BATCH: usize = 4096;

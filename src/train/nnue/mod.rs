@@ -10,15 +10,15 @@ mod win_curve;
 
 use anyhow::Result;
 
-pub use samples::Teacher;
-
 use super::data::Game;
 use super::learner::{Learner, Progress, Report, Schedule};
 use super::subject::Subject;
+use crate::game::{Random, STAGES, WinCurve};
 use crate::network::{Network, Nnue};
-use crate::traits::{Random, STAGES, WinCurve};
 use fit::Fit;
 use model::Model;
+
+pub use samples::Teacher;
 
 pub struct NnueLearner<'a> {
     model: Model,

@@ -6,10 +6,10 @@ use fearless_simd::{Level, dispatch, f32x16};
 
 use super::rows::{Input, gather, scatter};
 use super::samples::{Sample, Samples, sigmoid};
+use crate::game::{Layout, Random, STAGES, WinCurve};
 use crate::network::nnue::{FINER_BITS, MOST_OUTPUT_WEIGHT, ONE, TILE, Tile};
 use crate::network::{Nnue, Origin};
 use crate::train::lanes::{LANES, Lanes};
-use crate::traits::{Layout, Random, STAGES, WinCurve};
 
 /// The greatest weight of a feature, so that an accumulator fits 16 bits.
 pub const MOST_WEIGHT: f32 = 1.98;
@@ -230,6 +230,7 @@ impl Model {
 mod tests {
     use super::*;
     use crate::engine::Engine;
+    use crate::game::Game;
     use crate::games::Chess;
     use crate::network::{Evaluator, Network};
     use crate::search::Algorithm;
@@ -237,7 +238,6 @@ mod tests {
     use crate::train::data;
     use crate::train::self_play::{Player, play};
     use crate::train::shard::Record;
-    use crate::traits::Game;
 
     /// A model with no weight left at zero, and a game of chess.
     fn example(is_linear: bool) -> (Model, Subject, data::Game) {
@@ -324,7 +324,7 @@ mod tests {
                 None,
                 &mut Random::new(0),
             );
-            let expected = crate::traits::Inputs::adjust(
+            let expected = crate::game::Inputs::adjust(
                 &game,
                 model.score(&samples, &samples.samples[0]) as i32,
             );

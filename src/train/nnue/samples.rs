@@ -3,13 +3,13 @@
 
 use super::rows::Input;
 use crate::engine::{Learning, WALK};
-use crate::search::prefetch;
+use crate::game::score::margin_score;
+use crate::game::{Features, Layout, Random, Score, Side};
+use crate::platform::cpu::prefetch;
 use crate::train::data::Game;
 use crate::train::self_play::Evaluation;
 use crate::train::shard::NO_SCORE;
 use crate::train::subject::Subject;
-use crate::traits::score::margin_score;
-use crate::traits::{Features, Layout, Random, Score, Side};
 
 /// The share of a label that comes from the rest of the game, and not from the position's own search.
 /// A game's result alone is too noisy to learn from with so few games.

@@ -1,6 +1,6 @@
 //! Fitting the curve from a score to the chances of a win, a draw and a loss.
 
-use crate::traits::WinCurve;
+use crate::game::WinCurve;
 
 /// The likeliest curve for these scores, each with a result whose sign counts.
 pub fn fit(pairs: &[(f32, f32)]) -> WinCurve {
@@ -34,11 +34,11 @@ pub fn fit(pairs: &[(f32, f32)]) -> WinCurve {
 #[test]
 fn it_finds_the_curve_that_the_results_were_drawn_from() {
     let (mut random, truth) =
-        (crate::traits::Random::new(0), WinCurve { even_odds: 120.0, spread: 70.0 });
+        (crate::game::Random::new(0), WinCurve { even_odds: 120.0, spread: 70.0 });
     let pair = |_| {
         let score = random.below(801) as i32 - 400;
         let ([win, draw, _], roll) =
-            (crate::traits::Value::Estimate(score).chances(truth), random.below(1000) as u32);
+            (crate::game::Value::Estimate(score).chances(truth), random.below(1000) as u32);
         (score as f32, f32::from(u8::from(roll < win) + u8::from(roll < win + draw)) - 1.0)
     };
     let found = fit(&(0..10_000).map(pair).collect::<Vec<_>>());

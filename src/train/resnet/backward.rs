@@ -5,12 +5,12 @@ use fearless_simd::{Level, dispatch, f32x16};
 
 use super::convolution::{Slopes, reverse};
 use super::regional::{Regional, transpose};
+use crate::game::{Geometry, PLANE_ONE, Random};
 use crate::network::resnet::vectors::{add, load, spread};
 use crate::network::resnet::{
     CEILING, Convolution, GROUP, Inference, Layer, MOST_ACTIVE, Padded, Shape, size_factor,
 };
 use crate::train::lanes::Lanes;
-use crate::traits::{Geometry, PLANE_ONE, Random};
 
 /// The layers that are not dense, as the way back reads them.
 pub struct Reversed {

@@ -7,10 +7,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, i32x16, u32x16};
 
 use super::matrix::transpose_into;
+use crate::game::{Geometry, PLANE_ONE};
 use crate::network::resnet::dot::{Quad, add_products, has_vnni, to_floats};
 use crate::network::resnet::vectors::{round, spread};
 use crate::network::resnet::{Convolution, GROUP, Layer, Padded, TAPS};
-use crate::traits::{Geometry, PLANE_ONE};
 
 /// The byte of a slope of nothing, and the most that another differs from it.
 const ZERO: u8 = 64;

@@ -1,6 +1,6 @@
 //! Fitting a residual network to games, a small batch at a time.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -9,13 +9,14 @@ use super::backward::{Backward, Reversed};
 use super::loss::Loss;
 use super::optimiser::Optimiser;
 use super::samples::Draw;
+use crate::game::Random;
 use crate::network::resnet::outputs::Prospects;
 use crate::network::resnet::{Inference, Layer};
 use crate::network::{Network, Resnet};
+use crate::platform::Instant;
 use crate::train::data::Game;
 use crate::train::learner::{Progress, Report, Schedule, hold_out};
 use crate::train::parallel::share_out;
-use crate::traits::Random;
 
 /// The samples for each step, in all threads together.
 const BATCH: usize = 256;

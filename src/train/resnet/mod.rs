@@ -17,9 +17,9 @@ use anyhow::Result;
 use super::data::Game;
 use super::learner::{Learner, Progress, Report, Schedule};
 use super::subject::Subject;
+use crate::game::Random;
 use crate::network::resnet::{Convolution, Layer, POOLS, Shape, TAPS};
 use crate::network::{Network, Origin, Resnet};
-use crate::traits::Random;
 
 pub struct ResnetLearner {
     origin: Origin,

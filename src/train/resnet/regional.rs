@@ -5,11 +5,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
 use super::matrix::{Product, ROWS, Rows, transpose_into};
+use crate::game::PLANE_ONE;
 use crate::network::resnet::pooling::{Partition, SUM_DIVISOR};
 use crate::network::resnet::vectors::{add, load, spread};
 use crate::network::resnet::{GROUP, Layer, MOST_ACTIVE, POOLS, Padded};
 use crate::train::lanes::Lanes;
-use crate::traits::PLANE_ONE;
 
 /// The weights of `layer`, with a row for each output.
 pub fn transpose(layer: &Layer) -> Vec<Lanes> {

@@ -2,10 +2,10 @@
 //! passes through the network.
 
 use crate::engine::Learning;
+use crate::game::{Geometry, PLANES, Planes, Random, Regions};
 use crate::network::resnet::outputs::{Logit, Prospects};
 use crate::train::data::Game;
 use crate::train::shard::{NO_SCORE, OWNED, SURE, Targets};
-use crate::traits::{Geometry, PLANES, Planes, Random, Regions};
 
 /// One sample in this many is shown without the last moves, as a position from a FEN is.
 const WITHOUT_HISTORY: usize = 16;

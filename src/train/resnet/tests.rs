@@ -4,12 +4,12 @@ use super::backward::{Backward, Reversed};
 use super::loss::Loss;
 use super::samples::{Outlook, Sample};
 use super::{ResnetLearner, blank_regional, first_layers};
+use crate::game::{Game, Geometry, Inputs, PLANE_ONE, Random};
 use crate::games::Go;
 use crate::network::Origin;
 use crate::network::resnet::outputs::{Logit, Prospects};
 use crate::network::resnet::pooling::SUM_DIVISOR;
 use crate::network::resnet::{CEILING, Inference, Layer, Shape, activate, size_factor};
-use crate::traits::{Game, Geometry, Inputs, PLANE_ONE, Random};
 
 const SIDE: usize = 7;
 const CELLS: usize = SIDE * SIDE;

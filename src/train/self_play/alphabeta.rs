@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::{Player, Table};
 use crate::engine::Position;
+use crate::game::score::is_extreme;
+use crate::game::{Score, Value};
 use crate::search::{Algorithm, Goal, Limits, Line, Settings};
 use crate::train::shard::NO_SCORE;
-use crate::traits::score::is_extreme;
-use crate::traits::{Score, Value};
 
 /// An opening is this many random moves, and up to as many again.
 const RANDOM_PLIES: usize = 6;

@@ -3,9 +3,9 @@
 use anyhow::{Context, Result};
 
 use super::Table;
+use crate::game::{Random, Ruleset};
 use crate::search::{Algorithm, Limits, Prospect, Settings};
 use crate::train::shard::{SURE, Targets};
-use crate::traits::{Random, Ruleset};
 
 /// An opening has up to this many random moves.
 const RANDOM_PLIES: usize = 2;

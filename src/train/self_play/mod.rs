@@ -4,19 +4,19 @@ mod alphabeta;
 mod mcts;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::Result;
-
-pub use alphabeta::label;
 
 use super::data::Game;
 use super::shard::{NO_SCORE, Record};
 use super::subject::Subject;
 use crate::engine::Position;
+use crate::game::{Outcome, Random, Side};
 use crate::network::Network;
+use crate::platform::Instant;
 use crate::search::{Algorithm, Context, Limits, Memory, Report, Request, Settings, Signals};
-use crate::traits::{Outcome, Random, Side};
+
+pub use alphabeta::label;
 
 /// Any game is called at this length.
 pub const LONGEST_GAME: usize = 2000;
@@ -66,7 +66,7 @@ struct Table<'a, 'p> {
 }
 
 impl Table<'_, '_> {
-    fn play(&mut self, mv: crate::traits::Move, score: i16) {
+    fn play(&mut self, mv: crate::game::Move, score: i16) {
         self.position = self.position.after(mv);
         self.record.moves.push(mv);
         self.record.scores.push(score);

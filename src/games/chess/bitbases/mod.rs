@@ -14,6 +14,7 @@ mod layout;
 use cozy_chess::{BitBoard, Square};
 
 use layout::FIRST_KEPT;
+
 pub use layout::{Man, Setup};
 
 static ENTRIES: &[u8] = include_bytes!("entries.bin");

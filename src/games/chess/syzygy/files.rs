@@ -10,8 +10,9 @@ use memmap2::Mmap;
 
 use super::checksum::checksum;
 use super::material::Material;
-use super::table::{self, Kind, Table};
-use crate::traits::quote;
+use super::table;
+use super::table::{Kind, Table};
+use crate::game::quote;
 
 /// Tables of more men take too long to read through.
 const MOST_MEN_SUMMED: usize = 5;

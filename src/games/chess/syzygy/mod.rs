@@ -57,7 +57,7 @@ impl Syzygy {
 pub fn fuzz(name: &str, file: &[u8]) {
     use cozy_chess::{BoardBuilder, Color, Piece, Square};
 
-    use crate::traits::{Random, Wdl};
+    use crate::game::{Random, Wdl};
 
     let Some(material) = Material::named(name) else { return };
     let mut random = Random::new(0);

@@ -5,11 +5,11 @@
 
 use cozy_chess::{Board, Color, Move, Piece};
 
-use super::super::moves::is_capture;
-use super::super::{FIFTY_MOVES, cannot_end_in_mate};
 use super::Syzygy;
 use super::table::Kind;
-use crate::traits::{Wdl, WdlRange};
+use crate::game::{Wdl, WdlRange};
+use crate::games::chess::moves::is_capture;
+use crate::games::chess::{FIFTY_MOVES, cannot_end_in_mate};
 
 /// The plies until a capture, a pawn move or mate. Most files round them, so there are two bounds.
 #[derive(Clone, Copy)]

@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use cozy_chess::{Board, Move};
 
-use super::super::moves::encode;
-use super::super::{Chess, FIFTY_MOVES};
 use super::Syzygy;
 use super::probe::{after, is_zeroing, legal_moves};
-use crate::traits::{Game, Outcome, TablebaseMove, TablebaseRoot, Wdl, WdlRange};
+use crate::game::{Game, Outcome, TablebaseMove, TablebaseRoot, Wdl, WdlRange};
+use crate::games::chess::moves::encode;
+use crate::games::chess::{Chess, FIFTY_MOVES};
 
 /// The plies after a move in which a third repetition is looked for. Without the table of
 /// distances, this is also how far off the end of the fifty moves is seen.

@@ -12,7 +12,7 @@ use super::index::{Index, edge_file};
 use super::material::{Man, Material};
 use super::reader::{Reader, item};
 use super::values::Values;
-use crate::traits::Wdl;
+use crate::game::Wdl;
 
 /// The bytes of the checksum that ends a file.
 const CHECKSUM_BYTES: usize = 16;

@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use bytemuck::Zeroable;
 
 use super::leaf::{Evaluation, FIRST_WIDTH};
-use crate::lock::lock;
-use crate::search::pages::Pages;
-use crate::traits::Move;
+use crate::game::Move;
+use crate::platform::lock::lock;
+use crate::platform::pages::Pages;
 
 #[derive(Clone, Copy, Zeroable)]
 struct Entry {

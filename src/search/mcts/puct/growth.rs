@@ -2,12 +2,12 @@
 
 use super::leaf::{Evaluation, FIRST_WIDTH, Leaf, REST};
 use super::utility::Utility;
+use crate::game::Move;
 use crate::network::resnet::outputs::softmax;
 use crate::search::mcts::node::{Node, best_of};
 use crate::search::mcts::tree::Tree;
 use crate::search::params::POLICY_SHARPNESS;
 use crate::search::{Bounds, Forecast, Goal, Line, Prospect};
-use crate::traits::Move;
 
 /// Progressive widening: a node whose [`REST`] is selected gets this many times its children.
 const WIDENING: usize = 4;

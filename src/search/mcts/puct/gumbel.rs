@@ -4,8 +4,8 @@
 use std::sync::Mutex;
 
 use super::growth::Growth;
-use crate::lock::lock;
-use crate::traits::Random;
+use crate::game::Random;
+use crate::platform::lock::lock;
 
 const MOST_DRAWN: usize = 16;
 /// A move is drawn for each so many simulations.

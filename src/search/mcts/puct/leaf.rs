@@ -1,18 +1,17 @@
 //! Valuing a leaf: by the rules, from the cache, or by the network.
 
 use super::cache::Cache;
+use crate::game::score::MAX_PLY;
+use crate::game::{Geometry, Move, NO_MOVE, Proof, Searchable, scramble};
 use crate::network::resnet::Inference;
 use crate::network::resnet::outputs::{Logit, Prospects, softmax};
 use crate::search::params::PRIOR_TEMPERATURE;
-use crate::search::root;
-use crate::search::{Job, Restriction};
-use crate::traits::score::MAX_PLY;
-use crate::traits::{Geometry, Move, Proof, Searchable, scramble};
+use crate::search::{Job, Restriction, root};
 
 /// The children that a node has at first. Few nodes are visited often enough to need more.
 pub const FIRST_WIDTH: usize = 8;
 /// The last child of a node that has only its likeliest moves. It has the prior of the next.
-pub const REST: Move = Move::NONE;
+pub const REST: Move = NO_MOVE;
 
 /// What is expected for the side to move.
 #[derive(Default)]
@@ -27,8 +26,7 @@ pub struct Evaluation {
 impl Evaluation {
     /// The same with only the likeliest moves, in order: `width` of them, with the [`REST`].
     fn narrowed(mut self, width: usize) -> Self {
-        let order =
-            |&(mv, prior): &(Move, f32)| u64::from(!prior.to_bits()) << 16 | u64::from(mv.0);
+        let order = |&(mv, prior): &(Move, f32)| u64::from(!prior.to_bits()) << 16 | u64::from(mv);
         let mut rest = None;
         if self.priors.len() > width {
             rest = Some((REST, self.priors.select_nth_unstable_by_key(width - 1, order).1.1));
@@ -159,7 +157,7 @@ impl<'a, G: Searchable> Leaves<'a, G> {
         let komi = u64::from(game.compensation().unwrap_or(0.0).to_bits());
         let key = moves
             .iter()
-            .fold(game.hash() ^ scramble(komi), |key, mv| key.wrapping_add(scramble(mv.0.into())));
+            .fold(game.hash() ^ scramble(komi), |key, &mv| key.wrapping_add(scramble(mv.into())));
         self.cache.get(key).unwrap_or_else(|| {
             let evaluation = self.evaluate(&moves).narrowed(width);
             self.cache.insert(key, &evaluation);

@@ -1,0 +1,26 @@
+//! `plyad play`: games in the terminal, against an engine in a child process. It knows no rules.
+
+mod analysis;
+mod args;
+mod board;
+mod commands;
+mod console;
+mod phrases;
+mod saving;
+mod session;
+mod turns;
+mod view;
+
+use anyhow::Result;
+
+use crate::app::client::{Launch, Referee};
+use console::Console;
+use session::GameSession;
+
+pub use args::Args;
+
+pub fn run(args: &Args) -> Result<()> {
+    let console = Console::open(args.language())?;
+    let referee = Referee::start(&args.engine.clone().map_or_else(Launch::plyad, Ok)?)?;
+    GameSession::begin(args, referee, console)?.run()
+}

@@ -1,0 +1,124 @@
+//! From a file to games that are ready to be judged.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::notes;
+use crate::app::cli::Options;
+use crate::app::cli::batch::{Item, Submit};
+use crate::engine::{Engine, Position, Registry};
+use crate::game::{Description, Move, Style};
+use crate::records::{Format, Reader, Record, RuleOptions};
+
+/// A game is judged in stretches of at most this many moves, so that it need not keep every position.
+const STRETCH: usize = 64;
+
+/// A game whose moves are all legal.
+pub struct Game {
+    /// From 1.
+    pub number: usize,
+    pub record: Record,
+    pub plies: usize,
+    pub description: Description,
+    pub style: Style,
+    /// Its name, and the rules that it is judged under.
+    pub terms: String,
+}
+
+/// A game, in stretches, and an engine that is set to its rules.
+pub type Checked = (Game, Vec<Stretch>, Engine);
+
+/// Some moves in a row, and the position before them.
+pub struct Stretch {
+    pub start: Arc<dyn Position>,
+    pub moves: Vec<Move>,
+    /// Whether play breaks off after them: at the end, or at an edit or a move out of turn.
+    pub is_broken_off: bool,
+}
+
+pub struct Source {
+    pub reader: Reader,
+    pub name: String,
+    pub games: Registry,
+    pub options: Options,
+    /// The one that the games are to be written in.
+    pub format: Option<Format>,
+}
+
+impl Source {
+    pub fn read(self, submit: Submit<Checked>) -> Result<()> {
+        let mut number = 0;
+        for record in self.reader.records() {
+            number += 1;
+            let checked =
+                record.and_then(|record| check(number, record, &self.games, &self.options));
+            let fits =
+                |game: &Game| self.format.map(|it| game.record.write(it, &[], &[])).transpose();
+            let work = checked.and_then(|it| fits(&it.0).map(|_| (it, Vec::new())));
+            submit(Item { place: format!("game {number}"), work })?;
+        }
+        ensure!(number > 0, "{} holds no game", self.name);
+        Ok(())
+    }
+}
+
+/// Plays through the game, with an engine that is set to its rules and then to the `options`.
+fn check(
+    number: usize,
+    mut record: Record,
+    games: &Registry,
+    options: &Options,
+) -> Result<Checked> {
+    let mut engine = Engine::new(games);
+    let rules = RuleOptions::NAMES.into_iter().zip(record.options().values());
+    let rules = Vec::from_iter(rules.filter_map(|(name, value)| Some((name, value?))));
+    let own = [("Game", record.game.as_str())]
+        .into_iter()
+        .chain(rules.iter().map(|it| (it.0, it.1.as_str())));
+    for (name, value) in own.chain(options.with(None, None)) {
+        engine.set_option(name, value)?;
+    }
+    let (style, description) = (engine.style(), engine.description().clone());
+    let (stretches, names) = play_through(&record, &engine)?;
+    record.game = games.canonical(engine.game());
+    if record.sequels.is_empty() {
+        record.setup.moves = names.join(" ");
+    }
+    record.remove_notes(notes::recognise);
+    let terms = match description.rule_options.iter().any(|it| it == "Komi") {
+        true => format!(
+            "{}, {} rules, komi {}",
+            record.game,
+            engine.ruleset().name(),
+            crate::records::points(engine.komi())
+        ),
+        false => record.game.clone(),
+    };
+    Ok((Game { number, record, plies: names.len(), description, style, terms }, stretches, engine))
+}
+
+/// The game in stretches, and the names that a record gives its moves.
+fn play_through(record: &Record, engine: &Engine) -> Result<(Vec<Stretch>, Vec<String>)> {
+    let (mut stretches, mut names) = (Vec::<Stretch>::new(), Vec::new());
+    let (style, mut reached) = (engine.style(), None);
+    record.replay(&*engine.start(), |position, mv| {
+        names.push(position.recorded_name(mv));
+        let is_break = !record.sequels.is_empty()
+            && reached
+                .replace(position.step(mv).fen(style))
+                .is_some_and(|it| it != position.fen(style));
+        stretches.last_mut().into_iter().for_each(|last| last.is_broken_off = is_break);
+        match stretches.last_mut().filter(|it| !is_break && it.moves.len() < STRETCH) {
+            Some(last) => last.moves.push(mv),
+            None => stretches.push(Stretch {
+                start: position.clone(),
+                moves: vec![mv],
+                is_broken_off: false,
+            }),
+        }
+        Ok(())
+    })?;
+    stretches.last_mut().into_iter().for_each(|last| last.is_broken_off = true);
+    Ok((stretches, names))
+}

@@ -1,0 +1,173 @@
+//! Valuing the positions of a game, from the last to the first.
+//!
+//! The move that was played is worth what the next position is. A search values the best of the other
+//! moves, its *rival*. The better of the two is the position's own value, as in minimax. So what a
+//! later position shows is carried back to the move that allowed it.
+//!
+//! A rival that looks clearly better gets the test that the played move had: a search of the position
+//! after it. If it fails that, the next best move becomes the rival.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::games::{Game, Stretch};
+use super::outlook::Outlook;
+use super::verdict::{Review, Verdict};
+use crate::app::cli::batch::Searches;
+use crate::engine::{Engine, Position};
+use crate::game::{Move, Proof, Value, WinCurve};
+use crate::search::Limits;
+
+/// The difference in expected result that is worth another search. It is a little under an inaccuracy.
+const CLEAR_GAP: f64 = 0.04;
+/// The most rivals that are tested in one position.
+const MOST_TESTS: usize = 3;
+
+/// A position in which a move was played.
+struct Turn {
+    position: Arc<dyn Position>,
+    played: Move,
+    /// The moves that have been neither played nor tested.
+    untested: Vec<Move>,
+    /// The best of those, and the best of the tested ones.
+    rival: Option<Outlook>,
+    tested: Option<Outlook>,
+}
+
+/// A position, and the moves to search there. With none, all are searched.
+type Question = (Arc<dyn Position>, Vec<Move>);
+
+pub struct Judge<'a> {
+    pub engine: Engine,
+    pub limits: Limits,
+    pub searches: &'a Searches<'a>,
+}
+
+impl Judge<'_> {
+    /// An interrupt leaves out the verdicts on the first moves.
+    pub fn review(&mut self, game: Game, stretches: &[Stretch]) -> Result<Review> {
+        let (mut verdicts, mut later) = (Vec::new(), None);
+        for stretch in stretches.iter().rev() {
+            let (mut turns, end) = turns_of(stretch);
+            let mut ply = game.plies - verdicts.len();
+            self.searches.show(&format!("game {}, move {ply} of {}", game.number, game.plies));
+            let end_outlook = if stretch.is_broken_off { self.value_end(end)? } else { later };
+            let Some(end_outlook) = end_outlook else { break };
+            let searched = self.find_rivals(turns.iter_mut().collect())?;
+            turns.truncate(searched);
+            for test in 1..=MOST_TESTS {
+                self.test_rivals(&mut turns, &end_outlook, test < MOST_TESTS)?;
+            }
+            let outlooks = back_up(&turns, &end_outlook);
+            for (turn, [played, best]) in turns.iter().zip(&outlooks) {
+                verdicts.push(Verdict::new(
+                    &game,
+                    &*turn.position,
+                    (turn.played, ply),
+                    best,
+                    played,
+                ));
+                ply -= 1;
+            }
+            later = outlooks.last().map(|[_, best]| best.clone());
+            if searched < stretch.moves.len() {
+                break;
+            }
+        }
+        verdicts.reverse();
+        Ok(Review { game, verdicts })
+    }
+
+    /// Searches side by side. After an interrupt, only the first have answers.
+    fn search(&mut self, questions: Vec<Question>) -> Result<Vec<Outlook>> {
+        let (mut tasks, mut subjects) = (Vec::new(), Vec::new());
+        for (position, moves) in questions {
+            self.engine.adopt(position.clone());
+            let mut task = self.engine.task(self.limits, moves)?;
+            (task.request.settings.threads, task.request.settings.lines) = (1, 1);
+            task.request.wants_variations = true;
+            tasks.push(task);
+            subjects.push((position, self.engine.win_curve()));
+        }
+        let answers = self.searches.run(tasks)?.into_iter().zip(subjects);
+        Ok(answers
+            .map(|(answer, (position, curve))| {
+                Outlook::of_search(&*position, curve, &answer.report)
+            })
+            .collect())
+    }
+
+    /// The outlook where play breaks off.
+    fn value_end(&mut self, end: Arc<dyn Position>) -> Result<Option<Outlook>> {
+        // A search would play on from a draw that can be left unclaimed.
+        if !end.has_ended() && end.outcome().is_some() {
+            return Ok(Some(Outlook::new(
+                end.side_to_move(),
+                Value::Proven(Proof::Draw),
+                WinCurve::ELO,
+            )));
+        }
+        Ok(self.search(vec![(end, Vec::new())])?.pop())
+    }
+
+    /// Finds the best of each turn's untested moves. Returns the number of turns that are done.
+    fn find_rivals(&mut self, turns: Vec<&mut Turn>) -> Result<usize> {
+        let open = turns.iter().filter(|it| !it.untested.is_empty());
+        let questions = open.map(|it| (it.position.clone(), it.untested.clone())).collect();
+        let (mut answers, mut done) = (self.search(questions)?.into_iter(), 0);
+        for turn in turns {
+            if !turn.untested.is_empty() {
+                let Some(rival) = answers.next() else { break };
+                turn.rival = Some(rival);
+            }
+            done += 1;
+        }
+        Ok(done)
+    }
+
+    /// Tests the rivals that look clearly best. Those that fail get a successor, if `goes_on`.
+    fn test_rivals(&mut self, turns: &mut [Turn], end: &Outlook, goes_on: bool) -> Result<()> {
+        let outlooks = back_up(turns, end);
+        let doubt = |(turn, [played, _]): (_, [Outlook; 2])| {
+            let Turn { rival, tested, .. }: &mut Turn = turn;
+            let (rival, known) = (rival.as_ref()?, played.max(tested.as_ref()));
+            let is_doubtful = !rival.is_certain && rival.expected() - known.expected() >= CLEAR_GAP;
+            is_doubtful.then_some((*rival.line.first()?, rival.expected(), turn))
+        };
+        let doubtful = Vec::from_iter(turns.iter_mut().zip(outlooks).filter_map(doubt));
+        let questions = doubtful.iter().map(|(mv, _, turn)| (turn.position.step(*mv), Vec::new()));
+        let (answers, mut failed) = (self.search(questions.collect())?, Vec::new());
+        for ((mv, hoped, turn), answer) in doubtful.into_iter().zip(answers) {
+            let found = answer.before(turn.position.side_to_move(), mv);
+            let has_failed = hoped - found.expected() >= CLEAR_GAP;
+            (turn.rival, turn.tested) = (None, Some(found.max(turn.tested.as_ref())));
+            turn.untested.retain(|&it| it != mv);
+            failed.extend((has_failed && goes_on).then_some(turn));
+        }
+        self.find_rivals(failed).map(drop)
+    }
+}
+
+/// The turns of a stretch from the last to the first, and the position at its end.
+fn turns_of(stretch: &Stretch) -> (Vec<Turn>, Arc<dyn Position>) {
+    let (mut position, mut turns) = (stretch.start.clone(), Vec::new());
+    for &played in &stretch.moves {
+        let untested = position.moves().into_iter().filter(|&it| it != played).collect();
+        let next = position.step(played);
+        turns.push(Turn { position, played, untested, rival: None, tested: None });
+        position = next;
+    }
+    turns.reverse();
+    (turns, position)
+}
+
+/// For each turn, the outlook of the move that was played and that of the best move.
+fn back_up(turns: &[Turn], end: &Outlook) -> Vec<[Outlook; 2]> {
+    let step_back = |later: &mut Outlook, turn: &Turn| {
+        let played = later.before(turn.position.side_to_move(), turn.played);
+        *later = played.clone().max(turn.tested.as_ref()).max(turn.rival.as_ref());
+        Some([played, later.clone()])
+    };
+    turns.iter().scan(end.clone(), step_back).collect()
+}

@@ -1,0 +1,75 @@
+//! What a line of play is worth.
+
+use crate::engine::Position;
+use crate::game::score::delayed;
+use crate::game::{Move, Proof, Score, Side, Value, WinCurve};
+use crate::search::Report;
+
+/// The most plies of a better line.
+const LONGEST_LINE: usize = 8;
+
+/// A line of play, and what it is worth to one side.
+#[derive(Clone)]
+pub struct Outlook {
+    side: Side,
+    /// The result, in steps of half a thousandth from 0 to 1.
+    expected: u32,
+    /// The search's score, which tells apart lines that are equally sure to win.
+    score: Score,
+    pub is_certain: bool,
+    /// The final lead, if a network gives one.
+    pub lead: Option<f32>,
+    pub line: Vec<Move>,
+}
+
+impl Outlook {
+    pub fn new(side: Side, value: Value, curve: WinCurve) -> Self {
+        let [win, draw, _] = value.chances(curve);
+        let (score, is_certain) = (value.score(), value.is_certain());
+        Self { side, expected: 2 * win + draw, score, is_certain, lead: None, line: Vec::new() }
+    }
+
+    /// That of the best line in a search of `position`, whose evaluation has this `curve`.
+    pub fn of_search(position: &dyn Position, curve: WinCurve, report: &Report) -> Self {
+        let best = &report.lines[0];
+        Self {
+            lead: report.prospect().map(|it| it.lead).filter(|_| position.prisoners().is_some()),
+            line: best.moves.iter().copied().take(LONGEST_LINE).collect(),
+            ..Self::new(position.side_to_move(), best.value, report.win_curve(curve))
+        }
+    }
+
+    /// The same for `mover`, before `mv` led here.
+    pub fn before(&self, mover: Side, mv: Move) -> Self {
+        let sign = if mover == self.side { 1i8 } else { -1 };
+        Self {
+            side: mover,
+            expected: if sign > 0 { self.expected } else { 2000 - self.expected },
+            score: delayed(Score::from(sign) * self.score, 1),
+            is_certain: self.is_certain,
+            lead: self.lead.map(|lead| f32::from(sign) * lead),
+            line: [mv].iter().chain(&self.line).copied().take(LONGEST_LINE).collect(),
+        }
+    }
+
+    /// The better of the two, or this one if they are equal. It has the greater of their leads.
+    pub fn max(self, other: Option<&Self>) -> Self {
+        let Some(other) = other else { return self };
+        let lead = self.lead.into_iter().chain(other.lead).reduce(f32::max);
+        let is_better = (other.expected, other.score) > (self.expected, self.score);
+        Self { lead, ..if is_better { other.clone() } else { self } }
+    }
+
+    /// The result, from 0 to 1.
+    pub fn expected(&self) -> f64 {
+        f64::from(self.expected) / 2000.0
+    }
+
+    /// The plies to a forced win.
+    pub fn wins_in(&self) -> Option<u32> {
+        match Proof::from_score(self.score)? {
+            Proof::Win(plies) => Some(plies),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! `plyad tree`: what a search did, as text or as a picture.
+
+mod dot;
+mod figure;
+mod svg;
+mod text;
+mod trace;
+
+use std::io;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+
+use super::{Options, algorithms, positions, wrong_call};
+use crate::engine::{Engine, Registry, Task};
+use crate::game::Look;
+use crate::search::{Algorithm, Limits, Report, Settings};
+use figure::Figure;
+
+/// The limits when none is given.
+const DEPTH: u32 = 3;
+const NODES: u64 = 1_000_000;
+const BOARDS: usize = 40;
+/// The simulations that text describes when no limit is given, and at most.
+const TRACED: u64 = 20;
+const MOST_TRACED: usize = 200;
+
+const EXAMPLES: &str = "\
+Examples:
+  plyad tree 'tree:((3,12,8),(2,4,6),(14,5,2))'
+  plyad tree tictactoe --algorithm mcts --position b2 --nodes 12
+  plyad tree tictactoe --algorithm minimax --position 'xo1/1x1/o1o x' --output tree.svg
+  plyad tree connect4 --position 4453 --depth 2 --output tree.dot";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The game, such as tictactoe, connect4 or 'tree:((3,12),(2,4))'
+    #[arg(value_name = "G")]
+    game: String,
+    /// How to search [default: alphabeta-plain, or in Go mcts]
+    #[arg(long, value_name = "A", value_parser = algorithms())]
+    algorithm: Option<String>,
+    /// A FEN, or moves from the start
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// The plies to look ahead; for montecarlo and mcts, 100 N² simulations [default: 3, or all of a typed tree]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=256))]
+    depth: Option<u32>,
+    /// The nodes to search, or the simulations to run [default for mcts as text: 20]
+    #[arg(long, value_name = "N", conflicts_with = "depth", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// The most positions to show, roughly [default: 40, or all of a typed tree]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(10..=2000))]
+    boards: Option<u16>,
+    /// The file to write: NAME.txt, NAME.svg, or NAME.dot for Graphviz [default: text on stdout]
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Text,
+    Svg,
+    Dot,
+}
+
+impl Args {
+    fn format(&self) -> Result<Format> {
+        let Some(path) = &self.output else { return Ok(Format::Text) };
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("txt") => Ok(Format::Text),
+            Some("svg") => Ok(Format::Svg),
+            Some("dot") => Ok(Format::Dot),
+            _ => Err(wrong_call("the name of the output must end in .txt, .svg or .dot")),
+        }
+    }
+
+    fn engine(&self, games: &Registry, format: Format) -> Result<Engine> {
+        // Only the textbook's MCTS can be followed with a pencil.
+        let textbook = (format == Format::Text).then(|| ("Playout".into(), "uniform".into()));
+        let pairs = textbook.into_iter().chain(self.options.pairs.clone()).collect();
+        let mut engine =
+            Options { pairs }.engine(games, Some(&self.game), self.algorithm.as_deref())?;
+        if engine.algorithm() == Algorithm::Auto {
+            let is_guided = engine.network().is_some_and(|it| it.resnet().is_some());
+            let usual = match self.algorithm {
+                _ if is_guided => Algorithm::Mcts,
+                None => Algorithm::PlainAlphaBeta,
+                Some(_) => Algorithm::Auto,
+            };
+            engine.set_option("Algorithm", usual.name())?;
+        }
+        if engine.algorithm() == Algorithm::Random {
+            return Err(wrong_call("random does not search, so there is nothing to show"));
+        }
+        if let Some(text) = &self.position {
+            positions::set_up(&mut engine, text).map_err(wrong_call)?;
+        }
+        Ok(engine)
+    }
+
+    fn task(&self, engine: &Engine, format: Format) -> Result<Task> {
+        let is_typed = engine.description().look == Look::Tree;
+        let is_traced = format == Format::Text && engine.algorithm() == Algorithm::Mcts;
+        let simulates = matches!(engine.algorithm(), Algorithm::Mcts | Algorithm::MonteCarlo);
+        let (depth, nodes) = match (self.depth, self.nodes) {
+            (None, None) if is_traced => (None, Some(TRACED)),
+            (None, None) if is_typed && !simulates => (Some(u32::MAX), None),
+            (None, None) => (Some(DEPTH), Some(NODES)),
+            given => given,
+        };
+        let mut task = engine.task(Limits { depth, nodes, ..Limits::default() }, Vec::new())?;
+        ensure!(task.fallback().is_some(), "the game is over, so there is nothing to search");
+        task.request.settings = Settings {
+            sketch: Some(
+                self.boards.map_or(if is_typed { usize::MAX } else { BOARDS }, Into::into),
+            ),
+            traced: if is_traced { MOST_TRACED } else { 0 },
+            ..task.request.settings.by_the_book()
+        };
+        Ok(task)
+    }
+}
+
+/// A walk that runs out of nodes leaves no sketch, and is tried again a ply less deep.
+fn search(task: &mut Task) -> Result<Report> {
+    loop {
+        let report = task.run_now()?.report;
+        match &mut task.request.limits.depth {
+            Some(depth @ 2..=DEPTH) if report.sketch.is_none() => *depth -= 1,
+            _ => return Ok(report),
+        }
+    }
+}
+
+pub fn run(args: &Args, games: &Registry) -> Result<()> {
+    let format = args.format()?;
+    let engine = args.engine(games, format)?;
+    let mut task = args.task(&engine, format)?;
+    let report = search(&mut task)?;
+    let figure = Figure::new(&engine, &task, &report)
+        .context("the search did not finish its first depth: give it more nodes")?;
+    let text = match format {
+        Format::Text => text::render(&figure, &trace::describe(&engine, &task, &report)),
+        Format::Svg => svg::render(&figure),
+        Format::Dot => dot::render(&figure),
+    };
+    match &args.output {
+        Some(path) => crate::platform::files::replace(path, text.as_bytes())
+            .with_context(|| format!("cannot write {}", path.display())),
+        None => Ok(io::stdout().write_all(text.as_bytes())?),
+    }
+}

@@ -1,0 +1,218 @@
+//! The search, for a program's own code.
+
+use std::sync::{Arc, Mutex};
+
+use super::analysis::Analysis;
+use super::limits::Limits;
+use super::position::{Root, Searchable};
+use crate::engine::MOST_THREADS;
+use crate::game::Error;
+use crate::network::Network;
+use crate::platform::lock::lock;
+use crate::platform::panics::catch;
+use crate::platform::{Instant, threads};
+use crate::search::{Algorithm, Context, FULL_SKILL, Memory, Observer, Request, Settings, Signals};
+
+/// A game's opponent. It keeps its tables from one move to the next, so use one for a whole game.
+///
+/// ```
+/// use plyad::{Algorithm, Limits, Position, Searcher};
+///
+/// let mut searcher = Searcher::new().algorithm(Algorithm::AlphaBeta).threads(2).memory(8).skill(15).seed(7).lines(1);
+/// let mut position = Position::new("connect4")?;
+/// while let Some(best) = searcher.search(&position, Limits::nodes(1000))?.best {
+///     position.play(&position.move_name(best).unwrap())?;
+/// }
+/// assert!(position.outcome().is_some());
+/// searcher.clear();
+/// # Ok::<(), plyad::Error>(())
+/// ```
+#[must_use]
+pub struct Searcher {
+    settings: Settings,
+    memory: Memory,
+    network: Option<Arc<Network>>,
+    /// The game that the memory is of.
+    game: String,
+    /// Those of the next search.
+    signals: Arc<Signals>,
+}
+
+/// Stops one search, from any thread. The search then returns the best that it has found.
+///
+/// ```
+/// use plyad::{Limits, Position, Searcher};
+///
+/// let mut searcher = Searcher::new();
+/// let stopper = searcher.stopper();
+/// let analysis = searcher.search_with(&Position::new("chess")?, Limits::infinite(), |so_far| {
+///     if so_far.depth == 5 {
+///         stopper.stop();
+///     }
+/// })?;
+/// assert!(analysis.depth >= 5);
+/// # Ok::<(), plyad::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Stopper(Arc<Signals>);
+
+impl Stopper {
+    /// Stops the search, even if it has not begun. Once it is over, this does nothing.
+    pub fn stop(&self) {
+        self.0.stop();
+    }
+}
+
+impl Default for Searcher {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Searcher {
+    /// One that plays its best, by [`Algorithm::Auto`], on one thread and in 64 MiB.
+    pub fn new() -> Self {
+        Self {
+            settings: Settings::default(),
+            memory: Memory::new(64),
+            network: None,
+            game: String::new(),
+            signals: Arc::default(),
+        }
+    }
+
+    /// Sets how it searches.
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.settings.algorithm = algorithm;
+        self
+    }
+
+    /// Sets how well it plays, from a beginner's 0 to 20, which holds nothing back.
+    pub fn skill(mut self, level: u32) -> Self {
+        self.settings.skill = level.min(FULL_SKILL);
+        self
+    }
+
+    /// Sets the source of every random choice. Unless it is 0, that includes the choice among moves
+    /// that seem equally good.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = seed;
+        self
+    }
+
+    /// Sets the number of threads, from 1 to 256.
+    pub fn threads(mut self, count: usize) -> Self {
+        self.settings.threads = count.clamp(1, MOST_THREADS as usize);
+        self
+    }
+
+    /// Sets the number of moves that it reports on.
+    pub fn lines(mut self, count: usize) -> Self {
+        self.settings.lines = count.max(1);
+        self
+    }
+
+    /// Sets the MiB for its tables and trees.
+    pub fn memory(self, mebibytes: usize) -> Self {
+        Self { memory: Memory::new(mebibytes.max(1)), ..self }
+    }
+
+    /// Evaluates by a network from `plyad train`, given the contents of its file. A search of a game
+    /// with other features is then an error.
+    ///
+    /// ```no_run
+    /// let searcher = plyad::Searcher::new().network(&std::fs::read("kalah.safetensors")?)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If it is no network, or is damaged.
+    pub fn network(mut self, file: &[u8]) -> Result<Self, Error> {
+        self.network = Some(Arc::new(Network::from_bytes(file).map_err(Error::from)?));
+        self.memory.clear();
+        Ok(self)
+    }
+
+    /// Forgets what earlier searches found. It does so itself for a game of another type, but it
+    /// cannot tell when one type is given other rules.
+    pub fn clear(&mut self) {
+        self.memory.clear();
+        self.settings.games_begun += 1;
+    }
+
+    /// A way to stop the next search.
+    pub fn stopper(&self) -> Stopper {
+        Stopper(self.signals.clone())
+    }
+
+    /// Searches `position` until one of the `limits` is reached.
+    ///
+    /// # Errors
+    ///
+    /// If the game's rules panic, if the system will not give a thread or memory, or if what is to
+    /// be solved cannot be: by [`Algorithm::MonteCarlo`], or for the margin of a game that has none.
+    pub fn search(
+        &mut self,
+        position: &impl Searchable,
+        limits: Limits,
+    ) -> Result<Analysis, Error> {
+        self.search_with(position, limits, |_| {})
+    }
+
+    /// The same, and calls `progress` after each depth, or every so many simulations of MCTS. The
+    /// solver, flat Monte Carlo and a weakened search have nothing to tell until they end.
+    ///
+    /// # Errors
+    ///
+    /// As for [`search`](Self::search).
+    pub fn search_with(
+        &mut self,
+        position: &impl Searchable,
+        limits: Limits,
+        mut progress: impl FnMut(&Analysis) + Send,
+    ) -> Result<Analysis, Error> {
+        self.run(position.root(), limits, &mut progress).map_err(Error::from)
+    }
+
+    fn run(
+        &mut self,
+        Root { game, position, networks }: Root,
+        limits: Limits,
+        progress: &mut (dyn FnMut(&Analysis) + Send),
+    ) -> anyhow::Result<Analysis> {
+        let (start, signals) = (Instant::now(), std::mem::take(&mut self.signals));
+        if self.game != game {
+            self.memory.clear();
+            self.game = game;
+        }
+        if let Some(own) = &self.network {
+            position.learning().check(own)?;
+        }
+        let network = self
+            .network
+            .clone()
+            .into_iter()
+            .chain(networks)
+            .find(|it| self.settings.algorithm.uses(it));
+        let request =
+            Request { settings: self.settings, limits: limits.0, network, ..Request::default() };
+        let progress = Mutex::new(progress);
+        let observer: Observer =
+            &|report| lock(&progress)(&Analysis::of_report(&report, &*position));
+        let context = Context {
+            signals: &signals,
+            start,
+            memory: &mut self.memory,
+            observer: Some(observer),
+        };
+        let search =
+            || catch(|| Ok(Analysis::of_answer(&position.search(&request, context)?, &*position)));
+        // The caller's own stack may be too small for a deep search.
+        let result = threads::with_big_stack(search)?;
+        if progress.is_poisoned() {
+            panic!("the callback for progress panicked");
+        }
+        result.inspect_err(|_| self.memory.clear())
+    }
+}

@@ -1,0 +1,146 @@
+//! The checks on a game's moves and its text.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::truth::moves_of;
+use crate::game::{Move, Notation, Outcome, READS_NO_FEN, Searchable, Style};
+
+const STYLES: [Style; 2] =
+    [Style { drops: false, chess960: false }, Style { drops: true, chess960: true }];
+
+/// A position's moves, outcome and margin.
+pub type Facts = (Vec<Move>, Option<Outcome>, Option<i32>);
+
+pub fn check_moves<G: Searchable + Notation>(
+    game: &mut G,
+    played: &[Move],
+    by_hash: &mut HashMap<u64, Facts>,
+) -> Result<()> {
+    let (fen, hash, moves) = (game.fen(Style::default()), game.hash(), moves_of(game));
+    ensure!(moves.is_empty() != game.has_moves(), "a game that goes on must have a move");
+    ensure!(
+        HashSet::<u16>::from_iter(moves.iter().copied()).len() == moves.len(),
+        "`moves` must give each move once"
+    );
+    let mut sorted = moves.clone();
+    sorted.sort_unstable();
+    let facts = (sorted, game.outcome(), game.margin());
+    ensure!(
+        *by_hash.entry(game.history_hash()).or_insert(facts.clone()) == facts,
+        "`Hash` must cover all that the game depends on, and an earlier position with this hash had other moves, or another outcome or margin"
+    );
+    for &mv in played.iter().rev().take(400).filter(|_| !moves.is_empty()) {
+        ensure!(
+            game.is_legal(mv) == moves.contains(&mv),
+            "`is_legal` must agree with the moves on {mv:?}"
+        );
+    }
+    for (index, &mv) in moves.iter().enumerate() {
+        check_move(game, mv, index < 20)
+            .map_err(|error| anyhow!("move {}: {error}", game.move_name(mv, Style::default())))?;
+        ensure!(game.hash() == hash, "taking a move back must restore the hash");
+    }
+    ensure!(
+        game.fen(Style::default()) == fen && moves_of(game) == moves,
+        "taking a move back must restore the position"
+    );
+    if let Some((margin, outcome)) = game.margin().zip(game.outcome()) {
+        let sign = outcome.half_points(game.side_to_move()) as i32 - 1;
+        ensure!(
+            margin.signum() == sign,
+            "`margin` is for the side to move, and {margin} must agree with `outcome`"
+        );
+    }
+    Ok(())
+}
+
+fn check_move<G: Searchable + Notation>(game: &mut G, mv: Move, is_thorough: bool) -> Result<()> {
+    let (hash, side, left, has_margin) =
+        (game.hash(), game.side_to_move(), game.plies_left(), game.margin().is_some());
+    let rules = |game: &G| -> (_, Option<Outcome>, _) {
+        (game.side_to_move(), game.outcome(), moves_of(game))
+    };
+    let plain = is_thorough.then(|| {
+        let mut plain = game.clone();
+        plain.advance_plainly(mv);
+        plain.return_plainly(game);
+        plain.advance_plainly(mv);
+        rules(&plain)
+    });
+    game.after(mv, |next| {
+        ensure!(next.hash() != hash, "a move must change the hash");
+        ensure!(!G::ALTERNATES || next.side_to_move() != side, "the turn must change hands");
+        ensure!(
+            left.is_none() || next.plies_left().is_some_and(|it| Some(it) < left),
+            "`plies_left` must fall with each move"
+        );
+        ensure!(
+            next.margin().is_some() == has_margin,
+            "`margin` must be given in every position, or in none"
+        );
+        ensure!(
+            plain.is_none_or(|plain| plain == rules(next)),
+            "a move must do the same each time"
+        );
+        Ok(())
+    })
+}
+
+pub fn check_notation<G: Searchable + Notation>(game: &G, has_whole_fens: bool) -> Result<()> {
+    for style in &STYLES[..if has_whole_fens { 2 } else { 1 }] {
+        check_fen(game, *style, has_whole_fens)?;
+        for mv in moves_of(game) {
+            let name = game.move_name(mv, *style);
+            ensure!(
+                !name.is_empty() && !name.contains(|it: char| it.is_whitespace() || it == '#'),
+                "a move's name must be one word without `#`, not {name:?}"
+            );
+            let reads_back = |text: String| game.read_move(&text).ok() == Some(mv);
+            ensure!(
+                reads_back(name.to_ascii_lowercase()) && reads_back(name.to_ascii_uppercase()),
+                "the names of moves must differ by more than letter case, and '{name}' does not"
+            );
+        }
+    }
+    // The adapter checks them as it is asked.
+    moves_of(game).into_iter().take(20).for_each(|mv| _ = (game.cell_of(mv), game.origin_of(mv)));
+    ensure!(
+        game.diagram().iter().all(|line| !line.contains('\n')),
+        "`diagram` must have a string for each line"
+    );
+    Ok(())
+}
+
+fn check_fen<G: Searchable + Notation>(game: &G, style: Style, is_whole: bool) -> Result<()> {
+    let (fen, mut notices) = (game.fen(style), Vec::new());
+    let has_keyword = fen.split_whitespace().any(|word| word.eq_ignore_ascii_case("moves"));
+    ensure!(
+        !fen.contains(['\n', '#']) && !has_keyword,
+        "a FEN must be one line, without `#` or `moves`: {fen:?}"
+    );
+    let read = match game.read_fen(&fen, style, &mut notices) {
+        Err(error) if error.to_string() == READS_NO_FEN => return Ok(()),
+        read => read.map_err(|error| {
+            anyhow!("`read_fen` must read what `fen` writes, and refuses '{fen}': {error}")
+        })?,
+    };
+    let is_same = read.fen(style) == fen && read.side_to_move() == game.side_to_move();
+    ensure!(
+        is_same && notices.is_empty(),
+        "`read_fen` must give the position that `fen` wrote as '{fen}'"
+    );
+    // What was kept up move by move must equal what is computed afresh.
+    ensure!(
+        !is_whole || read.hash() == game.hash(),
+        "the hash of '{fen}' must not depend on the moves"
+    );
+    ensure!(
+        !is_whole
+            || game.outcome().is_some()
+            || (read.evaluate(), read.key()) == (game.evaluate(), game.key()),
+        "the evaluation and the key of '{fen}' must not depend on the moves"
+    );
+    Ok(())
+}

@@ -1,0 +1,262 @@
+//! A search in progress, and what every algorithm does alike with its request.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::budget::{Budget, Signals};
+use super::objective::Objective;
+use super::request::Observer;
+use super::time::Allowance;
+use crate::game::score::MAX_PLY;
+use crate::game::{Ending, Game, Move, Proof, Random, Score, Searchable, Value, scramble};
+use crate::network::Evaluator;
+use crate::platform::{Instant, threads};
+use crate::search::root::skill::Level;
+use crate::search::root::tablebase::Ranking;
+use crate::search::root::{blunder, etiquette, skill};
+use crate::search::{Algorithm, Goal, Line, Report, Request, Settings, params, root};
+
+fn generator(game: &impl Game, settings: Settings, stream: usize) -> Random {
+    Random::new((scramble(settings.seed) ^ game.hash()).wrapping_add(stream as u64))
+}
+
+/// Simulations know only results, and `go solve` and `go mate` ask for a distance.
+fn objective<G: Searchable>(game: &G, request: &Request) -> Objective {
+    let simulates = matches!(request.algorithm::<G>(), Algorithm::MonteCarlo | Algorithm::Mcts);
+    match request.limits.goal {
+        Goal::Play | Goal::SolveWdl if !simulates && game.margin().is_some() => Objective::Margin,
+        Goal::SolveMargin => Objective::Margin,
+        _ => Objective::Distance,
+    }
+}
+
+/// Only alpha-beta at full strength does. A proof needs a distance to mate, which no table has.
+fn uses_tablebase<G: Searchable>(game: &G, request: &Request) -> bool {
+    game.has_tablebase()
+        && matches!(request.algorithm::<G>(), Algorithm::Auto | Algorithm::AlphaBeta)
+        && request.limits.goal == Goal::Play
+        && request.settings.sketch.is_none()
+        && Level::of(request).is_none()
+}
+
+/// Only the algorithms that play to win do, at full strength. A lesson shows what its search
+/// found, and self-play learns from that. In a game with komi, only a pass lets the other side end
+/// the game, and [`etiquette`] decides on passes.
+fn avoids_blunders<G: Searchable>(game: &G, request: &Request) -> bool {
+    let Settings { sketch, traced, is_self_play, .. } = request.settings;
+    matches!(request.algorithm::<G>(), Algorithm::Auto | Algorithm::AlphaBeta | Algorithm::Mcts)
+        && request.limits.goal == Goal::Play
+        && (sketch.is_none() && traced == 0 && !is_self_play)
+        && game.compensation().is_none()
+        && Level::of(request).is_none()
+}
+
+/// A search in progress.
+pub struct Job<'a, G> {
+    pub game: &'a G,
+    pub request: &'a Request,
+    pub objective: Objective,
+    /// The root moves, the most promising first, each valued by a look at where it leads.
+    pub root: Vec<Line>,
+    /// How well to play, unless at full strength.
+    pub level: Option<Level>,
+    /// What a tablebase says of the root moves. Those that it rules out are left out of `root`.
+    ranking: Option<Ranking>,
+    tablebase_hits: AtomicU64,
+    /// See [`Scoring::ending`](crate::game::Scoring::ending).
+    pub ending: Option<Ending>,
+    /// The game's unseemly move, which is left out of `root`.
+    held_back: Option<Line>,
+    signals: &'a Signals,
+    start: Instant,
+    spent: AtomicU64,
+    observer: Option<Observer<'a>>,
+}
+
+impl<'a, G: Searchable> Job<'a, G> {
+    pub fn new(
+        game: &'a G,
+        request: &'a Request,
+        signals: &'a Signals,
+        start: Instant,
+        observer: Option<Observer<'a>>,
+    ) -> Self {
+        let (objective, is_play) = (objective(game, request), request.limits.goal == Goal::Play);
+        // A network that guides MCTS values the moves itself.
+        let mut evaluator =
+            request.resnet().is_none().then(|| Evaluator::new(game, request.network.as_deref()));
+        let mut root = root::lines(game, &request.search_moves, objective, evaluator.as_mut());
+        if is_play && request.settings.seed != 0 {
+            // Of moves that are equally good, the first is played.
+            let is_open = |line: &Line| matches!(line.value, Value::Estimate(_));
+            let first = root.iter().position(is_open).unwrap_or(0);
+            let count = root[first..].iter().take_while(|line| is_open(line)).count();
+            generator(game, request.settings, usize::MAX).shuffle(&mut root[first..][..count]);
+        }
+        let has_time = || {
+            let allowance = Allowance::new(&request.limits, &request.settings, game.moves_left());
+            start.elapsed() < allowance.usual() / 2 && !signals.is_stopped()
+        };
+        let ranking = uses_tablebase(game, request)
+            .then(|| Ranking::new(game, &mut root, request.settings.lines, &has_time))
+            .flatten();
+        let ending = game.ending();
+        let held_back =
+            is_play.then(|| etiquette::hold_back(game, ending.as_ref(), &mut root)).flatten();
+        Self {
+            game,
+            request,
+            objective,
+            root,
+            level: Level::of(request),
+            tablebase_hits: ranking.as_ref().map_or(0, Ranking::hits).into(),
+            ranking,
+            ending,
+            held_back,
+            signals,
+            start,
+            spent: AtomicU64::new(0),
+            observer,
+        }
+    }
+
+    /// An evaluator for one thread.
+    pub fn evaluator(&self) -> Evaluator<'a> {
+        Evaluator::new(self.game, self.request.network.as_deref())
+    }
+
+    /// The time for this move.
+    pub fn allowance(&self) -> Allowance {
+        Allowance::new(&self.request.limits, &self.request.settings, self.game.moves_left())
+    }
+
+    /// The threads to search with.
+    pub fn threads(&self) -> usize {
+        threads::usable(self.request.settings.threads)
+    }
+
+    /// The whole search's budget.
+    pub fn budget(&self) -> Budget<'_> {
+        let (Request { limits, settings, .. }, mut time) = (self.request, self.allowance());
+        let is_plain =
+            self.root.get(1).is_none_or(|line| line.value.is_lost()) || self.has_distances();
+        if is_plain && limits.goal == Goal::Play {
+            time.soft = time.soft.map(|soft| soft / params::ONLY_MOVE_DIVISOR);
+        }
+        log::debug!("{:?} has {time:?} for {} moves", settings.algorithm, self.root.len());
+        Budget {
+            signals: self.signals,
+            start: (!limits.ponder).then_some(self.start),
+            time,
+            nodes: limits.nodes.unwrap_or(u64::MAX),
+            spent: &self.spent,
+        }
+    }
+
+    /// The budget of a search that counts simulations.
+    pub fn simulation_budget(&self) -> Budget<'_> {
+        self.budget().at_most(self.request.limits.simulations().unwrap_or(u64::MAX))
+    }
+
+    /// The most plies to look ahead.
+    pub fn depth_limit(&self) -> usize {
+        let depth = self.request.limits.depth.unwrap_or(u32::MAX);
+        (depth.min(self.game.plies_left().unwrap_or(depth)) as usize).clamp(1, MAX_PLY / 2)
+    }
+
+    /// Whether the limit on the depth leaves room for a win in so many plies.
+    pub fn sees(&self, plies: u32) -> bool {
+        plies.min(self.game.plies_left().unwrap_or(plies)) as usize <= self.depth_limit()
+    }
+
+    /// The number of lines to report.
+    pub fn line_count(&self) -> usize {
+        self.request.settings.lines.min(self.root.len())
+    }
+
+    /// The generator for one thread of this search.
+    pub fn random(&self, thread_id: usize) -> Random {
+        generator(self.game, self.request.settings, thread_id)
+    }
+
+    /// For each root move, what alpha-beta overrates it by: at a weak level, and to vary the opening.
+    pub fn root_noise(&self) -> impl FnMut(Move) -> Score {
+        let (settings, plays) = (&self.request.settings, self.request.is_playing());
+        let is_seeded = plays && settings.seed != 0;
+        let varies = is_seeded && self.game.is_opening();
+        let needs_noise = self.game.plies_left().is_some() && self.request.network.is_some();
+        let mut random = self.random(self.level.map_or(0, |_| !settings.games_begun));
+        move |mv| match self.level {
+            Some(_) if plays => skill::misjudgement(self.game, mv, &mut random),
+            None if varies && self.game.appeal(mv) > 0 => {
+                random.below(params::OPENING_NOISE) as Score
+            }
+            None if is_seeded && needs_noise => random.below(params::TIE_NOISE) as Score,
+            _ => 0,
+        }
+    }
+
+    fn has_distances(&self) -> bool {
+        self.ranking.as_ref().is_some_and(Ranking::has_distances)
+    }
+
+    /// The count of probes, if the search is to probe a tablebase. Once the root has distances, it
+    /// looks for a mate instead.
+    pub fn tablebase_hits(&self) -> Option<&AtomicU64> {
+        (uses_tablebase(self.game, self.request) && !self.has_distances())
+            .then_some(&self.tablebase_hits)
+    }
+
+    /// The report to give if nothing better is found in time.
+    pub fn first_look(&self) -> Report {
+        let mut lines = self.root.clone();
+        root::sort(&mut lines[..self.line_count()]);
+        Report::new(1, 1, lines)
+    }
+
+    /// Whether there is an observer.
+    pub fn is_watched(&self) -> bool {
+        self.observer.is_some()
+    }
+
+    /// Passes a report to the observer, if there is one.
+    pub fn tell(&self, report: impl FnOnce() -> Report) {
+        if let Some(observer) = self.observer {
+            let mut report = report();
+            self.complete(&mut report);
+            observer(report);
+        }
+    }
+
+    /// Tells the observer of the root move that is next, and its number, once the search is long.
+    pub fn tell_move(&self, mv: Move, number: usize) {
+        if let Some(observer) = self.observer.filter(|_| self.request.settings.reports_moves)
+            && self.start.elapsed() >= params::CURRENT_MOVE_DELAY
+        {
+            observer(Report { current_move: Some((mv, number)), ..Report::default() });
+        }
+    }
+
+    /// Makes a report ready for the caller.
+    pub fn complete(&self, report: &mut Report) {
+        report.nodes = self.spent.load(Relaxed);
+        report.elapsed = self.start.elapsed();
+        self.held_back.iter().for_each(|line| etiquette::release(line, report));
+        self.ranking.iter().for_each(|it| it.apply(&self.root, &mut report.lines));
+        if avoids_blunders(self.game, self.request) {
+            blunder::avoid(self.game, &self.root, report);
+        }
+        report.tablebase_hits =
+            uses_tablebase(self.game, self.request).then(|| self.tablebase_hits.load(Relaxed));
+        report.lines.truncate(self.line_count());
+        for line in &mut report.lines {
+            // A move that draws or ends the count on the spot needs no estimate.
+            let is_settled = |first: &&Line| {
+                matches!(first.value, Value::Proven(Proof::Draw) | Value::Margin(_))
+            };
+            let first = self.root.iter().find(|first| first.moves[0] == line.moves[0]);
+            line.value = first.filter(is_settled).map_or(line.value, |first| first.value);
+            root::finish_line(self.game, line);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What a caller asks of a search.
+
+use std::sync::Arc;
+
+use super::budget::Signals;
+use crate::game::{Move, Playout, Policy, Resource, Side};
+use crate::network::{Network, Resnet};
+use crate::platform::Instant;
+use crate::search::{Algorithm, Goal, Limits, Memory, Report, Settings};
+
+/// What to search for.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// How.
+    pub settings: Settings,
+    /// How long.
+    pub limits: Limits,
+    /// The root moves to choose from. None means all.
+    pub search_moves: Vec<Move>,
+    /// What evaluates positions, if not the game itself. It must fit the game.
+    pub network: Option<Arc<Network>>,
+    /// The books and tablebases that the game may use.
+    pub resources: Vec<Resource>,
+    /// What MCTS with a network leaves out below the root.
+    pub restrictions: Vec<Restriction>,
+    /// Whether a proven line is to be followed to its end, even with no observer.
+    pub wants_variations: bool,
+}
+
+impl Request {
+    /// Whether it is for a move in a game, and not for analysis or a proof.
+    pub fn is_playing(&self) -> bool {
+        self.limits.goal == Goal::Play && !self.limits.infinite && self.settings.lines == 1
+    }
+    /// The network that guides MCTS, if one does.
+    pub fn resnet(&self) -> Option<&Resnet> {
+        let is_wanted = self.settings.policy == Policy::Informed && self.limits.goal == Goal::Play;
+        self.network.as_ref().filter(|it| is_wanted && self.settings.algorithm.uses(it))?.resnet()
+    }
+
+    /// `Auto` means MCTS where that has a network, or is the strongest without.
+    pub fn algorithm<G: Playout>(&self) -> Algorithm {
+        match self.settings.algorithm {
+            Algorithm::Auto if G::GUIDANCE.is_strongest || self.resnet().is_some() => {
+                Algorithm::Mcts
+            }
+            other => other,
+        }
+    }
+}
+
+/// Moves that one side is to avoid, or to keep to, in the first plies.
+#[derive(Clone, Debug)]
+pub struct Restriction {
+    pub side: Side,
+    pub moves: Vec<Move>,
+    pub plies: usize,
+    /// Whether these are the only ones allowed.
+    pub allows: bool,
+}
+
+impl Restriction {
+    /// Those of `moves` that `side` may play at `ply`. If that would be none, it may play any.
+    pub fn filter(all: &[Self], side: Side, ply: usize, moves: Vec<Move>) -> Vec<Move> {
+        let kind = |allows| {
+            all.iter().filter(move |it| it.side == side && ply < it.plies && it.allows == allows)
+        };
+        let is_listed = |allows, mv| kind(allows).any(|it| it.moves.contains(mv));
+        let is_free =
+            |&mv: &_| !is_listed(false, mv) && (kind(true).count() == 0 || is_listed(true, mv));
+        let left = Vec::from_iter(moves.iter().filter(is_free).copied());
+        if left.is_empty() { moves } else { left }
+    }
+}
+
+/// Gets reports along the way. With one thread, they come at the same nodes on every run.
+pub type Observer<'a> = &'a (dyn Fn(Report) + Sync);
+
+/// A search's ties to its caller.
+pub struct Context<'a> {
+    /// Steers it.
+    pub signals: &'a Signals,
+    /// When it was asked for.
+    pub start: Instant,
+    /// What earlier searches left.
+    pub memory: &'a mut Memory,
+    /// Who watches.
+    pub observer: Option<Observer<'a>>,
+}

@@ -1,0 +1,155 @@
+//! How to search.
+
+use std::time::Duration;
+
+use crate::game::Policy;
+use crate::network::Network;
+
+/// The least and the greatest rating.
+pub const RATINGS: [u32; 2] = [600, 2800];
+/// The rating that each `Skill Level` adds to the least.
+pub const RATING_PER_SKILL: u32 = 110;
+/// The skill level at which nothing is held back.
+pub const FULL_SKILL: u32 = 20;
+
+/// A way to search.
+///
+/// ```
+/// use plyad::{Algorithm, Limits, Position, Searcher};
+/// let mut searcher = Searcher::new().algorithm(Algorithm::Mcts);
+/// assert_eq!(searcher.search(&Position::new("connect4")?, Limits::nodes(500))?.nodes, 500);
+/// # Ok::<(), plyad::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// The strongest for the game.
+    Auto,
+    /// The plain walk of the whole tree.
+    Minimax,
+    /// Alpha-beta with all its refinements.
+    AlphaBeta,
+    /// Random games from each root move.
+    MonteCarlo,
+    /// Monte Carlo tree search.
+    Mcts,
+    /// The textbook's alpha-beta: minimax's value, with the moves in their own order.
+    PlainAlphaBeta,
+    /// Any legal move, by the seed.
+    Random,
+}
+
+impl Algorithm {
+    /// Each, by the value of the `Algorithm` option.
+    pub(crate) const ALL: [(&str, Self); 7] = [
+        ("auto", Self::Auto),
+        ("minimax", Self::Minimax),
+        ("alphabeta", Self::AlphaBeta),
+        ("montecarlo", Self::MonteCarlo),
+        ("mcts", Self::Mcts),
+        ("alphabeta-plain", Self::PlainAlphaBeta),
+        ("random", Self::Random),
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::ALL[self as usize].0
+    }
+    /// Whether it can search with `network`.
+    pub(crate) fn uses(self, network: &Network) -> bool {
+        self == Self::Auto || (self == Self::Mcts) == network.resnet().is_some()
+    }
+}
+
+/// How to search.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// The algorithm.
+    pub algorithm: Algorithm,
+    /// What simulations may know.
+    pub policy: Policy,
+    /// The weight of UCT's exploration term, in hundredths.
+    pub exploration: u32,
+    /// The source of every random choice.
+    pub seed: u64,
+    /// The number of threads.
+    pub threads: usize,
+    /// The number of root moves to report on.
+    pub lines: usize,
+    /// The time lost per move outside the search.
+    pub overhead: Duration,
+    /// The most that a move may take, whatever the clock allows.
+    pub longest_move: Duration,
+    /// How well to play, up to [`FULL_SKILL`].
+    pub skill: u32,
+    /// Whether `rating` takes the place of `skill`.
+    pub limits_strength: bool,
+    /// How well to play, within [`RATINGS`].
+    pub rating: u32,
+    /// Whether to play from an opening book.
+    pub uses_book: bool,
+    /// A tablebase is probed only in positions with at most this many pieces, kings included.
+    pub probe_limit: u32,
+    /// It varies the mistakes of a low skill from game to game.
+    pub games_begun: usize,
+    /// Whether MCTS with a network tries moves as self-play needs, by Gumbel's sampling.
+    pub is_self_play: bool,
+    /// If set, MCTS reports by the clock instead of by its count.
+    pub report_interval: Option<Duration>,
+    /// Whether a long search by alpha-beta reports each root move that it begins.
+    pub reports_moves: bool,
+    /// If set, the answer has a sketch of the search, with about this many nodes.
+    pub sketch: Option<usize>,
+    /// The simulations of flat Monte Carlo or uniform MCTS that the answer describes step by step.
+    pub traced: usize,
+    /// Whether minimax, like plain alpha-beta, takes the moves in their own order, and goes
+    /// straight to a depth that it is given.
+    pub walks_once: bool,
+}
+
+impl Settings {
+    /// The same for a search that is to be followed step by step: one walk, on one thread, with no
+    /// book and no weakening.
+    pub fn by_the_book(self) -> Self {
+        Self { walks_once: true, threads: 1, lines: 1, uses_book: false, ..self.at_full_strength() }
+    }
+
+    /// The same with no weakening.
+    pub fn at_full_strength(self) -> Self {
+        Self { skill: FULL_SKILL, limits_strength: false, ..self }
+    }
+
+    /// The rating to play at, unless nothing is held back.
+    pub fn limited_rating(self) -> Option<u32> {
+        let by_skill = RATINGS[0] + RATING_PER_SKILL * self.skill;
+        self.limits_strength
+            .then_some(self.rating)
+            .or((self.skill < FULL_SKILL).then_some(by_skill))
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            algorithm: Algorithm::Auto,
+            policy: Policy::Informed,
+            exploration: 100,
+            seed: 0,
+            threads: 1,
+            lines: 1,
+            overhead: Duration::from_millis(10),
+            longest_move: Duration::MAX,
+            skill: FULL_SKILL,
+            limits_strength: false,
+            rating: 1500,
+            uses_book: false,
+            probe_limit: 7,
+            games_begun: 0,
+            is_self_play: false,
+            report_interval: None,
+            reports_moves: false,
+            sketch: None,
+            traced: 0,
+            walks_once: false,
+        }
+    }
+}

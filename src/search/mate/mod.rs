@@ -1,0 +1,190 @@
+//! The search for mates, which takes turns with alpha-beta and shares its table.
+//!
+//! It is depth-first, and evaluates nothing. As in proof-number search, it goes deepest where the
+//! defender has the fewest replies left, so it finds the sacrifices and zugzwangs that pruning hides.
+//! At a great enough depth it leaves nothing out, and so can show that there is no mate.
+
+mod line;
+mod node;
+mod ordering;
+mod question;
+mod record;
+
+use super::control::budget::{Aborted, Budget, Meter};
+use super::params::*;
+use super::ranked::Ranked;
+use super::table::Table;
+use super::{Goal, Job, Line, Report};
+use crate::game::score::{MAX_ESTIMATE, MAX_PLY};
+use crate::game::{Move, Score, Searchable, Side, Value};
+use ordering::Ordering;
+use question::{Finding, Question};
+
+/// No search goes deeper, which keeps a depth within the table's scores.
+const DEEPEST: i32 = MAX_ESTIMATE - 1;
+
+/// A search for a win by the side to move, which can be taken up again.
+pub struct MateSearch<'a, G> {
+    job: &'a Job<'a, G>,
+    prover: Prover<'a>,
+    /// The depth of the present iteration, and what the next one adds.
+    depth: i32,
+    step: i32,
+    nodes: u64,
+    /// Those before the present iteration.
+    earlier_nodes: u64,
+    /// Whether it has shown that there is no win within the plies.
+    is_disproven: bool,
+    /// Those of alpha-beta that it has had its share of.
+    shared: u64,
+    /// The most plies of a win that would be news. Once it is 0, there is none to find.
+    plies: u32,
+    mate: Option<Line>,
+}
+
+/// What a node is searched with.
+struct Prover<'a> {
+    table: &'a Table,
+    attacker: Side,
+    ordering: Ordering,
+    /// The moves still to try at every node on the current path, end to end.
+    moves: Vec<Ranked>,
+}
+
+impl<'a, G: Searchable> MateSearch<'a, G> {
+    /// `None` if the job has no use for one.
+    pub fn new(job: &'a Job<'a, G>, table: &'a Table) -> Option<Self> {
+        let (game, limits) = (job.game, job.request.limits);
+        let may_play = G::SELECTIVITY.seeks_mates
+            && limits.soft_nodes.is_none()
+            && job.request.settings.sketch.is_none();
+        let plies = match limits.goal {
+            Goal::Mate(plies) if !game.has_keys() => plies.min(job.depth_limit() as u32),
+            Goal::Play if may_play => game.plies_free_of_past().clamp(MATE_PLIES[0], MATE_PLIES[1]),
+            _ => return None,
+        };
+        let (attacker, ordering) = (game.side_to_move(), Ordering::new());
+        let prover = Prover { table, attacker, ordering, moves: Vec::new() };
+        let plies = plies.min(MAX_PLY as u32 / 2 - 1);
+        let mut search = Self {
+            job,
+            prover,
+            depth: 0,
+            step: MATE_STEP,
+            nodes: 0,
+            earlier_nodes: 0,
+            is_disproven: false,
+            shared: 0,
+            plies,
+            mate: None,
+        };
+        // A sacrifice that an earlier search has begun must be carried through.
+        if let Some((mv, length)) = search.prover.probe_win(game, plies)
+            && job.root.iter().any(|line| line.moves[0] == mv)
+        {
+            search.accept(mv, length);
+        }
+        Some(search)
+    }
+
+    /// Takes its share of the `nodes` that alpha-beta has had, and puts a better mate than alpha-beta's
+    /// into its `report`. Returns whether the job is done.
+    pub fn take_turn(
+        &mut self,
+        report: &mut Report,
+        evaluation: Option<Score>,
+        nodes: u64,
+        budget: Budget,
+    ) -> bool {
+        if let Some(plies @ 1..) = report.lines[0].value.mate_plies() {
+            self.plies = self.plies.min(plies as u32 - 1);
+        }
+        let is_asked = self.job.request.limits.goal != Goal::Play;
+        if is_asked || nodes >= NODES_BEFORE_MATES {
+            let earned = nodes - std::mem::replace(&mut self.shared, nodes);
+            let is_last = is_asked && report.depth as usize == self.job.depth_limit();
+            let share = self.share(report.lines[0].value, evaluation);
+            let is_early = !is_asked && nodes < SHORT_SEARCH;
+            let turn = earned * if is_early { share.min(EARLY_MATE_SHARE) } else { share } / 100;
+            self.advance(if is_last { budget } else { budget.ordinary().at_most(turn) });
+        }
+        let best = report.lines[0].value.score();
+        self.mate
+            .iter()
+            .filter(|it| it.value.score() > best)
+            .for_each(|it| report.promote(it.clone()));
+        let plies = report.lines[0].value.mate_plies().filter(|&it| it > 0);
+        match self.job.request.limits.goal {
+            Goal::Mate(most) if plies.is_some_and(|it| it as u32 <= most) => true,
+            Goal::Mate(most) => {
+                report.has_no_mate = self.is_disproven && self.job.sees(most);
+                self.plies == 0 && nodes >= NODES_WITHOUT_MATE
+            }
+            _ => self.plies == 0 && plies.is_some() && self.job.line_count() == 1,
+        }
+    }
+
+    /// Its nodes for each hundred of alpha-beta's. Where one side is far ahead, alpha-beta can spare them.
+    fn share(&self, value: Value, evaluation: Option<Score>) -> u64 {
+        let limits = self.job.request.limits;
+        let lead = value.score().abs();
+        let looks = evaluation.map_or(0, Score::abs);
+        match limits.goal {
+            _ if value.is_lost() => 0,
+            Goal::Mate(_) => ASKED_MATE_SHARE,
+            _ if self.mate.is_some() => LIKELY_MATE_SHARE,
+            _ if limits.clock.is_some() => {
+                LIKELY_MATE_SHARE * u64::from(value.score() >= MATING_LEAD)
+            }
+            _ if lead.max(looks) >= MATING_LEAD => LIKELY_MATE_SHARE,
+            _ => UNLIKELY_MATE_SHARE,
+        }
+    }
+
+    /// Deepens until the budget is spent. In play, each mate is followed by a search for a shorter one.
+    fn advance(&mut self, budget: Budget) {
+        let (mut meter, earlier) = (Meter::new(budget, None), self.nodes);
+        while self.plies > 0 {
+            let found = self.iterate(&mut meter);
+            self.nodes = earlier + meter.nodes();
+            match found {
+                Err(Aborted) => return,
+                Ok((mv, Finding::Win(length))) => {
+                    self.accept(mv, length);
+                    if self.job.request.limits.goal != Goal::Play {
+                        return;
+                    }
+                }
+                Ok((_, Finding::Unknown)) if self.depth < DEEPEST => self.deepen(),
+                Ok((_, finding)) => {
+                    (self.plies, self.is_disproven) = (0, finding == Finding::NoWin)
+                }
+            }
+        }
+    }
+
+    /// Keeps each iteration to about as many nodes as all before it.
+    fn deepen(&mut self) {
+        let (before, now) = (self.earlier_nodes, self.nodes);
+        if now < before * 3 / 2 {
+            self.step += self.step / 4;
+        } else if now > before * 3 {
+            self.step = (self.step * 2 / 3).max(MATE_STEP / 3);
+        }
+        (self.depth, self.earlier_nodes) = ((self.depth + self.step).min(DEEPEST), now);
+    }
+
+    fn iterate(&mut self, meter: &mut Meter) -> Result<(Move, Finding), Aborted> {
+        meter.tick()?;
+        let (mut game, question) = (self.job.game.clone(), Question::root(self.depth, self.plies));
+        self.prover.moves.clear();
+        self.prover.moves.extend(self.job.root.iter().map(|line| Ranked::new(line.moves[0], 0)));
+        self.prover.attack(&mut game, question, 0, meter)
+    }
+
+    fn accept(&mut self, mv: Move, length: u32) {
+        let line = self.prover.line(&mut self.job.game.clone(), mv, length);
+        self.plies = line.value.mate_plies().map_or(0, |it| it as u32 - 1);
+        self.mate = Some(line);
+    }
+}

@@ -1,0 +1,173 @@
+//! One node of the search for mates: the attacker needs one move that wins, and the defender one that does not lose.
+
+use std::sync::LazyLock;
+
+use super::Prover;
+use super::ordering::{
+    EXPECTED_SLOWNESS, SURPRISE_SLOWNESS, TABLE_BONUS, THREAT_BONUS, WIN_SLOWNESS,
+};
+use super::question::{Finding, Question};
+use super::record::Failure;
+use crate::game::{Move, NO_MOVE, Outcome, Probe, Proof, Searchable};
+use crate::search::control::budget::{Aborted, Meter};
+use crate::search::params::*;
+use crate::search::ranked::{Ranked, take_best};
+
+/// A hundred times the logarithm, times `percent`.
+fn log(count: usize, percent: i32) -> i32 {
+    static LOGS: LazyLock<[i32; 256]> =
+        LazyLock::new(|| std::array::from_fn(|n| (100.0 * libm::log(n.max(1) as f64)) as i32));
+    LOGS[count.min(255)] * percent / 100
+}
+
+/// The result of a position that needs no search, with its plies.
+pub fn ending<G: Searchable>(game: &G, has_moves: bool) -> Option<(Outcome, u32)> {
+    let proof = match game.probe() {
+        Probe::Decided(proof) => proof,
+        _ if has_moves => return None,
+        _ => game.final_result(),
+    };
+    let (Proof::Win(plies) | Proof::Loss(plies)) = proof else { return Some((Outcome::Draw, 0)) };
+    Some((proof.outcome(game.side_to_move()), plies))
+}
+
+impl Prover<'_> {
+    fn node<G: Searchable>(
+        &mut self,
+        game: &mut G,
+        mut question: Question,
+        meter: &mut Meter,
+    ) -> Result<Finding, Aborted> {
+        meter.tick()?;
+        // Step 1. Static bounds, and the table.
+        let is_decided = matches!(game.probe(), Probe::Decided(_));
+        let mut failure = Failure::NONE;
+        if !is_decided && question.plies > 0 {
+            if game.side_to_move() == self.attacker
+                && game.bounds(true).1.score(0) < Proof::Win(question.plies).score(0)
+            {
+                return Ok(Finding::NoWin);
+            }
+            if let Some((_, length)) = self.probe_win(game, question.plies) {
+                return Ok(Finding::Win(length));
+            }
+            question.depth -= REPETITION_COST * i32::from(game.repeats_within(question.ply));
+            failure = self.probe_failure(game, question.plies);
+            if let Some(finding) = failure.answer(question) {
+                return Ok(finding);
+            }
+        }
+
+        // Step 2. The end of the game, or of the plies.
+        let first = self.moves.len();
+        if !is_decided {
+            game.candidates(|mv, rank| self.moves.push(Ranked::new(mv, rank)));
+        }
+        let ending = ending(game, self.moves.len() > first);
+        if ending.is_some() || question.plies == 0 {
+            self.moves.truncate(first);
+            let win =
+                ending.filter(|it| it.0 == Outcome::Win(self.attacker) && it.1 <= question.plies);
+            return Ok(win.map_or(Finding::NoWin, |(_, plies)| Finding::Win(plies)));
+        }
+
+        // Step 3. The moves.
+        let (mv, finding) = match game.side_to_move() == self.attacker {
+            true => self.attack(game, question, first, meter)?,
+            false => self.defend(game, question, first, &mut failure, meter)?,
+        };
+        self.moves.truncate(first);
+        match finding {
+            Finding::Win(length) => self.store_win(game, mv, length),
+            _ if mv == NO_MOVE && game.side_to_move() != self.attacker => {}
+            _ => self.store_failure(game, question, finding, mv, failure.beaten),
+        }
+        Ok(finding)
+    }
+
+    /// Tries the moves from `first` on. A quiet one needs the depth for the replies that it is likely to leave.
+    pub(super) fn attack<G: Searchable>(
+        &mut self,
+        game: &mut G,
+        question: Question,
+        first: usize,
+        meter: &mut Meter,
+    ) -> Result<(Move, Finding), Aborted> {
+        let is_last = G::WINS_BY_THREAT && question.plies <= 2;
+        let tries_quiet = !is_last && question.depth >= QUIET_COST + question.freedom;
+        let (mut result, mut kept) = (Finding::NoWin, first);
+        for index in first..self.moves.len() {
+            let (ranked, mv) = (self.moves[index], self.moves[index].mv());
+            let is_threat = game.is_threat(mv);
+            if is_threat || tries_quiet {
+                let bonus =
+                    self.ordering.of(question, mv, true) + THREAT_BONUS * i32::from(is_threat);
+                (self.moves[kept], kept) = (ranked.plus(bonus), kept + 1);
+            } else if !is_last {
+                result = Finding::Unknown;
+            }
+        }
+        self.moves.truncate(kept);
+        while let Some(mv) = take_best(&mut self.moves, first) {
+            let next =
+                question.after(mv, if game.is_threat(mv) { THREAT_COST } else { QUIET_COST });
+            match game.after(mv, |game| self.node(game, next, meter))? {
+                Finding::Win(length) => {
+                    self.ordering.reward(question, mv, true, WIN_SLOWNESS);
+                    return Ok((mv, Finding::Win(length + 1)));
+                }
+                Finding::Unknown => result = Finding::Unknown,
+                Finding::NoWin => {}
+            }
+        }
+        Ok((NO_MOVE, result))
+    }
+
+    /// Tries the replies from `first` on. The more of them there are, the more depth they cost, and
+    /// each that is beaten gives some back. Returns no move if there is no depth for any.
+    fn defend<G: Searchable>(
+        &mut self,
+        game: &mut G,
+        mut question: Question,
+        first: usize,
+        failure: &mut Failure,
+        meter: &mut Meter,
+    ) -> Result<(Move, Finding), Aborted> {
+        let (replies, is_free) = (&mut self.moves[first..], game.probe() == Probe::Open);
+        let flights = replies.iter().filter(|it| game.is_flight(it.mv())).count() as i32;
+        let cost =
+            log(replies.len(), if is_free { FREE_REPLIES_COST } else { FORCED_REPLIES_COST })
+                + FLIGHT_COST * flights;
+        question.freedom = if is_free { cost } else { question.freedom };
+        if question.depth < cost && failure.beaten == 0 {
+            return Ok((NO_MOVE, Finding::Unknown));
+        }
+        for reply in replies {
+            let bonus = TABLE_BONUS * i32::from(reply.mv() == failure.mv);
+            *reply = reply.plus(bonus + self.ordering.of(question, reply.mv(), false));
+        }
+        let (mut longest, mut tried) = ((NO_MOVE, 0), 0);
+        while let Some(mv) = take_best(&mut self.moves, first) {
+            failure.beaten = failure.beaten.max(tried);
+            let credit = log(usize::from(failure.beaten) + 1, BEATEN_CREDIT).min(cost);
+            match game
+                .after(mv, |game| self.node(game, question.after(mv, cost - credit), meter))?
+            {
+                Finding::Win(length) if length >= longest.1 => longest = (mv, length + 1),
+                Finding::Win(_) => {}
+                finding => {
+                    self.ordering.reward(
+                        question,
+                        mv,
+                        false,
+                        if tried > 0 { SURPRISE_SLOWNESS } else { EXPECTED_SLOWNESS },
+                    );
+                    return Ok((mv, finding));
+                }
+            }
+            self.ordering.punish(mv);
+            tried = tried.saturating_add(1);
+        }
+        Ok((longest.0, Finding::Win(longest.1)))
+    }
+}

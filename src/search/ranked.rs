@@ -1,0 +1,41 @@
+//! Moves with ranks, on a stack that all the nodes of a search share.
+
+use crate::game::Move;
+
+/// A move under its rank, so that the greatest number is the move to try next.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ranked(i64);
+
+impl Ranked {
+    #[inline(always)]
+    pub fn new(mv: Move, rank: i32) -> Self {
+        Self(i64::from(rank) << 16 | i64::from(mv))
+    }
+
+    #[inline(always)]
+    pub fn mv(self) -> Move {
+        self.0 as u16
+    }
+
+    /// The same move, with `bonus` added to its rank.
+    #[inline(always)]
+    pub fn plus(self, bonus: i32) -> Self {
+        Self(self.0 + (i64::from(bonus) << 16))
+    }
+}
+
+/// Takes the best move from the part of `stack` that begins at `first`.
+#[inline(always)]
+pub fn take_best(stack: &mut Vec<Ranked>, first: usize) -> Option<Move> {
+    Some(stack.swap_remove(best_index(stack, first)?).mv())
+}
+
+#[inline(always)]
+pub fn best_index(stack: &[Ranked], first: usize) -> Option<usize> {
+    // Two plain passes become vector code, and one that carries the index does not.
+    let mut best = i64::MIN;
+    for ranked in &stack[first..] {
+        best = best.max(ranked.0);
+    }
+    Some(first + stack[first..].iter().position(|ranked| ranked.0 == best)?)
+}

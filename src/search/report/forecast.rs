@@ -1,0 +1,34 @@
+//! What MCTS with a network knows beyond its lines.
+
+use crate::game::Move;
+
+/// All is for the side to move at the root.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Forecast {
+    /// One for each root move.
+    pub moves: Vec<Prospect>,
+    /// Whose each cell will be, from -1 to 1, in reading order.
+    pub ownership: Vec<f32>,
+}
+
+/// What is expected of a root move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prospect {
+    pub mv: Move,
+    pub visits: u32,
+    /// The network's chance for it, and that chance as the search has improved it.
+    pub prior: f32,
+    pub policy: f32,
+    /// The result, from 0 to 1.
+    pub value: f32,
+    /// The final lead in points, in a game that is counted.
+    pub lead: f32,
+    /// See [`Ending::futile`](crate::game::Ending::futile).
+    pub is_futile: bool,
+}
+
+impl Forecast {
+    pub fn of(&self, mv: Move) -> Option<&Prospect> {
+        self.moves.iter().find(|it| it.mv == mv)
+    }
+}

@@ -1,0 +1,76 @@
+//! Watching a depth-first search.
+
+use super::sketch::{Finding, Sketch};
+use crate::game::{Game, Move, NO_MOVE, Score};
+
+/// Is told of each step of minimax or alpha-beta, and keeps a sketch of them in bounded memory.
+pub struct Sketcher {
+    most: usize,
+    /// By ply, the last move that led there.
+    moves: Vec<Move>,
+    /// The nodes that have been entered and not left, with their plies.
+    path: Vec<(usize, Sketch)>,
+    finished: Option<Sketch>,
+}
+
+impl Sketcher {
+    /// One whose sketches have about `most` nodes.
+    pub fn new(most: usize) -> Self {
+        Self { most, moves: vec![NO_MOVE], path: Vec::new(), finished: None }
+    }
+
+    /// The next node to be entered at `ply` follows `mv`, or the null move if that is [`NO_MOVE`].
+    pub fn step(&mut self, ply: usize, mv: Move) {
+        self.moves.resize(self.moves.len().max(ply + 1), NO_MOVE);
+        self.moves[ply] = mv;
+    }
+
+    /// The search of a node begins. It may be searched again, even before this search is left.
+    pub fn enter(&mut self, ply: usize, window: Option<(Score, Score)>) {
+        self.path.push((ply, Sketch::new(self.moves[ply], Finding::Value(0, window), Vec::new())));
+    }
+
+    /// It ends. A search that is aborted leaves no more nodes.
+    pub fn leave(&mut self, game: &impl Game, score: Score) {
+        let (ply, mut node) = self.path.pop().expect("it was entered");
+        if let Finding::Value(value, _) = &mut node.finding {
+            *value = score;
+        }
+        if let Some((_, outer)) = self.path.last_mut().filter(|(above, _)| *above == ply) {
+            // One search of this node has called another, and will return its result.
+            outer.branches = node.branches;
+            return;
+        }
+        add_untried(&mut node, game);
+        match self.path.last_mut() {
+            None => self.finished = Some(node),
+            // The null move is no move of the game.
+            Some(_) if node.mv == NO_MOVE => {}
+            Some((_, parent)) => {
+                let node = node.trimmed(self.most, &[]);
+                match parent.branches.iter_mut().find(|earlier| earlier.mv == node.mv) {
+                    Some(earlier) => *earlier = node,
+                    None => parent.branches.push(node),
+                }
+            }
+        }
+    }
+
+    /// The last search of the root that was finished, around its best `line`.
+    pub fn sketch(&mut self, line: &[Move]) -> Option<Sketch> {
+        Some(self.finished.take()?.trimmed(self.most, line))
+    }
+}
+
+/// Adds the moves that were not tried, where some were.
+fn add_untried(node: &mut Sketch, game: &impl Game) {
+    let tried = node.branches.len();
+    let is_pruned = matches!(node.finding, Finding::Value(score, Some((_, beta))) if score >= beta);
+    if tried > 0 {
+        game.legal_moves(|mv| {
+            if node.branches[..tried].iter().all(|branch| branch.mv != mv) {
+                node.branches.push(Sketch::new(mv, Finding::Untried { is_pruned }, Vec::new()));
+            }
+        });
+    }
+}

@@ -1,0 +1,135 @@
+//! The root moves before a search, and their lines after it.
+
+pub mod blunder;
+pub mod book;
+pub mod etiquette;
+pub mod skill;
+pub mod tablebase;
+
+use std::cmp::Reverse;
+
+use super::Line;
+use super::control::objective::Objective;
+use crate::game::{Heuristics, Move, Outcome, Probe, Proof, Score, Searchable, Value};
+use crate::network::resnet::Inference;
+use crate::network::resnet::outputs::Prospects;
+use crate::network::{Evaluator, Network};
+
+/// The result of a position, if no search is needed to know it.
+#[inline(never)]
+pub fn known_result<G: Heuristics>(game: &G) -> Option<Proof> {
+    match (game.outcome(), game.probe()) {
+        (Some(outcome), _) => Some(Proof::of(outcome, game.side_to_move())),
+        (None, Probe::Decided(proof)) => Some(proof),
+        (None, _) => None,
+    }
+}
+
+/// The same as a score, `ply` plies from the root.
+fn known_score<G: Heuristics>(game: &G, ply: usize) -> Option<Score> {
+    known_result(game).map(|proof| proof.score(ply))
+}
+
+#[inline(never)]
+fn candidates<G: Heuristics>(game: &G) -> Vec<(Move, i32)> {
+    let mut ranks = Vec::new();
+    game.candidates(|mv, rank| ranks.push((mv, rank)));
+    ranks
+}
+
+/// What `network`, or else the game itself, makes of a position with no search.
+pub fn evaluate<G: Searchable>(game: &G, network: Option<&Network>) -> Value {
+    let Some((resnet, geometry)) = network.and_then(Network::resnet).zip(game.geometry()) else {
+        return Value::Estimate(Evaluator::new(game, network).evaluate(game));
+    };
+    let mut inference = Inference::new(resnet, geometry);
+    let prospects = Prospects::new(
+        inference.run(&game.planes(), &game.regions()),
+        game.compensation().unwrap_or(0.0),
+    );
+    Value::from_forecast(prospects.value)
+}
+
+/// A move that wins on the spot. Even in a lost position, people expect one to be blocked.
+fn winning_move<G: Heuristics>(game: &mut G) -> Option<Move> {
+    let (mut moves, win) = (Vec::new(), Outcome::Win(game.side_to_move()));
+    game.list_moves(&mut moves);
+    moves.into_iter().find(|&mv| game.after(mv, |next| next.outcome() == Some(win)))
+}
+
+/// A line for each legal move, or for each of `search_moves`: sure wins first, sure losses last, and the
+/// rest as the game ranks them.
+pub fn lines<G: Searchable>(
+    game: &G,
+    search_moves: &[Move],
+    objective: Objective,
+    mut evaluator: Option<&mut Evaluator>,
+) -> Vec<Line> {
+    let probe = game.probe();
+    let mut ranks = if matches!(probe, Probe::Decided(_)) { Vec::new() } else { candidates(game) };
+    let (mut game, mut moves) = (game.clone(), Vec::new());
+    game.list_moves(&mut moves);
+    if let (Probe::Decided(Proof::Loss(_)), Some(&any)) = (probe, moves.first()) {
+        ranks.extend(game.after(any, winning_move).map(|block| (block, 0)));
+    }
+    moves.retain(|mv| search_moves.is_empty() || search_moves.contains(mv));
+
+    let mover = game.side_to_move();
+    let look = |mv| {
+        let value = game.after(mv, |next| match (known_score(next, 1), objective.margin(next)) {
+            (Some(_), Some(margin)) => Value::Margin(next.for_mover(mover, margin)),
+            (Some(score), None) => objective.exact_value::<G>(next.for_mover(mover, score)),
+            (None, _) => Value::Estimate(
+                next.for_mover(mover, evaluator.as_mut().map_or(0, |it| it.evaluate(next))),
+            ),
+        });
+        Line { value, moves: vec![mv] }
+    };
+    let mut lines: Vec<Line> = moves.into_iter().map(look).collect();
+    sort_by_rank(&mut lines, &mut |line| {
+        ranks.iter().find(|(mv, _)| *mv == line.moves[0]).map(|&(_, rank)| rank)
+    });
+    lines
+}
+
+/// Searches stop where the probe knows the result. This adds the last moves of a won or lost line.
+pub fn finish_line<G: Heuristics>(game: &G, line: &mut Line) {
+    let Value::Proven(Proof::Win(plies) | Proof::Loss(plies)) = line.value else { return };
+    let (mover, mut game) = (game.side_to_move(), game.clone());
+    for &mv in &line.moves {
+        game.apply(mv);
+    }
+    let (mut moves, mut score) = (Vec::new(), line.value.score());
+    score *= if game.side_to_move() == mover { 1 } else { -1 };
+    if !matches!(game.probe(), Probe::Decided(_)) {
+        return;
+    }
+    for ply in line.moves.len()..plies as usize {
+        game.list_moves(&mut moves);
+        let keeps = |&mv: &Move| game.after(mv, |next| stays_under(next, ply + 1, -score));
+        let Some(mv) = moves.iter().copied().find(keeps) else { return };
+        game.apply(mv);
+        line.moves.push(mv);
+        score = -score;
+    }
+}
+
+/// Whether the probe shows, here or a ply later, that the side to move gets `score` at most.
+fn stays_under<G: Heuristics>(game: &mut G, ply: usize, score: Score) -> bool {
+    if let Some(known) = known_score(game, ply) {
+        return known <= score;
+    }
+    let is_refuted = |next: &mut G| known_score(next, ply + 1).is_some_and(|it| -it <= score);
+    candidates(game).into_iter().all(|(mv, _)| game.after(mv, is_refuted))
+}
+
+/// Puts the best line first. Equal lines keep their order.
+pub fn sort(lines: &mut [Line]) {
+    lines.sort_by_key(|line| Reverse(line.value.score()));
+}
+
+/// Puts sure wins first and sure losses last, and the rest by their `rank`.
+pub fn sort_by_rank(lines: &mut [Line], rank: &mut dyn FnMut(&Line) -> Option<i32>) {
+    let proven = |line: &Line| if line.value.is_certain() { line.value.score() } else { 0 };
+    lines.sort_by_cached_key(|line| Reverse((proven(line), rank(line))));
+}

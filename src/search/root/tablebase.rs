@@ -1,0 +1,111 @@
+//! The root in a tablebase. The search chooses among the moves that keep the result, and its choice
+//! stands if it is a mate, or makes progress as quickly as any. Where a missing table leaves a good
+//! move in doubt, the search's choice always stands.
+
+use std::cmp::Reverse;
+
+use crate::game::score::{TABLEBASE_WIN, is_decisive};
+use crate::game::{Lookup, Move, Proof, Score, TablebaseMove, TablebaseRoot, Value, Wdl, WdlRange};
+use crate::search::Line;
+
+/// Stands in for an unknown distance. A move that makes progress at once is known to, and has 1.
+const LEAST_UNKNOWN_DISTANCE: u32 = 2;
+
+/// The score of a result that is `plies` away.
+#[inline(always)]
+pub fn score(result: Wdl, plies: usize) -> Score {
+    result as Score / 2 * (TABLEBASE_WIN - plies as Score)
+}
+
+/// What a tablebase says of the root moves.
+pub struct Ranking {
+    moves: Vec<TablebaseMove>,
+    /// The moves that may be played.
+    wanted: Vec<Move>,
+    /// Whether the result of each of those is known.
+    is_sure: bool,
+}
+
+impl Ranking {
+    /// Leaves in `root` only the moves that may be played, and more if they are fewer than `lines`.
+    pub fn new(
+        game: &impl Lookup,
+        root: &mut Vec<Line>,
+        lines: usize,
+        has_time: &dyn Fn() -> bool,
+    ) -> Option<Self> {
+        let TablebaseRoot { at_least, mut moves } = game.tablebase_root(has_time)?;
+        moves.retain(|it| root.iter().any(|line| line.moves[0] == it.mv));
+        // A move that draws on the spot does so whatever the tablebase says.
+        for line in root.iter().filter(|it| it.value == Value::Proven(Proof::Draw)) {
+            let drawing = moves.iter_mut().find(|it| it.mv == line.moves[0])?;
+            (drawing.result, drawing.distance) = (WdlRange::exactly(Wdl::Draw), Some(0));
+        }
+        let wanted = wanted(&moves, at_least)?;
+        let is_sure = wanted.iter().all(|it| it.result.known().is_some());
+        let ranking = Self { wanted: wanted.iter().map(|it| it.mv).collect(), is_sure, moves };
+        root.sort_by_key(|line| Reverse(ranking.rank(line)));
+        root.truncate(ranking.wanted.len().max(lines));
+        Some(ranking)
+    }
+
+    /// The probes that it took.
+    pub fn hits(&self) -> u64 {
+        self.moves.len() as u64
+    }
+
+    /// Whether it can make progress by itself.
+    pub fn has_distances(&self) -> bool {
+        self.is_sure && self.wanted.iter().all(|&mv| self.of(mv).distance.is_some())
+    }
+
+    fn of(&self, mv: Move) -> &TablebaseMove {
+        self.moves.iter().find(|it| it.mv == mv).expect("it has every root move")
+    }
+
+    /// The wanted moves first. Then by the result, a mate's length, and the distance: short for a
+    /// win, and long for a loss.
+    fn rank(&self, line: &Line) -> (bool, Option<(Wdl, Score, Score)>) {
+        let TablebaseMove { mv, result, distance } = *self.of(line.moves[0]);
+        let (is_wanted, score) = (self.wanted.contains(&mv), line.value.score());
+        let mate = if is_decisive(score) { score } else { 0 };
+        let distance = distance.unwrap_or(LEAST_UNKNOWN_DISTANCE) as Score;
+        let order = (result.worst, mate, -(result.worst as Score).signum() * distance);
+        (is_wanted, (self.is_sure || !is_wanted).then_some(order))
+    }
+
+    /// Gives the search's `lines`, and the rest of the `root`, the tablebase's order and values.
+    pub fn apply(&self, root: &[Line], lines: &mut Vec<Line>) {
+        // If the search's best move is mated, so are all the others.
+        if !lines[0].value.is_lost() {
+            let is_new = |line: &&Line| lines.iter().all(|it| it.moves[0] != line.moves[0]);
+            lines.extend(Vec::from_iter(root.iter().filter(is_new).cloned()));
+            lines.sort_by_key(|line| Reverse(self.rank(line)));
+        }
+        for line in lines.iter_mut().filter(|it| !is_decisive(it.value.score())) {
+            let TablebaseMove { result, distance, .. } = *self.of(line.moves[0]);
+            let plies = distance.unwrap_or(LEAST_UNKNOWN_DISTANCE) as usize;
+            line.value = match result.known().map(|it| score(it, plies)) {
+                None => line.value,
+                Some(0) => Value::Proven(Proof::Draw),
+                Some(score) => Value::Estimate(score),
+            };
+        }
+    }
+}
+
+/// The moves with the best known result, and those in doubt that may do better.
+fn wanted(moves: &[TablebaseMove], at_least: Wdl) -> Option<Vec<&TablebaseMove>> {
+    let WdlRange { worst: assured, best: possible } =
+        moves.iter().map(|it| it.result).reduce(WdlRange::or)?;
+    // A win has to move on some time, even into a table that is missing.
+    let may_progress = |it: &TablebaseMove| it.result.best == Wdl::Win && it.distance == Some(1);
+    let is_stuck = !moves.iter().any(|it| may_progress(it) && it.result.worst == Wdl::Win);
+    let is_wanted = |it: &&TablebaseMove| {
+        it.result.best >= at_least.min(possible)
+            && (it.result.worst == assured
+                || it.result.best > assured
+                || (is_stuck && may_progress(it)))
+    };
+    Some(moves.iter().filter(is_wanted).collect())
+}

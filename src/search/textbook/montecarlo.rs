@@ -1,0 +1,105 @@
+//! Flat Monte Carlo: play random games after each root move, and choose the best average.
+
+use std::cmp::Reverse;
+
+use crate::game::{Move, Searchable, Value};
+use crate::search::control::budget::Meter;
+use crate::search::control::threads;
+use crate::search::mcts::rollout::{play_out, traced_playout};
+use crate::search::{Answer, Bounds, Finding, Job, Line, Report, Simulation, Sketch};
+
+/// The results of one root move's games.
+#[derive(Clone, Copy, Default)]
+struct Record {
+    games: u64,
+    half_points: u64,
+}
+
+impl Record {
+    fn value(self) -> Value {
+        Value::from_results(self.half_points, self.games)
+    }
+}
+
+/// Gives the root moves a game each in turn, until the budget is spent.
+fn simulate<G: Searchable>(job: &Job<G>, thread: usize, records: &mut [Record], mut meter: Meter) {
+    let (mut game, mut random, mut scratch) = (job.game.clone(), job.random(thread), Vec::new());
+    loop {
+        for (line, record) in job.root.iter().zip(&mut *records) {
+            let Ok(()) = meter.tick() else { return };
+            game.clone_from(job.game);
+            game.advance(line.moves[0]);
+            let outcome =
+                play_out(&mut game, job.request.settings.policy, &mut random, &mut scratch);
+            record.games += 1;
+            record.half_points += u64::from(outcome.half_points(job.game.side_to_move()));
+        }
+    }
+}
+
+/// The same for the first games, whose moves are kept.
+fn trace<G: Searchable>(
+    job: &Job<G>,
+    records: &mut [Record],
+    meter: &mut Meter,
+) -> Vec<Simulation> {
+    let mut random = job.random(0);
+    let play = |index: usize| {
+        meter.tick().ok()?;
+        let (mv, record, mut game) =
+            (job.root[index].moves[0], &mut records[index], job.game.clone());
+        game.apply(mv);
+        let (rollout, outcome) = traced_playout(&mut game, &mut random);
+        record.games += 1;
+        record.half_points += u64::from(outcome.half_points(job.game.side_to_move()));
+        Some(Simulation::flat(
+            mv,
+            [record.games as u32, record.half_points as u32],
+            rollout,
+            outcome,
+        ))
+    };
+    (0..job.root.len()).cycle().take(job.request.settings.traced).map_while(play).collect()
+}
+
+/// Each thread keeps its own records, and they are added up at the end.
+pub fn search<G: Searchable>(job: &Job<G>) -> Answer {
+    let mut records = vec![vec![Record::default(); job.root.len()]; job.threads()];
+    let work = |(thread, records): (usize, &mut Vec<Record>), meter: Meter| {
+        simulate(job, thread, records, meter);
+    };
+    let mut workers = records.iter_mut().enumerate();
+    let first = workers.next().expect("there is a thread");
+    let mut traced = Vec::new();
+    threads::run(job.simulation_budget().ordinary(), workers, work, |mut meter| {
+        traced = trace(job, first.1, &mut meter);
+        work(first, meter)
+    });
+
+    let total = |(index, line): (usize, &Line)| {
+        let games = records.iter().map(|thread| thread[index].games).sum();
+        let half_points = records.iter().map(|thread| thread[index].half_points).sum();
+        (line.moves[0], Record { games, half_points })
+    };
+    let totals = job.root.iter().enumerate().map(total).collect();
+    Answer::unproven(Report { trace: traced, ..report(totals, job.request.settings.sketch) })
+}
+
+fn report(mut totals: Vec<(Move, Record)>, sketch_size: Option<usize>) -> Report {
+    totals.sort_by_key(|(_, record)| Reverse(record.value().score()));
+    let line = |&(mv, record): &(Move, Record)| Line { value: record.value(), moves: vec![mv] };
+    let branch = |&(mv, Record { games, half_points }): &(Move, Record)| {
+        let finding = Finding::Games { visits: games, half_points, bounds: Bounds::UNKNOWN };
+        Sketch::new(mv, finding, Vec::new())
+    };
+    let visits: Vec<u64> = totals.iter().map(|(_, record)| record.games).collect();
+    let sketch = |size| {
+        Sketch::of_games(visits.iter().sum(), totals.iter().map(branch).collect())
+            .trimmed(size, &[])
+    };
+    Report {
+        sketch: sketch_size.map(sketch),
+        visits,
+        ..Report::new(1, 1, totals.iter().map(line).collect())
+    }
+}

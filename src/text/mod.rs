@@ -1,0 +1,45 @@
+//! Laying out text, comparing names, and making text safe to show.
+
+#[cfg(feature = "cli")]
+pub mod lines;
+pub mod os_text;
+#[cfg(feature = "cli")]
+pub mod svg;
+
+use std::fmt::Display;
+
+/// `text` with each control character spelled out, such as `\u{1b}`. A terminal would obey those,
+/// so whatever comes from a file, a file's name or another program goes through this.
+pub fn printable(text: impl Display) -> String {
+    let mut shown = String::new();
+    for symbol in os_text::readable(&text.to_string()).chars() {
+        match symbol.is_control() {
+            true => shown.extend(symbol.escape_default()),
+            false => shown.push(symbol),
+        }
+    }
+    shown
+}
+
+/// Whether two names of options differ only in letter case, spaces and underscores. Some clients
+/// cannot pass a space, so `MoveOverhead` and `Move_Overhead` both mean `Move Overhead`.
+pub fn is_same_option(a: &str, b: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        let is_letter = |symbol: &char| !symbol.is_whitespace() && *symbol != '_';
+        name.chars().filter(is_letter).map(|symbol| symbol.to_ascii_lowercase())
+    }
+    letters(a).eq(letters(b))
+}
+
+/// `words` with spaces between, in lines of at most `width` characters. A longer word stands alone.
+pub fn wrap(words: impl IntoIterator<Item = impl AsRef<str>>, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        let word = word.as_ref();
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < width) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.into()),
+        }
+    }
+    lines
+}
