@@ -26,7 +26,7 @@
 #[cfg(feature = "cli")]
 mod app;
 mod engine;
-mod game;
+pub mod game;
 mod games;
 mod network;
 mod platform;

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use crate::game::{
-    Features, Geometry, Inputs, Layout, Move, Planes, Probe, Random, Regions, Score, Scoring,
-    Searchable, Side,
+    Candidates, CellPlanes, Counting, Derived, FeatureSet, Features, Inputs, Move, Notation,
+    PlaneSet, Planes, Probe, Random, Regions, Rules, Score, Side,
 };
 use crate::network::resnet::outputs::Logit;
 use crate::network::{Evaluator, Network};
@@ -15,7 +15,7 @@ pub const WALK: usize = 8;
 /// A position, as training sees it.
 pub trait Learning {
     /// See [`Inputs::layout`](crate::game::Inputs::layout).
-    fn layout(&self) -> Option<Layout>;
+    fn layout(&self) -> Option<FeatureSet>;
     /// See [`Inputs::features`](crate::game::Inputs::features).
     fn features(&self, side: Side, features: &mut Features);
     /// See [`Inputs::mirror_feature`](crate::game::Inputs::mirror_feature).
@@ -23,9 +23,9 @@ pub trait Learning {
     /// See [`Inputs::stage`](crate::game::Inputs::stage).
     fn stage(&self) -> usize;
     /// See [`Inputs::geometry`](crate::game::Inputs::geometry).
-    fn geometry(&self) -> Option<Geometry>;
+    fn geometry(&self) -> Option<PlaneSet>;
     /// See [`Inputs::planes`](crate::game::Inputs::planes).
-    fn planes(&self) -> Vec<Planes>;
+    fn planes(&self) -> Vec<CellPlanes>;
     /// See [`Inputs::regions`](crate::game::Inputs::regions).
     fn regions(&self) -> Vec<Regions>;
     /// See [`Inputs::ownership`](crate::game::Inputs::ownership).
@@ -37,7 +37,7 @@ pub trait Learning {
     /// The legal moves.
     fn choices(&self) -> Vec<Move>;
     /// See [`Logit::new`].
-    fn logit(&self, mv: Move, geometry: Geometry, symmetry: usize) -> Logit;
+    fn logit(&self, mv: Move, geometry: PlaneSet, symmetry: usize) -> Logit;
     /// Refuses a network that has other inputs.
     fn check(&self, network: &Network) -> Result<()> {
         network.check_inputs(self.layout(), network.resnet().and_then(|_| self.geometry()))
@@ -68,54 +68,52 @@ pub trait Learning {
     );
 }
 
-impl<G: Searchable> Learning for G {
-    fn layout(&self) -> Option<Layout> {
-        Inputs::layout(self)
+impl<G: Rules> Learning for G {
+    fn layout(&self) -> Option<FeatureSet> {
+        self.inputs().feature_set()
     }
 
     fn features(&self, side: Side, features: &mut Features) {
-        Inputs::features(self, side, features);
+        self.inputs().write_features(side, features);
     }
 
     fn mirror_feature(&self, symmetry: usize, feature: usize) -> usize {
-        Inputs::mirror_feature(self, symmetry, feature)
+        if symmetry == 0 { feature } else { Rules::mirror_feature(self, symmetry, feature) }
     }
 
     fn stage(&self) -> usize {
-        Inputs::stage(self)
+        self.bounded_stage()
     }
 
-    fn geometry(&self) -> Option<Geometry> {
-        Inputs::geometry(self)
+    fn geometry(&self) -> Option<PlaneSet> {
+        Rules::planes(self).plane_set()
     }
 
-    fn planes(&self) -> Vec<Planes> {
-        Inputs::planes(self)
+    fn planes(&self) -> Vec<CellPlanes> {
+        Rules::planes(self).cell_planes()
     }
 
     fn regions(&self) -> Vec<Regions> {
-        Inputs::regions(self)
+        Rules::planes(self).regions()
     }
 
     fn ownership(&self) -> Vec<f32> {
-        Inputs::ownership(self)
+        Rules::planes(self).ownership()
     }
 
     fn compensation(&self) -> Option<f32> {
-        Scoring::compensation(self)
+        self.counting().compensation()
     }
 
     fn lead(&self) -> Option<f32> {
-        Scoring::lead(self)
+        self.counting().lead()
     }
 
     fn choices(&self) -> Vec<Move> {
-        let mut moves = Vec::new();
-        self.list_moves(&mut moves);
-        moves
+        self.move_list()
     }
 
-    fn logit(&self, mv: Move, geometry: Geometry, symmetry: usize) -> Logit {
+    fn logit(&self, mv: Move, geometry: PlaneSet, symmetry: usize) -> Logit {
         Logit::new(self, mv, geometry, symmetry)
     }
 
@@ -124,7 +122,7 @@ impl<G: Searchable> Learning for G {
     }
 
     fn own_evaluation(&self) -> Score {
-        self.evaluate()
+        self.bounded_evaluation()
     }
 
     fn is_quiet(&self, best: Move) -> bool {
@@ -134,19 +132,19 @@ impl<G: Searchable> Learning for G {
     fn opening_moves(&self) -> Vec<Move> {
         let mut moves = Vec::new();
         if self.outcome().is_none() && !matches!(self.probe(), Probe::Decided(_)) {
-            self.noisy_moves(|mv, _| moves.push(mv));
-            self.quiet_moves(|mv, _| moves.push(mv));
+            self.candidates().noisy_moves(|mv, _| moves.push(mv));
+            self.candidates().quiet_moves(|mv, _| moves.push(mv));
         }
         moves
     }
 
     fn plies_to_solve(&self) -> (Option<u32>, u32) {
-        (self.plies_left(), G::ENDGAME.solvable)
+        (self.plies_left(), G::SHORTCUTS.endgame.solvable)
     }
 
     fn allows(&self, moves: &[Move]) -> bool {
         let mut game = self.clone();
-        moves.iter().all(|&mv| game.can_replay(mv).then(|| game.apply(mv)).is_some())
+        moves.iter().all(|&mv| game.notation().can_replay(mv).then(|| game.apply(mv)).is_some())
     }
 
     fn replay(&self, moves: &[Move], visit: &mut dyn FnMut(usize, &dyn Learning)) {
@@ -173,7 +171,7 @@ impl<G: Searchable> Learning for G {
                 let mut walk = game.clone();
                 for _ in 0..WALK {
                     choices.clear();
-                    walk.noisy_moves(|mv, _| choices.push(mv));
+                    walk.candidates().noisy_moves(|mv, _| choices.push(mv));
                     // Captures are favoured, as they are in a search.
                     if choices.is_empty() || random.below(3) > 0 {
                         walk.list_moves(&mut choices);

@@ -15,15 +15,16 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
 
-use crate::game::{Description, Error, ErrorKind, Move, Resource, Ruleset, Style, WinCurve, quote};
+use crate::game::{Description, Error, ErrorKind, Move, Style, WinCurve, quote};
+use crate::games::{Ruleset, read_komi};
 use crate::network::Network;
 use crate::platform::panics::catch;
-use crate::search::{Algorithm, Limits, Memory, Request};
+use crate::search::{Algorithm, Limits, Memory, Request, Resource};
 use crate::text::os_text::to_path;
 use options::Options;
 
 pub use learning::{Learning, WALK};
-pub use options::{DEFAULT_KOMI, Declaration, Kind, MOST_THREADS, read_komi};
+pub use options::{DEFAULT_KOMI, Declaration, Kind, MOST_THREADS};
 pub use position::{Position, start};
 pub use registry::{DEFAULT_GAME, Registry};
 pub use task::Task;
@@ -270,10 +271,9 @@ impl Engine {
 
     fn request(&self, limits: Limits, search_moves: Vec<Move>) -> Request {
         let Options { search: settings, ref book, ref tablebase, .. } = self.options;
-        let book = book.iter().filter(|_| settings.uses_book);
-        let (network, resources) =
-            (self.network(), book.chain(tablebase).map(|it| it.1.clone()).collect());
-        Request { settings, limits, search_moves, network, resources, ..Request::default() }
+        let resource = |it: &Option<(String, Resource)>| it.as_ref().map(|it| it.1.clone());
+        let (network, book, tablebase) = (self.network(), resource(book), resource(tablebase));
+        Request { settings, limits, search_moves, network, book, tablebase, ..Request::default() }
     }
 
     fn set_game(&mut self, name: &str, drops: bool) -> Result<()> {

@@ -7,9 +7,10 @@ use anyhow::{Result, bail};
 
 use super::Engine;
 use super::registry::DEFAULT_GAME;
-use crate::game::{Error, ErrorKind, Policy, Resource, Ruleset, Style, quote};
+use crate::game::{Error, ErrorKind, Policy, Style, quote};
+use crate::games::Ruleset;
 use crate::network::Network;
-use crate::search::{Algorithm, FULL_SKILL, RATINGS, Settings};
+use crate::search::{Algorithm, FULL_SKILL, RATINGS, Resource, Settings};
 use crate::text::is_same_option;
 
 /// The greatest value of `Threads`.
@@ -22,12 +23,6 @@ pub const DEFAULT_KOMI: i32 = 15;
 const VARYING_SEED: i64 = -1;
 
 const POLICIES: [(&str, Policy); 2] = [("policy", Policy::Informed), ("uniform", Policy::Uniform)];
-
-/// A komi in half points. Only its side of a whole number matters, so 6.75 is as good as 6.5.
-pub fn read_komi(text: &str) -> Option<i32> {
-    let points = text.parse::<f64>().ok().filter(|points| points.abs() <= 1000.0)?;
-    Some((points.floor() + points.ceil()) as i32)
-}
 
 /// The options' values.
 pub struct Options {

@@ -6,9 +6,10 @@ use anyhow::{Result, ensure};
 
 use super::learning::Learning;
 use crate::game::{
-    BoardView, Cell, Error, ErrorKind, Judgement, Move, Notation, Outcome, Ruleset, Searchable,
-    Side, Style, Value, quote,
+    BoardView, Cell, Counting, Derived, Error, ErrorKind, Inputs, Judgement, Move, Notation,
+    Outcome, Rules, Side, Style, Value, quote,
 };
+use crate::games::Ruleset;
 use crate::network::Network;
 use crate::search;
 use crate::search::{Answer, Context, Memory, Report, Request, Signals};
@@ -30,11 +31,18 @@ pub trait Position: Send + Sync {
     /// This position with `side` to move.
     fn with_turn(&self, side: Side) -> Arc<dyn Position>;
 
-    /// This position under another komi.
-    fn with_komi(&self, half_points: i32) -> Arc<dyn Position>;
+    /// This position under another rule. See [`Rules::set_option`].
+    fn with_option(&self, name: &str, value: &str) -> Arc<dyn Position>;
 
-    /// This position under other rules.
-    fn with_ruleset(&self, ruleset: Ruleset) -> Arc<dyn Position>;
+    /// This position under another komi.
+    fn with_komi(&self, half_points: i32) -> Arc<dyn Position> {
+        self.with_option("Komi", &(f64::from(half_points) / 2.0).to_string())
+    }
+
+    /// This position under other rules of Go.
+    fn with_ruleset(&self, ruleset: Ruleset) -> Arc<dyn Position> {
+        self.with_option("Rules", ruleset.name())
+    }
 
     /// See [`Scoring::margin`](crate::game::Scoring::margin).
     fn margin(&self) -> Option<i32>;
@@ -129,7 +137,7 @@ pub trait Position: Send + Sync {
 }
 
 /// The position where `game` starts.
-pub fn start<G: Searchable + Notation>(game: G) -> Arc<dyn Position> {
+pub fn start<G: Rules>(game: G) -> Arc<dyn Position> {
     Arc::new(Played { origin: game.clone(), game, moves: Vec::new() })
 }
 
@@ -141,25 +149,31 @@ struct Played<G> {
     moves: Vec<Move>,
 }
 
-fn names<G: Notation>(start: &G, moves: &[Move], name: impl Fn(&G, Move) -> String) -> Vec<String> {
+/// The cell of `game`'s board with this `index`.
+fn cell_at(game: &impl Rules, index: Option<usize>) -> Option<Cell> {
+    let (index, board) = (index?, game.board()?);
+    Some(board.cell(index).expect("a move's cells must be on the board"))
+}
+
+fn names<G: Rules>(start: &G, moves: &[Move], name: impl Fn(&G, Move) -> String) -> Vec<String> {
     let mut game = start.clone();
     let name_and_make = |&mv| {
         let name = name(&game, mv);
-        game.advance(mv);
+        game.apply(mv);
         name
     };
     moves.iter().map(name_and_make).collect()
 }
 
-impl<G: Notation> Played<G> {
+impl<G: Rules> Played<G> {
     fn play(&mut self, mv: Move) {
-        self.game.advance(mv);
+        self.game.apply(mv);
         self.moves.push(mv);
     }
 
     fn read(&self, text: &str) -> Result<Move> {
         ensure!(self.game.has_moves(), Error::new(ErrorKind::GameOver, "the game is over"));
-        self.game.read_move(text)
+        Ok(self.game.notation().read_move(text)?)
     }
 
     fn play_named(&mut self, text: &str) -> Result<()> {
@@ -178,8 +192,7 @@ impl<G: Notation> Played<G> {
         }
         let mut moves = Vec::new();
         self.game.list_moves(&mut moves);
-        let legal =
-            Vec::from_iter(moves.iter().map(|&mv| self.game.move_name(mv, Style::default())));
+        let legal = Vec::from_iter(moves.iter().map(|&mv| self.game.move_name(mv)));
         let is_legal =
             |name: &[u8]| legal.iter().any(|it| it.as_bytes().eq_ignore_ascii_case(name));
         let (bytes, length) = (word.as_bytes(), legal.first()?.len());
@@ -201,14 +214,14 @@ impl<G: Notation> Played<G> {
     /// Moves no longer lead here once the turn has changed hands without one.
     fn turned(&self, side: Side) -> Self {
         let mut played = self.clone();
-        if played.game.give_turn(side) {
-            (played.origin, played.moves) = (played.game.clone(), Vec::new());
+        if let Some(game) = self.game.notation().with_turn(side) {
+            played = Self { origin: game.clone(), game, moves: Vec::new() };
         }
         played
     }
 }
 
-impl<G: Searchable + Notation> Position for Played<G> {
+impl<G: Rules> Position for Played<G> {
     fn set_up(
         &self,
         fen: Option<&str>,
@@ -220,7 +233,7 @@ impl<G: Searchable + Notation> Position for Played<G> {
             let refuse = |cause| {
                 Error::new(ErrorKind::BadFen, format!("bad FEN {}", quote(fen))).because(cause)
             };
-            self.game.read_fen(fen, style, notices).map_err(refuse)
+            self.game.notation().read_position(fen, style, notices).map_err(refuse)
         };
         let begin = |game: G| Self { origin: game.clone(), game, moves: Vec::new() };
         let mut played = fen.map(read).transpose()?.map_or_else(|| self.clone(), begin);
@@ -245,7 +258,7 @@ impl<G: Searchable + Notation> Position for Played<G> {
         let mut played = self.turned(side);
         ensure!(played.game.has_moves(), "the game is over");
         ensure!(played.game.side_to_move() == side, "it is the other side's turn");
-        let mv = played.game.read_imposed_move(text)?;
+        let mv = played.game.notation().read_imposed_move(text)?;
         played.play(mv);
         Ok(Arc::new(played))
     }
@@ -254,28 +267,23 @@ impl<G: Searchable + Notation> Position for Played<G> {
         Arc::new(self.turned(side))
     }
 
-    fn with_komi(&self, half_points: i32) -> Arc<dyn Position> {
+    fn with_option(&self, name: &str, value: &str) -> Arc<dyn Position> {
         let mut played = self.clone();
-        played.game.set_komi(half_points);
-        Arc::new(played)
-    }
-
-    fn with_ruleset(&self, ruleset: Ruleset) -> Arc<dyn Position> {
-        let mut played = self.clone();
-        played.game.set_ruleset(ruleset);
+        played.game.set_option(name, value);
+        played.origin.set_option(name, value);
         Arc::new(played)
     }
 
     fn judge(&self) -> Option<Judgement> {
-        self.game.judge()
+        self.game.counting().judge()
     }
 
     fn prisoners(&self) -> Option<[usize; 2]> {
-        self.game.prisoners()
+        self.game.counting().prisoners()
     }
 
     fn move_name(&self, mv: Move, style: Style) -> String {
-        self.game.move_name(mv, style)
+        self.game.notation().spell(mv, style)
     }
 
     fn side_to_move(&self) -> Side {
@@ -295,9 +303,7 @@ impl<G: Searchable + Notation> Position for Played<G> {
     }
 
     fn moves(&self) -> Vec<Move> {
-        let mut moves = Vec::new();
-        self.game.list_moves(&mut moves);
-        moves
+        self.game.move_list()
     }
 
     fn read_move(&self, text: &str) -> Result<Move> {
@@ -306,26 +312,26 @@ impl<G: Searchable + Notation> Position for Played<G> {
 
     fn read_imposed_move(&self, text: &str) -> Result<Move> {
         ensure!(self.game.has_moves(), "the game is over");
-        self.game.read_imposed_move(text)
+        Ok(self.game.notation().read_imposed_move(text)?)
     }
 
     fn played(&self, style: Style, for_record: bool) -> Vec<String> {
         match for_record {
-            true => names(&self.origin, &self.moves, G::recorded_name),
-            false => names(&self.origin, &self.moves, |game, mv| game.move_name(mv, style)),
+            true => names(&self.origin, &self.moves, |game, mv| game.notation().recorded_name(mv)),
+            false => names(&self.origin, &self.moves, |game, mv| game.notation().spell(mv, style)),
         }
     }
 
     fn name_line(&self, moves: &[Move], style: Style) -> Vec<String> {
-        names(&self.game, moves, |game, mv| game.move_name(mv, style))
+        names(&self.game, moves, |game, mv| game.notation().spell(mv, style))
     }
 
     fn record_line(&self, moves: &[Move]) -> Vec<String> {
-        names(&self.game, moves, G::recorded_name)
+        names(&self.game, moves, |game, mv| game.notation().recorded_name(mv))
     }
 
     fn fen(&self, style: Style) -> String {
-        self.game.fen(style)
+        self.game.notation().write_position(style)
     }
 
     fn diagram(&self) -> Vec<String> {
@@ -333,22 +339,22 @@ impl<G: Searchable + Notation> Position for Played<G> {
     }
 
     fn picture(&self) -> Option<BoardView> {
-        self.game.picture()
+        self.game.board()
     }
 
     fn cell_of(&self, mv: Move) -> Option<Cell> {
-        self.game.cell_of(mv)
+        cell_at(&self.game, self.game.target_cell(mv))
     }
 
     fn last_cells(&self) -> [Option<Cell>; 2] {
         let Some((&last, earlier)) = self.moves.split_last() else { return [None; 2] };
         let mut before = self.origin.clone();
-        earlier.iter().for_each(|&mv| before.advance(mv));
-        [before.origin_of(last), before.cell_of(last)]
+        earlier.iter().for_each(|&mv| before.apply(mv));
+        [before.origin_cell(last), before.target_cell(last)].map(|index| cell_at(&before, index))
     }
 
     fn recorded_name(&self, mv: Move) -> String {
-        self.game.recorded_name(mv)
+        self.game.notation().recorded_name(mv)
     }
 
     fn after(&self, mv: Move) -> Arc<dyn Position> {
@@ -359,7 +365,7 @@ impl<G: Searchable + Notation> Position for Played<G> {
 
     fn step(&self, mv: Move) -> Arc<dyn Position> {
         let (mut next, mut game) = (self.game.clone(), self.game.clone());
-        next.advance(mv);
+        next.apply(mv);
         // A game's `clone_from` leaves out what is too long ago to matter.
         game.clone_from(&next);
         start(game)
@@ -378,7 +384,7 @@ impl<G: Searchable + Notation> Position for Played<G> {
     }
 
     fn margin(&self) -> Option<i32> {
-        self.game.margin()
+        self.game.bounded_margin()
     }
 
     fn learning(&self) -> &dyn Learning {
@@ -386,7 +392,7 @@ impl<G: Searchable + Notation> Position for Played<G> {
     }
 
     fn other_starts(&self) -> Vec<Arc<dyn Position>> {
-        (0..G::OTHER_STARTS).map(|number| start(self.game.other_start(number))).collect()
+        self.game.inputs().other_starts().into_iter().map(start).collect()
     }
 
     fn resigns(&self, report: &Report, percent: u32) -> bool {
@@ -402,6 +408,6 @@ impl<G: Searchable + Notation> Position for Played<G> {
     }
 
     fn origin_of(&self, mv: Move) -> Option<Cell> {
-        self.game.origin_of(mv)
+        cell_at(&self.game, self.game.origin_cell(mv))
     }
 }

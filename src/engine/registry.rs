@@ -9,14 +9,10 @@ use nom::multi::separated_list1;
 use nom::{IResult, Parser};
 
 use super::position::{Position, start};
-use crate::game::{
-    Description, Error, ErrorKind, Look, RecordFormat, Rules, RulesAdapter, Style, quote,
-};
+use crate::game::{Description, Error, ErrorKind, Look, RecordFormat, Rules, Style, quote};
 use crate::games::othello::Othello;
 use crate::games::{Chess, Connect4, Go, Gomoku, Mnk, Tree};
 use crate::network::Network;
-
-pub use crate::games::chess::{open_book, open_tablebase};
 
 /// The game that the engine starts on.
 pub const DEFAULT_GAME: &str = "chess";
@@ -45,6 +41,20 @@ static GO: [BuiltIn; 1] = embedded!["../../networks/go.safetensors"];
 static GOMOKU: [BuiltIn; 1] = embedded!["../../networks/gomoku.safetensors"];
 static OTHELLO: [BuiltIn; 2] =
     embedded!["../../networks/othello.safetensors", "../../networks/othello6.safetensors"];
+
+pub fn open_book(_path: &std::path::Path) -> Result<crate::search::Resource> {
+    #[cfg(feature = "cli")]
+    return Ok(crate::search::Resource::of_book(crate::games::chess::Polyglot::open(_path)?));
+    #[cfg(not(feature = "cli"))]
+    bail!("this build reads no books")
+}
+
+pub fn open_tablebase(_path: &std::path::Path) -> Result<crate::search::Resource> {
+    #[cfg(feature = "cli")]
+    return Ok(crate::search::Resource::of_tablebase(crate::games::chess::Syzygy::open(_path)?));
+    #[cfg(not(feature = "cli"))]
+    bail!("this build reads no tables")
+}
 
 /// A game, at all its sizes.
 #[derive(Clone)]
@@ -86,7 +96,7 @@ fn family(
 }
 
 fn typed_tree() -> Family {
-    let start = |text: Option<&str>| Ok(Some(start(RulesAdapter(Tree::new(text.unwrap_or(""))?))));
+    let start = |text: Option<&str>| Ok(Some(start(Tree::new(text.unwrap_or(""))?)));
     let description = describe("tree:TREE", &[], Look::Tree, ["MAX", "MIN"]);
     Family { description, start: Arc::new(start), networks: &[] }
 }
@@ -176,9 +186,7 @@ fn built_in() -> Vec<Family> {
             },
             |sizes| {
                 one_size(sizes, 8)
-                    .map(|size| {
-                        Ok(start(RulesAdapter(Othello::new(size).map_err(anyhow::Error::msg)?)))
-                    })
+                    .map(|size| Ok(start(Othello::new(size).map_err(anyhow::Error::msg)?)))
                     .transpose()
             },
         )
@@ -220,7 +228,7 @@ impl Registry {
             family: name.clone(),
             ..describe(&name, &[], Look::Plain, ["First", "Second"])
         };
-        let position = start(RulesAdapter(rules));
+        let position = start(rules);
         self.0.insert(
             0,
             family(description, move |sizes| Ok(sizes.is_empty().then(|| position.clone()))),

@@ -1,7 +1,7 @@
 //! What cannot be brought about from outside.
 
 use super::*;
-use crate::game::{Outcome, Rules, RulesAdapter, Side, scramble};
+use crate::game::{Outcome, Rules, Side, scramble};
 use crate::search::{Algorithm, Settings, Signals};
 
 /// A game whose rules panic a few moves in: on any thread, or only on the search's helpers.
@@ -46,7 +46,7 @@ fn a_panic_in_any_search_thread_ends_in_an_error_and_a_legal_move() {
     for algorithm in [Auto, Minimax, AlphaBeta, MonteCarlo, Mcts] {
         for spared in [None, Some(std::thread::current().id()).filter(|_| algorithm != Minimax)] {
             let task = Task::new(
-                position::start(RulesAdapter(Broken { plies: 0, path: 0, spared })),
+                position::start(Broken { plies: 0, path: 0, spared }),
                 Request {
                     settings: Settings { algorithm, threads: 3, ..Settings::default() },
                     limits: Limits { infinite: true, ..Limits::default() },

@@ -22,7 +22,7 @@ pub struct BoardView {
 
 impl BoardView {
     /// A cell with nothing on it.
-    pub(crate) const EMPTY: char = '.';
+    pub const EMPTY: char = '.';
 
     /// A board of `width` columns, from its cells in reading order. A cell is `.` if it is empty.
     /// The first player has `x` and the capitals, and the second `o` and the other small letters.
@@ -64,8 +64,36 @@ impl BoardView {
         Self { rows_from_top: true, ..self }
     }
 
+    /// The same board, with other labels for its columns. Labels beyond the width are ignored.
+    ///
+    /// # Panics
+    ///
+    /// If there are fewer labels than columns.
+    #[must_use]
+    pub fn with_columns(self, labels: impl IntoIterator<Item = char>) -> Self {
+        let columns = Vec::from_iter(labels.into_iter().take(self.width()));
+        assert_eq!(columns.len(), self.width(), "each column needs a label");
+        Self { columns, ..self }
+    }
+
+    /// The same board, with the indices of the cells that won the game. Front ends mark them.
+    #[must_use]
+    pub fn with_winning(self, indices: impl IntoIterator<Item = usize>) -> Self {
+        Self { winning: indices.into_iter().collect(), ..self }
+    }
+
+    /// What is on each cell, in reading order.
+    pub fn cells(&self) -> &[char] {
+        &self.cells
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.columns.len()
+    }
+
     /// The number of rows.
-    pub(crate) fn height(&self) -> usize {
+    pub fn height(&self) -> usize {
         self.cells.len() / self.columns.len()
     }
 

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::Layout;
+use super::FeatureSet;
 
 /// A feature, and how many more times it holds.
 pub type Change = (u16, i16);
@@ -32,7 +32,7 @@ pub struct Features {
 }
 
 impl Features {
-    pub(crate) fn new(layout: &Layout) -> Self {
+    pub(crate) fn new(layout: &FeatureSet) -> Self {
         let per_word = if layout.counts { 8 } else { 64 };
         Self { words: vec![0; layout.features.div_ceil(per_word)].into() }
     }
@@ -122,9 +122,15 @@ impl Features {
         bytemuck::cast_slice(&self.words).as_chunks().0
     }
 
-    /// In a layout that counts, how many times each feature holds.
-    #[inline(always)]
-    pub(crate) fn counts_mut(&mut self) -> &mut [u8] {
+    /// All the features as bits, 64 to a word, for a game that can write whole words at once.
+    #[inline]
+    pub fn bits_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
+    /// How many times each feature holds, in a set whose features [count](FeatureSet::counts).
+    #[inline]
+    pub fn counts_mut(&mut self) -> &mut [u8] {
         bytemuck::cast_slice_mut(&mut self.words)
     }
 

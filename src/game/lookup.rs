@@ -1,23 +1,45 @@
-//! What a game can look up: opening books and endgame tablebases.
+//! Opening books and endgame tablebases, which a user opens from files.
 
-use std::any::Any;
 use std::ops::Neg;
-use std::sync::Arc;
 
-use super::{Game, Move};
+use super::Move;
 
-/// A book or a tablebase that a user has opened. Only its game knows which it is.
-pub type Resource = Arc<dyn Any + Send + Sync>;
+pub use crate::platform::pages::MappedFile;
+
+/// An opening book for the game `R`. [`Game::book`](crate::Game::book) says how to open one.
+pub trait Book<R>: Send + Sync + 'static {
+    /// The legal moves that the book has for `position`, each with a weight.
+    fn moves(&self, position: &R) -> Vec<(Move, u16)>;
+}
+
+/// Endgame tables for the game `R`. [`Game::tablebase`](crate::Game::tablebase) says how to open them.
+/// A position with more than `most_pieces` pieces is not to be looked up.
+pub trait Tablebase<R>: Send + Sync + 'static {
+    /// The result for the side to move. It is asked at most nodes, so it must be quick to say `None`.
+    fn probe(&self, position: &R, most_pieces: u32) -> Option<Wdl>;
+
+    /// The results of the moves, for the position that a search starts from. If `has_time` turns
+    /// false, guess a result that would take long to be sure of.
+    fn rank_moves(
+        &self,
+        position: &R,
+        most_pieces: u32,
+        has_time: &dyn Fn() -> bool,
+    ) -> Option<TablebaseRoot>;
+}
 
 /// A tablebase's result, for the side that it is asked about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Wdl {
+    /// A loss.
     Loss = -2,
     /// A loss, but for a rule that limits the length of the game.
     BlessedLoss,
+    /// A draw.
     Draw,
     /// A win, but for that rule.
     CursedWin,
+    /// A win.
     Win,
 }
 
@@ -34,13 +56,17 @@ impl Neg for Wdl {
 /// The results that are possible. There are several where a table is missing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WdlRange {
+    /// The worst that the result can be.
     pub worst: Wdl,
+    /// The best that it can be.
     pub best: Wdl,
 }
 
 impl WdlRange {
+    /// Any result is possible.
     pub const UNKNOWN: Self = Self { worst: Wdl::Loss, best: Wdl::Win };
 
+    /// Only `result` is possible.
     pub const fn exactly(result: Wdl) -> Self {
         Self { worst: result, best: result }
     }
@@ -76,44 +102,10 @@ pub struct TablebaseRoot {
 /// What a tablebase says of a move, for the side that plays it.
 #[derive(Clone, Copy, Debug)]
 pub struct TablebaseMove {
+    /// The move.
     pub mv: Move,
+    /// Its result.
     pub result: WdlRange,
     /// The plies until progress that cannot be undone (DTZ), this move included, if that is known.
     pub distance: Option<u32>,
-}
-
-/// Books and tablebases. Every default says that the game has no such thing.
-pub trait Lookup: Game {
-    /// Whether the methods for tablebases can give anything.
-    const HAS_TABLEBASES: bool = false;
-
-    /// Takes those of `resources` that are its own. Later positions have them too. A tablebase is
-    /// to be probed only with at most `probe_limit` pieces on the board.
-    fn attach(&mut self, _resources: &[Resource], _probe_limit: u32) {}
-
-    /// Whether it has been given a tablebase.
-    fn has_tablebase(&self) -> bool {
-        false
-    }
-
-    /// The result for the side to move. Inside a search, this is quick to say that it has none.
-    fn probe_tablebase(&self) -> Option<Wdl> {
-        None
-    }
-
-    /// The results of the moves, if the position is in the tablebase. A result that takes a long
-    /// search to be sure of is guessed once `has_time` is false.
-    fn tablebase_root(&self, _has_time: &dyn Fn() -> bool) -> Option<TablebaseRoot> {
-        None
-    }
-
-    /// The legal moves that a user's book has, with their weights.
-    fn book_moves(&self) -> Vec<(Move, u16)> {
-        Vec::new()
-    }
-
-    /// Whether the game has only just begun, so that a seed may choose among the sound moves.
-    fn is_opening(&self) -> bool {
-        false
-    }
 }

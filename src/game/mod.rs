@@ -1,63 +1,67 @@
-//! What a game tells the search, and the values that pass between them.
+//! The interface between a game and the engine. Plyad's own games use nothing else.
 //!
-//! [`Game`] holds the rules, and [`Notation`] is for the protocols. [`Heuristics`], [`Exact`],
-//! [`Playout`] and [`Inputs`] make the searches faster or wiser, and their defaults are correct for any game.
+//! Start with [`Rules`]. Six of its methods make a game, and the others are optional.
 //!
-//! [`Tactics`], [`Threats`], [`Repetition`], [`Scoring`] and [`Lookup`] are capabilities that only some games
-//! have. A game that lacks one gives an empty `impl`.
+//! A *capability* is a small trait for something that only some games have. To offer one,
+//! implement the trait, and return `self` from the method of [`Rules`] that has its name.
+//!
+//! | Capability | For |
+//! |---|---|
+//! | [`Repetition`] | draws by repetition, and other rules that look at earlier positions |
+//! | [`Candidates`] | generating moves in stages, and leaving out useless ones |
+//! | [`Ordering`] | finer move ordering: static exchange evaluation and history tables |
+//! | [`Threats`] | checks and other threats, for the searches that find forced wins |
+//! | [`Solving`] | bounds and move order for the exact solver |
+//! | [`Playouts`] | fast random games, for Monte Carlo searches |
+//! | [`Inputs`] | what an NNUE sees, for alpha-beta |
+//! | [`Planes`] | what a convolutional network sees, for MCTS |
+//! | [`Counting`] | games that end with a count of the board, as Go does |
+//! | [`Manners`] | playing as people expect: openings, passing and resigning |
+//! | [`Notation`] | other spellings of moves and positions, and precise errors |
+//!
+//! A [`Description`] tells the front ends what the game is called and how it looks, and [`grid`]
+//! has the helpers that most board games need.
 
-mod adapter;
 mod board;
 mod capabilities;
-mod cell;
-pub mod conformance;
+pub(crate) mod conformance;
+mod derived;
 mod description;
 mod error;
-mod exact;
 mod features;
-mod game;
-mod heuristics;
-mod inputs;
+pub mod grid;
 mod lookup;
-mod notation;
-mod planes;
-mod playout;
 mod random;
 mod rules;
-mod ruleset;
-pub mod score;
-mod selectivity;
+pub(crate) mod score;
 mod shortcuts;
-mod tuning;
+mod side;
 
-pub use adapter::RulesAdapter;
 pub use board::BoardView;
-pub use capabilities::{Ending, Fate, Judgement, Pressure, Repetition, Scoring, Tactics, Threats};
-pub use cell::Cell;
+pub use capabilities::candidates::Candidates;
+pub use capabilities::counting::{Counting, Fate, Judgement};
+pub use capabilities::inputs::{FeatureSet, Inputs, STAGES};
+pub use capabilities::manners::{Ending, Manners, MovesLeft};
+pub use capabilities::notation::{Notation, Style};
+pub use capabilities::ordering::Ordering;
+pub use capabilities::planes::{CellPlanes, PLANE_ONE, PLANES, PlaneSet, Planes, Regions};
+pub use capabilities::playouts::{Playouts, Policy};
+pub use capabilities::repetition::{Past, Repetition};
+pub use capabilities::solving::Solving;
+pub use capabilities::threats::{Pressure, Threats};
 pub use description::{Description, Look, RecordFormat};
-pub use error::{Error, ErrorKind};
-pub use exact::{Endgame, Exact};
-pub use features::{Change, Features, SPARE_CHANGES};
-pub use game::{Game, Move, MovesLeft, NO_MOVE, Outcome, Side};
-pub use heuristics::{Heuristics, Probe};
-pub use inputs::{Inputs, Layout, MOST_FEATURES, STAGES, board_features};
-pub use lookup::{Lookup, Resource, TablebaseMove, TablebaseRoot, Wdl, WdlRange};
-pub use notation::{Notation, Style, mask_quotes, quote};
-pub use planes::{Geometry, PLANE_ONE, PLANES, Planes, Regions};
-pub use playout::{Guidance, Playout, Policy, Rave};
-pub use random::{Random, checksum, scramble};
+pub use error::{Error, ErrorKind, quote};
+pub use features::Features;
+pub use lookup::{Book, MappedFile, Tablebase, TablebaseMove, TablebaseRoot, Wdl, WdlRange};
+pub use random::{Dice, Random, scramble};
+pub use rules::{Move, NO_MOVE, Probe, Rules};
+pub use score::{Proof, Score};
+pub use shortcuts::{Endgame, Margin, Rave, Reductions, Shortcuts};
+pub use side::{Outcome, Side};
+
+pub(crate) use derived::Derived;
+pub(crate) use features::{Change, SPARE_CHANGES};
+pub(crate) use grid::Cell;
+pub(crate) use random::checksum;
 pub(crate) use rules::READS_NO_FEN;
-pub use rules::Rules;
-pub use shortcuts::Shortcuts;
-
-pub use ruleset::Ruleset;
-pub use score::{Proof, Score, Value, WinCurve};
-pub use selectivity::{Margin, Reductions, Selectivity};
-#[cfg(feature = "tune")]
-pub use tuning::Imitable;
-pub use tuning::Term;
-
-/// A game that all the algorithms can search.
-pub trait Searchable: Exact + Playout + Inputs + Threats + Repetition + Scoring + Lookup {}
-
-impl<G: Exact + Playout + Inputs + Threats + Repetition + Scoring + Lookup> Searchable for G {}
+pub(crate) use score::{Value, WinCurve};

@@ -1,5 +1,7 @@
 //! Random numbers that are the same on every machine and in every release.
 
+use std::hash::Hasher;
+
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
@@ -21,12 +23,12 @@ impl Random {
     }
 
     /// A number between 0 and 1, and never either.
-    pub(crate) fn fraction(&mut self) -> f32 {
+    pub fn fraction(&mut self) -> f32 {
         (self.below(1 << 23) as f32 + 0.5) / (1 << 23) as f32
     }
 
     /// An index, each as likely as its weight. There must be one.
-    pub(crate) fn weighted(&mut self, weights: &[f32]) -> usize {
+    pub fn weighted(&mut self, weights: &[f32]) -> usize {
         let mut left = self.fraction() * weights.iter().sum::<f32>();
         let is_reached = |weight: &f32| {
             left -= weight;
@@ -37,7 +39,7 @@ impl Random {
 
     /// A source of a few small numbers, for the price of one.
     #[inline(always)]
-    pub(crate) fn dice(&mut self) -> Dice {
+    pub fn dice(&mut self) -> Dice {
         Dice(self.0.next_u64())
     }
 
@@ -51,7 +53,7 @@ impl Random {
 }
 
 /// One random fraction, read digit by digit in a mixed base.
-pub(crate) struct Dice(u64);
+pub struct Dice(u64);
 
 impl Dice {
     /// A number in `0..bound`. The bias is under the product of all bounds so far in 2⁶⁴.
@@ -82,4 +84,35 @@ pub fn checksum<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> u64 {
             .chain(rest.iter().map(|&byte| byte.into()));
         words.fold(scramble(sum ^ bytes.len() as u64), |sum, word| scramble(sum ^ word))
     })
+}
+
+/// A hasher that is the same in every release of Rust, unlike the standard one, so that searches repeat.
+pub struct StableHasher(u64);
+
+impl StableHasher {
+    #[inline]
+    pub fn new(seed: u64) -> Self {
+        Self(scramble(seed))
+    }
+}
+
+impl Hasher for StableHasher {
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8]) {
+        let (words, rest) = bytes.as_chunks::<8>();
+        words.iter().for_each(|&word| self.write_u64(u64::from_le_bytes(word)));
+        if !rest.is_empty() {
+            self.write_u64(rest.iter().fold(1, |word, &byte| word << 8 | u64::from(byte)));
+        }
+    }
+
+    #[inline(always)]
+    fn write_u64(&mut self, word: u64) {
+        self.0 = scramble(self.0 ^ word);
+    }
+
+    #[inline(always)]
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }

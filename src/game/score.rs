@@ -2,8 +2,8 @@
 
 use super::{Outcome, Side};
 
-/// A value for the side to move. Estimates lie within [`MAX_ESTIMATE`]; beyond it,
-/// `WIN - n` is a win `n` plies from the root, and `n - WIN` such a loss.
+/// A value for the side to move, where 100 is about a pawn in chess. Estimates are within ±30,000.
+/// Beyond that, 32,000 - `n` is a win in `n` plies from the root, and its negative is such a loss.
 pub type Score = i32;
 
 /// The lead in Elo that a share of the points stands for. `libm` rounds alike on every machine.
@@ -83,7 +83,7 @@ pub enum Proof {
 impl Proof {
     /// The result of a finished game for `side`.
     #[inline]
-    pub(crate) fn of(outcome: Outcome, side: Side) -> Self {
+    pub fn of(outcome: Outcome, side: Side) -> Self {
         match outcome {
             Outcome::Win(winner) if winner == side => Self::Win(0),
             Outcome::Win(_) => Self::Loss(0),
@@ -92,7 +92,7 @@ impl Proof {
     }
 
     /// How the game ends, if this is the result for `side`.
-    pub(crate) fn outcome(self, side: Side) -> Outcome {
+    pub fn outcome(self, side: Side) -> Outcome {
         match self {
             Self::Win(_) => Outcome::Win(side),
             Self::Draw => Outcome::Draw,

@@ -1,23 +1,27 @@
-//! The built-in games. Each folder implements the traits of [`crate::game`], or for Othello and
-//! typed trees the public [`Rules`](crate::Rules), and knows no search.
+//! The built-in games. They use only the public interface in [`crate::game`], as a game in any
+//! other crate would, and know no search.
 
 pub mod chess;
 mod connect4;
 mod go;
 mod gomoku;
-mod grid;
+
 mod mnk;
 pub mod othello;
+mod rows;
 #[cfg(test)]
 mod solver_tests;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod tuning;
 
 pub use chess::Chess;
 pub use connect4::Connect4;
-pub use go::Go;
+pub use go::{Go, Ruleset, read_komi};
 pub use gomoku::Gomoku;
-pub use grid::{Layout, Size};
+
 pub use mnk::Mnk;
 pub use tree::Tree;
+#[cfg(feature = "tune")]
+pub use tuning::{Imitable, Term};

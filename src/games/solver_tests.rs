@@ -4,36 +4,36 @@ use std::collections::HashMap;
 
 use super::*;
 use crate::game::score::delayed;
-use crate::game::{Move, Notation, Probe, Proof, Random, Score, Searchable, Side, Style};
+use crate::game::{Candidates, Derived, Move, Probe, Proof, Random, Rules, Score, Side, Solving};
 
 /// True scores, from the rules alone, by the positions' hashes.
 #[derive(Default)]
 struct Truth(HashMap<u64, Score>);
 
 impl Truth {
-    fn score<G: Searchable>(&mut self, game: &mut G) -> Score {
+    fn score<G: Rules>(&mut self, game: &mut G) -> Score {
         if let Some(outcome) = game.outcome() {
             return Proof::of(outcome, game.side_to_move()).score(0);
         }
-        if let Some(&score) = self.0.get(&game.hash()) {
+        if let Some(&score) = self.0.get(&game.zobrist()) {
             return score;
         }
         let mut moves = Vec::new();
         game.list_moves(&mut moves);
         let best = self.best(game, &moves);
-        *self.0.entry(game.hash()).or_insert(best)
+        *self.0.entry(game.zobrist()).or_insert(best)
     }
 
-    fn best<G: Searchable>(&mut self, game: &mut G, moves: &[Move]) -> Score {
+    fn best<G: Rules>(&mut self, game: &mut G, moves: &[Move]) -> Score {
         let score = |&mv: &Move| delayed(-game.after(mv, |next| self.score(next)), 1);
         moves.iter().map(score).max().expect("there is a move")
     }
 }
 
 /// Whether `side` wins by the hints alone, which is all that there is to go by in a relaxed game.
-fn wins<G: Searchable>(game: &mut G, side: Side, known: &mut HashMap<u128, bool>) -> bool {
+fn wins<G: Rules>(game: &mut G, side: Side, known: &mut HashMap<u128, bool>) -> bool {
     let is_ours = game.side_to_move() == side;
-    match (game.probe(), game.bounds(is_ours)) {
+    match (game.probe(), game.solving().bounds(is_ours)) {
         (Probe::Decided(proof), _) => {
             return proof.outcome(game.side_to_move()).half_points(side) == 2;
         }
@@ -41,9 +41,9 @@ fn wins<G: Searchable>(game: &mut G, side: Side, known: &mut HashMap<u128, bool>
         (_, (Proof::Draw, _)) if !is_ours => return false,
         _ => {}
     }
-    let (key, mut moves) = (game.key().expect("it has keys"), Vec::new());
+    let (key, mut moves) = (game.distance_key().expect("it has keys"), Vec::new());
     if !known.contains_key(&key) {
-        game.proof_moves(|mv, _| moves.push(mv));
+        game.candidates().proof_moves(|mv, _| moves.push(mv));
         let suits = |mv| game.after(mv, |next| wins(next, side, known)) == is_ours;
         let result = moves.into_iter().any(suits) == is_ours;
         known.insert(key, result);
@@ -52,30 +52,37 @@ fn wins<G: Searchable>(game: &mut G, side: Side, known: &mut HashMap<u128, bool>
 }
 
 /// Checks the positions of random games once at most `plies` are left.
-fn check<G: Searchable + Notation>(start: G, plies: u32, games: u64) {
+fn check<G: Rules>(start: G, plies: u32, games: u64) {
     let (mut truth, mut by_key, mut relaxed_wins) =
         (Truth::default(), HashMap::new(), HashMap::new());
     for seed in 0..games {
         let (mut game, mut random) = (start.clone(), Random::new(seed));
         while !matches!(game.probe(), Probe::Decided(_)) {
-            let (fen, mut moves) = (game.fen(Style::default()), Vec::new());
+            let (fen, mut moves) = (game.fen(), Vec::new());
             if game.plies_left().is_some_and(|left| left <= plies) {
                 let value = truth.score(&mut game);
-                for (worst, best) in [false, true].map(|needs_win| game.bounds(needs_win)) {
+                for (worst, best) in [false, true].map(|needs_win| game.solving().bounds(needs_win))
+                {
                     assert!((worst.score(0)..=best.score(0)).contains(&value), "bounds of {fen}");
                 }
-                assert_eq!(*by_key.entry(game.key()).or_insert(value), value, "key of {fen}");
-                game.proof_moves(|mv, _| moves.push(mv));
+                assert_eq!(
+                    *by_key.entry(game.distance_key()).or_insert(value),
+                    value,
+                    "key of {fen}"
+                );
+                game.candidates().proof_moves(|mv, _| moves.push(mv));
                 assert_eq!(truth.best(&mut game, &moves), value, "moves of {fen}");
-                let (mut relaxed, mover) = (game.clone(), game.side_to_move());
+                let mover = game.side_to_move();
                 let winner = if value > 0 { mover } else { !mover };
-                if value != 0 && relaxed.relax(winner) {
+                if value != 0
+                    && let Some(mut relaxed) = game.solving().relaxed(winner)
+                {
                     assert!(wins(&mut relaxed, winner, &mut relaxed_wins), "relaxed {fen}");
                 }
             }
             moves.clear();
-            game.candidates(|mv, _| moves.push(mv));
-            game.make(moves[random.below(moves.len())]);
+            game.candidates().all_moves(|mv, _| moves.push(mv));
+            game.apply(moves[random.below(moves.len())]);
         }
     }
     assert!(by_key.len() as u64 > games / 2, "too few positions were checked");

@@ -1,30 +1,27 @@
 //! Each built-in game against published counts of moves, and through the conformance suite.
 
 use super::*;
+
 use crate::game::conformance::Suite;
-use crate::game::{Game, Move, Notation, Policy, Random, RulesAdapter, Searchable, Side, Style};
+use crate::game::{Derived, Playouts, Policy, Random, Rules, Side};
 
-fn moves_of(game: &impl Game) -> Vec<Move> {
-    let mut moves = Vec::new();
-    game.list_moves(&mut moves);
-    moves
-}
-
-fn perft<G: Game>(game: &mut G, depth: usize) -> u64 {
+fn perft<G: Rules>(game: &mut G, depth: usize) -> u64 {
     let below = |game: &mut G| if depth == 1 { 1 } else { perft(game, depth - 1) };
-    moves_of(game).into_iter().map(|mv| game.after(mv, below)).sum()
+    game.move_list().into_iter().map(|mv| game.after(mv, below)).sum()
 }
 
 /// Compares uniform playouts with games of random legal moves, by how often each result comes.
-fn check_uniform_playouts<G: Searchable>(start: &G) {
+fn check_uniform_playouts<G: Rules>(start: &G) {
     const GAMES: usize = 4000;
     let (mut random, mut scratch, mut surplus) = (Random::new(0), Vec::new(), [0i32; 3]);
     for _ in 0..GAMES {
-        let (outcome, mut game) =
-            (start.clone().playout(Policy::Uniform, &mut random, &mut scratch), start.clone());
+        let (outcome, mut game) = (
+            start.clone().playouts().playout(Policy::Uniform, &mut random, &mut scratch),
+            start.clone(),
+        );
         while game.outcome().is_none() {
-            let moves = moves_of(&game);
-            game.make(moves[random.below(moves.len())]);
+            let moves = game.move_list();
+            game.apply(moves[random.below(moves.len())]);
         }
         surplus[outcome.half_points(Side::First) as usize] += 1;
         surplus[game.outcome().unwrap().half_points(Side::First) as usize] -= 1;
@@ -34,7 +31,7 @@ fn check_uniform_playouts<G: Searchable>(start: &G) {
 }
 
 /// Checks `counts` as the perft from depth 1, and every position of `games` random games.
-fn conforms<G: Searchable + Notation>(start: G, counts: &[u64], games: u64) {
+fn conforms<G: Rules>(start: G, counts: &[u64], games: u64) {
     for (&count, depth) in counts.iter().zip(1..) {
         assert_eq!(perft(&mut start.clone(), depth), count, "perft {depth}");
     }
@@ -43,7 +40,7 @@ fn conforms<G: Searchable + Notation>(start: G, counts: &[u64], games: u64) {
 
 #[test]
 fn othello() {
-    let start = |size| RulesAdapter(othello::Othello::new(size).unwrap());
+    let start = |size| othello::Othello::new(size).unwrap();
     conforms(start(8), &[4, 12, 56, 244, 1396, 8200, 55092, 390_216, 3_005_288], 40);
     conforms(start(6), &[4, 12, 56, 244], 60);
     conforms(start(4), &[4, 12], 100);
@@ -51,7 +48,7 @@ fn othello() {
 
 #[test]
 fn typed_tree() {
-    conforms(RulesAdapter(Tree::new("((3,-12,(0,7)),2,((4),[6 -1 5]))").unwrap()), &[3], 30);
+    conforms(Tree::new("((3,-12,(0,7)),2,((4),[6 -1 5]))").unwrap(), &[3], 30);
 }
 
 #[test]
@@ -111,7 +108,7 @@ fn connect_four() {
 #[test]
 fn chess() {
     conforms(Chess::new(), &[20, 400, 8902, 197_281], 10);
-    let read = |fen| Chess::new().read_fen(fen, Style::default(), &mut Vec::new()).unwrap();
+    let read = |fen| Chess::new().read_fen(fen).unwrap();
     // Well-known perft positions, rich in castling, en passant and promotion. The last is Chess960.
     for (fen, counts) in [
         ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -", [48, 2039, 97862]),

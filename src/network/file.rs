@@ -41,7 +41,7 @@ pub fn write(
     let views = forms.into_iter().zip(data).map(|((name, dtype, shape), data)| {
         (name, TensorView::new(dtype, shape, data).expect("the shape fits"))
     });
-    safetensors::serialize(views, &Some(metadata)).expect("the header is small")
+    safetensors::serialize(views, Some(metadata)).expect("the header is small")
 }
 
 /// A file that is being read.

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::game::{Geometry, Layout, quote};
+use crate::game::{FeatureSet, PlaneSet, quote};
 use file::Reader;
 
 pub use nnue::{Evaluator, Nnue};
@@ -29,7 +29,7 @@ pub enum Network {
 pub struct Origin {
     /// The game that it was trained on.
     pub game: String,
-    /// The name of its [`Layout`] or its [`Geometry`].
+    /// The name of its [`FeatureSet`] or its [`PlaneSet`].
     pub features: String,
     /// How far its fit had got, from 0 to 1.
     pub fitted: f32,
@@ -89,7 +89,11 @@ impl Network {
     }
 
     /// Refuses a game that has other inputs.
-    pub fn check_inputs(&self, layout: Option<Layout>, geometry: Option<Geometry>) -> Result<()> {
+    pub fn check_inputs(
+        &self,
+        layout: Option<FeatureSet>,
+        geometry: Option<PlaneSet>,
+    ) -> Result<()> {
         let Origin { game, features, .. } = self.origin();
         let fits = match self {
             Self::Nnue(nnue) => layout.is_some_and(|it| nnue.fits(&it)),

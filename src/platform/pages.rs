@@ -1,8 +1,9 @@
-//! Big zeroed arrays that cost nothing until they are touched.
+//! Mapped memory: big zeroed arrays and files, which cost nothing until they are touched.
 
 use std::io;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::path::Path;
 use std::ptr::NonNull;
 
 use bytemuck::Zeroable;
@@ -72,5 +73,41 @@ impl<T> DerefMut for Pages<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`, and `self` is borrowed exclusively.
         unsafe { std::slice::from_raw_parts_mut(self.start.cast().as_ptr(), self.len) }
+    }
+}
+
+/// The bytes of a file that may be larger than memory, such as a tablebase. They are read from disk
+/// as they are touched, so no program may change the file while this is alive.
+#[derive(Debug)]
+pub struct MappedFile(memmap2::Mmap);
+
+impl MappedFile {
+    /// Maps the file at `path`.
+    ///
+    /// # Errors
+    ///
+    /// If it is no ordinary file, or cannot be read. A browser has no files.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        // Opening a pipe would wait for ever.
+        if !std::fs::metadata(path)?.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        // SAFETY: A table can be larger than memory, so it has to be mapped. That is sound while
+        // no other program changes the file, and the manual says not to change tables in use.
+        unsafe { memmap2::Mmap::map(&std::fs::File::open(path)?) }.map(Self)
+    }
+
+    /// Tells the system that reads will jump about, so that reading ahead would be wasted.
+    pub fn expect_random_reads(&self) {
+        #[cfg(unix)]
+        let _ = self.0.advise(memmap2::Advice::Random);
+    }
+}
+
+impl Deref for MappedFile {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
     }
 }

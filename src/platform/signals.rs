@@ -31,7 +31,10 @@ pub fn survive_size_limit() {
     {
         static ONCE: std::sync::Once = std::sync::Once::new();
         ONCE.call_once(|| {
-            drop(signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default()))
+            drop(signal_hook::flag::register(
+                signal_hook::consts::SIGXFSZ,
+                std::sync::Arc::new(false.into()),
+            ))
         });
     }
 }

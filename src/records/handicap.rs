@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 
 use super::{Record, Sequence};
+use crate::game::grid::Size;
 use crate::game::{Cell, Side};
-use crate::games::Size;
 
 impl Record {
     /// Starts the game with so many of Black's `stones` on the board, and White to move.

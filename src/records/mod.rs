@@ -22,8 +22,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::engine::read_komi;
-use crate::game::{Outcome, Ruleset, Side, quote};
+use crate::game::{Outcome, Side, quote};
+use crate::games::{Ruleset, read_komi};
 
 pub use handicap::handicap_stones;
 pub use notes::{Blame, Note, Recogniser};

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 
 use super::Setup;
+use crate::game::grid::{Size, Stones};
 use crate::game::{Cell, Side};
-use crate::games::{Layout, Size};
 
 /// Play that goes on after an edit of the board, out of turn, after two passes, or after a null move.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +40,7 @@ impl Sequel {
             let fen = pass_in_chess(&fields).context("only chess has null moves")?;
             return Ok(Setup { fen: Some(fen), moves: self.moves.join(" ") });
         };
-        let board = Layout::read(&fields[..fields.len().min(2)].join(" "), size)?;
+        let board = Stones::read(&fields[..fields.len().min(2)].join(" "), size)?;
         // A ko and passes end here, but prisoners still count.
         let prisoners = fields.last().filter(|it| it.starts_with(['+', '-']));
         let mut setup = self.on(board);
@@ -48,12 +48,12 @@ impl Sequel {
         Ok(setup)
     }
 
-    fn on(&self, mut board: Layout) -> Setup {
+    fn on(&self, mut board: Stones) -> Setup {
         for &(Cell { x, y }, stone) in &self.edits {
             let row = usize::from(board.size.height - 1 - y);
-            board.stones[row * usize::from(board.size.width) + usize::from(x)] = stone;
+            board.owners[row * usize::from(board.size.width) + usize::from(x)] = stone;
         }
-        Setup { fen: Some(Layout { side: self.turn, ..board }.fen()), moves: self.moves.join(" ") }
+        Setup { fen: Some(Stones { side: self.turn, ..board }.fen()), moves: self.moves.join(" ") }
     }
 
     fn side_to_move(&self) -> Side {
@@ -118,7 +118,7 @@ impl Sequence {
     pub fn finish(mut self) -> (Setup, Vec<Sequel>) {
         self.done.push(self.last);
         let first = self.done.remove(0);
-        let mut setup = first.on(Layout::new(self.size, first.turn, |_| None));
+        let mut setup = first.on(Stones::new(self.size, first.turn, |_| None));
         setup.fen.take_if(|_| first.edits.is_empty() && first.turn == Side::First);
         (setup, self.done)
     }

@@ -5,19 +5,20 @@ use anyhow::Result;
 
 use super::solve::{Question, Solving};
 use super::{Answer, Goal, Job, Memory, alphabeta, params};
-use crate::game::{Proof, Searchable, Value};
+use crate::game::{Derived, Proof, Rules, Value};
 
 /// Plays perfectly if the solver finishes in time, and by alpha-beta otherwise.
-pub fn play<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
-    let within_reach = |plies| plies <= G::ENDGAME.solvable && plies as usize <= job.depth_limit();
+pub fn play<G: Rules>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
+    let within_reach =
+        |plies| plies <= G::SHORTCUTS.endgame.solvable && plies as usize <= job.depth_limit();
     let share = match job.game.plies_left() {
         Some(plies)
             if within_reach(plies)
-                && (job.game.key().is_some() || job.objective.is_margin::<G>()) =>
+                && (job.game.distance_key().is_some() || job.objective.is_margin()) =>
         {
             params::SOLVER_SHARE
         }
-        None if job.objective.is_margin::<G>() && job.request.limits.depth.is_none() => {
+        None if job.objective.is_margin() && job.request.limits.depth.is_none() => {
             params::SOLVER_SHARE_UNBOUNDED
         }
         _ => 0,
@@ -41,7 +42,7 @@ pub fn play<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> 
 }
 
 /// Alpha-beta finds most wins sooner, but only the solver can show that there is none.
-pub fn find_mate<G: Searchable>(job: &Job<G>, plies: u32, memory: &mut Memory) -> Result<Answer> {
+pub fn find_mate<G: Rules>(job: &Job<G>, plies: u32, memory: &mut Memory) -> Result<Answer> {
     let question =
         Question { goal: Goal::Mate(plies), horizon: job.depth_limit().min(plies as usize) };
     let (mut searched, solved) = alternate(job, question, params::SOLVER_SHARE, memory)?;
@@ -67,14 +68,14 @@ fn choose(mut searched: Answer, better: bool, mut solved: Answer) -> Answer {
 }
 
 /// Whether the end is so far off that a search of about these `nodes` is unlikely to prove anything.
-fn is_far_off<G: Searchable>(game: &G, nodes: u64) -> bool {
+fn is_far_off<G: Rules>(game: &G, nodes: u64) -> bool {
     let reach = params::SOLVER_PLIES_PER_DOUBLING * f64::from(nodes.max(1).ilog2());
     game.plies_left().is_some_and(|plies| f64::from(plies) > reach)
 }
 
 /// Gives the solver a turn after each depth of alpha-beta, of `share` percent of its nodes.
 /// Returns both their answers.
-fn alternate<G: Searchable>(
+fn alternate<G: Rules>(
     job: &Job<G>,
     question: Question,
     share: u64,

@@ -18,7 +18,7 @@ mod textbook;
 
 use anyhow::{Result, ensure};
 
-use crate::game::{Searchable, Value};
+use crate::game::{Derived, Repetition, Rules, Value};
 use control::job::Job;
 use mcts::puct;
 use root::skill::Level;
@@ -30,7 +30,7 @@ pub use report::bounds::Bounds;
 
 pub use control::limits::{Clock, Goal, Limits};
 pub use control::memory::Memory;
-pub use control::request::{Context, Observer, Request, Restriction};
+pub use control::request::{Context, Observer, Request, Resource, Restriction};
 pub use control::settings::{Algorithm, FULL_SKILL, RATINGS, Settings};
 pub use mcts::{Candidate, Selection, Simulation};
 #[cfg(feature = "tune")]
@@ -47,23 +47,21 @@ pub use params::tunable::Tunable;
 
 /// Searches `game` as `request` says. It fails if there is no memory for the tables, or no
 /// way to prove what is asked.
-pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> Result<Answer> {
+pub fn search<G: Rules>(game: &G, request: &Request, context: Context) -> Result<Answer> {
     let Context { signals, start, memory, observer } = context;
     check(game, request)?;
-    let mut game = game.clone();
-    game.attach(&request.resources, request.settings.probe_limit);
-    if request.limits.goal == Goal::Play {
-        game.waive_draw();
-    }
-    let weakened = Level::of(request).map(|level| level.weaken(&game, request));
+    let resumed = game.repetition().without_draw().filter(|_| request.limits.goal == Goal::Play);
+    let game = resumed.as_ref().unwrap_or(game);
+    let weakened = Level::of(request).map(|level| level.weaken(game, request));
     let observer = observer.filter(|_| weakened.is_none());
-    let job = Job::new(&game, weakened.as_ref().unwrap_or(request), signals, start, observer);
+    let job = Job::new(game, weakened.as_ref().unwrap_or(request), signals, start, observer);
     if let Some(outcome) = game.outcome()
         && (job.root.is_empty() || request.limits.goal.is_solve())
     {
         let mv = job.root.first().map(|line| line.moves[0]);
-        return Ok(Answer::game_over(outcome, game.side_to_move(), game.margin(), mv));
+        return Ok(Answer::game_over(outcome, game.side_to_move(), game.bounded_margin(), mv));
     }
+    assert!(!job.root.is_empty(), "a game that goes on must have a move");
     if let Some(mut answer) = book::answer(&job) {
         job.complete(&mut answer.report);
         return Ok(answer);
@@ -82,7 +80,7 @@ pub fn search<G: Searchable>(game: &G, request: &Request, context: Context) -> R
 }
 
 /// Hands the job to its algorithm.
-fn run<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
+fn run<G: Rules>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
     let (request, game) = (job.request, job.game);
     let solve = |memory: &mut Memory| {
         memory.proofs(game, job.allowance().usual()).map(|it| solve::search(job, it))
@@ -105,7 +103,7 @@ fn run<G: Searchable>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
     })
 }
 
-fn choose_at_random<G: Searchable>(job: &Job<G>) -> Answer {
+fn choose_at_random<G: Rules>(job: &Job<G>) -> Answer {
     let mut report = Report::new(1, 1, job.root.clone());
     job.random(0).shuffle(&mut report.lines);
     // The first line's value is read as the position's, of which nothing is known.
@@ -114,7 +112,7 @@ fn choose_at_random<G: Searchable>(job: &Job<G>) -> Answer {
 }
 
 /// Refuses a request for a proof that cannot be had.
-pub fn check(game: &impl Searchable, request: &Request) -> Result<()> {
+pub fn check(game: &impl Rules, request: &Request) -> Result<()> {
     let (algorithm, goal) = (request.settings.algorithm, request.limits.goal);
     ensure!(
         !matches!(algorithm, Algorithm::MonteCarlo | Algorithm::Random) || !goal.is_solve(),
@@ -122,7 +120,7 @@ pub fn check(game: &impl Searchable, request: &Request) -> Result<()> {
         algorithm.name()
     );
     ensure!(
-        goal != Goal::SolveMargin || game.margin().is_some(),
+        goal != Goal::SolveMargin || game.bounded_margin().is_some(),
         "this game has no margin to solve for"
     );
     Ok(())

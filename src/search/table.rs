@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 
 use super::params::{PLIES_PER_AGE, REPLACEMENT_PLIES};
 use crate::game::score::{INFINITY, delayed, is_extreme};
-use crate::game::{Game, Move, NO_MOVE, Score, scramble};
+use crate::game::{Move, NO_MOVE, Rules, Score, scramble};
 use crate::platform::cpu;
 use crate::platform::pages::Pages;
 
@@ -36,7 +36,7 @@ pub struct Entry {
 impl Entry {
     /// Its move, if it has one. That may be of another position with the same hash.
     #[inline(always)]
-    pub fn legal_move(self, game: &impl Game) -> Option<Move> {
+    pub fn legal_move(self, game: &impl Rules) -> Option<Move> {
         (self.mv != NO_MOVE && game.is_legal(self.mv)).then_some(self.mv)
     }
     /// What is known before any move is searched to `depth`.

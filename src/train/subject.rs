@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::engine::{Engine, Position, Registry};
 use crate::game::score::margin_score;
-use crate::game::{Description, Layout, Ruleset, quote};
+use crate::game::{Description, FeatureSet, quote};
+use crate::games::Ruleset;
 use crate::network::Origin;
 use crate::network::resnet::Shape;
 use crate::search::Algorithm;
@@ -22,7 +23,7 @@ pub struct Subject {
     games: Registry,
     /// The usual start, and then any others.
     pub starts: Vec<Arc<dyn Position>>,
-    pub layout: Layout,
+    pub layout: FeatureSet,
     /// For each symmetry, what each feature becomes.
     pub mirrors: Vec<Vec<u16>>,
 }

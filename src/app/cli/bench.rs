@@ -4,7 +4,7 @@ use std::io;
 use std::io::Write;
 use std::time::Instant;
 
-use Until::{Depth, Simulations, Solved};
+use self::Until::{Depth, Simulations, Solved};
 use anyhow::Result;
 
 use crate::engine::{Engine, Registry};

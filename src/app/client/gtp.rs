@@ -6,7 +6,8 @@ use anyhow::{Result, anyhow};
 
 use super::process::{Launch, Process, Silence};
 use super::uci::{Choice, UciClient};
-use crate::game::{Description, Ruleset, Side};
+use crate::game::{Description, Side};
+use crate::games::Ruleset;
 
 /// An engine for Go or Othello, and how much of the game it has been told.
 pub struct GtpClient {

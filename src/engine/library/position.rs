@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::engine;
 use crate::engine::Registry;
-use crate::game::{Error, Outcome, Rules, RulesAdapter, Side, Style};
+use crate::game::{Error, Outcome, Rules, Side, Style};
 use crate::network::Network;
 
 /// A position of a built-in game, with the moves that led to it. Games and moves are named as in
@@ -149,6 +149,6 @@ impl Sealed for Position {
 impl<R: Rules> Sealed for R {
     fn root(&self) -> Root {
         let game = format!("{:?}", std::any::TypeId::of::<R>());
-        Root { game, position: engine::start(RulesAdapter(self.clone())), networks: Vec::new() }
+        Root { game, position: engine::start(self.clone()), networks: Vec::new() }
     }
 }

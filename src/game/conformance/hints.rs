@@ -5,27 +5,26 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Result, ensure};
 
 use super::truth;
-use super::truth::moves_of;
-use crate::game::score::MAX_ESTIMATE;
 use crate::game::{
-    Features, Layout, Move, NO_MOVE, Notation, Policy, Probe, Proof, Random, Searchable, Style,
+    Candidates, Derived, FeatureSet, Features, Inputs, Move, NO_MOVE, Ordering, Playouts, Policy,
+    Probe, Proof, Random, Rules, Solving, Threats,
 };
 
 /// Positions this near the end are also checked against their true value.
 const SOLVED_PLIES: u32 = 7;
 
-fn is_near_end(game: &impl Searchable) -> bool {
+fn is_near_end(game: &impl Rules) -> bool {
     game.plies_left().is_some_and(|plies| plies <= SOLVED_PLIES)
 }
 
-pub fn check<G: Searchable + Notation>(
+pub fn check<G: Rules>(
     game: &mut G,
     by_key: &mut HashMap<u128, ([Option<i32>; 2], String)>,
 ) -> Result<()> {
     if let Probe::Decided(proof) = game.probe() {
         return check_probe(game, proof);
     }
-    ensure!(game.evaluate().abs() < MAX_ESTIMATE, "the evaluation must be an estimate");
+
     let candidates = check_candidates(game)?;
     check_capabilities(game)?;
     check_features(game)?;
@@ -42,7 +41,7 @@ pub fn check<G: Searchable + Notation>(
         "`final_margin` must be the margin that best play gets"
     );
     if let Some(value) = value {
-        for (worst, best) in [false, true].map(|needs_win| game.bounds(needs_win)) {
+        for (worst, best) in [false, true].map(|needs_win| game.solving().bounds(needs_win)) {
             ensure!(
                 (worst.score(0)..=best.score(0)).contains(&value),
                 "the bounds must hold the true value"
@@ -59,10 +58,8 @@ pub fn check<G: Searchable + Notation>(
             "some candidate must be a best move"
         );
     }
-    if let Some(key) = game.key().or(game.margin_key()) {
-        ensure!(key >> G::KEY_BITS == 0, "a key must fit its bits");
-        let (known, fen) =
-            by_key.entry(key).or_insert_with(|| ([value, margin], game.fen(Style::default())));
+    if let Some(key) = game.margin_key() {
+        let (known, fen) = by_key.entry(key).or_insert_with(|| ([value, margin], game.fen()));
         ensure!(
             known
                 .iter()
@@ -71,27 +68,32 @@ pub fn check<G: Searchable + Notation>(
             "positions with one `key` must have the same result, length and margin, and '{fen}' has not"
         );
         if value.is_some() || margin.is_some() {
-            (*known, *fen) =
-                ([value.or(known[0]), margin.or(known[1])], game.fen(Style::default()));
+            (*known, *fen) = ([value.or(known[0]), margin.or(known[1])], game.fen());
         }
     }
     Ok(())
 }
 
-fn check_features<G: Searchable>(game: &G) -> Result<()> {
-    let Some(layout) = game.layout() else { return Ok(()) };
+fn check_features<G: Rules>(game: &G) -> Result<()> {
+    let Some(layout) = game.inputs().feature_set() else { return Ok(()) };
     let (mut features, mut last) = (Features::new(&layout), 0);
-    game.features(game.side_to_move(), &mut features);
+    game.inputs().write_features(game.side_to_move(), &mut features);
     features.for_each(layout.counts, |feature, _| last = feature);
     ensure!(last < layout.features, "a feature must be below `FEATURES`, and {last} is not");
     Ok(())
 }
 
-pub fn check_symmetries<G: Searchable>(game: &G) -> Result<()> {
-    let Some(Layout { features, symmetries, .. }) = game.layout() else { return Ok(()) };
+pub fn check_symmetries<G: Rules>(game: &G) -> Result<()> {
+    let Some(FeatureSet { features, symmetries, .. }) = game.inputs().feature_set() else {
+        return Ok(());
+    };
     for symmetry in 1..symmetries {
         let images =
             HashSet::<usize>::from_iter((0..features).map(|it| game.mirror_feature(symmetry, it)));
+        ensure!(
+            images.iter().all(|&it| it < features),
+            "a mirrored feature must be below `FEATURES`"
+        );
         ensure!(
             images.len() == features,
             "`mirror_feature` must give each feature an image of its own, and symmetry {symmetry} does not"
@@ -100,9 +102,9 @@ pub fn check_symmetries<G: Searchable>(game: &G) -> Result<()> {
     Ok(())
 }
 
-fn check_probe<G: Searchable>(game: &mut G, proof: Proof) -> Result<()> {
+fn check_probe<G: Rules>(game: &mut G, proof: Proof) -> Result<()> {
     let is_further = !is_near_end(game) && matches!(proof, Proof::Win(3..));
-    if is_near_end(game) || moves_of(game).len() < 40 {
+    if is_near_end(game) || game.move_list().len() < 40 {
         let truth =
             truth::score(game, 0, if is_near_end(game) { SOLVED_PLIES as usize } else { 2 });
         ensure!(
@@ -119,12 +121,12 @@ fn check_probe<G: Searchable>(game: &mut G, proof: Proof) -> Result<()> {
     Ok(())
 }
 
-fn check_candidates<G: Searchable>(game: &G) -> Result<Vec<Move>> {
+fn check_candidates<G: Rules>(game: &G) -> Result<Vec<Move>> {
     let (moves, mut candidates, mut noisy, mut rated) =
-        (moves_of(game), Vec::new(), Vec::new(), Vec::new());
-    game.candidates(|mv, _| candidates.push(mv));
-    game.noisy_moves(|mv, _| noisy.push(mv));
-    game.priors(|mv, prior| rated.push((mv, prior)));
+        (game.move_list(), Vec::new(), Vec::new(), Vec::new());
+    game.candidates().all_moves(|mv, _| candidates.push(mv));
+    game.candidates().noisy_moves(|mv, _| noisy.push(mv));
+    game.candidates().priors(|mv, prior| rated.push((mv, prior)));
     for (index, mv) in candidates.iter().enumerate() {
         ensure!(
             moves.contains(mv) && !candidates[..index].contains(mv),
@@ -151,34 +153,43 @@ fn check_candidates<G: Searchable>(game: &G) -> Result<Vec<Move>> {
     Ok(candidates)
 }
 
-fn check_capabilities<G: Searchable>(game: &mut G) -> Result<()> {
-    let (hash, side, mut threats) = (game.hash(), game.side_to_move(), Vec::new());
-    game.threats(NO_MOVE, |mv, _| threats.push(mv));
+fn check_capabilities<G: Rules>(game: &mut G) -> Result<()> {
+    let (hash, side, mut threats) = (game.zobrist(), game.side_to_move(), Vec::new());
+    game.threats().forcing_moves(NO_MOVE, |mv, _| threats.push(mv));
     for mv in threats {
         ensure!(
             game.is_legal(mv) && game.after(mv, |next| next.probe() != Probe::Open),
             "a threat must force the reply"
         );
     }
-    if let Some(undo) = game.make_null_move() {
+    if let Some(passed) = game.null_move().filter(|_| game.probe() == Probe::Open) {
         ensure!(
-            game.side_to_move() != side && game.hash() != hash,
-            "the null move must change the turn and the hash"
+            passed.side_to_move() != side && passed.zobrist() != hash,
+            "`null_move` must change the turn and the hash"
         );
-        game.unmake(NO_MOVE, undo);
     }
-    ensure!(game.hash() == hash, "taking the null move back must restore the hash");
+    for mv in game.move_list() {
+        let ordering = game.ordering();
+        ensure!(
+            ordering.move_kind(mv) < G::SHORTCUTS.move_kinds.max(1),
+            "`move_kind` must be below `move_kinds`"
+        );
+        match game.is_noisy(mv) {
+            true => ensure!(ordering.noisy_context(mv) < 16, "`noisy_context` must be below 16"),
+            false => ensure!(ordering.quiet_context(mv) < 4, "`quiet_context` must be below 4"),
+        }
+    }
     Ok(())
 }
 
-pub fn check_playouts<G: Searchable>(game: &mut G, random: &mut Random) -> Result<()> {
+pub fn check_playouts<G: Rules>(game: &mut G, random: &mut Random) -> Result<()> {
     if game.outcome().is_none()
-        && let Some(mv) = game.playout_move(random)
+        && let Some(mv) = game.playout_move(random.below(u32::MAX as usize) as u32)
     {
         ensure!(game.is_legal(mv), "`playout_move` must be legal, and {} is not", mv);
     }
     for policy in [Policy::Uniform, Policy::Informed] {
-        let outcome = game.clone().playout(policy, random, &mut Vec::new());
+        let outcome = game.clone().playouts().playout(policy, random, &mut Vec::new());
         let can_tell = game.outcome().is_some() || game.plies_left().is_some_and(|plies| plies < 5);
         ensure!(!can_tell || truth::can_end(game, outcome), "a playout must end as the game can");
     }

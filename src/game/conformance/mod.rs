@@ -9,9 +9,8 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Notation, Probe, Random, Searchable, Style};
+use super::{Candidates, Derived, Probe, Random, Rules};
 use crate::platform::panics::catch;
-use truth::moves_of;
 
 /// Random moves must end a game within this many plies.
 const LONGEST_GAME: usize = 100_000;
@@ -38,7 +37,7 @@ struct Seen {
 
 impl Suite {
     /// Checks games from `start`.
-    pub fn run<G: Searchable + Notation>(self, start: &G) -> Result<()> {
+    pub fn run<G: Rules>(self, start: &G) -> Result<()> {
         catch(|| hints::check_symmetries(start))?;
         let mut seen = Seen::default();
         for seed in 0..self.games {
@@ -61,7 +60,7 @@ impl Suite {
         Ok(())
     }
 
-    fn play<G: Searchable + Notation>(
+    fn play<G: Rules>(
         self,
         mut game: G,
         seed: u64,
@@ -77,13 +76,13 @@ impl Suite {
                 hints::check(&mut game, &mut seen.values)?;
             }
             // Half of the games avoid blunders, so that they reach the end of the board.
-            let mut moves = moves_of(&game);
+            let mut moves = game.move_list();
             if seed.is_multiple_of(2)
                 && !moves.is_empty()
                 && !matches!(game.probe(), Probe::Decided(_))
             {
                 moves.clear();
-                game.candidates(|mv, _| moves.push(mv));
+                game.candidates().all_moves(|mv, _| moves.push(mv));
             }
             let Some(&mv) =
                 moves.get(random.below(moves.len())).filter(|_| game.outcome().is_none())
@@ -94,8 +93,8 @@ impl Suite {
                 played.len() < LONGEST_GAME,
                 "random moves must end the game, and {LONGEST_GAME} have not"
             );
-            names.push(game.move_name(mv, Style::default()));
-            game.make(mv);
+            names.push(game.move_name(mv));
+            game.apply(mv);
             played.push(mv);
             // A playout of a game that never ends would not either, so the first game goes without.
             if seed > 0 && seen.positions < self.positions {

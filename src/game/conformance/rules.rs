@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::truth::moves_of;
-use crate::game::{Move, Notation, Outcome, READS_NO_FEN, Searchable, Style};
+use crate::game::{
+    Derived, Move, NO_MOVE, Notation, Outcome, Playouts, READS_NO_FEN, Rules, Style,
+};
 
 const STYLES: [Style; 2] =
     [Style { drops: false, chess960: false }, Style { drops: true, chess960: true }];
@@ -13,20 +14,21 @@ const STYLES: [Style; 2] =
 /// A position's moves, outcome and margin.
 pub type Facts = (Vec<Move>, Option<Outcome>, Option<i32>);
 
-pub fn check_moves<G: Searchable + Notation>(
+pub fn check_moves<G: Rules>(
     game: &mut G,
     played: &[Move],
     by_hash: &mut HashMap<u64, Facts>,
 ) -> Result<()> {
-    let (fen, hash, moves) = (game.fen(Style::default()), game.hash(), moves_of(game));
+    let (fen, hash, moves) = (game.fen(), game.zobrist(), game.move_list());
     ensure!(moves.is_empty() != game.has_moves(), "a game that goes on must have a move");
+    ensure!(!moves.contains(&NO_MOVE), "a move must be below u16::MAX");
     ensure!(
         HashSet::<u16>::from_iter(moves.iter().copied()).len() == moves.len(),
         "`moves` must give each move once"
     );
     let mut sorted = moves.clone();
     sorted.sort_unstable();
-    let facts = (sorted, game.outcome(), game.margin());
+    let facts = (sorted, game.outcome(), game.bounded_margin());
     ensure!(
         *by_hash.entry(game.history_hash()).or_insert(facts.clone()) == facts,
         "`Hash` must cover all that the game depends on, and an earlier position with this hash had other moves, or another outcome or margin"
@@ -39,14 +41,14 @@ pub fn check_moves<G: Searchable + Notation>(
     }
     for (index, &mv) in moves.iter().enumerate() {
         check_move(game, mv, index < 20)
-            .map_err(|error| anyhow!("move {}: {error}", game.move_name(mv, Style::default())))?;
-        ensure!(game.hash() == hash, "taking a move back must restore the hash");
+            .map_err(|error| anyhow!("move {}: {error}", game.move_name(mv)))?;
+        ensure!(game.zobrist() == hash, "taking a move back must restore the hash");
     }
     ensure!(
-        game.fen(Style::default()) == fen && moves_of(game) == moves,
+        game.fen() == fen && game.move_list() == moves,
         "taking a move back must restore the position"
     );
-    if let Some((margin, outcome)) = game.margin().zip(game.outcome()) {
+    if let Some((margin, outcome)) = game.bounded_margin().zip(game.outcome()) {
         let sign = outcome.half_points(game.side_to_move()) as i32 - 1;
         ensure!(
             margin.signum() == sign,
@@ -56,28 +58,31 @@ pub fn check_moves<G: Searchable + Notation>(
     Ok(())
 }
 
-fn check_move<G: Searchable + Notation>(game: &mut G, mv: Move, is_thorough: bool) -> Result<()> {
+fn check_move<G: Rules>(game: &mut G, mv: Move, is_thorough: bool) -> Result<()> {
     let (hash, side, left, has_margin) =
-        (game.hash(), game.side_to_move(), game.plies_left(), game.margin().is_some());
+        (game.zobrist(), game.side_to_move(), game.plies_left(), game.bounded_margin().is_some());
     let rules = |game: &G| -> (_, Option<Outcome>, _) {
-        (game.side_to_move(), game.outcome(), moves_of(game))
+        (game.side_to_move(), game.outcome(), game.move_list())
     };
     let plain = is_thorough.then(|| {
         let mut plain = game.clone();
-        plain.advance_plainly(mv);
-        plain.return_plainly(game);
-        plain.advance_plainly(mv);
+        plain.playouts().play_plainly(mv);
+        plain.playouts().rewind(game);
+        plain.playouts().play_plainly(mv);
         rules(&plain)
     });
     game.after(mv, |next| {
-        ensure!(next.hash() != hash, "a move must change the hash");
-        ensure!(!G::ALTERNATES || next.side_to_move() != side, "the turn must change hands");
+        ensure!(next.zobrist() != hash, "a move must change the hash");
+        ensure!(
+            !G::ALTERNATES || next.side_to_move() != side,
+            "with `ALTERNATES`, the turn must change with every move"
+        );
         ensure!(
             left.is_none() || next.plies_left().is_some_and(|it| Some(it) < left),
             "`plies_left` must fall with each move"
         );
         ensure!(
-            next.margin().is_some() == has_margin,
+            next.bounded_margin().is_some() == has_margin,
             "`margin` must be given in every position, or in none"
         );
         ensure!(
@@ -88,24 +93,26 @@ fn check_move<G: Searchable + Notation>(game: &mut G, mv: Move, is_thorough: boo
     })
 }
 
-pub fn check_notation<G: Searchable + Notation>(game: &G, has_whole_fens: bool) -> Result<()> {
-    for style in &STYLES[..if has_whole_fens { 2 } else { 1 }] {
+pub fn check_notation<G: Rules>(game: &G, has_whole_fens: bool) -> Result<()> {
+    for style in &STYLES {
         check_fen(game, *style, has_whole_fens)?;
-        for mv in moves_of(game) {
-            let name = game.move_name(mv, *style);
+        for mv in game.move_list() {
+            let name = game.notation().spell(mv, *style);
             ensure!(
                 !name.is_empty() && !name.contains(|it: char| it.is_whitespace() || it == '#'),
                 "a move's name must be one word without `#`, not {name:?}"
             );
-            let reads_back = |text: String| game.read_move(&text).ok() == Some(mv);
+            let reads_back = |text: String| game.notation().read_move(&text).ok() == Some(mv);
             ensure!(
                 reads_back(name.to_ascii_lowercase()) && reads_back(name.to_ascii_uppercase()),
                 "the names of moves must differ by more than letter case, and '{name}' does not"
             );
         }
     }
-    // The adapter checks them as it is asked.
-    moves_of(game).into_iter().take(20).for_each(|mv| _ = (game.cell_of(mv), game.origin_of(mv)));
+    let cells = game.board().map_or(usize::MAX, |board| board.cells().len());
+    let ends =
+        game.move_list().into_iter().flat_map(|mv| [game.target_cell(mv), game.origin_cell(mv)]);
+    ensure!(ends.flatten().all(|cell| cell < cells), "a move's cells must be on the board");
     ensure!(
         game.diagram().iter().all(|line| !line.contains('\n')),
         "`diagram` must have a string for each line"
@@ -113,33 +120,34 @@ pub fn check_notation<G: Searchable + Notation>(game: &G, has_whole_fens: bool) 
     Ok(())
 }
 
-fn check_fen<G: Searchable + Notation>(game: &G, style: Style, is_whole: bool) -> Result<()> {
-    let (fen, mut notices) = (game.fen(style), Vec::new());
+fn check_fen<G: Rules>(game: &G, style: Style, is_whole: bool) -> Result<()> {
+    let (fen, mut notices) = (game.notation().write_position(style), Vec::new());
     let has_keyword = fen.split_whitespace().any(|word| word.eq_ignore_ascii_case("moves"));
     ensure!(
         !fen.contains(['\n', '#']) && !has_keyword,
         "a FEN must be one line, without `#` or `moves`: {fen:?}"
     );
-    let read = match game.read_fen(&fen, style, &mut notices) {
+    let read = match game.notation().read_position(&fen, style, &mut notices) {
         Err(error) if error.to_string() == READS_NO_FEN => return Ok(()),
         read => read.map_err(|error| {
             anyhow!("`read_fen` must read what `fen` writes, and refuses '{fen}': {error}")
         })?,
     };
-    let is_same = read.fen(style) == fen && read.side_to_move() == game.side_to_move();
+    let is_same =
+        read.notation().write_position(style) == fen && read.side_to_move() == game.side_to_move();
     ensure!(
         is_same && notices.is_empty(),
         "`read_fen` must give the position that `fen` wrote as '{fen}'"
     );
     // What was kept up move by move must equal what is computed afresh.
     ensure!(
-        !is_whole || read.hash() == game.hash(),
+        !is_whole || read.zobrist() == game.zobrist(),
         "the hash of '{fen}' must not depend on the moves"
     );
     ensure!(
         !is_whole
             || game.outcome().is_some()
-            || (read.evaluate(), read.key()) == (game.evaluate(), game.key()),
+            || (read.evaluate(), read.distance_key()) == (game.evaluate(), game.distance_key()),
         "the evaluation and the key of '{fen}' must not depend on the moves"
     );
     Ok(())

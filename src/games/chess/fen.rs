@@ -4,7 +4,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use cozy_chess::{Board, BoardBuilder, Color, File, Piece, Rank, Square, get_king_moves};
 
 use super::{Chess, FIFTY_MOVES, en_passant};
-use crate::game::{Style, mask_quotes, quote};
+use crate::game::{Style, quote};
+use crate::text::mask_quotes;
 
 /// Reads a FEN, an X-FEN, a Shredder FEN or an EPD line. Fields after the side may be missing.
 pub fn read(text: &str, style: Style, notices: &mut Vec<String>) -> Result<Chess> {
@@ -163,7 +164,7 @@ pub fn letter(board: &Board, square: Square) -> Option<char> {
 
 /// Writes a FEN. Castling rights name their rook's file in Chess960, and wherever else they must.
 pub fn write(game: &Chess, style: Style) -> String {
-    let board = game.board();
+    let board = game.cozy();
     let mut rights = String::new();
     for colour in Color::ALL {
         let own = board.castle_rights(colour);

@@ -4,13 +4,14 @@
 use cozy_chess::{BitBoard, Board, Color, File, Piece};
 
 use super::activity::{Army, WORDS};
+use super::moves::piece_sets;
 use super::{Chess, endings};
-use crate::game::{Features, Inputs, Layout, STAGES, Score, Side};
+use crate::game::{FeatureSet, Features, Inputs, Score, Side};
 
 /// Writes the features for `us`: a word for each piece of each side, and then the `activity`.
 #[inline(always)]
 fn write_view(board: &Board, us: Color, activity: [u64; WORDS], features: &mut Features) {
-    let (words, mut sets) = (&mut features.words[..12 + WORDS], [0; 8]);
+    let (words, mut sets) = (&mut features.bits_mut()[..12 + WORDS], [0; 8]);
     for piece in Piece::ALL {
         sets[piece as usize] = board.pieces(piece).0;
     }
@@ -27,42 +28,47 @@ fn write_view(board: &Board, us: Color, activity: [u64; WORDS], features: &mut F
 }
 
 impl Inputs for Chess {
-    const OTHER_STARTS: u16 = 960;
-
-    fn other_start(&self, number: u16) -> Self {
-        Self::from_board(Board::chess960_startpos(number.into()), 0)
+    fn other_starts(&self) -> Vec<Self> {
+        (0..960).map(|number| Self::from_board(Board::chess960_startpos(number), 0)).collect()
     }
 
-    fn layout(&self) -> Option<Layout> {
-        Some(Layout {
+    /// The pawns, and each side's pieces.
+    #[inline(always)]
+    fn correction_keys(&self) -> [u64; 3] {
+        let [pawns, knights, _, rooks, queens, _] = piece_sets(self.cozy());
+        let (white, black) = (self.cozy().colors(Color::White), self.cozy().colors(Color::Black));
+        let pieces = |ours: BitBoard| {
+            let (light, heavy) = (ours & (knights | queens), ours & (rooks | queens));
+            (ours - pawns).0 ^ light.0.rotate_left(21) ^ heavy.0.rotate_left(43)
+        };
+        [pawns.0 ^ (pawns & white).0.rotate_left(29), pieces(white), pieces(black)]
+    }
+
+    fn feature_set(&self) -> Option<FeatureSet> {
+        Some(FeatureSet {
             is_own: true,
             perspectives: 2,
             hidden: 128,
-            ..Layout::new("chess-pieces".into(), (12 + WORDS) * 64)
+            ..FeatureSet::new("chess-pieces", (12 + WORDS) * 64)
         })
     }
 
     #[inline(always)]
-    fn features(&self, side: Side, features: &mut Features) {
-        let (board, us) = (self.board(), Color::index(side.index()));
+    fn write_features(&self, side: Side, features: &mut Features) {
+        let (board, us) = (self.cozy(), Color::index(side.index()));
         write_view(board, us, Army::new(board, us).words(&Army::new(board, !us)), features);
     }
 
     #[inline(always)]
-    fn both_features(&self, [first, second]: [&mut Features; 2]) {
-        let board = self.board();
+    fn write_both_features(&self, [first, second]: [&mut Features; 2]) {
+        let board = self.cozy();
         let (white, black) = (Army::new(board, Color::White), Army::new(board, Color::Black));
         write_view(board, Color::White, white.words(&black), first);
         write_view(board, Color::Black, black.words(&white), second);
     }
 
     #[inline(always)]
-    fn stage(&self) -> usize {
-        ((self.board().occupied().len() as usize - 1) / 8).min(STAGES - 1)
-    }
-
-    #[inline(always)]
     fn adjust(&self, score: Score) -> Score {
-        endings::adjust(self.board(), score, self.now.clock)
+        endings::adjust(self.cozy(), score, self.now.clock)
     }
 }

@@ -8,7 +8,7 @@ mod fen;
 mod generation;
 mod heuristics;
 mod inputs;
-mod lookup;
+
 mod moves;
 mod notation;
 mod playout;
@@ -20,13 +20,20 @@ mod sliders;
 #[cfg(feature = "cli")]
 mod syzygy;
 
+use std::hash::{Hash, Hasher};
+
 use cozy_chess::{BitBoard, Board, Color, Piece, PieceMoves, Rank, Square, get_pawn_attacks};
 
-use crate::game::{Exact, Game, Move, Outcome, Repetition, Scoring, Side, scramble};
-use lookup::Resources;
-use moves::{decode, encode};
+use crate::game::{
+    BoardView, Candidates, Inputs, Manners, Move, Notation, Ordering, Outcome, Playouts, Probe,
+    Proof, Repetition, Rules, STAGES, Shortcuts, Side, Style, Threats, scramble,
+};
+use moves::{decode, encode, is_capture};
 
-pub use lookup::{open_book, open_tablebase};
+#[cfg(feature = "cli")]
+pub use polyglot::Polyglot;
+#[cfg(feature = "cli")]
+pub use syzygy::Syzygy;
 #[cfg(fuzzing)]
 pub use syzygy::fuzz as fuzz_table;
 
@@ -41,12 +48,11 @@ pub struct Chess {
     now: State,
     /// The hash of each earlier position, and how often it had occurred before.
     past: Vec<(u64, u8)>,
-    resources: Resources,
 }
 
 /// All that a move changes.
 #[derive(Clone, Debug)]
-pub struct State {
+struct State {
     board: Board,
     /// Unlike the board's own, it counts en passant only where a pawn can take.
     hash: u64,
@@ -66,7 +72,7 @@ pub struct State {
 
 impl Clone for Chess {
     fn clone(&self) -> Self {
-        Self { now: self.now.clone(), past: self.past.clone(), resources: self.resources.clone() }
+        Self { now: self.now.clone(), past: self.past.clone() }
     }
 
     /// Leaves out what is too long ago to matter, so that a long game costs a simulation nothing.
@@ -121,24 +127,25 @@ impl Chess {
             occurrences: 0,
             has_repeats: false,
         };
-        Self { now, past: Vec::new(), resources: Resources::default() }
+        Self { now, past: Vec::new() }
     }
 
+    /// The position as `cozy-chess` has it.
     #[inline(always)]
-    fn board(&self) -> &Board {
+    fn cozy(&self) -> &Board {
         &self.now.board
     }
 
     #[inline(always)]
     fn is_in_check(&self) -> bool {
-        !self.board().checkers().is_empty()
+        !self.cozy().checkers().is_empty()
     }
 
     /// Plays a move, and keeps up all but the attacked squares, which the rules do not need.
     #[inline(always)]
-    fn play(&mut self, mv: cozy_chess::Move) {
+    fn move_piece(&mut self, mv: cozy_chess::Move) {
         self.now.board.play_unchecked(mv);
-        let is_reversible = self.board().halfmove_clock() > 0;
+        let is_reversible = self.cozy().halfmove_clock() > 0;
         self.now.clock = if is_reversible { self.now.clock.saturating_add(1) } else { 0 };
         self.track_repetition(is_reversible);
     }
@@ -168,14 +175,14 @@ impl Chess {
     fn is_drawn_by_rule(&self) -> bool {
         self.now.occurrences >= 2
             || self.now.clock >= FIFTY_MOVES
-            || cannot_end_in_mate(self.board())
+            || cannot_end_in_mate(self.cozy())
     }
 
     /// The legal moves, and how many of the sets are used. The generator is large, so it is compiled once.
     fn moves_by_piece(&self) -> ([PieceMoves; MOST_SETS], usize) {
         let none = PieceMoves { piece: Piece::King, from: Square::A1, to: BitBoard::EMPTY };
         let (mut sets, mut count) = ([none; MOST_SETS], 0);
-        self.board().generate_moves(|moves| {
+        self.cozy().generate_moves(|moves| {
             (sets[count], count) = (moves, count + 1);
             false
         });
@@ -183,32 +190,25 @@ impl Chess {
     }
 }
 
-impl Game for Chess {
-    type Undo = State;
+impl Hash for Chess {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.zobrist());
+    }
+}
+
+impl Rules for Chess {
+    const SHORTCUTS: Shortcuts = heuristics::SHORTCUTS;
+    const ALTERNATES: bool = true;
 
     #[inline(always)]
     fn side_to_move(&self) -> Side {
-        if self.board().side_to_move() == Color::White { Side::First } else { Side::Second }
+        if self.cozy().side_to_move() == Color::White { Side::First } else { Side::Second }
     }
 
     #[inline(always)]
-    fn legal_moves(&self, mut visit: impl FnMut(Move)) {
+    fn moves(&self, mut visit: impl FnMut(Move)) {
         let (pieces, count) = self.moves_by_piece();
         pieces[..count].iter().for_each(|moves| moves.into_iter().for_each(|mv| visit(encode(mv))));
-    }
-
-    #[inline(always)]
-    fn make(&mut self, mv: Move) -> State {
-        let before = self.now.clone();
-        self.play(decode(mv));
-        self.now.attacked = generation::attacked(self.board());
-        before
-    }
-
-    #[inline(always)]
-    fn unmake(&mut self, _: Move, before: State) {
-        self.now = before;
-        self.past.pop();
     }
 
     #[inline(always)]
@@ -221,24 +221,149 @@ impl Game for Chess {
     }
 
     fn has_moves(&self) -> bool {
-        self.board().generate_moves(|_| true)
+        self.cozy().generate_moves(|_| true)
     }
 
     #[inline(always)]
-    fn hash(&self) -> u64 {
+    fn zobrist(&self) -> u64 {
         self.now.hash
     }
 
     #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
-        self.board().is_legal(decode(mv))
+        self.cozy().is_legal(decode(mv))
+    }
+
+    #[inline(always)]
+    fn play(&mut self, mv: Move) {
+        self.move_piece(decode(mv));
+        self.now.attacked = generation::attacked(self.cozy());
+    }
+
+    #[inline(always)]
+    fn play_undoably(&mut self, mv: Move) -> impl FnOnce(&mut Self) + use<> {
+        let before = self.now.clone();
+        self.play(mv);
+        move |game| {
+            game.now = before;
+            game.past.pop();
+        }
+    }
+
+    fn move_name(&self, mv: Move) -> String {
+        self.spell(mv, Style::default())
+    }
+
+    fn fen(&self) -> String {
+        self.write_position(Style::default())
+    }
+
+    fn read_fen(&self, text: &str) -> Result<Self, String> {
+        Ok(self.read_position(text, Style::default(), &mut Vec::new())?)
+    }
+
+    fn board(&self) -> Option<BoardView> {
+        let letter = |square: Square| fen::letter(self.cozy(), square.flip_rank());
+        Some(BoardView::new(
+            8,
+            Square::ALL.map(|square| letter(square).unwrap_or(BoardView::EMPTY)),
+        ))
+    }
+
+    fn origin_cell(&self, mv: Move) -> Option<usize> {
+        Some(decode(mv).from.flip_rank() as usize)
+    }
+
+    fn target_cell(&self, mv: Move) -> Option<usize> {
+        Some(self.spelled(mv, false).to.flip_rank() as usize)
+    }
+
+    #[inline(always)]
+    fn probe(&self) -> Probe {
+        if self.is_drawn_by_rule() {
+            Probe::Decided(Proof::of(self.outcome().unwrap_or(Outcome::Draw), self.side_to_move()))
+        } else if self.is_in_check() {
+            Probe::Forced
+        } else {
+            Probe::Open
+        }
+    }
+
+    #[inline(always)]
+    fn is_noisy(&self, mv: Move) -> bool {
+        let mv = decode(mv);
+        match mv.promotion {
+            Some(piece) => piece == Piece::Queen,
+            None => is_capture(self.cozy(), mv),
+        }
+    }
+
+    /// With only pawns left, or only one piece short of a queen, having to move is too often a harm.
+    #[inline(always)]
+    fn null_move(&self) -> Option<Self> {
+        let board = self.cozy();
+        let pawns_and_kings = board.pieces(Piece::Pawn) | board.pieces(Piece::King);
+        let ours = board.colors(board.side_to_move());
+        if ours.is_subset(pawns_and_kings)
+            || ours.len() == 2 && ours.is_disjoint(board.pieces(Piece::Queen))
+        {
+            return None;
+        }
+        // No earlier position can return after a null move, so the copy needs no past.
+        let now = State { board: board.null_move()?, ..self.now };
+        let mut next = Self { now, past: Vec::with_capacity(32) };
+        next.track_repetition(false);
+        next.now.attacked = generation::attacked(next.cozy());
+        Some(next)
+    }
+
+    #[inline(always)]
+    fn stage(&self) -> usize {
+        ((self.cozy().occupied().len() as usize - 1) / 8).min(STAGES - 1)
+    }
+
+    /// Counting the replies costs the solver more than it saves.
+    fn mobility(&self) -> i32 {
+        0
+    }
+
+    fn repetition(&self) -> &impl Repetition<Self> {
+        self
+    }
+
+    fn candidates(&self) -> &impl Candidates<Self> {
+        self
+    }
+
+    fn ordering(&self) -> &impl Ordering<Self> {
+        self
+    }
+
+    fn threats(&self) -> &impl Threats {
+        self
+    }
+
+    fn playouts(&mut self) -> &mut impl Playouts<Self> {
+        self
+    }
+
+    fn inputs(&self) -> &impl Inputs<Self> {
+        self
+    }
+
+    fn manners(&self) -> &impl Manners<Self> {
+        self
+    }
+
+    fn notation(&self) -> &impl Notation<Self> {
+        self
     }
 }
 
 impl Repetition for Chess {
-    fn history_hash(&self) -> u64 {
+    fn past_hash(&self) -> u64 {
         let comparable = &self.past[self.past.len() - usize::from(self.now.comparable)..];
-        let start = self.now.hash ^ scramble(self.now.clock.into());
+        let start = scramble(self.now.clock.into());
         comparable.iter().fold(start, |hash, &(earlier, _)| scramble(hash) ^ earlier)
     }
 
@@ -252,14 +377,8 @@ impl Repetition for Chess {
         if self.now.has_repeats { 0 } else { FIFTY_MOVES.saturating_sub(self.now.clock).into() }
     }
 
-    fn waive_draw(&mut self) {
-        if self.now.clock >= FIFTY_MOVES {
-            self.now.clock = 0;
-        }
+    fn without_draw(&self) -> Option<Self> {
+        (self.now.clock >= FIFTY_MOVES)
+            .then(|| Self { now: State { clock: 0, ..self.now.clone() }, past: self.past.clone() })
     }
 }
-
-/// No keys: the value of a position depends on the moves that led to it.
-impl Exact for Chess {}
-
-impl Scoring for Chess {}

@@ -1,9 +1,9 @@
 //! Random games of chess.
 
 use super::Chess;
-use crate::game::{Game, Move, Outcome, Playout, Policy, Random};
+use crate::game::{Move, Outcome, Playouts, Policy, Random, Rules};
 
-impl Playout for Chess {
+impl Playouts for Chess {
     /// Picks from the sets of moves without listing them.
     #[inline(always)]
     fn playout(&mut self, _: Policy, random: &mut Random, _: &mut Vec<Move>) -> Outcome {
@@ -17,7 +17,7 @@ impl Playout for Chess {
             while index >= sets[set].len() {
                 (set, index) = (set + 1, index - sets[set].len());
             }
-            self.play(sets[set].into_iter().nth(index).expect("the set is that large"));
+            self.move_piece(sets[set].into_iter().nth(index).expect("the set is that large"));
         }
     }
 }

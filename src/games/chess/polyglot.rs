@@ -8,19 +8,19 @@ use polyglot_book_rs::hash::polyglot_hash;
 use polyglot_book_rs::types::{BoardPosition, Piece};
 
 use super::{Chess, fen};
-use crate::game::{Game, Move};
+use crate::game::{Book, Move, Rules};
 
 const ENTRY: usize = 16;
 const LARGEST_FILE: u64 = 1 << 30;
 
 #[derive(Debug)]
-pub struct Book(Vec<u8>);
+pub struct Polyglot(Vec<u8>);
 
 fn key_of(entry: &[u8; ENTRY]) -> u64 {
     (u128::from_be_bytes(*entry) >> 64) as u64
 }
 
-impl Book {
+impl Polyglot {
     pub fn open(path: &Path) -> Result<Self> {
         let metadata = std::fs::metadata(path)?;
         ensure!(
@@ -37,17 +37,18 @@ impl Book {
         ensure!(entries.is_sorted_by_key(key_of), "it is no Polyglot book, or is damaged");
         Ok(Self(bytes))
     }
+}
 
-    /// The legal moves that it has for `game`, with their weights.
-    pub fn moves(&self, game: &Chess) -> Vec<(Move, u16)> {
-        let (entries, key) = (self.0.as_chunks().0, polyglot_hash(&Keyed(game.board())));
+impl Book<Chess> for Polyglot {
+    fn moves(&self, game: &Chess) -> Vec<(Move, u16)> {
+        let (entries, key) = (self.0.as_chunks().0, polyglot_hash(&Keyed(game.cozy())));
         let read = |entry: &[u8; ENTRY]| {
             let [bits, weight] = [8, 10].map(|at| u16::from_be_bytes([entry[at], entry[at + 1]]));
             // A book has the target in the low bits, where Plyad has the origin.
             (bits >> 6 & 63 | (bits & 63) << 6 | bits & 0x7000, weight)
         };
         let (mut legal, first) = (Vec::new(), entries.partition_point(|it| key_of(it) < key));
-        game.list_moves(&mut legal);
+        game.moves(|mv| legal.push(mv));
         let found = entries[first..].iter().take_while(|it| key_of(it) == key).map(read);
         found.filter(|(mv, _)| legal.contains(mv)).collect()
     }

@@ -2,10 +2,12 @@
 
 use cozy_chess::{BitBoard, Board, File, Move, Piece, Rank};
 
-use crate::game::Score;
+use super::Chess;
+use super::moves::decode;
+use crate::game::{Manners, Score};
 
 /// How natural a quiet move looks while there are pieces to develop, or the king has not castled.
-pub fn appeal(board: &Board, mv: Move) -> Score {
+fn appeal(board: &Board, mv: Move) -> Score {
     let us = board.side_to_move();
     let (ours, home) = (board.colors(us), Rank::First.relative_to(us).bitboard());
     let minors = (board.pieces(Piece::Knight) | board.pieces(Piece::Bishop)) & ours;
@@ -26,5 +28,19 @@ pub fn appeal(board: &Board, mv: Move) -> Score {
         (Some(Piece::King), _) => -60,
         (Some(Piece::Rook), _) if may_castle => -40,
         _ => -10,
+    }
+}
+
+/// The plies from the standard start in which a seed varies the play.
+const OPENING_PLIES: usize = 8;
+
+impl Manners for Chess {
+    fn appeal(&self, mv: u16) -> Score {
+        appeal(self.cozy(), decode(mv))
+    }
+
+    fn is_opening(&self) -> bool {
+        let first = self.past.first().map_or(self.now.hash, |it| it.0);
+        self.past.len() < OPENING_PLIES && first == Board::default().hash()
     }
 }

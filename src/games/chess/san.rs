@@ -5,7 +5,7 @@ use cozy_chess::{Piece, Square};
 
 use super::Chess;
 use super::moves::decode;
-use crate::game::{Error, ErrorKind, Game, Move, Notation};
+use crate::game::{Error, ErrorKind, Move, Notation, Rules};
 
 /// A name in capitals for pieces, without the marks that people add or leave out at will.
 fn bare(text: &str) -> String {
@@ -45,7 +45,7 @@ impl<'a> Pattern<'a> {
     }
 
     fn fits(&self, game: &Chess, mv: Move) -> bool {
-        let (board, mv) = (game.board(), decode(mv));
+        let (board, mv) = (game.cozy(), decode(mv));
         // A pawn that captures is named by its file.
         let is_named =
             self.piece != Piece::Pawn || !self.from.is_empty() || mv.from.file() == mv.to.file();
@@ -60,7 +60,7 @@ impl<'a> Pattern<'a> {
 
 pub fn read(game: &Chess, text: &str) -> Result<Move> {
     let (typed, mut moves) = (bare(text), Vec::new());
-    game.legal_moves(|mv| moves.push(mv));
+    game.moves(|mv| moves.push(mv));
     let fitting = |names_piece| {
         let lower = typed.to_ascii_lowercase();
         let pattern = Pattern::new(&lower, names_piece);

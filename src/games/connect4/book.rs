@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::{Bits, Connect4};
-use crate::game::{Game, Move, Notation};
+use crate::game::{Move, Notation, Rules};
 
 /// By the position's code: the column, from zero, and the plies.
 static BOOK: LazyLock<HashMap<u128, (u32, u32)>> = LazyLock::new(|| {
@@ -17,7 +17,7 @@ static BOOK: LazyLock<HashMap<u128, (u32, u32)>> = LazyLock::new(|| {
         for column in columns.chars() {
             let mv = game.read_move(&column.to_string()).ok()?;
             entry = Some((game.code().into(), (u32::from(mv) / 8, plies.parse().ok()?)));
-            game.advance(mv);
+            game.play(mv);
         }
         entry
     };

@@ -1,20 +1,10 @@
 //! What the solver is told of Connect Four.
 
 use super::{Bits, Connect4, book};
-use crate::game::{Endgame, Exact, Move, Proof};
-use crate::games::grid::quiet_bounds;
+use crate::game::{Move, Proof, Solving};
+use crate::games::rows::quiet_bounds;
 
-impl<B: Bits> Exact for Connect4<B> {
-    const ENDGAME: Endgame = Endgame { history: 150, ..Endgame::PLAIN };
-    const KEY_BITS: u32 = 8 * B::COLUMNS;
-
-    /// The rules are symmetric, so a position shares its key with its mirror image.
-    #[inline(always)]
-    fn key(&self) -> Option<u128> {
-        let code = self.code();
-        Some(code.min(code.mirrored(self.size.width.into())).into())
-    }
-
+impl<B: Bits> Solving for Connect4<B> {
     #[inline(always)]
     fn bounds(&self, _: bool) -> (Proof, Proof) {
         let (worst, best) = quiet_bounds(self.empty().count(), true, true);
@@ -22,19 +12,11 @@ impl<B: Bits> Exact for Connect4<B> {
     }
 
     #[inline(always)]
-    fn proof_moves(&self, mut visit: impl FnMut(Move, i32)) {
-        self.safe().for_each(
-            #[inline(always)]
-            |cell| visit(cell as u16, 0),
-        );
-    }
-
-    #[inline(always)]
     fn order_bonus(&self, last: Move) -> i32 {
         self.rate(last)
     }
 
-    fn book_move(&self) -> Option<(Move, u32)> {
+    fn known_win(&self) -> Option<(Move, u32)> {
         book::look_up(self)
     }
 }

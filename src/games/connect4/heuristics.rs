@@ -1,7 +1,7 @@
 //! Connect Four's threats, evaluation and move order.
 
 use super::{Bits, Connect4};
-use crate::game::{Game, Heuristics, Move, Probe, Proof, Score};
+use crate::game::{Candidates, Move, Score};
 
 /// For each row of four that a side can still complete, per stone that it has there.
 const STONE_IN_OPEN_ROW: Score = 4;
@@ -13,7 +13,7 @@ const TIMELY_THREAT: Score = 60;
 impl<B: Bits> Connect4<B> {
     /// The worth of one side's `stones`. `due` holds the cells that the filling order gives it.
     #[inline(always)]
-    fn prospects(&self, stones: B, wins: B, due: B) -> Score {
+    pub(super) fn prospects(&self, stones: B, wins: B, due: B) -> Score {
         let open = stones | self.empty();
         let in_open_rows = |step: u32| {
             let starts = open.fours(step);
@@ -33,27 +33,13 @@ impl<B: Bits> Connect4<B> {
     }
 }
 
-impl<B: Bits> Heuristics for Connect4<B> {
+impl<B: Bits> Candidates for Connect4<B> {
     #[inline(always)]
-    fn evaluate(&self) -> Score {
-        let due = self.due_cells();
-        self.prospects(self.own, self.own_wins, due)
-            - self.prospects(self.theirs(), self.their_wins, !due)
-    }
-
-    #[inline(always)]
-    fn probe(&self) -> Probe {
-        if let Some(outcome) = self.outcome() {
-            Probe::Decided(Proof::of(outcome, self.side))
-        } else if (self.playable() & self.own_wins).any() {
-            Probe::Decided(Proof::Win(1))
-        } else if !self.safe().any() {
-            Probe::Decided(Proof::Loss(2))
-        } else if (self.playable() & self.their_wins).any() {
-            Probe::Forced
-        } else {
-            Probe::Open
-        }
+    fn proof_moves(&self, mut visit: impl FnMut(Move, i32)) {
+        self.safe().for_each(
+            #[inline(always)]
+            |cell| visit(cell as u16, 0),
+        );
     }
 
     /// The safe moves: those that leave the most threats first, then from the centre outwards.

@@ -1,7 +1,7 @@
 //! What a network sees: each side's stones and threats, where a stone can land, and how many cells are left.
 
 use super::{Bits, Connect4};
-use crate::game::{Features, Inputs, Layout, STAGES, Side};
+use crate::game::{FeatureSet, Features, Inputs, Side};
 
 /// The sets of cells. After them comes the number of empty ones.
 const PLANES: usize = 5;
@@ -12,15 +12,13 @@ impl<B: Bits> Connect4<B> {
 }
 
 impl<B: Bits> Inputs for Connect4<B> {
-    const BOARD_SYMMETRIES: usize = 2;
-
-    fn layout(&self) -> Option<Layout> {
+    fn feature_set(&self) -> Option<FeatureSet> {
         let name = format!("connect4-{}x{}", self.size.width, self.size.height);
-        Some(Layout { symmetries: 2, ..Layout::new(name, PLANES * Self::PLANE + 64) })
+        Some(FeatureSet { symmetries: 2, ..FeatureSet::new(name, PLANES * Self::PLANE + 64) })
     }
 
     #[inline(always)]
-    fn features(&self, _: Side, features: &mut Features) {
+    fn write_features(&self, _: Side, features: &mut Features) {
         let empty = self.empty();
         let planes: [B; PLANES] = [
             self.own,
@@ -38,18 +36,14 @@ impl<B: Bits> Inputs for Connect4<B> {
         }
         features.insert(PLANES * Self::PLANE + empty.count() as usize);
     }
+}
 
-    fn mirror_feature(&self, symmetry: usize, feature: usize) -> usize {
+impl<B: Bits> Connect4<B> {
+    pub(super) fn mirrored_feature(&self, symmetry: usize, feature: usize) -> usize {
         let (column, width) = (feature % Self::PLANE / 8, usize::from(self.size.width));
         match symmetry == 1 && feature < PLANES * Self::PLANE && column < width {
             true => feature - 8 * column + 8 * (width - 1 - column),
             false => feature,
         }
-    }
-
-    #[inline(always)]
-    fn stage(&self) -> usize {
-        let empty = self.empty().count() as usize;
-        (empty / 16 * 2 + empty % 2).min(STAGES - 1)
     }
 }

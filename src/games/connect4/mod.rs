@@ -11,13 +11,17 @@ mod ordering;
 mod playout;
 mod weights;
 
+use std::hash::{Hash, Hasher};
 use std::hint::select_unpredictable;
 
 use anyhow::{Result, ensure};
 
-use super::grid::Size;
+use super::rows;
+use super::rows::Row;
+use crate::game::grid::Size;
 use crate::game::{
-    Game, Lookup, Move, Outcome, Repetition, Scoring, Side, Tactics, Threats, scramble,
+    BoardView, Candidates, Endgame, Inputs, Move, Notation, Outcome, Playouts, Probe, Proof, Rules,
+    STAGES, Score, Shortcuts, Side, Solving, Style, scramble,
 };
 use bits::Bits;
 
@@ -105,9 +109,19 @@ impl<B: Bits> Connect4<B> {
     }
 }
 
-impl<B: Bits> Game for Connect4<B> {
-    /// The winning cells of the side that moved, from before its move.
-    type Undo = B;
+impl<B: Bits> Hash for Connect4<B> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.zobrist());
+    }
+}
+
+impl<B: Bits> Rules for Connect4<B> {
+    const SHORTCUTS: Shortcuts = Shortcuts {
+        endgame: Endgame { history: 150, key_bits: 8 * B::COLUMNS, ..Endgame::PLAIN },
+        ..Shortcuts::BARE
+    };
+    const BOARD_SYMMETRIES: usize = 2;
+    const ALTERNATES: bool = true;
 
     #[inline(always)]
     fn side_to_move(&self) -> Side {
@@ -115,29 +129,8 @@ impl<B: Bits> Game for Connect4<B> {
     }
 
     #[inline(always)]
-    fn legal_moves(&self, mut visit: impl FnMut(Move)) {
+    fn moves(&self, mut visit: impl FnMut(Move)) {
         self.playable().for_each(|cell| visit(cell as u16));
-    }
-
-    #[inline(always)]
-    fn make(&mut self, mv: Move) -> B {
-        let before = *self;
-        let stone = B::cell(mv.into());
-        self.own = before.theirs();
-        self.filled = before.filled | stone;
-        self.own_wins = before.their_wins;
-        self.their_wins = (before.own | stone).completions();
-        self.side = !before.side;
-        self.lost = (before.own_wins & stone).any();
-        before.own_wins
-    }
-
-    #[inline(always)]
-    fn unmake(&mut self, mv: Move, own_wins: B) {
-        self.filled = self.filled ^ B::cell(mv.into());
-        self.own = self.theirs();
-        (self.own_wins, self.their_wins) = (own_wins, self.own_wins);
-        (self.side, self.lost) = (!self.side, false);
     }
 
     #[inline(always)]
@@ -150,7 +143,7 @@ impl<B: Bits> Game for Connect4<B> {
     }
 
     #[inline(always)]
-    fn hash(&self) -> u64 {
+    fn zobrist(&self) -> u64 {
         let code: u128 = self.code().into();
         scramble(code as u64 ^ scramble((code >> 64) as u64)) ^ self.side as u64
     }
@@ -164,10 +157,108 @@ impl<B: Bits> Game for Connect4<B> {
     fn is_legal(&self, mv: Move) -> bool {
         (self.playable() & B::cell(mv.into())).any()
     }
-}
 
-impl<B: Bits> Repetition for Connect4<B> {}
-impl<B: Bits> Scoring for Connect4<B> {}
-impl<B: Bits> Tactics for Connect4<B> {}
-impl<B: Bits> Threats for Connect4<B> {}
-impl<B: Bits> Lookup for Connect4<B> {}
+    #[inline(always)]
+    fn play(&mut self, mv: Move) {
+        let before = *self;
+        let stone = B::cell(mv.into());
+        self.own = before.theirs();
+        self.filled = before.filled | stone;
+        self.own_wins = before.their_wins;
+        self.their_wins = (before.own | stone).completions();
+        self.side = !before.side;
+        self.lost = (before.own_wins & stone).any();
+    }
+
+    #[inline(always)]
+    fn play_undoably(&mut self, mv: Move) -> impl FnOnce(&mut Self) + use<B> {
+        let own_wins = self.own_wins;
+        self.play(mv);
+        move |game| {
+            game.filled = game.filled ^ B::cell(mv.into());
+            game.own = game.theirs();
+            (game.own_wins, game.their_wins) = (own_wins, game.own_wins);
+            (game.side, game.lost) = (!game.side, false);
+        }
+    }
+
+    fn move_name(&self, mv: Move) -> String {
+        self.spell(mv, Style::default())
+    }
+
+    fn fen(&self) -> String {
+        self.stones().fen()
+    }
+
+    fn read_fen(&self, text: &str) -> Result<Self, String> {
+        self.with_fen(text)
+    }
+
+    fn board(&self) -> Option<BoardView> {
+        let row = self.lost.then_some(Row { length: 4, is_exact: false });
+        Some(rows::board(&self.stones(), row).with_columns('1'..='9'))
+    }
+
+    fn target_cell(&self, mv: Move) -> Option<usize> {
+        Some(self.size.index(notation::landing_cell(mv)))
+    }
+
+    #[inline(always)]
+    fn evaluate(&self) -> Score {
+        let due = self.due_cells();
+        self.prospects(self.own, self.own_wins, due)
+            - self.prospects(self.theirs(), self.their_wins, !due)
+    }
+
+    #[inline(always)]
+    fn probe(&self) -> Probe {
+        if let Some(outcome) = self.outcome() {
+            Probe::Decided(Proof::of(outcome, self.side))
+        } else if (self.playable() & self.own_wins).any() {
+            Probe::Decided(Proof::Win(1))
+        } else if !self.safe().any() {
+            Probe::Decided(Proof::Loss(2))
+        } else if (self.playable() & self.their_wins).any() {
+            Probe::Forced
+        } else {
+            Probe::Open
+        }
+    }
+
+    /// The rules are symmetric, so a position shares its key with its mirror image.
+    #[inline(always)]
+    fn wide_key(&self) -> Option<u128> {
+        let code = self.code();
+        Some(code.min(code.mirrored(self.size.width.into())).into())
+    }
+
+    fn mirror_feature(&self, symmetry: usize, feature: usize) -> usize {
+        self.mirrored_feature(symmetry, feature)
+    }
+
+    #[inline(always)]
+    fn stage(&self) -> usize {
+        let empty = self.empty().count() as usize;
+        (empty / 16 * 2 + empty % 2).min(STAGES - 1)
+    }
+
+    fn candidates(&self) -> &impl Candidates<Self> {
+        self
+    }
+
+    fn solving(&self) -> &impl Solving<Self> {
+        self
+    }
+
+    fn playouts(&mut self) -> &mut impl Playouts<Self> {
+        self
+    }
+
+    fn inputs(&self) -> &impl Inputs<Self> {
+        self
+    }
+
+    fn notation(&self) -> &impl Notation<Self> {
+        self
+    }
+}

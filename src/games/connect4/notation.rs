@@ -1,45 +1,27 @@
 //! Connect Four as text. A move is its column's number.
 
-use anyhow::{Result, bail, ensure};
-
 use super::{Bits, Connect4};
-use crate::game::{BoardView, Error, ErrorKind, Move, Notation, Side, Style};
-use crate::games::grid::{Cell, Layout, Row, letter};
+use crate::game::grid::{Cell, Stones};
+use crate::game::{Error, ErrorKind, Move, Notation, Side, Style};
 
 fn bit<B: Bits>(cell: Cell) -> B {
     B::cell(u32::from(8 * cell.x + cell.y))
 }
 
-fn landing_cell(mv: Move) -> Cell {
+pub fn landing_cell(mv: Move) -> Cell {
     Cell { x: (mv / 8) as u8, y: (mv % 8) as u8 }
 }
 
 impl<B: Bits> Connect4<B> {
-    fn layout(&self) -> Layout {
-        Layout::new(self.size, self.side, |cell| {
+    pub(super) fn stones(&self) -> Stones {
+        Stones::new(self.size, self.side, |cell| {
             let owner: Side = if (self.own & bit(cell)).any() { self.side } else { !self.side };
             (self.filled & bit(cell)).any().then_some(owner)
         })
     }
 
-    fn drop_in(&self, column: u8) -> Result<Move> {
-        let width = self.size.width;
-        ensure!(
-            column < width,
-            Error::new(ErrorKind::OffBoard, format!("the columns run from 1 to {width}"))
-        );
-        let cell = self.playable() & B::column(column.into());
-        ensure!(
-            cell.any(),
-            Error::new(ErrorKind::Occupied, format!("column {} is full", column + 1))
-        );
-        Ok(cell.first() as u16)
-    }
-}
-
-impl<B: Bits> Notation for Connect4<B> {
-    fn read_fen(&self, fen: &str, _: Style, _: &mut Vec<String>) -> Result<Self> {
-        let layout = Layout::read(fen, self.size)?;
+    pub(super) fn with_fen(&self, fen: &str) -> Result<Self, String> {
+        let layout = Stones::read(fen, self.size)?;
         let mut stones = [B::EMPTY; 2];
         for (cell, side) in layout.placed() {
             stones[side.index()] = stones[side.index()] | bit(cell);
@@ -48,9 +30,12 @@ impl<B: Bits> Notation for Connect4<B> {
         let filled = own | theirs;
         let floating = filled & !((filled << 1) | B::BOTTOM);
         if floating.any() {
-            bail!("the stone on {} has nothing under it", landing_cell(floating.first() as u16));
+            let cell = landing_cell(floating.first() as u16);
+            return Err(format!("the stone on {cell} has nothing under it"));
         }
-        ensure!(!own.has_four(), "{} is to move but has already won", letter(layout.side));
+        if own.has_four() {
+            return Err(format!("{} is to move but has already won", layout.side.letter()));
+        }
         Ok(Self {
             own,
             filled,
@@ -62,47 +47,50 @@ impl<B: Bits> Notation for Connect4<B> {
         })
     }
 
-    fn fen(&self, _: Style) -> String {
-        self.layout().fen()
+    fn drop_in(&self, column: u8) -> Result<Move, Error> {
+        let width = self.size.width;
+        if column >= width {
+            return Err(Error::new(
+                ErrorKind::OffBoard,
+                format!("the columns run from 1 to {width}"),
+            ));
+        }
+        let cell = self.playable() & B::column(column.into());
+        if !cell.any() {
+            return Err(Error::new(ErrorKind::Occupied, format!("column {} is full", column + 1)));
+        }
+        Ok(cell.first() as u16)
     }
+}
 
-    fn read_move(&self, text: &str) -> Result<Move> {
+impl<B: Bits> Notation for Connect4<B> {
+    fn read_move(&self, text: &str) -> Result<Move, Error> {
         match *text.as_bytes() {
             [digit @ b'0'..=b'9'] => self.drop_in(digit.wrapping_sub(b'1')),
             [file] if file.is_ascii_alphabetic() => self.drop_in(file.to_ascii_lowercase() - b'a'),
-            _ if !text.contains(|c: char| c == ',' || c.is_ascii_alphabetic()) => {
-                bail!(Error::new(
-                    ErrorKind::Unreadable,
-                    format!("expected a column from 1 to {}", self.size.width)
-                ))
-            }
+            _ if !text.contains(|c: char| c == ',' || c.is_ascii_alphabetic()) => Err(Error::new(
+                ErrorKind::Unreadable,
+                format!("expected a column from 1 to {}", self.size.width),
+            )),
             _ => {
                 let cell = Cell::read(text, self.size)?;
                 let mv = self.drop_in(cell.x)?;
                 let landing = landing_cell(mv);
-                ensure!(
-                    landing == cell,
-                    "a stone in column {} lands in row {}",
-                    cell.x + 1,
-                    landing.y + 1
-                );
+                if landing != cell {
+                    return Err(format!(
+                        "a stone in column {} lands in row {}",
+                        cell.x + 1,
+                        landing.y + 1
+                    )
+                    .into());
+                }
                 Ok(mv)
             }
         }
     }
 
-    fn move_name(&self, mv: Move, style: Style) -> String {
+    fn spell(&self, mv: Move, style: Style) -> String {
         let cell = landing_cell(mv);
         if style.drops { cell.move_name(style) } else { (cell.x + 1).to_string() }
-    }
-
-    fn picture(&self) -> Option<BoardView> {
-        Some(
-            self.layout().board('1'..='9', self.lost.then_some(Row { length: 4, is_exact: false })),
-        )
-    }
-
-    fn cell_of(&self, mv: Move) -> Option<Cell> {
-        Some(landing_cell(mv))
     }
 }

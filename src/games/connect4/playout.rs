@@ -1,7 +1,7 @@
 //! Connect Four's playouts.
 
 use super::{Bits, Connect4};
-use crate::game::{Game, Move, Outcome, Playout, Policy, Random};
+use crate::game::{Move, Outcome, Playouts, Policy, Random, Rules};
 
 impl<B: Bits> Connect4<B> {
     /// One of `cells`, which holds at least one cell and at most one in each column.
@@ -47,15 +47,15 @@ impl<B: Bits> Connect4<B> {
                 return Outcome::Win(!self.side);
             }
             let stone = if safe.without_first().any() { self.sample(safe, random) } else { safe };
-            self.make(stone.first() as u16);
+            self.play(stone.first() as u16);
         }
         Outcome::Draw
     }
 }
 
-impl<B: Bits> Playout for Connect4<B> {
+impl<B: Bits> Playouts for Connect4<B> {
     #[inline(always)]
-    fn advance_plainly(&mut self, mv: Move) {
+    fn play_plainly(&mut self, mv: Move) {
         let stone = B::cell(mv.into());
         self.lost = (self.own | stone).has_four();
         self.place(stone);

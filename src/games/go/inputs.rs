@@ -2,8 +2,8 @@
 
 use super::board::{Board, Content, NOWHERE, POINTS, PerPoint, Point};
 use super::scoring::sign;
-use super::{Go, HISTORY, PASS};
-use crate::game::{Game, Geometry, Inputs, Move, PLANE_ONE, PLANES, Planes, Regions, Scoring};
+use super::{Go, HISTORY};
+use crate::game::{CellPlanes, Counting, PLANE_ONE, PLANES, PlaneSet, Planes, Regions};
 
 const BOARD: usize = 0;
 // Each of these has the planes of the side to move, and then the other's.
@@ -29,7 +29,7 @@ const CAPTURES: usize = 26;
 const LAST_MOVES: usize = PLANES - HISTORY;
 
 impl Go {
-    fn mark_chain(&self, head: Point, planes: &mut PerPoint<Planes>) {
+    fn mark_chain(&self, head: Point, planes: &mut PerPoint<CellPlanes>) {
         let (board, us) = (&self.board, self.now.side);
         let owner = if board.at(head) == us.into() { us } else { !us };
         let (liberties, theirs) = (board.breath::<5>(head), usize::from(owner != us));
@@ -56,7 +56,7 @@ impl Go {
         }
     }
 
-    fn mark_empty(&self, point: Point, planes: &mut Planes) {
+    fn mark_empty(&self, point: Point, planes: &mut CellPlanes) {
         let (board, us) = (&self.board, self.now.side);
         if !self.may_play(point) {
             planes[if board.liberties_after::<1>(us, point) == 0 { ILLEGAL } else { KO }] =
@@ -123,18 +123,18 @@ impl Board {
     }
 }
 
-impl Inputs for Go {
-    fn geometry(&self) -> Option<Geometry> {
+impl Planes for Go {
+    fn plane_set(&self) -> Option<PlaneSet> {
         let size = usize::from(self.board.size);
-        Some(Geometry {
+        Some(PlaneSet {
             name: "go",
             history: HISTORY,
             has_regions: true,
-            ..Geometry::of_board(size, size, 8)
+            ..PlaneSet::of_board(size, size, 8)
         })
     }
 
-    fn planes(&self) -> Vec<Planes> {
+    fn cell_planes(&self) -> Vec<CellPlanes> {
         let (board, komi) = (&self.board, self.compensation().unwrap_or_default());
         let mut common = [0; PLANES];
         common[BOARD] = PLANE_ONE;
@@ -165,23 +165,17 @@ impl Inputs for Go {
     fn ownership(&self) -> Vec<f32> {
         self.board.in_reading_order(&self.final_owners())
     }
-
-    /// Quicker than listing the moves. It lets a position repeat, which does no harm.
-    fn can_replay(&self, mv @ point: Move) -> bool {
-        let is_empty = usize::from(point) < POINTS && self.board.at(point) == Content::Empty;
-        self.has_moves() && (mv == PASS || (is_empty && self.board.allows(self.now.side, point)))
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Notation, Style};
+    use crate::game::Rules;
 
     #[test]
     fn a_group_takes_in_the_liberties_that_no_enemy_touches() {
         let fen = "xx1o1/3o1/2x2/5/4x x";
-        let game = Go::new(5).unwrap().read_fen(fen, Style::default(), &mut Vec::new()).unwrap();
+        let game = Go::new(5).unwrap().read_fen(fen).unwrap();
         let regions = game.regions();
         let mates = |partition: usize, cell: usize| {
             let is_mate =

@@ -3,7 +3,7 @@
 use super::Go;
 use super::board::{Board, Content, NOWHERE, POINTS, PerPoint, Point};
 use super::scoring::{SETTLED, sign};
-use crate::game::{Fate, Game, Random, Side};
+use crate::game::{Fate, Random, Rules, Side};
 
 /// The playouts that decide which stones are dead.
 pub const JURY: usize = if cfg!(fuzzing) { 4 } else { 1000 };

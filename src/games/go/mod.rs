@@ -4,20 +4,27 @@
 mod board;
 mod inputs;
 mod life;
+mod manners;
 mod notation;
 mod playout;
+mod ruleset;
 mod scoring;
 mod shapes;
 mod small;
 mod tactics;
 
+use std::hash::{Hash, Hasher};
+
 use anyhow::{Result, ensure};
 
+use crate::game::grid::Cell;
 use crate::game::{
-    Exact, Game, Heuristics, Lookup, Move, MovesLeft, Outcome, Probe, Proof, Repetition, Ruleset,
-    Score, Side, Tactics, Threats, scramble,
+    BoardView, Candidates, Counting, Manners, Move, Notation, Outcome, Planes, Playouts, Probe,
+    Proof, Repetition, Rules, Score, Shortcuts, Side, scramble,
 };
 use board::{Board, Content, NOWHERE, POINTS, PerPoint, Point, stone_hash};
+
+pub use ruleset::{Ruleset, read_komi};
 
 const PASS: Move = NOWHERE;
 /// A game is counted after this many stones, which bounds the cost of looking for repetitions.
@@ -127,8 +134,15 @@ impl Go {
     }
 }
 
-impl Game for Go {
-    type Undo = (Board, Turn);
+impl Hash for Go {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.zobrist());
+    }
+}
+
+impl Rules for Go {
+    const SHORTCUTS: Shortcuts = Shortcuts { prefers_mcts: true, ..Shortcuts::BARE };
+    const ALTERNATES: bool = true;
 
     #[inline(always)]
     fn side_to_move(&self) -> Side {
@@ -136,7 +150,7 @@ impl Game for Go {
     }
 
     #[inline(always)]
-    fn legal_moves(&self, mut visit: impl FnMut(Move)) {
+    fn moves(&self, mut visit: impl FnMut(Move)) {
         for point in self.board.points() {
             if self.may_play(point) {
                 visit(point);
@@ -145,21 +159,8 @@ impl Game for Go {
         visit(PASS);
     }
 
-    fn make(&mut self, mv: Move) -> Self::Undo {
-        let before = (self.board.clone(), self.now);
-        self.advance(mv);
-        before
-    }
-
-    /// `vacated` stays as it is: to mark too many points is safe.
-    fn unmake(&mut self, mv: Move, (board, turn): Self::Undo) {
-        self.board.clone_from(&board);
-        self.now = turn;
-        self.past.truncate(self.past.len() - usize::from(mv != PASS));
-    }
-
     #[inline(always)]
-    fn advance(&mut self, point: Move) {
+    fn play(&mut self, point: Move) {
         let (side, now) = (self.now.side, &mut self.now);
         if point == NOWHERE {
             self.board.ko = NOWHERE;
@@ -193,25 +194,48 @@ impl Game for Go {
     }
 
     #[inline(always)]
-    fn hash(&self) -> u64 {
+    fn zobrist(&self) -> u64 {
         let Turn { side, stones_hash, passes, .. } = self.now;
         stones_hash
             ^ scramble(!(u64::from(self.board.ko) << 16 | u64::from(passes) << 1 | side as u64))
-    }
-
-    /// Captures make room, so one side may have as many moves to make as there are empty points.
-    fn moves_left(&self) -> MovesLeft {
-        let empty = self.board.empties().len() as u32;
-        MovesLeft { likely: empty / 3 + 10, most: empty + 20 }
     }
 
     #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
         mv == PASS || self.may_play(mv)
     }
-}
 
-impl Heuristics for Go {
+    /// `vacated` is not restored: to mark too many points is safe.
+    fn play_undoably(&mut self, mv: Move) -> impl FnOnce(&mut Self) + use<> {
+        let (board, turn) = (self.board.clone(), self.now);
+        self.play(mv);
+        move |game| {
+            game.board.clone_from(&board);
+            game.now = turn;
+            game.past.truncate(game.past.len() - usize::from(mv != PASS));
+        }
+    }
+
+    fn move_name(&self, mv: Move) -> String {
+        self.cell_of(mv).map_or("pass".into(), Cell::gtp_name)
+    }
+
+    fn fen(&self) -> String {
+        self.write_fen()
+    }
+
+    fn read_fen(&self, text: &str) -> Result<Self, String> {
+        self.with_fen(text).map_err(|error| format!("{error:#}"))
+    }
+
+    fn board(&self) -> Option<BoardView> {
+        Some(self.layout().board().with_columns(Cell::GTP_LETTERS.chars()))
+    }
+
+    fn target_cell(&self, mv: Move) -> Option<usize> {
+        Some(self.size().index(self.cell_of(mv)?))
+    }
+
     fn evaluate(&self) -> Score {
         let lead = 10 * (2 * self.board.influence_lead() - self.komi);
         if self.now.side == Side::First { lead } else { -lead }
@@ -230,11 +254,54 @@ impl Heuristics for Go {
         }
     }
 
+    /// Counting the replies costs the solver more than it saves.
+    fn mobility(&self) -> i32 {
+        0
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) {
+        match name {
+            "Komi" => self.komi = read_komi(value).unwrap_or(self.komi),
+            "Rules" => self.ruleset = Ruleset::from_name(value).unwrap_or(self.ruleset),
+            _ => {}
+        }
+    }
+
+    fn repetition(&self) -> &impl Repetition<Self> {
+        self
+    }
+
+    fn candidates(&self) -> &impl Candidates<Self> {
+        self
+    }
+
+    fn playouts(&mut self) -> &mut impl Playouts<Self> {
+        self
+    }
+
+    fn planes(&self) -> &impl Planes<Self> {
+        self
+    }
+
+    fn counting(&self) -> &impl Counting<Self> {
+        self
+    }
+
+    fn manners(&self) -> &impl Manners<Self> {
+        self
+    }
+
+    fn notation(&self) -> &impl Notation<Self> {
+        self
+    }
+}
+
+impl Candidates for Go {
     /// Captures first, and last the moves that fill an eye.
     #[inline(always)]
     fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
         let (board, side) = (&self.board, self.now.side);
-        self.legal_moves(|mv @ point| {
+        self.moves(|mv @ point| {
             let rank = match mv {
                 PASS => -1,
                 _ if board.is_eye(side, point) => -2,
@@ -249,8 +316,8 @@ impl Heuristics for Go {
 }
 
 impl Repetition for Go {
-    fn history_hash(&self) -> u64 {
-        let start = self.hash() ^ scramble((self.area_komi() as u64) << 3 | self.ruleset as u64);
+    fn past_hash(&self) -> u64 {
+        let start = scramble((self.area_komi() as u64) << 3 | self.ruleset as u64);
         self.past.iter().fold(start, |hash, &earlier| scramble(hash) ^ earlier)
     }
 
@@ -259,9 +326,3 @@ impl Repetition for Go {
         0
     }
 }
-
-/// No keys: superko makes the value of a position depend on the moves that led to it.
-impl Exact for Go {}
-impl Tactics for Go {}
-impl Threats for Go {}
-impl Lookup for Go {}

@@ -2,13 +2,13 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::board::{Content, NOWHERE, Point, stone_hash};
-use super::{Go, PASS};
-use crate::game::{BoardView, Error, ErrorKind, Game, Move, Notation, Ruleset, Side, Style, quote};
-use crate::games::grid::{Cell, Layout, Size};
+use super::board::{Content, NOWHERE, POINTS, Point, stone_hash};
+use super::{Go, PASS, Ruleset};
+use crate::game::grid::{Cell, Size, Stones};
+use crate::game::{Error, ErrorKind, Move, Notation, Rules, Side, quote};
 
 impl Go {
-    fn size(&self) -> Size {
+    pub(super) fn size(&self) -> Size {
         Size { width: self.board.size as u8, height: self.board.size as u8 }
     }
 
@@ -16,42 +16,41 @@ impl Go {
         self.board.point(cell.x.into(), cell.y.into())
     }
 
-    fn layout(&self) -> Layout {
+    pub(super) fn layout(&self) -> Stones {
         let owner = |cell| {
             Side::BOTH.into_iter().find(|&side| self.board.at(self.point(cell)) == side.into())
         };
-        Layout::new(self.size(), self.now.side, owner)
+        Stones::new(self.size(), self.now.side, owner)
     }
 
-    fn read_empty_point(&self, text: &str) -> Result<Point> {
-        let Cell { x, y } = Cell::from_gtp(text).ok_or_else(|| {
+    fn read_empty_point(&self, text: &str) -> Result<Point, Error> {
+        let cell = Cell::from_gtp(text).ok_or_else(|| {
             Error::new(ErrorKind::Unreadable, "expected a point, such as D4, or pass")
         })?;
-        let size = self.size().width;
-        ensure!(
-            x < size && y < size,
-            Error::new(ErrorKind::OffBoard, format!("that is off the {size}x{size} board"))
-        );
-        let point = self.point(Cell { x, y });
-        ensure!(
-            self.board.at(point) == Content::Empty,
-            Error::new(ErrorKind::Occupied, format!("{} is occupied", Cell { x, y }.gtp_name()))
-        );
-        Ok(point)
+        if cell.x.max(cell.y) >= self.size().width {
+            return Err(self.size().off_board());
+        }
+        if self.board.at(self.point(cell)) != Content::Empty {
+            return Err(Error::new(
+                ErrorKind::Occupied,
+                format!("{} is occupied", cell.gtp_name()),
+            ));
+        }
+        Ok(self.point(cell))
     }
 }
 
-impl Notation for Go {
+impl Go {
     /// After the side to move may come the point of a ko, or `pass` for each pass just played. Last
     /// may come Black's lead in prisoners, with its sign.
-    fn read_fen(&self, fen: &str, _: Style, _: &mut Vec<String>) -> Result<Self> {
+    pub(super) fn with_fen(&self, fen: &str) -> Result<Self> {
         let mut fields: Vec<&str> = fen.split_whitespace().collect();
         let signed = fields.iter().skip(2).next_back().filter(|it| it.starts_with(['+', '-']));
         let prisoners =
             signed.and_then(|it| it.parse::<i16>().ok()).filter(|it| it.unsigned_abs() < 10_000);
         fields.truncate(fields.len() - usize::from(prisoners.is_some()));
         let (plain, extras) = fields.split_at(fields.len().min(2));
-        let layout = Layout::read(&plain.join(" "), self.size())?;
+        let layout = Stones::read(&plain.join(" "), self.size())?;
         let mut game =
             Self { komi: self.komi, ruleset: self.ruleset, ..Self::new(self.board.size.into())? };
         game.now.side = layout.side;
@@ -85,64 +84,70 @@ impl Notation for Go {
         Ok(game)
     }
 
-    fn fen(&self, style: Style) -> String {
+    pub(super) fn write_fen(&self) -> String {
         let ko = Some(self.board.ko).filter(|&ko| ko != PASS);
         let extras = ko.into_iter().chain(std::iter::repeat_n(PASS, self.now.passes.min(2).into()));
-        let fen = extras
-            .fold(self.layout().fen(), |fen, mv| format!("{fen} {}", self.move_name(mv, style)));
+        let fen =
+            extras.fold(self.layout().fen(), |fen, mv| format!("{fen} {}", self.move_name(mv)));
         match self.board.stone_lead - self.now.placed[0] + self.now.placed[1] {
             lead if lead != 0 && self.ruleset == Ruleset::Japanese => format!("{fen} {lead:+}"),
             _ => fen,
         }
     }
 
-    fn read_move(&self, text: &str) -> Result<Move> {
+    pub(super) fn cell_of(&self, mv: Move) -> Option<Cell> {
+        let (x, y) = (mv != PASS).then(|| self.board.coordinates(mv))?;
+        Some(Cell { x: x as u8, y: y as u8 })
+    }
+}
+
+impl Notation for Go {
+    /// Quicker than listing the moves. It lets a position repeat, which does no harm.
+    fn can_replay(&self, mv @ point: Move) -> bool {
+        let is_empty = usize::from(point) < POINTS && self.board.at(point) == Content::Empty;
+        self.has_moves() && (mv == PASS || (is_empty && self.board.allows(self.now.side, point)))
+    }
+
+    fn read_move(&self, text: &str) -> Result<Move, Error> {
         let mv = self.read_imposed_move(text)?;
         let repeats = mv != PASS
             && match self.board.allows(self.now.side, mv) {
                 true => self.repeats(mv),
-                false => self.clone().after(mv, |next| self.past.contains(&next.now.stones_hash)),
+                false => {
+                    let mut next = self.clone();
+                    next.play(mv);
+                    self.past.contains(&next.now.stones_hash)
+                }
             };
-        ensure!(!repeats, Error::new(ErrorKind::Superko, "that repeats an earlier position"));
-        Ok(mv)
+        if repeats {
+            Err(Error::new(ErrorKind::Superko, "that repeats an earlier position"))
+        } else {
+            Ok(mv)
+        }
     }
 
     /// A client that knows only simple ko may repeat a position.
-    fn read_imposed_move(&self, text: &str) -> Result<Move> {
+    fn read_imposed_move(&self, text: &str) -> Result<Move, Error> {
         if text.eq_ignore_ascii_case("pass") {
             return Ok(PASS);
         }
-        let point = self.read_empty_point(text)?;
-        ensure!(
-            point != self.board.ko,
-            Error::new(ErrorKind::Ko, "the ko cannot be retaken at once")
-        );
-        let (board, side) = (&self.board, self.now.side);
+        let (point, board, side) = (self.read_empty_point(text)?, &self.board, self.now.side);
         let joins_chain = board.count(board.beside(point), side.into()) > 0;
-        let is_allowed = board.allows(side, point) || self.ruleset.allows_suicide() && joins_chain;
-        ensure!(is_allowed, Error::new(ErrorKind::Suicide, "that is suicide"));
-        Ok(point)
-    }
-
-    fn give_turn(&mut self, side: Side) -> bool {
-        let changes = side != self.now.side || self.now.passes > 1;
-        if side != self.now.side {
-            (self.board.ko, self.now.passes, self.now.last) = (NOWHERE, 0, Default::default());
+        if point == board.ko {
+            Err(Error::new(ErrorKind::Ko, "the ko cannot be retaken at once"))
+        } else if board.allows(side, point) || self.ruleset.allows_suicide() && joins_chain {
+            Ok(point)
+        } else {
+            Err(Error::new(ErrorKind::Suicide, "that is suicide"))
         }
-        (self.now.side, self.now.passes) = (side, self.now.passes.min(1));
-        changes
     }
 
-    fn move_name(&self, mv: Move, _: Style) -> String {
-        self.cell_of(mv).map_or("pass".into(), Cell::gtp_name)
-    }
-
-    fn picture(&self) -> Option<BoardView> {
-        Some(self.layout().board(Cell::GTP_LETTERS.chars(), None))
-    }
-
-    fn cell_of(&self, mv: Move) -> Option<Cell> {
-        let (x, y) = (mv != PASS).then(|| self.board.coordinates(mv))?;
-        Some(Cell { x: x as u8, y: y as u8 })
+    fn with_turn(&self, side: Side) -> Option<Self> {
+        let mut game = (side != self.now.side || self.now.passes > 1).then(|| self.clone())?;
+        if side != self.now.side {
+            (game.board.ko, game.now.passes, game.now.last) = (NOWHERE, 0, Default::default());
+        }
+        (game.now.side, game.now.passes) = (side, game.now.passes.min(1));
+        Some(game)
     }
 }

@@ -4,7 +4,7 @@ use super::board::{Board, Content, NOWHERE, Point};
 use super::small::SmallBoard;
 use super::tactics::Few;
 use super::{Go, small};
-use crate::game::{Game, Guidance, Move, Outcome, Playout, Policy, Random, Side};
+use crate::game::{Move, Outcome, Playouts, Policy, Random, Rules, Side};
 
 /// Equally good answers to the last move.
 type Replies = Few<8>;
@@ -278,9 +278,7 @@ impl Go {
     }
 }
 
-impl Playout for Go {
-    const GUIDANCE: Guidance = Guidance { is_strongest: true, rave: None };
-
+impl Playouts for Go {
     #[inline(always)]
     fn playout(&mut self, policy: Policy, random: &mut Random, _: &mut Vec<Move>) -> Outcome {
         if let Some(outcome) = self.outcome() {

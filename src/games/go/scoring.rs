@@ -2,13 +2,9 @@
 
 use super::board::{Board, Content, POINTS, PerPoint, Point};
 use super::life::{JURY, QUICK_JURY, Survey};
-use super::{Go, PASS};
-use crate::game::{Ending, Fate, Game, Judgement, Move, Outcome, Ruleset, Scoring, Side};
+use super::{Go, Ruleset};
+use crate::game::{Counting, Judgement, Rules, Side};
 
-/// A game is all but over when no more than one point in this many is open.
-const OPEN_SHARE: usize = 7;
-/// On a board up to this size, a pass can be the best move from the start.
-const TINY: u16 = 5;
 /// A point is settled when its owner leads by this much in the playouts, from 0 to 1.
 pub const SETTLED: f32 = 0.6;
 
@@ -95,7 +91,7 @@ impl Go {
     }
 
     /// The same with the dead stones off.
-    fn count_by(&self, survey: &Survey) -> i32 {
+    pub(super) fn count_by(&self, survey: &Survey) -> i32 {
         2 * self.counted(survey).map(|point| sign(survey.areas[point])).sum::<i32>()
             - self.area_komi()
     }
@@ -122,31 +118,9 @@ impl Go {
                 0
             }
     }
-
-    /// Whether a survey is worth its time.
-    fn may_be_ending(&self) -> bool {
-        let (cells, empty) = (usize::from(self.board.size).pow(2), self.board.empties().len());
-        let neutral = || {
-            let areas = self.board.areas(|point| self.board.at(point));
-            self.board.empties().iter().filter(|&&point| areas[point] == Content::Empty).count()
-        };
-        empty < cells
-            && (self.now.passes > 0
-                || 5 * empty <= 3 * cells + 60
-                || OPEN_SHARE * neutral() <= cells)
-            && OPEN_SHARE * self.contested_points() <= cells.max(3 * OPEN_SHARE) * 3 / 2
-    }
 }
 
-impl Scoring for Go {
-    fn set_komi(&mut self, half_points: i32) {
-        self.komi = half_points;
-    }
-
-    fn set_ruleset(&mut self, ruleset: Ruleset) {
-        self.ruleset = ruleset;
-    }
-
+impl Counting for Go {
     fn is_judged(&self) -> bool {
         !self.has_moves() && self.ruleset.agrees_on_dead()
     }
@@ -186,48 +160,5 @@ impl Scoring for Go {
 
     fn prisoners(&self) -> Option<[usize; 2]> {
         Some(Side::BOTH.map(|side| self.now.placed[(!side).index()] as usize - self.stones(!side)))
-    }
-
-    fn ending(&self) -> Option<Ending> {
-        let (board, side) = (&self.board, self.now.side);
-        let survey = self.may_be_ending().then(|| self.survey(QUICK_JURY))?;
-        // Playouts give a high handicap the whole board, before White has begun.
-        let lives = |side: Side| survey.areas.0.contains(&side.into());
-        if !Side::BOTH.into_iter().all(lives) && self.concession().is_none() {
-            return None;
-        }
-        let is_settled =
-            |&point: &Point| sign(survey.areas[point]) as f32 * survey.owners[point] >= SETTLED;
-        let (mut settled, open): (Vec<Point>, Vec<Point>) =
-            board.empties().iter().partition(|it| is_settled(it));
-        if !self.ruleset.agrees_on_dead() {
-            let is_prey =
-                |point| board.at(point) == (!side).into() && survey.fates[point] == Fate::Dead;
-            settled.retain(|&point| !board.beside(point).into_iter().any(is_prey));
-        }
-        (OPEN_SHARE * open.len() <= usize::from(board.size).pow(2).max(3 * OPEN_SHARE)).then(|| {
-            Ending {
-                pass: PASS,
-                futile: settled.into_iter().collect(),
-                is_lost: Outcome::of_lead(self.count_by(&survey)) == Outcome::Win(!side),
-            }
-        })
-    }
-
-    /// A pass in the opening, as of a network that has no hope against a handicap. Or a second pass
-    /// that wins, but with much of the board open or because dead stones count as alive.
-    fn unseemly_move(&self, ending: Option<&Ending>) -> Option<Move> {
-        let wins = || Outcome::of_lead(self.count()) == Outcome::Win(self.now.side);
-        let is_opening = self.board.size > TINY && self.concession().is_none();
-        let is_unseemly = match self.now.passes == 1 && wins() {
-            true => ending.is_none_or(|it| it.is_lost),
-            false => is_opening && ending.is_none(),
-        };
-        is_unseemly.then_some(PASS)
-    }
-
-    /// Early on, as in a handicap game, even a hopeless estimate is no reason to give up.
-    fn concession(&self) -> Option<Move> {
-        (3 * self.board.empties().len() <= 2 * usize::from(self.board.size).pow(2)).then_some(PASS)
     }
 }

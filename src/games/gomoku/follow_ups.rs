@@ -9,7 +9,8 @@ use fearless_simd::{Level, dispatch, u64x8};
 
 use super::bitboards::Bitboards;
 use crate::game::Side;
-use crate::games::grid::{Cell, MAX_SIDE, Size};
+use crate::game::grid::{Cell, Size};
+use crate::games::rows::MAX_SIDE;
 
 /// The counts for each side.
 pub const FOLLOW_UPS: usize = 32;

@@ -1,11 +1,12 @@
 //! What alpha-beta is told of gomoku.
 
-use super::ordering::NOWHERE;
 use super::patterns::Pattern;
 use super::shape::Threat;
 use super::{Gomoku, MOVES};
-use crate::game::{Heuristics, Margin, Move, Pressure, Probe, Reductions, Selectivity, Threats};
-use crate::games::grid::Cell;
+use crate::game::grid::Cell;
+use crate::game::{
+    Candidates, Margin, Move, Ordering, Pressure, Rave, Reductions, Shortcuts, Threats,
+};
 
 /// How much of a rank a hundredth of log-odds is, beside the histories.
 pub const RANK: i32 = 285;
@@ -16,6 +17,34 @@ const DEFENCE_REDUCTION: i32 = 1290;
 const DELAY_REDUCTION: i32 = 2290;
 const BASE_REDUCTION: i32 = 410;
 const REDUCTION_PER_LOGIT: i32 = 3;
+
+/// What a hundredth of log-odds adds to the chance of winning.
+const PRIOR: f32 = 0.0006;
+
+pub const SHORTCUTS: Shortcuts = Shortcuts {
+    move_kinds: 2 * MOVES,
+    corrects: true,
+    aspiration: Some(20),
+    reverse_futility: Some(Margin { base: 15, per_ply: 21 }),
+    razoring: Some(Margin { base: -114, per_ply: 112 }),
+    late_moves: Some([15, 4, 0]),
+    reductions: Some(Reductions {
+        growth: 216,
+        ease: 520,
+        not_improving: 680,
+        per_deficit: 8,
+        prunes: true,
+        hindsight: true,
+        iterative_depth: 2,
+        fail_high: Some(Margin { base: 95, per_ply: 10 }),
+        ..Reductions::USUAL
+    }),
+    threat_runs: true,
+    presumes_losses: true,
+    caches_scores: true,
+    rave: Some(Rave { moves: MOVES, equivalence: 30.0, prior_life: 300.0 }),
+    ..Shortcuts::BARE
+};
 
 impl Gomoku {
     #[inline(always)]
@@ -30,33 +59,14 @@ impl Gomoku {
     }
 }
 
-impl Heuristics for Gomoku {
-    const SELECTIVITY: Selectivity = Selectivity {
-        move_kinds: 2 * MOVES,
-        corrects: true,
-        aspiration: Some(20),
-        reverse_futility: Some(Margin { base: 15, per_ply: 21 }),
-        razoring: Some(Margin { base: -114, per_ply: 112 }),
-        late_moves: Some([15, 4, 0]),
-        reductions: Some(Reductions {
-            growth: 216,
-            ease: 520,
-            not_improving: 680,
-            per_deficit: 8,
-            prunes: true,
-            hindsight: true,
-            iterative_depth: 2,
-            fail_high: Some(Margin { base: 95, per_ply: 10 }),
-            ..Reductions::USUAL
-        }),
-        threat_runs: true,
-        presumes_losses: true,
-        ..Selectivity::NONE
-    };
-
+impl Candidates for Gomoku {
     #[inline(always)]
-    fn probe(&self) -> Probe {
-        self.read_threats()
+    fn priors(&self, mut visit: impl FnMut(Move, f32)) {
+        if self.is_empty() {
+            self.quiet_moves(|centre, _| visit(centre, 1.0));
+            return self.remote_moves(|mv, _| visit(mv, -1.0));
+        }
+        self.all_moves(|mv, rank| visit(mv, PRIOR / RANK as f32 * rank as f32));
     }
 
     #[inline(always)]
@@ -81,7 +91,9 @@ impl Heuristics for Gomoku {
             self.lines.for_each_empty(|y| !self.near_row(y), rank);
         }
     }
+}
 
+impl Ordering for Gomoku {
     /// The less likely a move, the more it is reduced; defences are few, and their odds are not asked.
     /// An open three that builds on another line too is how most attacks go on.
     #[inline(always)]
@@ -95,24 +107,6 @@ impl Heuristics for Gomoku {
         let attacks = shape.count(Pattern::OpenThree) > 0 && shape.count(Pattern::Two) > 1;
         (usual + extra) / if attacks { 4 } else { 1 }
     }
-
-    /// The last move, the shapes that the last two made, and the threats in hand.
-    #[inline(always)]
-    fn correction_keys(&self) -> [u64; 3] {
-        let [last, before] = self.tally.last;
-        let made = |side, mv| match mv {
-            NOWHERE => 0,
-            _ => u64::from(self.meanings.of(self.shape(side, mv)).kind),
-        };
-        let counts = self.tally.threats.iter().flat_map(|counts| &counts[1..]);
-        let threats = counts.fold(0, |key, &count| 5 * key + u64::from(count.min(4)));
-        [last.into(), made(!self.side, last) << 8 | made(self.side, before), threats]
-    }
-
-    #[inline(always)]
-    fn move_kind(&self, mv: Move) -> usize {
-        self.side.index() * MOVES + usize::from(mv)
-    }
 }
 
 impl Threats for Gomoku {
@@ -121,7 +115,7 @@ impl Threats for Gomoku {
         self.shape(self.side, mv).count(Pattern::OpenThree) > 0
     }
     #[inline(always)]
-    fn threats(&self, last: Move, mut visit: impl FnMut(Move, i32)) {
+    fn forcing_moves(&self, last: Move, mut visit: impl FnMut(Move, i32)) {
         self.promising_fours(last, |mv| visit(mv, self.policy_logits()(mv)));
     }
 

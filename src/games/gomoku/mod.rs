@@ -17,10 +17,17 @@ mod tactics;
 mod tests;
 mod weights;
 
+use std::hash::{Hash, Hasher};
+
 use anyhow::{Result, ensure};
 
-use super::grid::{Cell, CellSet, Crossing, Lines, MAX_SIDE, Size, quiet_bounds, stone_hash};
-use crate::game::{Exact, Game, Lookup, Move, Outcome, Proof, Repetition, Scoring, Side, Tactics};
+use super::rows;
+use super::rows::{CellSet, Crossing, Lines, MAX_SIDE, quiet_bounds, stone_hash};
+use crate::game::grid::{Cell, Size};
+use crate::game::{
+    BoardView, Candidates, Inputs, Move, Notation, Ordering, Outcome, Playouts, Probe, Proof,
+    Rules, Shortcuts, Side, Solving, Threats,
+};
 use follow_ups::Stones;
 use ordering::NOWHERE;
 use patterns::{Patterns, pack};
@@ -195,9 +202,16 @@ impl Gomoku {
     }
 }
 
-impl Game for Gomoku {
-    /// The tally, and the length of the trail.
-    type Undo = (Tally, usize);
+impl Hash for Gomoku {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.zobrist());
+    }
+}
+
+impl Rules for Gomoku {
+    const SHORTCUTS: Shortcuts = heuristics::SHORTCUTS;
+    const BOARD_SYMMETRIES: usize = 8;
+    const ALTERNATES: bool = true;
 
     #[inline(always)]
     fn side_to_move(&self) -> Side {
@@ -205,34 +219,14 @@ impl Game for Gomoku {
     }
 
     #[inline(always)]
-    fn legal_moves(&self, mut visit: impl FnMut(Move)) {
+    fn moves(&self, mut visit: impl FnMut(Move)) {
         self.lines.for_each_empty(|_| u32::MAX, |cell| visit(cell.into()));
     }
 
     #[inline(always)]
-    fn make(&mut self, mv: Move) -> Self::Undo {
-        let before = (self.tally, self.trail.len());
-        self.place(self.side, mv, true);
-        self.side = !self.side;
-        before
-    }
-
-    #[inline(always)]
-    fn advance(&mut self, mv: Move) {
+    fn play(&mut self, mv: Move) {
         self.place(self.side, mv, false);
         self.side = !self.side;
-    }
-
-    #[inline(always)]
-    fn unmake(&mut self, mv: Move, (tally, length): Self::Undo) {
-        self.side = !self.side;
-        self.lines.toggle(self.side, mv.into());
-        self.stones.toggle(self.side, mv.into());
-        self.tally = tally;
-        for &(other, shapes) in &self.trail[length..] {
-            self.shapes[usize::from(other)] = shapes;
-        }
-        self.trail.truncate(length);
     }
 
     #[inline(always)]
@@ -242,7 +236,7 @@ impl Game for Gomoku {
     }
 
     #[inline(always)]
-    fn hash(&self) -> u64 {
+    fn zobrist(&self) -> u64 {
         self.tally.hash ^ self.side as u64
     }
 
@@ -255,17 +249,88 @@ impl Game for Gomoku {
     fn is_legal(&self, mv: Move) -> bool {
         self.lines.is_empty(mv.into())
     }
+
+    #[inline(always)]
+    fn play_undoably(&mut self, mv: Move) -> impl FnOnce(&mut Self) + use<> {
+        let (tally, length) = (self.tally, self.trail.len());
+        self.place(self.side, mv, true);
+        self.side = !self.side;
+        #[inline(always)]
+        move |game| {
+            game.side = !game.side;
+            game.lines.toggle(game.side, mv.into());
+            game.stones.toggle(game.side, mv.into());
+            game.tally = tally;
+            for &(other, shapes) in &game.trail[length..] {
+                game.shapes[usize::from(other)] = shapes;
+            }
+            game.trail.truncate(length);
+        }
+    }
+
+    fn move_name(&self, mv: Move) -> String {
+        Cell::from(mv).to_string()
+    }
+
+    fn fen(&self) -> String {
+        self.lines.position(self.side).fen()
+    }
+
+    fn read_fen(&self, text: &str) -> Result<Self, String> {
+        Ok(self.with_fen(text)?)
+    }
+
+    fn board(&self) -> Option<BoardView> {
+        Some(rows::board(&self.lines.position(self.side), self.tally.winner.map(|_| self.row())))
+    }
+
+    fn target_cell(&self, mv: Move) -> Option<usize> {
+        Some(self.lines.size().index(mv.into()))
+    }
+
+    /// The candidates are ranked already, and counting replies would add nothing.
+    fn mobility(&self) -> i32 {
+        0
+    }
+
+    #[inline(always)]
+    fn probe(&self) -> Probe {
+        self.read_threats()
+    }
+
+    fn candidates(&self) -> &impl Candidates<Self> {
+        self
+    }
+
+    fn ordering(&self) -> &impl Ordering<Self> {
+        self
+    }
+
+    fn threats(&self) -> &impl Threats {
+        self
+    }
+
+    fn solving(&self) -> &impl Solving<Self> {
+        self
+    }
+
+    fn playouts(&mut self) -> &mut impl Playouts<Self> {
+        self
+    }
+
+    fn inputs(&self) -> &impl Inputs<Self> {
+        self
+    }
+
+    fn notation(&self) -> &impl Notation<Self> {
+        self
+    }
 }
 
 /// No keys: the boards that are small enough to solve are `mnk`'s.
-impl Exact for Gomoku {
+impl Solving for Gomoku {
     #[inline(always)]
     fn bounds(&self, _: bool) -> (Proof, Proof) {
         quiet_bounds(self.tally.empty_cells, true, true)
     }
 }
-
-impl Repetition for Gomoku {}
-impl Scoring for Gomoku {}
-impl Tactics for Gomoku {}
-impl Lookup for Gomoku {}

@@ -3,7 +3,8 @@
 use super::Gomoku;
 use super::shape::{GRADES, SHAPES, Threat};
 use super::weights::WEIGHTS;
-use crate::game::{Move, Term};
+use crate::game::{Move, Rules};
+use crate::games::tuning::Term;
 
 /// By the two offsets from the opponent's last move, and then from the mover's own, where near.
 const NEARNESS: Term = Term::new("nearness", SHAPES.end(), [10, 5]);
@@ -68,11 +69,11 @@ impl Gomoku {
 }
 
 #[cfg(feature = "tune")]
-impl crate::game::Imitable for Gomoku {
+impl crate::games::tuning::Imitable for Gomoku {
     const MOVE_TERMS: &[Term] = &[SHAPES, NEARNESS, TENSION];
 
     fn move_features(&self) -> Vec<(Move, Vec<usize>)> {
-        use crate::game::{Heuristics, Probe};
+        use crate::game::{Candidates, Probe};
         let mut moves = Vec::new();
         if self.probe() == Probe::Open {
             self.quiet_moves(|mv, _| {

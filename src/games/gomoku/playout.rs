@@ -1,18 +1,14 @@
 //! Gomoku's playouts and priors.
 
+use super::Gomoku;
 use super::heuristics::RANK;
-use super::{Gomoku, MOVES};
-use crate::game::{
-    Game, Guidance, Heuristics, Move, Outcome, Playout, Policy, Probe, Random, Rave,
-};
-use crate::games::grid::Row;
+use crate::game::{Candidates, Move, Outcome, Playouts, Policy, Probe, Random, Rules};
+use crate::games::rows::Row;
 
 /// A playout that has lasted this long has little to do with where it began, and counts as a draw.
 const LONGEST_PLAYOUT: usize = 60;
 /// The most that chance adds to a move's log-odds, in hundredths.
 const NOISE: usize = 300;
-/// What a hundredth of log-odds adds to the chance of winning.
-const PRIOR: f32 = 0.0006;
 
 impl Gomoku {
     #[inline(always)]
@@ -38,22 +34,17 @@ impl Gomoku {
                 },
             );
             if best.0 == i32::MIN {
-                self.legal_moves(|mv| best.1 = mv);
+                self.moves(|mv| best.1 = mv);
             }
             moves.push(best.1);
-            self.advance(best.1);
+            self.play(best.1);
         }
     }
 }
 
-impl Playout for Gomoku {
-    const GUIDANCE: Guidance = Guidance {
-        is_strongest: false,
-        rave: Some(Rave { moves: MOVES, equivalence: 30.0, prior_life: 300.0 }),
-    };
-
+impl Playouts for Gomoku {
     #[inline(always)]
-    fn advance_plainly(&mut self, mv: Move) {
+    fn play_plainly(&mut self, mv: Move) {
         self.lines.toggle(self.side, mv.into());
         self.tally.winner = self.lines.wins(self.row(), self.side, mv.into()).then_some(self.side);
         self.tally.empty_cells -= 1;
@@ -61,7 +52,7 @@ impl Playout for Gomoku {
     }
 
     #[inline(always)]
-    fn return_plainly(&mut self, start: &Self) {
+    fn rewind(&mut self, start: &Self) {
         self.lines.clone_from(&start.lines);
         (self.tally.winner, self.tally.empty_cells) = (start.tally.winner, start.tally.empty_cells);
         self.side = start.side;
@@ -74,15 +65,6 @@ impl Playout for Gomoku {
             (None, Policy::Uniform) => self.lines.play_out(self.row(), self.side, random),
             (None, Policy::Informed) => self.informed_playout(random, moves),
         }
-    }
-
-    #[inline(always)]
-    fn priors(&self, mut visit: impl FnMut(Move, f32)) {
-        if self.is_empty() {
-            self.quiet_moves(|centre, _| visit(centre, 1.0));
-            return self.remote_moves(|mv, _| visit(mv, -1.0));
-        }
-        self.candidates(|mv, rank| visit(mv, PRIOR / RANK as f32 * rank as f32));
     }
 
     #[inline(always)]

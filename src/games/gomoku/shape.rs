@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::patterns::{PATTERNS, Pattern};
 use super::weights::WEIGHTS;
-use crate::game::Term;
+use crate::games::tuning::Term;
 
 /// A weight for each pattern, and then one for each two that cross, by the greater and the lesser.
 /// A table has these for the side to move, and then for the other.

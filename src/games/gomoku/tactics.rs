@@ -3,8 +3,8 @@
 use super::Gomoku;
 use super::patterns::{Pattern, pack};
 use super::shape::Threat;
-use crate::game::{Game, Move, NO_MOVE, Probe, Proof, Side};
-use crate::games::grid::{Cell, Crossing};
+use crate::game::{Move, NO_MOVE, Probe, Proof, Rules, Side};
+use crate::games::rows::{Crossing, way_to};
 
 impl Gomoku {
     /// Each win here is the quickest there is, since all quicker ones are looked for first.
@@ -95,7 +95,7 @@ impl Gomoku {
     /// Whether a stone on `mv` keeps the opponent from making two ways to five on `danger`.
     #[inline(always)]
     fn defuses(&self, mv: Move, danger: Move) -> bool {
-        let Some((direction, steps)) = Cell::from(danger).way_to(mv.into()) else { return false };
+        let Some((direction, steps)) = way_to(danger.into(), mv.into()) else { return false };
         let (crossing, them) = (Crossing::all(danger.into())[direction], !self.side);
         let mut open = self.lines.open(crossing);
         open[them.index()] &= !(1 << crossing.place.wrapping_add_signed(steps));
@@ -115,7 +115,7 @@ impl Gomoku {
         let must_block = self.count(them, Threat::Five) > 0;
         let follows = |mv: Move| {
             last == NO_MOVE
-                || Cell::from(last).way_to(mv.into()).is_some_and(|(_, steps)| steps.abs() < 5)
+                || way_to(last.into(), mv.into()).is_some_and(|(_, steps)| steps.abs() < 5)
         };
         self.for_each_threat(us, Threat::Four, |mv| {
             let is_wanted = match must_block {

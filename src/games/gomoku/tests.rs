@@ -3,7 +3,7 @@
 use super::patterns::Pattern;
 use super::patterns::Pattern::*;
 use super::*;
-use crate::game::{Heuristics, Probe, Random};
+use crate::game::{Candidates, Probe, Random, Rules, Side};
 
 /// A line through a cell, which is in the middle: 1 for a stone, 0 for room, and -1 for neither.
 type Line = [i8; 11];
@@ -50,7 +50,7 @@ fn check(game: &Gomoku, scanned: &mut std::collections::HashMap<Line, Option<(us
     let size = game.lines.size();
     for side in Side::BOTH {
         let (mut threats, mut kinds, mut fours) = ([0; 6], [0u8; KINDS], CellSet::default());
-        game.legal_moves(|mv| {
+        game.moves(|mv| {
             let cell = Cell::from(mv);
             for (direction, (dx, dy)) in [(1, 0), (0, 1), (1, 1), (1, -1)].into_iter().enumerate() {
                 let line: Line = std::array::from_fn(|index| {
@@ -91,8 +91,8 @@ fn the_patterns_are_those_of_the_board_after_moves_and_takebacks() {
                     game.quiet_moves(|mv, _| moves.push(mv));
                 }
                 match moves.get(random.below(moves.len())).filter(|_| random.below(5) > 0) {
-                    Some(&mv) => made.push((mv, game.make(mv))),
-                    None => made.pop().into_iter().for_each(|(mv, undo)| game.unmake(mv, undo)),
+                    Some(&mv) => made.push(game.play_undoably(mv)),
+                    None => made.pop().into_iter().for_each(|undo| undo(&mut game)),
                 }
                 check(&game, &mut scanned);
             }

@@ -3,8 +3,9 @@
 use super::Mnk;
 use super::threats::WinningCells;
 use super::windows::{Cells, Geometry, MOST_CELLS, Windows, places, weight};
-use crate::game::{Exact, Heuristics, Move, Proof, Side};
-use crate::games::grid::{Cell, quiet_bounds};
+use crate::game::grid::Cell;
+use crate::game::{Candidates, Move, Proof, Side, Solving};
+use crate::games::rows::quiet_bounds;
 
 /// The largest board that has keys: twice 3⁷⁰ is just under 2¹¹².
 const KEYED_CELLS: usize = 70;
@@ -67,14 +68,12 @@ impl Mnk {
     }
 }
 
-impl Exact for Mnk {
-    const KEY_BITS: u32 = 112;
-
+impl Mnk {
     /// For each side, the cells of its live windows. A cell in no live window matters to nobody,
     /// filled or not, since a stone there is a pass. The other empty cells are put in both sets, so
     /// the stones are the cells that are in only one, and the same windows can be read back.
     #[inline(always)]
-    fn key(&self) -> Option<u128> {
+    pub(super) fn window_key(&self) -> Option<u128> {
         let Some(geometry) = &self.geometry else {
             return (self.size.area() <= KEYED_CELLS).then(|| self.plain_key());
         };
@@ -92,30 +91,13 @@ impl Exact for Mnk {
         )
     }
 
-    /// On a large board, the sums of `Windows::can_be_blocked` are kept up as the potentials, where
-    /// 2ᴷ stands for 1. The mover's stone at most doubles its own.
-    #[inline(always)]
-    fn bounds(&self, needs_win: bool) -> (Proof, Proof) {
-        let potential = |side: Side| self.tally.potential[side.index()];
-        let mut may_win = 2 * potential(self.side) >= 1 << self.k;
-        let mut may_lose = potential(!self.side) >= 1 << self.k;
-        if let Some(geometry) = &self.geometry {
-            let windows = |side| self.windows(geometry, self.stones(), side);
-            match needs_win {
-                true => may_win = may_win && !windows(self.side).can_be_blocked(false),
-                false => may_lose = may_lose && !windows(!self.side).can_be_blocked(true),
-            }
-        }
-        quiet_bounds(self.tally.empty_cells, may_win, may_lose)
-    }
-
     /// Leaves out each cell whose live windows all pass through some other empty cell. A stone on
     /// that other is as good: play on as if the two had changed places, and every window is filled
     /// as soon for the mover, and no sooner for the opponent.
     #[inline(always)]
-    fn proof_moves(&self, mut visit: impl FnMut(Move, i32)) {
+    pub(super) fn undominated_moves(&self, mut visit: impl FnMut(Move, i32)) {
         let Some(geometry) = self.geometry.as_ref().filter(|_| self.block().is_none()) else {
-            return self.candidates(visit);
+            return self.all_moves(visit);
         };
         let stones = self.stones();
         let (empty, mut live) = (!(stones[0] | stones[1]), 0);
@@ -136,7 +118,7 @@ impl Exact for Mnk {
         };
         let mut choices: Cells = places(live).filter(|it| !is_outdone(it)).map(|it| 1 << it).sum();
         if choices == 0 {
-            return self.candidates(visit);
+            return self.all_moves(visit);
         }
         if !self.can_win(self.side) {
             for _ in 0..BLOCKS {
@@ -148,15 +130,32 @@ impl Exact for Mnk {
             places(choices).for_each(|place| visit(self.cell(place).into(), weights[place]));
         }
     }
+}
+
+impl Solving for Mnk {
+    /// On a large board, the sums of `Windows::can_be_blocked` are kept up as the potentials, where
+    /// 2ᴷ stands for 1. The mover's stone at most doubles its own.
+    #[inline(always)]
+    fn bounds(&self, needs_win: bool) -> (Proof, Proof) {
+        let potential = |side: Side| self.tally.potential[side.index()];
+        let mut may_win = 2 * potential(self.side) >= 1 << self.k;
+        let mut may_lose = potential(!self.side) >= 1 << self.k;
+        if let Some(geometry) = &self.geometry {
+            let windows = |side| self.windows(geometry, self.stones(), side);
+            match needs_win {
+                true => may_win = may_win && !windows(self.side).can_be_blocked(false),
+                false => may_lose = may_lose && !windows(!self.side).can_be_blocked(true),
+            }
+        }
+        quiet_bounds(self.tally.empty_cells, may_win, may_lose)
+    }
 
     /// The other side can then only block, and only on its few best cells. With no threats of its
     /// own to weigh, far more positions are alike.
-    fn relax(&mut self, side: Side) -> bool {
-        if self.geometry.is_some() {
-            let (tally, blocker) = (&mut self.tally, (!side).index());
-            (tally.threats[blocker], tally.potential[blocker]) = (WinningCells::default(), 0);
-            self.only_winner = Some(side);
-        }
-        self.geometry.is_some()
+    fn relaxed(&self, side: Side) -> Option<Self> {
+        self.geometry?;
+        let (mut tally, blocker) = (self.tally, (!side).index());
+        (tally.threats[blocker], tally.potential[blocker]) = (WinningCells::default(), 0);
+        Some(Self { tally, only_winner: Some(side), ..self.clone() })
     }
 }

@@ -1,9 +1,8 @@
 //! Threats, evaluation and move order in m,n,k games, all from the live windows.
 
 use super::Mnk;
-use crate::game::score::MAX_ESTIMATE;
-use crate::game::{Game, Heuristics, Move, Probe, Proof, Score, Side};
-use crate::games::grid::Cell;
+use crate::game::grid::Cell;
+use crate::game::{Candidates, Move, Score};
 
 /// Boards of up to this many cells are small enough to treat no cell as remote.
 const SMALL_BOARD: usize = 49;
@@ -71,27 +70,10 @@ impl Mnk {
     }
 }
 
-impl Heuristics for Mnk {
+impl Candidates for Mnk {
     #[inline(always)]
-    fn evaluate(&self) -> Score {
-        let worth = |side: Side| self.tally.worth[side.index()];
-        // The mover's windows are a stone nearer to completion than they look.
-        (worth(self.side) * 5 / 4 - worth(!self.side)).clamp(1 - MAX_ESTIMATE, MAX_ESTIMATE - 1)
-    }
-
-    #[inline(always)]
-    fn probe(&self) -> Probe {
-        if let Some(outcome) = self.outcome() {
-            return Probe::Decided(Proof::of(outcome, self.side));
-        }
-        let threats = |side: Side| self.tally.threats[side.index()].count();
-        match (threats(self.side), threats(!self.side)) {
-            (1.., _) => Probe::Decided(Proof::Win(1)),
-            (0, 2..) => Probe::Decided(Proof::Loss(2)),
-            (0, 1) => Probe::Forced,
-            (0, 0) if self.tally.potential == [0, 0] => Probe::Decided(Proof::Draw),
-            (0, 0) => Probe::Open,
-        }
+    fn proof_moves(&self, visit: impl FnMut(Move, i32)) {
+        self.undominated_moves(visit);
     }
 
     #[inline(always)]

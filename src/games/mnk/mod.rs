@@ -7,11 +7,16 @@ mod playout;
 mod threats;
 mod windows;
 
+use std::hash::{Hash, Hasher};
+
 use anyhow::{Result, ensure};
 
-use super::grid::{Cell, Lines, MAX_SIDE, Row, Size, stone_hash};
+use super::rows;
+use super::rows::{Lines, MAX_SIDE, Row, stone_hash};
+use crate::game::grid::{Cell, Size};
 use crate::game::{
-    Game, Inputs, Lookup, Move, Outcome, Repetition, Score, Scoring, Side, Tactics, Threats,
+    BoardView, Candidates, Move, Notation, Outcome, Playouts, Probe, Proof, Rules, Score,
+    Shortcuts, Side, Solving,
 };
 use heuristics::window_worth;
 use threats::WinningCells;
@@ -127,8 +132,16 @@ impl Mnk {
     }
 }
 
-impl Game for Mnk {
-    type Undo = Tally;
+impl Hash for Mnk {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.zobrist());
+    }
+}
+
+impl Rules for Mnk {
+    const SHORTCUTS: Shortcuts = Shortcuts::BARE;
+    const BOARD_SYMMETRIES: usize = 8;
+    const ALTERNATES: bool = true;
 
     #[inline(always)]
     fn side_to_move(&self) -> Side {
@@ -136,23 +149,8 @@ impl Game for Mnk {
     }
 
     #[inline(always)]
-    fn legal_moves(&self, mut visit: impl FnMut(Move)) {
+    fn moves(&self, mut visit: impl FnMut(Move)) {
         self.lines.for_each_empty(|_| u32::MAX, |cell| visit(cell.into()));
-    }
-
-    #[inline(always)]
-    fn make(&mut self, mv: Move) -> Tally {
-        let before = self.tally;
-        self.place(self.side, mv.into());
-        self.side = !self.side;
-        before
-    }
-
-    #[inline(always)]
-    fn unmake(&mut self, mv: Move, before: Tally) {
-        self.side = !self.side;
-        self.lines.toggle(self.side, mv.into());
-        self.tally = before;
     }
 
     #[inline(always)]
@@ -162,7 +160,7 @@ impl Game for Mnk {
     }
 
     #[inline(always)]
-    fn hash(&self) -> u64 {
+    fn zobrist(&self) -> u64 {
         self.tally.hash ^ self.side as u64
     }
 
@@ -175,13 +173,89 @@ impl Game for Mnk {
     fn is_legal(&self, mv: Move) -> bool {
         self.lines.is_empty(mv.into())
     }
-}
 
-impl Inputs for Mnk {
-    const BOARD_SYMMETRIES: usize = 8;
+    #[inline(always)]
+    fn play(&mut self, mv: Move) {
+        self.place(self.side, mv.into());
+        self.side = !self.side;
+    }
+
+    #[inline(always)]
+    fn play_undoably(&mut self, mv: Move) -> impl FnOnce(&mut Self) + use<> {
+        let before = self.tally;
+        self.play(mv);
+        move |game| {
+            game.side = !game.side;
+            game.lines.toggle(game.side, mv.into());
+            game.tally = before;
+        }
+    }
+
+    fn move_name(&self, mv: Move) -> String {
+        Cell::from(mv).to_string()
+    }
+
+    fn fen(&self) -> String {
+        self.lines.position(self.side).fen()
+    }
+
+    fn read_fen(&self, text: &str) -> Result<Self, String> {
+        Ok(self.with_fen(text)?)
+    }
+
+    fn board(&self) -> Option<BoardView> {
+        Some(rows::board(&self.lines.position(self.side), self.tally.winner.map(|_| self.row())))
+    }
+
+    fn target_cell(&self, mv: Move) -> Option<usize> {
+        Some(self.lines.size().index(mv.into()))
+    }
+
+    /// The candidates are ranked already, and counting replies would add nothing.
+    fn mobility(&self) -> i32 {
+        0
+    }
+
+    #[inline(always)]
+    fn evaluate(&self) -> Score {
+        let worth = |side: Side| self.tally.worth[side.index()];
+        // The mover's windows are a stone nearer to completion than they look.
+        worth(self.side) * 5 / 4 - worth(!self.side)
+    }
+
+    #[inline(always)]
+    fn probe(&self) -> Probe {
+        if let Some(outcome) = self.outcome() {
+            return Probe::Decided(Proof::of(outcome, self.side));
+        }
+        let threats = |side: Side| self.tally.threats[side.index()].count();
+        match (threats(self.side), threats(!self.side)) {
+            (1.., _) => Probe::Decided(Proof::Win(1)),
+            (0, 2..) => Probe::Decided(Proof::Loss(2)),
+            (0, 1) => Probe::Forced,
+            (0, 0) if self.tally.potential == [0, 0] => Probe::Decided(Proof::Draw),
+            (0, 0) => Probe::Open,
+        }
+    }
+
+    #[inline(always)]
+    fn wide_key(&self) -> Option<u128> {
+        self.window_key()
+    }
+
+    fn candidates(&self) -> &impl Candidates<Self> {
+        self
+    }
+
+    fn solving(&self) -> &impl Solving<Self> {
+        self
+    }
+
+    fn playouts(&mut self) -> &mut impl Playouts<Self> {
+        self
+    }
+
+    fn notation(&self) -> &impl Notation<Self> {
+        self
+    }
 }
-impl Repetition for Mnk {}
-impl Scoring for Mnk {}
-impl Tactics for Mnk {}
-impl Threats for Mnk {}
-impl Lookup for Mnk {}

@@ -1,14 +1,15 @@
 //! Playouts for m,n,k games.
 
 use super::Mnk;
-use crate::game::{Game, Heuristics, Move, Outcome, Playout, Policy, Probe, Random};
-use crate::games::grid::draw;
+use crate::game::{Move, Outcome, Playouts, Policy, Probe, Random, Rules};
+use crate::games::rows::draw;
 
 impl Mnk {
     /// Takes a win, blocks a threat, and otherwise plays anywhere.
     #[inline(always)]
     fn informed_playout(&mut self, random: &mut Random, moves: &mut Vec<Move>) -> Outcome {
-        self.list_moves(moves);
+        moves.clear();
+        self.moves(|mv| moves.push(mv));
         let mut empty = moves.as_mut_slice();
         loop {
             if let Probe::Decided(proof) = self.probe() {
@@ -20,13 +21,13 @@ impl Mnk {
                 .map(Move::from)
                 .or_else(|| draw(&mut empty, |count| random.below(count)));
             if let Some(mv) = choice.filter(|&mv| self.is_legal(mv)) {
-                self.make(mv);
+                self.play(mv);
             }
         }
     }
 }
 
-impl Playout for Mnk {
+impl Playouts for Mnk {
     #[inline(always)]
     fn playout(&mut self, policy: Policy, random: &mut Random, moves: &mut Vec<Move>) -> Outcome {
         match (self.outcome(), policy) {

@@ -1,6 +1,7 @@
 //! The empty cells on which a side would win.
 
-use crate::games::grid::{Cell, MAX_SIDE};
+use crate::game::grid::Cell;
+use crate::games::rows::MAX_SIDE;
 
 /// A set of winning cells. A threat's window lacks only that cell, so nothing but a stone there
 /// can end the threat.

@@ -1,6 +1,6 @@
 //! A small board's live windows as sets of cells, and what they prove.
 
-use crate::games::grid::{Cell, Size};
+use crate::game::grid::{Cell, Size};
 
 /// The most cells for which two bits each, and two more, fit in a key.
 pub const MOST_CELLS: usize = 55;

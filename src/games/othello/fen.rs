@@ -1,7 +1,7 @@
 //! Positions as text: `8/8/8/3ox3/3xo3/8/8/8 x`, or the field's 64 characters and a side.
 
 use super::bitboard::{Squares, board, squares};
-use crate::Side;
+use crate::game::Side;
 
 pub fn write(symbols: impl Iterator<Item = char>, size: u8, side: Side) -> String {
     let run =

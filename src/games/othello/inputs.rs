@@ -2,7 +2,7 @@
 
 use super::Othello;
 use super::bitboard::{Squares, beside, board, mobility};
-use crate::Features;
+use crate::game::Features;
 
 /// The sets of squares. After them comes the number of empty ones.
 const PLANES: usize = 12;

@@ -9,7 +9,7 @@ mod ordering;
 
 use std::hash::{Hash, Hasher};
 
-use crate::{BoardView, Features, Outcome, Rules, Shortcuts, Side};
+use crate::game::{BoardView, Features, Outcome, Rules, Shortcuts, Side};
 use bitboard::{Squares, flips, mobility, squares, stable_discs};
 
 const PASS: u16 = 64;

@@ -5,7 +5,7 @@ mod parse;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::{Outcome, Rules, Side};
+use crate::game::{Outcome, Rules, Side};
 
 /// A node, in a list that has the root first.
 #[derive(Default)]

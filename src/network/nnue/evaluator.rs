@@ -7,7 +7,9 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::{Nnue, ONE, Tile, kernel};
 use crate::game::score::MAX_EVALUATION;
-use crate::game::{Change, Features, Heuristics, Inputs, Layout, SPARE_CHANGES, Score, Side};
+use crate::game::{
+    Change, Derived, FeatureSet, Features, Inputs, Rules, SPARE_CHANGES, Score, Side,
+};
 use crate::network::Network;
 
 /// The scores that are remembered, where the game asks for that. They fit a core's own cache.
@@ -44,10 +46,11 @@ struct State<'a> {
 
 impl<'a> Evaluator<'a> {
     /// `network` must fit the game. Only an NNUE is used.
-    pub fn new<G: Inputs>(game: &G, network: Option<&'a Network>) -> Self {
+    pub fn new<G: Rules>(game: &G, network: Option<&'a Network>) -> Self {
         let network = network.and_then(Network::nnue);
-        let state = network.and_then(|network| Some(State::new(network, &game.layout()?)));
-        let cache = vec![0; if G::CACHES_SCORES { CACHED } else { 0 }];
+        let state =
+            network.and_then(|network| Some(State::new(network, &game.inputs().feature_set()?)));
+        let cache = vec![0; if G::SHORTCUTS.caches_scores { CACHED } else { 0 }];
         Self { uses_own: network.is_none_or(|it| it.is_residual), state, cache }
     }
 
@@ -60,17 +63,17 @@ impl<'a> Evaluator<'a> {
 
     /// The score for the side to move. Hot paths use [`unadjusted`](Self::unadjusted), which is inlined.
     #[inline(never)]
-    pub fn evaluate<G: Inputs + Heuristics>(&mut self, game: &G) -> Score {
-        game.adjust(self.unadjusted(game))
+    pub fn evaluate<G: Rules>(&mut self, game: &G) -> Score {
+        game.inputs().adjust(self.unadjusted(game))
     }
 
     /// The same before [`Inputs::adjust`].
     #[inline(always)]
-    pub fn unadjusted<G: Inputs + Heuristics>(&mut self, game: &G) -> Score {
-        if const { !G::CACHES_SCORES } {
+    pub fn unadjusted<G: Rules>(&mut self, game: &G) -> Score {
+        if const { !G::SHORTCUTS.caches_scores } {
             return self.compute(game);
         }
-        let (hash, slot) = (game.hash(), game.hash() as usize % CACHED);
+        let (hash, slot) = (game.zobrist(), game.zobrist() as usize % CACHED);
         if (self.cache[slot] ^ hash) >> 16 != 0 || self.cache[slot] == 0 {
             self.cache[slot] = hash & !0xffff | u64::from(self.compute(game) as u16);
         }
@@ -78,25 +81,25 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(always)]
-    fn compute<G: Inputs + Heuristics>(&mut self, game: &G) -> Score {
-        let mut score = if self.uses_own { game.evaluate() } else { 0 };
+    fn compute<G: Rules>(&mut self, game: &G) -> Score {
+        let mut score = if self.uses_own { game.bounded_evaluation() } else { 0 };
         if let Some(state) = &mut self.state {
             let mover = game.side_to_move();
             if state.is_two_sided {
                 let [first, second] = &mut state.perspectives;
-                game.both_features([&mut first.wanted, &mut second.wanted]);
+                game.inputs().write_both_features([&mut first.wanted, &mut second.wanted]);
             } else {
-                game.features(mover, &mut state.perspectives[mover.index()].wanted);
+                game.inputs().write_features(mover, &mut state.perspectives[mover.index()].wanted);
             }
-            score =
-                (score + state.forward(mover, game.stage())).clamp(-MAX_EVALUATION, MAX_EVALUATION);
+            score = (score + state.forward(mover, game.bounded_stage()))
+                .clamp(-MAX_EVALUATION, MAX_EVALUATION);
         }
         score
     }
 }
 
 impl<'a> State<'a> {
-    fn new(network: &'a Nnue, layout: &Layout) -> Self {
+    fn new(network: &'a Nnue, layout: &FeatureSet) -> Self {
         let none = Features::new(layout);
         let perspective = |_| Perspective {
             accumulator: network.feature_bias.clone(),

@@ -13,7 +13,7 @@ mod tests;
 use bytemuck::{Pod, Zeroable};
 
 use super::Origin;
-use crate::game::{Layout, STAGES, WinCurve};
+use crate::game::{FeatureSet, STAGES, WinCurve};
 
 pub use evaluator::Evaluator;
 
@@ -68,7 +68,7 @@ impl Nnue {
     }
 
     /// Whether it is for these features.
-    pub fn fits(&self, layout: &Layout) -> bool {
+    pub fn fits(&self, layout: &FeatureSet) -> bool {
         let shape = (self.feature_weights.len() / self.width(), self.perspectives());
         layout.name == self.origin.features && (layout.features, layout.perspectives) == shape
     }

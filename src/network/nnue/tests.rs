@@ -1,12 +1,12 @@
 //! Each kernel, updated incrementally, against plain arithmetic from nothing.
 
 use super::*;
-use crate::game::{Features, Random, RulesAdapter, Searchable};
+use crate::game::{Derived, FeatureSet, Features, Inputs, Random, Rules, STAGES, WinCurve};
 use crate::games::othello::Othello;
 use crate::games::{Chess, Connect4, Gomoku};
 use crate::network::{Network, levels};
 
-fn random_network(layout: &Layout, width: usize, random: &mut Random) -> Nnue {
+fn random_network(layout: &FeatureSet, width: usize, random: &mut Random) -> Nnue {
     let mut tiles = |count: usize, most: i16| -> Vec<Tile> {
         let mut number = |_| random.below(2 * most as usize + 1) as i16 - most;
         (0..count).map(|_| Tile(std::array::from_fn(&mut number))).collect()
@@ -23,35 +23,37 @@ fn random_network(layout: &Layout, width: usize, random: &mut Random) -> Nnue {
     }
 }
 
-fn plain<G: Searchable>(network: &Nnue, game: &G) -> i32 {
-    let (layout, hidden, mover) = (game.layout().unwrap(), network.hidden(), game.side_to_move());
+fn plain<G: Rules>(network: &Nnue, game: &G) -> i32 {
+    let (layout, hidden, mover) =
+        (game.inputs().feature_set().unwrap(), network.hidden(), game.side_to_move());
     let at = |tiles: &[Tile], row: usize, unit: usize| {
         i64::from(tiles[row * network.width() + unit / TILE].0[unit % TILE])
     };
-    let mut sum = i64::from(network.output_bias[game.stage()]);
+    let mut sum = i64::from(network.output_bias[game.bounded_stage()]);
     for (row, side) in [mover, !mover].into_iter().enumerate().take(layout.perspectives) {
         let (mut features, mut units) = (
             Features::new(&layout),
             Vec::from_iter((0..hidden).map(|unit| at(&network.feature_bias, 0, unit))),
         );
-        game.features(side, &mut features);
+        game.inputs().write_features(side, &mut features);
         features.for_each(layout.counts, |feature, times| {
             (0..hidden).for_each(|unit| {
                 units[unit] += i64::from(times) * at(&network.feature_weights, feature, unit)
             });
         });
-        let weight =
-            |unit| at(&network.output_weights, game.stage() * layout.perspectives + row, unit);
+        let weight = |unit| {
+            at(&network.output_weights, game.bounded_stage() * layout.perspectives + row, unit)
+        };
         sum += (0..hidden)
             .map(|unit| (units[unit] >> 2).clamp(0, 255).pow(2) * weight(unit))
             .sum::<i64>();
     }
-    game.adjust((sum * 200 / (64 * 255 * 255)) as i32)
+    game.inputs().adjust((sum * 200 / (64 * 255 * 255)) as i32)
 }
 
-fn check<G: Searchable>(start: G, width: usize) {
+fn check<G: Rules>(start: G, width: usize) {
     let mut random = Random::new(width as u64);
-    let nnue = random_network(&start.layout().unwrap(), width, &mut random);
+    let nnue = random_network(&start.inputs().feature_set().unwrap(), width, &mut random);
     let network = Network::Nnue(nnue.clone());
     assert_eq!(Network::from_bytes(&network.to_bytes()).unwrap(), network);
     let mut evaluators: Vec<_> = levels()
@@ -62,8 +64,8 @@ fn check<G: Searchable>(start: G, width: usize) {
     for _ in 0..600 {
         game.list_moves(&mut moves);
         match moves.get(random.below(moves.len())).filter(|_| random.below(4) > 0) {
-            Some(&mv) => made.push((mv, game.make(mv))),
-            None => made.pop().into_iter().for_each(|(mv, undo)| game.unmake(mv, undo)),
+            Some(&mv) => made.push(game.play_undoably(mv)),
+            None => made.pop().into_iter().for_each(|undo| undo(&mut game)),
         }
         if random.below(3) > 0 {
             let expected = plain(&nnue, &game);
@@ -77,15 +79,14 @@ fn check<G: Searchable>(start: G, width: usize) {
 #[test]
 fn every_kernel_gives_the_plain_score_after_moves_and_takebacks() {
     check(Chess::new(), 7);
-    check(RulesAdapter(Othello::new(8).unwrap()), 2);
+    check(Othello::new(8).unwrap(), 2);
     check(Connect4::<u128>::new(9, 7).unwrap(), 1);
     check(Gomoku::new(9, 9, true).unwrap(), 4);
 }
 
 #[test]
 fn a_file_with_any_byte_changed_is_refused_or_means_the_same() {
-    let network =
-        Network::Nnue(random_network(&Layout::new("few".into(), 2), 1, &mut Random::new(0)));
+    let network = Network::Nnue(random_network(&FeatureSet::new("few", 2), 1, &mut Random::new(0)));
     let bytes = network.to_bytes();
     for index in 0..bytes.len() {
         let mut damaged = bytes.clone();

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use super::pooling::{Partition, RegionalPools, pool};
 use super::vectors::round;
 use super::{GROUP, Padded, Resnet, activate};
-use crate::game::{Geometry, PLANE_ONE, PLANES, Planes, Regions};
+use crate::game::{CellPlanes, PLANE_ONE, PLANES, PlaneSet, Regions};
 
 /// A network, with room for its work on one size of board.
 pub struct Inference<'a> {
@@ -24,7 +24,7 @@ pub struct Inference<'a> {
 }
 
 impl<'a> Inference<'a> {
-    pub fn new(network: &'a Resnet, geometry: Geometry) -> Self {
+    pub fn new(network: &'a Resnet, geometry: PlaneSet) -> Self {
         let (cells, channels) = (geometry.cells(), network.shape.channels);
         Self {
             network,
@@ -52,7 +52,7 @@ impl<'a> Inference<'a> {
     }
 
     /// The [outputs](super::outputs) for the planes of each cell, and any regions.
-    pub fn run(&mut self, cells: &[Planes], regions: &[Regions]) -> &[f32] {
+    pub fn run(&mut self, cells: &[CellPlanes], regions: &[Regions]) -> &[f32] {
         let Self { network, level, ref mut inputs, ref mut pooled, .. } = *self;
         let Self { partitions, regional, trunk, branch, outputs, .. } = self;
         partitions.iter_mut().enumerate().for_each(|(index, it)| it.set(regions, index));

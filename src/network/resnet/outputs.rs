@@ -4,7 +4,7 @@
 use std::f32::consts::{LN_2, LOG2_E};
 
 use super::GROUP;
-use crate::game::{Geometry, Move, Notation};
+use crate::game::{Move, PlaneSet, Rules};
 
 // For each cell. The logit of a move is the sum of those of its target and its origin.
 const TARGET: usize = 0;
@@ -28,12 +28,12 @@ pub struct Logit(usize, Option<usize>);
 
 impl Logit {
     /// That of `mv`, where the network sees the board under `symmetry`.
-    pub fn new(game: &impl Notation, mv: Move, geometry: Geometry, symmetry: usize) -> Self {
-        let first = |cell| GROUP * geometry.mirrored(symmetry, geometry.index(cell));
+    pub fn new(game: &impl Rules, mv: Move, geometry: PlaneSet, symmetry: usize) -> Self {
+        let first = |cell| GROUP * geometry.mirrored(symmetry, cell);
         let no_cell = GROUP * geometry.cells() + NO_CELL + usize::from(mv) % (GROUP - NO_CELL);
         Self(
-            game.cell_of(mv).map_or(no_cell, |cell| first(cell) + TARGET),
-            game.origin_of(mv).map(|cell| first(cell) + ORIGIN),
+            game.target_cell(mv).map_or(no_cell, |cell| first(cell) + TARGET),
+            game.origin_cell(mv).map(|cell| first(cell) + ORIGIN),
         )
     }
 

@@ -1,6 +1,6 @@
 //! A convolution's inputs: some bytes for each cell of a board, with a margin around it.
 
-use crate::game::Geometry;
+use crate::game::PlaneSet;
 
 #[derive(Clone)]
 pub struct Padded {
@@ -13,7 +13,7 @@ pub struct Padded {
 }
 
 impl Padded {
-    pub fn new(geometry: Geometry, channels: usize, margin: u8) -> Self {
+    pub fn new(geometry: PlaneSet, channels: usize, margin: u8) -> Self {
         let (stride, corner) =
             (geometry.width + 1, |cell| channels * (cell + cell / geometry.width));
         Self {

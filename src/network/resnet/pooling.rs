@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch, f32x16, u32x16};
 
 use super::vectors::{add, round, spread};
 use super::{Convolution, GROUP, MOST_ACTIVE, POOLS, Padded, size_factor};
-use crate::game::{Geometry, PLANE_ONE, Regions};
+use crate::game::{PLANE_ONE, PlaneSet, Regions};
 
 /// A region's sums are divided by this, so that they can count some way before they are clipped.
 pub const SUM_DIVISOR: f32 = 4.0;
@@ -77,7 +77,7 @@ pub struct RegionalPools {
 
 impl RegionalPools {
     pub fn new(channels: usize) -> Self {
-        Self { pools: Padded::new(Geometry::of_board(1, 1, 1), channels, 0), biases: Vec::new() }
+        Self { pools: Padded::new(PlaneSet::of_board(1, 1, 1), channels, 0), biases: Vec::new() }
     }
 
     /// Pools `active` over each region.

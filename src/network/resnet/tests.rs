@@ -1,7 +1,7 @@
 //! Each kernel against plain arithmetic.
 
 use super::*;
-use crate::game::{Geometry, Planes, Random, Regions};
+use crate::game::{CellPlanes, PlaneSet, Random, Regions};
 use crate::network::{Network, levels};
 
 fn random_layer(inputs: usize, outputs: usize, random: &mut Random) -> Layer {
@@ -43,7 +43,7 @@ fn no_sum_overflows_even_with_every_input_at_its_greatest() {
         let mut outputs = [0.0; GROUP];
         convolution.add_to(
             level,
-            &Padded::new(Geometry::of_board(1, 1, 1), 32, MOST_ACTIVE),
+            &Padded::new(PlaneSet::of_board(1, 1, 1), 32, MOST_ACTIVE),
             1.0,
             &mut outputs,
         );
@@ -55,9 +55,9 @@ fn no_sum_overflows_even_with_every_input_at_its_greatest() {
 fn every_kernel_gives_the_same_bits_and_so_does_the_file() {
     let mut random = Random::new(1);
     let network = random_network(Shape { blocks: 2, channels: 48 }, &mut random);
-    let geometry = Geometry::of_board(7, 5, 1);
+    let geometry = PlaneSet::of_board(7, 5, 1);
     let cell = |_| std::array::from_fn(|_| random.below(40) as u8);
-    let cells: Vec<Planes> = (0..geometry.cells()).map(cell).collect();
+    let cells: Vec<CellPlanes> = (0..geometry.cells()).map(cell).collect();
     let regions: Vec<Regions> = (0..cells.len() as u8).map(|cell| [cell % 4, cell / 9]).collect();
     let expected = Inference::new(&network, geometry).run(&cells, &regions).to_vec();
     for level in levels() {

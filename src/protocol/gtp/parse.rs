@@ -12,8 +12,8 @@ use nom::sequence::preceded;
 use super::analysis::{Analysis, Bar, Format};
 use super::clock::Clocks;
 use super::record::Stone;
-use crate::engine::read_komi;
 use crate::game::{Cell, Fate, Side};
+use crate::games::read_komi;
 use crate::protocol::words::{Parsed, keyword, number, one_of, parse_all, word};
 use crate::text::os_text::to_path;
 

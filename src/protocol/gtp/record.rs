@@ -6,8 +6,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::snapshots::Snapshots;
 use crate::engine::{Engine, Position};
-use crate::game::{Cell, Ruleset, Side};
-use crate::games::{Layout, Size};
+use crate::game::grid::{Size, Stones};
+use crate::game::{Cell, Side};
+use crate::games::Ruleset;
 use crate::records;
 use crate::records::{Format, Reader, RuleOptions, Sequence, Source, points};
 
@@ -95,7 +96,7 @@ impl Record {
 
     /// Starts over from the stones of `fen`, and returns its side to move.
     fn set_up(&mut self, fen: &str) -> Result<Side> {
-        let layout = Layout::read(fen, self.board())?;
+        let layout = Stones::read(fen, self.board())?;
         self.stones = layout.placed().map(|(cell, side)| (side, Some(cell))).collect();
         self.fixed = self.stones.len();
         Ok(layout.side)

@@ -1,6 +1,6 @@
 //! The command `query`: what a client that knows no rules may ask of the game and the position.
 
-use Query::Of;
+use self::Query::Of;
 use anyhow::Result;
 use serde::Serialize;
 

@@ -9,8 +9,8 @@ mod write;
 use anyhow::{Context, Result, bail};
 
 use super::Recogniser;
+use crate::game::grid::Size;
 use crate::game::{Cell, Side, quote};
-use crate::games::Size;
 
 pub use read::read;
 pub use syntax::{Document, Node, begins_game, follows_value};

@@ -3,8 +3,9 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Board, Document, Kind, terms};
-use crate::game::{Cell, Ruleset, Side, quote};
-use crate::games::Size;
+use crate::game::grid::Size;
+use crate::game::{Cell, Side, quote};
+use crate::games::Ruleset;
 use crate::records::{Record, RuleOptions, Sequence, Source, Stated, handicap_stones};
 
 const MOST_NODES: usize = 20_000;

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Document, colour, mover};
-use crate::engine::read_komi;
 use crate::game::{Outcome, quote};
+use crate::games::read_komi;
 use crate::records::{Manner, points};
 
 fn decimal(text: &str) -> Option<f64> {

@@ -5,9 +5,9 @@ use anyhow::{Context, Result, ensure};
 use super::notes::annotate;
 use super::terms::{read_result, write_result};
 use super::{Board, Document, Kind, Node, colour};
-use crate::engine::read_komi;
-use crate::game::{Ruleset, Side};
-use crate::games::{Layout, Size};
+use crate::game::Side;
+use crate::game::grid::{Size, Stones};
+use crate::games::{Ruleset, read_komi};
 use crate::records::{Note, Record, Source, Tags, points};
 
 pub fn write(record: &Record, tags: Tags, notes: &[Note]) -> Result<String> {
@@ -23,10 +23,10 @@ pub fn write(record: &Record, tags: Tags, notes: &[Note]) -> Result<String> {
 
 fn document_of(record: &Record, board: Board, tags: Tags) -> Result<Document> {
     let start = match &record.setup.fen {
-        Some(fen) => Layout::read(fen, board.size).ok().context(
+        Some(fen) => Stones::read(fen, board.size).ok().context(
             "SGF cannot hold the ko, passes or prisoners of its first position, but PGN can",
         )?,
-        None => Layout::new(board.size, Side::First, |_| None),
+        None => Stones::new(board.size, Side::First, |_| None),
     };
     let stones = Side::BOTH.map(|side| {
         Vec::from_iter(start.placed().filter(|it| it.1 == side).map(|it| board.point(it.0)))

@@ -1,7 +1,7 @@
 //! Correction history: what the evaluation has lately got wrong, in positions that are alike in some way.
 
 use super::history::{Recent, apply_bonus};
-use crate::game::{Heuristics, Score};
+use crate::game::{Inputs, Rules, Score};
 use crate::search::params::{correction_limit, correction_rate};
 
 const SLOTS: usize = 1 << 14;
@@ -12,13 +12,13 @@ const LIMIT: i32 = 1024;
 pub struct Corrections(Vec<i16>);
 
 impl Corrections {
-    pub fn new<G: Heuristics>() -> Self {
-        Self(vec![0; if G::SELECTIVITY.corrects { 2 * 4 * SLOTS } else { 0 }])
+    pub fn new<G: Rules>() -> Self {
+        Self(vec![0; if G::SHORTCUTS.corrects { 2 * 4 * SLOTS } else { 0 }])
     }
 
     #[inline(always)]
-    fn slots<G: Heuristics>(game: &G, recent: Recent) -> [usize; 4] {
-        let [first, second, third] = game.correction_keys();
+    fn slots<G: Rules>(game: &G, recent: Recent) -> [usize; 4] {
+        let [first, second, third] = game.inputs().correction_keys();
         let (mut slots, side) = ([0; 4], game.side_to_move().index());
         for (index, key) in
             [first, second, third, (recent[0] << 16 | recent[1]) as u64].into_iter().enumerate()
@@ -32,8 +32,8 @@ impl Corrections {
 
     /// What to add to the evaluation.
     #[inline(always)]
-    pub fn of<G: Heuristics>(&self, game: &G, recent: Recent) -> Score {
-        if !G::SELECTIVITY.corrects {
+    pub fn of<G: Rules>(&self, game: &G, recent: Recent) -> Score {
+        if !G::SHORTCUTS.corrects {
             return 0;
         }
         let mut sum = 0;
@@ -45,7 +45,7 @@ impl Corrections {
 
     /// Notes that a search of `depth` has found `error` more than the corrected evaluation.
     #[inline(always)]
-    pub fn update<G: Heuristics>(&mut self, game: &G, recent: Recent, error: Score, depth: i32) {
+    pub fn update<G: Rules>(&mut self, game: &G, recent: Recent, error: Score, depth: i32) {
         let bonus = (error * depth * correction_rate() / 100).clamp(-LIMIT / 4, LIMIT / 4);
         for slot in Self::slots(game, recent) {
             apply_bonus::<LIMIT>(&mut self.0[slot], bonus);

@@ -7,7 +7,7 @@ use super::pruning::is_exhaustive;
 use super::reductions::root_reduction;
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
 use crate::game::score::{INFINITY, MAX_ESTIMATE, WIN, is_decisive, is_extreme};
-use crate::game::{Move, Probe, Score, Searchable, Value};
+use crate::game::{Candidates, Move, Probe, Rules, Score, Value};
 use crate::platform::lock::lock;
 use crate::search::control::budget::{Aborted, Budget};
 use crate::search::mate::MateSearch;
@@ -51,15 +51,15 @@ pub struct Deepening<'a, G> {
     is_leader: bool,
 }
 
-impl<'a, G: Searchable> Deepening<'a, G> {
+impl<'a, G: Rules> Deepening<'a, G> {
     pub fn new(job: &'a Job<'a, G>, mut worker: Worker<'a>) -> Self {
         if job.game.probe() == Probe::Open {
             worker.frames[0].evaluation = worker.evaluator.evaluate(job.game);
         }
         let mut near = Vec::new();
-        if G::SELECTIVITY.presumes_losses && !matches!(job.game.probe(), Probe::Decided(_)) {
-            job.game.noisy_moves(|mv, _| near.push(mv));
-            job.game.quiet_moves(|mv, _| near.push(mv));
+        if G::SHORTCUTS.presumes_losses && !matches!(job.game.probe(), Probe::Decided(_)) {
+            job.game.candidates().noisy_moves(|mv, _| near.push(mv));
+            job.game.candidates().quiet_moves(|mv, _| near.push(mv));
         }
         let mut noise = job.root_noise();
         let candidates = job.root.iter().map(|line| Candidate {
@@ -170,8 +170,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             return self.candidates[0].line.value.wins_within(plies);
         }
         // With reductions, a quicker win can hide well beyond its own length.
-        let needed =
-            |plies| if G::SELECTIVITY.reductions.is_some() { 2 * plies + 8 } else { plies };
+        let needed = |plies| if G::SHORTCUTS.reductions.is_some() { 2 * plies + 8 } else { plies };
         let scores = self.wanted().map(|line| line.value.score());
         scores
             .into_iter()
@@ -190,7 +189,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
     /// Aspiration windows: looks for the score near the last one, and widens the window until it is inside.
     fn aspire(&mut self, first: usize, depth: i32) -> Result<(), Aborted> {
         let guess = self.candidates[first].line.value.score();
-        let margin = scaled(G::SELECTIVITY.aspiration, aspiration_percent());
+        let margin = scaled(G::SHORTCUTS.aspiration, aspiration_percent());
         let margin = margin.filter(|_| depth >= aspiration_depth());
         let mut margin = margin.unwrap_or(2 * INFINITY);
         let bound =
@@ -204,7 +203,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             let score = self.find_best(first, root)?;
             margin += margin * aspiration_growth() / 100;
             if score <= root.alpha {
-                if G::SELECTIVITY.hastens_re_searches && !is_extreme(root.alpha) {
+                if G::SHORTCUTS.hastens_re_searches && !is_extreme(root.alpha) {
                     root.beta = root.beta.min(root.alpha + margin);
                 }
                 (root.alpha, root.depth) = (bound(score - margin), depth);
@@ -212,7 +211,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
                 // A move that surprises is seldom wrong, so it is confirmed less deeply.
                 root.beta = bound(score + margin);
                 root.depth -= i32::from(
-                    G::SELECTIVITY.hastens_re_searches && root.depth > depth - FAIL_HIGH_PLIES,
+                    G::SHORTCUTS.hastens_re_searches && root.depth > depth - FAIL_HIGH_PLIES,
                 );
             } else {
                 return Ok(());

@@ -4,7 +4,7 @@ use super::pruning::NodeInfo;
 use super::reductions::Verdict;
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
 use crate::game::score::is_extreme;
-use crate::game::{Move, NO_MOVE, Searchable};
+use crate::game::{Move, NO_MOVE, Rules};
 use crate::search::control::budget::Aborted;
 use crate::search::params::*;
 use crate::search::table::{Bound, Entry};
@@ -13,7 +13,7 @@ impl Worker<'_> {
     /// Step 12. Singular extension: searches the node without the table's move. If all others fall
     /// well short, that move is extended. If one of them reaches beta too, that is a multi-cut.
     #[inline(always)]
-    pub fn singular_extension<G: Searchable>(
+    pub fn singular_extension<G: Rules>(
         &mut self,
         game: &mut G,
         mv: Move,
@@ -22,7 +22,7 @@ impl Worker<'_> {
     ) -> Result<Verdict, Aborted> {
         let extend = |extension| Ok(Verdict::Search { extension, reduction: 0 });
         let NodeParams { depth, ply, is_pv, .. } = node;
-        let Some(margin) = scaled(G::SELECTIVITY.singular, singular_percent()) else {
+        let Some(margin) = scaled(G::SHORTCUTS.singular, singular_percent()) else {
             return extend(0);
         };
         if ply as i32 >= 2 * self.root_depth || info.is_exhaustive {

@@ -1,6 +1,6 @@
 //! The history heuristic: butterfly, capture and continuation histories, one set for each thread.
 
-use crate::game::{Heuristics, Move, Score};
+use crate::game::{Move, Ordering, Rules, Score};
 use crate::search::params::{
     HISTORY_LIMIT, history_bonus_limit, history_bonus_offset, history_bonus_per_ply,
     history_per_point,
@@ -33,8 +33,8 @@ pub fn apply_bonus<const LIMIT: i32>(entry: &mut i16, bonus: i32) {
 }
 
 impl History {
-    pub fn new<G: Heuristics>() -> Self {
-        let kinds = G::SELECTIVITY.move_kinds + 1;
+    pub fn new<G: Rules>() -> Self {
+        let kinds = G::SHORTCUTS.move_kinds + 1;
         Self {
             kinds,
 
@@ -46,11 +46,11 @@ impl History {
 
     /// How well a quiet move has done.
     #[inline(always)]
-    pub fn of_quiet<G: Heuristics>(&self, game: &G, mv: Move, recent: Recent) -> i32 {
-        if G::SELECTIVITY.move_kinds == 0 {
+    pub fn of_quiet<G: Rules>(&self, game: &G, mv: Move, recent: Recent) -> i32 {
+        if G::SHORTCUTS.move_kinds == 0 {
             return 0;
         }
-        let kind = game.move_kind(mv);
+        let kind = game.ordering().move_kind(mv);
         let (last, before) = (recent[0] * self.kinds + kind, recent[1] * self.kinds + kind);
         i32::from(self.quiet[move_slot(game, mv)])
             + i32::from(self.continuations[last])
@@ -59,14 +59,14 @@ impl History {
 
     /// How well a noisy move has done.
     #[inline(always)]
-    pub fn of_noisy<G: Heuristics>(&self, game: &G, mv: Move) -> i32 {
+    pub fn of_noisy<G: Rules>(&self, game: &G, mv: Move) -> i32 {
         self.noisy[noisy_slot(game, mv)].into()
     }
 
     /// What a noisy move may lose in the exchange, for having done well.
     #[inline(always)]
-    pub fn allowance<G: Heuristics>(&self, game: &G, mv: Move) -> Score {
-        G::SELECTIVITY.exchange.map_or(0, |_| self.of_noisy(game, mv) / history_per_point())
+    pub fn allowance<G: Rules>(&self, game: &G, mv: Move) -> Score {
+        G::SHORTCUTS.exchange.map_or(0, |_| self.of_noisy(game, mv) / history_per_point())
     }
 
     /// Adds `bonus` to the butterfly history alone.
@@ -89,7 +89,7 @@ impl History {
 
     /// Rewards the move that refuted a node of this depth, and marks down those that failed to.
     #[inline(always)]
-    pub fn update<G: Heuristics>(
+    pub fn update<G: Rules>(
         &mut self,
         game: &G,
         best: Move,
@@ -103,21 +103,26 @@ impl History {
             if game.is_noisy(mv) {
                 apply_bonus::<HISTORY_LIMIT>(&mut self.noisy[noisy_slot(game, mv)], bonus);
             } else if !best_is_noisy {
-                self.update_quiet(move_slot(game, mv), game.move_kind(mv), recent, bonus);
+                self.update_quiet(
+                    move_slot(game, mv),
+                    game.ordering().move_kind(mv),
+                    recent,
+                    bonus,
+                );
             }
         }
     }
 }
 
 #[inline(always)]
-pub fn move_slot<G: Heuristics>(game: &G, mv: Move) -> usize {
-    (game.move_context(mv) * 2 + game.side_to_move().index()) * MOVE_SLOTS
+pub fn move_slot<G: Rules>(game: &G, mv: Move) -> usize {
+    (game.ordering().quiet_context(mv) * 2 + game.side_to_move().index()) * MOVE_SLOTS
         + usize::from(mv) % MOVE_SLOTS
 }
 
 #[inline(always)]
-fn noisy_slot<G: Heuristics>(game: &G, mv: Move) -> usize {
-    game.move_kind(mv) * NOISY_CONTEXTS + game.noisy_context(mv)
+fn noisy_slot<G: Rules>(game: &G, mv: Move) -> usize {
+    game.ordering().move_kind(mv) * NOISY_CONTEXTS + game.ordering().noisy_context(mv)
 }
 
 /// What a cutoff at `depth` is worth.

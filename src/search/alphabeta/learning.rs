@@ -2,15 +2,15 @@
 
 use super::history::{bonus, move_slot};
 use super::worker::{Frame, NO_EVALUATION, NodeParams, Worker};
-use crate::game::{Move, NO_MOVE, Searchable};
+use crate::game::{Move, NO_MOVE, Ordering, Rules};
 use crate::search::params::*;
 use crate::search::table::{Bound, Entry};
 
 impl Worker<'_> {
     /// Credits the quiet move that led to a new position by what it did to the evaluation.
     #[inline(always)]
-    pub fn learn_from_evaluation<G: Searchable>(&mut self, ply: usize) {
-        if G::SELECTIVITY.eager_histories
+    pub fn learn_from_evaluation<G: Rules>(&mut self, ply: usize) {
+        if G::SHORTCUTS.eager_histories
             && let Some(slot) = self.frames[ply].last_slot
             && let Some(gain) = self.last_gain(ply)
         {
@@ -21,9 +21,9 @@ impl Worker<'_> {
 
     /// Credits the quiet move of an `entry` that settles `node`.
     #[inline(always)]
-    pub fn learn_from_table<G: Searchable>(&mut self, game: &G, node: NodeParams, entry: Entry) {
+    pub fn learn_from_table<G: Rules>(&mut self, game: &G, node: NodeParams, entry: Entry) {
         let Entry { mv, score, .. } = entry;
-        if G::SELECTIVITY.eager_histories
+        if G::SHORTCUTS.eager_histories
             && score >= node.beta
             && mv != NO_MOVE
             && !game.is_noisy(mv)
@@ -31,44 +31,49 @@ impl Worker<'_> {
         {
             let (recent, bonus) =
                 (self.frames[node.ply].recent, bonus(node.depth) * table_cutoff_bonus() / 100);
-            self.history.update_quiet(move_slot(game, mv), game.move_kind(mv), recent, bonus);
+            self.history.update_quiet(
+                move_slot(game, mv),
+                game.ordering().move_kind(mv),
+                recent,
+                bonus,
+            );
         }
     }
 
     /// Records a beta cutoff by `mv`. The moves that were tried in vain begin at `first_failed`.
     #[inline(always)]
-    pub fn learn_from_cutoff<G: Searchable>(
+    pub fn learn_from_cutoff<G: Rules>(
         &mut self,
         game: &G,
         mv: Move,
         first_failed: usize,
         node: NodeParams,
     ) {
-        if G::SELECTIVITY.move_kinds > 0 {
+        if G::SHORTCUTS.move_kinds > 0 {
             let frame = &mut self.frames[node.ply];
             frame.cutoffs += 1;
             if !game.is_noisy(mv) {
                 frame.killer = mv;
             }
             let surprises = frame.evaluation != NO_EVALUATION && frame.evaluation < node.beta;
-            let depth = node.depth + i32::from(G::SELECTIVITY.eager_histories && surprises);
+            let depth = node.depth + i32::from(G::SHORTCUTS.eager_histories && surprises);
             self.history.update(game, mv, &self.failed[first_failed..], depth, frame.recent);
         }
     }
 
     /// Step 19. Credits the move before if no move here was good enough, and corrects the evaluation.
     #[inline(always)]
-    pub fn learn_from_result<G: Searchable>(&mut self, game: &G, node: NodeParams, best: Entry) {
+    pub fn learn_from_result<G: Rules>(&mut self, game: &G, node: NodeParams, best: Entry) {
         let NodeParams { depth, ply, .. } = node;
         let Frame { evaluation, recent, last_slot, .. } = self.frames[ply];
-        if G::SELECTIVITY.eager_histories
+        if G::SHORTCUTS.eager_histories
             && best.bound == Bound::Upper
             && let Some(slot) = last_slot
         {
             let bonus = bonus(depth) * fail_low_bonus() / 100;
             self.history.update_quiet(slot, recent[0], self.frames[ply - 1].recent, bonus);
         }
-        if G::SELECTIVITY.corrects
+        if G::SHORTCUTS.corrects
             && evaluation != NO_EVALUATION
             && (best.mv == NO_MOVE || !game.is_noisy(best.mv))
             && best.cuts(evaluation)

@@ -25,7 +25,7 @@ use super::control::threads;
 use super::table::Table;
 use super::{Answer, Bounds, Job, Report};
 use crate::game::score::score_margin;
-use crate::game::{Move, Searchable};
+use crate::game::{Move, Rules};
 use crate::platform::lock::lock;
 use correction::Corrections;
 use deepen::Deepening;
@@ -56,13 +56,13 @@ impl Knowledge {
     }
 }
 
-pub fn search<G: Searchable>(job: &Job<G>, knowledge: &mut Knowledge) -> Answer {
+pub fn search<G: Rules>(job: &Job<G>, knowledge: &mut Knowledge) -> Answer {
     run(job, job.budget(), knowledge, &mut |_, _| false)
 }
 
 /// Searches, and after each depth calls `interlude` with its best move and the nodes so far.
 /// True ends the search.
-pub fn run<G: Searchable>(
+pub fn run<G: Rules>(
     job: &Job<G>,
     budget: Budget,
     Knowledge { table, histories }: &mut Knowledge,
@@ -85,15 +85,14 @@ pub fn run<G: Searchable>(
     let mut report =
         if is_behind { Report { has_no_mate: led.has_no_mate, ..helped.clone() } } else { led };
     let plies_left = job.game.plies_left();
-    if !job.objective.is_margin::<G>() || plies_left.is_none_or(|plies| report.depth < plies.max(2))
-    {
+    if !job.objective.is_margin() || plies_left.is_none_or(|plies| report.depth < plies.max(2)) {
         return Answer::unproven(report);
     }
     // The search has reached the end of the game.
     report
         .lines
         .iter_mut()
-        .for_each(|line| line.value = job.objective.exact_value::<G>(line.value.score()));
+        .for_each(|line| line.value = job.objective.exact_value(line.value.score()));
     let margin = Bounds::exactly(score_margin(report.lines[0].value.score()));
     Answer::of_margin(report, margin, plies_left)
 }

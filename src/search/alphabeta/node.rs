@@ -1,13 +1,13 @@
 //! The search of one node, step by step.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::picker::{Picker, Stage};
 use super::pruning::{NodeInfo, softened};
 use super::reductions::Verdict;
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
 use crate::game::score::{MAX_ESTIMATE, MAX_PLY, is_extreme};
-use crate::game::{NO_MOVE, Pressure, Probe, Proof, Score, Searchable};
+use crate::game::{
+    Candidates, Derived, Inputs, NO_MOVE, Pressure, Probe, Proof, Repetition, Rules, Score, Threats,
+};
 use crate::search::control::budget::Aborted;
 use crate::search::params::{ALPHA_REDUCTION_DEPTHS, COLLAPSE};
 use crate::search::root::tablebase;
@@ -15,7 +15,7 @@ use crate::search::table::{Bound, Entry};
 
 impl Worker<'_> {
     #[inline(always)]
-    pub fn node<G: Searchable, const HOT: bool>(
+    pub fn node<G: Rules, const HOT: bool>(
         &mut self,
         game: &mut G,
         mut node: NodeParams,
@@ -26,14 +26,17 @@ impl Worker<'_> {
         let is_forced = probe == Probe::Forced;
 
         // Step 1. Extensions for the answer to a check or a threat.
-        let is_free = node.depth <= 0 || (G::SELECTIVITY.free_replies && excluded == NO_MOVE);
+        let is_free = node.depth <= 0 || (G::SHORTCUTS.free_replies && excluded == NO_MOVE);
         node.depth = node.depth.max(0) + i32::from(is_forced && is_free);
         if node.depth > 0 && probe == Probe::Open && (ply as i32) < 2 * self.root_depth {
-            node.depth += i32::from(game.pressure() == Pressure::Pressing);
+            node.depth += i32::from(game.threats().pressure() == Pressure::Pressing);
         }
 
         // Step 2. Quiescence search.
-        if const { G::SELECTIVITY.quiescence } && node.depth == 0 && !game.is_surely_quiet() {
+        if const { G::SHORTCUTS.quiescence }
+            && node.depth == 0
+            && !game.candidates().is_surely_quiet()
+        {
             return self.quiesce(game, node);
         }
 
@@ -42,14 +45,14 @@ impl Worker<'_> {
         if let Probe::Decided(proof) = probe {
             return Ok(self.objective.score(game, proof, ply));
         }
-        if game.repeats_within(ply) {
+        if game.repetition().repeats_within(ply) {
             return Ok(0);
         }
 
         // Step 4. The horizon: the evaluation, unless threat-space search finds a win.
         if node.depth == 0 || ply >= MAX_PLY {
-            let estimate = game.adjust(self.evaluator.unadjusted(game));
-            if const { G::SELECTIVITY.threat_runs } && estimate < beta {
+            let estimate = game.inputs().adjust(self.evaluator.unadjusted(game));
+            if const { G::SHORTCUTS.threat_runs } && estimate < beta {
                 return Ok(self.threat_search(game, ply, is_pv)?.unwrap_or(estimate));
             }
             return Ok(estimate);
@@ -69,7 +72,7 @@ impl Worker<'_> {
         // Step 6. Static evaluation. It takes about as long as the table's line takes to arrive
         // from memory, so it comes first, and the table does not store it.
         if excluded == NO_MOVE {
-            let is_wanted = G::SELECTIVITY.evaluates_inner_nodes() && !is_forced && !is_exhaustive;
+            let is_wanted = G::SHORTCUTS.evaluates_inner_nodes() && !is_forced && !is_exhaustive;
             self.frames[ply].evaluation =
                 if is_wanted { self.evaluate(game, ply) } else { NO_EVALUATION };
         }
@@ -86,11 +89,7 @@ impl Worker<'_> {
                 self.learn_from_evaluation::<G>(ply);
             }
         }
-        if G::HAS_TABLEBASES
-            && let Some(hits) = self.tablebase_hits
-            && let Some(result) = game.probe_tablebase()
-        {
-            hits.fetch_add(1, Relaxed);
+        if let Some(result) = self.tablebase.and_then(|it| it.probe(game)) {
             let score = tablebase::score(result, ply);
             self.store(game, ply, Entry { score, bound: Bound::Exact, ..Entry::blank(node.depth) });
             return Ok(score);
@@ -130,7 +129,7 @@ impl Worker<'_> {
     }
 
     #[inline(always)]
-    fn try_moves<G: Searchable, const HOT: bool>(
+    fn try_moves<G: Rules, const HOT: bool>(
         &mut self,
         game: &mut G,
         mut node: NodeParams,
@@ -186,8 +185,8 @@ impl Worker<'_> {
                 let is_reducible = ALPHA_REDUCTION_DEPTHS.contains(&node.depth)
                     && !is_extreme(score)
                     && !info.is_exhaustive;
-                node.depth -= i32::from(G::SELECTIVITY.has_hindsight() && is_reducible);
-            } else if G::SELECTIVITY.move_kinds > 0 {
+                node.depth -= i32::from(G::SHORTCUTS.has_hindsight() && is_reducible);
+            } else if G::SHORTCUTS.move_kinds > 0 {
                 self.failed.push(mv);
             }
             if best.score > -MAX_ESTIMATE && !info.is_exhaustive {

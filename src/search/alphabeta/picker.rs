@@ -2,7 +2,7 @@
 //! reached, since most nodes are refuted by their first move.
 
 use super::history::{History, Recent};
-use crate::game::{Heuristics, Move, NO_MOVE};
+use crate::game::{Candidates, Move, NO_MOVE, Ordering, Rules};
 use crate::search::params::noisy_history_divisor;
 use crate::search::ranked::{Ranked, best_index};
 
@@ -48,7 +48,7 @@ impl Picker {
     }
 
     #[inline(always)]
-    pub fn next<G: Heuristics>(
+    pub fn next<G: Rules>(
         &mut self,
         game: &G,
         history: &History,
@@ -70,7 +70,7 @@ impl Picker {
             };
             let best = stack[index];
             if self.stage == Stage::Noisy
-                && !game.static_exchange(best.mv(), -history.allowance(game, best.mv()))
+                && !game.ordering().static_exchange(best.mv(), -history.allowance(game, best.mv()))
             {
                 stack.swap(self.front, index);
                 self.front += 1;
@@ -91,7 +91,7 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn begin_next_stage<G: Heuristics>(
+    fn begin_next_stage<G: Rules>(
         &mut self,
         game: &G,
         history: &History,
@@ -102,7 +102,7 @@ impl Picker {
         }
         self.stage = match self.stage {
             Stage::Start | Stage::Table => {
-                game.noisy_moves(
+                game.candidates().noisy_moves(
                     #[inline(always)]
                     |mv, rank| {
                         stack.push(Ranked::new(
@@ -114,7 +114,7 @@ impl Picker {
                 Stage::Noisy
             }
             Stage::Noisy if self.wants_quiet => {
-                game.quiet_moves(
+                game.candidates().quiet_moves(
                     #[inline(always)]
                     |mv, rank| {
                         let bonus = if mv == self.killer { KILLER_BONUS } else { 0 };
@@ -131,7 +131,7 @@ impl Picker {
                 Stage::Losing
             }
             Stage::Losing | Stage::Remote => {
-                game.remote_moves(|mv, rank| stack.push(Ranked::new(mv, rank)));
+                game.candidates().remote_moves(|mv, rank| stack.push(Ranked::new(mv, rank)));
                 Stage::Remote
             }
         };

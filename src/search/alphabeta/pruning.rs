@@ -4,14 +4,14 @@
 use super::picker::{Picker, Stage};
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
 use crate::game::score::{MAX_ESTIMATE, is_extreme};
-use crate::game::{Move, NO_MOVE, Pressure, Score, Searchable};
+use crate::game::{Derived, Move, NO_MOVE, Ordering, Pressure, Rules, Score, Threats};
 use crate::search::control::budget::Aborted;
 use crate::search::params::*;
 use crate::search::table::{Bound, Entry};
 
 /// Whether `depth` reaches the end of the game. Such a search takes no shortcuts, and so is exact.
 #[inline(always)]
-pub fn is_exhaustive(game: &impl Searchable, depth: i32) -> bool {
+pub fn is_exhaustive(game: &impl Rules, depth: i32) -> bool {
     game.plies_left().is_some_and(|plies| depth >= plies as i32)
 }
 
@@ -31,15 +31,15 @@ pub struct NodeInfo {
 impl NodeInfo {
     /// Whether a presumed loss would answer `node` as well as a proven one.
     #[inline(always)]
-    pub fn may_presume<G: Searchable>(&self, node: NodeParams) -> bool {
-        G::SELECTIVITY.presumes_losses && !self.is_exhaustive && node.alpha >= -MAX_ESTIMATE
+    pub fn may_presume<G: Rules>(&self, node: NodeParams) -> bool {
+        G::SHORTCUTS.presumes_losses && !self.is_exhaustive && node.alpha >= -MAX_ESTIMATE
     }
 
     /// A node is searched a ply less if it was never worth storing a move for, and if it is all but sure
     /// to fail high.
     #[inline(always)]
-    pub fn reduction<G: Searchable>(&self, node: NodeParams) -> i32 {
-        let Some(rules) = G::SELECTIVITY.reductions.filter(|_| !self.is_exhaustive) else {
+    pub fn reduction<G: Rules>(&self, node: NodeParams) -> i32 {
+        let Some(rules) = G::SHORTCUTS.reductions.filter(|_| !self.is_exhaustive) else {
             return 0;
         };
         let matters = node.depth >= rules.iterative_depth && (node.is_pv || node.expects_cut);
@@ -55,9 +55,9 @@ impl NodeInfo {
 
 /// What to believe of a `score` from a search of `depth`. A shallow one seldom earns its whole lead over `beta`.
 #[inline(always)]
-pub fn softened<G: Searchable>(score: Score, beta: Score, depth: i32) -> Score {
+pub fn softened<G: Rules>(score: Score, beta: Score, depth: i32) -> Score {
     let applies = score > beta && !is_extreme(score) && !is_extreme(beta);
-    match G::SELECTIVITY.softens_fail_high && applies {
+    match G::SHORTCUTS.softens_fail_high && applies {
         true => score - (score - beta) / (depth + 1),
         false => score,
     }
@@ -65,7 +65,7 @@ pub fn softened<G: Searchable>(score: Score, beta: Score, depth: i32) -> Score {
 
 impl Worker<'_> {
     #[inline(always)]
-    pub fn node_info<G: Searchable>(
+    pub fn node_info<G: Rules>(
         &self,
         game: &G,
         ply: usize,
@@ -84,7 +84,7 @@ impl Worker<'_> {
 
     /// A score for a node that is so far ahead, or behind, that its moves need not be searched.
     #[inline(always)]
-    pub fn prune_node<G: Searchable, const HOT: bool>(
+    pub fn prune_node<G: Rules, const HOT: bool>(
         &mut self,
         game: &mut G,
         node: NodeParams,
@@ -95,18 +95,18 @@ impl Worker<'_> {
         if frame.evaluation == NO_EVALUATION
             || frame.excluded != NO_MOVE
             || is_extreme(beta)
-            || game.pressure() != Pressure::Calm
+            || game.threats().pressure() != Pressure::Calm
         {
             return Ok(None);
         }
 
         // Step 8. Razoring: far below alpha, only a run of threats or of noisy moves can help.
-        if const { G::SELECTIVITY.razoring.is_some() }
+        if const { G::SHORTCUTS.razoring.is_some() }
             && depth <= razoring_depth()
-            && let Some(margin) = scaled_at(G::SELECTIVITY.razoring, depth, razoring_percent())
+            && let Some(margin) = scaled_at(G::SHORTCUTS.razoring, depth, razoring_percent())
             && frame.evaluation + margin < node.alpha
         {
-            if const { G::SELECTIVITY.threat_runs } {
+            if const { G::SHORTCUTS.threat_runs } {
                 return Ok(self.threat_search(game, ply, false)?.or(Some(frame.evaluation)));
             }
             let score = self.quiesce(game, NodeParams { depth: 0, ..node })?;
@@ -118,7 +118,7 @@ impl Worker<'_> {
         // Step 9. Reverse futility pruning: far above beta, no reply will bring it back.
         let plies = depth - i32::from(info.is_improving);
         if let Some(margin) =
-            scaled_at(G::SELECTIVITY.reverse_futility, plies, reverse_futility_percent())
+            scaled_at(G::SHORTCUTS.reverse_futility, plies, reverse_futility_percent())
             && depth <= futility_depth()
             && lead >= margin.max(0)
         {
@@ -126,7 +126,7 @@ impl Worker<'_> {
         }
 
         // Step 10. ProbCut, in a game where a pass proves nothing.
-        if let Some(margin) = scaled_at(G::SELECTIVITY.probcut, depth, probcut_percent())
+        if let Some(margin) = scaled_at(G::SHORTCUTS.probcut, depth, probcut_percent())
             && depth >= probcut_depth()
             && lead.abs() >= margin
         {
@@ -137,7 +137,7 @@ impl Worker<'_> {
         if let Some(score) = self.null_move::<G, HOT>(game, node, lead)? {
             return Ok(Some(score));
         }
-        match scaled(G::SELECTIVITY.noisy_probcut, probcut_percent()) {
+        match scaled(G::SHORTCUTS.noisy_probcut, probcut_percent()) {
             Some(margin) if depth >= noisy_probcut_plies() => {
                 self.noisy_probcut::<G, HOT>(game, node, info, margin)
             }
@@ -147,22 +147,22 @@ impl Worker<'_> {
 
     /// If even a pass reaches beta, some real move surely does.
     #[inline(always)]
-    fn null_move<G: Searchable, const HOT: bool>(
+    fn null_move<G: Rules, const HOT: bool>(
         &mut self,
         game: &mut G,
         node: NodeParams,
         lead: Score,
     ) -> Result<Option<Score>, Aborted> {
         let (NodeParams { depth, ply, beta, .. }, frame) = (node, self.frames[node.ply]);
-        let no_move = G::SELECTIVITY.move_kinds;
-        if let Some(margin) = scaled(G::SELECTIVITY.null_move, null_move_percent())
+        let no_move = G::SHORTCUTS.move_kinds;
+        if let Some(margin) = scaled(G::SHORTCUTS.null_move, null_move_percent())
             && lead >= 0
             && frame.evaluation >= beta + null_move_margin() - null_move_margin_per_ply() * depth
             && depth >= null_move_depth()
             && ply >= self.first_null_ply
             && node.expects_cut
             && frame.recent[0] != no_move
-            && let Some(undo) = game.make_null_move()
+            && let Some(mut passed) = game.null_move()
         {
             self.watch::<HOT>(|sketcher| sketcher.step(ply + 1, NO_MOVE));
             let next = &mut self.frames[ply + 1];
@@ -170,9 +170,8 @@ impl Worker<'_> {
             let reduction = null_move_reduction()
                 + depth / null_move_depth_per_ply()
                 + (lead / margin).min(null_move_lead_plies());
-            let score =
-                -self.search(game, node.null_window(depth - reduction, !node.expects_cut))?;
-            game.unmake(NO_MOVE, undo);
+            let score = -self
+                .search(&mut passed, node.null_window(depth - reduction, !node.expects_cut))?;
             let holds = score >= beta
                 && (depth < verification_depth() || self.verify(game, node, depth - reduction)?);
             // A win that rests on a null move is no proof.
@@ -183,7 +182,7 @@ impl Worker<'_> {
 
     /// The score of a search of half the depth, less `margin`, if it is that far from beta too.
     #[inline(always)]
-    fn probcut<G: Searchable>(
+    fn probcut<G: Rules>(
         &mut self,
         game: &mut G,
         node: NodeParams,
@@ -199,7 +198,7 @@ impl Worker<'_> {
 
     /// The score of a noisy move, less `margin`, if a shallow search puts it that far above beta.
     #[inline(always)]
-    fn noisy_probcut<G: Searchable, const HOT: bool>(
+    fn noisy_probcut<G: Rules, const HOT: bool>(
         &mut self,
         game: &mut G,
         node: NodeParams,
@@ -218,7 +217,7 @@ impl Worker<'_> {
         while found.is_none()
             && let Some(mv) = picker.next(game, self.history, &mut self.moves)
         {
-            if !game.static_exchange(
+            if !game.ordering().static_exchange(
                 mv,
                 (beta - frame.evaluation) * EXCHANGE_SHARE[0] / EXCHANGE_SHARE[1],
             ) {
@@ -232,7 +231,7 @@ impl Worker<'_> {
                 score =
                     self.search_child(game, mover, raised.null_window(depth, !node.expects_cut))?;
             }
-            game.unmake(mv, undo);
+            undo(game);
             if score >= beta {
                 let entry = Entry { mv, score, bound: Bound::Lower, ..Entry::blank(depth + 1) };
                 self.store(game, node.ply, entry);
@@ -246,7 +245,7 @@ impl Worker<'_> {
     /// Verification search: whether the node reaches beta at `depth` with no null move for some
     /// plies. In zugzwang it does not.
     #[cold]
-    fn verify<G: Searchable>(
+    fn verify<G: Rules>(
         &mut self,
         game: &mut G,
         node: NodeParams,

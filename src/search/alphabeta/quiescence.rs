@@ -4,14 +4,14 @@ use super::picker::{Picker, Stage};
 use super::pruning::softened;
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
 use crate::game::score::{INFINITY, MAX_ESTIMATE, MAX_PLY, is_extreme};
-use crate::game::{NO_MOVE, Probe, Score, Searchable};
+use crate::game::{Derived, NO_MOVE, Ordering, Probe, Repetition, Rules, Score, Threats};
 use crate::search::control::budget::Aborted;
 use crate::search::params::{EXCHANGE_SHARE, QUIESCENCE_WIDTHS, delta_margin};
 use crate::search::table::{Bound, Entry};
 
 impl Worker<'_> {
     #[inline(always)]
-    pub fn quiescence_node<G: Searchable, const HOT: bool>(
+    pub fn quiescence_node<G: Rules, const HOT: bool>(
         &mut self,
         game: &mut G,
         mut node: NodeParams,
@@ -24,7 +24,7 @@ impl Worker<'_> {
             Probe::Decided(proof) => return Ok(self.objective.score(game, proof, ply)),
             probe => probe == Probe::Forced,
         };
-        if game.repeats_within(ply) || ply >= MAX_PLY {
+        if game.repetition().repeats_within(ply) || ply >= MAX_PLY {
             return Ok(0);
         }
 
@@ -58,13 +58,14 @@ impl Worker<'_> {
             // Step 4. Delta pruning: far below alpha, a move must win most of the way there.
             let is_futile = |margin| {
                 let shortfall = node.alpha - standing - margin * delta_margin() / 100;
-                let is_exempt = is_extreme(node.alpha) || game.is_forcing(mv);
+                let is_exempt = is_extreme(node.alpha) || game.threats().is_forcing(mv);
                 let needed = shortfall * EXCHANGE_SHARE[0] / EXCHANGE_SHARE[1];
-                shortfall >= 0 && !game.static_exchange(mv, 1 + if is_exempt { 0 } else { needed })
+                shortfall >= 0
+                    && !game.ordering().static_exchange(mv, 1 + if is_exempt { 0 } else { needed })
             };
-            if G::SELECTIVITY.exchange.is_some()
+            if G::SHORTCUTS.exchange.is_some()
                 && !is_forced
-                && G::SELECTIVITY.futility.is_some_and(is_futile)
+                && G::SHORTCUTS.futility.is_some_and(is_futile)
             {
                 continue;
             }
@@ -75,7 +76,7 @@ impl Worker<'_> {
             let score =
                 self.quiesce(game, node.full_window(node.depth - 1).after_move(game, mover))?;
             let score = game.for_mover(mover, score);
-            game.unmake(mv, undo);
+            undo(game);
             best.score = best.score.max(score);
             if score > node.alpha {
                 (node.alpha, best.mv) = (score, mv);

@@ -6,7 +6,7 @@ use super::picker::{Picker, Stage};
 use super::pruning::{NodeInfo, is_exhaustive};
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
 use crate::game::score::is_extreme;
-use crate::game::{Move, NO_MOVE, Score, Searchable};
+use crate::game::{Move, NO_MOVE, Ordering, Rules, Score, Threats};
 use crate::search::params::*;
 
 /// What to do with a move.
@@ -22,30 +22,30 @@ pub enum Verdict {
 
 /// The usual late move reduction of the `count`th move, in fractions of a ply.
 #[inline(always)]
-fn late_move_reduction<G: Searchable>(depth: i32, count: i32) -> i32 {
+fn late_move_reduction<G: Rules>(depth: i32, count: i32) -> i32 {
     static LOGS: LazyLock<[i32; 64]> = LazyLock::new(|| {
         std::array::from_fn(|n| (LATE_MOVE_SCALE * libm::log(n.max(1) as f64)) as i32)
     });
     let growth = LOGS[depth.min(63) as usize] * LOGS[count.min(63) as usize];
-    let percent = G::SELECTIVITY.reductions.map_or(0, |it| it.growth * late_move_percent() / 100);
+    let percent = G::SHORTCUTS.reductions.map_or(0, |it| it.growth * late_move_percent() / 100);
     late_move_base() + growth * percent / 100
 }
 
 /// The late move reduction of the root's `count`th move, in plies.
-pub fn root_reduction<G: Searchable>(game: &G, mv: Move, depth: i32, count: i32) -> i32 {
-    let applies = G::SELECTIVITY.reductions.is_some()
+pub fn root_reduction<G: Rules>(game: &G, mv: Move, depth: i32, count: i32) -> i32 {
+    let applies = G::SHORTCUTS.reductions.is_some()
         && !is_exhaustive(game, depth)
         && count > FULL_ROOT_MOVES
         && !game.is_noisy(mv)
-        && !game.is_forcing(mv);
+        && !game.threats().is_forcing(mv);
     if applies { (late_move_reduction::<G>(depth, count) / PLY - 1).min(depth - 2) } else { 0 }
 }
 
 impl Worker<'_> {
     /// The plies to add to a reduced node, now that its evaluation shows what the move to it was worth.
     #[inline(always)]
-    pub fn hindsight<G: Searchable>(&mut self, node: NodeParams) -> i32 {
-        if !G::SELECTIVITY.has_hindsight() {
+    pub fn hindsight<G: Rules>(&mut self, node: NodeParams) -> i32 {
+        if !G::SHORTCUTS.has_hindsight() {
             return 0;
         }
         let reduction = std::mem::take(&mut self.frames[node.ply].reduction);
@@ -57,7 +57,7 @@ impl Worker<'_> {
 
     /// Decides how deeply to search the node's `count`th move, if at all.
     #[inline(always)]
-    pub fn prune_or_reduce<G: Searchable>(
+    pub fn prune_or_reduce<G: Rules>(
         &self,
         game: &G,
         (mv, count): (Move, i32),
@@ -66,8 +66,8 @@ impl Worker<'_> {
         may_prune: bool,
         picker: &mut Picker,
     ) -> Verdict {
-        let (rules, depth, frame) = (G::SELECTIVITY, node.depth, &self.frames[node.ply]);
-        let (is_quiet, is_forcing) = (!game.is_noisy(mv), game.is_forcing(mv));
+        let (rules, depth, frame) = (G::SHORTCUTS, node.depth, &self.frames[node.ply]);
+        let (is_quiet, is_forcing) = (!game.is_noisy(mv), game.threats().is_forcing(mv));
         let may_prune = may_prune && !(is_forcing && depth > 1);
         let history = match is_quiet {
             true => self.history.of_quiet(game, mv, frame.recent),
@@ -119,7 +119,7 @@ impl Worker<'_> {
             };
             let is_futile = |margin| is_short_by(margin * depth) && depth <= futility_depth();
             if !is_quiet && scaled(rules.futility, losing_futility()).is_some_and(is_futile)
-                || !game.static_exchange(mv, -loss)
+                || !game.ordering().static_exchange(mv, -loss)
             {
                 return Verdict::Prune;
             }
@@ -146,7 +146,7 @@ impl Worker<'_> {
                     + cutoffs_reduction()
                         * i32::from(self.frames[node.ply + 1].cutoffs > FEW_CUTOFFS);
             }
-            reduction = game.reduction(mv, reduction);
+            reduction = game.ordering().reduction(mv, reduction);
             if reductions.prunes
                 && may_prune
                 && is_quiet

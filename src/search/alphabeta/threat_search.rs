@@ -3,7 +3,7 @@
 
 use super::worker::Worker;
 use crate::game::score::{INFINITY, MAX_PLY};
-use crate::game::{Move, NO_MOVE, Probe, Proof, Score, Searchable};
+use crate::game::{Candidates, Move, NO_MOVE, Probe, Proof, Rules, Score, Threats};
 use crate::platform::cpu;
 use crate::search::control::budget::Aborted;
 use crate::search::params::{LONGEST_THREAT_RUN, MOST_THREAT_NODES};
@@ -23,22 +23,24 @@ struct Run {
 impl Worker<'_> {
     /// The score of a win by threats, if one is found.
     #[inline(always)]
-    pub fn threat_search<G: Searchable>(
+    pub fn threat_search<G: Rules>(
         &mut self,
         game: &mut G,
         ply: usize,
         is_pv: bool,
     ) -> Result<Option<Score>, Aborted> {
+        const { assert!(G::ALTERNATES || !G::SHORTCUTS.threat_runs, "`threat_runs` needs `ALTERNATES`") };
         self.threat_search_ends = self.meter.nodes() + MOST_THREAT_NODES;
         self.attack(game, Run { ply, last: NO_MOVE, room: LONGEST_THREAT_RUN, is_pv })
     }
 
     /// The score of a win by some threat that goes on with `run`, if one is found.
     #[inline(always)]
-    fn attack<G: Searchable>(&mut self, game: &mut G, run: Run) -> Result<Option<Score>, Aborted> {
+    fn attack<G: Rules>(&mut self, game: &mut G, run: Run) -> Result<Option<Score>, Aborted> {
         let (first, mut win) = (self.moves.len(), None);
         if run.room > 0 && self.meter.nodes() < self.threat_search_ends && run.ply + 2 < MAX_PLY {
-            game.threats(run.last, |mv, rank| self.moves.push(Ranked::new(mv, rank)));
+            game.threats()
+                .forcing_moves(run.last, |mv, rank| self.moves.push(Ranked::new(mv, rank)));
         }
         while win.is_none()
             && let Some(threat) = take_best(&mut self.moves, first)
@@ -58,13 +60,13 @@ impl Worker<'_> {
 
     /// Plays the last threat of `run`. Gives the attacker's score, if it wins against every reply.
     #[inline(always)]
-    fn defend<G: Searchable>(&mut self, game: &mut G, run: Run) -> Result<Option<Score>, Aborted> {
+    fn defend<G: Rules>(&mut self, game: &mut G, run: Run) -> Result<Option<Score>, Aborted> {
         self.enter(run.ply - 1, run.is_pv)?;
-        let (undo, first) = (game.make(run.last), self.moves.len());
+        let (undo, first) = (game.play_undoably(run.last), self.moves.len());
         let mut slowest = match game.probe() {
             Probe::Decided(loss @ Proof::Loss(_)) => Some(-loss.score(run.ply - 1)),
             Probe::Forced => {
-                game.candidates(|mv, rank| self.moves.push(Ranked::new(mv, rank)));
+                game.candidates().all_moves(|mv, rank| self.moves.push(Ranked::new(mv, rank)));
                 Some(INFINITY)
             }
             _ => None,
@@ -73,20 +75,20 @@ impl Worker<'_> {
             && let Some(reply) = take_best(&mut self.moves, first)
         {
             self.enter(run.ply, run.is_pv)?;
-            let undo = game.make(reply);
+            let undo = game.play_undoably(reply);
             let win = match game.probe() {
                 Probe::Decided(win @ Proof::Win(_)) => Some(win.score(run.ply)),
                 Probe::Decided(_) => None,
                 _ => self.attack(game, run)?,
             };
-            game.unmake(reply, undo);
+            undo(game);
             if run.is_pv && win.is_some_and(|score| score < so_far) {
                 self.variations.extend(run.ply - 1, reply);
             }
             slowest = win.map(|score| score.min(so_far));
         }
         self.moves.truncate(first);
-        game.unmake(run.last, undo);
+        undo(game);
         Ok(slowest.filter(|&score| score < INFINITY))
     }
 }

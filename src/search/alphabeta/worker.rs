@@ -1,11 +1,9 @@
 //! One thread's state, and the ways into the search of a node.
 
-use std::sync::atomic::AtomicU64;
-
 use super::correction::Corrections;
 use super::history::{History, Recent, move_slot};
 use crate::game::score::{INFINITY, MAX_PLY, WIN, is_decisive};
-use crate::game::{Move, NO_MOVE, Score, Searchable, Side};
+use crate::game::{Derived, Inputs, Move, NO_MOVE, Ordering, Repetition, Rules, Score, Side};
 use crate::network::Evaluator;
 use crate::platform::cpu::Fast;
 use crate::search::Job;
@@ -15,6 +13,7 @@ use crate::search::params::{deeper_margin, shallower_margin};
 use crate::search::ranked::Ranked;
 use crate::search::report::variations::Variations;
 use crate::search::report::watch::Sketcher;
+use crate::search::root::tablebase::Probing;
 use crate::search::table::{Entry, Table};
 
 /// What a node is asked. Its score is exact if between `alpha` and `beta`, and otherwise a bound.
@@ -53,7 +52,7 @@ impl NodeParams {
 
     /// The same question, turned round if `mover`, who has just moved, is to move again.
     #[inline(always)]
-    pub fn after_move(self, game: &impl Searchable, mover: Side) -> Self {
+    pub fn after_move(self, game: &impl Rules, mover: Side) -> Self {
         let expects_cut = !self.is_pv && !self.expects_cut;
         let turned = Self { alpha: -self.beta, beta: -self.alpha, expects_cut, ..self };
         if game.has_extra_turn(mover) { turned } else { self }
@@ -104,8 +103,10 @@ pub struct Worker<'a> {
     pub threat_search_ends: u64,
     /// There is no null move nearer to the root than this.
     pub first_null_ply: usize,
-    /// The count of the tablebase's answers, if it is to be probed.
-    pub tablebase_hits: Option<&'a AtomicU64>,
+    /// The tablebase, if it is to be probed.
+    pub tablebase: Option<&'a Probing<'a>>,
+    /// Keeps the table's entries for this objective from those for the other.
+    salt: u64,
     pub table: &'a Table,
     pub history: &'a mut History,
     pub corrections: &'a mut Corrections,
@@ -117,13 +118,13 @@ pub struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new<G: Searchable>(
+    pub fn new<G: Rules>(
         job: &'a Job<'a, G>,
         table: &'a Table,
         (history, corrections): &'a mut (History, Corrections),
         meter: Meter<'a>,
     ) -> Self {
-        let recent = [G::SELECTIVITY.move_kinds; 2];
+        let recent = [G::SHORTCUTS.move_kinds; 2];
         let frame = Frame {
             evaluation: NO_EVALUATION,
             recent,
@@ -146,7 +147,8 @@ impl<'a> Worker<'a> {
             root_depth: 0,
             threat_search_ends: 0,
             first_null_ply: 0,
-            tablebase_hits: job.tablebase_hits(),
+            tablebase: job.tablebase(),
+            salt: job.objective.salt() as u64,
             table,
             history,
             corrections,
@@ -161,7 +163,7 @@ impl<'a> Worker<'a> {
     /// The first move, which has no `reduction`, is expected to be the best. The others need only
     /// be shown to be no better, which a null window does more cheaply, and at first less deeply.
     #[inline(always)]
-    pub fn try_move<G: Searchable, const HOT: bool>(
+    pub fn try_move<G: Rules, const HOT: bool>(
         &mut self,
         game: &mut G,
         mv: Move,
@@ -175,7 +177,7 @@ impl<'a> Worker<'a> {
             self.frames[node.ply + 1].reduction = reduction;
             score = self.search_child(game, mover, node.null_window(depth - reduction, true))?;
             self.frames[node.ply + 1].reduction = 0;
-            if G::SELECTIVITY.has_hindsight() {
+            if G::SHORTCUTS.has_hindsight() {
                 let lead = score - node.alpha;
                 depth += i32::from(lead > deeper_margin() + 2 * depth && node.ply > 0)
                     - i32::from(lead < shallower_margin() && reduction > 1);
@@ -187,30 +189,31 @@ impl<'a> Worker<'a> {
         if score > node.alpha && node.is_pv {
             score = self.search_child(game, mover, node.full_window(depth))?;
         }
-        game.unmake(mv, undo);
+        undo(game);
         Ok(score)
     }
 
     #[inline(always)]
-    pub fn make<G: Searchable, const HOT: bool>(
+    pub fn make<G: Rules, const HOT: bool>(
         &mut self,
         game: &mut G,
         mv: Move,
         ply: usize,
-    ) -> G::Undo {
-        if G::SELECTIVITY.move_kinds > 0 {
-            self.frames[ply + 1].recent = [game.move_kind(mv), self.frames[ply].recent[0]];
+    ) -> impl FnOnce(&mut G) + use<G, HOT> {
+        if G::SHORTCUTS.move_kinds > 0 {
+            self.frames[ply + 1].recent =
+                [game.ordering().move_kind(mv), self.frames[ply].recent[0]];
             self.frames[ply + 1].last_slot = (!game.is_noisy(mv)).then(|| move_slot(game, mv));
         }
         self.watch::<HOT>(|sketcher| sketcher.step(ply + 1, mv));
-        let undo = game.make(mv);
+        let undo = game.play_undoably(mv);
         self.table.prefetch(self.key(game));
         undo
     }
 
     /// The score for `mover`, who has just moved. `child` is what the other side would be asked.
     #[inline(always)]
-    pub fn search_child<G: Searchable>(
+    pub fn search_child<G: Rules>(
         &mut self,
         game: &mut G,
         mover: Side,
@@ -222,11 +225,7 @@ impl<'a> Worker<'a> {
 
     /// Searches a node.
     #[inline(always)]
-    pub fn search<G: Searchable>(
-        &mut self,
-        game: &mut G,
-        node: NodeParams,
-    ) -> Result<Score, Aborted> {
+    pub fn search<G: Rules>(&mut self, game: &mut G, node: NodeParams) -> Result<Score, Aborted> {
         match self.fast.filter(|_| !node.is_pv) {
             Some(fast) => fast.run(
                 #[inline(always)]
@@ -238,11 +237,7 @@ impl<'a> Worker<'a> {
 
     /// Searches a node beyond the horizon.
     #[inline(always)]
-    pub fn quiesce<G: Searchable>(
-        &mut self,
-        game: &mut G,
-        node: NodeParams,
-    ) -> Result<Score, Aborted> {
+    pub fn quiesce<G: Rules>(&mut self, game: &mut G, node: NodeParams) -> Result<Score, Aborted> {
         match self.fast.filter(|_| !node.is_pv) {
             Some(fast) => fast.run(
                 #[inline(always)]
@@ -256,7 +251,7 @@ impl<'a> Worker<'a> {
 
     #[cold]
     #[inline(never)]
-    fn watched<G: Searchable>(
+    fn watched<G: Rules>(
         &mut self,
         game: &mut G,
         node: NodeParams,
@@ -278,9 +273,9 @@ impl<'a> Worker<'a> {
 
     /// The static evaluation, with its correction. What the game knows for sure overrides both.
     #[inline(always)]
-    pub fn evaluate<G: Searchable>(&mut self, game: &G, ply: usize) -> Score {
+    pub fn evaluate<G: Rules>(&mut self, game: &G, ply: usize) -> Score {
         let correction = self.corrections.of(game, self.frames[ply].recent);
-        game.adjust(self.evaluator.unadjusted(game) + correction)
+        game.inputs().adjust(self.evaluator.unadjusted(game) + correction)
     }
 
     /// What the move that led to `ply` added to its side's evaluation.
@@ -301,16 +296,19 @@ impl<'a> Worker<'a> {
     }
 
     #[inline(always)]
-    fn key<G: Searchable>(&self, game: &G) -> u64 {
-        game.hash() ^ self.objective.salt::<G>() as u64
+    fn key<G: Rules>(&self, game: &G) -> u64 {
+        game.zobrist() ^ self.salt
     }
 
     /// The table's entry. It loses its depth if the moves that led here may spoil its score.
     #[inline(always)]
-    pub fn probe_table<G: Searchable>(&self, game: &G, ply: usize) -> Option<Entry> {
+    pub fn probe_table<G: Rules>(&self, game: &G, ply: usize) -> Option<Entry> {
         let mut entry = self.table.get(self.key(game), ply)?;
         let is_spoiled = match is_decisive(entry.score) {
-            true => (WIN - entry.score.abs() - ply as Score) as u32 > game.plies_free_of_past(),
+            true => {
+                (WIN - entry.score.abs() - ply as Score) as u32
+                    > game.repetition().plies_free_of_past()
+            }
             false => !entry.depends_on_path && meets_past(game, entry.depth),
         };
         if is_spoiled {
@@ -321,8 +319,9 @@ impl<'a> Worker<'a> {
 
     /// Puts an entry in the table. Where repeating draws, any score of zero may come from that.
     #[inline(always)]
-    pub fn store<G: Searchable>(&self, game: &G, ply: usize, mut entry: Entry) {
-        let may_be_repetition = entry.score == 0 && game.plies_free_of_past() < u32::MAX;
+    pub fn store<G: Rules>(&self, game: &G, ply: usize, mut entry: Entry) {
+        let may_be_repetition =
+            entry.score == 0 && game.repetition().plies_free_of_past() < u32::MAX;
         entry.depends_on_path = may_be_repetition || meets_past(game, entry.depth);
         entry.note = self.frames[ply].was_pv.into();
         self.table.put(self.key(game), ply, entry);
@@ -331,6 +330,6 @@ impl<'a> Worker<'a> {
 
 /// Whether a search of this depth, with its extensions, can get to where the game's past matters.
 #[inline(always)]
-fn meets_past<G: Searchable>(game: &G, depth: i32) -> bool {
-    (2 * depth + 4) as u32 > game.plies_free_of_past()
+fn meets_past<G: Rules>(game: &G, depth: i32) -> bool {
+    (2 * depth + 4) as u32 > game.repetition().plies_free_of_past()
 }

@@ -8,32 +8,35 @@ use super::objective::Objective;
 use super::request::Observer;
 use super::time::Allowance;
 use crate::game::score::MAX_PLY;
-use crate::game::{Ending, Game, Move, Proof, Random, Score, Searchable, Value, scramble};
+use crate::game::{
+    Counting, Derived, Ending, Manners, Move, Proof, Random, Rules, Score, Value, scramble,
+};
 use crate::network::Evaluator;
 use crate::platform::{Instant, threads};
 use crate::search::root::skill::Level;
-use crate::search::root::tablebase::Ranking;
+use crate::search::root::tablebase::{Probing, Ranking};
 use crate::search::root::{blunder, etiquette, skill};
 use crate::search::{Algorithm, Goal, Line, Report, Request, Settings, params, root};
 
-fn generator(game: &impl Game, settings: Settings, stream: usize) -> Random {
-    Random::new((scramble(settings.seed) ^ game.hash()).wrapping_add(stream as u64))
+fn generator(game: &impl Rules, settings: Settings, stream: usize) -> Random {
+    Random::new((scramble(settings.seed) ^ game.zobrist()).wrapping_add(stream as u64))
 }
 
 /// Simulations know only results, and `go solve` and `go mate` ask for a distance.
-fn objective<G: Searchable>(game: &G, request: &Request) -> Objective {
+fn objective<G: Rules>(game: &G, request: &Request) -> Objective {
     let simulates = matches!(request.algorithm::<G>(), Algorithm::MonteCarlo | Algorithm::Mcts);
     match request.limits.goal {
-        Goal::Play | Goal::SolveWdl if !simulates && game.margin().is_some() => Objective::Margin,
+        Goal::Play | Goal::SolveWdl if !simulates && game.bounded_margin().is_some() => {
+            Objective::Margin
+        }
         Goal::SolveMargin => Objective::Margin,
         _ => Objective::Distance,
     }
 }
 
 /// Only alpha-beta at full strength does. A proof needs a distance to mate, which no table has.
-fn uses_tablebase<G: Searchable>(game: &G, request: &Request) -> bool {
-    game.has_tablebase()
-        && matches!(request.algorithm::<G>(), Algorithm::Auto | Algorithm::AlphaBeta)
+fn uses_tablebase<G: Rules>(request: &Request) -> bool {
+    matches!(request.algorithm::<G>(), Algorithm::Auto | Algorithm::AlphaBeta)
         && request.limits.goal == Goal::Play
         && request.settings.sketch.is_none()
         && Level::of(request).is_none()
@@ -42,12 +45,12 @@ fn uses_tablebase<G: Searchable>(game: &G, request: &Request) -> bool {
 /// Only the algorithms that play to win do, at full strength. A lesson shows what its search
 /// found, and self-play learns from that. In a game with komi, only a pass lets the other side end
 /// the game, and [`etiquette`] decides on passes.
-fn avoids_blunders<G: Searchable>(game: &G, request: &Request) -> bool {
+fn avoids_blunders<G: Rules>(game: &G, request: &Request) -> bool {
     let Settings { sketch, traced, is_self_play, .. } = request.settings;
     matches!(request.algorithm::<G>(), Algorithm::Auto | Algorithm::AlphaBeta | Algorithm::Mcts)
         && request.limits.goal == Goal::Play
         && (sketch.is_none() && traced == 0 && !is_self_play)
-        && game.compensation().is_none()
+        && game.counting().compensation().is_none()
         && Level::of(request).is_none()
 }
 
@@ -62,7 +65,7 @@ pub struct Job<'a, G> {
     pub level: Option<Level>,
     /// What a tablebase says of the root moves. Those that it rules out are left out of `root`.
     ranking: Option<Ranking>,
-    tablebase_hits: AtomicU64,
+    tablebase: Option<Probing<'a>>,
     /// See [`Scoring::ending`](crate::game::Scoring::ending).
     pub ending: Option<Ending>,
     /// The game's unseemly move, which is left out of `root`.
@@ -73,7 +76,7 @@ pub struct Job<'a, G> {
     observer: Option<Observer<'a>>,
 }
 
-impl<'a, G: Searchable> Job<'a, G> {
+impl<'a, G: Rules> Job<'a, G> {
     pub fn new(
         game: &'a G,
         request: &'a Request,
@@ -94,13 +97,14 @@ impl<'a, G: Searchable> Job<'a, G> {
             generator(game, request.settings, usize::MAX).shuffle(&mut root[first..][..count]);
         }
         let has_time = || {
-            let allowance = Allowance::new(&request.limits, &request.settings, game.moves_left());
+            let allowance =
+                Allowance::new(&request.limits, &request.settings, game.manners().moves_left());
             start.elapsed() < allowance.usual() / 2 && !signals.is_stopped()
         };
-        let ranking = uses_tablebase(game, request)
-            .then(|| Ranking::new(game, &mut root, request.settings.lines, &has_time))
-            .flatten();
-        let ending = game.ending();
+        let tablebase = Probing::new::<G>(request).filter(|_| uses_tablebase::<G>(request));
+        let ranked = tablebase.as_ref().and_then(|it| it.rank_moves(game, &has_time));
+        let ranking = ranked.and_then(|it| Ranking::new(it, &mut root, request.settings.lines));
+        let ending = game.manners().ending();
         let held_back =
             is_play.then(|| etiquette::hold_back(game, ending.as_ref(), &mut root)).flatten();
         Self {
@@ -109,7 +113,7 @@ impl<'a, G: Searchable> Job<'a, G> {
             objective,
             root,
             level: Level::of(request),
-            tablebase_hits: ranking.as_ref().map_or(0, Ranking::hits).into(),
+            tablebase,
             ranking,
             ending,
             held_back,
@@ -127,7 +131,11 @@ impl<'a, G: Searchable> Job<'a, G> {
 
     /// The time for this move.
     pub fn allowance(&self) -> Allowance {
-        Allowance::new(&self.request.limits, &self.request.settings, self.game.moves_left())
+        Allowance::new(
+            &self.request.limits,
+            &self.request.settings,
+            self.game.manners().moves_left(),
+        )
     }
 
     /// The threads to search with.
@@ -183,12 +191,12 @@ impl<'a, G: Searchable> Job<'a, G> {
     pub fn root_noise(&self) -> impl FnMut(Move) -> Score {
         let (settings, plays) = (&self.request.settings, self.request.is_playing());
         let is_seeded = plays && settings.seed != 0;
-        let varies = is_seeded && self.game.is_opening();
+        let varies = is_seeded && self.game.manners().is_opening();
         let needs_noise = self.game.plies_left().is_some() && self.request.network.is_some();
         let mut random = self.random(self.level.map_or(0, |_| !settings.games_begun));
         move |mv| match self.level {
             Some(_) if plays => skill::misjudgement(self.game, mv, &mut random),
-            None if varies && self.game.appeal(mv) > 0 => {
+            None if varies && self.game.manners().appeal(mv) > 0 => {
                 random.below(params::OPENING_NOISE) as Score
             }
             None if is_seeded && needs_noise => random.below(params::TIE_NOISE) as Score,
@@ -200,11 +208,10 @@ impl<'a, G: Searchable> Job<'a, G> {
         self.ranking.as_ref().is_some_and(Ranking::has_distances)
     }
 
-    /// The count of probes, if the search is to probe a tablebase. Once the root has distances, it
-    /// looks for a mate instead.
-    pub fn tablebase_hits(&self) -> Option<&AtomicU64> {
-        (uses_tablebase(self.game, self.request) && !self.has_distances())
-            .then_some(&self.tablebase_hits)
+    /// The tablebase, if the search is to probe it. Once the root has distances, the search looks
+    /// for a mate instead.
+    pub fn tablebase(&self) -> Option<&Probing<'a>> {
+        self.tablebase.as_ref().filter(|_| !self.has_distances())
     }
 
     /// The report to give if nothing better is found in time.
@@ -246,8 +253,8 @@ impl<'a, G: Searchable> Job<'a, G> {
         if avoids_blunders(self.game, self.request) {
             blunder::avoid(self.game, &self.root, report);
         }
-        report.tablebase_hits =
-            uses_tablebase(self.game, self.request).then(|| self.tablebase_hits.load(Relaxed));
+        let at_root = self.ranking.as_ref().map_or(0, Ranking::hits);
+        report.tablebase_hits = self.tablebase.as_ref().map(|it| it.hits() + at_root);
         report.lines.truncate(self.line_count());
         for line in &mut report.lines {
             // A move that draws or ends the count on the spot needs no estimate.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::game::{Exact, Searchable};
+use crate::game::{Derived, Rules};
 use crate::platform::pages::Pages;
 use crate::platform::threads;
 use crate::search::alphabeta::Knowledge;
@@ -119,7 +119,7 @@ impl Memory {
 
     /// Touches the tables or trees that a search will use. A virtual machine can take milliseconds
     /// over each new page, and the search would have to wait for them.
-    pub fn warm_up<G: Searchable>(&mut self, game: &G, request: &Request) {
+    pub fn warm_up<G: Rules>(&mut self, game: &G, request: &Request) {
         let algorithm = request.algorithm::<G>();
         if algorithm == Algorithm::Mcts
             && request.resnet().is_none()
@@ -139,7 +139,7 @@ impl Memory {
 
     /// The tables for a search of about `time`. Unless they are warm, they are made anew if they
     /// are too small for it, or mostly untouched and too large.
-    pub fn tables<G: Exact>(
+    pub fn tables<G: Rules>(
         &mut self,
         game: &G,
         time: Duration,
@@ -169,12 +169,12 @@ impl Memory {
     }
 
     /// What alpha-beta knows, for `job`.
-    pub fn knowledge<G: Searchable>(&mut self, job: &Job<G>) -> Result<&mut Knowledge> {
+    pub fn knowledge<G: Rules>(&mut self, job: &Job<G>) -> Result<&mut Knowledge> {
         Ok(self.tables(job.game, job.allowance().usual())?.0)
     }
 
     /// The solver's table, if the game has keys, and this memory's number if others share it.
-    pub fn proofs<G: Exact>(
+    pub fn proofs<G: Rules>(
         &mut self,
         game: &G,
         time: Duration,

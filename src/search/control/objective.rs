@@ -1,7 +1,7 @@
 //! What makes one finished game better than another.
 
 use crate::game::score::{margin_score, score_margin};
-use crate::game::{Proof, Score, Scoring, Value};
+use crate::game::{Derived, Proof, Rules, Score, Value};
 
 /// What a search tries to get, besides the result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,35 +13,35 @@ pub enum Objective {
 }
 
 impl Objective {
-    /// Whether it is the margin. For a game that has none, this is known when it is compiled.
-    #[inline(always)]
-    pub fn is_margin<G: Scoring>(self) -> bool {
-        G::MAY_HAVE_MARGIN && self == Self::Margin
+    /// Whether it is the margin.
+    #[inline]
+    pub fn is_margin(self) -> bool {
+        self == Self::Margin
     }
 
     /// The final margin of a game that has ended, if that is what counts.
     #[inline(always)]
-    pub fn margin<G: Scoring>(self, game: &G) -> Option<i32> {
-        if self.is_margin::<G>() { game.margin() } else { None }
+    pub fn margin<G: Rules>(self, game: &G) -> Option<i32> {
+        if self.is_margin() { game.bounded_margin() } else { None }
     }
 
     /// The score of a position `ply` plies from the root, whose result is `proof`.
     #[inline(always)]
-    pub fn score<G: Scoring>(self, game: &G, proof: Proof, ply: usize) -> Score {
+    pub fn score<G: Rules>(self, game: &G, proof: Proof, ply: usize) -> Score {
         self.margin(game).map_or(proof.score(ply), margin_score)
     }
 
     /// The value that a root score stands for, if it is known to be exact.
-    pub fn exact_value<G: Scoring>(self, score: Score) -> Value {
+    pub fn exact_value(self, score: Score) -> Value {
         match Proof::from_score(score) {
-            _ if self.is_margin::<G>() => Value::Margin(score_margin(score)),
+            _ if self.is_margin() => Value::Margin(score_margin(score)),
             proof => proof.map_or(Value::Estimate(score), Value::Proven),
         }
     }
 
     /// Keeps the tables' entries for one objective from those for the other. It has 112 bits.
     #[inline(always)]
-    pub fn salt<G: Scoring>(self) -> u128 {
-        if self.is_margin::<G>() { 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced } else { 0 }
+    pub fn salt(self) -> u128 {
+        if self.is_margin() { 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced } else { 0 }
     }
 }

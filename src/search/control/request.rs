@@ -1,9 +1,10 @@
 //! What a caller asks of a search.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::budget::Signals;
-use crate::game::{Move, Playout, Policy, Resource, Side};
+use crate::game::{Book, Move, Policy, Rules, Side, Tablebase};
 use crate::network::{Network, Resnet};
 use crate::platform::Instant;
 use crate::search::{Algorithm, Goal, Limits, Memory, Report, Settings};
@@ -11,16 +12,17 @@ use crate::search::{Algorithm, Goal, Limits, Memory, Report, Settings};
 /// What to search for.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    /// How.
     pub settings: Settings,
-    /// How long.
+
     pub limits: Limits,
     /// The root moves to choose from. None means all.
     pub search_moves: Vec<Move>,
     /// What evaluates positions, if not the game itself. It must fit the game.
     pub network: Option<Arc<Network>>,
-    /// The books and tablebases that the game may use.
-    pub resources: Vec<Resource>,
+    /// A user's opening book. It is ignored unless it is for the game.
+    pub book: Option<Resource>,
+    /// A user's tablebase, likewise.
+    pub tablebase: Option<Resource>,
     /// What MCTS with a network leaves out below the root.
     pub restrictions: Vec<Restriction>,
     /// Whether a proven line is to be followed to its end, even with no observer.
@@ -39,13 +41,37 @@ impl Request {
     }
 
     /// `Auto` means MCTS where that has a network, or is the strongest without.
-    pub fn algorithm<G: Playout>(&self) -> Algorithm {
+    pub fn algorithm<G: Rules>(&self) -> Algorithm {
         match self.settings.algorithm {
-            Algorithm::Auto if G::GUIDANCE.is_strongest || self.resnet().is_some() => {
+            Algorithm::Auto if G::SHORTCUTS.prefers_mcts || self.resnet().is_some() => {
                 Algorithm::Mcts
             }
             other => other,
         }
+    }
+}
+
+/// A book or a tablebase of some game.
+#[derive(Clone, Debug)]
+pub struct Resource(Arc<dyn Any + Send + Sync>);
+
+impl Resource {
+    pub fn of_book<G: Rules>(book: impl Book<G>) -> Self {
+        Self(Arc::new(Box::new(book) as Box<dyn Book<G>>))
+    }
+
+    pub fn of_tablebase<G: Rules>(tables: impl Tablebase<G>) -> Self {
+        Self(Arc::new(Box::new(tables) as Box<dyn Tablebase<G>>))
+    }
+
+    /// It, if it is a book for the game `G`.
+    pub fn book<G: Rules>(&self) -> Option<&dyn Book<G>> {
+        self.0.downcast_ref::<Box<dyn Book<G>>>().map(Box::as_ref)
+    }
+
+    /// It, if it is a tablebase for the game `G`.
+    pub fn tablebase<G: Rules>(&self) -> Option<&dyn Tablebase<G>> {
+        self.0.downcast_ref::<Box<dyn Tablebase<G>>>().map(Box::as_ref)
     }
 }
 

@@ -3,7 +3,7 @@
 
 use super::Prover;
 use super::node::ending;
-use crate::game::{Move, Proof, Searchable, Value};
+use crate::game::{Candidates, Derived, Move, Proof, Rules, Value};
 use crate::search::Line;
 
 /// The most plies to a win, and as many of them as are known, the last first.
@@ -11,20 +11,20 @@ type Win = (u32, Vec<Move>);
 
 impl Prover<'_> {
     /// The line of `mv`, which wins within `length`.
-    pub(super) fn line<G: Searchable>(&self, game: &mut G, mv: Move, length: u32) -> Line {
+    pub(super) fn line<G: Rules>(&self, game: &mut G, mv: Move, length: u32) -> Line {
         let (length, mut moves) = self.follow(game, mv, length);
         moves.reverse();
         Line { value: Value::Proven(Proof::Win(length)), moves }
     }
 
-    fn follow<G: Searchable>(&self, game: &mut G, mv: Move, length: u32) -> Win {
+    fn follow<G: Rules>(&self, game: &mut G, mv: Move, length: u32) -> Win {
         let (length, mut moves) = game.after(mv, |next| self.rest(next, length - 1));
         moves.push(mv);
         (length + 1, moves)
     }
 
     /// The win from a position that is known to be won within `most`.
-    fn rest<G: Searchable>(&self, game: &mut G, most: u32) -> Win {
+    fn rest<G: Rules>(&self, game: &mut G, most: u32) -> Win {
         if let Some((_, plies)) = ending(game, game.has_moves()) {
             return (plies, Vec::new());
         }
@@ -40,9 +40,9 @@ impl Prover<'_> {
     }
 
     /// Follows the reply that seems to last longest, until one is found that does.
-    fn longest_defence<G: Searchable>(&self, game: &mut G, most: u32) -> Win {
+    fn longest_defence<G: Rules>(&self, game: &mut G, most: u32) -> Win {
         let mut replies = Vec::new();
-        game.candidates(|mv, _| replies.push((most, Vec::new(), mv)));
+        game.candidates().all_moves(|mv, _| replies.push((most, Vec::new(), mv)));
         for (length, _, mv) in &mut replies {
             let known = game.after(*mv, |next| match ending(next, next.has_moves()) {
                 Some((_, plies)) => Some(plies),

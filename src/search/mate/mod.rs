@@ -16,7 +16,7 @@ use super::ranked::Ranked;
 use super::table::Table;
 use super::{Goal, Job, Line, Report};
 use crate::game::score::{MAX_ESTIMATE, MAX_PLY};
-use crate::game::{Move, Score, Searchable, Side, Value};
+use crate::game::{Derived, Move, Repetition, Rules, Score, Side, Value};
 use ordering::Ordering;
 use question::{Finding, Question};
 
@@ -51,16 +51,18 @@ struct Prover<'a> {
     moves: Vec<Ranked>,
 }
 
-impl<'a, G: Searchable> MateSearch<'a, G> {
+impl<'a, G: Rules> MateSearch<'a, G> {
     /// `None` if the job has no use for one.
     pub fn new(job: &'a Job<'a, G>, table: &'a Table) -> Option<Self> {
         let (game, limits) = (job.game, job.request.limits);
-        let may_play = G::SELECTIVITY.seeks_mates
+        let may_play = G::SHORTCUTS.seeks_mates
             && limits.soft_nodes.is_none()
             && job.request.settings.sketch.is_none();
         let plies = match limits.goal {
             Goal::Mate(plies) if !game.has_keys() => plies.min(job.depth_limit() as u32),
-            Goal::Play if may_play => game.plies_free_of_past().clamp(MATE_PLIES[0], MATE_PLIES[1]),
+            Goal::Play if may_play => {
+                game.repetition().plies_free_of_past().clamp(MATE_PLIES[0], MATE_PLIES[1])
+            }
             _ => return None,
         };
         let (attacker, ordering) = (game.side_to_move(), Ordering::new());

@@ -8,7 +8,9 @@ use super::ordering::{
 };
 use super::question::{Finding, Question};
 use super::record::Failure;
-use crate::game::{Move, NO_MOVE, Outcome, Probe, Proof, Searchable};
+use crate::game::{
+    Candidates, Derived, Move, NO_MOVE, Outcome, Probe, Proof, Repetition, Rules, Solving, Threats,
+};
 use crate::search::control::budget::{Aborted, Meter};
 use crate::search::params::*;
 use crate::search::ranked::{Ranked, take_best};
@@ -21,7 +23,7 @@ fn log(count: usize, percent: i32) -> i32 {
 }
 
 /// The result of a position that needs no search, with its plies.
-pub fn ending<G: Searchable>(game: &G, has_moves: bool) -> Option<(Outcome, u32)> {
+pub fn ending<G: Rules>(game: &G, has_moves: bool) -> Option<(Outcome, u32)> {
     let proof = match game.probe() {
         Probe::Decided(proof) => proof,
         _ if has_moves => return None,
@@ -32,7 +34,7 @@ pub fn ending<G: Searchable>(game: &G, has_moves: bool) -> Option<(Outcome, u32)
 }
 
 impl Prover<'_> {
-    fn node<G: Searchable>(
+    fn node<G: Rules>(
         &mut self,
         game: &mut G,
         mut question: Question,
@@ -44,14 +46,15 @@ impl Prover<'_> {
         let mut failure = Failure::NONE;
         if !is_decided && question.plies > 0 {
             if game.side_to_move() == self.attacker
-                && game.bounds(true).1.score(0) < Proof::Win(question.plies).score(0)
+                && game.solving().bounds(true).1.score(0) < Proof::Win(question.plies).score(0)
             {
                 return Ok(Finding::NoWin);
             }
             if let Some((_, length)) = self.probe_win(game, question.plies) {
                 return Ok(Finding::Win(length));
             }
-            question.depth -= REPETITION_COST * i32::from(game.repeats_within(question.ply));
+            question.depth -=
+                REPETITION_COST * i32::from(game.repetition().repeats_within(question.ply));
             failure = self.probe_failure(game, question.plies);
             if let Some(finding) = failure.answer(question) {
                 return Ok(finding);
@@ -61,7 +64,7 @@ impl Prover<'_> {
         // Step 2. The end of the game, or of the plies.
         let first = self.moves.len();
         if !is_decided {
-            game.candidates(|mv, rank| self.moves.push(Ranked::new(mv, rank)));
+            game.candidates().all_moves(|mv, rank| self.moves.push(Ranked::new(mv, rank)));
         }
         let ending = ending(game, self.moves.len() > first);
         if ending.is_some() || question.plies == 0 {
@@ -86,19 +89,19 @@ impl Prover<'_> {
     }
 
     /// Tries the moves from `first` on. A quiet one needs the depth for the replies that it is likely to leave.
-    pub(super) fn attack<G: Searchable>(
+    pub(super) fn attack<G: Rules>(
         &mut self,
         game: &mut G,
         question: Question,
         first: usize,
         meter: &mut Meter,
     ) -> Result<(Move, Finding), Aborted> {
-        let is_last = G::WINS_BY_THREAT && question.plies <= 2;
+        let is_last = game.threats().wins_only_by_threat() && question.plies <= 2;
         let tries_quiet = !is_last && question.depth >= QUIET_COST + question.freedom;
         let (mut result, mut kept) = (Finding::NoWin, first);
         for index in first..self.moves.len() {
             let (ranked, mv) = (self.moves[index], self.moves[index].mv());
-            let is_threat = game.is_threat(mv);
+            let is_threat = game.threats().is_threat(mv);
             if is_threat || tries_quiet {
                 let bonus =
                     self.ordering.of(question, mv, true) + THREAT_BONUS * i32::from(is_threat);
@@ -109,8 +112,8 @@ impl Prover<'_> {
         }
         self.moves.truncate(kept);
         while let Some(mv) = take_best(&mut self.moves, first) {
-            let next =
-                question.after(mv, if game.is_threat(mv) { THREAT_COST } else { QUIET_COST });
+            let next = question
+                .after(mv, if game.threats().is_threat(mv) { THREAT_COST } else { QUIET_COST });
             match game.after(mv, |game| self.node(game, next, meter))? {
                 Finding::Win(length) => {
                     self.ordering.reward(question, mv, true, WIN_SLOWNESS);
@@ -125,7 +128,7 @@ impl Prover<'_> {
 
     /// Tries the replies from `first` on. The more of them there are, the more depth they cost, and
     /// each that is beaten gives some back. Returns no move if there is no depth for any.
-    fn defend<G: Searchable>(
+    fn defend<G: Rules>(
         &mut self,
         game: &mut G,
         mut question: Question,
@@ -134,7 +137,7 @@ impl Prover<'_> {
         meter: &mut Meter,
     ) -> Result<(Move, Finding), Aborted> {
         let (replies, is_free) = (&mut self.moves[first..], game.probe() == Probe::Open);
-        let flights = replies.iter().filter(|it| game.is_flight(it.mv())).count() as i32;
+        let flights = replies.iter().filter(|it| game.threats().is_flight(it.mv())).count() as i32;
         let cost =
             log(replies.len(), if is_free { FREE_REPLIES_COST } else { FORCED_REPLIES_COST })
                 + FLIGHT_COST * flights;

@@ -4,7 +4,7 @@
 use super::Prover;
 use super::question::{Finding, Question};
 use crate::game::score::MAX_ESTIMATE;
-use crate::game::{Move, NO_MOVE, Searchable, scramble};
+use crate::game::{Derived, Move, NO_MOVE, Repetition, Rules, scramble};
 use crate::search::table::{Bound, Entry};
 
 /// What a win is worth to the table, in plies of alpha-beta, before its length is added.
@@ -36,38 +36,38 @@ impl Failure {
 
 impl Prover<'_> {
     #[inline(always)]
-    fn key<G: Searchable>(&self, game: &G, is_win: bool, plies: u32) -> u64 {
-        let is_free = plies <= game.plies_free_of_past();
-        let hash = if is_free { game.hash() } else { !game.history_hash() };
+    fn key<G: Rules>(&self, game: &G, is_win: bool, plies: u32) -> u64 {
+        let is_free = plies <= game.repetition().plies_free_of_past();
+        let hash = if is_free { game.zobrist() } else { !game.history_hash() };
         hash ^ scramble(2 * self.attacker as u64 + u64::from(is_win))
     }
 
     /// The first move and the length of a win within `plies`.
     #[inline(always)]
-    pub(super) fn probe_win<G: Searchable>(&self, game: &G, plies: u32) -> Option<(Move, u32)> {
+    pub(super) fn probe_win<G: Rules>(&self, game: &G, plies: u32) -> Option<(Move, u32)> {
         let probe = |most: u32| {
             let entry = self.table.get(self.key(game, true, most), 0)?;
             (entry.score as u32 <= most).then_some((entry.mv, entry.score as u32))
         };
-        let free = game.plies_free_of_past();
+        let free = game.repetition().plies_free_of_past();
         probe(plies.min(free)).or_else(|| probe(plies).filter(|_| plies > free))
     }
 
-    pub(super) fn store_win<G: Searchable>(&self, game: &G, mv: Move, length: u32) {
+    pub(super) fn store_win<G: Rules>(&self, game: &G, mv: Move, length: u32) {
         let (score, worth) = (length as i32, WIN_WORTH + WIN_WORTH.min(length as i32));
         let entry = Entry { mv, score, bound: Bound::Exact, ..Entry::blank(worth) };
         self.table.put(self.key(game, true, length), 0, entry);
     }
 
     #[inline(always)]
-    pub(super) fn probe_failure<G: Searchable>(&self, game: &G, plies: u32) -> Failure {
+    pub(super) fn probe_failure<G: Rules>(&self, game: &G, plies: u32) -> Failure {
         self.table.get(self.key(game, false, plies), 0).map_or(Failure::NONE, |entry| {
             let [plies, beaten] = entry.note.to_le_bytes();
             Failure { mv: entry.mv, beaten, depth: entry.score, plies: plies.into() }
         })
     }
 
-    pub(super) fn store_failure<G: Searchable>(
+    pub(super) fn store_failure<G: Rules>(
         &self,
         game: &G,
         Question { depth, plies, .. }: Question,

@@ -10,7 +10,9 @@ use super::trace;
 use super::trace::{Candidate, Simulation};
 use super::tree::Tree;
 use crate::game::score::{MAX_PLY, WIN, delayed};
-use crate::game::{Move, Policy, Probe, Proof, Random, Rave, Score, Searchable};
+use crate::game::{
+    Candidates, Derived, Move, Playouts, Policy, Probe, Proof, Random, Rave, Rules, Score,
+};
 use crate::platform::cpu;
 use crate::search::control::budget::Meter;
 use crate::search::{Bounds, Goal, Job};
@@ -20,8 +22,9 @@ const MOST_VISITS: u32 = 1 << 30;
 
 /// The game's RAVE, unless `policy` is the textbook's.
 #[inline(always)]
-pub fn rave_of<G: Searchable>(policy: Policy) -> Option<Rave> {
-    G::GUIDANCE.rave.filter(|_| policy == Policy::Informed)
+pub fn rave_of<G: Rules>(policy: Policy) -> Option<Rave> {
+    const { assert!(G::ALTERNATES || G::SHORTCUTS.rave.is_none(), "`rave` needs `ALTERNATES`") };
+    G::SHORTCUTS.rave.filter(|_| policy == Policy::Informed)
 }
 
 /// One thread's tools.
@@ -42,7 +45,7 @@ pub struct Grower<'a, G> {
     is_full: bool,
 }
 
-impl<'a, G: Searchable> Grower<'a, G> {
+impl<'a, G: Rules> Grower<'a, G> {
     pub fn new(job: &'a Job<'a, G>, thread: usize) -> Self {
         let settings = job.request.settings;
         Self {
@@ -51,7 +54,7 @@ impl<'a, G: Searchable> Grower<'a, G> {
             random: job.random(thread),
             moves: Vec::new(),
             children: Vec::new(),
-            first_player: vec![0; G::GUIDANCE.rave.map_or(0, |rave| rave.moves)],
+            first_player: vec![0; G::SHORTCUTS.rave.map_or(0, |rave| rave.moves)],
             path: Vec::new(),
             policy: settings.policy,
             exploration: settings.exploration as f32 / 100.0,
@@ -133,7 +136,7 @@ impl<'a, G: Searchable> Grower<'a, G> {
     #[inline(always)]
     fn descend(&mut self, tree: &mut Tree, (mut alpha, mut beta): (Score, Score)) -> Option<Proof> {
         match self.policy {
-            Policy::Uniform => self.game.return_plainly(self.job.game),
+            Policy::Uniform => self.game.playouts().rewind(self.job.game),
             Policy::Informed => self.game.clone_from(self.job.game),
         }
         self.path.clear();
@@ -147,8 +150,8 @@ impl<'a, G: Searchable> Grower<'a, G> {
             node = &children[choice];
             let mover = self.game.side_to_move();
             match self.policy {
-                Policy::Uniform => self.game.advance_plainly(node.mv),
-                Policy::Informed => self.game.advance(node.mv),
+                Policy::Uniform => self.game.playouts().play_plainly(node.mv),
+                Policy::Informed => self.game.play(node.mv),
             }
             let Bounds { low, high } = node.bounds();
             (alpha, beta) = (-beta.min(high), -alpha.max(low));
@@ -162,8 +165,11 @@ impl<'a, G: Searchable> Grower<'a, G> {
             }
             if node.child_count() == 0 {
                 let proof = self.certain_result();
-                let needed =
-                    if self.policy == Policy::Uniform { 1 } else { self.game.expands_after() };
+                let needed = if self.policy == Policy::Uniform {
+                    1
+                } else {
+                    self.game.playouts().expands_after()
+                };
                 if proof.is_some() || node.visits < needed || self.path.len() >= MAX_PLY {
                     return proof;
                 }
@@ -193,11 +199,14 @@ impl<'a, G: Searchable> Grower<'a, G> {
         let (uses_rave, children) = (self.rave().is_some(), &mut self.children);
         children.clear();
         match self.policy {
-            Policy::Uniform => self.game.legal_moves(|mv| children.push(Node::new(mv))),
-            _ if uses_rave => {
-                self.game.priors(|mv, prior| children.push(Node::with_prior(mv, prior)))
+            Policy::Uniform => self.game.moves(|mv| children.push(Node::new(mv))),
+            _ if uses_rave => self
+                .game
+                .candidates()
+                .priors(|mv, prior| children.push(Node::with_prior(mv, prior))),
+            Policy::Informed => {
+                self.game.candidates().all_moves(|mv, _| children.push(Node::new(mv)))
             }
-            Policy::Informed => self.game.candidates(|mv, _| children.push(Node::new(mv))),
         }
         self.random.shuffle(children);
         let expanded = tree.expand(index, children);

@@ -18,7 +18,7 @@ use std::any::Any;
 use super::control::budget::Meter;
 use super::control::threads;
 use super::{Answer, Job};
-use crate::game::{Policy, Searchable, Value};
+use crate::game::{Candidates, Policy, Rules, Value};
 use grow::Grower;
 use node::Node;
 use pace::{Reports, STRETCH, has_seen_enough};
@@ -55,7 +55,7 @@ impl Forest {
 
     /// Makes the job's position the root of each tree, keeping what is known below it.
     /// Other root moves start as in `fresh`, if they are there.
-    fn replant<G: Searchable>(&mut self, job: &Job<G>, fresh: &[Node]) {
+    fn replant<G: Rules>(&mut self, job: &Job<G>, fresh: &[Node]) {
         let (trees, mut old) =
             (self.trees.len(), self.root.take().and_then(|it| it.downcast::<G>().ok()));
         let mut lines = job.root.clone();
@@ -72,10 +72,10 @@ impl Forest {
     }
 }
 
-pub fn search<G: Searchable>(job: &Job<G>, forest: &mut Forest) -> Answer {
+pub fn search<G: Rules>(job: &Job<G>, forest: &mut Forest) -> Answer {
     let mut fresh = Vec::new();
     if grow::rave_of::<G>(job.request.settings.policy).is_some() {
-        job.game.priors(|mv, prior| fresh.push(Node::with_prior(mv, prior)));
+        job.game.candidates().priors(|mv, prior| fresh.push(Node::with_prior(mv, prior)));
     }
     forest.replant(job, &fresh);
     let (first, others) = forest.trees.split_first_mut().expect("there is a thread");

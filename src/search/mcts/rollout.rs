@@ -1,11 +1,11 @@
 //! Playing a game to its end at random, for flat Monte Carlo and for MCTS.
 
-use crate::game::{Move, Outcome, Playout, Policy, Random, Searchable};
+use crate::game::{Derived, Move, Outcome, Playouts, Policy, Random, Rules};
 use crate::platform::cpu;
 
 /// The game's playout. Both searches share this one copy.
 #[inline(never)]
-pub fn play_out<G: Searchable>(
+pub fn play_out<G: Rules>(
     game: &mut G,
     policy: Policy,
     random: &mut Random,
@@ -13,12 +13,12 @@ pub fn play_out<G: Searchable>(
 ) -> Outcome {
     cpu::fast(
         #[inline(always)]
-        || game.playout(policy, random, moves),
+        || game.playouts().playout(policy, random, moves),
     )
 }
 
 /// A uniform playout that keeps its moves, which the games' faster ones do not.
-pub fn traced_playout(game: &mut impl Playout, random: &mut Random) -> (Vec<Move>, Outcome) {
+pub fn traced_playout(game: &mut impl Rules, random: &mut Random) -> (Vec<Move>, Outcome) {
     let (mut played, mut moves) = (Vec::new(), Vec::new());
     loop {
         if let Some(outcome) = game.outcome() {
@@ -26,7 +26,7 @@ pub fn traced_playout(game: &mut impl Playout, random: &mut Random) -> (Vec<Move
         }
         game.list_moves(&mut moves);
         let mv = moves[random.below(moves.len())];
-        game.advance_plainly(mv);
+        game.playouts().play_plainly(mv);
         played.push(mv);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 
 use super::node::{MOST_CHILDREN, Node, best_of};
 use crate::game::score::{INFINITY, MAX_PLY, WIN};
-use crate::game::{NO_MOVE, Repetition, Score, Value};
+use crate::game::{Derived, NO_MOVE, Rules, Score, Value};
 use crate::platform::cpu;
 use crate::platform::pages::Pages;
 use crate::search::{Bounds, Goal, Line};
@@ -123,12 +123,12 @@ impl Tree {
 
     /// The index of the node for `wanted`, if a much visited one near the root has that position
     /// and the same past. `root` is the position that the tree was grown for.
-    pub fn find<G: Repetition>(&self, root: &mut G, wanted: &G) -> Option<usize> {
+    pub fn find<G: Rules>(&self, root: &mut G, wanted: &G) -> Option<usize> {
         let least = (self.root().visits / LEAST_KEPT_SHARE).max(1);
         (0..=FURTHEST_ROOT).find_map(|plies| self.find_below(0, plies, least, root, wanted))
     }
 
-    fn find_below<G: Repetition>(
+    fn find_below<G: Rules>(
         &self,
         index: usize,
         plies: u32,
@@ -137,8 +137,9 @@ impl Tree {
         wanted: &G,
     ) -> Option<usize> {
         if plies == 0 {
-            return (game.hash() == wanted.hash() && game.history_hash() == wanted.history_hash())
-                .then_some(index);
+            return (game.zobrist() == wanted.zobrist()
+                && game.history_hash() == wanted.history_hash())
+            .then_some(index);
         }
         let mut children =
             self.nodes[index].children().filter(|&child| self.nodes[child].visits >= least);

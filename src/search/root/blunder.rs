@@ -5,11 +5,11 @@
 
 use std::cmp::Reverse;
 
-use crate::game::{Move, Outcome, Proof, Searchable, Value};
+use crate::game::{Derived, Move, Ordering, Outcome, Proof, Rules, Threats, Value};
 use crate::search::{Line, Report};
 
 /// If the report's move loses at once and another of the `root` does not, puts that one first.
-pub fn avoid<G: Searchable>(game: &G, root: &[Line], report: &mut Report) {
+pub fn avoid<G: Rules>(game: &G, root: &[Line], report: &mut Report) {
     let first = &report.lines[0];
     // A win allows no mate, and where the margin is known, the smallest loss is what counts.
     if matches!(first.value, Value::Proven(Proof::Win(_)) | Value::Margin(_)) {
@@ -20,7 +20,9 @@ pub fn avoid<G: Searchable>(game: &G, root: &[Line], report: &mut Report) {
     // The search has not ranked the other moves, so the next best keeps its material and looks good.
     let mut others =
         Vec::from_iter(root.iter().filter(|it| it.value != Value::Proven(Proof::Loss(2))));
-    others.sort_by_key(|it| Reverse((game.static_exchange(it.moves[0], 0), it.value.score())));
+    others.sort_by_key(|it| {
+        Reverse((game.ordering().static_exchange(it.moves[0], 0), it.value.score()))
+    });
     let mut lines = report.lines.iter().chain(others);
     let Some(safe) = lines.find(|it| refutation(&mut position, it.moves[0]).is_none()) else {
         return;
@@ -31,7 +33,7 @@ pub fn avoid<G: Searchable>(game: &G, root: &[Line], report: &mut Report) {
 }
 
 /// The line in which `mv` loses on the spot, or to the reply.
-fn refutation<G: Searchable>(game: &mut G, mv: Move) -> Option<Line> {
+fn refutation<G: Rules>(game: &mut G, mv: Move) -> Option<Line> {
     let opponent = !game.side_to_move();
     let is_lost = |game: &mut G| game.outcome() == Some(Outcome::Win(opponent));
     let moves = game.after(mv, |next| {
@@ -40,7 +42,9 @@ fn refutation<G: Searchable>(game: &mut G, mv: Move) -> Option<Line> {
         }
         let mut replies = Vec::new();
         next.list_moves(&mut replies);
-        replies.retain(|&reply| !G::WINS_BY_THREAT || next.is_threat(reply));
+        replies.retain(|&reply| {
+            !next.threats().wins_only_by_threat() || next.threats().is_threat(reply)
+        });
         replies.into_iter().find(|&reply| next.after(reply, is_lost)).map(|reply| vec![mv, reply])
     })?;
     Some(Line { value: Value::Proven(Proof::Loss(moves.len() as u32)), moves })

@@ -10,14 +10,16 @@ use std::cmp::Reverse;
 
 use super::Line;
 use super::control::objective::Objective;
-use crate::game::{Heuristics, Move, Outcome, Probe, Proof, Score, Searchable, Value};
+use crate::game::{
+    Candidates, Counting, Derived, Move, Outcome, Planes, Probe, Proof, Rules, Score, Value,
+};
 use crate::network::resnet::Inference;
 use crate::network::resnet::outputs::Prospects;
 use crate::network::{Evaluator, Network};
 
 /// The result of a position, if no search is needed to know it.
 #[inline(never)]
-pub fn known_result<G: Heuristics>(game: &G) -> Option<Proof> {
+pub fn known_result<G: Rules>(game: &G) -> Option<Proof> {
     match (game.outcome(), game.probe()) {
         (Some(outcome), _) => Some(Proof::of(outcome, game.side_to_move())),
         (None, Probe::Decided(proof)) => Some(proof),
@@ -26,32 +28,33 @@ pub fn known_result<G: Heuristics>(game: &G) -> Option<Proof> {
 }
 
 /// The same as a score, `ply` plies from the root.
-fn known_score<G: Heuristics>(game: &G, ply: usize) -> Option<Score> {
+fn known_score<G: Rules>(game: &G, ply: usize) -> Option<Score> {
     known_result(game).map(|proof| proof.score(ply))
 }
 
 #[inline(never)]
-fn candidates<G: Heuristics>(game: &G) -> Vec<(Move, i32)> {
+fn candidates<G: Rules>(game: &G) -> Vec<(Move, i32)> {
     let mut ranks = Vec::new();
-    game.candidates(|mv, rank| ranks.push((mv, rank)));
+    game.candidates().all_moves(|mv, rank| ranks.push((mv, rank)));
     ranks
 }
 
 /// What `network`, or else the game itself, makes of a position with no search.
-pub fn evaluate<G: Searchable>(game: &G, network: Option<&Network>) -> Value {
-    let Some((resnet, geometry)) = network.and_then(Network::resnet).zip(game.geometry()) else {
+pub fn evaluate<G: Rules>(game: &G, network: Option<&Network>) -> Value {
+    let Some((resnet, geometry)) = network.and_then(Network::resnet).zip(game.planes().plane_set())
+    else {
         return Value::Estimate(Evaluator::new(game, network).evaluate(game));
     };
     let mut inference = Inference::new(resnet, geometry);
     let prospects = Prospects::new(
-        inference.run(&game.planes(), &game.regions()),
-        game.compensation().unwrap_or(0.0),
+        inference.run(&game.planes().cell_planes(), &game.planes().regions()),
+        game.counting().compensation().unwrap_or(0.0),
     );
     Value::from_forecast(prospects.value)
 }
 
 /// A move that wins on the spot. Even in a lost position, people expect one to be blocked.
-fn winning_move<G: Heuristics>(game: &mut G) -> Option<Move> {
+fn winning_move<G: Rules>(game: &mut G) -> Option<Move> {
     let (mut moves, win) = (Vec::new(), Outcome::Win(game.side_to_move()));
     game.list_moves(&mut moves);
     moves.into_iter().find(|&mv| game.after(mv, |next| next.outcome() == Some(win)))
@@ -59,7 +62,7 @@ fn winning_move<G: Heuristics>(game: &mut G) -> Option<Move> {
 
 /// A line for each legal move, or for each of `search_moves`: sure wins first, sure losses last, and the
 /// rest as the game ranks them.
-pub fn lines<G: Searchable>(
+pub fn lines<G: Rules>(
     game: &G,
     search_moves: &[Move],
     objective: Objective,
@@ -78,7 +81,7 @@ pub fn lines<G: Searchable>(
     let look = |mv| {
         let value = game.after(mv, |next| match (known_score(next, 1), objective.margin(next)) {
             (Some(_), Some(margin)) => Value::Margin(next.for_mover(mover, margin)),
-            (Some(score), None) => objective.exact_value::<G>(next.for_mover(mover, score)),
+            (Some(score), None) => objective.exact_value(next.for_mover(mover, score)),
             (None, _) => Value::Estimate(
                 next.for_mover(mover, evaluator.as_mut().map_or(0, |it| it.evaluate(next))),
             ),
@@ -93,7 +96,7 @@ pub fn lines<G: Searchable>(
 }
 
 /// Searches stop where the probe knows the result. This adds the last moves of a won or lost line.
-pub fn finish_line<G: Heuristics>(game: &G, line: &mut Line) {
+pub fn finish_line<G: Rules>(game: &G, line: &mut Line) {
     let Value::Proven(Proof::Win(plies) | Proof::Loss(plies)) = line.value else { return };
     let (mover, mut game) = (game.side_to_move(), game.clone());
     for &mv in &line.moves {
@@ -115,7 +118,7 @@ pub fn finish_line<G: Heuristics>(game: &G, line: &mut Line) {
 }
 
 /// Whether the probe shows, here or a ply later, that the side to move gets `score` at most.
-fn stays_under<G: Heuristics>(game: &mut G, ply: usize, score: Score) -> bool {
+fn stays_under<G: Rules>(game: &mut G, ply: usize, score: Score) -> bool {
     if let Some(known) = known_score(game, ply) {
         return known <= score;
     }

@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use crate::game::{Move, Proof, Random, Score, Searchable, Value};
+use crate::game::{Derived, Manners, Move, Ordering, Proof, Random, Rules, Score, Value};
 use crate::search::control::settings::{RATING_PER_SKILL, RATINGS};
 use crate::search::control::time::Allowance;
 use crate::search::{Algorithm, Forecast, Goal, Job, Limits, Line, Report, Request, Settings};
@@ -71,7 +71,7 @@ impl Level {
     }
 
     /// The search to run in place of `request`. Time stops it only to save a loss on the clock.
-    pub fn weaken<G: Searchable>(self, game: &G, request: &Request) -> Request {
+    pub fn weaken<G: Rules>(self, game: &G, request: &Request) -> Request {
         let Request { mut settings, limits, .. } = *request;
         let nodes = match (request.resnet(), request.algorithm::<G>()) {
             (Some(_), _) => {
@@ -84,7 +84,7 @@ impl Level {
             }
             (None, _) => OVERRUN * self.nodes,
         };
-        let time = Allowance::new(&limits, &settings, game.moves_left()).hard;
+        let time = Allowance::new(&limits, &settings, game.manners().moves_left()).hard;
         let limits = Limits {
             nodes: Some(limits.nodes.unwrap_or(u64::MAX).min(nodes)),
             soft_nodes: Some(self.nodes),
@@ -98,11 +98,11 @@ impl Level {
     }
 
     /// Brings the line to play to the front of the search's `report`, and leaves so many `lines`.
-    pub fn choose<G: Searchable>(self, job: &Job<G>, report: &mut Report, lines: usize) {
+    pub fn choose<G: Rules>(self, job: &Job<G>, report: &mut Report, lines: usize) {
         let mut random = job.random(job.request.settings.games_begun);
-        let (best, has_cell) = (&report.lines[0], |mv| job.game.cell_of(mv).is_some());
+        let (best, has_cell) = (&report.lines[0], |mv| job.game.target_cell(mv).is_some());
         let is_desperate =
-            best.value.score() < HOPELESS && !job.game.static_exchange(best.moves[0], 0);
+            best.value.score() < HOPELESS && !job.game.ordering().static_exchange(best.moves[0], 0);
         let mut chosen = match &report.forecast {
             Some(forecast) => self.by_prior(report, forecast, has_cell, &mut random),
             None if random.fraction() < self.carelessness && best.value.score() < ROUTINE => {
@@ -143,13 +143,13 @@ impl Level {
 }
 
 /// What a level overrates a move by.
-pub fn misjudgement(game: &impl Searchable, mv: Move, random: &mut Random) -> Score {
-    game.appeal(mv) + random.below(NOISE) as Score
+pub fn misjudgement(game: &impl Rules, mv: Move, random: &mut Random) -> Score {
+    game.manners().appeal(mv) + random.below(NOISE) as Score
 }
 
 /// The move that looks best with no thought for the reply, among a `share` of them. It takes a win
 /// at once, and puts nothing where it can be taken for less.
-fn greedy_line<'a, G: Searchable>(job: &'a Job<G>, share: f32, random: &mut Random) -> &'a Line {
+fn greedy_line<'a, G: Rules>(job: &'a Job<G>, share: f32, random: &mut Random) -> &'a Line {
     let (mut game, mut evaluator, mover) =
         (job.game.clone(), job.evaluator(), job.game.side_to_move());
     let appeal = |line: &&Line| {
@@ -160,8 +160,8 @@ fn greedy_line<'a, G: Searchable>(job: &'a Job<G>, share: f32, random: &mut Rand
         });
         Reverse((
             line.value == Value::Proven(Proof::Win(1)),
-            job.game.static_exchange(mv, 0),
-            is_noticed || job.game.static_exchange(mv, OBVIOUS_GAIN),
+            job.game.ordering().static_exchange(mv, 0),
+            is_noticed || job.game.ordering().static_exchange(mv, OBVIOUS_GAIN),
             line.value.score().signum() * Score::from(line.value.is_certain()),
             looks + misjudgement(job.game, mv, random),
         ))

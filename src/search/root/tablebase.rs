@@ -3,10 +3,12 @@
 //! move in doubt, the search's choice always stands.
 
 use std::cmp::Reverse;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::game::score::{TABLEBASE_WIN, is_decisive};
-use crate::game::{Lookup, Move, Proof, Score, TablebaseMove, TablebaseRoot, Value, Wdl, WdlRange};
-use crate::search::Line;
+use crate::game::{Move, Proof, Rules, Score, TablebaseMove, TablebaseRoot, Value, Wdl, WdlRange};
+use crate::search::{Line, Request, Resource};
 
 /// Stands in for an unknown distance. A move that makes progress at once is known to, and has 1.
 const LEAST_UNKNOWN_DISTANCE: u32 = 2;
@@ -15,6 +17,43 @@ const LEAST_UNKNOWN_DISTANCE: u32 = 2;
 #[inline(always)]
 pub fn score(result: Wdl, plies: usize) -> Score {
     result as Score / 2 * (TABLEBASE_WIN - plies as Score)
+}
+
+/// A user's tablebase, as one search uses it.
+pub struct Probing<'a> {
+    tables: &'a Resource,
+    most_pieces: u32,
+    hits: AtomicU64,
+}
+
+impl<'a> Probing<'a> {
+    /// `None` unless the request has tables for the game `G`.
+    pub fn new<G: Rules>(request: &'a Request) -> Option<Self> {
+        let tables = request.tablebase.as_ref().filter(|it| it.tablebase::<G>().is_some())?;
+        Some(Self { tables, most_pieces: request.settings.probe_limit, hits: AtomicU64::new(0) })
+    }
+
+    /// The result for the side to move.
+    #[inline(never)]
+    pub fn probe<G: Rules>(&self, game: &G) -> Option<Wdl> {
+        let result = self.tables.tablebase()?.probe(game, self.most_pieces)?;
+        self.hits.fetch_add(1, Relaxed);
+        Some(result)
+    }
+
+    /// The results of the moves.
+    pub fn rank_moves<G: Rules>(
+        &self,
+        game: &G,
+        has_time: &dyn Fn() -> bool,
+    ) -> Option<TablebaseRoot> {
+        self.tables.tablebase()?.rank_moves(game, self.most_pieces, has_time)
+    }
+
+    /// The positions that have been found in the tables.
+    pub fn hits(&self) -> u64 {
+        self.hits.load(Relaxed)
+    }
 }
 
 /// What a tablebase says of the root moves.
@@ -29,12 +68,10 @@ pub struct Ranking {
 impl Ranking {
     /// Leaves in `root` only the moves that may be played, and more if they are fewer than `lines`.
     pub fn new(
-        game: &impl Lookup,
+        TablebaseRoot { at_least, mut moves }: TablebaseRoot,
         root: &mut Vec<Line>,
         lines: usize,
-        has_time: &dyn Fn() -> bool,
     ) -> Option<Self> {
-        let TablebaseRoot { at_least, mut moves } = game.tablebase_root(has_time)?;
         moves.retain(|it| root.iter().any(|line| line.moves[0] == it.mv));
         // A move that draws on the spot does so whatever the tablebase says.
         for line in root.iter().filter(|it| it.value == Value::Proven(Proof::Draw)) {

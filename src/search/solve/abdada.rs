@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::null_window::Test;
 use super::table::{Place, ProofTable};
-use crate::game::{Score, Searchable};
+use crate::game::{Rules, Score};
 use crate::search::control::budget::Aborted;
 use crate::search::params::LARGE_PROOF;
 
@@ -39,7 +39,7 @@ impl<'a> Abdada<'a> {
 
     /// Marks a node. If a node above it is settled, the search unwinds as far as that one.
     #[inline(always)]
-    pub fn enter<G: Searchable>(&mut self, place: Place, test: Test) -> Result<(), Aborted> {
+    pub fn enter<G: Rules>(&mut self, place: Place, test: Test) -> Result<(), Aborted> {
         let large_proofs = self.table.large_proofs.load(Relaxed);
         if std::mem::replace(&mut self.large_proofs_seen, large_proofs) != large_proofs {
             let settled =

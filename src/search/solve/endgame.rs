@@ -2,8 +2,8 @@
 //! shallow searches far from it.
 
 use super::null_window::Test;
-use crate::game::score::{INFINITY, margin_score};
-use crate::game::{Move, Probe, Score, Searchable};
+use crate::game::score::{INFINITY, MAX_MARGIN, margin_score};
+use crate::game::{Derived, Inputs, Move, Probe, Rules, Score, Solving};
 use crate::network::Evaluator;
 use crate::platform::cpu;
 use crate::search::control::budget::{Aborted, Meter};
@@ -15,16 +15,16 @@ use crate::search::params::{
 
 /// A bound that answers `test` without a search.
 #[inline(always)]
-pub fn static_bound<G: Searchable>(game: &G, probe: Probe, test: Test) -> Option<Score> {
-    match (probe, G::MAY_HAVE_MARGIN && test.is_margin) {
-        (Probe::Decided(_), true) => game.margin(),
+pub fn static_bound<G: Rules>(game: &G, probe: Probe, test: Test) -> Option<Score> {
+    match (probe, test.is_margin && game.margin().is_some()) {
+        (Probe::Decided(_), true) => game.bounded_margin(),
         (Probe::Decided(proof), false) => Some(proof.score(test.ply)),
-        (_, true) => match game.final_margin() {
+        (_, true) => match game.final_margin().map(|it| it.clamp(-MAX_MARGIN, MAX_MARGIN)) {
             None => (!game.can_reach(test.beta)).then_some(test.beta - 1),
             margin => margin,
         },
         (_, false) => {
-            let (worst, best) = game.bounds(test.beta > 0);
+            let (worst, best) = game.solving().bounds(test.beta > 0);
             let (low, high) = (worst.score(test.ply), best.score(test.ply));
             (high < test.beta || low >= test.beta).then_some(if high < test.beta {
                 high
@@ -37,35 +37,32 @@ pub fn static_bound<G: Searchable>(game: &G, probe: Probe, test: Test) -> Option
 
 /// Whether so little is left that a table and sorting would cost more than they save.
 #[inline(always)]
-pub fn is_cheap<G: Searchable>(game: &G) -> bool {
-    G::ENDGAME.cheap > 0 && game.plies_left().is_some_and(|plies| plies <= G::ENDGAME.cheap)
+pub fn is_cheap<G: Rules>(game: &G) -> bool {
+    G::SHORTCUTS.endgame.cheap > 0
+        && game.plies_left().is_some_and(|plies| plies <= G::SHORTCUTS.endgame.cheap)
 }
 
 /// Answers `test` by trying the moves as they come, in a position that has no static bound.
 #[inline(always)]
-pub fn search_cheaply<G: Searchable>(
-    game: &G,
-    test: Test,
-    meter: &mut Meter,
-) -> Result<Score, Aborted> {
+pub fn search_cheaply<G: Rules>(game: &G, test: Test, meter: &mut Meter) -> Result<Score, Aborted> {
     let mut nodes = 0;
     let score = cheap_node(game, test, &mut nodes);
     meter.tick_many(nodes).map(|()| score)
 }
 
 #[inline(always)]
-fn cheap_node<G: Searchable>(game: &G, test: Test, nodes: &mut u64) -> Score {
+fn cheap_node<G: Rules>(game: &G, test: Test, nodes: &mut u64) -> Score {
     cpu::fast(
         #[inline(always)]
         move || {
             let (mover, mut best) = (game.side_to_move(), -INFINITY);
             *nodes += 1;
-            game.legal_moves(
+            game.moves(
                 #[inline(always)]
                 |mv| {
                     if best < test.beta {
                         let mut child = game.clone();
-                        child.advance(mv);
+                        child.play(mv);
                         let next = test.after(1, !child.has_extra_turn(mover));
                         let score = match static_bound(&child, child.probe(), next) {
                             Some(score) => score,
@@ -82,25 +79,21 @@ fn cheap_node<G: Searchable>(game: &G, test: Test, nodes: &mut u64) -> Score {
 
 /// The plies that are left beyond where shallow searches begin, up to those of the deepest.
 #[inline(always)]
-fn plies_beyond<G: Searchable>(game: &G) -> Option<u32> {
-    let beyond = game.plies_left()?.checked_sub(G::ENDGAME.shallow_search?)?;
+fn plies_beyond<G: Rules>(game: &G) -> Option<u32> {
+    let beyond = game.plies_left()?.checked_sub(G::SHORTCUTS.endgame.shallow_search?)?;
     Some(beyond.min(MOST_SHALLOW_DEPTH * PLIES_PER_SHALLOW_DEPTH))
 }
 
 /// The plies to search after each move to order them, if that is worth it here.
 #[inline(always)]
-pub fn shallow_depth<G: Searchable>(game: &G) -> Option<u32> {
+pub fn shallow_depth<G: Rules>(game: &G) -> Option<u32> {
     Some(plies_beyond(game)? / PLIES_PER_SHALLOW_DEPTH)
 }
 
 /// The same at a node of a proof. One that is likely to fail low must try every move, so their
 /// order matters less.
 #[inline(always)]
-pub fn ordering_depth<G: Searchable>(
-    game: &G,
-    test: Test,
-    evaluator: &mut Evaluator,
-) -> Option<u32> {
+pub fn ordering_depth<G: Rules>(game: &G, test: Test, evaluator: &mut Evaluator) -> Option<u32> {
     let depth = shallow_depth(game)?;
     let fails_low =
         test.is_margin && evaluator.evaluate(game) < margin_score(test.beta) - LIKELY_FAIL_LOW;
@@ -110,13 +103,13 @@ pub fn ordering_depth<G: Searchable>(
 /// What the `score` of a shallow search adds to a move's rank. The further the end, the more a good
 /// move saves beside one that merely leaves few replies.
 #[inline(always)]
-pub fn shallow_rank<G: Searchable>(game: &G, score: Score) -> i32 {
+pub fn shallow_rank<G: Rules>(game: &G, score: Score) -> i32 {
     let beyond = plies_beyond(game).unwrap_or(0) as i32;
     score * (SHALLOW_PERCENT + SHALLOW_PERCENT_PER_PLY * beyond) / 100
 }
 
 /// The score of `mv`, by a plain alpha-beta search of `depth` more plies.
-pub fn shallow_score<G: Searchable>(
+pub fn shallow_score<G: Rules>(
     game: &G,
     mv: Move,
     depth: u32,
@@ -127,7 +120,7 @@ pub fn shallow_score<G: Searchable>(
 }
 
 #[inline(always)]
-fn shallow_move<G: Searchable>(
+fn shallow_move<G: Rules>(
     game: &G,
     mv: Move,
     depth: u32,
@@ -140,14 +133,14 @@ fn shallow_move<G: Searchable>(
         move || {
             meter.tick()?;
             let (mover, mut child) = (game.side_to_move(), game.clone());
-            child.advance(mv);
+            child.play(mv);
             let [alpha, beta] =
                 if child.has_extra_turn(mover) { [alpha, beta] } else { [-beta, -alpha] };
             let mut best = Ok(alpha);
             match child.probe() {
                 Probe::Decided(proof) => best = Ok(Objective::Margin.score(&child, proof, 0)),
-                _ if depth == 0 => best = Ok(child.adjust(evaluator.unadjusted(&child))),
-                _ => child.legal_moves(
+                _ if depth == 0 => best = Ok(child.inputs().adjust(evaluator.unadjusted(&child))),
+                _ => child.moves(
                     #[inline(always)]
                     |reply| {
                         if let Ok(alpha) = best

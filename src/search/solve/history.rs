@@ -1,6 +1,6 @@
 //! The history heuristic, for proofs: a move that has settled a node after others failed is tried sooner.
 
-use crate::game::{Move, Searchable};
+use crate::game::{Move, Rules};
 use crate::search::params::PROOF_HISTORY_RATE;
 
 /// Moves are filed by their low bits.
@@ -18,17 +18,17 @@ impl History {
 
     /// What `mv` adds to its rank.
     #[inline(always)]
-    pub fn of<G: Searchable>(&self, game: &G, mv: Move) -> i32 {
+    pub fn of<G: Rules>(&self, game: &G, mv: Move) -> i32 {
         let entry = self.0[game.side_to_move().index()][usize::from(mv) % SLOTS];
-        if G::ENDGAME.history > 0 { entry >> FINER_BITS } else { 0 }
+        if G::SHORTCUTS.endgame.history > 0 { entry >> FINER_BITS } else { 0 }
     }
 
     /// Moves an entry up if `mv` has `settled` a node, and else down: the further, the more `nodes` that took.
     #[inline(always)]
-    pub fn update<G: Searchable>(&mut self, game: &G, mv: Move, settled: bool, nodes: u64) {
+    pub fn update<G: Rules>(&mut self, game: &G, mv: Move, settled: bool, nodes: u64) {
         let entry = &mut self.0[game.side_to_move().index()][usize::from(mv) % SLOTS];
         let rate = PROOF_HISTORY_RATE * (nodes + 1).ilog2() as i32;
-        let limit = G::ENDGAME.history << FINER_BITS;
+        let limit = G::SHORTCUTS.endgame.history << FINER_BITS;
         *entry += (if settled { limit } else { -limit } - *entry) * rate / 1024;
     }
 }

@@ -16,7 +16,7 @@ use super::control::objective::Objective;
 use super::control::threads;
 use super::{Answer, Bounds, Job, Line, Report, root};
 use crate::game::score::{INFINITY, WIN, score_margin};
-use crate::game::{Move, Probe, Score, Searchable, Value};
+use crate::game::{Derived, Move, Probe, Rules, Score, Solving as _, Value};
 use null_window::Test;
 use prover::Prover;
 
@@ -28,7 +28,7 @@ const NODES_FOR_LINES: u64 = 200_000;
 
 /// Solves for as many root moves as there are lines to report. There is a `thread_id` if other searches
 /// use the table at the same time.
-pub fn search<G: Searchable>(
+pub fn search<G: Rules>(
     job: &Job<G>,
     (table, thread_id): (Option<&ProofTable>, Option<usize>),
 ) -> Answer {
@@ -36,7 +36,7 @@ pub fn search<G: Searchable>(
     let budget = job.budget();
     let helpers = if table.is_some() { job.threads() - 1 } else { 0 };
     let thread_id = thread_id.or((helpers > 0).then_some(0));
-    let solve = |prover: &mut Prover<G>| {
+    let solve = |prover: &mut Prover| {
         let mut solving = Solving::new(job, question, table);
         solving.advance_with(prover, job.line_count());
         solving
@@ -64,15 +64,15 @@ pub struct Solving<'a, G> {
     deepest: usize,
 }
 
-impl<'a, G: Searchable> Solving<'a, G> {
+impl<'a, G: Rules> Solving<'a, G> {
     pub fn new(job: &'a Job<'a, G>, question: Question, table: Option<&'a ProofTable>) -> Self {
         let mut bounds = vec![Bounds::UNKNOWN; job.line_count()];
         let (mut lines, mut game) = (job.root.clone(), job.game.clone());
         root::sort_by_rank(&mut lines, &mut |line| {
             Some(match (line.value, line.moves[0]) {
                 (value, _) if value.is_certain() => 0,
-                (value, _) if G::ENDGAME.shallow_search.is_some() => value.score(),
-                (_, mv) => game.after(mv, |next| next.order_bonus(mv)),
+                (value, _) if G::SHORTCUTS.endgame.shallow_search.is_some() => value.score(),
+                (_, mv) => game.after(mv, |next| next.solving().order_bonus(mv)),
             })
         });
         if let Value::Margin(margin @ 1..) = lines[0].value {
@@ -84,14 +84,14 @@ impl<'a, G: Searchable> Solving<'a, G> {
     /// Works on the best line, and says whether the question is answered.
     pub fn advance(&mut self, budget: Budget, favourite: Move) -> bool {
         let mut prover = Prover::new(self.job, self.table, None, Meter::new(budget, None));
-        let is_margin = self.job.objective.is_margin::<G>();
+        let is_margin = self.job.objective.is_margin();
         (!is_margin || self.favour(&mut prover, favourite).is_ok())
             && self.advance_with(&mut prover, 1)
     }
 
     /// Makes `favourite` the move to play, if it achieves the margin that is proven so far. The first
     /// win that the solver finds may be a small one.
-    fn favour(&mut self, prover: &mut Prover<G>, favourite: Move) -> Result<(), Aborted> {
+    fn favour(&mut self, prover: &mut Prover, favourite: Move) -> Result<(), Aborted> {
         let index = self.lines.iter().position(|line| line.moves[0] == favourite).unwrap_or(0);
         let test = Test { ply: 0, beta: self.bounds[0].low, is_margin: true };
         if index > 0
@@ -103,10 +103,10 @@ impl<'a, G: Searchable> Solving<'a, G> {
         Ok(())
     }
 
-    fn advance_with(&mut self, prover: &mut Prover<G>, count: usize) -> bool {
+    fn advance_with(&mut self, prover: &mut Prover, count: usize) -> bool {
         let is_done = (0..count).all(|first| {
             let (lines, bounds) = (&mut self.lines[first..], &mut self.bounds[first]);
-            match self.job.objective.is_margin::<G>() {
+            match self.job.objective.is_margin() {
                 true => narrow_margin(prover, self.job.game, self.question, lines, bounds).is_ok(),
                 false => narrow(prover, self.job.game, self.question, lines, bounds).is_ok(),
             }
@@ -120,7 +120,7 @@ impl<'a, G: Searchable> Solving<'a, G> {
         let spent = AtomicU64::new(0);
         let meter = Meter::new(Budget { nodes: NODES_FOR_LINES, spent: &spent, ..budget }, None);
         let mut prover = Prover::new(self.job, self.table, None, meter);
-        let (game, is_margin) = (self.job.game, self.job.objective.is_margin::<G>());
+        let (game, is_margin) = (self.job.game, self.job.objective.is_margin());
         for (line, &bounds) in self.lines.iter_mut().zip(&self.bounds) {
             line.value = match is_margin {
                 true if bounds.low == bounds.high => Value::Margin(bounds.low),
@@ -140,8 +140,8 @@ impl<'a, G: Searchable> Solving<'a, G> {
 }
 
 /// Tightens `bounds` on the best margin of `lines`, and keeps a line that achieves the lower one first.
-fn narrow_margin<G: Searchable>(
-    prover: &mut Prover<G>,
+fn narrow_margin<G: Rules>(
+    prover: &mut Prover,
     game: &G,
     question: Question,
     lines: &mut [Line],
@@ -150,7 +150,8 @@ fn narrow_margin<G: Searchable>(
     let mut game = game.clone();
     let mut guess = match endgame::shallow_depth(&game) {
         Some(depth)
-            if const { G::ENDGAME.shallow_search.is_some() } && *bounds == Bounds::UNKNOWN =>
+            if const { G::SHORTCUTS.endgame.shallow_search.is_some() }
+                && *bounds == Bounds::UNKNOWN =>
         {
             for line in lines.iter_mut().filter(|line| !line.value.is_certain()) {
                 line.value = Value::from_score(endgame::shallow_score(
@@ -173,8 +174,8 @@ fn narrow_margin<G: Searchable>(
 }
 
 /// Runs one test of the root, and returns the bound that it gave.
-fn tighten<G: Searchable>(
-    prover: &mut Prover<G>,
+fn tighten<G: Rules>(
+    prover: &mut Prover,
     game: &mut G,
     test: Test,
     lines: &mut [Line],
@@ -194,8 +195,8 @@ fn tighten<G: Searchable>(
 }
 
 /// Tightens `bounds` on the best of `lines`, and keeps a line that achieves the lower one first.
-fn narrow<G: Searchable>(
-    prover: &mut Prover<G>,
+fn narrow<G: Rules>(
+    prover: &mut Prover,
     game: &G,
     question: Question,
     lines: &mut [Line],
@@ -213,8 +214,8 @@ fn narrow<G: Searchable>(
 }
 
 /// Rules out a win for either side, if it cannot win even the game's relaxed form.
-fn try_relaxed<G: Searchable>(
-    prover: &mut Prover<G>,
+fn try_relaxed<G: Rules>(
+    prover: &mut Prover,
     game: &G,
     lines: &mut [Line],
     bounds: &mut Bounds,
@@ -222,8 +223,10 @@ fn try_relaxed<G: Searchable>(
     let mover = game.side_to_move();
     // The first move that reaches `beta` with the rules in favour of `side`, if they can be.
     let mut reach = |side, beta, lines: &[Line]| {
-        let (mut relaxed, test) = (game.clone(), Test { ply: 0, beta, is_margin: false });
-        relaxed.relax(side).then(|| first_to_reach(prover, &mut relaxed, test, lines))
+        let test = Test { ply: 0, beta, is_margin: false };
+        game.solving()
+            .relaxed(side)
+            .map(|mut relaxed| first_to_reach(prover, &mut relaxed, test, lines))
     };
     if bounds.low <= 0 && bounds.high > 0 {
         match reach(mover, 1, lines) {
@@ -244,8 +247,8 @@ fn try_relaxed<G: Searchable>(
 }
 
 /// The first of `lines` whose move passes `test`, with a lower bound; or else an upper bound.
-fn first_to_reach<G: Searchable>(
-    prover: &mut Prover<G>,
+fn first_to_reach<G: Rules>(
+    prover: &mut Prover,
     game: &mut G,
     test: Test,
     lines: &[Line],
@@ -263,7 +266,7 @@ fn first_to_reach<G: Searchable>(
 }
 
 /// Lengthens a proven line with moves that keep its value. The table holds most of the answers.
-fn follow<G: Searchable>(prover: &mut Prover<G>, game: &G, line: &mut Line) -> Option<()> {
+fn follow<G: Rules>(prover: &mut Prover, game: &G, line: &mut Line) -> Option<()> {
     let (mut beta, is_margin) = match line.value {
         Value::Proven(proof) => (proof.score(0), false),
         Value::Margin(margin) => (margin, true),

@@ -1,12 +1,14 @@
 //! The solver's search: alpha-beta with a null window, and no horizon.
 
+use smallvec::SmallVec;
+
 use super::abdada::Abdada;
 use super::endgame;
 use super::history::History;
 use super::null_window::Test;
 use super::table::{Part, Place, ProofTable};
 use crate::game::score::{INFINITY, MAX_PLY};
-use crate::game::{Move, NO_MOVE, Probe, Score, Searchable};
+use crate::game::{Candidates, Derived, Move, NO_MOVE, Probe, Rules, Score, Solving};
 use crate::network::Evaluator;
 use crate::platform::cpu;
 use crate::search::Job;
@@ -20,29 +22,24 @@ struct Child {
     mv: Move,
     /// One for the move, and one for each forced reply that follows.
     plies: u8,
-    /// Whether the move gave an extra turn.
-    moves_again: bool,
+    /// Whether it is the other side's turn after all those.
+    turn_changes: bool,
     rank: i32,
     /// Where the position after all those belongs in the table.
     place: Place,
 }
 
 impl Child {
-    #[inline(always)]
-    fn turn_changes<G: Searchable>(&self) -> bool {
-        (self.plies % 2 == 1) != (!G::ALTERNATES && self.moves_again)
-    }
-
     /// The parent's test, as it is put to the child.
     #[inline(always)]
-    fn test<G: Searchable>(&self, parent: Test) -> Test {
-        parent.after(self.plies, self.turn_changes::<G>())
+    fn test(&self, parent: Test) -> Test {
+        parent.after(self.plies, self.turn_changes)
     }
 
     /// The child's score, as the parent sees it.
     #[inline(always)]
-    fn for_parent<G: Searchable>(&self, score: Score) -> Score {
-        if self.turn_changes::<G>() { -score } else { score }
+    fn for_parent(&self, score: Score) -> Score {
+        if self.turn_changes { -score } else { score }
     }
 }
 
@@ -62,7 +59,7 @@ const PUT_OFF: i32 = DONE + 1;
 
 /// One thread's solver. Its methods return a bound on the score for the side to move: a lower one
 /// if it is `beta` or more, and otherwise an upper one.
-pub struct Prover<'a, G: Searchable> {
+pub struct Prover<'a> {
     pub meter: Meter<'a>,
     pub deepest: usize,
     /// It only orders moves, in a game that has a shallow search.
@@ -77,24 +74,32 @@ pub struct Prover<'a, G: Searchable> {
     moves: Vec<(Move, i32)>,
     /// The children of every node on the current path, end to end.
     children: Vec<Child>,
-    /// The forced replies on the current path.
-    replies: Vec<(Move, G::Undo)>,
+}
+
+/// The ways to take back a run of forced replies. Most runs are short.
+type Replies<Undo> = SmallVec<[Undo; 4]>;
+
+#[inline(always)]
+fn take_back<G>(game: &mut G, replies: &mut Replies<impl FnOnce(&mut G)>) {
+    while let Some(undo) = replies.pop() {
+        undo(game);
+    }
 }
 
 /// The only move that need be tried, in a position that the probe calls forced.
 #[inline(always)]
-fn only_move<G: Searchable>(game: &G) -> Option<Move> {
+fn only_move<G: Rules>(game: &G) -> Option<Move> {
     let (mut only, mut count) = (NO_MOVE, 0);
-    game.proof_moves(
+    game.candidates().proof_moves(
         #[inline(always)]
         |mv, _| (only, count) = (mv, count + 1),
     );
     (count == 1).then_some(only)
 }
 
-impl<'a, G: Searchable> Prover<'a, G> {
+impl<'a> Prover<'a> {
     /// There is a `thread_id` if others use the table at the same time.
-    pub fn new(
+    pub fn new<G: Rules>(
         job: &Job<'a, G>,
         table: Option<&'a ProofTable>,
         thread_id: Option<usize>,
@@ -105,11 +110,11 @@ impl<'a, G: Searchable> Prover<'a, G> {
             table.grow();
         }
         let parts = table.map(|table| table.parts(thread_id.unwrap_or(0))).unwrap_or_default();
-        let (moves, children, replies) = Default::default();
+        let (moves, children) = Default::default();
         Self {
             meter,
             deepest: 0,
-            evaluator: match G::ENDGAME.shallow_search {
+            evaluator: match G::SHORTCUTS.endgame.shallow_search {
                 Some(_) => job.evaluator(),
                 None => Evaluator::new(job.game, None),
             },
@@ -118,7 +123,7 @@ impl<'a, G: Searchable> Prover<'a, G> {
                 .request
                 .limits
                 .depth
-                .filter(|_| job.objective.is_margin::<G>())
+                .filter(|_| job.objective.is_margin())
                 .map_or(MAX_PLY, |it| MAX_PLY.min(it as usize)),
             table,
             parts,
@@ -126,51 +131,59 @@ impl<'a, G: Searchable> Prover<'a, G> {
             history: History::new(),
             moves,
             children,
-            replies,
         }
     }
 
     /// The bound for `mv`, in the position of `test`.
     #[cold]
-    pub fn test(&mut self, game: &mut G, mv: Move, test: Test) -> Result<Score, Aborted> {
+    pub fn test<G: Rules>(&mut self, game: &mut G, mv: Move, test: Test) -> Result<Score, Aborted> {
         self.children.clear();
         match self.glance(game, mv, 0, test) {
             Ok(score) => Ok(score),
-            Err(child) => {
-                self.probe_table(&child, test).map_or_else(|| self.search(game, &child, test), Ok)
-            }
+            Err(child) => self
+                .probe_table::<G>(&child, test)
+                .map_or_else(|| self.search(game, &child, test), Ok),
         }
     }
 
     /// The bound that the game itself gives for `mv`, if that is enough. A position with only one
     /// move is not worth a node, so the glance goes on past it.
     #[inline(always)]
-    fn glance(&mut self, game: &mut G, mv: Move, rank: i32, from: Test) -> Result<Score, Child> {
-        let (mover, undo) = (game.side_to_move(), game.make(mv));
+    fn glance<G: Rules>(
+        &mut self,
+        game: &mut G,
+        mv: Move,
+        rank: i32,
+        from: Test,
+    ) -> Result<Score, Child> {
+        let (mover, undo) = (game.side_to_move(), game.play_undoably(mv));
         let moves_again = game.has_extra_turn(mover);
-        let mut child = Child { mv, plies: 1, moves_again, rank, place: Place::NONE };
-        let height = self.replies.len();
+        let mut child =
+            Child { mv, plies: 1, turn_changes: !moves_again, rank, place: Place::NONE };
+        let mut replies = Replies::new();
         let seen = loop {
-            match self.look(game, child.test::<G>(from), child.plies < u8::MAX) {
-                Sight::Forced(reply) => self.replies.push((reply, game.make(reply))),
+            match self.look(game, child.test(from), child.plies < u8::MAX) {
+                Sight::Forced(reply) => replies.push(game.play_undoably(reply)),
                 seen => break seen,
             }
             child.plies += 1;
+            child.turn_changes =
+                if G::ALTERNATES { !child.turn_changes } else { game.side_to_move() != mover };
         };
-        self.take_back_replies(game, height);
+        take_back(game, &mut replies);
         if !moves_again && !matches!(seen, Sight::Settled(_)) {
-            child.rank += game.order_bonus(mv);
+            child.rank += game.solving().order_bonus(mv);
         }
-        game.unmake(mv, undo);
+        undo(game);
         match seen {
-            Sight::Settled(score) => Ok(child.for_parent::<G>(score)),
+            Sight::Settled(score) => Ok(child.for_parent(score)),
             Sight::Open(place) => Err(Child { place, ..child }),
             Sight::Forced(_) => unreachable!("the reply was played"),
         }
     }
 
     #[inline(always)]
-    fn look(&self, game: &G, test: Test, may_go_on: bool) -> Sight {
+    fn look<G: Rules>(&self, game: &G, test: Test, may_go_on: bool) -> Sight {
         let probe = game.probe();
         if let Some(score) = endgame::static_bound(game, probe, test) {
             return Sight::Settled(score);
@@ -185,9 +198,9 @@ impl<'a, G: Searchable> Prover<'a, G> {
             return Sight::Open(Place::NONE);
         }
         let is_near_end = game.plies_left().is_some_and(|plies| plies <= NEAR_END_PLIES);
-        let key = match G::MAY_HAVE_MARGIN && test.is_margin {
-            true => game.margin_key().map(|key| key ^ Objective::Margin.salt::<G>()),
-            false => game.key(),
+        let key = match test.is_margin && game.margin().is_some() {
+            true => game.margin_key().map(|key| key ^ Objective::Margin.salt()),
+            false => game.distance_key(),
         };
         match (self.table, key) {
             (Some(table), Some(key)) => {
@@ -197,43 +210,39 @@ impl<'a, G: Searchable> Prover<'a, G> {
         }
     }
 
-    #[inline(always)]
-    fn take_back_replies(&mut self, game: &mut G, height: usize) {
-        while self.replies.len() > height
-            && let Some((reply, undo)) = self.replies.pop()
-        {
-            game.unmake(reply, undo);
-        }
-    }
-
     /// The table's bound for a child, if that is enough.
     #[inline(always)]
-    fn probe_table(&self, child: &Child, from: Test) -> Option<Score> {
-        Some(child.for_parent::<G>(self.table?.get::<G>(child.place, child.test::<G>(from))?))
+    fn probe_table<G: Rules>(&self, child: &Child, from: Test) -> Option<Score> {
+        Some(child.for_parent(self.table?.get::<G>(child.place, child.test(from))?))
     }
 
     /// Searches a child that neither a glance nor the table settles, and stores the result.
     #[inline(always)]
-    fn search(&mut self, game: &mut G, child: &Child, from: Test) -> Result<Score, Aborted> {
-        let (undo, height) = (game.make(child.mv), self.replies.len());
+    fn search<G: Rules>(
+        &mut self,
+        game: &mut G,
+        child: &Child,
+        from: Test,
+    ) -> Result<Score, Aborted> {
+        let (undo, mut replies) = (game.play_undoably(child.mv), Replies::new());
         for _ in 1..child.plies {
             let reply = only_move(game).expect("the glance found it");
-            self.replies.push((reply, game.make(reply)));
+            replies.push(game.play_undoably(reply));
         }
-        let score = match const { G::ENDGAME.cheap > 0 } && endgame::is_cheap(game) {
-            true => endgame::search_cheaply(game, child.test::<G>(from), &mut self.meter),
+        let score = match const { G::SHORTCUTS.endgame.cheap > 0 } && endgame::is_cheap(game) {
+            true => endgame::search_cheaply(game, child.test(from), &mut self.meter),
             false => cpu::fast(
                 #[inline(always)]
-                || self.node(game, child.place, child.test::<G>(from)),
+                || self.node(game, child.place, child.test(from)),
             ),
         };
-        self.take_back_replies(game, height);
-        game.unmake(child.mv, undo);
-        Ok(child.for_parent::<G>(score?))
+        take_back(game, &mut replies);
+        undo(game);
+        Ok(child.for_parent(score?))
     }
 
     #[inline(always)]
-    fn node(&mut self, game: &mut G, place: Place, test: Test) -> Result<Score, Aborted> {
+    fn node<G: Rules>(&mut self, game: &mut G, place: Place, test: Test) -> Result<Score, Aborted> {
         let (first, nodes_before) = (self.children.len(), self.meter.nodes());
         let is_shared =
             self.abdada.is_some() && game.plies_left().is_some_and(|n| n > SHARED_PLIES);
@@ -257,14 +266,19 @@ impl<'a, G: Searchable> Prover<'a, G> {
 
     /// Looks at all the children in the cheap ways before it searches any.
     #[inline(always)]
-    fn expand(&mut self, game: &mut G, test: Test, is_shared: bool) -> Result<Score, Aborted> {
+    fn expand<G: Rules>(
+        &mut self,
+        game: &mut G,
+        test: Test,
+        is_shared: bool,
+    ) -> Result<Score, Aborted> {
         self.meter.tick()?;
         if test.ply >= self.horizon {
             return Err(Aborted);
         }
         self.deepest = self.deepest.max(test.ply + 1);
         self.moves.clear();
-        game.proof_moves(
+        game.candidates().proof_moves(
             #[inline(always)]
             |mv, rank| self.moves.push((mv, rank)),
         );
@@ -286,13 +300,13 @@ impl<'a, G: Searchable> Prover<'a, G> {
         // Step 2. Enhanced transposition cutoffs. By now the table's lines are on their way into
         // the cache, all at once.
         for index in first..self.children.len() {
-            if let Some(score) = self.probe_table(&self.children[index], test) {
+            if let Some(score) = self.probe_table::<G>(&self.children[index], test) {
                 (best, self.children[index].rank) = (best.max(score), DONE);
             }
         }
 
         // Step 3. Far from the end, move ordering by a shallow search.
-        if const { G::ENDGAME.shallow_search.is_some() }
+        if const { G::SHORTCUTS.endgame.shallow_search.is_some() }
             && best < test.beta
             && self.children[first..].iter().filter(|child| child.rank != DONE).count() > 1
             && let Some(depth) = endgame::ordering_depth(game, test, &mut self.evaluator)
@@ -317,12 +331,12 @@ impl<'a, G: Searchable> Prover<'a, G> {
             }
             self.children[index].rank = DONE;
             // The search of a sibling may have met it.
-            let known = if is_first { None } else { self.probe_table(&child, test) };
+            let known = if is_first { None } else { self.probe_table::<G>(&child, test) };
             best = best.max(match known {
                 Some(score) => score,
                 None => self.search(game, &child, test)?,
             });
-            if const { G::ENDGAME.history > 0 } && best >= test.beta && !is_first {
+            if const { G::SHORTCUTS.endgame.history > 0 } && best >= test.beta && !is_first {
                 let nodes = self.meter.nodes() - nodes_before;
                 for other in self.children[first..].iter().filter(|it| it.rank == DONE) {
                     self.history.update(game, other.mv, other.mv == child.mv, nodes);

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::null_window::Test;
 use crate::game::score::{MAX_ESTIMATE, WIN};
-use crate::game::{Exact, Score, Searchable};
+use crate::game::{Rules, Score};
 use crate::platform::cpu;
 use crate::platform::pages::Pages;
 
@@ -134,7 +134,7 @@ impl ProofTable {
 
     /// Finds the place for `key`, and starts to load it.
     #[inline(always)]
-    pub fn place<G: Exact>(&self, key: u128, Part { first, count }: Part) -> Place {
+    pub fn place<G: Rules>(&self, key: u128, Part { first, count }: Part) -> Place {
         const ODD: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
         let (top, tag) = if is_narrow::<G>() {
             let mixed = (key as u64).wrapping_mul(ODD as u64);
@@ -150,7 +150,7 @@ impl ProofTable {
 
     /// A stored bound that answers `test`.
     #[inline(always)]
-    pub fn get<G: Searchable>(
+    pub fn get<G: Rules>(
         &self,
         place: Place,
         Test { ply, beta, is_margin }: Test,
@@ -164,7 +164,7 @@ impl ProofTable {
             return None;
         }
         let (low, high) = ((word >> 8) as u8, word as u8);
-        let is_margin = G::MAY_HAVE_MARGIN && is_margin;
+        let is_margin = is_margin;
         let bound = |byte: u8| {
             (byte != 0).then(|| if is_margin { Score::from(byte) - 128 } else { unpack(byte, ply) })
         };
@@ -173,7 +173,7 @@ impl ProofTable {
 
     /// Adds a bound to the position's entry, or stores it over the entry with the least work.
     #[inline(always)]
-    pub fn put<G: Searchable>(&self, place: Place, test: Test, score: Score, nodes: u64) {
+    pub fn put<G: Rules>(&self, place: Place, test: Test, score: Score, nodes: u64) {
         let Some(entries) = self.entries::<G>(place) else { return };
         let (mut old, mut cheapest) = (0, u64::MAX);
         for (entry, index) in entries.clone().zip(0..) {
@@ -183,7 +183,7 @@ impl ProofTable {
                 cheapest.min(select_unpredictable(is_own, 0, work_of(word) + 1) << 2 | index);
         }
         let shift = 8 * u32::from(score >= test.beta);
-        let byte = match G::MAY_HAVE_MARGIN && test.is_margin {
+        let byte = match test.is_margin {
             true => u8::try_from(score + 128).map_or(0, u64::from),
             false => pack(score, test.ply),
         };
@@ -198,13 +198,13 @@ impl ProofTable {
     }
 
     #[inline(always)]
-    fn entries<G: Exact>(&self, place: Place) -> Option<ChunksExact<'_, AtomicU64>> {
+    fn entries<G: Rules>(&self, place: Place) -> Option<ChunksExact<'_, AtomicU64>> {
         Some(self.buckets.get(place.bucket)?.chunks_exact(if is_narrow::<G>() { 1 } else { 2 }))
     }
 }
 
-const fn is_narrow<G: Exact>() -> bool {
-    G::KEY_BITS <= NARROW_KEY_BITS
+const fn is_narrow<G: Rules>() -> bool {
+    G::SHORTCUTS.endgame.key_bits <= NARROW_KEY_BITS
 }
 
 /// An entry's first word, and whether it is for `place`.

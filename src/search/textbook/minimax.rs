@@ -2,11 +2,11 @@
 
 use super::walk::Walk;
 use crate::game::score::INFINITY;
-use crate::game::{Score, Searchable};
+use crate::game::{Rules, Score};
 use crate::search::control::budget::Aborted;
 
 /// The value of `game` for MAX, who is the side to move at the root.
-pub fn value<G: Searchable>(walk: &mut Walk, game: &mut G) -> Result<Score, Aborted> {
+pub fn value<G: Rules>(walk: &mut Walk, game: &mut G) -> Result<Score, Aborted> {
     if let Some(score) = walk.leaf(game)? {
         return Ok(score);
     }

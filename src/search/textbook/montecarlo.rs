@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::game::{Move, Searchable, Value};
+use crate::game::{Derived, Move, Rules, Value};
 use crate::search::control::budget::Meter;
 use crate::search::control::threads;
 use crate::search::mcts::rollout::{play_out, traced_playout};
@@ -22,13 +22,13 @@ impl Record {
 }
 
 /// Gives the root moves a game each in turn, until the budget is spent.
-fn simulate<G: Searchable>(job: &Job<G>, thread: usize, records: &mut [Record], mut meter: Meter) {
+fn simulate<G: Rules>(job: &Job<G>, thread: usize, records: &mut [Record], mut meter: Meter) {
     let (mut game, mut random, mut scratch) = (job.game.clone(), job.random(thread), Vec::new());
     loop {
         for (line, record) in job.root.iter().zip(&mut *records) {
             let Ok(()) = meter.tick() else { return };
             game.clone_from(job.game);
-            game.advance(line.moves[0]);
+            game.play(line.moves[0]);
             let outcome =
                 play_out(&mut game, job.request.settings.policy, &mut random, &mut scratch);
             record.games += 1;
@@ -38,11 +38,7 @@ fn simulate<G: Searchable>(job: &Job<G>, thread: usize, records: &mut [Record], 
 }
 
 /// The same for the first games, whose moves are kept.
-fn trace<G: Searchable>(
-    job: &Job<G>,
-    records: &mut [Record],
-    meter: &mut Meter,
-) -> Vec<Simulation> {
+fn trace<G: Rules>(job: &Job<G>, records: &mut [Record], meter: &mut Meter) -> Vec<Simulation> {
     let mut random = job.random(0);
     let play = |index: usize| {
         meter.tick().ok()?;
@@ -63,7 +59,7 @@ fn trace<G: Searchable>(
 }
 
 /// Each thread keeps its own records, and they are added up at the end.
-pub fn search<G: Searchable>(job: &Job<G>) -> Answer {
+pub fn search<G: Rules>(job: &Job<G>) -> Answer {
     let mut records = vec![vec![Record::default(); job.root.len()]; job.threads()];
     let work = |(thread, records): (usize, &mut Vec<Record>), meter: Meter| {
         simulate(job, thread, records, meter);

@@ -2,14 +2,14 @@
 
 use super::walk::Walk;
 use crate::game::score::INFINITY;
-use crate::game::{Score, Searchable};
+use crate::game::{Rules, Score};
 use crate::search::control::budget::Aborted;
 
 /// The value of `game` for MAX, who is the side to move at the root.
 ///
 /// Elsewhere MAX is already sure of `alpha`, and MIN of `beta`. A value that is not between them
 /// will not be chosen, so a bound on it is enough.
-pub fn value<G: Searchable>(
+pub fn value<G: Rules>(
     walk: &mut Walk,
     game: &mut G,
     mut alpha: Score,

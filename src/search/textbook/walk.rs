@@ -2,7 +2,7 @@
 
 use super::{minimax, plain_alphabeta};
 use crate::game::score::{INFINITY, is_decisive};
-use crate::game::{Game, Move, NO_MOVE, Proof, Score, Searchable, Side, Value};
+use crate::game::{Derived, Move, NO_MOVE, Proof, Rules, Score, Side, Value};
 use crate::network::Evaluator;
 use crate::search::control::budget::{Aborted, Meter};
 use crate::search::control::objective::Objective;
@@ -30,7 +30,7 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn new<G: Searchable>(job: &'a Job<G>, root_moves: &'a [Move], depth: usize) -> Self {
+    fn new<G: Rules>(job: &'a Job<G>, root_moves: &'a [Move], depth: usize) -> Self {
         Self {
             meter: Meter::new(job.budget(), None),
             objective: job.objective,
@@ -48,19 +48,19 @@ impl<'a> Walk<'a> {
 
     /// Whether MAX is to move.
     #[inline(always)]
-    pub fn is_max(&self, game: &impl Game) -> bool {
+    pub fn is_max(&self, game: &impl Rules) -> bool {
         game.side_to_move() == self.max
     }
 
     /// Turns a score for the side to move into one for MAX, or back.
     #[inline(always)]
-    fn turned(&self, game: &impl Game, score: Score) -> Score {
+    fn turned(&self, game: &impl Rules, score: Score) -> Score {
         if self.is_max(game) { score } else { -score }
     }
 
     /// Counts a node. If the game or the depth ends there, this is its score.
     #[inline(always)]
-    pub fn leaf<G: Searchable>(&mut self, game: &G) -> Result<Option<Score>, Aborted> {
+    pub fn leaf<G: Rules>(&mut self, game: &G) -> Result<Option<Score>, Aborted> {
         self.meter.tick()?;
         self.variations.clear(self.ply);
         self.deepest = self.deepest.max(self.ply);
@@ -80,18 +80,18 @@ impl<'a> Walk<'a> {
 
     /// The moves to try.
     #[inline(always)]
-    pub fn moves(&self, game: &impl Game) -> Vec<Move> {
+    pub fn moves(&self, game: &impl Rules) -> Vec<Move> {
         let mut moves = Vec::with_capacity(64);
         match self.ply {
             0 => moves.extend(self.root_moves),
-            _ => game.legal_moves(|mv| moves.push(mv)),
+            _ => game.moves(|mv| moves.push(mv)),
         }
         moves
     }
 
     /// What `search` makes of the position after `mv`. The `window` is only for the sketch.
     #[inline(always)]
-    pub fn after<G: Game>(
+    pub fn after<G: Rules>(
         &mut self,
         game: &mut G,
         mv: Move,
@@ -113,7 +113,7 @@ impl<'a> Walk<'a> {
     }
 
     #[inline(always)]
-    fn enter(&mut self, game: &impl Game, mv: Move, window: Option<Window>) {
+    fn enter(&mut self, game: &impl Rules, mv: Move, window: Option<Window>) {
         let is_max = self.is_max(game);
         if let Some(sketcher) = &mut self.sketcher {
             sketcher.step(self.ply, mv);
@@ -122,7 +122,7 @@ impl<'a> Walk<'a> {
     }
 
     #[inline(always)]
-    fn leave(&mut self, game: &impl Game, score: Score) {
+    fn leave(&mut self, game: &impl Rules, score: Score) {
         let score = self.turned(game, score);
         if let Some(sketcher) = &mut self.sketcher {
             sketcher.leave(game, score);
@@ -130,7 +130,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The lines, the best first. For more than one, no root move may narrow another's window.
-    fn lines<G: Searchable>(&mut self, job: &Job<G>) -> Result<Vec<Line>, Aborted> {
+    fn lines<G: Rules>(&mut self, job: &Job<G>) -> Result<Vec<Line>, Aborted> {
         let prunes = job.request.settings.algorithm == Algorithm::PlainAlphaBeta;
         let window = prunes.then_some((-INFINITY, INFINITY));
         let search = |walk: &mut Self, game: &mut G| match window {
@@ -149,7 +149,7 @@ impl<'a> Walk<'a> {
         }
         let value = |score| match self.guessed {
             true => Value::from_score(score),
-            false => job.objective.exact_value::<G>(score),
+            false => job.objective.exact_value(score),
         };
         let line = |(score, moves)| Line { value: value(score), moves };
         let mut lines = Vec::from_iter(found.into_iter().map(line));
@@ -161,7 +161,7 @@ impl<'a> Walk<'a> {
 
 /// Walks ever deeper, so that there is an answer when time runs out. To solve, it walks once, and
 /// so does plain alpha-beta when it is given a depth.
-pub fn search<G: Searchable>(job: &Job<G>) -> Answer {
+pub fn search<G: Rules>(job: &Job<G>) -> Answer {
     let (budget, limits, settings) = (job.budget(), job.request.limits, job.request.settings);
     let is_by_the_book = settings.algorithm == Algorithm::PlainAlphaBeta || settings.walks_once;
     let last = match limits.goal {

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, f32x16};
 
 use super::rows::{Input, gather, scatter};
 use super::samples::{Sample, Samples, sigmoid};
-use crate::game::{Layout, Random, STAGES, WinCurve};
+use crate::game::{FeatureSet, Random, STAGES, WinCurve};
 use crate::network::nnue::{FINER_BITS, MOST_OUTPUT_WEIGHT, ONE, TILE, Tile};
 use crate::network::{Nnue, Origin};
 use crate::train::lanes::{LANES, Lanes};
@@ -35,7 +35,7 @@ pub struct Model {
 impl Model {
     /// One whose score is zero everywhere.
     pub fn new(
-        layout: &Layout,
+        layout: &FeatureSet,
         hidden: usize,
         scale: f32,
         is_linear: bool,
@@ -230,7 +230,7 @@ impl Model {
 mod tests {
     use super::*;
     use crate::engine::Engine;
-    use crate::game::Game;
+    use crate::game::Rules;
     use crate::games::Chess;
     use crate::network::{Evaluator, Network};
     use crate::search::Algorithm;
@@ -329,7 +329,7 @@ mod tests {
                 model.score(&samples, &samples.samples[0]) as i32,
             );
             assert!((evaluator.evaluate(&game) - expected).abs() <= 12, "ply {ply}");
-            game.make(mv);
+            game.play(mv);
         }
     }
 }

@@ -4,7 +4,7 @@
 use super::rows::Input;
 use crate::engine::{Learning, WALK};
 use crate::game::score::margin_score;
-use crate::game::{Features, Layout, Random, Score, Side};
+use crate::game::{FeatureSet, Features, Random, Score, Side};
 use crate::platform::cpu::prefetch;
 use crate::train::data::Game;
 use crate::train::self_play::Evaluation;
@@ -66,7 +66,7 @@ impl Samples {
     }
 
     /// How many times each feature holds for the side to move, on average.
-    pub fn means(&self, layout: &Layout) -> Vec<f32> {
+    pub fn means(&self, layout: &FeatureSet) -> Vec<f32> {
         let mut sums = vec![0; layout.features];
         for &(feature, times) in self.samples.iter().flat_map(|it| self.inputs(it)[0]) {
             sums[usize::from(feature)] += u64::from(times);

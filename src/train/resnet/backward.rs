@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch, f32x16};
 
 use super::convolution::{Slopes, reverse};
 use super::regional::{Regional, transpose};
-use crate::game::{Geometry, PLANE_ONE, Random};
+use crate::game::{PLANE_ONE, PlaneSet, Random};
 use crate::network::resnet::vectors::{add, load, spread};
 use crate::network::resnet::{
     CEILING, Convolution, GROUP, Inference, Layer, MOST_ACTIVE, Padded, Shape, size_factor,
@@ -41,7 +41,7 @@ pub struct Backward<'a> {
 }
 
 impl<'a> Backward<'a> {
-    pub fn new(reversed: &'a Reversed, geometry: Geometry, seed: u64) -> Self {
+    pub fn new(reversed: &'a Reversed, geometry: PlaneSet, seed: u64) -> Self {
         let channels = reversed.convolutions[1].bias.len();
         let zeros = vec![0.0; geometry.cells() * channels];
         Self {

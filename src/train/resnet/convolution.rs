@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, i32x16, u32x16};
 
 use super::matrix::transpose_into;
-use crate::game::{Geometry, PLANE_ONE};
+use crate::game::{PLANE_ONE, PlaneSet};
 use crate::network::resnet::dot::{Quad, add_products, has_vnni, to_floats};
 use crate::network::resnet::vectors::{round, spread};
 use crate::network::resnet::{Convolution, GROUP, Layer, Padded, TAPS};
@@ -26,7 +26,7 @@ pub fn reverse(layer: &Layer) -> Convolution {
     }
     // Its bias cancels what it makes of the bytes of zero.
     let mut reversed = Convolution::new(&Layer { weights, bias: vec![0.0; inputs] });
-    let (zeros, mut bias) = (Geometry::of_board(1, 1, 1), vec![0.0; inputs]);
+    let (zeros, mut bias) = (PlaneSet::of_board(1, 1, 1), vec![0.0; inputs]);
     reversed.add_to(Level::new(), &Padded::new(zeros, outputs, ZERO), -1.0, &mut bias);
     reversed.bias = bias;
     reversed
@@ -43,7 +43,7 @@ pub struct Slopes {
 }
 
 impl Slopes {
-    pub fn new(geometry: Geometry, channels: usize) -> Self {
+    pub fn new(geometry: PlaneSet, channels: usize) -> Self {
         let bytes = Padded::new(geometry, channels, ZERO);
         Self { bytes, unit: 0.0, inputs: Vec::new(), slopes: Vec::new() }
     }

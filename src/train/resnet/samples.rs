@@ -2,7 +2,7 @@
 //! passes through the network.
 
 use crate::engine::Learning;
-use crate::game::{Geometry, PLANES, Planes, Random, Regions};
+use crate::game::{CellPlanes, PLANES, PlaneSet, Random, Regions};
 use crate::network::resnet::outputs::{Logit, Prospects};
 use crate::train::data::Game;
 use crate::train::shard::{NO_SCORE, OWNED, SURE, Targets};
@@ -16,7 +16,7 @@ const HORIZON: f32 = 0.25;
 pub struct Draw<'a> {
     game: &'a Game,
     targets: &'a Targets,
-    pub geometry: Geometry,
+    pub geometry: PlaneSet,
     pub plies: Vec<usize>,
     pub seed: u64,
 }
@@ -24,7 +24,7 @@ pub struct Draw<'a> {
 /// A position, as the network is shown it, with what is known of it for the side to move.
 #[derive(Default)]
 pub struct Sample {
-    pub planes: Vec<Planes>,
+    pub planes: Vec<CellPlanes>,
     pub regions: Vec<Regions>,
     pub symmetry: usize,
     /// 1 if the first player is to move, and else -1.
@@ -50,7 +50,7 @@ pub struct Outlook {
 
 impl Outlook {
     /// The first player's, as `sample` is to learn it.
-    pub fn for_sample(&self, sample: &Sample, geometry: Geometry) -> Self {
+    pub fn for_sample(&self, sample: &Sample, geometry: PlaneSet) -> Self {
         let owners = Vec::from_iter(self.owners.iter().map(|it| sample.sign * it));
         Self {
             owners: geometry.mirror(sample.symmetry, &owners),
@@ -60,7 +60,7 @@ impl Outlook {
     }
 
     /// Moves the first player's a `share` of the way to what the network expects of `sample`.
-    pub fn blend(&mut self, share: f32, seen: &Prospects, sample: &Sample, geometry: Geometry) {
+    pub fn blend(&mut self, share: f32, seen: &Prospects, sample: &Sample, geometry: PlaneSet) {
         self.blend_owners(share, seen, sample, geometry);
         self.value += share * (0.5 + sample.sign * (seen.value - 0.5) - self.value);
         self.lead = self.lead.map(|it| it + share * (sample.sign * seen.lead * seen.unit - it));
@@ -72,7 +72,7 @@ impl Outlook {
         share: f32,
         seen: &Prospects,
         sample: &Sample,
-        geometry: Geometry,
+        geometry: PlaneSet,
     ) {
         for (cell, owner) in self.owners.iter_mut().enumerate() {
             let expected = sample.sign * seen.ownership[geometry.mirrored(sample.symmetry, cell)];

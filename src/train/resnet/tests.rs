@@ -4,7 +4,7 @@ use super::backward::{Backward, Reversed};
 use super::loss::Loss;
 use super::samples::{Outlook, Sample};
 use super::{ResnetLearner, blank_regional, first_layers};
-use crate::game::{Game, Geometry, Inputs, PLANE_ONE, Random};
+use crate::game::{Derived, PLANE_ONE, PlaneSet, Planes, Random, Rules};
 use crate::games::Go;
 use crate::network::Origin;
 use crate::network::resnet::outputs::{Logit, Prospects};
@@ -15,7 +15,7 @@ const SIDE: usize = 7;
 const CELLS: usize = SIDE * SIDE;
 
 /// Layers with no zeros, and a position from a random game.
-fn example(shape: Shape) -> (ResnetLearner, Sample, Geometry) {
+fn example(shape: Shape) -> (ResnetLearner, Sample, PlaneSet) {
     let (mut random, mut moves) = (Random::new(3), Vec::new());
     let mut layers = first_layers(shape, &mut random);
     layers.extend(vec![blank_regional(shape); shape.blocks]);
@@ -26,13 +26,13 @@ fn example(shape: Shape) -> (ResnetLearner, Sample, Geometry) {
     let mut game = Go::new(SIDE as u32).unwrap();
     for _ in 0..25 {
         game.list_moves(&mut moves);
-        game.advance(moves[random.below(moves.len() - 1)]);
+        game.play(moves[random.below(moves.len() - 1)]);
     }
     game.list_moves(&mut moves);
-    let geometry = game.geometry().unwrap();
+    let geometry = game.plane_set().unwrap();
     let policy = moves.iter().map(|&mv| (Logit::new(&game, mv, geometry, 0), random.fraction()));
     let sample = Sample {
-        planes: game.planes(),
+        planes: game.cell_planes(),
         regions: game.regions(),
         policy: policy.collect(),
         later: [Some(3), Some(40)],

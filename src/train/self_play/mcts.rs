@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 
 use super::Table;
-use crate::game::{Random, Ruleset};
+use crate::game::Random;
+use crate::games::Ruleset;
 use crate::search::{Algorithm, Limits, Prospect, Settings};
 use crate::train::shard::{SURE, Targets};
 

@@ -2,7 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use crate::game::{Imitable, Move, Random, Term};
+use crate::game::{Move, Random};
+use crate::games::{Imitable, Term};
 
 /// The choices to learn from, repeats included, and the most passes over them.
 const STEPS: usize = 400_000;

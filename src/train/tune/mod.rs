@@ -15,8 +15,8 @@ use anyhow::{Result, bail};
 use clap::{Subcommand, ValueEnum};
 
 use crate::engine::Registry;
-use crate::game::{Imitable, Searchable, Term};
-use crate::games::{Chess, Connect4, Gomoku};
+use crate::game::Rules;
+use crate::games::{Chess, Connect4, Gomoku, Imitable, Term};
 use crate::network::Network;
 use crate::platform::Instant;
 use crate::search;
@@ -94,7 +94,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// Searches by alpha-beta or the solver.
-fn think<G: Searchable>(
+fn think<G: Rules>(
     game: &G,
     network: Option<Arc<Network>>,
     limits: Limits,

@@ -7,9 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use super::think;
-use crate::game::{
-    Exact, Game, Heuristics, Move, Notation, Probe, Proof, Random, Searchable, Style,
-};
+use crate::game::{Candidates, Derived, Move, Notation, Probe, Proof, Random, Rules};
 use crate::games::Connect4;
 use crate::search::{Goal, Limits, Memory};
 
@@ -22,7 +20,7 @@ const NODES: RangeInclusive<u64> = 20_000..=150_000;
 const LEAST_GAIN: f64 = 0.004;
 
 /// The result, the move that gets it, and the nodes that it took.
-fn solve<G: Searchable>(
+fn solve<G: Rules>(
     game: &G,
     goal: Goal,
     nodes: Option<u64>,
@@ -73,8 +71,8 @@ pub fn order(start: Connect4<u64>) -> Result<()> {
 fn opening(mut game: Connect4<u64>, random: &mut Random) -> Option<Connect4<u64>> {
     for _ in 0..RANDOM_PLIES {
         let mut moves = Vec::new();
-        game.proof_moves(|mv, _| moves.push(mv));
-        game.make(moves[random.below(moves.len())]);
+        game.candidates().proof_moves(|mv, _| moves.push(mv));
+        game.apply(moves[random.below(moves.len())]);
         if matches!(game.probe(), Probe::Decided(_)) {
             return None;
         }
@@ -84,7 +82,7 @@ fn opening(mut game: Connect4<u64>, random: &mut Random) -> Option<Connect4<u64>
 
 /// Adds to the book at `path` each position that the first player can meet in which the solver, with
 /// an empty table, needs over `nodes` to find a win. What is there already is not solved again.
-pub fn book<G: Searchable + Notation>(start: &G, path: &Path, nodes: u64) -> Result<()> {
+pub fn book<G: Rules>(start: &G, path: &Path, nodes: u64) -> Result<()> {
     let mut file = crate::platform::files::Appender::open(path)?;
     let text = std::fs::read_to_string(path)?;
     let entries = text.lines().filter_map(|line| line.split_once('\t'));
@@ -110,7 +108,7 @@ pub fn book<G: Searchable + Notation>(start: &G, path: &Path, nodes: u64) -> Res
                 else {
                     bail!("the first player does not win after '{line}'");
                 };
-                let (name, left) = (game.move_name(mv, Style::default()), game.plies_left());
+                let (name, left) = (game.move_name(mv), game.plies_left());
                 file.append(&format!(
                     "{line}{name}\t{}\n",
                     plies.min(left.context("the game has an end")?)
@@ -118,14 +116,14 @@ pub fn book<G: Searchable + Notation>(start: &G, path: &Path, nodes: u64) -> Res
                 name
             }
         };
-        game.make(game.read_move(&name)?);
+        game.apply(game.notation().read_move(&name)?);
         let mut replies = Vec::new();
         game.list_moves(&mut replies);
         for reply in replies {
             let next = game.after(reply, |next| next.clone());
             // So early in the game, only mirror images share a key.
-            if seen.insert(next.key()) {
-                let reply = game.move_name(reply, Style::default());
+            if seen.insert(next.distance_key()) {
+                let reply = game.move_name(reply);
                 waiting.push_back((format!("{line}{name}{reply}"), next));
             }
         }

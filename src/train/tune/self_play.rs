@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::game::score::is_extreme;
-use crate::game::{Notation, Outcome, Probe, Random, Score, Searchable, Style};
+use crate::game::{Candidates, Derived, Outcome, Probe, Random, Rules, Score};
 use crate::network::Network;
 use crate::search::{Limits, Memory};
 
@@ -33,11 +33,7 @@ pub struct Plan {
     seed: u64,
 }
 
-pub fn run<G: Searchable + Notation>(
-    start: &G,
-    network: Option<Arc<Network>>,
-    plan: &Plan,
-) -> Result<()> {
+pub fn run<G: Rules>(start: &G, network: Option<Arc<Network>>, plan: &Plan) -> Result<()> {
     let threads = super::threads();
     let work = |thread: usize| -> Result<()> {
         for seed in (plan.seed..plan.seed + plan.games).skip(thread).step_by(threads) {
@@ -54,7 +50,7 @@ pub fn run<G: Searchable + Notation>(
 }
 
 /// The lines of data from one game.
-fn play<G: Searchable + Notation>(
+fn play<G: Rules>(
     mut game: G,
     network: &Option<Arc<Network>>,
     seed: u64,
@@ -65,11 +61,11 @@ fn play<G: Searchable + Notation>(
     for ply in 0..RANDOM_PLIES + random.below(4) {
         game.list_moves(&mut moves);
         if ply > 0 {
-            game.remote_moves(|remote, _| moves.retain(|&mv| mv != remote));
+            game.candidates().remote_moves(|remote, _| moves.retain(|&mv| mv != remote));
         }
         let Some(&mv) = moves.get(random.below(moves.len())) else { return Ok(String::new()) };
-        names.push(game.move_name(mv, Style::default()));
-        game.make(mv);
+        names.push(game.move_name(mv));
+        game.apply(mv);
     }
     let (limits, mut memory) =
         (Limits { nodes: Some(plan.nodes), ..Limits::default() }, Memory::new(2));
@@ -94,11 +90,11 @@ fn play<G: Searchable + Notation>(
         if scores.len() > 70 && lasted(12, |&score| score < LEVEL) {
             break Outcome::Draw;
         }
-        names.push(game.move_name(line.moves[0], Style::default()));
+        names.push(game.move_name(line.moves[0]));
         if game.probe() == Probe::Open && !game.is_noisy(line.moves[0]) {
-            positions.push((game.fen(Style::default()), score, side, names.join(" ")));
+            positions.push((game.fen(), score, side, names.join(" ")));
         }
-        game.make(line.moves[0]);
+        game.apply(line.moves[0]);
     };
     let line = |(fen, score, side, moves)| {
         format!("{fen}\t{score}\t{}\t{moves}\n", outcome.half_points(side))

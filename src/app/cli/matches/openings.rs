@@ -8,8 +8,9 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::terms::Terms;
 use crate::app::cli::{positions, warn};
 use crate::app::client::Referee;
-use crate::engine::{Registry, read_komi};
+use crate::engine::Registry;
 use crate::game::{Outcome, Random, RecordFormat, quote, scramble};
+use crate::games::read_komi;
 use crate::records::line::{Entry, entries, read_position};
 use crate::records::{Format, Reader, Setup};
 

@@ -10,7 +10,8 @@ use super::terms::Terms;
 use crate::app::cli::clocks::Control;
 use crate::app::cli::wrong_call;
 use crate::app::client::Choice;
-use crate::game::{RecordFormat, Ruleset, Side};
+use crate::game::{RecordFormat, Side};
+use crate::games::Ruleset;
 use crate::platform::files::Appender;
 use crate::records::{Format, Manner, Note, Reader, Record, RuleOptions, Setup};
 

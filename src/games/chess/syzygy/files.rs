@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
-use memmap2::Mmap;
 
 use super::checksum::checksum;
 use super::material::Material;
 use super::table;
 use super::table::{Kind, Table};
-use crate::game::quote;
+use crate::game::{MappedFile, quote};
 
 /// Tables of more men take too long to read through.
 const MOST_MEN_SUMMED: usize = 5;
@@ -22,7 +21,7 @@ pub struct TableFile {
     path: PathBuf,
     kind: Kind,
     material: Material,
-    mapped: OnceLock<Option<(Table, Mmap)>>,
+    mapped: OnceLock<Option<(Table, MappedFile)>>,
 }
 
 impl TableFile {
@@ -35,17 +34,10 @@ impl TableFile {
         Some(Self { path, kind, material, mapped: OnceLock::new() })
     }
 
-    fn map(&self) -> Result<Mmap> {
-        // Opening a pipe would wait for ever.
-        ensure!(fs::metadata(&self.path)?.is_file(), "it is not a file");
-        // SAFETY: A table can be larger than memory, so it has to be mapped. That is sound while
-        // no other program changes the file, and the manual says not to change tables in use.
-        Ok(unsafe { Mmap::map(&fs::File::open(&self.path)?) }?)
-    }
-
     fn check(&self) -> Result<()> {
         let name = || quote(&self.path.to_string_lossy());
-        let bytes = self.map().with_context(|| format!("cannot read {}", name()))?;
+        let bytes =
+            MappedFile::open(&self.path).with_context(|| format!("cannot read {}", name()))?;
         let check = || {
             // A wrong checksum is the plainer cause, so it is given before any fault in the header.
             let (body, sum) = table::split(&bytes, self.kind)?;
@@ -60,10 +52,8 @@ impl TableFile {
     /// spoiled since it was found counts as missing.
     pub fn open(&self) -> Option<(&Table, &[u8])> {
         let open = || {
-            let bytes = self.map()?;
-            // Reading ahead would only push useful pages out of memory.
-            #[cfg(unix)]
-            let _ = bytes.advise(memmap2::Advice::Random);
+            let bytes = MappedFile::open(&self.path)?;
+            bytes.expect_random_reads();
             anyhow::Ok((Table::read(&bytes, self.kind, self.material)?, bytes))
         };
         let warn = |error: &_| log::warn!("cannot use {}: {error:#}", self.path.display());

@@ -20,6 +20,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use cozy_chess::Board;
 
+use super::Chess;
+use crate::game::{Rules, Tablebase, TablebaseRoot, Wdl};
 use files::TableFile;
 use material::Material;
 use table::{Kind, Table};
@@ -28,7 +30,7 @@ use table::{Kind, Table};
 pub struct Syzygy {
     files: HashMap<(Kind, Material), TableFile>,
     /// The most men in any table of results, kings included.
-    pub most_men: u32,
+    most_men: u32,
 }
 
 impl fmt::Debug for Syzygy {
@@ -46,8 +48,36 @@ impl Syzygy {
         Ok(Self { most_men: most_men.context("there are no .rtbw files there")?, files })
     }
 
+    /// Whether `game` may be in the tables. None has castling.
+    #[inline]
+    fn may_have(&self, game: &Chess, most_men: u32) -> bool {
+        let may_castle = |colour| {
+            let rights = game.cozy().castle_rights(colour);
+            rights.short.is_some() || rights.long.is_some()
+        };
+        game.cozy().occupied().len() <= self.most_men.min(most_men)
+            && !cozy_chess::Color::ALL.into_iter().any(may_castle)
+    }
+
     fn table(&self, kind: Kind, board: &Board) -> Option<(&Table, &[u8])> {
         self.files.get(&(kind, Material::of(board).key()))?.open()
+    }
+}
+
+impl Tablebase<Chess> for Syzygy {
+    /// A table's result takes the fifty moves to have just begun, and knows nothing of a mate on the board.
+    fn probe(&self, game: &Chess, most_men: u32) -> Option<Wdl> {
+        let applies = game.now.clock == 0 && self.may_have(game, most_men) && game.has_moves();
+        applies.then(|| self.result(game.cozy()).known())?
+    }
+
+    fn rank_moves(
+        &self,
+        game: &Chess,
+        most_men: u32,
+        has_time: &dyn Fn() -> bool,
+    ) -> Option<TablebaseRoot> {
+        self.may_have(game, most_men).then(|| self.root(game, has_time))?
     }
 }
 
@@ -57,7 +87,7 @@ impl Syzygy {
 pub fn fuzz(name: &str, file: &[u8]) {
     use cozy_chess::{BoardBuilder, Color, Piece, Square};
 
-    use crate::game::{Random, Wdl};
+    use crate::game::Random;
 
     let Some(material) = Material::named(name) else { return };
     let mut random = Random::new(0);

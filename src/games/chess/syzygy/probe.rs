@@ -35,7 +35,7 @@ pub fn is_zeroing(board: &Board, mv: Move) -> bool {
     board.pieces(Piece::Pawn).has(mv.from) || is_capture(board, mv)
 }
 
-pub fn legal_moves(board: &Board) -> Vec<Move> {
+pub fn moves(board: &Board) -> Vec<Move> {
     let mut moves = Vec::new();
     board.generate_moves(|set| {
         moves.extend(set);
@@ -98,7 +98,7 @@ impl Syzygy {
 
     fn distance_within(&self, board: &Board, result: Wdl, may_step: bool) -> Option<Distance> {
         let (zeroing, quiet): (Vec<_>, Vec<_>) =
-            legal_moves(board).into_iter().partition(|&mv| is_zeroing(board, mv));
+            moves(board).into_iter().partition(|&mv| is_zeroing(board, mv));
         let is_spoiled = matches!(result, Wdl::CursedWin | Wdl::BlessedLoss);
         let at_once = Distance::exactly(1 + u32::from(is_spoiled) * u32::from(FIFTY_MOVES));
         let wins = result > Wdl::Draw;

@@ -6,8 +6,8 @@ use std::ops::Range;
 use cozy_chess::{Board, Move};
 
 use super::Syzygy;
-use super::probe::{after, is_zeroing, legal_moves};
-use crate::game::{Game, Outcome, TablebaseMove, TablebaseRoot, Wdl, WdlRange};
+use super::probe::{after, is_zeroing, moves};
+use crate::game::{Outcome, Rules, TablebaseMove, TablebaseRoot, Wdl, WdlRange};
 use crate::games::chess::moves::encode;
 use crate::games::chess::{Chess, FIFTY_MOVES};
 
@@ -22,7 +22,7 @@ const LOOKUPS: Range<u32> = 300..400_000;
 impl Syzygy {
     /// What the tables say of each legal move, if they say anything.
     pub fn root(&self, game: &Chess, has_time: &dyn Fn() -> bool) -> Option<TablebaseRoot> {
-        let whole = self.result(game.board());
+        let whole = self.result(game.cozy());
         let mut check = WinCheck {
             tables: self,
             known: HashMap::new(),
@@ -32,12 +32,13 @@ impl Syzygy {
         };
         let mut position = game.clone();
         let look_up = |mv| {
-            let is_zeroing = is_zeroing(game.board(), mv);
-            let (result, distance) =
-                position.after(encode(mv), |next| check.judge(next, is_zeroing, whole.best));
+            let is_zeroing = is_zeroing(game.cozy(), mv);
+            let undo = position.play_undoably(encode(mv));
+            let (result, distance) = check.judge(&mut position, is_zeroing, whole.best);
+            undo(&mut position);
             TablebaseMove { mv: encode(mv), result, distance }
         };
-        let moves = Vec::from_iter(legal_moves(game.board()).into_iter().map(look_up));
+        let moves = Vec::from_iter(moves(game.cozy()).into_iter().map(look_up));
         let is_covered = whole != WdlRange::UNKNOWN;
         is_covered.then_some(TablebaseRoot { at_least: whole.worst, moves })
     }
@@ -65,13 +66,13 @@ impl WinCheck<'_> {
         is_zeroing: bool,
         at_most: Wdl,
     ) -> (WdlRange, Option<u32>) {
-        let mut result = -self.tables.result(next.board());
+        let mut result = -self.tables.result(next.cozy());
         // No move is better than the position, and so every move loses a lost one.
         result.best = result.best.min(at_most).max(result.worst);
         let distance = match result.known() {
             _ if is_zeroing => return (result, Some(1)),
             Some(Wdl::Draw) => return (result, Some(0)),
-            Some(known) => self.tables.distance(next.board(), -known).map(|it| it.least + 1),
+            Some(known) => self.tables.distance(next.cozy(), -known).map(|it| it.least + 1),
             None => None,
         };
         let may_be_late = distance.is_none() && next.now.clock > DOUBTFUL_CLOCK;
@@ -97,16 +98,16 @@ impl WinCheck<'_> {
         if let Some(outcome) = game.outcome() {
             return outcome != Outcome::Draw;
         }
-        let key = (game.hash(), game.now.clock);
+        let key = (game.zobrist(), game.now.clock);
         let may_repeat = game.now.has_repeats && can_repeat(game, sight);
         if let Some(&holds) = self.known.get(&key).filter(|_| !may_repeat) {
             return holds;
         }
         // Where the distance would take a look at every move, the first one that decides is enough.
-        let must_step = sight < SIGHT && self.tables.stores_other_side(game.board());
+        let must_step = sight < SIGHT && self.tables.stores_other_side(game.cozy());
         let told = if must_step { None } else { self.by_distance(game, result, sight, may_repeat) };
         let holds = told.unwrap_or_else(|| {
-            let mut moves = legal_moves(game.board()).into_iter();
+            let mut moves = moves(game.cozy()).into_iter();
             let keeps = |mv| self.keeps(game, mv, result, sight.saturating_sub(1));
             if result == Wdl::Win { moves.any(keeps) } else { moves.all(keeps) }
         });
@@ -126,7 +127,7 @@ impl WinCheck<'_> {
     ) -> Option<bool> {
         let plies_left = u32::from(FIFTY_MOVES - game.now.clock);
         self.lookups += 1;
-        match self.tables.distance(game.board(), result) {
+        match self.tables.distance(game.cozy(), result) {
             Some(distance) if distance.least > plies_left => Some(false),
             Some(distance) if distance.most <= plies_left && !may_repeat => Some(true),
             None if plies_left > sight && !may_repeat => Some(true),
@@ -141,12 +142,12 @@ impl WinCheck<'_> {
 
     /// Whether `result` still holds after `mv`.
     fn keeps(&mut self, game: &mut Chess, mv: Move, result: Wdl, sight: u32) -> bool {
-        let is_zeroing = is_zeroing(game.board(), mv);
-        game.after(encode(mv), |next| {
-            let may_keep =
-                result == Wdl::Loss || self.tables.result(next.board()).worst == Wdl::Loss;
-            may_keep && (is_zeroing || self.holds(next, -result, sight))
-        })
+        let is_zeroing = is_zeroing(game.cozy(), mv);
+        let undo = game.play_undoably(encode(mv));
+        let may_keep = result == Wdl::Loss || self.tables.result(game.cozy()).worst == Wdl::Loss;
+        let keeps = may_keep && (is_zeroing || self.holds(game, -result, sight));
+        undo(game);
+        keeps
     }
 }
 
@@ -164,5 +165,5 @@ fn can_repeat(game: &Chess, plies: u32) -> bool {
     }
     let recent = &game.past[game.past.len() - usize::from(game.now.comparable)..];
     let repeated = recent.iter().filter(|(_, occurrences)| *occurrences > 0);
-    reaches(game.board(), &Vec::from_iter(repeated.map(|it| it.0)), plies)
+    reaches(game.cozy(), &Vec::from_iter(repeated.map(|it| it.0)), plies)
 }

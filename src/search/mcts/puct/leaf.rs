@@ -2,7 +2,9 @@
 
 use super::cache::Cache;
 use crate::game::score::MAX_PLY;
-use crate::game::{Geometry, Move, NO_MOVE, Proof, Searchable, scramble};
+use crate::game::{
+    Candidates, Counting, Derived, Move, NO_MOVE, PlaneSet, Planes, Proof, Rules, scramble,
+};
 use crate::network::resnet::Inference;
 use crate::network::resnet::outputs::{Logit, Prospects, softmax};
 use crate::search::params::PRIOR_TEMPERATURE;
@@ -56,15 +58,15 @@ pub struct Leaves<'a, G> {
     job: &'a Job<'a, G>,
     cache: &'a Cache,
     game: G,
-    geometry: Geometry,
+    geometry: PlaneSet,
     inference: Inference<'a>,
     /// How often the network has run.
     pub runs: u64,
 }
 
-impl<'a, G: Searchable> Leaves<'a, G> {
+impl<'a, G: Rules> Leaves<'a, G> {
     pub fn new(job: &'a Job<'a, G>, cache: &'a Cache) -> Self {
-        let geometry = job.game.geometry().expect("the network fits the game");
+        let geometry = job.game.planes().plane_set().expect("the network fits the game");
         let inference = Inference::new(job.request.resnet().expect("there is a network"), geometry);
         Self { job, cache, game: job.game.clone(), geometry, inference, runs: 0 }
     }
@@ -74,9 +76,10 @@ impl<'a, G: Searchable> Leaves<'a, G> {
         let (game, geometry) = (&self.game, self.geometry);
         self.runs += 1;
         // The errors of different symmetries cancel out.
-        let symmetry =
-            scramble(game.hash() ^ self.job.request.settings.seed) as usize % geometry.symmetries;
-        let (planes, regions) = (game.planes(), geometry.mirror(symmetry, &game.regions()));
+        let symmetry = scramble(game.zobrist() ^ self.job.request.settings.seed) as usize
+            % geometry.symmetries;
+        let (planes, regions) =
+            (game.planes().cell_planes(), geometry.mirror(symmetry, &game.planes().regions()));
         let outputs = self.inference.run(&geometry.mirror(symmetry, &planes), &regions);
         let mut priors = Vec::from_iter(
             moves.iter().map(|&mv| Logit::new(game, mv, geometry, symmetry).read(outputs)),
@@ -87,7 +90,7 @@ impl<'a, G: Searchable> Leaves<'a, G> {
         }
         softmax(&mut priors);
         let Prospects { ownership, unit, lead, value, .. } =
-            Prospects::new(outputs, game.compensation().unwrap_or(0.0));
+            Prospects::new(outputs, game.counting().compensation().unwrap_or(0.0));
         Evaluation {
             value,
             lead: lead * unit,
@@ -104,7 +107,7 @@ impl<'a, G: Searchable> Leaves<'a, G> {
         game.clone_from(self.job.game);
         for &mv in moves {
             let mover = game.side_to_move();
-            game.advance(mv);
+            game.play(mv);
             is_extra_turn = game.has_extra_turn(mover);
         }
         let proof = self.proof();
@@ -112,9 +115,13 @@ impl<'a, G: Searchable> Leaves<'a, G> {
             Some(proof) => {
                 let side = self.game.side_to_move();
                 let value = proof.outcome(side).half_points(side) as f32 / 2.0;
-                Evaluation { value, lead: self.game.lead().unwrap_or(0.0), ..Evaluation::default() }
+                Evaluation {
+                    value,
+                    lead: self.game.counting().lead().unwrap_or(0.0),
+                    ..Evaluation::default()
+                }
             }
-            None if moves.len() <= COUNTED_PLIES && self.game.is_judged() => {
+            None if moves.len() <= COUNTED_PLIES && self.game.counting().is_judged() => {
                 self.count(moves.len())
             }
             None => self.estimate(moves.len(), width),
@@ -123,17 +130,18 @@ impl<'a, G: Searchable> Leaves<'a, G> {
     }
 
     fn proof(&self) -> Option<Proof> {
-        if self.game.is_judged() { None } else { root::known_result(&self.game) }
+        if self.game.counting().is_judged() { None } else { root::known_result(&self.game) }
     }
 
     /// A game that passes have ended, if it is settled, is mostly as it is counted.
     fn count(&mut self, ply: usize) -> Evaluation {
         let key = scramble(
-            !self.game.hash() ^ u64::from(self.game.compensation().unwrap_or(0.0).to_bits()),
+            !self.game.zobrist()
+                ^ u64::from(self.game.counting().compensation().unwrap_or(0.0).to_bits()),
         );
         self.cache.get(key).unwrap_or_else(|| {
             let mut evaluation = self.estimate(ply, FIRST_WIDTH);
-            if let Some(lead) = self.job.ending.as_ref().and_then(|_| self.game.lead()) {
+            if let Some(lead) = self.job.ending.as_ref().and_then(|_| self.game.counting().lead()) {
                 let result = 0.5 + lead.clamp(-0.5, 0.5);
                 (evaluation.value, evaluation.lead) =
                     (result + COUNT_DOUBT * (evaluation.value - result), lead);
@@ -146,7 +154,7 @@ impl<'a, G: Searchable> Leaves<'a, G> {
     fn estimate(&mut self, ply: usize, width: usize) -> Evaluation {
         let (game, mut moves) = (&self.game, Vec::new());
         if game.has_moves() && ply < MAX_PLY {
-            game.candidates(|mv, _| moves.push(mv));
+            game.candidates().all_moves(|mv, _| moves.push(mv));
         }
         let moves =
             Restriction::filter(&self.job.request.restrictions, game.side_to_move(), ply, moves);
@@ -154,10 +162,10 @@ impl<'a, G: Searchable> Leaves<'a, G> {
             return self.evaluate(&moves).narrowed(width);
         }
         // The past can change the moves and the komi of a position.
-        let komi = u64::from(game.compensation().unwrap_or(0.0).to_bits());
-        let key = moves
-            .iter()
-            .fold(game.hash() ^ scramble(komi), |key, &mv| key.wrapping_add(scramble(mv.into())));
+        let komi = u64::from(game.counting().compensation().unwrap_or(0.0).to_bits());
+        let key = moves.iter().fold(game.zobrist() ^ scramble(komi), |key, &mv| {
+            key.wrapping_add(scramble(mv.into()))
+        });
         self.cache.get(key).unwrap_or_else(|| {
             let evaluation = self.evaluate(&moves).narrowed(width);
             self.cache.insert(key, &evaluation);

@@ -1,6 +1,7 @@
 //! Sets of cells.
 
-use super::{Cell, MAX_SIDE};
+use super::MAX_SIDE;
+use crate::game::grid::Cell;
 
 /// How far `insert_around` reaches. The set has that many spare rows at each end.
 const REACH: usize = 3;

@@ -1,8 +1,7 @@
 //! What the row games share above their board: the rule, text, and uniform playouts.
 
-use anyhow::{Result, ensure};
-
-use super::{Cell, Crossing, Layout, Lines, letter};
+use super::{Crossing, Lines};
+use crate::game::grid::{Cell, Stones};
 use crate::game::{Error, ErrorKind, Move, Outcome, Random, Side, scramble};
 
 /// The row that wins.
@@ -63,24 +62,25 @@ pub fn draw(moves: &mut &mut [Move], below: impl FnOnce(usize) -> usize) -> Opti
 
 impl Lines {
     /// The position, with `side` to move.
-    pub fn layout(&self, side: Side) -> Layout {
-        Layout::new(self.size(), side, |cell| self.stone_at(cell))
+    pub fn position(&self, side: Side) -> Stones {
+        Stones::new(self.size(), side, |cell| self.stone_at(cell))
     }
 
     /// The move on the empty cell that `text` names.
-    pub fn read_move(&self, text: &str) -> Result<Move> {
+    pub fn read_move(&self, text: &str) -> Result<Move, Error> {
         let cell = Cell::read(text, self.size())?;
-        ensure!(
-            self.is_empty(cell),
-            Error::new(ErrorKind::Occupied, format!("{cell} is occupied"))
-        );
+        if !self.is_empty(cell) {
+            return Err(Error::new(ErrorKind::Occupied, format!("{cell} is occupied")));
+        }
         Ok(cell.into())
     }
 
     /// Who has won, once the stones of `layout` are on the board. It cannot be the side to move.
-    pub fn winner(&self, row: Row, layout: &Layout) -> Result<Option<Side>> {
+    pub fn winner(&self, row: Row, layout: &Stones) -> Result<Option<Side>, Error> {
         let has_won = |side| layout.placed().any(|it| it.1 == side && self.wins(row, side, it.0));
-        ensure!(!has_won(layout.side), "{} is to move but has already won", letter(layout.side));
+        if has_won(layout.side) {
+            return Err(format!("{} is to move but has already won", layout.side.letter()).into());
+        }
         Ok(Some(!layout.side).filter(|&side| has_won(side)))
     }
 

@@ -84,3 +84,9 @@ impl Ruleset {
         }
     }
 }
+
+/// A komi in half points. Only its side of a whole number matters, so 6.75 is as good as 6.5.
+pub fn read_komi(text: &str) -> Option<i32> {
+    let points = text.parse::<f64>().ok().filter(|points| points.abs() <= 1000.0)?;
+    Some((points.floor() + points.ceil()) as i32)
+}

@@ -2,8 +2,9 @@
 //!
 //! A *window* is K cells in a line. It is *live* for a side while the other has no stone in it.
 
+use super::Row;
 use super::set::for_each_in_row;
-use super::{Cell, Row, Size};
+use crate::game::grid::{Cell, Size};
 use crate::game::{Move, Side};
 
 /// The longest side of a board.

@@ -1,7 +1,7 @@
 //! Ratings of moves that are sums of weights, and so can be fitted to games.
 
 #[cfg(feature = "tune")]
-use super::Move;
+use crate::game::Move;
 
 /// A table of weights, within one long array of them.
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,149 @@
+//! What an NNUE sees of a position.
+
+use std::borrow::Borrow;
+
+use super::Defaults;
+use crate::game::{BoardView, Features, Rules, Score, Side};
+
+/// The stages that a game can be divided into. Each has its own output weights.
+pub const STAGES: usize = 8;
+/// The most features of a game.
+pub const MOST_FEATURES: usize = 1 << 16;
+/// What can be on a cell, for each side: a stone, or a letter.
+const SYMBOLS: usize = 27;
+
+/// What an NNUE sees, for a game that needs more than [`Rules::FEATURES`] and [`Rules::features`]:
+/// features that depend on the board's size, that count, or that are seen from both sides.
+///
+/// ```
+/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/game/pile.rs"));
+/// impl Rules for Pile {
+/// #   six_methods!();
+///     // The six required methods, and:
+///     fn inputs(&self) -> &impl Inputs<Self> { self }
+/// }
+///
+/// impl Inputs for Pile {
+///     fn feature_set(&self) -> Option<FeatureSet> {
+///         Some(FeatureSet { hidden: 32, ..FeatureSet::new("pile-thirds", 3) })
+///     }
+///
+///     fn write_features(&self, _: Side, features: &mut Features) {
+///         features.insert(usize::from(self.sticks % 3));
+///     }
+/// }
+///
+/// # fn main() -> Result<(), plyad::Error> {
+/// plyad::check(&START)?;
+/// # Ok(())
+/// # }
+/// ```
+pub trait Inputs<R: Rules = Self>: Borrow<R> {
+    /// The shape of the features. It must be the same in every position of a game. `None` means
+    /// that the game can have no NNUE.
+    fn feature_set(&self) -> Option<FeatureSet> {
+        const { assert!(R::FEATURES <= MOST_FEATURES && R::SYMMETRIES > 0) };
+        let board = R::board(self.borrow()).as_ref().map(FeatureSet::of_board);
+        if R::FEATURES == 0 {
+            return board;
+        }
+        let suffix = board.map_or(String::new(), |it| format!("-{}", it.name));
+        let name = format!("listed-{}{suffix}", R::FEATURES);
+        Some(FeatureSet { symmetries: R::SYMMETRIES, ..FeatureSet::new(name, R::FEATURES) })
+    }
+
+    /// Writes the active features, from `side`'s point of view. `features` is empty on entry.
+    /// With one perspective, `side` is always the side to move.
+    #[inline(always)]
+    fn write_features(&self, side: Side, features: &mut Features) {
+        let rules: &R = self.borrow();
+        match R::FEATURES {
+            0 => board_features(rules.board(), side, features),
+            _ => rules.features(features),
+        }
+    }
+
+    /// Writes the features of the first and the second player. Override it if they can share work.
+    #[inline(always)]
+    fn write_both_features(&self, [first, second]: [&mut Features; 2]) {
+        self.write_features(Side::First, first);
+        self.write_features(Side::Second, second);
+    }
+
+    /// Corrects the network's `score` for what the features cannot show, such as a known draw.
+    fn adjust(&self, score: Score) -> Score {
+        score
+    }
+
+    /// For [correction history](crate::Shortcuts::corrects): hashes of parts of the position, such
+    /// as the pawns. The evaluation tends to make the same error where a part is the same.
+    fn correction_keys(&self) -> [u64; 3] {
+        [0; 3]
+    }
+
+    /// Other starting positions, such as those of Chess960. Half of self-play begins from them.
+    fn other_starts(&self) -> Vec<R> {
+        Vec::new()
+    }
+}
+
+impl<R: Rules> Inputs<R> for Defaults<R> {}
+
+/// The shape of a game's features.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FeatureSet {
+    /// A network is stored with this name, and loads only where the name is the same.
+    pub name: String,
+    /// Whether one network serves every size and rule that has this name. If not, a network is
+    /// only for the game and size that it was trained on.
+    pub is_own: bool,
+    /// The number of features, at most 65,536.
+    pub features: usize,
+    /// Whether features are [counts](Features::counts_mut) up to 255, and not bits. Their number
+    /// must then be a multiple of 64.
+    pub counts: bool,
+    /// 1 if the network sees only the view of the side to move, and 2 if it sees both sides' views.
+    pub perspectives: usize,
+    /// The number of symmetries of [`Rules::mirror_feature`], including the identity.
+    pub symmetries: usize,
+    /// The number of hidden units for each perspective that training uses by default.
+    pub hidden: usize,
+}
+
+impl FeatureSet {
+    /// Features that are bits, with one perspective and no symmetry.
+    pub fn new(name: impl Into<String>, features: usize) -> Self {
+        Self {
+            name: name.into(),
+            is_own: false,
+            features,
+            counts: false,
+            perspectives: 1,
+            symmetries: 1,
+            hidden: 64,
+        }
+    }
+
+    /// The features of a game that has only its board: whose turn it is, and what is on each cell.
+    fn of_board(board: &BoardView) -> Self {
+        Self::new(
+            format!("board-{}x{}", board.width(), board.height()),
+            1 + 2 * SYMBOLS * board.cells.len(),
+        )
+    }
+}
+
+/// Writes the features of [`FeatureSet::of_board`].
+fn board_features(board: Option<BoardView>, side: Side, features: &mut Features) {
+    features.insert_bits(0, side as u64);
+    let cells = board.map_or(Vec::new(), |board| board.cells);
+    for (cell, &symbol) in cells.iter().enumerate().filter(|it| *it.1 != BoardView::EMPTY) {
+        let kind = if matches!(symbol, 'x' | 'o') {
+            0
+        } else {
+            1 + symbol.to_ascii_lowercase() as usize % (SYMBOLS - 1)
+        };
+        let is_own = BoardView::is_firsts(symbol) == (side == Side::First);
+        features.insert(1 + (2 * kind + usize::from(is_own)) * cells.len() + cell);
+    }
+}

@@ -1,0 +1,149 @@
+//! Other ways to write moves and positions.
+
+use std::borrow::Borrow;
+
+use super::Defaults;
+use crate::game::grid::Size;
+use crate::game::{BoardView, Derived, Error, ErrorKind, Move, Rules, Side};
+
+/// Other spellings of moves and positions, and errors that say exactly what is wrong with them.
+/// By default a move has one name, [`Rules::move_name`], which is read in either letter case.
+///
+/// ```
+/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/game/pile.rs"));
+/// impl Rules for Pile {
+/// #   six_methods!();
+///     // The six required methods, and:
+///     fn notation(&self) -> &impl Notation<Self> { self }
+/// }
+///
+/// impl Notation for Pile {
+///     fn recorded_name(&self, mv: Move) -> String {
+///         "|".repeat(mv.into())
+///     }
+///
+///     /// Reads `2`, and `||` too.
+///     fn read_move(&self, text: &str) -> Result<Move, Error> {
+///         let is_meant = |&mv: &Move| text == self.move_name(mv) || text == self.recorded_name(mv);
+///         let mv = (1..=self.sticks.min(2)).find(is_meant);
+///         mv.ok_or_else(|| Error::new(ErrorKind::NoSuchMove, "take one stick or two"))
+///     }
+/// }
+///
+/// # fn main() -> Result<(), plyad::Error> {
+/// plyad::check(&START)?;
+/// assert_eq!(START.read_move("||"), Ok(2));
+/// # Ok(())
+/// # }
+/// ```
+pub trait Notation<R: Rules = Self>: Borrow<R> {
+    /// The legal move that `text` names, in any spelling. It is asked only while there is a move.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such move. The message says why, and the engine adds which move it was.
+    fn read_move(&self, text: &str) -> Result<Move, Error> {
+        let rules: &R = self.borrow();
+        let moves = rules.move_list();
+        let is_named = |&mv: &Move| {
+            let names = [rules.move_name(mv), self.recorded_name(mv), self.spell(mv, Style::DROPS)];
+            names.iter().any(|name| name.eq_ignore_ascii_case(text))
+        };
+        moves.iter().copied().find(is_named).ok_or_else(|| {
+            why_not(rules, text, &moves)
+                .unwrap_or(Error::new(ErrorKind::NoSuchMove, "there is no such move"))
+        })
+    }
+
+    /// Reads a move from a client that keeps the rules itself, and may allow more than they do.
+    ///
+    /// # Errors
+    ///
+    /// If the move cannot be played at all.
+    fn read_imposed_move(&self, text: &str) -> Result<Move, Error> {
+        self.read_move(text)
+    }
+
+    /// Whether `mv` can be replayed from a file of training games. It may be any number at all.
+    fn can_replay(&self, mv: Move) -> bool {
+        R::move_list(self.borrow()).contains(&mv)
+    }
+
+    /// The name of a legal move in the client's `style`.
+    fn spell(&self, mv: Move, style: Style) -> String {
+        let _ = style;
+        R::move_name(self.borrow(), mv)
+    }
+
+    /// The name of a legal move in a game's record, where people read it: `Nf3` for `g1f3`.
+    fn recorded_name(&self, mv: Move) -> String {
+        R::move_name(self.borrow(), mv)
+    }
+
+    /// [`Rules::fen`], in the client's `style`.
+    fn write_position(&self, style: Style) -> String {
+        let _ = style;
+        R::fen(self.borrow())
+    }
+
+    /// [`Rules::read_fen`], in the client's `style`. Add a line to `notices` for each flaw that
+    /// had to be mended.
+    ///
+    /// # Errors
+    ///
+    /// If `fen` describes no position.
+    fn read_position(
+        &self,
+        fen: &str,
+        style: Style,
+        notices: &mut Vec<String>,
+    ) -> Result<R, Error> {
+        let _ = (style, notices);
+        Ok(R::read_fen(self.borrow(), fen)?)
+    }
+
+    /// This position with `side` to move, and resumed if passes had ended it. GTP and SGF need
+    /// this, since they let a side move out of turn. `None` leaves the position as it is.
+    ///
+    /// By default, the turn changes only by a move called `pass`, when there is no other move.
+    fn with_turn(&self, side: Side) -> Option<R> {
+        let rules: &R = self.borrow();
+        let pass = rules.forced_pass().filter(|_| rules.side_to_move() != side)?;
+        let mut next = rules.clone();
+        next.play(pass);
+        Some(next)
+    }
+}
+
+impl<R: Rules> Notation<R> for Defaults<R> {}
+
+/// A client's preferences, where a game has more than one way to write something.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Style {
+    /// Write a placed stone as a piece drop, `P@d1`, as GUIs for chess variants do.
+    pub drops: bool,
+    /// Write castling as the king taking its rook, and its rights as files.
+    pub chess960: bool,
+}
+
+impl Style {
+    const DROPS: Self = Self { drops: true, chess960: false };
+}
+
+/// Why `text` is no move, in a game whose `moves` are named for their cells.
+fn why_not(rules: &impl Rules, text: &str, moves: &[Move]) -> Option<Error> {
+    let board = rules.board()?;
+    let name_of = |index| board.cell(index).map(|cell| board.name(cell));
+    let is_named_for_cell =
+        |&mv: &Move| Some(name_of(rules.target_cell(mv)?)? == rules.move_name(mv));
+    moves.iter().find_map(is_named_for_cell).filter(|&it| it)?;
+
+    let (column, row) = text.split_at_checked(1).filter(|it| it.1.parse::<u32>().is_ok())?;
+    let name = column.to_ascii_lowercase() + row;
+    match (0..board.cells.len()).find(|&index| name_of(index).as_ref() == Some(&name)) {
+        None => Some(Size::of(&board).off_board()),
+        Some(index) => (board.cells[index] != BoardView::EMPTY)
+            .then(|| Error::new(ErrorKind::Occupied, format!("{name} is occupied"))),
+    }
+}
