@@ -30,22 +30,20 @@ pub mod game;
 mod games;
 mod network;
 mod platform;
-#[cfg(feature = "cli")]
 mod protocol;
-#[cfg(feature = "cli")]
 mod records;
 mod search;
 mod text;
-#[cfg(feature = "cli")]
 mod train;
 
-#[cfg(feature = "cli")]
-pub use crate::app::program::{Program, main};
-pub use crate::engine::library::{
-    Analysis, Limits, Position, Searchable, Searcher, Stopper, Variation, best_move, check,
-};
-pub use crate::game::{BoardView, Error, ErrorKind, Features, Outcome, Proof, Side};
-pub use crate::game::{Rules, Shortcuts};
 #[cfg(fuzzing)]
 pub use app::fuzz;
+#[cfg(feature = "cli")]
+pub use app::program::{Program, main};
+pub use engine::library::{
+    Analysis, Limits, Position, Searchable, Searcher, Stopper, Variation, best_move, check,
+};
+pub use engine::{Game, Start};
+pub use game::{BoardView, Error, ErrorKind, Features, Outcome, Proof, Side};
+pub use game::{Rules, Shortcuts};
 pub use search::Algorithm;

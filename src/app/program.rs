@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::cli;
-use crate::engine::Registry;
+use crate::engine::{Engine, Game, Registry};
 use crate::game::Rules;
 
 /// Runs the `plyad` program on this process's arguments.
@@ -23,7 +23,7 @@ pub fn main() -> ExitCode {
 #[derive(Default)]
 #[must_use]
 pub struct Program {
-    games: Registry,
+    games: Vec<Game>,
 }
 
 impl Program {
@@ -35,14 +35,39 @@ impl Program {
     /// Adds a game that begins at `start`. Its `name` is one word, which then serves wherever a game
     /// is named: `--game NAME`, `play NAME`, the option `Game` and so on. It hides a built-in game
     /// of that name.
-    pub fn game(mut self, name: &str, start: impl Rules) -> Self {
-        self.games.add(name, start);
+    pub fn game(self, name: &str, start: impl Rules) -> Self {
+        self.with(Game::new(name, start))
+    }
+
+    /// Adds a [`Game`], which can have sizes, options, a look and built-in networks.
+    ///
+    /// ```no_run
+    /// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/game/pile.rs"));
+    /// # impl Rules for Pile { six_methods!(); }
+    /// use plyad::{Game, Program};
+    ///
+    /// fn main() -> std::process::ExitCode {
+    ///     let description = Description::new("pile").sides("Left", "Right");
+    ///     Program::new().with(Game::new(description, START)).run()
+    /// }
+    /// ```
+    pub fn with(mut self, game: Game) -> Self {
+        self.games.push(game);
         self
     }
 
     /// Runs it on this process's arguments. `play` and `match` start this same executable as their
     /// engine, so call it from `main`.
     pub fn run(self) -> ExitCode {
-        cli::main(self.games)
+        self.registry().map_or_else(cli::fail, cli::main)
+    }
+
+    fn registry(self) -> anyhow::Result<Registry> {
+        let mut registry = Registry::default();
+        for game in self.games {
+            registry.add(game)?;
+            Engine::new(&registry).check_options()?;
+        }
+        Ok(registry)
     }
 }

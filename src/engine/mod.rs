@@ -1,5 +1,7 @@
 //! The engine's state: a game, a position, options and memory. It speaks no protocol.
 
+mod built_in;
+mod game;
 mod learning;
 pub mod library;
 mod options;
@@ -15,7 +17,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
 
-use crate::game::{Description, Error, ErrorKind, Move, Style, WinCurve, quote};
+use crate::game::{Description, Error, ErrorKind, GameOption, Move, Style, WinCurve, quote};
 use crate::games::{Ruleset, read_komi};
 use crate::network::Network;
 use crate::platform::panics::catch;
@@ -23,9 +25,10 @@ use crate::search::{Algorithm, Limits, Memory, Request, Resource};
 use crate::text::os_text::to_path;
 use options::Options;
 
+pub use game::{Game, Start};
 pub use learning::{Learning, WALK};
 pub use options::{DEFAULT_KOMI, Declaration, Kind, MOST_THREADS};
-pub use position::{Position, start};
+pub use position::{AnyPosition, start};
 pub use registry::{DEFAULT_GAME, Registry};
 pub use task::Task;
 
@@ -34,31 +37,15 @@ fn given(path: &str) -> Option<&str> {
     Some(path).filter(|&it| !it.is_empty() && it != "<empty>")
 }
 
-/// What `read` finds at `path`, after the path. `what` names it in an error.
-fn open(
-    path: &str,
-    what: &str,
-    read: fn(&Path) -> Result<Resource>,
-) -> Result<Option<(String, Resource)>> {
-    let refuse = |cause| {
-        Error::new(ErrorKind::BadValue, format!("cannot use {what} {}", quote(path))).because(cause)
-    };
-    Ok(given(path)
-        .map(|it| read(&to_path(it)))
-        .transpose()
-        .map_err(refuse)?
-        .map(|it| (path.into(), it)))
-}
-
 /// An engine. A refused call changes nothing.
 pub struct Engine {
     games: Registry,
     options: Options,
     /// The start of the game that the options name.
-    start: Arc<dyn Position>,
+    start: Arc<dyn AnyPosition>,
     description: Description,
     /// The position, or why there is none.
-    position: Result<Arc<dyn Position>, String>,
+    position: Result<Arc<dyn AnyPosition>, String>,
     memory: Arc<Mutex<Memory>>,
     /// Whether its play differs from run to run, unless `Seed` is set.
     may_vary: bool,
@@ -67,10 +54,15 @@ pub struct Engine {
 impl Engine {
     /// An engine at the start of the default game, with the default options.
     pub fn new(games: &Registry) -> Self {
-        let options = Options::default();
-        let (start, description) = games.look_up(&options.game).expect("the default game exists");
+        Self::for_game(games, DEFAULT_GAME).expect("the default game exists")
+    }
+
+    /// An engine at the start of the game called `name`, with the default options.
+    pub fn for_game(games: &Registry, name: &str) -> Result<Self> {
+        let options = Options { game: name.to_ascii_lowercase(), ..Options::default() };
+        let (start, description) = games.look_up(name)?;
         let memory = Arc::new(Mutex::new(Memory::new(options.hash)));
-        Self {
+        let mut engine = Self {
             games: games.clone(),
             options,
             position: Ok(start.clone()),
@@ -78,7 +70,9 @@ impl Engine {
             description,
             memory,
             may_vary: false,
-        }
+        };
+        engine.apply_terms();
+        Ok(engine)
     }
 
     /// Makes games differ from one another, for as long as `Seed` is not set.
@@ -101,7 +95,7 @@ impl Engine {
     }
 
     /// The position, unless the last one was refused.
-    pub fn position(&self) -> Result<&dyn Position> {
+    pub fn position(&self) -> Result<&dyn AnyPosition> {
         Ok(self
             .position
             .as_deref()
@@ -243,12 +237,12 @@ impl Engine {
     }
 
     /// The start of the game.
-    pub fn start(&self) -> Arc<dyn Position> {
+    pub fn start(&self) -> Arc<dyn AnyPosition> {
         self.start.clone()
     }
 
     /// Goes to a position that has come from this game's start.
-    pub fn adopt(&mut self, position: Arc<dyn Position>) {
+    pub fn adopt(&mut self, position: Arc<dyn AnyPosition>) {
         self.position = Ok(position);
     }
 
@@ -278,7 +272,8 @@ impl Engine {
 
     fn set_game(&mut self, name: &str, drops: bool) -> Result<()> {
         let (start, description) = self.games.look_up(name)?;
-        (self.start, self.description) = (self.on_terms(&*start), description);
+        self.description = description;
+        self.start = self.on_terms(&*start);
         self.options.game = name.to_ascii_lowercase();
         self.options.style.drops = drops;
         self.new_game();
@@ -286,20 +281,33 @@ impl Engine {
     }
 
     fn set_komi(&mut self, text: &str) -> Result<()> {
-        let refuse = || {
-            Error::new(
-                ErrorKind::BadValue,
-                format!("Komi takes a number from -1000 to 1000, not {}", quote(text)),
-            )
-        };
-        self.options.komi = read_komi(text).ok_or_else(refuse)?;
+        self.options.komi = read_komi(text)?;
         self.apply_terms();
         Ok(())
     }
 
-    /// `position`, with the komi and the rules of the options.
-    fn on_terms(&self, position: &dyn Position) -> Arc<dyn Position> {
-        position.with_komi(self.options.komi).with_ruleset(self.options.ruleset)
+    /// `position`, with the komi and the other rules that the options give.
+    fn on_terms(&self, position: &dyn AnyPosition) -> Arc<dyn AnyPosition> {
+        let position = position.with_komi(self.options.komi).with_ruleset(self.options.ruleset);
+        self.rule_values()
+            .fold(position, |position, (name, value)| position.with_option(name, value))
+    }
+
+    /// The name and the value of each option that is the game's own.
+    pub fn rule_values(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.description
+            .options
+            .iter()
+            .map(|option| (option.name.as_str(), self.rule_value(option)))
+    }
+
+    /// Games may share an option's name and not its values, so a value that is not this option's is ignored.
+    fn rule_value<'a>(&'a self, option: &'a GameOption) -> &'a str {
+        self.options
+            .rules
+            .get(&option.name)
+            .filter(|it| option.read(it).is_ok())
+            .unwrap_or(&option.default)
     }
 
     fn apply_terms(&mut self) {
@@ -318,14 +326,34 @@ impl Engine {
     }
 
     fn set_book(&mut self, path: &str) -> Result<()> {
-        self.options.book = open(path, "the book", registry::open_book)?;
+        self.options.book = self.open(path, "the book", |game| game.book.as_deref())?;
         Ok(())
     }
 
     fn set_tablebase(&mut self, path: &str) -> Result<()> {
-        self.options.tablebase = open(path, "the tables in", registry::open_tablebase)?;
+        self.options.tablebase =
+            self.open(path, "the tables in", |game| game.tablebase.as_deref())?;
         self.forget();
         Ok(())
+    }
+
+    /// The book or the tables at `path`, with the path. `what` names them in an error. A client may
+    /// set the path before the game, so if this game has no `opener`, the first game that has one is asked.
+    fn open(
+        &self,
+        path: &str,
+        what: &str,
+        opener: fn(&Game) -> Option<&game::Opener>,
+    ) -> Result<Option<(String, Resource)>> {
+        let Some(path) = given(path) else { return Ok(None) };
+        let open = [self.games.game(&self.description)]
+            .into_iter()
+            .chain(self.games.all())
+            .find_map(opener);
+        let opened =
+            open.ok_or("no game can use that".into()).and_then(|open| open(&to_path(path)));
+        let refusal = Error::new(ErrorKind::BadValue, format!("cannot use {what} {}", quote(path)));
+        Ok(Some((path.into(), opened.map_err(|cause| refusal.because(cause))?)))
     }
 
     fn set_hash(&mut self, mebibytes: usize) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The options: their names, ranges and effects.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use anyhow::{Result, bail};
 
 use super::Engine;
 use super::registry::DEFAULT_GAME;
-use crate::game::{Error, ErrorKind, Policy, Style, quote};
+use crate::game::{Description, Error, ErrorKind, GameOption, OptionKind, Policy, Style, quote};
 use crate::games::Ruleset;
 use crate::network::Network;
 use crate::search::{Algorithm, FULL_SKILL, RATINGS, Resource, Settings};
@@ -39,6 +40,8 @@ pub struct Options {
     /// In half points.
     pub komi: i32,
     pub ruleset: Ruleset,
+    /// The games' own options that have been set, by name.
+    pub rules: HashMap<String, String>,
     /// In percent.
     pub resign: u32,
     pub eval_file: String,
@@ -64,6 +67,7 @@ impl Default for Options {
             show_ownership: false,
             komi: DEFAULT_KOMI,
             ruleset: Ruleset::Area,
+            rules: HashMap::new(),
             resign: 5,
             eval_file: String::new(),
             network: None,
@@ -76,7 +80,7 @@ impl Default for Options {
 /// An option as a client sees it.
 pub struct Declaration {
     /// Its name.
-    pub name: &'static str,
+    pub name: String,
     /// Its type and value.
     pub kind: Kind,
 }
@@ -93,6 +97,8 @@ pub enum Kind {
     Text(String, fn(&mut Engine, &str) -> Result<()>),
     /// An action.
     Button(fn(&mut Engine)),
+    /// An option of some game, and its value.
+    Rule(GameOption, String),
     /// A constant of the search.
     #[cfg(feature = "tune")]
     Tunable(&'static crate::search::Tunable),
@@ -191,47 +197,66 @@ impl Engine {
         #[cfg(feature = "tune")]
         let options =
             options.chain(crate::search::TUNABLES.iter().map(|it| (it.name, Kind::Tunable(it))));
-        options.map(|(name, kind)| Declaration { name, kind }).collect()
+        let mut all =
+            Vec::from_iter(options.map(|(name, kind)| Declaration { name: name.into(), kind }));
+
+        // Clients list the options before they choose a game, so every game's are declared.
+        for option in [&self.description]
+            .into_iter()
+            .chain(self.games.descriptions())
+            .flat_map(|it| &it.options)
+        {
+            if !all.iter().any(|it| is_same_option(&it.name, &option.name)) {
+                let kind = Kind::Rule(option.clone(), self.rule_value(option).into());
+                all.push(Declaration { name: option.name.clone(), kind });
+            }
+        }
+        all
     }
 
     /// Sets an option. Its name may be in any letter case, with spaces, underscores or neither.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        let declared = self.declarations().into_iter().find(|o| is_same_option(o.name, name));
+        let declared = self.declarations().into_iter().find(|o| is_same_option(&o.name, name));
         let Declaration { name, kind } = declared.ok_or_else(|| {
             Error::new(ErrorKind::UnknownOption, format!("unknown option {}", quote(name)))
         })?;
-        let refuse = |expected: String| {
-            Error::new(
-                ErrorKind::BadValue,
-                format!("{name} takes {expected}, not {}", quote(value)),
-            )
-        };
-        let within = |[least, most]: [i64; 2]| {
-            let number = value.parse().ok().filter(|it| (least..=most).contains(it));
-            number.ok_or_else(|| refuse(format!("a number from {least} to {most}")))
+        let number = |[min, max]: [i64; 2]| {
+            anyhow::Ok(OptionKind::Spin { min, max }.read(&name, value)?.parse::<i64>()?)
         };
         match kind {
-            Kind::Check(_, set) => {
-                let on = value.to_ascii_lowercase().parse();
-                set(self, on.map_err(|_| refuse("true or false".into()))?);
-            }
+            Kind::Check(_, set) => set(self, OptionKind::Check.read(&name, value)? == "true"),
             // A client that has stored this default may send it to an engine that never varies.
             Kind::Spin(_, _, set) if name == "Seed" && value.parse() == Ok(VARYING_SEED) => {
                 set(self, VARYING_SEED)?
             }
-            Kind::Spin(_, range, set) => set(self, within(range)?)?,
+            Kind::Spin(_, range, set) => set(self, number(range)?)?,
             #[cfg(feature = "tune")]
             Kind::Tunable(tunable) => {
-                tunable.set(within(tunable.range.map(|it| it as i64))? as u64)
+                tunable.set(number(tunable.range.map(|it| it as i64))? as u64)
             }
             Kind::Combo(_, choices, set) => {
-                let Some(index) = choices.iter().position(|c| c.eq_ignore_ascii_case(value)) else {
-                    bail!(refuse(format!("one of {}", choices.join(", "))));
-                };
-                set(self, index)?;
+                let chosen = OptionKind::Combo { choices: choices.clone() }.read(&name, value)?;
+                set(self, choices.iter().take_while(|it| **it != chosen).count())?;
             }
             Kind::Text(_, set) => set(self, value)?,
             Kind::Button(press) => press(self),
+            Kind::Rule(option, _) => {
+                self.options.rules.insert(name, option.read(value)?);
+                self.apply_terms();
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a game's option that one of the engine's would hide.
+    pub fn check_options(&self) -> Result<()> {
+        let own = self.declarations().into_iter().filter(|it| !matches!(it.kind, Kind::Rule(..)));
+        for Declaration { name, .. } in own {
+            let has_it =
+                |game: &&Description| game.options.iter().any(|it| is_same_option(&it.name, &name));
+            if let Some(game) = self.games.descriptions().find(has_it) {
+                bail!("{} cannot have an option called {name}, as the engine has one", game.family);
+            }
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ use crate::search;
 use crate::search::{Answer, Context, Memory, Report, Request, Signals};
 
 /// A position, with the moves that led to it. It never changes, so threads can share it.
-pub trait Position: Send + Sync {
+pub trait AnyPosition: Send + Sync {
     /// In this position's game: `fen`, or else this position, and then `moves`.
     fn set_up(
         &self,
@@ -23,24 +23,24 @@ pub trait Position: Send + Sync {
         moves: &str,
         style: Style,
         notices: &mut Vec<String>,
-    ) -> Result<Arc<dyn Position>>;
+    ) -> Result<Arc<dyn AnyPosition>>;
 
     /// This position after a move by `side`, whoever's turn it was.
-    fn impose(&self, side: Side, text: &str) -> Result<Arc<dyn Position>>;
+    fn impose(&self, side: Side, text: &str) -> Result<Arc<dyn AnyPosition>>;
 
     /// This position with `side` to move.
-    fn with_turn(&self, side: Side) -> Arc<dyn Position>;
+    fn with_turn(&self, side: Side) -> Arc<dyn AnyPosition>;
 
     /// This position under another rule. See [`Rules::set_option`].
-    fn with_option(&self, name: &str, value: &str) -> Arc<dyn Position>;
+    fn with_option(&self, name: &str, value: &str) -> Arc<dyn AnyPosition>;
 
     /// This position under another komi.
-    fn with_komi(&self, half_points: i32) -> Arc<dyn Position> {
+    fn with_komi(&self, half_points: i32) -> Arc<dyn AnyPosition> {
         self.with_option("Komi", &(f64::from(half_points) / 2.0).to_string())
     }
 
     /// This position under other rules of Go.
-    fn with_ruleset(&self, ruleset: Ruleset) -> Arc<dyn Position> {
+    fn with_ruleset(&self, ruleset: Ruleset) -> Arc<dyn AnyPosition> {
         self.with_option("Rules", ruleset.name())
     }
 
@@ -49,7 +49,7 @@ pub trait Position: Send + Sync {
     /// This position, as training sees it.
     fn learning(&self) -> &dyn Learning;
     /// See [`Inputs::other_start`](crate::game::Inputs::other_start).
-    fn other_starts(&self) -> Vec<Arc<dyn Position>>;
+    fn other_starts(&self) -> Vec<Arc<dyn AnyPosition>>;
     /// See [`search::resigns`].
     fn resigns(&self, report: &Report, percent: u32) -> bool;
     /// See [`search::evaluate`].
@@ -114,17 +114,23 @@ pub trait Position: Send + Sync {
     fn cell_of(&self, mv: Move) -> Option<Cell>;
 
     /// The cells that the last move started from and ended on.
-    fn last_cells(&self) -> [Option<Cell>; 2];
+    fn last_cells(&self) -> [Option<Cell>; 2] {
+        self.before()
+            .map_or([None; 2], |(before, last)| [before.origin_of(last), before.cell_of(last)])
+    }
 
     /// See [`Notation::recorded_name`].
     fn recorded_name(&self, mv: Move) -> String;
 
+    /// The position before the last move, and that move.
+    fn before(&self) -> Option<(Arc<dyn AnyPosition>, Move)>;
+
     /// This position after a legal move.
-    fn after(&self, mv: Move) -> Arc<dyn Position>;
+    fn after(&self, mv: Move) -> Arc<dyn AnyPosition>;
 
     /// The same, but it forgets the moves that led here, as far as the rules allow. So a walk through
     /// a long game takes time and memory in proportion.
-    fn step(&self, mv: Move) -> Arc<dyn Position>;
+    fn step(&self, mv: Move) -> Arc<dyn AnyPosition>;
 
     /// See [`Memory::warm_up`].
     fn warm_up(&self, memory: &mut Memory, request: &Request);
@@ -137,7 +143,7 @@ pub trait Position: Send + Sync {
 }
 
 /// The position where `game` starts.
-pub fn start<G: Rules>(game: G) -> Arc<dyn Position> {
+pub fn start<G: Rules>(game: G) -> Arc<dyn AnyPosition> {
     Arc::new(Played { origin: game.clone(), game, moves: Vec::new() })
 }
 
@@ -221,14 +227,14 @@ impl<G: Rules> Played<G> {
     }
 }
 
-impl<G: Rules> Position for Played<G> {
+impl<G: Rules> AnyPosition for Played<G> {
     fn set_up(
         &self,
         fen: Option<&str>,
         moves: &str,
         style: Style,
         notices: &mut Vec<String>,
-    ) -> Result<Arc<dyn Position>> {
+    ) -> Result<Arc<dyn AnyPosition>> {
         let read = |fen| {
             let refuse = |cause| {
                 Error::new(ErrorKind::BadFen, format!("bad FEN {}", quote(fen))).because(cause)
@@ -254,7 +260,7 @@ impl<G: Rules> Position for Played<G> {
         Ok(Arc::new(played))
     }
 
-    fn impose(&self, side: Side, text: &str) -> Result<Arc<dyn Position>> {
+    fn impose(&self, side: Side, text: &str) -> Result<Arc<dyn AnyPosition>> {
         let mut played = self.turned(side);
         ensure!(played.game.has_moves(), "the game is over");
         ensure!(played.game.side_to_move() == side, "it is the other side's turn");
@@ -263,11 +269,11 @@ impl<G: Rules> Position for Played<G> {
         Ok(Arc::new(played))
     }
 
-    fn with_turn(&self, side: Side) -> Arc<dyn Position> {
+    fn with_turn(&self, side: Side) -> Arc<dyn AnyPosition> {
         Arc::new(self.turned(side))
     }
 
-    fn with_option(&self, name: &str, value: &str) -> Arc<dyn Position> {
+    fn with_option(&self, name: &str, value: &str) -> Arc<dyn AnyPosition> {
         let mut played = self.clone();
         played.game.set_option(name, value);
         played.origin.set_option(name, value);
@@ -346,24 +352,25 @@ impl<G: Rules> Position for Played<G> {
         cell_at(&self.game, self.game.target_cell(mv))
     }
 
-    fn last_cells(&self) -> [Option<Cell>; 2] {
-        let Some((&last, earlier)) = self.moves.split_last() else { return [None; 2] };
-        let mut before = self.origin.clone();
-        earlier.iter().for_each(|&mv| before.apply(mv));
-        [before.origin_cell(last), before.target_cell(last)].map(|index| cell_at(&before, index))
+    fn before(&self) -> Option<(Arc<dyn AnyPosition>, Move)> {
+        let (&last, earlier) = self.moves.split_last()?;
+        let mut before =
+            Self { game: self.origin.clone(), origin: self.origin.clone(), moves: Vec::new() };
+        earlier.iter().for_each(|&mv| before.play(mv));
+        Some((Arc::new(before), last))
     }
 
     fn recorded_name(&self, mv: Move) -> String {
         self.game.notation().recorded_name(mv)
     }
 
-    fn after(&self, mv: Move) -> Arc<dyn Position> {
+    fn after(&self, mv: Move) -> Arc<dyn AnyPosition> {
         let mut played = self.clone();
         played.play(mv);
         Arc::new(played)
     }
 
-    fn step(&self, mv: Move) -> Arc<dyn Position> {
+    fn step(&self, mv: Move) -> Arc<dyn AnyPosition> {
         let (mut next, mut game) = (self.game.clone(), self.game.clone());
         next.apply(mv);
         // A game's `clone_from` leaves out what is too long ago to matter.
@@ -391,7 +398,7 @@ impl<G: Rules> Position for Played<G> {
         &self.game
     }
 
-    fn other_starts(&self) -> Vec<Arc<dyn Position>> {
+    fn other_starts(&self) -> Vec<Arc<dyn AnyPosition>> {
         self.game.inputs().other_starts().into_iter().map(start).collect()
     }
 

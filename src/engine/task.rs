@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
-use super::Position;
+use super::AnyPosition;
 use crate::game::Move;
 use crate::platform::Instant;
 use crate::platform::lock::lock;
@@ -15,7 +15,7 @@ use crate::search::{Answer, Context, Memory, Observer, Request, Signals};
 #[derive(Clone)]
 pub struct Task {
     /// What is searched.
-    pub position: Arc<dyn Position>,
+    pub position: Arc<dyn AnyPosition>,
     /// How, and for how long.
     pub request: Request,
     memory: Arc<Mutex<Memory>>,
@@ -23,7 +23,7 @@ pub struct Task {
 
 impl Task {
     pub(super) fn new(
-        position: Arc<dyn Position>,
+        position: Arc<dyn AnyPosition>,
         request: Request,
         memory: Arc<Mutex<Memory>>,
     ) -> Self {
@@ -64,7 +64,7 @@ impl Task {
         catch(search).inspect_err(|_| memory.clear())
     }
 
-    /// The count after each move, unless it is stopped. See [`Position::perft`].
+    /// The count after each move, unless it is stopped. See [`AnyPosition::perft`].
     pub fn perft(&self, depth: u32, signals: &Signals) -> Result<Option<Vec<(Move, u64)>>> {
         catch(|| Ok(self.position.perft(depth, signals)))
     }

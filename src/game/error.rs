@@ -122,9 +122,12 @@ impl Error {
         Self { ply: Some(ply), ..self }
     }
 
-    /// The same error, as one of `kind` unless it has a kind already.
+    /// The same error, as one of `kind` unless a panic caused it.
     pub(crate) fn or_kind(self, kind: ErrorKind) -> Self {
-        Self { kind: if self.kind == ErrorKind::Other { kind } else { self.kind }, ..self }
+        let own = std::iter::successors(Some(&self), |it| it.cause())
+            .map(Self::kind)
+            .find(|&it| it == ErrorKind::Panic);
+        Self { kind: own.unwrap_or(kind), ..self }
     }
 
     /// What it is about.

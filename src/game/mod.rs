@@ -49,7 +49,9 @@ pub use capabilities::playouts::{Playouts, Policy};
 pub use capabilities::repetition::{Past, Repetition};
 pub use capabilities::solving::Solving;
 pub use capabilities::threats::{Pressure, Threats};
-pub use description::{Description, Look, RecordFormat};
+pub use description::{
+    Description, Edge, GameOption, Geometry, Look, OptionKind, Piece, RecordFormat, Tiling,
+};
 pub use error::{Error, ErrorKind, quote};
 pub use features::Features;
 pub use lookup::{Book, MappedFile, Tablebase, TablebaseMove, TablebaseRoot, Wdl, WdlRange};

@@ -355,8 +355,10 @@ pub trait Rules: Clone + Hash + Send + Sync + 'static {
         hasher.finish()
     }
 
-    /// Changes a rule. `name` is one of the options in the game's
-    /// [`Description`](crate::game::Description), and the engine has checked `value` against it.
+    /// Changes a rule. `name` is one of the options in the game's [`Description`](crate::game::Description),
+    /// and the engine has checked `value`. Ignore a name that you do not know.
+    ///
+    /// The start is given every option before a game begins. [`read_fen`](Self::read_fen) must keep them.
     fn set_option(&mut self, name: &str, value: &str) {
         let _ = (name, value);
     }

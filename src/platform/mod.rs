@@ -2,12 +2,10 @@
 //! No other module of the engine asks the system for them, so a new platform changes only this one.
 
 pub mod cpu;
-#[cfg(feature = "cli")]
 pub mod files;
 pub mod lock;
 pub mod pages;
 pub mod panics;
-#[cfg(feature = "cli")]
 pub mod signals;
 pub mod threads;
 

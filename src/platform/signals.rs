@@ -1,10 +1,11 @@
 //! Ctrl-C, and the other signals that would end the process on the spot.
 
+#[cfg(feature = "cli")]
 use anyhow::{Context, Result};
 
 /// Calls `handler`, on a thread of its own, whenever the process is asked to end: by Ctrl-C, `kill`,
 /// or a hang-up that `nohup` has not ruled out.
-#[cfg(unix)]
+#[cfg(all(feature = "cli", unix))]
 pub fn on_interrupt(mut handler: impl FnMut() + Send + 'static) -> Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
     // Only Linux tells safely what is ignored. Elsewhere a hang-up keeps its usual effect.
@@ -20,7 +21,7 @@ pub fn on_interrupt(mut handler: impl FnMut() + Send + 'static) -> Result<()> {
 }
 
 /// Calls `handler`, on a thread of its own, at each Ctrl-C.
-#[cfg(not(unix))]
+#[cfg(all(feature = "cli", not(unix)))]
 pub fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<()> {
     ctrlc::set_handler(handler).context("cannot catch Ctrl-C")
 }

@@ -1,7 +1,8 @@
 //! How a session is to behave.
 
 /// A dialect of the protocol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Protocol {
     /// The Universal Chess Interface.
     Uci,

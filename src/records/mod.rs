@@ -133,7 +133,7 @@ impl RuleOptions {
 
     /// The komi in half points.
     pub fn half_points(&self) -> Option<i32> {
-        read_komi(self.komi.as_ref()?)
+        read_komi(self.komi.as_ref()?).ok()
     }
 
     pub fn ruleset(&self) -> Option<Ruleset> {

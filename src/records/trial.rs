@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
-use crate::engine::{Position, Registry};
+use crate::engine::{AnyPosition, Registry};
 use crate::game::Style;
 
 static BUILT_IN: LazyLock<Registry> = LazyLock::new(Registry::default);
@@ -19,7 +19,7 @@ pub fn is_othello(game: &str) -> bool {
 }
 
 /// The position `fen` of `game`, or its start. It is `None` if either is refused.
-pub fn start(game: &str, fen: Option<&str>, chess960: bool) -> Option<Arc<dyn Position>> {
+pub fn start(game: &str, fen: Option<&str>, chess960: bool) -> Option<Arc<dyn AnyPosition>> {
     let style = Style { chess960, ..Style::default() };
     BUILT_IN.look_up(game).ok()?.0.set_up(fen, "", style, &mut Vec::new()).ok()
 }
@@ -46,7 +46,7 @@ pub fn needs_chess960(fen: &str) -> bool {
 /// How far some moves could be played.
 pub struct Trial {
     /// The position before the first move that is illegal, or after the last.
-    pub end: Arc<dyn Position>,
+    pub end: Arc<dyn AnyPosition>,
     /// The number of moves that were legal.
     pub legal: usize,
     /// All the moves, with the forced passes that were left out.
@@ -54,7 +54,7 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn new(start: Arc<dyn Position>, names: &[impl AsRef<str>]) -> Self {
+    pub fn new(start: Arc<dyn AnyPosition>, names: &[impl AsRef<str>]) -> Self {
         let mut trial = Self { end: start, legal: 0, moves: Vec::new() };
         for name in names.iter().map(AsRef::as_ref) {
             if !(trial.play(name) || trial.is_stuck() && trial.play("pass") && trial.play(name)) {

@@ -1,9 +1,7 @@
 //! Laying out text, comparing names, and making text safe to show.
 
-#[cfg(feature = "cli")]
 pub mod lines;
 pub mod os_text;
-#[cfg(feature = "cli")]
 pub mod svg;
 
 use std::fmt::Display;

@@ -12,7 +12,7 @@ use super::self_play::{Evaluation, Player, play};
 use super::shard::{EXTENSION, Record, Shard};
 use super::subject::Subject;
 use super::tally::Tally;
-use crate::engine::Position;
+use crate::engine::AnyPosition;
 use crate::game::Random;
 use crate::network::Network;
 use crate::platform::files;
@@ -25,7 +25,7 @@ const SUBFOLDERS: usize = 2;
 /// A record, and the position that it begins from.
 #[derive(Clone)]
 pub struct Game {
-    pub start: Arc<dyn Position>,
+    pub start: Arc<dyn AnyPosition>,
     pub record: Record,
 }
 

@@ -11,7 +11,7 @@ use super::parallel::share_out;
 use super::self_play::{LONGEST_GAME, Player, label};
 use super::shard::{NO_SCORE, Record, Targets};
 use super::subject::Subject;
-use crate::engine::Position;
+use crate::engine::AnyPosition;
 use crate::game::{BoardView, Move, Side, Style, quote};
 use crate::platform::lock::lock;
 use crate::records;
@@ -102,7 +102,7 @@ fn records_of(
 
 /// A game as a shard has it: moves by turns from one of the starts.
 struct Transcript {
-    position: Arc<dyn Position>,
+    position: Arc<dyn AnyPosition>,
     record: Record,
 }
 

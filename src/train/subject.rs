@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::engine::{Engine, Position, Registry};
+use crate::engine::{AnyPosition, Engine, Registry};
 use crate::game::score::margin_score;
 use crate::game::{Description, FeatureSet, quote};
 use crate::games::Ruleset;
@@ -22,7 +22,7 @@ pub struct Subject {
     pub komi: i32,
     games: Registry,
     /// The usual start, and then any others.
-    pub starts: Vec<Arc<dyn Position>>,
+    pub starts: Vec<Arc<dyn AnyPosition>>,
     pub layout: FeatureSet,
     /// For each symmetry, what each feature becomes.
     pub mirrors: Vec<Vec<u16>>,
@@ -72,7 +72,7 @@ impl Subject {
 
     /// The starts of the game called `name`, if its games can be learned from. A network for MCTS
     /// learns from every size.
-    pub fn starts_of(&self, name: &str) -> Result<Vec<Arc<dyn Position>>> {
+    pub fn starts_of(&self, name: &str) -> Result<Vec<Arc<dyn AnyPosition>>> {
         if name == self.name {
             return Ok(self.starts.clone());
         }
@@ -93,6 +93,6 @@ impl Subject {
     }
 }
 
-fn with_others(start: Arc<dyn Position>) -> Vec<Arc<dyn Position>> {
+fn with_others(start: Arc<dyn AnyPosition>) -> Vec<Arc<dyn AnyPosition>> {
     [start.clone()].into_iter().chain(start.other_starts()).collect()
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{any_text, warn, wrong_call};
-use crate::engine::{Engine, Position, Registry};
+use crate::engine::{AnyPosition, Engine, Registry};
 use crate::game::{Random, Score, Style, quote};
 use crate::records::Reader;
 use crate::search::Limits;
@@ -63,7 +63,7 @@ impl Args {
     }
 }
 
-fn read_book(path: &Path, start: &dyn Position) -> Result<Vec<Arc<dyn Position>>> {
+fn read_book(path: &Path, start: &dyn AnyPosition) -> Result<Vec<Arc<dyn AnyPosition>>> {
     let mut reader = Reader::open(path)?;
     reader.game = Some("chess".into());
     let read = |(record, number): (Result<_>, usize)| {
@@ -83,7 +83,7 @@ fn read_book(path: &Path, start: &dyn Position) -> Result<Vec<Arc<dyn Position>>
 /// A position some random moves on from `start`, unless it is over or one-sided.
 fn wander(
     engine: &mut Engine,
-    start: &Arc<dyn Position>,
+    start: &Arc<dyn AnyPosition>,
     plies: usize,
     random: &mut Random,
 ) -> Result<Option<String>> {

@@ -240,7 +240,7 @@ pub fn main(games: Registry) -> ExitCode {
     result.unwrap_or_else(fail)
 }
 
-fn fail(error: anyhow::Error) -> ExitCode {
+pub fn fail(error: anyhow::Error) -> ExitCode {
     if let Some(wrong_call) = error.downcast_ref::<clap::Error>() {
         wrong_call.exit();
     }

@@ -32,7 +32,7 @@ const OPTIONS: [&str; 12] = [
 
 /// Why the server closes a socket. `page/engine.js` knows these codes.
 #[derive(Clone, Copy)]
-enum Ending {
+enum Closing {
     EngineDied = 4000,
     TooManyEngines = 4001,
     CommandRefused = 4002,
@@ -52,7 +52,7 @@ fn accept(upgrade: WebSocketUpgrade, launch: Launch, engines: Engines) -> Respon
     upgrade.on_upgrade(async move |mut socket| {
         let ending = match engines.permit() {
             Ok(_permit) => relay(&mut socket, launch).await,
-            Err(_) => Some(Ending::TooManyEngines),
+            Err(_) => Some(Closing::TooManyEngines),
         };
         let frame = ending.map(|it| CloseFrame { code: it as u16, reason: Default::default() });
         // The page may be gone. If not, it must have the frame before the connection is reset.
@@ -71,22 +71,22 @@ fn start(launch: Launch) -> Result<(Process, mpsc::Receiver<String>)> {
 }
 
 /// Runs an engine for as long as the page listens. `None` means that the page has gone.
-async fn relay(socket: &mut WebSocket, launch: Launch) -> Option<Ending> {
+async fn relay(socket: &mut WebSocket, launch: Launch) -> Option<Closing> {
     let Ok((mut process, mut output)) = start(launch).inspect_err(|error| log::error!("{error:#}"))
     else {
-        return Some(Ending::EngineDied);
+        return Some(Closing::EngineDied);
     };
     loop {
         let mut lines = Vec::new();
         tokio::select! {
             count = output.recv_many(&mut lines, BACKLOG) => match count {
-                0 => return Some(Ending::EngineDied),
+                0 => return Some(Closing::EngineDied),
                 _ => socket.send(lines.join("\n").into()).await.ok()?,
             },
             message = socket.recv() => match message?.ok()? {
                 // If the engine has died, its output ends too.
                 Message::Text(command) if is_allowed(&command) => _ = process.send(&command),
-                Message::Text(_) | Message::Binary(_) => return Some(Ending::CommandRefused),
+                Message::Text(_) | Message::Binary(_) => return Some(Closing::CommandRefused),
                 Message::Close(_) => return None,
                 Message::Ping(_) | Message::Pong(_) => {}
             },

@@ -8,7 +8,7 @@ mod searcher;
 use std::time::Duration;
 
 use crate::game::conformance::Suite;
-use crate::game::{Error, Rules};
+use crate::game::{Error, ErrorKind, Rules};
 use crate::search::Algorithm;
 
 pub use analysis::{Analysis, Variation};
@@ -50,5 +50,5 @@ pub fn best_move(position: &impl Rules, algorithm: Algorithm, time: Duration) ->
 /// The first rule that the game breaks, with the position and the moves that lead there.
 pub fn check(start: &impl Rules) -> Result<(), Error> {
     let suite = Suite { games: 300, positions: 5000, has_whole_fens: false };
-    suite.run(&(start.clone())).map_err(Error::from)
+    suite.run(&(start.clone())).map_err(|error| Error::from(error).or_kind(ErrorKind::BrokenRules))
 }

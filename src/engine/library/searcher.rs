@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex};
 
 use super::analysis::Analysis;
 use super::limits::Limits;
-use super::position::{Root, Searchable};
+use super::position::{Identity, Root, Searchable};
 use crate::engine::MOST_THREADS;
-use crate::game::Error;
+use crate::game::{Error, ErrorKind};
 use crate::network::Network;
 use crate::platform::lock::lock;
 use crate::platform::panics::catch;
@@ -33,7 +33,8 @@ pub struct Searcher {
     memory: Memory,
     network: Option<Arc<Network>>,
     /// The game that the memory is of.
-    game: String,
+    game: Option<Identity>,
+    is_on_callers_thread: bool,
     /// Those of the next search.
     signals: Arc<Signals>,
 }
@@ -63,6 +64,10 @@ impl Stopper {
     }
 }
 
+fn bad_network(error: anyhow::Error) -> Error {
+    Error::from(error).or_kind(ErrorKind::BadNetwork)
+}
+
 impl Default for Searcher {
     fn default() -> Self {
         Self::new()
@@ -76,7 +81,8 @@ impl Searcher {
             settings: Settings::default(),
             memory: Memory::new(64),
             network: None,
-            game: String::new(),
+            game: None,
+            is_on_callers_thread: false,
             signals: Arc::default(),
         }
     }
@@ -117,6 +123,24 @@ impl Searcher {
         Self { memory: Memory::new(mebibytes.max(1)), ..self }
     }
 
+    /// Searches on the thread that calls it, and starts none unless [`threads`](Self::threads) asks
+    /// for more. By default a search gets a new thread, because a deep one needs a stack of some MiB:
+    /// 32 are enough for any built-in game. In WebAssembly, it is always on the caller's thread.
+    ///
+    /// ```
+    /// use plyad::{Limits, Position, Searcher};
+    ///
+    /// let caller = std::thread::current().id();
+    /// let mut searcher = Searcher::new().on_callers_thread();
+    /// searcher.search_with(&Position::new("connect4")?, Limits::depth(4), |_| {
+    ///     assert_eq!(std::thread::current().id(), caller);
+    /// })?;
+    /// # Ok::<(), plyad::Error>(())
+    /// ```
+    pub fn on_callers_thread(self) -> Self {
+        Self { is_on_callers_thread: true, ..self }
+    }
+
     /// Evaluates by a network from `plyad train`, given the contents of its file. A search of a game
     /// with other features is then an error.
     ///
@@ -129,7 +153,7 @@ impl Searcher {
     ///
     /// If it is no network, or is damaged.
     pub fn network(mut self, file: &[u8]) -> Result<Self, Error> {
-        self.network = Some(Arc::new(Network::from_bytes(file).map_err(Error::from)?));
+        self.network = Some(Arc::new(Network::from_bytes(file).map_err(bad_network)?));
         self.memory.clear();
         Ok(self)
     }
@@ -182,12 +206,12 @@ impl Searcher {
         progress: &mut (dyn FnMut(&Analysis) + Send),
     ) -> anyhow::Result<Analysis> {
         let (start, signals) = (Instant::now(), std::mem::take(&mut self.signals));
-        if self.game != game {
+        if self.game.as_ref() != Some(&game) {
             self.memory.clear();
-            self.game = game;
+            self.game = Some(game);
         }
         if let Some(own) = &self.network {
-            position.learning().check(own)?;
+            position.learning().check(own).map_err(bad_network)?;
         }
         let network = self
             .network
@@ -195,8 +219,14 @@ impl Searcher {
             .into_iter()
             .chain(networks)
             .find(|it| self.settings.algorithm.uses(it));
-        let request =
-            Request { settings: self.settings, limits: limits.0, network, ..Request::default() };
+        let request = Request {
+            settings: self.settings,
+            limits: limits.0,
+            network,
+            wants_variations: true,
+            ..Request::default()
+        };
+        position.check(&request).map_err(|it| Error::from(it).or_kind(ErrorKind::BadRequest))?;
         let progress = Mutex::new(progress);
         let observer: Observer =
             &|report| lock(&progress)(&Analysis::of_report(&report, &*position));
@@ -208,8 +238,8 @@ impl Searcher {
         };
         let search =
             || catch(|| Ok(Analysis::of_answer(&position.search(&request, context)?, &*position)));
-        // The caller's own stack may be too small for a deep search.
-        let result = threads::with_big_stack(search)?;
+        let result =
+            if self.is_on_callers_thread { search() } else { threads::with_big_stack(search)? };
         if progress.is_poisoned() {
             panic!("the callback for progress panicked");
         }

@@ -23,7 +23,7 @@ const DRAWISH: Score = 8;
 const HARD_TO_WIN: Score = 2;
 
 /// A position, turned so that the side that leads plays up the board.
-struct Ending<'a> {
+struct Imbalance<'a> {
     board: &'a Board,
     strong: Color,
 }
@@ -50,7 +50,7 @@ fn is_dark(squares: BitBoard) -> bool {
     squares.is_subset(BitBoard::DARK_SQUARES)
 }
 
-impl Ending<'_> {
+impl Imbalance<'_> {
     fn men(&self, colour: Color, piece: Piece) -> BitBoard {
         let set = self.board.colored_pieces(colour, piece);
         if self.strong == Color::White { set } else { set.flip_ranks() }
@@ -340,7 +340,7 @@ fn fade(score: Score, clock: Score) -> Score {
 fn adjust_ending(board: &Board, score: Score, clock: Score) -> Score {
     let mover = board.side_to_move();
     for (strong, sign) in [(mover, 1), (!mover, -1)] {
-        let ending = Ending { board, strong };
+        let ending = Imbalance { board, strong };
         let known = ending.known_win().or_else(|| ending.by_bitbase(sign * score));
         // An early fade would drown the small steps towards the mate.
         if let Some(score) = known {
@@ -348,5 +348,5 @@ fn adjust_ending(board: &Board, score: Score, clock: Score) -> Score {
         }
     }
     let strong = if score >= 0 { mover } else { !mover };
-    fade(score / Ending { board, strong }.drawishness(), clock)
+    fade(score / Imbalance { board, strong }.drawishness(), clock)
 }

@@ -12,12 +12,10 @@ mod inputs;
 mod moves;
 mod notation;
 mod playout;
-#[cfg(feature = "cli")]
 mod polyglot;
 mod principles;
 mod san;
 mod sliders;
-#[cfg(feature = "cli")]
 mod syzygy;
 
 use std::hash::{Hash, Hasher};
@@ -30,9 +28,7 @@ use crate::game::{
 };
 use moves::{decode, encode, is_capture};
 
-#[cfg(feature = "cli")]
 pub use polyglot::Polyglot;
-#[cfg(feature = "cli")]
 pub use syzygy::Syzygy;
 #[cfg(fuzzing)]
 pub use syzygy::fuzz as fuzz_table;

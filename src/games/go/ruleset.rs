@@ -1,5 +1,7 @@
 //! The ways in which a game of Go is ended and counted.
 
+use crate::game::{Error, ErrorKind, quote};
+
 /// The rules of a game of Go.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Ruleset {
@@ -86,7 +88,13 @@ impl Ruleset {
 }
 
 /// A komi in half points. Only its side of a whole number matters, so 6.75 is as good as 6.5.
-pub fn read_komi(text: &str) -> Option<i32> {
-    let points = text.parse::<f64>().ok().filter(|points| points.abs() <= 1000.0)?;
-    Some((points.floor() + points.ceil()) as i32)
+pub fn read_komi(text: &str) -> Result<i32, Error> {
+    let points = text.parse::<f64>().ok().filter(|points| points.abs() <= 1000.0);
+    let refuse = || {
+        Error::new(
+            ErrorKind::BadValue,
+            format!("Komi takes a number from -1000 to 1000, not {}", quote(text)),
+        )
+    };
+    points.map(|points| (points.floor() + points.ceil()) as i32).ok_or_else(refuse)
 }

@@ -2,7 +2,7 @@
 
 use super::Mnk;
 use super::threats::WinningCells;
-use super::windows::{Cells, Geometry, MOST_CELLS, Windows, places, weight};
+use super::windows::{Cells, MOST_CELLS, Placement, Windows, places, weight};
 use crate::game::grid::Cell;
 use crate::game::{Candidates, Move, Proof, Side, Solving};
 use crate::games::rows::quiet_bounds;
@@ -35,9 +35,9 @@ impl Mnk {
     /// The windows that `side` can still fill. Where only it can win, those that are sure to be
     /// blocked at no cost are as good as gone.
     #[inline(always)]
-    fn windows(&self, geometry: &Geometry, stones: [Cells; 2], side: Side) -> Windows {
+    fn windows(&self, placement: &Placement, stones: [Cells; 2], side: Side) -> Windows {
         let blocked = if self.can_win(side) { stones[(!side).index()] } else { Cells::MAX };
-        let mut windows = Windows::new(geometry, blocked, !(stones[0] | stones[1]));
+        let mut windows = Windows::new(placement, blocked, !(stones[0] | stones[1]));
         if self.only_winner == Some(side) {
             windows.drop_the_private();
         }
@@ -74,14 +74,14 @@ impl Mnk {
     /// the stones are the cells that are in only one, and the same windows can be read back.
     #[inline(always)]
     pub(super) fn window_key(&self) -> Option<u128> {
-        let Some(geometry) = &self.geometry else {
+        let Some(placement) = &self.placement else {
             return (self.size.area() <= KEYED_CELLS).then(|| self.plain_key());
         };
         let mut stones = self.stones();
         if (stones[0] | stones[1]).count_ones() <= SYMMETRIC_STONES {
             stones = self.least_image(stones);
         }
-        let cover = |side| self.windows(geometry, stones, side).all().iter().fold(0, |a, b| a | b);
+        let cover = |side| self.windows(placement, stones, side).all().iter().fold(0, |a, b| a | b);
         let (ours, theirs) = (cover(self.side), cover(!self.side));
         let gaps = (ours | theirs) & !(stones[0] | stones[1]);
         let rules = self.only_winner.map_or(0, |side| 1 + u128::from(side == self.side));
@@ -96,14 +96,14 @@ impl Mnk {
     /// as soon for the mover, and no sooner for the opponent.
     #[inline(always)]
     pub(super) fn undominated_moves(&self, mut visit: impl FnMut(Move, i32)) {
-        let Some(geometry) = self.geometry.as_ref().filter(|_| self.block().is_none()) else {
+        let Some(placement) = self.placement.as_ref().filter(|_| self.block().is_none()) else {
             return self.all_moves(visit);
         };
         let stones = self.stones();
         let (empty, mut live) = (!(stones[0] | stones[1]), 0);
         let (mut companions, mut weights) = ([Cells::MAX; 64], [0; 64]);
         for side in Side::BOTH {
-            for gaps in self.windows(geometry, stones, side).all().iter().map(|it| it & empty) {
+            for gaps in self.windows(placement, stones, side).all().iter().map(|it| it & empty) {
                 live |= gaps;
                 for place in places(gaps) {
                     companions[place] &= gaps;
@@ -140,8 +140,8 @@ impl Solving for Mnk {
         let potential = |side: Side| self.tally.potential[side.index()];
         let mut may_win = 2 * potential(self.side) >= 1 << self.k;
         let mut may_lose = potential(!self.side) >= 1 << self.k;
-        if let Some(geometry) = &self.geometry {
-            let windows = |side| self.windows(geometry, self.stones(), side);
+        if let Some(placement) = &self.placement {
+            let windows = |side| self.windows(placement, self.stones(), side);
             match needs_win {
                 true => may_win = may_win && !windows(self.side).can_be_blocked(false),
                 false => may_lose = may_lose && !windows(!self.side).can_be_blocked(true),
@@ -153,7 +153,7 @@ impl Solving for Mnk {
     /// The other side can then only block, and only on its few best cells. With no threats of its
     /// own to weigh, far more positions are alike.
     fn relaxed(&self, side: Side) -> Option<Self> {
-        self.geometry?;
+        self.placement?;
         let (mut tally, blocker) = (self.tally, (!side).index());
         (tally.threats[blocker], tally.potential[blocker]) = (WinningCells::default(), 0);
         Some(Self { tally, only_winner: Some(side), ..self.clone() })

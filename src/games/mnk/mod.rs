@@ -20,7 +20,7 @@ use crate::game::{
 };
 use heuristics::window_worth;
 use threats::WinningCells;
-use windows::Geometry;
+use windows::Placement;
 
 /// A position of an m,n,k game.
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ pub struct Mnk {
     lines: Lines,
     tally: Tally,
     /// For a small board.
-    geometry: Option<Geometry>,
+    placement: Option<Placement>,
     /// In the solver's relaxed game, the one side whose rows count.
     only_winner: Option<Side>,
 }
@@ -71,8 +71,8 @@ impl Mnk {
         if k == 1 {
             size.cells().for_each(|cell| tally.threats.iter_mut().for_each(|t| t.insert(cell)));
         }
-        let (lines, geometry) = (Lines::new(size), Geometry::new(size, k));
-        Ok(Self { size, k, side: Side::First, lines, tally, geometry, only_winner: None })
+        let (lines, placement) = (Lines::new(size), Placement::new(size, k));
+        Ok(Self { size, k, side: Side::First, lines, tally, placement, only_winner: None })
     }
 
     #[inline(always)]

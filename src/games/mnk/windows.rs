@@ -20,31 +20,31 @@ pub fn places(mut cells: Cells) -> impl Iterator<Item = usize> {
 
 /// Where the windows of a board lie.
 #[derive(Clone, Copy, Debug)]
-pub struct Geometry {
+pub struct Placement {
     /// For each direction, the cells on which a window can start, and the window that starts on the first.
     starts: [Cells; 4],
     shapes: [Cells; 4],
 }
 
-impl Geometry {
+impl Placement {
     /// `None` if the board is too large, or if windows are single cells.
     pub fn new(size: Size, k: u32) -> Option<Self> {
         if size.area() > MOST_CELLS || k < 2 {
             return None;
         }
         let (width, last) = (i32::from(size.width), k as i32 - 1);
-        let mut geometry = Self { starts: [0; 4], shapes: [0; 4] };
+        let mut placement = Self { starts: [0; 4], shapes: [0; 4] };
         for (direction, (across, up)) in [(1, 0), (0, 1), (1, 1), (-1, 1)].into_iter().enumerate() {
             for Cell { x, y } in size.cells() {
                 let (x, y) = (i32::from(x), i32::from(y));
                 if (0..width).contains(&(x + last * across)) && y + last * up < size.height.into() {
-                    geometry.starts[direction] |= 1 << (y * width + x);
-                    geometry.shapes[direction] =
+                    placement.starts[direction] |= 1 << (y * width + x);
+                    placement.shapes[direction] =
                         (0..=last).map(|n| 1 << (n * (up * width + across))).sum();
                 }
             }
         }
-        Some(geometry)
+        Some(placement)
     }
 
     /// Calls `visit` with each window that has no cell of `blocked`.
@@ -66,9 +66,9 @@ pub struct Windows {
 
 impl Windows {
     #[inline(always)]
-    pub fn new(geometry: &Geometry, blocked: Cells, empty: Cells) -> Self {
+    pub fn new(placement: &Placement, blocked: Cells, empty: Cells) -> Self {
         let mut live = Self { windows: [0; 4 * MOST_CELLS], len: 0, empty };
-        geometry.for_each_live(blocked, |window| {
+        placement.for_each_live(blocked, |window| {
             live.windows[live.len] = window;
             live.len += 1;
         });

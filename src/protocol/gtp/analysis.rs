@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::engine::{Position, Task};
+use crate::engine::{AnyPosition, Task};
 use crate::game::{Cell, Side, Style};
 use crate::search::{Algorithm, Line, Report, Restriction};
 
@@ -60,7 +60,7 @@ impl Analysis {
     }
 
     /// Sets `task` up for it. `empty` has a legal move for each vertex that can have one later.
-    pub fn prepare(&self, task: &mut Task, empty: &dyn Position) {
+    pub fn prepare(&self, task: &mut Task, empty: &dyn AnyPosition) {
         let (position, request) = (&task.position, &mut task.request);
         request.settings.algorithm = Algorithm::Mcts;
         request.settings.lines = self.most.unwrap_or(USUAL_MOVES.max(self.fewest)).max(1);

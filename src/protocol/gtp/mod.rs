@@ -15,7 +15,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::input::Line;
 use super::output::Output;
-use crate::engine::{Engine, Position, Task};
+use crate::engine::{AnyPosition, Engine, Task};
 use crate::game::{BoardView, Cell, Description, Fate, Move, RecordFormat, Side};
 use crate::games::Ruleset;
 use crate::records::{Format, Reader, handicap_stones, is_replaceable};
@@ -106,7 +106,7 @@ pub(super) fn empty_board(engine: &Engine, name: Option<&str>) -> Result<Record>
 }
 
 /// The moves that may be played in the clean-up: no pass, while a dead stone can be approached.
-fn cleaning_moves(position: &dyn Position) -> Option<Vec<Move>> {
+fn cleaning_moves(position: &dyn AnyPosition) -> Option<Vec<Move>> {
     let (board, is_first) = (position.picture()?, position.side_to_move() == Side::First);
     let dead =
         position.judge()?.chains.into_iter().filter(|it| it.0 == Fate::Dead).flat_map(|it| it.1);

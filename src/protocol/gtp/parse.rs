@@ -71,7 +71,7 @@ pub const COMMANDS: [(&str, Grammar); 33] = [
     ("quit", |rest| Ok((rest, Command::Quit))),
     ("boardsize", |rest| number.map(Command::BoardSize).parse(rest)),
     ("clear_board", |rest| Ok((rest, Command::Clear))),
-    ("komi", |rest| map_opt(word, read_komi).map(Command::Komi).parse(rest)),
+    ("komi", |rest| map_opt(word, |it| read_komi(it).ok()).map(Command::Komi).parse(rest)),
     ("play", |rest| (colour, vertex).map(Command::Play).parse(rest)),
     ("genmove", |rest| {
         colour.map(|side| Command::Think(Purpose::Play, Some(side), None)).parse(rest)

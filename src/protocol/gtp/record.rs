@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::snapshots::Snapshots;
-use crate::engine::{Engine, Position};
+use crate::engine::{AnyPosition, Engine};
 use crate::game::grid::{Size, Stones};
 use crate::game::{Cell, Side};
 use crate::games::Ruleset;
@@ -178,7 +178,7 @@ impl Record {
         Ok(())
     }
 
-    fn position(&self, snapshots: &mut Snapshots) -> Result<Arc<dyn Position>> {
+    fn position(&self, snapshots: &mut Snapshots) -> Result<Arc<dyn AnyPosition>> {
         snapshots.after(&self.stones).map_err(|(index, error)| {
             match index.checked_sub(self.fixed) {
                 Some(before) => error.context(format!("move {}", before + 1)),

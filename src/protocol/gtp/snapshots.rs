@@ -5,20 +5,23 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::record::Stone;
-use crate::engine::Position;
+use crate::engine::AnyPosition;
 
 /// Positions, each with the number of stones that lead to it. They thin out with age, so a game of
 /// n stones keeps some log n, and taking all of it back replays some n log n.
-pub struct Snapshots(Vec<(usize, Arc<dyn Position>)>);
+pub struct Snapshots(Vec<(usize, Arc<dyn AnyPosition>)>);
 
 impl Snapshots {
-    pub fn new(empty_board: Arc<dyn Position>) -> Self {
+    pub fn new(empty_board: Arc<dyn AnyPosition>) -> Self {
         Self(vec![(0, empty_board)])
     }
 
     /// The position after `stones`, which must agree with those of the last call as far as both go.
     /// An error has the index of the stone that was refused.
-    pub fn after(&mut self, stones: &[Stone]) -> Result<Arc<dyn Position>, (usize, anyhow::Error)> {
+    pub fn after(
+        &mut self,
+        stones: &[Stone],
+    ) -> Result<Arc<dyn AnyPosition>, (usize, anyhow::Error)> {
         self.0.retain(|&(count, _)| count <= stones.len());
         let (start, mut position) = self.0.last().expect("the empty board stays").clone();
         for (index, &(side, vertex)) in stones.iter().enumerate().skip(start) {

@@ -17,7 +17,7 @@ use crate::game::{Cell, Description, Move, Proof, Random, Style, Value, quote};
 use crate::search::Report;
 use parse::{Command, Key, List, Place, Verb};
 use stones::Stones;
-use swap2::{Question, Swap2};
+use swap2::{Offer, Swap2};
 use terms::Terms;
 
 /// The MiB of `max_memory` that are kept for all but the tables.
@@ -207,9 +207,9 @@ impl Pbrain {
         is_for_yixin: bool,
         engine: &mut Engine,
     ) -> Result<Next> {
-        let question = Question::about(&stones)?;
+        let question = Offer::about(&stones)?;
         let (mut proposal, mut candidates) = (Vec::new(), Vec::new());
-        if question == Question::Propose {
+        if question == Offer::Propose {
             let (first, places) =
                 swap2::begin_proposal(&stones, &mut Random::new(engine.seed_for_move()));
             stones.add(first[0], true)?;
@@ -217,7 +217,7 @@ impl Pbrain {
             (proposal, candidates) = (first.into(), places);
         }
         let mut task = self.prepare(stones, engine)?;
-        if question == Question::Propose {
+        if question == Offer::Propose {
             let is_candidate =
                 |&mv: &Move| self.place_of(mv, &task).is_some_and(|it| candidates.contains(&it));
             let moves = Vec::from_iter(task.position.moves().into_iter().filter(is_candidate));
@@ -314,7 +314,7 @@ impl Dialect for Pbrain {
             self.terms.charge(report.elapsed);
         }
         let swap2 = self.swap2.take();
-        let proposes = swap2.as_ref().is_some_and(|it| it.question == Question::Propose);
+        let proposes = swap2.as_ref().is_some_and(|it| it.question == Offer::Propose);
         let swaps =
             swap2.is_some() && !proposes && report.as_ref().is_some_and(swap2::prefers_black);
         let best = report.and_then(|report| match proposes {

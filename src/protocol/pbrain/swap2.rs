@@ -13,7 +13,7 @@ const REACH: i64 = 2;
 
 /// What the manager wants to know.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Question {
+pub enum Offer {
     /// The first three stones.
     Propose,
     /// The side to take after three stones, or after five.
@@ -21,7 +21,7 @@ pub enum Question {
     LastChoice,
 }
 
-impl Question {
+impl Offer {
     pub fn about(stones: &Stones) -> Result<Self> {
         Ok(match stones.count() {
             0 => Self::Propose,
@@ -34,7 +34,7 @@ impl Question {
 
 /// A question that a search is to answer.
 pub struct Swap2 {
-    pub question: Question,
+    pub question: Offer,
     /// The stones that Plyad has chosen before the search.
     pub proposal: Vec<Place>,
     /// Whether Yixin-Board has asked, which wants its answers as messages.
@@ -50,12 +50,12 @@ impl Swap2 {
         match (self.is_for_yixin, self.question) {
             (false, _) if place.is_none() => "SWAP".into(),
             (false, _) => Vec::from_iter(stones.map(|(x, y)| format!("{x},{y}"))).join(" "),
-            (true, Question::Propose) => {
+            (true, Offer::Propose) => {
                 let message = |((x, y), number)| format!("MESSAGE SWAP2 MOVE{number} {x} {y}");
                 Vec::from_iter(stones.zip(1..).map(message)).join("\n")
             }
-            (true, Question::FirstChoice) => format!("MESSAGE SWAP2 SWAP1 {swaps}"),
-            (true, Question::LastChoice) => format!("MESSAGE SWAP2 SWAP2 {swaps}"),
+            (true, Offer::FirstChoice) => format!("MESSAGE SWAP2 SWAP1 {swaps}"),
+            (true, Offer::LastChoice) => format!("MESSAGE SWAP2 SWAP2 {swaps}"),
         }
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use nom::Parser;
 use nom::combinator::{opt, verify};
 
-use crate::engine::Position;
+use crate::engine::AnyPosition;
 use crate::game::{Error, ErrorKind, Move, Side, quote};
 use crate::protocol::Protocol;
 use crate::protocol::words::{Parsed, expect, message, number, one_of, word, words_before};
@@ -197,7 +197,7 @@ impl<'a> Go<'a> {
     }
 
     /// The legal ones of `searchmoves`. It is an error if some were given, and none is legal.
-    pub fn legal_moves(&mut self, position: &dyn Position) -> Result<Vec<Move>> {
+    pub fn legal_moves(&mut self, position: &dyn AnyPosition) -> Result<Vec<Move>> {
         let (mut moves, mut first_error) = (Vec::new(), None);
         for text in self.search_moves.split_whitespace() {
             match position.read_move(text) {

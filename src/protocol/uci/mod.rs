@@ -13,7 +13,7 @@ use super::input::Line;
 use super::messages::ErrorReport;
 use super::output::Output;
 use super::{Mode, Protocol};
-use crate::engine::{Engine, Position, Task};
+use crate::engine::{AnyPosition, Engine, Task};
 use crate::game::{Error, ErrorKind, Move, quote};
 use crate::platform::panics::catch;
 use crate::search::{Answer, Limits, Report};
@@ -41,7 +41,7 @@ impl Uci {
         Self { protocol, forced: mode.protocol.is_some(), batch: mode.batch, last_error: None }
     }
 
-    fn info(&self, report: &Report, position: &dyn Position, engine: &Engine, out: &mut Output) {
+    fn info(&self, report: &Report, position: &dyn AnyPosition, engine: &Engine, out: &mut Output) {
         Printer { protocol: self.protocol, batch: self.batch }.info(report, position, engine, out);
     }
 

@@ -1,8 +1,9 @@
 //! The replies of UCI and UGI.
 
+use crate::game::OptionKind;
 use std::fmt::Write;
 
-use crate::engine::{Declaration, Engine, Kind, Position};
+use crate::engine::{AnyPosition, Declaration, Engine, Kind};
 use crate::game::score::WIN;
 use crate::game::{Move, Proof, Value};
 use crate::protocol::Protocol;
@@ -39,6 +40,13 @@ pub fn declaration(Declaration { name, kind }: &Declaration) -> String {
         Kind::Text(value, _) if value.is_empty() => "string default <empty>".into(),
         Kind::Text(value, _) => format!("string default {value}"),
         Kind::Button(_) => "button".into(),
+        Kind::Rule(option, value) => match &option.kind {
+            OptionKind::Check => format!("check default {value}"),
+            OptionKind::Spin { min, max } => format!("spin default {value} min {min} max {max}"),
+            OptionKind::Combo { choices } => {
+                format!("combo default {value} var {}", choices.join(" var "))
+            }
+        },
         #[cfg(feature = "tune")]
         Kind::Tunable(it) => {
             format!("spin default {} min {} max {}", it.get(), it.range[0], it.range[1])
@@ -82,7 +90,7 @@ fn unsolved(bounds: [i32; 2], name: impl Fn(i32) -> Option<String>) -> String {
 /// Prints the count after each move and their sum, unless the perft was stopped.
 pub fn perft(
     counts: Option<Vec<(Move, u64)>>,
-    position: &dyn Position,
+    position: &dyn AnyPosition,
     engine: &Engine,
     out: &mut Output,
 ) {
@@ -109,7 +117,7 @@ impl Printer {
     pub(super) fn info(
         &self,
         report: &Report,
-        position: &dyn Position,
+        position: &dyn AnyPosition,
         engine: &Engine,
         out: &mut Output,
     ) {

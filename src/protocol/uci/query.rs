@@ -4,14 +4,14 @@ use self::Query::Of;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::engine::{Engine, Position};
+use crate::engine::{AnyPosition, Engine};
 use crate::game::{Cell, Fate, Move, Outcome, Side, Style};
 use crate::protocol::messages::{Board, Count, ErrorReport, LegalMove, View};
 use crate::protocol::words::{expect, one_of, parse_all};
 
 #[derive(Clone, Copy)]
 enum Query {
-    Of(fn(&dyn Position, Style) -> String),
+    Of(fn(&dyn AnyPosition, Style) -> String),
     Count,
     View,
     Game,
@@ -89,15 +89,15 @@ pub fn result_word(outcome: Option<Outcome>) -> String {
     })
 }
 
-fn verdict(position: &dyn Position, strict: Outcome) -> Outcome {
+fn verdict(position: &dyn AnyPosition, strict: Outcome) -> Outcome {
     position.judge().map_or(strict, |judgement| Outcome::of_lead(judgement.half_points))
 }
 
-fn lead(position: &dyn Position) -> String {
+fn lead(position: &dyn AnyPosition) -> String {
     position.judge().map_or(String::new(), |it| (f64::from(it.half_points) / 2.0).to_string())
 }
 
-fn count(position: &dyn Position) -> Option<Count> {
+fn count(position: &dyn AnyPosition) -> Option<Count> {
     let (picture, judgement) = (position.prisoners().and(position.picture())?, position.judge()?);
     let indices = |moves: Vec<Move>| {
         Vec::from_iter(
@@ -113,7 +113,7 @@ fn count(position: &dyn Position) -> Option<Count> {
     })
 }
 
-fn legal_moves(position: &dyn Position, style: Style) -> Vec<LegalMove> {
+fn legal_moves(position: &dyn AnyPosition, style: Style) -> Vec<LegalMove> {
     let (picture, moves) = (position.picture(), position.moves());
     let index = |cell: Option<Cell>| Some(picture.as_ref()?.index(cell?));
     let describe = |(&mv, text)| LegalMove {
@@ -125,7 +125,7 @@ fn legal_moves(position: &dyn Position, style: Style) -> Vec<LegalMove> {
     moves.iter().zip(position.name_each(&moves, style)).map(describe).collect()
 }
 
-fn board(position: &dyn Position) -> Option<Board> {
+fn board(position: &dyn AnyPosition) -> Option<Board> {
     let picture = position.picture()?;
     let [last_from, last_to] = position.last_cells().map(|cell| Some(picture.index(cell?)));
     Some(Board {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::query::result_word;
-use crate::engine::{Engine, Position, Task};
+use crate::engine::{AnyPosition, Engine, Task};
 use crate::game::score::{INFINITY, score_margin};
 use crate::game::{Look, Move, Policy, Proof, Score, Side, Style};
 use crate::protocol::messages::{Child, Choice, Node, Simulated, TracedValue};
@@ -78,7 +78,7 @@ pub fn print(task: &Task, report: &Report, engine: &Engine, out: &mut Output) ->
 }
 
 /// The move as the protocol writes it, and as people do.
-fn names(position: &dyn Position, mv: Move, style: Style) -> (String, String) {
+fn names(position: &dyn AnyPosition, mv: Move, style: Style) -> (String, String) {
     (position.move_name(mv, style), position.recorded_name(mv))
 }
 
@@ -94,7 +94,7 @@ impl Preorder {
     fn add(
         &mut self,
         sketch: &Sketch,
-        at: &dyn Position,
+        at: &dyn AnyPosition,
         ply: usize,
         (mv, name): (String, String),
     ) {
@@ -133,7 +133,7 @@ impl Preorder {
     }
 }
 
-fn describe(simulation: &Simulation, root: &dyn Position, style: Style) -> Simulated {
+fn describe(simulation: &Simulation, root: &dyn AnyPosition, style: Style) -> Simulated {
     let (mut path, mut here) = (Vec::new(), None);
     for selection in &simulation.path {
         let position = here.as_deref().unwrap_or(root);

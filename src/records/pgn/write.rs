@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::read::{has_black_first, has_blacks_score_first, read_discs, turned};
 use super::syntax::{NULL_MOVES, Token};
 use super::{Document, FIRST_PLAYER, layout, notes};
-use crate::engine::Position;
+use crate::engine::AnyPosition;
 use crate::game::{Style, quote};
 use crate::records::{Note, Record, Sequel, Source, Tags, read_score, score, trial};
 
@@ -116,7 +116,7 @@ fn complete_tags(document: &mut Document, record: &Record) {
 
 /// Rewrites each move of chess in standard algebraic notation. From a move that is illegal to the end
 /// of its variation, they stay as they are.
-fn standardise_moves(document: &mut Document, start: Arc<dyn Position>) {
+fn standardise_moves(document: &mut Document, start: Arc<dyn AnyPosition>) {
     // The positions before the last move and after it, in this variation and in those around it.
     let (mut line, mut outer) = ([None, Some(start)], Vec::new());
     for token in &mut document.tokens {
@@ -136,7 +136,7 @@ fn standardise_moves(document: &mut Document, start: Arc<dyn Position>) {
 }
 
 /// The position after the move called `name`, which is given its standard spelling.
-fn play(position: &dyn Position, name: &mut String) -> Option<Arc<dyn Position>> {
+fn play(position: &dyn AnyPosition, name: &mut String) -> Option<Arc<dyn AnyPosition>> {
     if name == NULL_MOVES[0] {
         let null_move = Sequel::after_null_move(!position.side_to_move(), Vec::new());
         let fen = null_move.after(&position.fen(Style::default())).ok()?.fen;

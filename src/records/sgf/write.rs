@@ -52,7 +52,7 @@ fn document_of(record: &Record, board: Board, tags: Tags) -> Result<Document> {
     let is_freestyle = record.game.starts_with("gomokufreestyle");
     // The file that the game came from has the last word on how a term is spelled.
     let stated = record.stated.clone();
-    let komi = stated.komi.filter(|it| read_komi(it) == komi).or(komi.map(points));
+    let komi = stated.komi.filter(|it| read_komi(it).ok() == komi).or(komi.map(points));
     let names_these = |name: &String| {
         Ruleset::from_name(name)
             .unwrap_or(Ruleset::usual_for(record.rules.half_points().unwrap_or(0)))

@@ -1,7 +1,7 @@
 //! Reading a mate's line from the table. Parts of a proof may have been shortened since it was
 //! stored, so its length is worked out again along the way.
 
-use super::Prover;
+use super::MateFinder;
 use super::node::ending;
 use crate::game::{Candidates, Derived, Move, Proof, Rules, Value};
 use crate::search::Line;
@@ -9,7 +9,7 @@ use crate::search::Line;
 /// The most plies to a win, and as many of them as are known, the last first.
 type Win = (u32, Vec<Move>);
 
-impl Prover<'_> {
+impl MateFinder<'_> {
     /// The line of `mv`, which wins within `length`.
     pub(super) fn line<G: Rules>(&self, game: &mut G, mv: Move, length: u32) -> Line {
         let (length, mut moves) = self.follow(game, mv, length);

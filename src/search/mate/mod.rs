@@ -4,10 +4,10 @@
 //! defender has the fewest replies left, so it finds the sacrifices and zugzwangs that pruning hides.
 //! At a great enough depth it leaves nothing out, and so can show that there is no mate.
 
+mod attempt;
 mod line;
 mod node;
 mod ordering;
-mod question;
 mod record;
 
 use super::control::budget::{Aborted, Budget, Meter};
@@ -17,8 +17,8 @@ use super::table::Table;
 use super::{Goal, Job, Line, Report};
 use crate::game::score::{MAX_ESTIMATE, MAX_PLY};
 use crate::game::{Derived, Move, Repetition, Rules, Score, Side, Value};
-use ordering::Ordering;
-use question::{Finding, Question};
+use attempt::{Attempt, Finding};
+use ordering::MoveOrder;
 
 /// No search goes deeper, which keeps a depth within the table's scores.
 const DEEPEST: i32 = MAX_ESTIMATE - 1;
@@ -26,7 +26,7 @@ const DEEPEST: i32 = MAX_ESTIMATE - 1;
 /// A search for a win by the side to move, which can be taken up again.
 pub struct MateSearch<'a, G> {
     job: &'a Job<'a, G>,
-    prover: Prover<'a>,
+    finder: MateFinder<'a>,
     /// The depth of the present iteration, and what the next one adds.
     depth: i32,
     step: i32,
@@ -43,10 +43,10 @@ pub struct MateSearch<'a, G> {
 }
 
 /// What a node is searched with.
-struct Prover<'a> {
+struct MateFinder<'a> {
     table: &'a Table,
     attacker: Side,
-    ordering: Ordering,
+    ordering: MoveOrder,
     /// The moves still to try at every node on the current path, end to end.
     moves: Vec<Ranked>,
 }
@@ -65,12 +65,12 @@ impl<'a, G: Rules> MateSearch<'a, G> {
             }
             _ => return None,
         };
-        let (attacker, ordering) = (game.side_to_move(), Ordering::new());
-        let prover = Prover { table, attacker, ordering, moves: Vec::new() };
+        let (attacker, ordering) = (game.side_to_move(), MoveOrder::new());
+        let finder = MateFinder { table, attacker, ordering, moves: Vec::new() };
         let plies = plies.min(MAX_PLY as u32 / 2 - 1);
         let mut search = Self {
             job,
-            prover,
+            finder,
             depth: 0,
             step: MATE_STEP,
             nodes: 0,
@@ -81,7 +81,7 @@ impl<'a, G: Rules> MateSearch<'a, G> {
             mate: None,
         };
         // A sacrifice that an earlier search has begun must be carried through.
-        if let Some((mv, length)) = search.prover.probe_win(game, plies)
+        if let Some((mv, length)) = search.finder.probe_win(game, plies)
             && job.root.iter().any(|line| line.moves[0] == mv)
         {
             search.accept(mv, length);
@@ -178,14 +178,14 @@ impl<'a, G: Rules> MateSearch<'a, G> {
 
     fn iterate(&mut self, meter: &mut Meter) -> Result<(Move, Finding), Aborted> {
         meter.tick()?;
-        let (mut game, question) = (self.job.game.clone(), Question::root(self.depth, self.plies));
-        self.prover.moves.clear();
-        self.prover.moves.extend(self.job.root.iter().map(|line| Ranked::new(line.moves[0], 0)));
-        self.prover.attack(&mut game, question, 0, meter)
+        let (mut game, attempt) = (self.job.game.clone(), Attempt::root(self.depth, self.plies));
+        self.finder.moves.clear();
+        self.finder.moves.extend(self.job.root.iter().map(|line| Ranked::new(line.moves[0], 0)));
+        self.finder.attack(&mut game, attempt, 0, meter)
     }
 
     fn accept(&mut self, mv: Move, length: u32) {
-        let line = self.prover.line(&mut self.job.game.clone(), mv, length);
+        let line = self.finder.line(&mut self.job.game.clone(), mv, length);
         self.plies = line.value.mate_plies().map_or(0, |it| it as u32 - 1);
         self.mate = Some(line);
     }

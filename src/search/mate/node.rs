@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::Prover;
+use super::MateFinder;
+use super::attempt::{Attempt, Finding};
 use super::ordering::{
     EXPECTED_SLOWNESS, SURPRISE_SLOWNESS, TABLE_BONUS, THREAT_BONUS, WIN_SLOWNESS,
 };
-use super::question::{Finding, Question};
 use super::record::Failure;
 use crate::game::{
     Candidates, Derived, Move, NO_MOVE, Outcome, Probe, Proof, Repetition, Rules, Solving, Threats,
@@ -33,30 +33,30 @@ pub fn ending<G: Rules>(game: &G, has_moves: bool) -> Option<(Outcome, u32)> {
     Some((proof.outcome(game.side_to_move()), plies))
 }
 
-impl Prover<'_> {
+impl MateFinder<'_> {
     fn node<G: Rules>(
         &mut self,
         game: &mut G,
-        mut question: Question,
+        mut attempt: Attempt,
         meter: &mut Meter,
     ) -> Result<Finding, Aborted> {
         meter.tick()?;
         // Step 1. Static bounds, and the table.
         let is_decided = matches!(game.probe(), Probe::Decided(_));
         let mut failure = Failure::NONE;
-        if !is_decided && question.plies > 0 {
+        if !is_decided && attempt.plies > 0 {
             if game.side_to_move() == self.attacker
-                && game.solving().bounds(true).1.score(0) < Proof::Win(question.plies).score(0)
+                && game.solving().bounds(true).1.score(0) < Proof::Win(attempt.plies).score(0)
             {
                 return Ok(Finding::NoWin);
             }
-            if let Some((_, length)) = self.probe_win(game, question.plies) {
+            if let Some((_, length)) = self.probe_win(game, attempt.plies) {
                 return Ok(Finding::Win(length));
             }
-            question.depth -=
-                REPETITION_COST * i32::from(game.repetition().repeats_within(question.ply));
-            failure = self.probe_failure(game, question.plies);
-            if let Some(finding) = failure.answer(question) {
+            attempt.depth -=
+                REPETITION_COST * i32::from(game.repetition().repeats_within(attempt.ply));
+            failure = self.probe_failure(game, attempt.plies);
+            if let Some(finding) = failure.answer(attempt) {
                 return Ok(finding);
             }
         }
@@ -67,23 +67,23 @@ impl Prover<'_> {
             game.candidates().all_moves(|mv, rank| self.moves.push(Ranked::new(mv, rank)));
         }
         let ending = ending(game, self.moves.len() > first);
-        if ending.is_some() || question.plies == 0 {
+        if ending.is_some() || attempt.plies == 0 {
             self.moves.truncate(first);
             let win =
-                ending.filter(|it| it.0 == Outcome::Win(self.attacker) && it.1 <= question.plies);
+                ending.filter(|it| it.0 == Outcome::Win(self.attacker) && it.1 <= attempt.plies);
             return Ok(win.map_or(Finding::NoWin, |(_, plies)| Finding::Win(plies)));
         }
 
         // Step 3. The moves.
         let (mv, finding) = match game.side_to_move() == self.attacker {
-            true => self.attack(game, question, first, meter)?,
-            false => self.defend(game, question, first, &mut failure, meter)?,
+            true => self.attack(game, attempt, first, meter)?,
+            false => self.defend(game, attempt, first, &mut failure, meter)?,
         };
         self.moves.truncate(first);
         match finding {
             Finding::Win(length) => self.store_win(game, mv, length),
             _ if mv == NO_MOVE && game.side_to_move() != self.attacker => {}
-            _ => self.store_failure(game, question, finding, mv, failure.beaten),
+            _ => self.store_failure(game, attempt, finding, mv, failure.beaten),
         }
         Ok(finding)
     }
@@ -92,19 +92,19 @@ impl Prover<'_> {
     pub(super) fn attack<G: Rules>(
         &mut self,
         game: &mut G,
-        question: Question,
+        attempt: Attempt,
         first: usize,
         meter: &mut Meter,
     ) -> Result<(Move, Finding), Aborted> {
-        let is_last = game.threats().wins_only_by_threat() && question.plies <= 2;
-        let tries_quiet = !is_last && question.depth >= QUIET_COST + question.freedom;
+        let is_last = game.threats().wins_only_by_threat() && attempt.plies <= 2;
+        let tries_quiet = !is_last && attempt.depth >= QUIET_COST + attempt.freedom;
         let (mut result, mut kept) = (Finding::NoWin, first);
         for index in first..self.moves.len() {
             let (ranked, mv) = (self.moves[index], self.moves[index].mv());
             let is_threat = game.threats().is_threat(mv);
             if is_threat || tries_quiet {
                 let bonus =
-                    self.ordering.of(question, mv, true) + THREAT_BONUS * i32::from(is_threat);
+                    self.ordering.of(attempt, mv, true) + THREAT_BONUS * i32::from(is_threat);
                 (self.moves[kept], kept) = (ranked.plus(bonus), kept + 1);
             } else if !is_last {
                 result = Finding::Unknown;
@@ -112,11 +112,11 @@ impl Prover<'_> {
         }
         self.moves.truncate(kept);
         while let Some(mv) = take_best(&mut self.moves, first) {
-            let next = question
+            let next = attempt
                 .after(mv, if game.threats().is_threat(mv) { THREAT_COST } else { QUIET_COST });
             match game.after(mv, |game| self.node(game, next, meter))? {
                 Finding::Win(length) => {
-                    self.ordering.reward(question, mv, true, WIN_SLOWNESS);
+                    self.ordering.reward(attempt, mv, true, WIN_SLOWNESS);
                     return Ok((mv, Finding::Win(length + 1)));
                 }
                 Finding::Unknown => result = Finding::Unknown,
@@ -131,7 +131,7 @@ impl Prover<'_> {
     fn defend<G: Rules>(
         &mut self,
         game: &mut G,
-        mut question: Question,
+        mut attempt: Attempt,
         first: usize,
         failure: &mut Failure,
         meter: &mut Meter,
@@ -141,26 +141,24 @@ impl Prover<'_> {
         let cost =
             log(replies.len(), if is_free { FREE_REPLIES_COST } else { FORCED_REPLIES_COST })
                 + FLIGHT_COST * flights;
-        question.freedom = if is_free { cost } else { question.freedom };
-        if question.depth < cost && failure.beaten == 0 {
+        attempt.freedom = if is_free { cost } else { attempt.freedom };
+        if attempt.depth < cost && failure.beaten == 0 {
             return Ok((NO_MOVE, Finding::Unknown));
         }
         for reply in replies {
             let bonus = TABLE_BONUS * i32::from(reply.mv() == failure.mv);
-            *reply = reply.plus(bonus + self.ordering.of(question, reply.mv(), false));
+            *reply = reply.plus(bonus + self.ordering.of(attempt, reply.mv(), false));
         }
         let (mut longest, mut tried) = ((NO_MOVE, 0), 0);
         while let Some(mv) = take_best(&mut self.moves, first) {
             failure.beaten = failure.beaten.max(tried);
             let credit = log(usize::from(failure.beaten) + 1, BEATEN_CREDIT).min(cost);
-            match game
-                .after(mv, |game| self.node(game, question.after(mv, cost - credit), meter))?
-            {
+            match game.after(mv, |game| self.node(game, attempt.after(mv, cost - credit), meter))? {
                 Finding::Win(length) if length >= longest.1 => longest = (mv, length + 1),
                 Finding::Win(_) => {}
                 finding => {
                     self.ordering.reward(
-                        question,
+                        attempt,
                         mv,
                         false,
                         if tried > 0 { SURPRISE_SLOWNESS } else { EXPECTED_SLOWNESS },

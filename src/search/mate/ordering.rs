@@ -1,6 +1,6 @@
 //! The order in which the search for mates tries its moves.
 
-use super::question::Question;
+use super::attempt::Attempt;
 use crate::game::score::MAX_PLY;
 use crate::game::{Move, NO_MOVE};
 use crate::search::params::HISTORY_LIMIT;
@@ -18,7 +18,7 @@ pub const EXPECTED_SLOWNESS: i32 = 256;
 const SLOTS: usize = 1 << 12;
 
 /// The moves that have done well: killers, countermoves and a history, for each side.
-pub struct Ordering {
+pub struct MoveOrder {
     killers: Vec<[Move; 2]>,
     counters: Vec<Move>,
     history: Vec<i32>,
@@ -28,7 +28,7 @@ fn slot(mv: Move, attacks: bool) -> usize {
     usize::from(attacks) * SLOTS + usize::from(mv) % SLOTS
 }
 
-impl Ordering {
+impl MoveOrder {
     pub fn new() -> Self {
         Self {
             killers: vec![[NO_MOVE; 2]; MAX_PLY / 2],
@@ -38,21 +38,21 @@ impl Ordering {
     }
 
     #[inline(always)]
-    pub fn of(&self, question: Question, mv: Move, attacks: bool) -> i32 {
-        let ([first, second], side) = (self.killers[question.ply], usize::from(attacks));
+    pub fn of(&self, attempt: Attempt, mv: Move, attacks: bool) -> i32 {
+        let ([first, second], side) = (self.killers[attempt.ply], usize::from(attacks));
         self.history[slot(mv, attacks)]
             + KILLER_BONUS[side] * i32::from(mv == first || mv == second)
-            + COUNTER_BONUS[side] * i32::from(mv == self.counters[slot(question.last, attacks)])
+            + COUNTER_BONUS[side] * i32::from(mv == self.counters[slot(attempt.last, attacks)])
     }
 
     /// Its history goes one part in `slowness` of the way to the limit.
-    pub fn reward(&mut self, question: Question, mv: Move, attacks: bool, slowness: i32) {
+    pub fn reward(&mut self, attempt: Attempt, mv: Move, attacks: bool, slowness: i32) {
         let (killers, history) =
-            (&mut self.killers[question.ply], &mut self.history[slot(mv, attacks)]);
+            (&mut self.killers[attempt.ply], &mut self.history[slot(mv, attacks)]);
         if killers[0] != mv {
             *killers = [mv, killers[0]];
         }
-        self.counters[slot(question.last, attacks)] = mv;
+        self.counters[slot(attempt.last, attacks)] = mv;
         *history += (HISTORY_LIMIT - *history) / slowness;
     }
 

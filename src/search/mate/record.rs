@@ -1,8 +1,8 @@
 //! The entries of the search for mates, under keys of their own in alpha-beta's table.
 //! Where the moves that led to a position could change a finding, they are part of its key.
 
-use super::Prover;
-use super::question::{Finding, Question};
+use super::MateFinder;
+use super::attempt::{Attempt, Finding};
 use crate::game::score::MAX_ESTIMATE;
 use crate::game::{Derived, Move, NO_MOVE, Repetition, Rules, scramble};
 use crate::search::table::{Bound, Entry};
@@ -27,14 +27,14 @@ pub struct Failure {
 impl Failure {
     pub const NONE: Self = Self { mv: NO_MOVE, beaten: 0, depth: 0, plies: 0 };
 
-    /// The same again, unless `question` asks for more.
-    pub fn answer(self, question: Question) -> Option<Finding> {
+    /// The same again, unless `attempt` asks for more.
+    pub fn answer(self, attempt: Attempt) -> Option<Finding> {
         let finding = if self.depth == MAX_ESTIMATE { Finding::NoWin } else { Finding::Unknown };
-        (self.plies >= question.plies && self.depth >= question.depth).then_some(finding)
+        (self.plies >= attempt.plies && self.depth >= attempt.depth).then_some(finding)
     }
 }
 
-impl Prover<'_> {
+impl MateFinder<'_> {
     #[inline(always)]
     fn key<G: Rules>(&self, game: &G, is_win: bool, plies: u32) -> u64 {
         let is_free = plies <= game.repetition().plies_free_of_past();
@@ -70,7 +70,7 @@ impl Prover<'_> {
     pub(super) fn store_failure<G: Rules>(
         &self,
         game: &G,
-        Question { depth, plies, .. }: Question,
+        Attempt { depth, plies, .. }: Attempt,
         finding: Finding,
         mv: Move,
         beaten: u8,

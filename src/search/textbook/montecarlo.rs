@@ -10,19 +10,19 @@ use crate::search::{Answer, Bounds, Finding, Job, Line, Report, Simulation, Sket
 
 /// The results of one root move's games.
 #[derive(Clone, Copy, Default)]
-struct Record {
+struct Results {
     games: u64,
     half_points: u64,
 }
 
-impl Record {
+impl Results {
     fn value(self) -> Value {
         Value::from_results(self.half_points, self.games)
     }
 }
 
 /// Gives the root moves a game each in turn, until the budget is spent.
-fn simulate<G: Rules>(job: &Job<G>, thread: usize, records: &mut [Record], mut meter: Meter) {
+fn simulate<G: Rules>(job: &Job<G>, thread: usize, records: &mut [Results], mut meter: Meter) {
     let (mut game, mut random, mut scratch) = (job.game.clone(), job.random(thread), Vec::new());
     loop {
         for (line, record) in job.root.iter().zip(&mut *records) {
@@ -38,7 +38,7 @@ fn simulate<G: Rules>(job: &Job<G>, thread: usize, records: &mut [Record], mut m
 }
 
 /// The same for the first games, whose moves are kept.
-fn trace<G: Rules>(job: &Job<G>, records: &mut [Record], meter: &mut Meter) -> Vec<Simulation> {
+fn trace<G: Rules>(job: &Job<G>, records: &mut [Results], meter: &mut Meter) -> Vec<Simulation> {
     let mut random = job.random(0);
     let play = |index: usize| {
         meter.tick().ok()?;
@@ -60,8 +60,8 @@ fn trace<G: Rules>(job: &Job<G>, records: &mut [Record], meter: &mut Meter) -> V
 
 /// Each thread keeps its own records, and they are added up at the end.
 pub fn search<G: Rules>(job: &Job<G>) -> Answer {
-    let mut records = vec![vec![Record::default(); job.root.len()]; job.threads()];
-    let work = |(thread, records): (usize, &mut Vec<Record>), meter: Meter| {
+    let mut records = vec![vec![Results::default(); job.root.len()]; job.threads()];
+    let work = |(thread, records): (usize, &mut Vec<Results>), meter: Meter| {
         simulate(job, thread, records, meter);
     };
     let mut workers = records.iter_mut().enumerate();
@@ -75,16 +75,16 @@ pub fn search<G: Rules>(job: &Job<G>) -> Answer {
     let total = |(index, line): (usize, &Line)| {
         let games = records.iter().map(|thread| thread[index].games).sum();
         let half_points = records.iter().map(|thread| thread[index].half_points).sum();
-        (line.moves[0], Record { games, half_points })
+        (line.moves[0], Results { games, half_points })
     };
     let totals = job.root.iter().enumerate().map(total).collect();
     Answer::unproven(Report { trace: traced, ..report(totals, job.request.settings.sketch) })
 }
 
-fn report(mut totals: Vec<(Move, Record)>, sketch_size: Option<usize>) -> Report {
+fn report(mut totals: Vec<(Move, Results)>, sketch_size: Option<usize>) -> Report {
     totals.sort_by_key(|(_, record)| Reverse(record.value().score()));
-    let line = |&(mv, record): &(Move, Record)| Line { value: record.value(), moves: vec![mv] };
-    let branch = |&(mv, Record { games, half_points }): &(Move, Record)| {
+    let line = |&(mv, record): &(Move, Results)| Line { value: record.value(), moves: vec![mv] };
+    let branch = |&(mv, Results { games, half_points }): &(Move, Results)| {
         let finding = Finding::Games { visits: games, half_points, bounds: Bounds::UNKNOWN };
         Sketch::new(mv, finding, Vec::new())
     };

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Player, Table};
-use crate::engine::Position;
+use crate::engine::AnyPosition;
 use crate::game::score::is_extreme;
 use crate::game::{Score, Value};
 use crate::search::{Algorithm, Goal, Limits, Line, Settings};
@@ -25,7 +25,7 @@ const DRAWING_LENGTH: usize = 80;
 const LEVEL: Score = 10;
 const LEVEL_PLIES: usize = 12;
 /// It begins no new depth after the player's nodes. Near the end of a game with a margin, the value is exact.
-fn think(player: &mut Player, position: &dyn Position) -> Result<Line> {
+fn think(player: &mut Player, position: &dyn AnyPosition) -> Result<Line> {
     let (nodes, (left, solvable)) = (player.nodes, position.learning().plies_to_solve());
     let settings = Settings { algorithm: Algorithm::AlphaBeta, ..Settings::default() };
     let mut search =
@@ -44,11 +44,11 @@ fn think(player: &mut Player, position: &dyn Position) -> Result<Line> {
 }
 
 /// The score to learn for `position`.
-pub fn label(player: &mut Player, position: &dyn Position) -> Result<i16> {
+pub fn label(player: &mut Player, position: &dyn AnyPosition) -> Result<i16> {
     Ok(score_of(position, &think(player, position)?))
 }
 
-fn score_of(position: &dyn Position, best: &Line) -> i16 {
+fn score_of(position: &dyn AnyPosition, best: &Line) -> i16 {
     if position.learning().is_quiet(best.moves[0]) { best.value.score() as i16 } else { NO_SCORE }
 }
 

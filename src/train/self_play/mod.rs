@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::data::Game;
 use super::shard::{NO_SCORE, Record};
 use super::subject::Subject;
-use crate::engine::Position;
+use crate::engine::AnyPosition;
 use crate::game::{Outcome, Random, Side};
 use crate::network::Network;
 use crate::platform::Instant;
@@ -40,7 +40,7 @@ impl Player {
 
     fn search(
         &mut self,
-        position: &dyn Position,
+        position: &dyn AnyPosition,
         settings: Settings,
         limits: Limits,
     ) -> Result<Report> {
@@ -61,7 +61,7 @@ struct Table<'a, 'p> {
     subject: &'a Subject,
     players: &'a mut [&'p mut Player],
     random: Random,
-    position: Arc<dyn Position>,
+    position: Arc<dyn AnyPosition>,
     record: Record,
 }
 
@@ -81,7 +81,7 @@ impl Table<'_, '_> {
     }
 
     /// The player to move, and its position.
-    fn turn(&mut self) -> (&mut Player, &dyn Position) {
+    fn turn(&mut self) -> (&mut Player, &dyn AnyPosition) {
         (self.players[self.position.side_to_move().index() % self.players.len()], &*self.position)
     }
 

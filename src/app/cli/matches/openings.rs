@@ -113,7 +113,8 @@ fn read_games(
                 terms.is_chess960() || !record.rules.is_chess960() || record.setup.fen.is_none();
             ensure!(has_its_castling, "it is Chess960, which needs --option UCI_Chess960=true");
             let komi = record.rules.half_points();
-            has_other_komi |= komi.is_some() && komi != terms.rule("Komi").and_then(read_komi);
+            has_other_komi |=
+                komi.is_some() && komi != terms.rule("Komi").and_then(|it| read_komi(it).ok());
             referee.follow(&record)?;
             accept(terms, referee)
         });

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::notes;
 use crate::app::cli::Options;
 use crate::app::cli::batch::{Item, Submit};
-use crate::engine::{Engine, Position, Registry};
+use crate::engine::{AnyPosition, Engine, Registry};
 use crate::game::{Description, Move, Style};
 use crate::records::{Format, Reader, Record, RuleOptions};
 
@@ -31,7 +31,7 @@ pub type Checked = (Game, Vec<Stretch>, Engine);
 
 /// Some moves in a row, and the position before them.
 pub struct Stretch {
-    pub start: Arc<dyn Position>,
+    pub start: Arc<dyn AnyPosition>,
     pub moves: Vec<Move>,
     /// Whether play breaks off after them: at the end, or at an edit or a move out of turn.
     pub is_broken_off: bool,

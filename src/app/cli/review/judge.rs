@@ -15,7 +15,7 @@ use super::games::{Game, Stretch};
 use super::outlook::Outlook;
 use super::verdict::{Review, Verdict};
 use crate::app::cli::batch::Searches;
-use crate::engine::{Engine, Position};
+use crate::engine::{AnyPosition, Engine};
 use crate::game::{Move, Proof, Value, WinCurve};
 use crate::search::Limits;
 
@@ -26,7 +26,7 @@ const MOST_TESTS: usize = 3;
 
 /// A position in which a move was played.
 struct Turn {
-    position: Arc<dyn Position>,
+    position: Arc<dyn AnyPosition>,
     played: Move,
     /// The moves that have been neither played nor tested.
     untested: Vec<Move>,
@@ -36,7 +36,7 @@ struct Turn {
 }
 
 /// A position, and the moves to search there. With none, all are searched.
-type Question = (Arc<dyn Position>, Vec<Move>);
+type Inquiry = (Arc<dyn AnyPosition>, Vec<Move>);
 
 pub struct Judge<'a> {
     pub engine: Engine,
@@ -80,7 +80,7 @@ impl Judge<'_> {
     }
 
     /// Searches side by side. After an interrupt, only the first have answers.
-    fn search(&mut self, questions: Vec<Question>) -> Result<Vec<Outlook>> {
+    fn search(&mut self, questions: Vec<Inquiry>) -> Result<Vec<Outlook>> {
         let (mut tasks, mut subjects) = (Vec::new(), Vec::new());
         for (position, moves) in questions {
             self.engine.adopt(position.clone());
@@ -99,7 +99,7 @@ impl Judge<'_> {
     }
 
     /// The outlook where play breaks off.
-    fn value_end(&mut self, end: Arc<dyn Position>) -> Result<Option<Outlook>> {
+    fn value_end(&mut self, end: Arc<dyn AnyPosition>) -> Result<Option<Outlook>> {
         // A search would play on from a draw that can be left unclaimed.
         if !end.has_ended() && end.outcome().is_some() {
             return Ok(Some(Outlook::new(
@@ -150,7 +150,7 @@ impl Judge<'_> {
 }
 
 /// The turns of a stretch from the last to the first, and the position at its end.
-fn turns_of(stretch: &Stretch) -> (Vec<Turn>, Arc<dyn Position>) {
+fn turns_of(stretch: &Stretch) -> (Vec<Turn>, Arc<dyn AnyPosition>) {
     let (mut position, mut turns) = (stretch.start.clone(), Vec::new());
     for &played in &stretch.moves {
         let untested = position.moves().into_iter().filter(|&it| it != played).collect();

@@ -1,6 +1,6 @@
 //! What a line of play is worth.
 
-use crate::engine::Position;
+use crate::engine::AnyPosition;
 use crate::game::score::delayed;
 use crate::game::{Move, Proof, Score, Side, Value, WinCurve};
 use crate::search::Report;
@@ -30,7 +30,7 @@ impl Outlook {
     }
 
     /// That of the best line in a search of `position`, whose evaluation has this `curve`.
-    pub fn of_search(position: &dyn Position, curve: WinCurve, report: &Report) -> Self {
+    pub fn of_search(position: &dyn AnyPosition, curve: WinCurve, report: &Report) -> Self {
         let best = &report.lines[0];
         Self {
             lead: report.prospect().map(|it| it.lead).filter(|_| position.prisoners().is_some()),

@@ -2,7 +2,7 @@
 
 use super::games::Game;
 use super::outlook::Outlook;
-use crate::engine::Position;
+use crate::engine::AnyPosition;
 use crate::game::{Move, RecordFormat, Side};
 use crate::records::Blame;
 
@@ -39,7 +39,7 @@ pub struct Verdict {
 impl Verdict {
     pub fn new(
         game: &Game,
-        position: &dyn Position,
+        position: &dyn AnyPosition,
         (mv, ply): (Move, usize),
         best: &Outlook,
         played: &Outlook,

@@ -1,7 +1,7 @@
 //! What a picture says, whatever its format.
 
 use crate::app::cli::values::score_text;
-use crate::engine::{Engine, Position, Task};
+use crate::engine::{AnyPosition, Engine, Task};
 use crate::game::score::margin_score;
 use crate::game::{BoardView, Look, Move, Side, Style, quote};
 use crate::search::{Algorithm, Finding, Report, Sketch};
@@ -164,7 +164,7 @@ impl Subject {
     fn node(
         &self,
         sketch: &Sketch,
-        position: &dyn Position,
+        position: &dyn AnyPosition,
         ply: usize,
         line: Option<&[Move]>,
     ) -> Node {

@@ -9,14 +9,15 @@ use cozy_chess::{
     get_knight_moves, get_pawn_attacks, get_pawn_quiets, get_rook_moves,
 };
 
-use super::layout::{ENDINGS, Ending, FIRST_KEPT, Man, Setup};
+use super::layout::{ENDINGS, FIRST_KEPT, Man, Material, Setup};
 
 /// For each entry: where Black holds with White to move, and where Black loses with Black to move.
 struct Bitbases(Vec<[BitBoard; 2]>);
 
 /// The entries that the program keeps, in little-endian words.
 pub fn generate() -> Vec<u8> {
-    let mut bitbases = Bitbases(vec![[BitBoard::EMPTY; 2]; ENDINGS.iter().map(Ending::size).sum()]);
+    let mut bitbases =
+        Bitbases(vec![[BitBoard::EMPTY; 2]; ENDINGS.iter().map(Material::size).sum()]);
     for ending in &ENDINGS {
         let mut squares = Vec::from_iter(ending.squares);
         match ending.other {
@@ -33,7 +34,7 @@ pub fn generate() -> Vec<u8> {
 
 impl Bitbases {
     /// Fills in the entries that have the `ending`'s other man on one of these `squares`.
-    fn solve(&mut self, ending: &Ending, squares: &[Square]) {
+    fn solve(&mut self, ending: &Material, squares: &[Square]) {
         let mut entries = Vec::new();
         for &square in squares {
             let other = Some(Man { colour: ending.other.0, piece: ending.other.1, square });

@@ -23,7 +23,7 @@ pub struct Man {
 }
 
 /// The men of a bitbase, as in [`Setup`].
-pub struct Ending {
+pub struct Material {
     pub piece: Option<Piece>,
     pub other: (Color, Piece),
     /// Where the other man may stand. A pawn is mirrored onto the left half of the board.
@@ -38,21 +38,21 @@ const DRAWING_PAWNS: BitBoard = BitBoard(0x0005_0500);
 const TRIANGLE: BitBoard = BitBoard(0x080c_0e0f);
 
 /// Each comes after those that it can turn into.
-pub const ENDINGS: [Ending; 8] = [
-    Ending { piece: Some(Queen), other: (Black, Queen), squares: BitBoard::FULL },
-    Ending { piece: Some(Queen), other: (Black, Knight), squares: BitBoard::FULL },
-    Ending { piece: None, other: (White, Pawn), squares: LEFT_PAWNS },
-    Ending { piece: Some(Bishop), other: (White, Pawn), squares: ROOK_PAWNS },
-    Ending { piece: Some(Knight), other: (White, Pawn), squares: ROOK_PAWNS },
-    Ending { piece: Some(Queen), other: (Black, Pawn), squares: DRAWING_PAWNS },
-    Ending { piece: Some(Rook), other: (Black, Bishop), squares: BitBoard::FULL },
-    Ending { piece: Some(Rook), other: (Black, Knight), squares: BitBoard::FULL },
+pub const ENDINGS: [Material; 8] = [
+    Material { piece: Some(Queen), other: (Black, Queen), squares: BitBoard::FULL },
+    Material { piece: Some(Queen), other: (Black, Knight), squares: BitBoard::FULL },
+    Material { piece: None, other: (White, Pawn), squares: LEFT_PAWNS },
+    Material { piece: Some(Bishop), other: (White, Pawn), squares: ROOK_PAWNS },
+    Material { piece: Some(Knight), other: (White, Pawn), squares: ROOK_PAWNS },
+    Material { piece: Some(Queen), other: (Black, Pawn), squares: DRAWING_PAWNS },
+    Material { piece: Some(Rook), other: (Black, Bishop), squares: BitBoard::FULL },
+    Material { piece: Some(Rook), other: (Black, Knight), squares: BitBoard::FULL },
 ];
 
 /// The first two endings serve only to work out promotions, so the program keeps the entries from here on.
 pub const FIRST_KEPT: usize = ENDINGS[0].size() + ENDINGS[1].size();
 
-impl Ending {
+impl Material {
     /// Where White's king may stand.
     pub const fn kings(&self) -> BitBoard {
         if matches!(self.other.1, Pawn) { BitBoard::FULL } else { TRIANGLE }

@@ -15,7 +15,7 @@ pub enum Finding {
 
 /// What a node is asked.
 #[derive(Clone, Copy)]
-pub struct Question {
+pub struct Attempt {
     pub depth: i32,
     /// The most that a win may take from here.
     pub plies: u32,
@@ -25,7 +25,7 @@ pub struct Question {
     pub freedom: i32,
 }
 
-impl Question {
+impl Attempt {
     pub fn root(depth: i32, plies: u32) -> Self {
         Self { depth, plies, ply: 0, last: NO_MOVE, freedom: 0 }
     }

@@ -1,0 +1,134 @@
+//! The list of built-in games. Like the games, it uses only public items.
+
+use crate::game::{Description, Look};
+use crate::games::chess::{Polyglot, Syzygy};
+use crate::games::othello::Othello;
+use crate::games::{Chess, Connect4, Go, Gomoku, Mnk, Tree};
+use crate::{Game, Start};
+
+macro_rules! network {
+    ($name:literal) => {
+        include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/networks/", $name, ".safetensors"))
+    };
+}
+
+/// Gomoku's network serves both its rules, and large boards of m,n,k.
+static GOMOKU: &[u8] = network!("gomoku");
+
+/// Every built-in game, in the order in which they are listed to users.
+pub fn all() -> Vec<Game> {
+    vec![
+        chess(),
+        tic_tac_toe(),
+        mnk(),
+        connect_four(),
+        gomoku("gomoku", true),
+        gomoku("gomokufreestyle", false),
+        go(),
+        othello(),
+        typed_tree(),
+    ]
+}
+
+pub fn chess() -> Game {
+    let description = Description::new("chess")
+        .look(Look::Pieces)
+        .sides("White", "Black")
+        .standard_option("UCI_Chess960")
+        .pgn()
+        .variant("chess");
+    Game::new(description, Chess::new())
+        .network(include_bytes!(env!("CHESS_NETWORK")))
+        .book(Polyglot::open)
+        .tablebase(Syzygy::open)
+}
+
+fn tic_tac_toe() -> Game {
+    let description =
+        Description::new("tictactoe").look(Look::Marks).sides("X", "O").variant("tictactoe");
+    Game::with_sizes(description, |sizes| {
+        Ok(sizes.is_empty().then_some(Start::new(Mnk::new(3, 3, 3)?)))
+    })
+}
+
+fn mnk() -> Game {
+    let description = Description::new("mnk")
+        .sizes(":WxHxK", ["5x5x4", "7x7x5"])
+        .look(Look::Marks)
+        .sides("X", "O");
+    let game = Game::with_sizes(description, |sizes| {
+        Ok(match *sizes {
+            // Five in a row on a board too large to solve is gomoku, which knows it better.
+            [width @ 9..=20, height @ 9..=20, 5] => {
+                Some(Start::new(Gomoku::new(width, height, false)?))
+            }
+            [width, height, k] => Some(Start::new(Mnk::new(width, height, k)?)),
+            _ => None,
+        })
+    });
+    game.network(GOMOKU)
+}
+
+fn connect_four() -> Game {
+    let description = Description::new("connect4")
+        .alias("cfour")
+        .sizes("[:WxH]", ["7x6", "8x7", "9x7"])
+        .look(Look::Drops)
+        .sides("Red", "Yellow")
+        .variant("cfour");
+    let game = Game::with_sizes(description, |sizes| {
+        Ok(match *sizes {
+            [] => Some(Start::new(Connect4::<u64>::new(7, 6)?)),
+            [width @ ..8, height] => Some(Start::new(Connect4::<u64>::new(width, height)?)),
+            [width, height] => Some(Start::new(Connect4::<u128>::new(width, height)?)),
+            _ => None,
+        })
+    });
+    game.network(network!("connect4")).network(network!("connect4-9x7"))
+}
+
+fn gomoku(name: &str, is_exact: bool) -> Game {
+    let description =
+        stones(name).sizes("[:N]", ["15", "20"]).variant(name).pbrain_rule(is_exact.into());
+    let game = Game::with_sizes(description, move |sizes| {
+        Ok(match *sizes {
+            [] => Some(Start::new(Gomoku::new(15, 15, is_exact)?)),
+            [width @ height] | [width, height] => {
+                Some(Start::new(Gomoku::new(width, height, is_exact)?))
+            }
+            _ => None,
+        })
+    });
+    game.network(GOMOKU)
+}
+
+fn go() -> Game {
+    let description = stones("go")
+        .sizes("[:N]", ["19", "13", "9"])
+        .standard_option("Komi")
+        .standard_option("Rules")
+        .sgf(1)
+        .gtp("Go");
+    Game::with_size(description, 19, Go::new).network(network!("go"))
+}
+
+fn othello() -> Game {
+    let description = stones("othello")
+        .alias("reversi")
+        .sizes("[:N]", ["8", "6", "4"])
+        .look(Look::Discs)
+        .gtp("Othello");
+    Game::with_size(description, 8, Othello::new)
+        .network(network!("othello"))
+        .network(network!("othello6"))
+}
+
+fn typed_tree() -> Game {
+    let description =
+        Description::new("tree").sizes(":TREE", []).look(Look::Tree).sides("MAX", "MIN");
+    Game::with_parameter(description, |text| Ok(Some(Start::new(Tree::new(text.unwrap_or(""))?))))
+}
+
+fn stones(name: &str) -> Description {
+    Description::new(name).look(Look::Stones).sides("Black", "White")
+}
