@@ -20,7 +20,8 @@
 //! The examples are `nim`, which is a whole program; `kalah`, which has extra turns and a margin; and
 //! `game_loop`, which plays through a `Searcher`.
 
-// Much of the engine is there for the command line.
+// The command line is the only caller of much of `records` and `client`'s messages. The default
+// build still reports dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
@@ -46,4 +47,5 @@ pub use engine::library::{
 pub use engine::{Game, Start};
 pub use game::{BoardView, Error, ErrorKind, Features, Outcome, Proof, Side};
 pub use game::{Rules, Shortcuts};
+pub use protocol::Session;
 pub use search::Algorithm;

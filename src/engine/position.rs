@@ -1,5 +1,6 @@
 //! The one dynamic seam: a position of any game. Calls cross it per command, never per node.
 
+use crate::game::forced_pass;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -249,7 +250,7 @@ impl<G: Rules> AnyPosition for Played<G> {
             for name in run {
                 // A run leaves out the passes that are forced.
                 if played.read(name).is_err()
-                    && let Some(pass) = played.game.forced_pass()
+                    && let Some(pass) = forced_pass(&played.game)
                 {
                     played.play(pass);
                 }

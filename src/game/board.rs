@@ -1,7 +1,5 @@
 //! A position as people see it.
 
-use super::Cell;
-
 /// A picture of a board, as a rectangle of cells. A cell's *index* is its place in reading order,
 /// from 0 at the top left.
 ///
@@ -100,26 +98,6 @@ impl BoardView {
     /// The label of the row that is `down` from the top.
     pub(crate) fn row_label(&self, down: usize) -> usize {
         if self.rows_from_top { down + 1 } else { self.height() - down }
-    }
-
-    /// A cell's name, by the labels.
-    pub(crate) fn name(&self, Cell { x, y }: Cell) -> String {
-        format!(
-            "{}{}",
-            self.columns[usize::from(x)],
-            self.row_label(self.height() - 1 - usize::from(y))
-        )
-    }
-
-    /// The index of a cell.
-    pub(crate) fn index(&self, Cell { x, y }: Cell) -> usize {
-        (self.height() - 1 - usize::from(y)) * self.columns.len() + usize::from(x)
-    }
-
-    /// The cell with an index, if there is one.
-    pub(crate) fn cell(&self, index: usize) -> Option<Cell> {
-        let y = self.height().checked_sub(1 + index / self.columns.len())?;
-        Some(Cell { x: (index % self.columns.len()) as u8, y: y as u8 })
     }
 
     /// Whether it holds pieces with letters of their own, and not plain stones.

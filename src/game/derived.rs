@@ -63,12 +63,6 @@ pub trait Derived: Rules {
         Proof::of(outcome, self.side_to_move())
     }
 
-    /// The move called `pass`, if there is no other. Records and GTP may leave it out.
-    fn forced_pass(&self) -> Option<Move> {
-        let [only] = self.move_list()[..] else { return None };
-        self.move_name(only).eq_ignore_ascii_case("pass").then_some(only)
-    }
-
     /// A hash of the position and of all in its past that can change the result.
     fn history_hash(&self) -> u64 {
         self.zobrist() ^ scramble(self.repetition().past_hash())

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::platform::panics::Panic;
+
 /// Why something was refused, or failed. It prints as one line, with all its causes.
 ///
 /// ```
@@ -186,6 +188,7 @@ impl From<anyhow::Error> for Error {
     fn from(error: anyhow::Error) -> Self {
         let layer = |layer: &(dyn std::error::Error + 'static)| match layer.downcast_ref::<Self>() {
             Some(own) => own.clone(),
+            None if layer.is::<Panic>() => Self::new(ErrorKind::Panic, layer.to_string()),
             None if layer.is::<std::io::Error>() => Self::new(ErrorKind::System, layer.to_string()),
             None => layer.to_string().into(),
         };

@@ -3,8 +3,6 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::FeatureSet;
-
 /// A feature, and how many more times it holds.
 pub type Change = (u16, i16);
 /// Changes are listed this many at a time, for bits and for counts: writing a few too many costs
@@ -150,6 +148,42 @@ impl Features {
                     left &= left - 1;
                 }
             }
+        }
+    }
+}
+
+/// The shape of a game's features.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FeatureSet {
+    /// A network is stored with this name, and loads only where the name is the same.
+    pub name: String,
+    /// Whether one network serves every size and rule that has this name. If not, a network is
+    /// only for the game and size that it was trained on.
+    pub is_own: bool,
+    /// The number of features, at most 65,536.
+    pub features: usize,
+    /// Whether features are [counts](Features::counts_mut) up to 255, and not bits. Their number
+    /// must then be a multiple of 64.
+    pub counts: bool,
+    /// 1 if the network sees only the view of the side to move, and 2 if it sees both sides' views.
+    pub perspectives: usize,
+    /// The number of symmetries of [`Rules::mirror_feature`](crate::Rules::mirror_feature), including the identity.
+    pub symmetries: usize,
+    /// The number of hidden units for each perspective that training uses by default.
+    pub hidden: usize,
+}
+
+impl FeatureSet {
+    /// Features that are bits, with one perspective and no symmetry.
+    pub fn new(name: impl Into<String>, features: usize) -> Self {
+        Self {
+            name: name.into(),
+            is_own: false,
+            features,
+            counts: false,
+            perspectives: 1,
+            symmetries: 1,
+            hidden: 64,
         }
     }
 }

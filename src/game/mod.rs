@@ -36,13 +36,14 @@ mod rules;
 pub(crate) mod score;
 mod shortcuts;
 mod side;
+mod style;
 
 pub use board::BoardView;
 pub use capabilities::candidates::Candidates;
 pub use capabilities::counting::{Counting, Fate, Judgement};
-pub use capabilities::inputs::{FeatureSet, Inputs, STAGES};
+pub use capabilities::inputs::{Inputs, STAGES};
 pub use capabilities::manners::{Ending, Manners, MovesLeft};
-pub use capabilities::notation::{Notation, Style};
+pub use capabilities::notation::Notation;
 pub use capabilities::ordering::Ordering;
 pub use capabilities::planes::{CellPlanes, PLANE_ONE, PLANES, PlaneSet, Planes, Regions};
 pub use capabilities::playouts::{Playouts, Policy};
@@ -53,14 +54,16 @@ pub use description::{
     Description, Edge, GameOption, Geometry, Look, OptionKind, Piece, RecordFormat, Tiling,
 };
 pub use error::{Error, ErrorKind, quote};
-pub use features::Features;
+pub use features::{FeatureSet, Features};
 pub use lookup::{Book, MappedFile, Tablebase, TablebaseMove, TablebaseRoot, Wdl, WdlRange};
 pub use random::{Dice, Random, scramble};
 pub use rules::{Move, NO_MOVE, Probe, Rules};
-pub use score::{Proof, Score};
+pub use score::{MAX_MARGIN, Proof, Score};
 pub use shortcuts::{Endgame, Margin, Rave, Reductions, Shortcuts};
 pub use side::{Outcome, Side};
+pub use style::Style;
 
+pub(crate) use capabilities::notation::forced_pass;
 pub(crate) use derived::Derived;
 pub(crate) use features::{Change, SPARE_CHANGES};
 pub(crate) use grid::Cell;

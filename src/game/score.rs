@@ -38,7 +38,7 @@ pub fn is_extreme(score: Score) -> bool {
     score.abs() >= MAX_ESTIMATE
 }
 
-/// The largest margin that is told from larger ones.
+/// The largest [margin](crate::Rules::margin). A larger one counts as this.
 pub const MAX_MARGIN: i32 = 10_000;
 /// Up to this margin, a point is 100 on the scale of estimates. Beyond it there is room only for 1.
 const FULL_POINTS: i32 = 200;

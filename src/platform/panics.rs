@@ -4,15 +4,23 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::Result;
 
-use crate::game::{Error, ErrorKind};
+/// A panic's message.
+#[derive(Debug)]
+pub struct Panic(String);
+
+impl std::fmt::Display for Panic {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "the search or the game's rules panicked: {}", self.0)
+    }
+}
+
+impl std::error::Error for Panic {}
 
 /// The result of `work`, or an error if it panics. The panic's place is on stderr by then.
 pub fn catch<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref().copied()).unwrap_or("no message");
-        let message =
-            format!("the search or the game's rules panicked: {}", text.replace('\n', " "));
-        Err(Error::new(ErrorKind::Panic, message).into())
+        Err(Panic(text.replace('\n', " ")).into())
     })
 }

@@ -8,7 +8,8 @@ use super::input::Line;
 use super::output::Output;
 use crate::engine::{Engine, Task};
 use crate::game::Move;
-use crate::search::{Answer, Report};
+use crate::platform::Instant;
+use crate::search::{Answer, Observer, Report, Signals};
 
 /// A command that does not wait for a search to end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,9 +25,33 @@ pub enum Urgent {
 }
 
 /// Work that takes too long for the session's own thread.
+#[derive(Clone)]
 pub enum Work {
     Search(Arc<Task>),
     Perft(Arc<Task>, u32),
+}
+
+impl Work {
+    pub fn task(&self) -> &Arc<Task> {
+        let (Self::Search(task) | Self::Perft(task, _)) = self;
+        task
+    }
+
+    /// Does it, on a clock that began at `start`. The thread needs a big stack.
+    pub fn run(&self, signals: &Signals, start: Instant, observer: Observer) -> Done {
+        match self {
+            Self::Search(task) => Done::Search(task.run(signals, start, Some(observer))),
+            Self::Perft(task, depth) => Done::Perft(task.perft(*depth, signals)),
+        }
+    }
+
+    /// Its result if it could not be begun.
+    pub fn failed(&self, error: anyhow::Error) -> Done {
+        match self {
+            Self::Search(_) => Done::Search(Err(error)),
+            Self::Perft(..) => Done::Perft(Err(error)),
+        }
+    }
 }
 
 /// What came of [`Work`].
@@ -45,7 +70,7 @@ pub enum Next {
 }
 
 /// The words of a protocol.
-pub trait Dialect {
+pub trait Dialect: Send {
     /// Whether `line` acts at once during a search.
     fn urgency(&self, line: &Line) -> Option<Urgent>;
 

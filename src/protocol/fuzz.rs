@@ -1,9 +1,9 @@
 //! The dialects without a session around them, for the fuzzer.
 
+use super::conversation::dialect;
 use super::dialect::{Done, Next, Work};
 use super::input::{Input, read_lines};
 use super::output::Output;
-use super::session::dialect;
 use super::{Mode, Protocol, gtp};
 use crate::engine::Engine;
 use crate::platform::Instant;

@@ -1,8 +1,10 @@
-//! The line protocol: one session loop, and a dialect that gives the lines their meaning.
+//! The line protocol. A dialect gives the lines their meaning, and there are two ways to run one:
 //!
-//! A reader thread stamps lines with their arrival time, a worker thread searches, and the session
-//! between them alone writes the output.
+//! - [`serve`] talks to a client on a pipe. A reader thread stamps lines with their arrival time, a
+//!   worker thread searches, and the server between them alone writes the output.
+//! - [`Session`] answers one command at a time, inside the caller's program.
 
+mod conversation;
 mod dialect;
 #[cfg(fuzzing)]
 pub mod fuzz;
@@ -12,9 +14,13 @@ pub mod messages;
 mod mode;
 mod output;
 mod pbrain;
+#[cfg(feature = "cli")]
+mod server;
 mod session;
 mod uci;
 mod words;
 
 pub use mode::{Mode, Protocol};
-pub use session::serve;
+#[cfg(feature = "cli")]
+pub use server::serve;
+pub use session::Session;

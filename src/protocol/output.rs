@@ -37,6 +37,11 @@ impl Output {
         writeln!(self.0, "{text}").expect("a string takes any text");
     }
 
+    /// Empties it, by calling `reply` with each line.
+    pub fn hand_over(&mut self, reply: &mut dyn FnMut(&str)) {
+        os_text::readable(&std::mem::take(&mut self.0)).lines().for_each(reply);
+    }
+
     pub fn flush(&mut self, sink: &mut dyn Sink) -> io::Result<()> {
         sink.write_all(os_text::readable(&self.0).as_bytes())?;
         self.0.clear();

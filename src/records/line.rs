@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::trial::Trial;
 use super::{Note, Record, Setup, Tags, read_score, score, trial};
 use crate::game::quote;
+use crate::games::chess::mask_quotes;
 use crate::text::lines::Lines;
-use crate::text::mask_quotes;
 
 const UNNAMED: &str =
     "it is no game record, or has bare moves and names no game (`review --game` can)";

@@ -5,9 +5,12 @@
 
 mod alphabeta;
 mod auto;
+mod book;
 mod control;
+mod job;
 mod mate;
 mod mcts;
+mod memory;
 mod params;
 mod ranked;
 mod report;
@@ -15,28 +18,30 @@ mod root;
 mod solve;
 mod table;
 mod textbook;
+mod weak_play;
 
 use anyhow::{Result, ensure};
 
 use crate::game::{Derived, Repetition, Rules, Value};
-use control::job::Job;
+use crate::platform::Instant;
+use job::Job;
 use mcts::puct;
+use root::skill;
 use root::skill::Level;
-use root::{book, skill};
-use textbook::{montecarlo, walk};
+use textbook::{deepen, montecarlo};
 
 pub use control::budget::Signals;
 pub use report::bounds::Bounds;
 
 pub use control::limits::{Clock, Goal, Limits};
-pub use control::memory::Memory;
-pub use control::request::{Context, Observer, Request, Resource, Restriction};
+pub use control::request::{Observer, Request, Resource, Restriction};
 pub use control::settings::{Algorithm, FULL_SKILL, RATINGS, Settings};
-pub use mcts::{Candidate, Selection, Simulation};
+pub use memory::Memory;
 #[cfg(feature = "tune")]
 pub use params::TUNABLES;
 pub use report::forecast::{Forecast, Prospect};
 pub use report::sketch::{Finding, Sketch};
+pub use report::trace::{Candidate, Selection, Simulation};
 pub use report::{Answer, Line, Report};
 pub use root::etiquette::resigns;
 pub use root::evaluate;
@@ -44,6 +49,18 @@ pub use textbook::perft::perft;
 
 #[cfg(feature = "tune")]
 pub use params::tunable::Tunable;
+
+/// A search's ties to its caller.
+pub struct Context<'a> {
+    /// Steers it.
+    pub signals: &'a Signals,
+    /// When it was asked for.
+    pub start: Instant,
+    /// What earlier searches left.
+    pub memory: &'a mut Memory,
+    /// Who watches.
+    pub observer: Option<Observer<'a>>,
+}
 
 /// Searches `game` as `request` says. It fails if there is no memory for the tables, or no
 /// way to prove what is asked.
@@ -72,7 +89,7 @@ pub fn search<G: Rules>(game: &G, request: &Request, context: Context) -> Result
     };
     job.complete(&mut answer.report);
     if let Some(level) = job.level {
-        level.choose(&job, &mut answer.report, request.settings.lines);
+        weak_play::choose(level, &job, &mut answer.report, request.settings.lines);
     }
     memory.time_used += answer.report.elapsed;
     log::debug!("searched {} nodes in {:?}", answer.report.nodes, answer.report.elapsed);
@@ -86,7 +103,7 @@ fn run<G: Rules>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
         memory.proofs(game, job.allowance().usual()).map(|it| solve::search(job, it))
     };
     Ok(match (request.algorithm::<G>(), request.limits.goal) {
-        (Algorithm::Minimax | Algorithm::PlainAlphaBeta, _) => walk::search(job),
+        (Algorithm::Minimax | Algorithm::PlainAlphaBeta, _) => deepen::search(job),
         (Algorithm::Random, _) => choose_at_random(job),
         (Algorithm::MonteCarlo, _) => montecarlo::search(job),
         (_, Goal::SolveMargin) => solve(memory)?,

@@ -41,13 +41,3 @@ pub fn wrap(words: impl IntoIterator<Item = impl AsRef<str>>, width: usize) -> V
     }
     lines
 }
-
-/// `text` with a `_` for each byte between a pair of double quotes, so that a search skips those.
-pub fn mask_quotes(text: &str) -> String {
-    let parts: Vec<&str> = text.split('"').collect();
-    let mask = |(index, part): (usize, &&str)| match index % 2 == 1 && index + 1 < parts.len() {
-        true => "_".repeat(part.len()),
-        false => part.to_string(),
-    };
-    parts.iter().enumerate().map(mask).collect::<Vec<_>>().join("\"")
-}

@@ -3,7 +3,8 @@
 use std::borrow::Borrow;
 
 use super::Defaults;
-use crate::game::{Derived, Move, Rules};
+use crate::game::score::MAX_MARGIN;
+use crate::game::{Move, Rules};
 
 /// For a game that ends with a count of the board, as Go does. The network of MCTS then learns the
 /// lead in points, and front ends show the territory and the dead stones.
@@ -44,7 +45,8 @@ pub trait Counting<R: Rules = Self>: Borrow<R> {
     /// The score as the players would agree on it. It may be slow.
     fn judge(&self) -> Option<Judgement> {
         let rules: &R = self.borrow();
-        let margin = rules.bounded_margin()? * rules.side_to_move().sign() as i32;
+        let margin =
+            rules.margin()?.clamp(-MAX_MARGIN, MAX_MARGIN) * rules.side_to_move().sign() as i32;
         Some(Judgement { half_points: 2 * margin, ..Judgement::default() })
     }
 

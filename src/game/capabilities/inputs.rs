@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use super::Defaults;
-use crate::game::{BoardView, Features, Rules, Score, Side};
+use crate::game::{BoardView, FeatureSet, Features, Rules, Score, Side};
 
 /// The stages that a game can be divided into. Each has its own output weights.
 pub const STAGES: usize = 8;
@@ -43,7 +43,7 @@ pub trait Inputs<R: Rules = Self>: Borrow<R> {
     /// that the game can have no NNUE.
     fn feature_set(&self) -> Option<FeatureSet> {
         const { assert!(R::FEATURES <= MOST_FEATURES && R::SYMMETRIES > 0) };
-        let board = R::board(self.borrow()).as_ref().map(FeatureSet::of_board);
+        let board = R::board(self.borrow()).as_ref().map(board_set);
         if R::FEATURES == 0 {
             return board;
         }
@@ -89,51 +89,7 @@ pub trait Inputs<R: Rules = Self>: Borrow<R> {
 
 impl<R: Rules> Inputs<R> for Defaults<R> {}
 
-/// The shape of a game's features.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FeatureSet {
-    /// A network is stored with this name, and loads only where the name is the same.
-    pub name: String,
-    /// Whether one network serves every size and rule that has this name. If not, a network is
-    /// only for the game and size that it was trained on.
-    pub is_own: bool,
-    /// The number of features, at most 65,536.
-    pub features: usize,
-    /// Whether features are [counts](Features::counts_mut) up to 255, and not bits. Their number
-    /// must then be a multiple of 64.
-    pub counts: bool,
-    /// 1 if the network sees only the view of the side to move, and 2 if it sees both sides' views.
-    pub perspectives: usize,
-    /// The number of symmetries of [`Rules::mirror_feature`], including the identity.
-    pub symmetries: usize,
-    /// The number of hidden units for each perspective that training uses by default.
-    pub hidden: usize,
-}
-
-impl FeatureSet {
-    /// Features that are bits, with one perspective and no symmetry.
-    pub fn new(name: impl Into<String>, features: usize) -> Self {
-        Self {
-            name: name.into(),
-            is_own: false,
-            features,
-            counts: false,
-            perspectives: 1,
-            symmetries: 1,
-            hidden: 64,
-        }
-    }
-
-    /// The features of a game that has only its board: whose turn it is, and what is on each cell.
-    fn of_board(board: &BoardView) -> Self {
-        Self::new(
-            format!("board-{}x{}", board.width(), board.height()),
-            1 + 2 * SYMBOLS * board.cells.len(),
-        )
-    }
-}
-
-/// Writes the features of [`FeatureSet::of_board`].
+/// Writes the features of [`board_set`].
 fn board_features(board: Option<BoardView>, side: Side, features: &mut Features) {
     features.insert_bits(0, side as u64);
     let cells = board.map_or(Vec::new(), |board| board.cells);
@@ -146,4 +102,12 @@ fn board_features(board: Option<BoardView>, side: Side, features: &mut Features)
         let is_own = BoardView::is_firsts(symbol) == (side == Side::First);
         features.insert(1 + (2 * kind + usize::from(is_own)) * cells.len() + cell);
     }
+}
+
+/// The features of a game that has only its board: whose turn it is, and what is on each cell.
+fn board_set(board: &BoardView) -> FeatureSet {
+    FeatureSet::new(
+        format!("board-{}x{}", board.width(), board.height()),
+        1 + 2 * SYMBOLS * board.cells.len(),
+    )
 }

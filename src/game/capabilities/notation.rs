@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use super::Defaults;
 use crate::game::grid::Size;
-use crate::game::{BoardView, Derived, Error, ErrorKind, Move, Rules, Side};
+use crate::game::{BoardView, Error, ErrorKind, Move, Rules, Side, Style};
 
 /// Other spellings of moves and positions, and errors that say exactly what is wrong with them.
 /// By default a move has one name, [`Rules::move_name`], which is read in either letter case.
@@ -44,9 +44,9 @@ pub trait Notation<R: Rules = Self>: Borrow<R> {
     /// If there is no such move. The message says why, and the engine adds which move it was.
     fn read_move(&self, text: &str) -> Result<Move, Error> {
         let rules: &R = self.borrow();
-        let moves = rules.move_list();
+        let (moves, drops) = (legal_moves(rules), Style { drops: true, ..Style::default() });
         let is_named = |&mv: &Move| {
-            let names = [rules.move_name(mv), self.recorded_name(mv), self.spell(mv, Style::DROPS)];
+            let names = [rules.move_name(mv), self.recorded_name(mv), self.spell(mv, drops)];
             names.iter().any(|name| name.eq_ignore_ascii_case(text))
         };
         moves.iter().copied().find(is_named).ok_or_else(|| {
@@ -66,7 +66,7 @@ pub trait Notation<R: Rules = Self>: Borrow<R> {
 
     /// Whether `mv` can be replayed from a file of training games. It may be any number at all.
     fn can_replay(&self, mv: Move) -> bool {
-        R::move_list(self.borrow()).contains(&mv)
+        legal_moves::<R>(self.borrow()).contains(&mv)
     }
 
     /// The name of a legal move in the client's `style`.
@@ -108,7 +108,7 @@ pub trait Notation<R: Rules = Self>: Borrow<R> {
     /// By default, the turn changes only by a move called `pass`, when there is no other move.
     fn with_turn(&self, side: Side) -> Option<R> {
         let rules: &R = self.borrow();
-        let pass = rules.forced_pass().filter(|_| rules.side_to_move() != side)?;
+        let pass = forced_pass(rules).filter(|_| rules.side_to_move() != side)?;
         let mut next = rules.clone();
         next.play(pass);
         Some(next)
@@ -117,18 +117,18 @@ pub trait Notation<R: Rules = Self>: Borrow<R> {
 
 impl<R: Rules> Notation<R> for Defaults<R> {}
 
-/// A client's preferences, where a game has more than one way to write something.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Style {
-    /// Write a placed stone as a piece drop, `P@d1`, as GUIs for chess variants do.
-    pub drops: bool,
-    /// Write castling as the king taking its rook, and its rights as files.
-    pub chess960: bool,
+fn legal_moves<R: Rules>(rules: &R) -> Vec<Move> {
+    let mut moves = Vec::new();
+    if rules.has_moves() {
+        rules.moves(|mv| moves.push(mv));
+    }
+    moves
 }
 
-impl Style {
-    const DROPS: Self = Self { drops: true, chess960: false };
+/// The move called `pass`, if there is no other. Records and GTP may leave it out.
+pub fn forced_pass(rules: &impl Rules) -> Option<Move> {
+    let [only] = legal_moves(rules)[..] else { return None };
+    rules.move_name(only).eq_ignore_ascii_case("pass").then_some(only)
 }
 
 /// Why `text` is no move, in a game whose `moves` are named for their cells.

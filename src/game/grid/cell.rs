@@ -138,3 +138,25 @@ fn named(text: &str) -> IResult<&str, (i64, i64)> {
         .map(|(file, row)| (file.to_ascii_lowercase() as i64 - 'a' as i64, i64::from(row) - 1))
         .parse(text)
 }
+
+impl BoardView {
+    /// A cell's name, by the labels.
+    pub(crate) fn name(&self, Cell { x, y }: Cell) -> String {
+        format!(
+            "{}{}",
+            self.columns[usize::from(x)],
+            self.row_label(self.height() - 1 - usize::from(y))
+        )
+    }
+
+    /// The index of a cell.
+    pub(crate) fn index(&self, Cell { x, y }: Cell) -> usize {
+        (self.height() - 1 - usize::from(y)) * self.columns.len() + usize::from(x)
+    }
+
+    /// The cell with an index, if there is one.
+    pub(crate) fn cell(&self, index: usize) -> Option<Cell> {
+        let y = self.height().checked_sub(1 + index / self.columns.len())?;
+        Some(Cell { x: (index % self.columns.len()) as u8, y: y as u8 })
+    }
+}

@@ -5,7 +5,6 @@ use cozy_chess::{Board, BoardBuilder, Color, File, Piece, Rank, Square, get_king
 
 use super::{Chess, FIFTY_MOVES, en_passant};
 use crate::game::{Style, quote};
-use crate::text::mask_quotes;
 
 /// Reads a FEN, an X-FEN, a Shredder FEN or an EPD line. Fields after the side may be missing.
 pub fn read(text: &str, style: Style, notices: &mut Vec<String>) -> Result<Chess> {
@@ -186,4 +185,15 @@ pub fn write(game: &Chess, style: Style) -> String {
         game.now.clock,
         board.fullmove_number()
     )
+}
+
+/// `text` with a `_` for each byte between a pair of double quotes. An EPD's comment is quoted, and
+/// may hold a `;` or a keyword that is not to be found.
+pub fn mask_quotes(text: &str) -> String {
+    let parts: Vec<&str> = text.split('"').collect();
+    let mask = |(index, part): (usize, &&str)| match index % 2 == 1 && index + 1 < parts.len() {
+        true => "_".repeat(part.len()),
+        false => part.to_string(),
+    };
+    parts.iter().enumerate().map(mask).collect::<Vec<_>>().join("\"")
 }

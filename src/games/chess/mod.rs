@@ -28,6 +28,7 @@ use crate::game::{
 };
 use moves::{decode, encode, is_capture};
 
+pub use fen::mask_quotes;
 pub use polyglot::Polyglot;
 pub use syzygy::Syzygy;
 #[cfg(fuzzing)]

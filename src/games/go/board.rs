@@ -343,3 +343,9 @@ impl Board {
         self.empty_count += 1;
     }
 }
+
+/// 1 for Black, -1 for White.
+#[inline(always)]
+pub fn sign(content: Content) -> i32 {
+    i32::from(content == Content::Black) - i32::from(content == Content::White)
+}

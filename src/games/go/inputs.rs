@@ -1,7 +1,6 @@
 //! What Go's network sees: stones, liberties, ladders, areas, komi, the last moves, and groups.
 
-use super::board::{Board, Content, NOWHERE, POINTS, PerPoint, Point};
-use super::scoring::sign;
+use super::board::{Board, Content, NOWHERE, POINTS, PerPoint, Point, sign};
 use super::{Go, HISTORY};
 use crate::game::{CellPlanes, Counting, PLANE_ONE, PLANES, PlaneSet, Planes, Regions};
 

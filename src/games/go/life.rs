@@ -1,10 +1,11 @@
 //! Life and death at the end of a game, as a jury of playouts sees them.
 
 use super::Go;
-use super::board::{Board, Content, NOWHERE, POINTS, PerPoint, Point};
-use super::scoring::{SETTLED, sign};
+use super::board::{Board, Content, NOWHERE, POINTS, PerPoint, Point, sign};
 use crate::game::{Fate, Random, Rules, Side};
 
+/// A point is settled when its owner leads by this much in the playouts, from 0 to 1.
+pub const SETTLED: f32 = 0.6;
 /// The playouts that decide which stones are dead.
 pub const JURY: usize = if cfg!(fuzzing) { 4 } else { 1000 };
 /// Those that a search can spare for it.

@@ -1,8 +1,7 @@
 //! When a game of Go is over, and when a pass would be rude.
 
-use super::board::{Content, Point};
-use super::life::QUICK_JURY;
-use super::scoring::{SETTLED, sign};
+use super::board::{Content, Point, sign};
+use super::life::{QUICK_JURY, SETTLED};
 use super::{Go, PASS};
 use crate::game::{Ending, Fate, Manners, Move, MovesLeft, Outcome, Side};
 

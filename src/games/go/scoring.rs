@@ -1,18 +1,9 @@
 //! Counting: strictly, quickly, roughly, and as people do, with the dead stones taken off.
 
-use super::board::{Board, Content, POINTS, PerPoint, Point};
+use super::board::{Board, Content, POINTS, PerPoint, Point, sign};
 use super::life::{JURY, QUICK_JURY, Survey};
 use super::{Go, Ruleset};
 use crate::game::{Counting, Judgement, Rules, Side};
-
-/// A point is settled when its owner leads by this much in the playouts, from 0 to 1.
-pub const SETTLED: f32 = 0.6;
-
-/// 1 for Black, -1 for White.
-#[inline(always)]
-pub fn sign(content: Content) -> i32 {
-    i32::from(content == Content::Black) - i32::from(content == Content::White)
-}
 
 impl Board {
     /// Black's area less White's: stones, and empty regions that touch only one colour.

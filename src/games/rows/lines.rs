@@ -2,13 +2,10 @@
 //!
 //! A *window* is K cells in a line. It is *live* for a side while the other has no stone in it.
 
-use super::Row;
+use super::MAX_SIDE;
 use super::set::for_each_in_row;
 use crate::game::grid::{Cell, Size};
 use crate::game::{Move, Side};
-
-/// The longest side of a board.
-pub const MAX_SIDE: usize = 20;
 
 /// One of the four lines through a cell.
 #[derive(Clone, Copy)]
@@ -103,7 +100,7 @@ impl Lines {
     }
 
     #[inline(always)]
-    fn stones(&self, side: Side, line: usize) -> u32 {
+    pub(super) fn stones(&self, side: Side, line: usize) -> u32 {
         self.open[side.index()][line] & !self.open[(!side).index()][line]
     }
 
@@ -122,14 +119,6 @@ impl Lines {
     /// Whose stone is on `cell`.
     pub fn stone_at(&self, cell: Cell) -> Option<Side> {
         Side::BOTH.into_iter().find(|&side| self.stones(side, cell.y.into()) >> cell.x & 1 == 1)
-    }
-
-    /// Whether the stone of `side` on `cell` is part of a winning row.
-    #[inline(always)]
-    pub fn wins(&self, row: Row, side: Side, cell: Cell) -> bool {
-        let crossings = Crossing::all(cell);
-        let stones = |way: usize| self.stones(side, crossings[way].line);
-        row.passes_through(crossings, [stones(0), stones(1), stones(2), stones(3)])
     }
 
     /// For each side and line, its stones.

@@ -4,12 +4,15 @@ mod lines;
 mod row;
 mod set;
 
-pub use lines::{Crossing, Lines, MAX_SIDE};
+pub use lines::{Crossing, Lines};
 pub use row::{Row, draw, stone_hash};
 pub use set::CellSet;
 
 use crate::game::grid::{Cell, Stones};
 use crate::game::{BoardView, Proof};
+
+/// The longest side of a board.
+pub const MAX_SIDE: usize = 20;
 
 /// The board, with the stones marked that are in a winning `row`.
 pub fn board(stones: &Stones, row: Option<Row>) -> BoardView {

@@ -61,6 +61,14 @@ pub fn draw(moves: &mut &mut [Move], below: impl FnOnce(usize) -> usize) -> Opti
 }
 
 impl Lines {
+    /// Whether the stone of `side` on `cell` is part of a winning row.
+    #[inline(always)]
+    pub fn wins(&self, row: Row, side: Side, cell: Cell) -> bool {
+        let crossings = Crossing::all(cell);
+        let stones = |way: usize| self.stones(side, crossings[way].line);
+        row.passes_through(crossings, [stones(0), stones(1), stones(2), stones(3)])
+    }
+
     /// The position, with `side` to move.
     pub fn position(&self, side: Side) -> Stones {
         Stones::new(self.size(), side, |cell| self.stone_at(cell))

@@ -6,8 +6,8 @@ use nom::character::complete::{digit1, one_of};
 use nom::combinator::opt;
 
 use super::Node;
+use crate::game::MAX_MARGIN;
 use crate::game::quote;
-use crate::game::score::MAX_MARGIN;
 
 const MOST_NODES: usize = 10_000;
 const MOST_PLIES: u32 = 64;

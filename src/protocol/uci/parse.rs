@@ -6,9 +6,9 @@ use nom::branch::alt;
 use nom::combinator::{opt, value, verify};
 use nom::sequence::preceded;
 
+use crate::games::chess::mask_quotes;
 use crate::protocol::Protocol;
 use crate::protocol::words::{Parsed, expect, keyword, number, one_of, parse_all, words_before};
-use crate::text::mask_quotes;
 
 /// The deepest `go perft`.
 const DEEPEST_PERFT: u32 = 400;

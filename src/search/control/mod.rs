@@ -1,9 +1,9 @@
-//! What every algorithm shares: the request, its limits, the clock, the threads and the memory.
+//! What every algorithm shares: the request, its limits, the clock and the threads.
 
 pub mod budget;
-pub mod job;
+
 pub mod limits;
-pub mod memory;
+
 pub mod objective;
 pub mod request;
 pub mod settings;

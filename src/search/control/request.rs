@@ -3,11 +3,9 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::budget::Signals;
 use crate::game::{Book, Move, Policy, Rules, Side, Tablebase};
 use crate::network::{Network, Resnet};
-use crate::platform::Instant;
-use crate::search::{Algorithm, Goal, Limits, Memory, Report, Settings};
+use crate::search::{Algorithm, Goal, Limits, Report, Settings};
 
 /// What to search for.
 #[derive(Clone, Debug, Default)]
@@ -101,15 +99,3 @@ impl Restriction {
 
 /// Gets reports along the way. With one thread, they come at the same nodes on every run.
 pub type Observer<'a> = &'a (dyn Fn(Report) + Sync);
-
-/// A search's ties to its caller.
-pub struct Context<'a> {
-    /// Steers it.
-    pub signals: &'a Signals,
-    /// When it was asked for.
-    pub start: Instant,
-    /// What earlier searches left.
-    pub memory: &'a mut Memory,
-    /// Who watches.
-    pub observer: Option<Observer<'a>>,
-}

@@ -7,7 +7,6 @@ use super::node::{Node, best_of};
 use super::rollout::{play_out, traced_playout};
 use super::select::{select, weight};
 use super::trace;
-use super::trace::{Candidate, Simulation};
 use super::tree::Tree;
 use crate::game::score::{MAX_PLY, WIN, delayed};
 use crate::game::{
@@ -15,6 +14,7 @@ use crate::game::{
 };
 use crate::platform::cpu;
 use crate::search::control::budget::Meter;
+use crate::search::report::trace::Simulation;
 use crate::search::{Bounds, Goal, Job};
 
 /// The visits of the root at which all counts are halved.
@@ -81,7 +81,7 @@ impl<'a, G: Rules> Grower<'a, G> {
         let (rollout, outcome) = traced_playout(&mut self.game, &mut self.random);
         self.back_up(tree, outcome.half_points(side), proof);
         for (selection, &index) in path.iter_mut().zip(&self.path) {
-            selection.chosen = Candidate::of(&tree.nodes[index], 0.0);
+            selection.chosen = trace::candidate(&tree.nodes[index], 0.0);
         }
         Some(Simulation { path, rollout, outcome })
     }

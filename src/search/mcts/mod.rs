@@ -25,8 +25,6 @@ use pace::{Reports, STRETCH, has_seen_enough};
 use summary::summarise;
 use tree::Tree;
 
-pub use trace::{Candidate, Selection, Simulation};
-
 /// The trees, and the position that they were grown for.
 pub struct Forest {
     trees: Vec<Tree>,

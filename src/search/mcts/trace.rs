@@ -1,78 +1,24 @@
-//! Simulations, step by step, for those who are learning how MCTS works.
+//! Describing the choices of one simulation.
 
 use super::node::Node;
 use super::select::weight;
 use super::tree::Tree;
-use crate::game::{Move, Outcome};
-use crate::search::Bounds;
+use crate::search::{Candidate, Selection};
 
-/// One simulation.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Simulation {
-    /// A choice for each level, from the root down.
-    pub path: Vec<Selection>,
-    /// The random moves from there. There are none where the game is over.
-    pub rollout: Vec<Move>,
-    pub outcome: Outcome,
-}
-
-impl Simulation {
-    /// One of flat Monte Carlo's, which weighs no children. The counts are those after it.
-    pub fn flat(
-        mv: Move,
-        [visits, half_points]: [u32; 2],
-        rollout: Vec<Move>,
-        outcome: Outcome,
-    ) -> Self {
-        let (mean, bounds) = (half_points as f32 / (2 * visits) as f32, Bounds::UNKNOWN);
-        let chosen = Candidate { mv, visits, half_points, mean, exploration: 0.0, bounds };
-        Self { path: vec![Selection { visits: 0, children: Vec::new(), chosen }], rollout, outcome }
-    }
-}
-
-/// The choice of one child.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Selection {
-    /// The visits of their parent.
-    pub visits: u32,
-    pub children: Vec<Candidate>,
-    /// The child that was chosen, as it is after the backup.
-    pub chosen: Candidate,
-}
-
-/// A child, for the side that moves there.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Candidate {
-    pub mv: Move,
-    pub visits: u32,
-    pub half_points: u32,
-    /// The two terms of its upper confidence bound, once it has been tried.
-    pub mean: f32,
-    pub exploration: f32,
-    pub bounds: Bounds,
-}
-
-impl Candidate {
-    /// Whether it has been tried or proven.
-    pub fn is_known(&self) -> bool {
-        self.visits > 0 || self.bounds.result().is_some()
-    }
-
-    pub(super) fn of(node: &Node, weight: f32) -> Self {
-        let Node { mv, visits, half_points, mean, bonus, .. } = *node;
-        Self { mv, visits, half_points, mean, exploration: weight * bonus, bounds: node.bounds() }
-    }
+pub fn candidate(node: &Node, weight: f32) -> Candidate {
+    let Node { mv, visits, half_points, mean, bonus, .. } = *node;
+    Candidate { mv, visits, half_points, mean, exploration: weight * bonus, bounds: node.bounds() }
 }
 
 /// The choices that led down `path`, before its backup.
 pub fn selections(tree: &Tree, path: &[usize], exploration: f32) -> Vec<Selection> {
     let select = |(parent, &child): (usize, &usize)| {
         let parent = &tree.nodes[parent];
-        let candidate = |node| Candidate::of(node, weight(parent.visits, None, exploration));
+        let describe = |node| candidate(node, weight(parent.visits, None, exploration));
         Selection {
             visits: parent.visits,
-            children: tree.children(parent).iter().map(candidate).collect(),
-            chosen: candidate(&tree.nodes[child]),
+            children: tree.children(parent).iter().map(describe).collect(),
+            chosen: describe(&tree.nodes[child]),
         }
     };
     [0].into_iter().chain(path.iter().copied()).zip(path).map(select).collect()

@@ -3,6 +3,7 @@
 pub mod bounds;
 pub mod forecast;
 pub mod sketch;
+pub mod trace;
 pub mod variations;
 pub mod watch;
 

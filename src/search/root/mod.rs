@@ -1,7 +1,7 @@
 //! The root moves before a search, and their lines after it.
 
 pub mod blunder;
-pub mod book;
+
 pub mod etiquette;
 pub mod skill;
 pub mod tablebase;

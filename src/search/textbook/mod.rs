@@ -1,7 +1,8 @@
 //! The algorithms as a textbook has them. This is the place to start reading.
 
-pub mod minimax;
+pub mod deepen;
+mod minimax;
 pub mod montecarlo;
 pub mod perft;
-pub mod plain_alphabeta;
-pub mod walk;
+mod plain_alphabeta;
+mod walk;

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use bytemuck::Zeroable;
 
-use super::leaf::{Evaluation, FIRST_WIDTH};
+use super::evaluation::{Evaluation, FIRST_WIDTH};
 use crate::game::Move;
 use crate::platform::lock::lock;
 use crate::platform::pages::Pages;

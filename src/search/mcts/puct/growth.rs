@@ -1,6 +1,7 @@
 //! The work on the tree: selecting a leaf, and expanding and backing it up once it has a value.
 
-use super::leaf::{Evaluation, FIRST_WIDTH, Leaf, REST};
+use super::evaluation::{Evaluation, FIRST_WIDTH, REST};
+use super::leaf::Leaf;
 use super::utility::Utility;
 use crate::game::Move;
 use crate::network::resnet::outputs::softmax;

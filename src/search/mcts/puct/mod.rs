@@ -4,6 +4,7 @@
 //! takes a [`leaf`] from the [`growth`], evaluates it without the lock, and brings the result back.
 
 mod cache;
+mod evaluation;
 mod growth;
 mod gumbel;
 mod leaf;
@@ -22,8 +23,9 @@ use crate::search::control::threads;
 use crate::search::params::{FUTILE_COST, FUTILE_PRIOR, PASS_PRIOR};
 use crate::search::{Answer, Job};
 use cache::Cache;
+use evaluation::Evaluation;
 use growth::{Growth, Step};
-use leaf::{Evaluation, Leaf, Leaves};
+use leaf::{Leaf, Leaves};
 use utility::Utility;
 
 /// The cache gets one in this many bytes.

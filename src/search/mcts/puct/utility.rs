@@ -1,6 +1,6 @@
 //! What a move is worth to PUCT: its expected result, and a little for its lead.
 
-use super::leaf::Evaluation;
+use super::evaluation::Evaluation;
 use crate::search::mcts::node::Node;
 use crate::search::params::{
     FIRST_PLAY_PENALTY, LEAD_CENTRING, LEAD_UTILITY, PUCT_EXPLORATION, PUCT_GROWTH,

@@ -5,7 +5,6 @@ import globals from "globals";
 const MARKUP = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }));
 
 export default [
-  { ignores: ["target"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::alphabeta::Knowledge;
+use super::mcts::Forest;
+use super::mcts::puct::SharedTree;
+use super::solve::ProofTable;
+use super::{Algorithm, Job, Limits, Request};
 use crate::game::{Derived, Rules};
 use crate::platform::pages::Pages;
 use crate::platform::threads;
-use crate::search::alphabeta::Knowledge;
-use crate::search::mcts::Forest;
-use crate::search::mcts::puct::SharedTree;
-use crate::search::solve::ProofTable;
-use crate::search::{Algorithm, Job, Limits, Request};
 
 /// The bytes of new table that a second of search can fill. A probe lands anywhere, so in a larger
 /// table a short search would do little but wait for the system to provide pages.

@@ -3,20 +3,20 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::budget::{Budget, Signals};
-use super::objective::Objective;
-use super::request::Observer;
-use super::time::Allowance;
+use super::control::budget::{Budget, Signals};
+use super::control::objective::Objective;
+use super::control::request::Observer;
+use super::control::time::Allowance;
+use super::root::skill::Level;
+use super::root::tablebase::{Probing, Ranking};
+use super::root::{blunder, etiquette, skill};
+use super::{Algorithm, Goal, Line, Report, Request, Settings, params, root};
 use crate::game::score::MAX_PLY;
 use crate::game::{
     Counting, Derived, Ending, Manners, Move, Proof, Random, Rules, Score, Value, scramble,
 };
 use crate::network::Evaluator;
 use crate::platform::{Instant, threads};
-use crate::search::root::skill::Level;
-use crate::search::root::tablebase::{Probing, Ranking};
-use crate::search::root::{blunder, etiquette, skill};
-use crate::search::{Algorithm, Goal, Line, Report, Request, Settings, params, root};
 
 fn generator(game: &impl Rules, settings: Settings, stream: usize) -> Random {
     Random::new((scramble(settings.seed) ^ game.zobrist()).wrapping_add(stream as u64))

@@ -1,8 +1,8 @@
 //! Playing from an opening book: the game's own, or a user's.
 
+use super::{Answer, Bounds, Job, Line, Report};
 use crate::game::score::WIN;
 use crate::game::{Proof, Rules, Solving, Value};
-use crate::search::{Answer, Bounds, Job, Line, Report};
 
 /// A book's move, if it is wanted. Analysis and proofs never use one.
 pub fn answer<G: Rules>(job: &Job<G>) -> Option<Answer> {

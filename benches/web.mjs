@@ -1,6 +1,6 @@
 // Times the page of `plyad web`: its start, and a move on 19x19 while the engine thinks.
 //
-//     npm ci && PLYAD=target/release/plyad node benches/web.js
+//     npm --prefix tests/browser ci && PLYAD=target/release/plyad node benches/web.mjs
 
 import { Tab, launch, serve } from "../tests/browser/driver.js";
 

@@ -1,0 +1,66 @@
+//! An engine and the dialect that it is spoken to in, with no threads and no input or output.
+
+use std::sync::Arc;
+
+use super::dialect::{Dialect, Next, Work};
+use super::gtp::{self, Gtp};
+use super::input::Line;
+use super::output::Output;
+use super::pbrain::{self, Pbrain};
+use super::uci::{self, Uci};
+use super::{Mode, Protocol};
+use crate::engine::{Engine, Task};
+use crate::search::{Goal, Request};
+
+pub struct Conversation {
+    pub engine: Engine,
+    pub dialect: Box<dyn Dialect>,
+    /// Its protocol is set once the command line, or a command that only one dialect has, chooses it.
+    pub mode: Mode,
+}
+
+impl Conversation {
+    pub fn new(mut engine: Engine, mode: Mode) -> Self {
+        if !mode.batch {
+            engine.allow_variety();
+        }
+        Self { dialect: dialect(mode, &mut engine), engine, mode }
+    }
+
+    /// Carries out a command whose turn has come.
+    pub fn execute(&mut self, line: &Line, out: &mut Output) -> Next {
+        if self.mode.protocol.is_none() && !line.is_remark() {
+            self.mode.protocol = match &line.text {
+                text if gtp::recognises(text) => Some(Protocol::Gtp),
+                text if pbrain::recognises(text) => Some(Protocol::Pbrain),
+                text => uci::recognises(text).then_some(Protocol::Uci),
+            };
+            if matches!(self.mode.protocol, Some(Protocol::Gtp | Protocol::Pbrain)) {
+                self.dialect = dialect(self.mode, &mut self.engine);
+            }
+        }
+        let mut next = self.dialect.execute(line, &mut self.engine, out);
+        if let Next::Start(Work::Search(task)) = &mut next
+            && self.may_vary(task)
+        {
+            Arc::make_mut(task).request.settings.seed = self.engine.seed_for_move();
+        }
+        next
+    }
+
+    /// Whether `task` is a move in a game, and not analysis, a proof or a trace, which repeat.
+    fn may_vary(&self, task: &Task) -> bool {
+        let Request { limits, settings, .. } = task.request;
+        // In GTP only `plyad-nodes` limits the nodes, and its purpose is games that repeat.
+        let is_to_repeat = self.mode.protocol == Some(Protocol::Gtp) && limits.nodes.is_some();
+        limits.goal == Goal::Play && !limits.infinite && !settings.walks_once && !is_to_repeat
+    }
+}
+
+pub(super) fn dialect(mode: Mode, engine: &mut Engine) -> Box<dyn Dialect> {
+    match mode.protocol {
+        Some(Protocol::Gtp) => Box::new(Gtp::new(engine, mode.batch)),
+        Some(Protocol::Pbrain) => Box::new(Pbrain::new(engine, mode.batch)),
+        _ => Box::new(Uci::new(mode)),
+    }
+}

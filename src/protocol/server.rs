@@ -1,0 +1,218 @@
+//! Serving a client on a pipe: the loop that keeps commands in order while searches run.
+
+use std::collections::VecDeque;
+use std::io::{ErrorKind, Read};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::Mode;
+use super::conversation::Conversation;
+use super::dialect::{Done, Next, Urgent, Work};
+use super::input::{Input, Line, read_lines};
+use super::output::{Output, Sink};
+use crate::engine::{Engine, Task};
+use crate::platform::{Instant, threads};
+use crate::search::{Report, Signals};
+
+/// How often a search looks whether anyone is still there to answer.
+const CLIENT_CHECK: Duration = Duration::from_millis(200);
+
+enum Event {
+    Input(Input),
+    Progress(Report),
+    Done(Done),
+}
+
+/// Work that has started and has not been answered.
+struct Running {
+    task: Arc<Task>,
+    signals: Arc<Signals>,
+    /// The result, while it is being held back.
+    done: Option<Done>,
+}
+
+impl Running {
+    /// Whether the client must speak before this can be answered.
+    fn is_held(&self) -> bool {
+        let limits = self.task.request.limits;
+        !self.signals.is_stopped() && (limits.infinite || (limits.ponder && !self.signals.is_hit()))
+    }
+}
+
+struct Server {
+    talk: Conversation,
+    out: Output,
+    events: Sender<Event>,
+    waiting: VecDeque<Line>,
+    running: Option<Running>,
+    /// When the last work ended. A search that had to wait is not charged for that.
+    idle_since: Instant,
+    /// Searches asked for before this line are stopped.
+    stop_line: u64,
+    /// Those before this line have had their `ponderhit`.
+    hit_line: u64,
+    /// Whether the reader has paused, so that no `stop` can arrive.
+    flooded: bool,
+    /// Whether no more input will be heeded.
+    closed: bool,
+}
+
+/// Serves a client until it quits or its `input` ends. The thread that reads is not waited for.
+pub fn serve(
+    engine: Engine,
+    mode: Mode,
+    input: impl Read + Send + 'static,
+    sink: &mut dyn Sink,
+) -> Result<()> {
+    let (events, inbox) = channel();
+    let from_reader = events.clone();
+    let read = move || read_lines(input, |input| from_reader.send(Event::Input(input)).ok());
+    thread::Builder::new().name("reader".into()).spawn(read)?;
+    let server = Server {
+        talk: Conversation::new(engine, mode),
+        out: Output::default(),
+        events,
+        waiting: VecDeque::new(),
+        running: None,
+        idle_since: Instant::now(),
+        stop_line: 0,
+        hit_line: 0,
+        flooded: false,
+        closed: false,
+    };
+    server.run(&inbox, sink).context("cannot write to stdout")
+}
+
+impl Server {
+    fn run(mut self, inbox: &Receiver<Event>, sink: &mut dyn Sink) -> std::io::Result<()> {
+        loop {
+            self.answer_if_due();
+            self.out.flush(sink)?;
+            if self.running.is_none() {
+                if let Some(line) = self.waiting.pop_front() {
+                    self.execute(&line);
+                    continue;
+                }
+                if self.closed {
+                    return Ok(());
+                }
+            }
+            let Some(event) = self.next_event(inbox, sink) else {
+                return Err(ErrorKind::BrokenPipe.into());
+            };
+            match event {
+                Event::Input(_) if self.closed => {}
+                Event::Input(Input::Line(line)) => self.receive(line),
+                Event::Input(Input::Flood) => self.flooded = true,
+                Event::Input(Input::End) => self.closed = true,
+                Event::Progress(report) => {
+                    let task = &self.running.as_ref().expect("only work reports").task;
+                    self.talk.dialect.progress(task, &report, &self.talk.engine, &mut self.out);
+                }
+                Event::Done(done) => {
+                    self.running.as_mut().expect("only work ends").done = Some(done)
+                }
+            }
+        }
+    }
+
+    /// `None` if the client has gone. A search that prints nothing would not notice that itself.
+    fn next_event(&self, inbox: &Receiver<Event>, sink: &dyn Sink) -> Option<Event> {
+        while self.running.is_some() {
+            match inbox.recv_timeout(CLIENT_CHECK) {
+                Ok(event) => return Some(event),
+                Err(_) if sink.is_closed() => return None,
+                Err(_) => {}
+            }
+        }
+        inbox.recv().ok()
+    }
+
+    fn receive(&mut self, line: Line) {
+        self.flooded = false;
+        let running = self.running.as_ref().filter(|_| !self.talk.mode.batch);
+        match running.zip(self.talk.dialect.urgency(&line)) {
+            None => self.waiting.push_back(line),
+            Some((_, Urgent::Harmless)) => self.execute(&line),
+            Some((running, Urgent::PonderHit)) => {
+                running.signals.ponderhit(line.arrived);
+                self.hit_line = line.number;
+            }
+            Some((running, urgent @ (Urgent::Stop | Urgent::Quit))) => {
+                running.signals.stop();
+                self.stop_line = line.number;
+                self.closed = urgent == Urgent::Quit;
+            }
+        }
+    }
+
+    fn execute(&mut self, line: &Line) {
+        match self.talk.execute(line, &mut self.out) {
+            Next::Listen => {}
+            Next::Start(work) => self.start(work, line),
+            Next::Quit => {
+                self.waiting.clear();
+                self.closed = true;
+            }
+        }
+    }
+
+    fn start(&mut self, work: Work, line: &Line) {
+        let start = line.arrived.max(self.idle_since);
+        let signals = Arc::new(Signals::default());
+        if line.number < self.stop_line {
+            signals.cancel();
+        }
+        if line.number < self.hit_line {
+            signals.ponderhit(start);
+        }
+        let mut running =
+            Running { task: work.task().clone(), signals: signals.clone(), done: None };
+        let (events, sent) = (self.events.clone(), work.clone());
+        // Sending fails only once the server has ended, and then nobody is listening.
+        let started = threads::builder().spawn(move || {
+            let done =
+                sent.run(&signals, start, &|report| drop(events.send(Event::Progress(report))));
+            // The memory must be the engine's alone by the time that the answer is out.
+            drop(sent);
+            drop(events.send(Event::Done(done)));
+        });
+        running.done =
+            started.context("cannot start a thread").err().map(|error| work.failed(error));
+        self.running = Some(running);
+    }
+
+    fn answer_if_due(&mut self) {
+        let Some(running) = &mut self.running else { return };
+        if running.is_held() && self.talk.dialect.yields_to_any_input() && !self.waiting.is_empty()
+        {
+            running.signals.stop();
+        }
+        if running.is_held() && (self.closed || self.flooded) {
+            if !self.closed {
+                let error = anyhow!("over 8 MiB of commands are waiting, so the search is stopped");
+                self.talk.dialect.complain(&error, &mut self.out);
+            }
+            running.signals.stop();
+        }
+        if !running.is_held()
+            && let Some(done) = running.done.take()
+        {
+            self.talk.dialect.finish(&running.task, done, &mut self.talk.engine, &mut self.out);
+            self.running = None;
+            self.idle_since = Instant::now();
+        }
+    }
+}
+
+#[test]
+fn it_serves_any_reader_and_writer() {
+    let (engine, mut replies) = (Engine::new(&crate::engine::Registry::of_chess()), Vec::new());
+    let input = "position startpos moves e2e4\nquery p1turn".as_bytes();
+    serve(engine, Mode { protocol: None, batch: true }, input, &mut replies).unwrap();
+    assert_eq!(replies, b"response false\n");
+}

@@ -1,0 +1,84 @@
+//! Choosing the move of a weak level, once its short search is over.
+
+use std::cmp::Reverse;
+
+use super::root::skill::{FIRST_SEARCHING, Level, misjudgement};
+use super::{Forecast, Job, Line, Report};
+use crate::game::{Derived, Move, Ordering, Proof, Random, Rules, Score, Value};
+
+/// The share of the moves that a careless look takes in.
+const NOTICED: f32 = 0.5;
+/// With a score below this, it does not give more away to put off the end.
+const HOPELESS: Score = -500;
+/// With a score above this, what is left is routine, and no move is careless.
+const ROUTINE: Score = 2000;
+/// A capture that wins this much is never missed.
+const OBVIOUS_GAIN: Score = 450;
+/// What each skill further down adds to the temperature of the priors.
+const WARMING: f32 = 0.2;
+
+/// Brings the line to play to the front of the search's `report`, and leaves so many `lines`.
+pub fn choose<G: Rules>(level: Level, job: &Job<G>, report: &mut Report, lines: usize) {
+    let mut random = job.random(job.request.settings.games_begun);
+    let (best, has_cell) = (&report.lines[0], |mv| job.game.target_cell(mv).is_some());
+    let is_desperate =
+        best.value.score() < HOPELESS && !job.game.ordering().static_exchange(best.moves[0], 0);
+    let mut chosen = match &report.forecast {
+        Some(forecast) => by_prior(level, report, forecast, has_cell, &mut random),
+        None if random.fraction() < level.carelessness && best.value.score() < ROUTINE => {
+            greedy_line(job, NOTICED, &mut random)
+        }
+        None if is_desperate => greedy_line(job, 1.0, &mut random),
+        None => best,
+    }
+    .clone();
+    // The first line's value is read as the position's, which a careless move does not make lost.
+    if chosen.value.is_lost() && !best.value.is_lost() {
+        chosen.value = Value::Presumed { wins: false };
+    }
+    report.promote(chosen);
+    report.lines.truncate(lines);
+}
+
+/// The lines have the likeliest moves, so even the worst looks like a move.
+fn by_prior<'a>(
+    level: Level,
+    report: &'a Report,
+    forecast: &Forecast,
+    has_cell: impl Fn(Move) -> bool,
+    random: &mut Random,
+) -> &'a Line {
+    let (first, temperature) =
+        (&report.lines[0], WARMING * FIRST_SEARCHING.saturating_sub(level.skill) as f32);
+    // Whether to pass is left to the search.
+    if temperature == 0.0 || first.value.is_certain() || !has_cell(first.moves[0]) {
+        return first;
+    }
+    let weight = |line: &Line| {
+        let prospect = forecast.of(line.moves[0]).filter(|it| !it.is_futile && has_cell(it.mv));
+        prospect.map_or(0.0, |it| libm::powf(it.prior, 1.0 / temperature))
+    };
+    &report.lines[random.weighted(&Vec::from_iter(report.lines.iter().map(weight)))]
+}
+
+/// The move that looks best with no thought for the reply, among a `share` of them. It takes a win
+/// at once, and puts nothing where it can be taken for less.
+fn greedy_line<'a, G: Rules>(job: &'a Job<G>, share: f32, random: &mut Random) -> &'a Line {
+    let (mut game, mut evaluator, mover) =
+        (job.game.clone(), job.evaluator(), job.game.side_to_move());
+    let appeal = |line: &&Line| {
+        let (mv, is_noticed) = (line.moves[0], random.fraction() < share);
+        let looks = game.after(mv, |next| match next.outcome() {
+            None => next.for_mover(mover, evaluator.evaluate(next)),
+            Some(_) => line.value.score(),
+        });
+        Reverse((
+            line.value == Value::Proven(Proof::Win(1)),
+            job.game.ordering().static_exchange(mv, 0),
+            is_noticed || job.game.ordering().static_exchange(mv, OBVIOUS_GAIN),
+            line.value.score().signum() * Score::from(line.value.is_certain()),
+            looks + misjudgement(job.game, mv, random),
+        ))
+    };
+    job.root.iter().min_by_key(appeal).expect("there is a move")
+}
