@@ -94,6 +94,20 @@ fn kalah_has_extra_turns_and_a_margin() {
     );
 }
 
+/// The release trained this network on the same example, and gave these replies with it.
+#[test]
+fn a_game_written_for_the_release_plays_with_the_network_that_it_trained() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/934915a/kalah/net.safetensors");
+    let input = format!(
+        "setoption name EvalFile value {file}\nposition startpos moves 3 6 2\neval\ngo depth 8"
+    );
+    let out = example("kalah", &["--batch", "--game", "kalah"], &input);
+    assert!(
+        out.starts_with("info string eval cp -719\n") && out.ends_with("bestmove 1\n"),
+        "{out}"
+    );
+}
+
 #[test]
 fn the_game_loop_plays_to_the_end() {
     assert!(example("game_loop", &["tictactoe"], "").ends_with("Some(Draw)\n"));

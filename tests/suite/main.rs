@@ -1,6 +1,7 @@
 //! Tests of the real binary. They are one program, so that they link once.
 
 mod analyse;
+mod capabilities;
 mod carry_over;
 mod chess;
 mod command_line;
