@@ -75,7 +75,7 @@ pub trait Derived: Rules {
     }
 
     /// [`Rules::margin`], cut off likewise.
-    #[inline(always)]
+    #[inline]
     fn bounded_margin(&self) -> Option<i32> {
         self.margin().map(|margin| margin.clamp(-MAX_MARGIN, MAX_MARGIN))
     }
@@ -96,7 +96,7 @@ pub trait Derived: Rules {
     }
 
     /// The solver's key for the result and its distance, if the distance will fit its table.
-    #[inline(always)]
+    #[inline]
     fn distance_key(&self) -> Option<u128> {
         self.plies_left().filter(|&plies| plies <= KEYED_PLIES)?;
         self.margin_key()

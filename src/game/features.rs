@@ -40,7 +40,7 @@ impl Features {
     /// # Panics
     ///
     /// It may, unless `feature` is below [`Rules::FEATURES`](crate::Rules::FEATURES).
-    #[inline(always)]
+    #[inline]
     pub fn insert(&mut self, feature: usize) {
         self.words[feature / 64] |= 1 << (feature % 64);
     }
@@ -50,7 +50,7 @@ impl Features {
     /// # Panics
     ///
     /// As for [`insert`](Self::insert).
-    #[inline(always)]
+    #[inline]
     pub fn insert_bits(&mut self, first: usize, bits: u64) {
         let wide = u128::from(bits) << (first % 64);
         self.words[first / 64] |= wide as u64;
@@ -115,7 +115,7 @@ impl Features {
         length
     }
 
-    #[inline(always)]
+    #[inline]
     fn counts(&self) -> &[[u8; 64]] {
         bytemuck::cast_slice(&self.words).as_chunks().0
     }
@@ -133,7 +133,6 @@ impl Features {
     }
 
     /// Calls `visit` with each feature that holds, and how many times.
-    #[inline(always)]
     pub(crate) fn for_each(&self, counts: bool, mut visit: impl FnMut(usize, u8)) {
         for (index, &word) in self.words.iter().enumerate() {
             let word = if counts { u64::from_le(word) } else { word };

@@ -17,7 +17,7 @@ impl Random {
     }
 
     /// A number in `0..bound`. The bias, under `bound` in 2³², is not worth a branch.
-    #[inline(always)]
+    #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         (((self.0.next_u64() >> 32) * bound as u64) >> 32) as usize
     }
@@ -38,13 +38,12 @@ impl Random {
     }
 
     /// A source of a few small numbers, for the price of one.
-    #[inline(always)]
+    #[inline]
     pub fn dice(&mut self) -> Dice {
         Dice(self.0.next_u64())
     }
 
     /// Puts `items` in a random order.
-    #[inline(always)]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));
@@ -57,7 +56,7 @@ pub struct Dice(u64);
 
 impl Dice {
     /// A number in `0..bound`. The bias is under the product of all bounds so far in 2⁶⁴.
-    #[inline(always)]
+    #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         let product = u128::from(self.0) * bound as u128;
         self.0 = product as u64;
@@ -66,7 +65,7 @@ impl Dice {
 }
 
 /// Spreads every bit of `value` over the result, one to one. This is SplitMix64's output step.
-#[inline(always)]
+#[inline]
 pub const fn scramble(value: u64) -> u64 {
     let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -97,7 +96,7 @@ impl StableHasher {
 }
 
 impl Hasher for StableHasher {
-    #[inline(always)]
+    #[inline]
     fn write(&mut self, bytes: &[u8]) {
         let (words, rest) = bytes.as_chunks::<8>();
         words.iter().for_each(|&word| self.write_u64(u64::from_le_bytes(word)));
@@ -106,12 +105,12 @@ impl Hasher for StableHasher {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_u64(&mut self, word: u64) {
         self.0 = scramble(self.0 ^ word);
     }
 
-    #[inline(always)]
+    #[inline]
     fn finish(&self) -> u64 {
         self.0
     }

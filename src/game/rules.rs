@@ -272,7 +272,7 @@ pub trait Rules: Clone + Hash + Send + Sync + 'static {
     /// # Ok(())
     /// # }
     /// ```
-    #[inline(always)]
+    #[inline]
     fn probe(&self) -> Probe {
         match self.outcome() {
             Some(outcome) => Probe::Decided(Proof::of(outcome, self.side_to_move())),
@@ -348,7 +348,7 @@ pub trait Rules: Clone + Hash + Send + Sync + 'static {
 
     /// A well-mixed hash of the position and the side to move. By default it comes from `Hash`.
     /// Override it if the position keeps a Zobrist hash up to date as moves are played.
-    #[inline(always)]
+    #[inline]
     fn zobrist(&self) -> u64 {
         let mut hasher = StableHasher::new(self.side_to_move() as u64);
         self.hash(&mut hasher);

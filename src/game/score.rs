@@ -123,7 +123,7 @@ impl Proof {
     }
 
     /// The score of this result in a position `ply` plies from the root.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn score(self, ply: usize) -> Score {
         match self {
             Self::Win(plies) => WIN - ply as Score - plies as Score,

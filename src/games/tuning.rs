@@ -22,7 +22,6 @@ impl Term {
     }
 
     /// The index of a weight.
-    #[inline(always)]
     pub const fn at(self, row: usize, column: usize) -> usize {
         self.start + row * self.shape[1] + column
     }

@@ -5,7 +5,7 @@
 pub struct Fast(());
 
 impl Fast {
-    #[inline(always)]
+    #[inline]
     pub fn detect() -> Option<Self> {
         #[cfg(target_arch = "x86_64")]
         if !x86::is_modern() {
@@ -16,8 +16,8 @@ impl Fast {
 
     /// Runs `work`, compiled for those instructions.
     ///
-    /// Only code that is inlined into `work` gains, so the hot paths are `#[inline(always)]`, and a
-    /// recursive search comes through here at each level.
+    /// Only code that is inlined into `work` gains. So a hot function that is too large for the compiler
+    /// to inline is marked, and a recursive search comes through here at each level.
     #[inline(always)]
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         #[cfg(target_arch = "x86_64")]
@@ -45,7 +45,7 @@ fn plain<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Starts to load `item` into the cache.
-#[inline(always)]
+#[inline]
 pub fn prefetch<T>(item: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch has no visible effect, whatever the address, and every x86-64 processor has it.
@@ -60,7 +60,7 @@ pub fn prefetch<T>(item: *const T) {
 mod x86 {
     use std::sync::LazyLock;
 
-    #[inline(always)]
+    #[inline]
     pub fn is_modern() -> bool {
         static MODERN: LazyLock<bool> = LazyLock::new(|| {
             is_x86_feature_detected!("popcnt")

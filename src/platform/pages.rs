@@ -61,7 +61,7 @@ impl<T: Zeroable> Pages<T> {
 impl<T> Deref for Pages<T> {
     type Target = [T];
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &[T] {
         // SAFETY: the mapping has room for `len` aligned items, and all zeroes is a valid item.
         unsafe { std::slice::from_raw_parts(self.start.cast().as_ptr(), self.len) }
@@ -69,7 +69,7 @@ impl<T> Deref for Pages<T> {
 }
 
 impl<T> DerefMut for Pages<T> {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`, and `self` is borrowed exclusively.
         unsafe { std::slice::from_raw_parts_mut(self.start.cast().as_ptr(), self.len) }

@@ -7,30 +7,30 @@ use crate::game::Move;
 pub struct Ranked(i64);
 
 impl Ranked {
-    #[inline(always)]
+    #[inline]
     pub fn new(mv: Move, rank: i32) -> Self {
         Self(i64::from(rank) << 16 | i64::from(mv))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn mv(self) -> Move {
         self.0 as u16
     }
 
     /// The same move, with `bonus` added to its rank.
-    #[inline(always)]
+    #[inline]
     pub fn plus(self, bonus: i32) -> Self {
         Self(self.0 + (i64::from(bonus) << 16))
     }
 }
 
 /// Takes the best move from the part of `stack` that begins at `first`.
-#[inline(always)]
+#[inline]
 pub fn take_best(stack: &mut Vec<Ranked>, first: usize) -> Option<Move> {
     Some(stack.swap_remove(best_index(stack, first)?).mv())
 }
 
-#[inline(always)]
+#[inline]
 pub fn best_index(stack: &[Ranked], first: usize) -> Option<usize> {
     // Two plain passes become vector code, and one that carries the index does not.
     let mut best = i64::MIN;

@@ -35,12 +35,11 @@ pub struct Entry {
 
 impl Entry {
     /// Its move, if it has one. That may be of another position with the same hash.
-    #[inline(always)]
     pub fn legal_move(self, game: &impl Rules) -> Option<Move> {
         (self.mv != NO_MOVE && game.is_legal(self.mv)).then_some(self.mv)
     }
     /// What is known before any move is searched to `depth`.
-    #[inline(always)]
+    #[inline]
     pub fn blank(depth: i32) -> Self {
         Self {
             mv: NO_MOVE,
@@ -53,24 +52,24 @@ impl Entry {
     }
 
     /// Whether the position has been on a principal variation.
-    #[inline(always)]
+    #[inline]
     pub fn was_pv(self) -> bool {
         self.note == 1
     }
 
     /// Whether the entry tells on which side of `beta` the score lies.
-    #[inline(always)]
+    #[inline]
     pub fn cuts(&self, beta: Score) -> bool {
         self.bound != if self.score >= beta { Bound::Upper } else { Bound::Lower }
     }
 
     /// The entry's score if it is a better guess than `evaluation`.
-    #[inline(always)]
+    #[inline]
     pub fn refine(&self, evaluation: Score) -> Score {
         if self.cuts(evaluation) && !is_extreme(self.score) { self.score } else { evaluation }
     }
 
-    #[inline(always)]
+    #[inline]
     fn pack(self, age: u8) -> u64 {
         u64::from(self.mv)
             | u64::from(self.score as u16) << 16
@@ -81,7 +80,7 @@ impl Entry {
             | u64::from(age) << 59
     }
 
-    #[inline(always)]
+    #[inline]
     fn unpack(data: u64) -> Self {
         Self {
             mv: data as u16,
@@ -104,7 +103,7 @@ struct Slot {
 }
 
 impl Slot {
-    #[inline(always)]
+    #[inline]
     fn data_for(&self, hash: u64, salt: u64) -> Option<u64> {
         let data = self.data.load(Relaxed);
         let rest = self.check.load(Relaxed) ^ data ^ hash;
@@ -155,7 +154,7 @@ impl Table {
         data.filter(|&data| data != 0 && (data >> 59) as u8 == self.age).count() as u32
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn prefetch(&self, hash: u64) {
         cpu::prefetch(self.bucket(hash));
     }
@@ -197,7 +196,7 @@ impl Table {
         target.data.store(data, Relaxed);
     }
 
-    #[inline(always)]
+    #[inline]
     fn worth(&self, data: u64) -> i32 {
         let searches_ago = self.age.wrapping_sub((data >> 59) as u8) % AGES;
         if data == 0 {
@@ -207,7 +206,7 @@ impl Table {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn bucket(&self, hash: u64) -> &Bucket {
         &self.buckets[((u128::from(hash) * self.buckets.len() as u128) >> 64) as usize]
     }

@@ -103,7 +103,6 @@ impl<R: Rules> Candidates<R> for Defaults<R> {
     }
 }
 
-#[inline(always)]
 fn order(rules: &impl Rules, mv: Move) -> i32 {
     assert!(mv != NO_MOVE, "a move must be below u16::MAX");
     rules.order(mv).clamp(-MOST_ORDER, MOST_ORDER)

@@ -120,14 +120,14 @@ impl fmt::Display for Cell {
 
 /// A move for a game that places stones: 32 times the row, plus the column.
 impl From<Cell> for u16 {
-    #[inline(always)]
+    #[inline]
     fn from(cell: Cell) -> Self {
         Self::from(cell.y) << 5 | Self::from(cell.x)
     }
 }
 
 impl From<u16> for Cell {
-    #[inline(always)]
+    #[inline]
     fn from(mv: u16) -> Self {
         Self { x: (mv & 31) as u8, y: (mv >> 5) as u8 }
     }

@@ -16,36 +16,30 @@ pub const WORDS: usize = 4;
 struct Word(u64);
 
 impl Word {
-    #[inline(always)]
     fn bits(self, bits: u64, width: u32) -> Self {
         debug_assert!(self.0.leading_zeros() >= width && bits >> width == 0);
         Self((self.0 << width) + bits)
     }
 
-    #[inline(always)]
     fn flag(self, holds: bool) -> Self {
         self.bits(holds.into(), 1)
     }
 
-    #[inline(always)]
     fn any(self, set: BitBoard) -> Self {
         self.flag(!set.is_empty())
     }
 
     /// One of `most` features, or none for a count of zero.
-    #[inline(always)]
     fn count(self, count: u32, most: u32) -> Self {
         self.bits(1 << count.min(most) >> 1, most)
     }
 }
 
-#[inline(always)]
 fn step(set: BitBoard, colour: Color) -> BitBoard {
     BitBoard(if colour == Color::White { set.0 << 8 } else { set.0 >> 8 })
 }
 
 /// The squares in front of `set`.
-#[inline(always)]
 fn ahead(set: BitBoard, colour: Color) -> BitBoard {
     let mut set = step(set, colour).0;
     for shift in [8, 16, 32] {
@@ -112,7 +106,6 @@ impl Army {
         army
     }
 
-    #[inline(always)]
     fn add(&mut self, piece: usize, attacks: BitBoard, safe: BitBoard, zone: BitBoard) {
         self.attacks[piece] |= attacks;
         self.attacked_twice |= self.attacked & attacks;

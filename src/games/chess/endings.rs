@@ -29,13 +29,11 @@ struct Imbalance<'a> {
 }
 
 /// The files between two squares, and the ranks.
-#[inline(always)]
 fn gaps(a: Square, b: Square) -> [Score; 2] {
     [(a.file() as Score - b.file() as Score).abs(), (a.rank() as Score - b.rank() as Score).abs()]
 }
 
 /// In a king's moves.
-#[inline(always)]
 pub fn distance(a: Square, b: Square) -> Score {
     let [files, ranks] = gaps(a, b);
     files.max(ranks)
@@ -321,7 +319,6 @@ impl Imbalance<'_> {
 
 /// The network's `score` for the side to move, with what is known of the ending. It fades as the
 /// fifty-move `clock` runs, so that the better side makes progress.
-#[inline(always)]
 pub fn adjust(board: &Board, score: Score, clock: u16) -> Score {
     let (pawns, clock) = (board.pieces(Piece::Pawn), Score::from(clock.min(FIFTY_MOVES)));
     let is_ending = (board.occupied() ^ pawns).len() <= 2 + MOST_PIECES
@@ -331,7 +328,6 @@ pub fn adjust(board: &Board, score: Score, clock: u16) -> Score {
 }
 
 /// Slowly at first, and to nothing at the hundredth ply.
-#[inline(always)]
 fn fade(score: Score, clock: Score) -> Score {
     score * ((100 - clock) * (160 + clock)) / 16_000
 }

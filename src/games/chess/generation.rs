@@ -57,7 +57,6 @@ pub fn generate<const NOISY: bool>(
     visit(Piece::King, king, steps | castling);
 }
 
-#[inline(always)]
 fn pawn_targets<const NOISY: bool>(board: &Board, from: Square) -> BitBoard {
     let us = board.side_to_move();
     // Rotating by 8 steps up, and by 56 down.
@@ -69,7 +68,6 @@ fn pawn_targets<const NOISY: bool>(board: &Board, from: Square) -> BitBoard {
     }
 }
 
-#[inline(always)]
 fn en_passant<const NOISY: bool>(board: &Board, from: Square) -> BitBoard {
     let us = board.side_to_move();
     let Some(file) = board.en_passant().filter(|_| NOISY) else { return BitBoard::EMPTY };
@@ -80,7 +78,6 @@ fn en_passant<const NOISY: bool>(board: &Board, from: Square) -> BitBoard {
 }
 
 /// The rooks that the king can castle with.
-#[inline(always)]
 fn castling(board: &Board, king: Square) -> BitBoard {
     let (rights, mut rooks) = (board.castle_rights(board.side_to_move()), BitBoard::EMPTY);
     for file in [rights.short, rights.long] {
@@ -95,7 +92,6 @@ fn castling(board: &Board, king: Square) -> BitBoard {
 }
 
 /// The squares to the left and the right of these.
-#[inline(always)]
 pub fn beside(set: BitBoard) -> BitBoard {
     BitBoard((set - File::A.bitboard()).0 >> 1 | (set - File::H.bitboard()).0 << 1)
 }

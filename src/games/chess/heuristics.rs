@@ -55,7 +55,6 @@ impl Chess {
     }
 
     /// For each piece, the squares from which it would check.
-    #[inline(always)]
     fn checking_squares(&self) -> [BitBoard; 6] {
         let (board, them) = (self.cozy(), !self.cozy().side_to_move());
         let (king, occupied) = (board.king(them), board.occupied());
@@ -125,21 +124,18 @@ impl Ordering for Chess {
     }
 
     /// The piece, its colour, and where it goes.
-    #[inline(always)]
     fn move_kind(&self, mv: Move) -> usize {
         let (board, mv) = (self.cozy(), decode(mv));
         (2 * piece_index(board, mv.from) + board.side_to_move() as usize) * 64 + mv.to as usize
     }
 
     /// Whether it leaves an attacked square, and whether it goes to one.
-    #[inline(always)]
     fn quiet_context(&self, mv: Move) -> usize {
         let (attacked, mv) = (self.now.attacked, decode(mv));
         2 * usize::from(attacked.has(mv.from)) + usize::from(attacked.has(mv.to))
     }
 
     /// The victim, and whether it is defended.
-    #[inline(always)]
     fn noisy_context(&self, mv: Move) -> usize {
         let to = decode(mv).to;
         2 * piece_index(self.cozy(), to) + usize::from(self.now.attacked.has(to))
@@ -148,7 +144,6 @@ impl Ordering for Chess {
 
 impl Threats for Chess {
     /// Discovered checks are missed.
-    #[inline(always)]
     fn is_forcing(&self, mv: Move) -> bool {
         let mv = decode(mv);
         self.checking_squares()[piece_index(self.cozy(), mv.from) % 6].has(mv.to)
@@ -177,7 +172,6 @@ impl Threats for Chess {
         !next.checkers().is_empty()
     }
 
-    #[inline(always)]
     fn is_flight(&self, mv: Move) -> bool {
         self.cozy().pieces(Piece::King).has(decode(mv).from)
     }

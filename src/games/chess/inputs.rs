@@ -9,7 +9,6 @@ use super::{Chess, endings};
 use crate::game::{FeatureSet, Features, Inputs, Score, Side};
 
 /// Writes the features for `us`: a word for each piece of each side, and then the `activity`.
-#[inline(always)]
 fn write_view(board: &Board, us: Color, activity: [u64; WORDS], features: &mut Features) {
     let (words, mut sets) = (&mut features.bits_mut()[..12 + WORDS], [0; 8]);
     for piece in Piece::ALL {
@@ -33,7 +32,6 @@ impl Inputs for Chess {
     }
 
     /// The pawns, and each side's pieces.
-    #[inline(always)]
     fn correction_keys(&self) -> [u64; 3] {
         let [pawns, knights, _, rooks, queens, _] = piece_sets(self.cozy());
         let (white, black) = (self.cozy().colors(Color::White), self.cozy().colors(Color::Black));
@@ -67,7 +65,6 @@ impl Inputs for Chess {
         write_view(board, Color::Black, black.words(&white), second);
     }
 
-    #[inline(always)]
     fn adjust(&self, score: Score) -> Score {
         endings::adjust(self.cozy(), score, self.now.clock)
     }

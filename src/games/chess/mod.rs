@@ -81,7 +81,6 @@ impl Clone for Chess {
 }
 
 /// The square on which the side to move can legally take en passant.
-#[inline(always)]
 fn en_passant(board: &Board) -> Option<Square> {
     let us = board.side_to_move();
     let to = Square::new(board.en_passant()?, Rank::Sixth.relative_to(us));
@@ -90,14 +89,12 @@ fn en_passant(board: &Board) -> Option<Square> {
     takers.any(|from| board.is_legal(cozy_chess::Move { from, to, promotion: None })).then_some(to)
 }
 
-#[inline(always)]
 fn hash_of(board: &Board) -> u64 {
     let is_idle = board.en_passant().is_some() && en_passant(board).is_none();
     if is_idle { board.hash_without_ep() } else { board.hash() }
 }
 
 /// A lone knight, or bishops that all share a colour.
-#[inline(always)]
 fn cannot_end_in_mate(board: &Board) -> bool {
     let men = board.occupied() ^ board.pieces(Piece::King);
     let (bishops, dark) = (board.pieces(Piece::Bishop), BitBoard::DARK_SQUARES);
@@ -128,12 +125,10 @@ impl Chess {
     }
 
     /// The position as `cozy-chess` has it.
-    #[inline(always)]
     fn cozy(&self) -> &Board {
         &self.now.board
     }
 
-    #[inline(always)]
     fn is_in_check(&self) -> bool {
         !self.cozy().checkers().is_empty()
     }
@@ -168,7 +163,6 @@ impl Chess {
     }
 
     /// Whether the game is drawn by repetition, fifty moves or lack of material, unless it is mate.
-    #[inline(always)]
     fn is_drawn_by_rule(&self) -> bool {
         self.now.occurrences >= 2
             || self.now.clock >= FIFTY_MOVES
@@ -197,7 +191,6 @@ impl Rules for Chess {
     const SHORTCUTS: Shortcuts = heuristics::SHORTCUTS;
     const ALTERNATES: bool = true;
 
-    #[inline(always)]
     fn side_to_move(&self) -> Side {
         if self.cozy().side_to_move() == Color::White { Side::First } else { Side::Second }
     }
@@ -208,7 +201,6 @@ impl Rules for Chess {
         pieces[..count].iter().for_each(|moves| moves.into_iter().for_each(|mv| visit(encode(mv))));
     }
 
-    #[inline(always)]
     fn outcome(&self) -> Option<Outcome> {
         match (self.has_moves(), self.is_in_check()) {
             (true, _) => self.is_drawn_by_rule().then_some(Outcome::Draw),
@@ -221,12 +213,10 @@ impl Rules for Chess {
         self.cozy().generate_moves(|_| true)
     }
 
-    #[inline(always)]
     fn zobrist(&self) -> u64 {
         self.now.hash
     }
 
-    #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
         self.cozy().is_legal(decode(mv))
     }
@@ -275,7 +265,6 @@ impl Rules for Chess {
         Some(self.spelled(mv, false).to.flip_rank() as usize)
     }
 
-    #[inline(always)]
     fn probe(&self) -> Probe {
         if self.is_drawn_by_rule() {
             Probe::Decided(Proof::of(self.outcome().unwrap_or(Outcome::Draw), self.side_to_move()))
@@ -286,7 +275,6 @@ impl Rules for Chess {
         }
     }
 
-    #[inline(always)]
     fn is_noisy(&self, mv: Move) -> bool {
         let mv = decode(mv);
         match mv.promotion {
@@ -314,7 +302,6 @@ impl Rules for Chess {
         Some(next)
     }
 
-    #[inline(always)]
     fn stage(&self) -> usize {
         ((self.cozy().occupied().len() as usize - 1) / 8).min(STAGES - 1)
     }
@@ -364,12 +351,10 @@ impl Repetition for Chess {
         comparable.iter().fold(start, |hash, &(earlier, _)| scramble(hash) ^ earlier)
     }
 
-    #[inline(always)]
     fn repeats_within(&self, plies: usize) -> bool {
         usize::from(self.now.period) < plies
     }
 
-    #[inline(always)]
     fn plies_free_of_past(&self) -> u32 {
         if self.now.has_repeats { 0 } else { FIFTY_MOVES.saturating_sub(self.now.clock).into() }
     }

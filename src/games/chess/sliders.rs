@@ -51,13 +51,11 @@ static RANKS_REACHED: [[u64; 64]; 8] = {
     table
 };
 
-#[inline(always)]
 const fn file_index(occupied: u64) -> usize {
     ((occupied & A_FILE).wrapping_mul(C2_H7) >> 58) as usize
 }
 
 /// The attacks along a `line` that has at most one square on each file.
-#[inline(always)]
 fn along(line: u64, from: Square, occupied: BitBoard) -> u64 {
     line & FILES_REACHED[from.file() as usize]
         [((line & occupied.0).wrapping_mul(B_FILE) >> 58) as usize]

@@ -44,25 +44,21 @@ pub trait Bits:
     fn mirrored(self, width: u32) -> Self;
 
     /// Whether there is a cell.
-    #[inline(always)]
     fn any(self) -> bool {
         self != Self::EMPTY
     }
 
     /// The cell with this index.
-    #[inline(always)]
     fn cell(index: u32) -> Self {
         Self::from(1) << index
     }
 
     /// The column with this number, from zero.
-    #[inline(always)]
     fn column(x: u32) -> Self {
         Self::from(0xff) << (8 * x)
     }
 
     /// All cells but the lowest. There must be one.
-    #[inline(always)]
     fn without_first(self) -> Self {
         self & (self - Self::from(1))
     }
@@ -77,21 +73,18 @@ pub trait Bits:
     }
 
     /// The first cell of each row of four in the direction `step`.
-    #[inline(always)]
     fn fours(self, step: u32) -> Self {
         let pairs = self & (self >> step);
         pairs & (pairs >> (2 * step))
     }
 
     /// In each column, the lowest of these cells and all below it, or else the whole column.
-    #[inline(always)]
     fn up_to_lowest(self) -> Self {
         let capped = self | Self::BOTTOM << 7;
         capped ^ (capped - Self::BOTTOM)
     }
 
     /// The lowest row that has a cell.
-    #[inline(always)]
     fn lowest_row(self) -> Option<u32> {
         let wide: u128 = self.into();
         let mut folded = wide as u64 | (wide >> 64) as u64;
@@ -102,13 +95,11 @@ pub trait Bits:
     }
 
     /// Whether four cells are in a row.
-    #[inline(always)]
     fn has_four(self) -> bool {
         (self.fours(1) | self.fours(7) | self.fours(8) | self.fours(9)).any()
     }
 
     /// The cells that would complete a four, occupied and off-board ones included.
-    #[inline(always)]
     fn completions(self) -> Self {
         let along = |step: u32| {
             let (left, right) = (self << step, self >> step);
@@ -129,17 +120,14 @@ macro_rules! impl_bits {
             const BOTTOM: Self = Self::MAX / 0xff;
             const ODD_ROWS: Self = Self::BOTTOM * 0x55;
 
-            #[inline(always)]
             fn count(self) -> u32 {
                 self.count_ones()
             }
 
-            #[inline(always)]
             fn first(self) -> u32 {
                 self.trailing_zeros()
             }
 
-            #[inline(always)]
             fn mirrored(self, width: u32) -> Self {
                 self.swap_bytes() >> (Self::BITS - 8 * width)
             }

@@ -12,7 +12,6 @@ const TIMELY_THREAT: Score = 60;
 
 impl<B: Bits> Connect4<B> {
     /// The worth of one side's `stones`. `due` holds the cells that the filling order gives it.
-    #[inline(always)]
     pub(super) fn prospects(&self, stones: B, wins: B, due: B) -> Score {
         let open = stones | self.empty();
         let in_open_rows = |step: u32| {
@@ -27,7 +26,6 @@ impl<B: Bits> Connect4<B> {
 
     /// The cells that the side to move gets if all other columns fill up first: on an even number
     /// of rows, the odd ones for the player who started.
-    #[inline(always)]
     pub(super) fn due_cells(&self) -> B {
         if self.empty().count() % 2 == 1 { self.upper } else { !self.upper }
     }
@@ -36,10 +34,7 @@ impl<B: Bits> Connect4<B> {
 impl<B: Bits> Candidates for Connect4<B> {
     #[inline(always)]
     fn proof_moves(&self, mut visit: impl FnMut(Move, i32)) {
-        self.safe().for_each(
-            #[inline(always)]
-            |cell| visit(cell as u16, 0),
-        );
+        self.safe().for_each(|cell| visit(cell as u16, 0));
     }
 
     /// The safe moves: those that leave the most threats first, then from the centre outwards.
@@ -48,17 +43,14 @@ impl<B: Bits> Candidates for Connect4<B> {
         // A threat just above one of the opponent's never comes into play.
         let useful = self.empty() & !((self.their_wins & self.empty()) << 1);
         let due = self.due_cells();
-        self.safe().for_each(
-            #[inline(always)]
-            |cell| {
-                let stone = B::cell(cell);
-                let threats = (self.own | stone).completions() & useful;
-                let off_centre = (2 * (cell / 8) + 1).abs_diff(self.size.width.into());
-                // Playing under one's own threat lets the opponent block it.
-                let spoils = (self.own_wins & self.board & (stone << 1)).any();
-                let rank = 32 * threats.count() + 16 * (threats & due).count();
-                visit(cell as u16, rank as i32 - off_centre as i32 - 64 * i32::from(spoils));
-            },
-        );
+        self.safe().for_each(|cell| {
+            let stone = B::cell(cell);
+            let threats = (self.own | stone).completions() & useful;
+            let off_centre = (2 * (cell / 8) + 1).abs_diff(self.size.width.into());
+            // Playing under one's own threat lets the opponent block it.
+            let spoils = (self.own_wins & self.board & (stone << 1)).any();
+            let rank = 32 * threats.count() + 16 * (threats & due).count();
+            visit(cell as u16, rank as i32 - off_centre as i32 - 64 * i32::from(spoils));
+        });
     }
 }

@@ -71,30 +71,25 @@ impl<B: Bits> Connect4<B> {
         })
     }
 
-    #[inline(always)]
     fn theirs(&self) -> B {
         self.own ^ self.filled
     }
 
-    #[inline(always)]
     fn empty(&self) -> B {
         self.board ^ self.filled
     }
 
     /// The cell just above each column's stones, on the board or not.
-    #[inline(always)]
     fn tops(&self) -> B {
         self.filled + (B::BOTTOM & self.board)
     }
 
     /// The cells where a stone can land now.
-    #[inline(always)]
     fn playable(&self) -> B {
         self.tops() & self.board
     }
 
     /// The landing cells that do not let the opponent win at once.
-    #[inline(always)]
     fn safe(&self) -> B {
         let blocks = self.playable() & self.their_wins;
         let block = select_unpredictable(blocks.count() == 1, blocks, B::EMPTY);
@@ -103,7 +98,6 @@ impl<B: Bits> Connect4<B> {
     }
 
     /// The position as one number: in each column, the mover's stones under a marker bit.
-    #[inline(always)]
     fn code(&self) -> B {
         self.own | self.tops()
     }
@@ -123,7 +117,6 @@ impl<B: Bits> Rules for Connect4<B> {
     const BOARD_SYMMETRIES: usize = 2;
     const ALTERNATES: bool = true;
 
-    #[inline(always)]
     fn side_to_move(&self) -> Side {
         self.side
     }
@@ -133,7 +126,6 @@ impl<B: Bits> Rules for Connect4<B> {
         self.playable().for_each(|cell| visit(cell as u16));
     }
 
-    #[inline(always)]
     fn outcome(&self) -> Option<Outcome> {
         if self.lost {
             Some(Outcome::Win(!self.side))
@@ -142,18 +134,15 @@ impl<B: Bits> Rules for Connect4<B> {
         }
     }
 
-    #[inline(always)]
     fn zobrist(&self) -> u64 {
         let code: u128 = self.code().into();
         scramble(code as u64 ^ scramble((code >> 64) as u64)) ^ self.side as u64
     }
 
-    #[inline(always)]
     fn plies_left(&self) -> Option<u32> {
         Some(self.empty().count())
     }
 
-    #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
         (self.playable() & B::cell(mv.into())).any()
     }
@@ -203,14 +192,12 @@ impl<B: Bits> Rules for Connect4<B> {
         Some(self.size.index(notation::landing_cell(mv)))
     }
 
-    #[inline(always)]
     fn evaluate(&self) -> Score {
         let due = self.due_cells();
         self.prospects(self.own, self.own_wins, due)
             - self.prospects(self.theirs(), self.their_wins, !due)
     }
 
-    #[inline(always)]
     fn probe(&self) -> Probe {
         if let Some(outcome) = self.outcome() {
             Probe::Decided(Proof::of(outcome, self.side))
@@ -226,7 +213,6 @@ impl<B: Bits> Rules for Connect4<B> {
     }
 
     /// The rules are symmetric, so a position shares its key with its mirror image.
-    #[inline(always)]
     fn wide_key(&self) -> Option<u128> {
         let code = self.code();
         Some(code.min(code.mirrored(self.size.width.into())).into())
@@ -236,7 +222,6 @@ impl<B: Bits> Rules for Connect4<B> {
         self.mirrored_feature(symmetry, feature)
     }
 
-    #[inline(always)]
     fn stage(&self) -> usize {
         let empty = self.empty().count() as usize;
         (empty / 16 * 2 + empty % 2).min(STAGES - 1)

@@ -53,7 +53,6 @@ impl<B: Bits> Connect4<B> {
     }
 
     /// The weights that the solver orders its moves by.
-    #[inline(always)]
     pub fn order_weights(&self) -> &[i16; WEIGHTS.len()] {
         #[cfg(feature = "tune")]
         return &self.trial_weights;

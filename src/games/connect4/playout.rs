@@ -5,7 +5,6 @@ use crate::game::{Move, Outcome, Playouts, Policy, Random, Rules};
 
 impl<B: Bits> Connect4<B> {
     /// One of `cells`, which holds at least one cell and at most one in each column.
-    #[inline(always)]
     fn sample(&self, cells: B, random: &mut Random) -> B {
         loop {
             let column = random.below(self.size.width.into()) as u32;
@@ -17,7 +16,6 @@ impl<B: Bits> Connect4<B> {
     }
 
     /// Drops `stone` and passes the turn, leaving the threats as they were.
-    #[inline(always)]
     fn place(&mut self, stone: B) {
         (self.own, self.filled, self.side) = (self.theirs(), self.filled | stone, !self.side);
     }
@@ -54,7 +52,6 @@ impl<B: Bits> Connect4<B> {
 }
 
 impl<B: Bits> Playouts for Connect4<B> {
-    #[inline(always)]
     fn play_plainly(&mut self, mv: Move) {
         let stone = B::cell(mv.into());
         self.lost = (self.own | stone).has_four();

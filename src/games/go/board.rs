@@ -25,7 +25,6 @@ pub enum Content {
 }
 
 impl From<Side> for Content {
-    #[inline(always)]
     fn from(side: Side) -> Self {
         if side == Side::First { Self::Black } else { Self::White }
     }
@@ -38,14 +37,12 @@ pub struct PerPoint<T>(pub [T; POINTS]);
 impl<T> Index<Point> for PerPoint<T> {
     type Output = T;
 
-    #[inline(always)]
     fn index(&self, point: Point) -> &T {
         &self.0[usize::from(point) % POINTS]
     }
 }
 
 impl<T> IndexMut<Point> for PerPoint<T> {
-    #[inline(always)]
     fn index_mut(&mut self, point: Point) -> &mut T {
         &mut self.0[usize::from(point) % POINTS]
     }
@@ -57,30 +54,25 @@ impl<T> IndexMut<Point> for PerPoint<T> {
 pub struct Liberties(u64);
 
 impl Liberties {
-    #[inline(always)]
     fn of(point: Point) -> u64 {
         let point = u64::from(point);
         1 | point << 12 | (point * point) << 32
     }
 
-    #[inline(always)]
     pub fn count(self) -> u32 {
         self.0 as u32 & 0xfff
     }
 
-    #[inline(always)]
     fn sum(self) -> u32 {
         self.0 as u32 >> 12
     }
 
     /// Whether they are all one point. The square of a mean is the mean square only then.
-    #[inline(always)]
     pub fn is_atari(self) -> bool {
         u64::from(self.count()) * (self.0 >> 32) == u64::from(self.sum()).pow(2)
     }
 
     /// That point.
-    #[inline(always)]
     pub fn last(self) -> Point {
         (self.sum() / self.count().max(1)) as Point
     }
@@ -119,7 +111,6 @@ impl Clone for Board {
     }
 
     /// Copies only the part that is in use. The boards are of one size.
-    #[inline(always)]
     fn clone_from(&mut self, source: &Self) {
         debug_assert_eq!(self.size, source.size);
         let used = usize::from(source.stride() * source.stride()) + 1;
@@ -133,7 +124,6 @@ impl Clone for Board {
 }
 
 /// What a stone adds to a position's hash.
-#[inline(always)]
 pub fn stone_hash(side: Side, point: Point) -> u64 {
     scramble(u64::from(point) << 1 | side as u64)
 }
@@ -154,7 +144,6 @@ impl Board {
         board
     }
 
-    #[inline(always)]
     pub fn stride(&self) -> u16 {
         self.size + 1
     }
@@ -164,12 +153,10 @@ impl Board {
         (y + 1) * self.stride() + x + 1
     }
 
-    #[inline(always)]
     pub fn coordinates(&self, point: Point) -> (u16, u16) {
         ((point - 1) % self.stride(), (point - 1) / self.stride() - 1)
     }
 
-    #[inline(always)]
     pub fn points(&self) -> impl Iterator<Item = Point> + use<> {
         let (size, stride) = (self.size, self.stride());
         (1..size + 1).flat_map(move |y| y * stride + 1..y * stride + 1 + size)
@@ -181,30 +168,25 @@ impl Board {
         Vec::from_iter(rows.map(|first| &values.0[first..first + usize::from(self.size)])).concat()
     }
 
-    #[inline(always)]
     pub fn beside(&self, point: Point) -> [Point; 4] {
         [point - self.stride(), point - 1, point + 1, point + self.stride()]
     }
 
-    #[inline(always)]
     pub fn diagonal(&self, point: Point) -> [Point; 4] {
         let (below, above) = (point - self.stride(), point + self.stride());
         [below - 1, below + 1, above - 1, above + 1]
     }
 
-    #[inline(always)]
     pub fn at(&self, point: Point) -> Content {
         self.contents[point]
     }
 
     /// The empty points, in no order.
-    #[inline(always)]
     pub fn empties(&self) -> &[Point] {
         &self.empties.0[..usize::from(self.empty_count)]
     }
 
     /// Swaps two places in the list of empty points.
-    #[inline(always)]
     pub fn swap_empties(&mut self, a: u16, b: u16) {
         let (first, second) = (self.empties[a], self.empties[b]);
         (self.empties[a], self.links[second].next) = (second, a);
@@ -212,29 +194,24 @@ impl Board {
     }
 
     /// The stone that stands for the chain of `stone`.
-    #[inline(always)]
     pub fn head(&self, stone: Point) -> Point {
         self.links[stone].head
     }
 
     /// The stone that stands for each chain.
-    #[inline(always)]
     pub fn heads(&self) -> impl Iterator<Item = Point> {
         (self.stride()..self.stride().pow(2)).filter(|&point| self.head(point) == point)
     }
 
-    #[inline(always)]
     pub fn liberties(&self, stone: Point) -> Liberties {
         self.liberties[self.head(stone)]
     }
 
-    #[inline(always)]
     pub fn chain_size(&self, stone: Point) -> u16 {
         self.links[self.head(stone)].stones
     }
 
     /// The stones of the chain of `stone`.
-    #[inline(always)]
     pub fn chain(&self, stone: Point) -> impl Iterator<Item = Point> {
         std::iter::successors(Some(stone), move |&last| {
             Some(self.links[last].next).filter(|&next| next != stone)
@@ -242,7 +219,6 @@ impl Board {
     }
 
     /// Whether a stone on the empty `point` is neither suicide nor the retaking of a ko.
-    #[inline(always)]
     pub fn allows(&self, side: Side, point: Point) -> bool {
         let mut breathes = false;
         for next in self.beside(point) {
@@ -255,7 +231,6 @@ impl Board {
     }
 
     /// Whether the chain of `stone` has one liberty. For other points the answer means nothing.
-    #[inline(always)]
     pub fn is_atari(&self, stone: Point) -> bool {
         self.liberties(stone).is_atari()
     }
@@ -298,7 +273,6 @@ impl Board {
         }
     }
 
-    #[inline(always)]
     fn join(&mut self, a: Point, b: Point) {
         if a == b {
             return;
@@ -335,7 +309,6 @@ impl Board {
         self.liberties[NOWHERE].0 = 0;
     }
 
-    #[inline(always)]
     fn make_empty(&mut self, point: Point) {
         self.contents[point] = Content::Empty;
         self.links[point] = Link { head: NOWHERE, next: self.empty_count, stones: 0 };
@@ -345,7 +318,6 @@ impl Board {
 }
 
 /// 1 for Black, -1 for White.
-#[inline(always)]
 pub fn sign(content: Content) -> i32 {
     i32::from(content == Content::Black) - i32::from(content == Content::White)
 }

@@ -70,7 +70,6 @@ impl Clone for Go {
         }
     }
 
-    #[inline(always)]
     fn clone_from(&mut self, source: &Self) {
         self.board.clone_from(&source.board);
         self.past.clone_from(&source.past);
@@ -96,7 +95,6 @@ impl Go {
     }
 
     /// Whether a stone that the board allows would bring back an earlier position.
-    #[inline(always)]
     fn repeats(&self, point: Point) -> bool {
         if !self.vacated[point] {
             return false;
@@ -110,7 +108,6 @@ impl Go {
         self.past.contains(&hash)
     }
 
-    #[inline(always)]
     fn may_play(&self, point: Point) -> bool {
         self.board.at(point) == Content::Empty
             && self.board.allows(self.now.side, point)
@@ -128,7 +125,6 @@ impl Go {
     }
 
     /// The result, if Black has `lead` points more on the board.
-    #[inline(always)]
     fn result(&self, lead: i32) -> Outcome {
         Outcome::of_lead(2 * lead - self.komi)
     }
@@ -144,7 +140,6 @@ impl Rules for Go {
     const SHORTCUTS: Shortcuts = Shortcuts { prefers_mcts: true, ..Shortcuts::BARE };
     const ALTERNATES: bool = true;
 
-    #[inline(always)]
     fn side_to_move(&self) -> Side {
         self.now.side
     }
@@ -183,24 +178,20 @@ impl Rules for Go {
     }
 
     /// Two passes end the game.
-    #[inline(always)]
     fn outcome(&self) -> Option<Outcome> {
         (!self.has_moves()).then(|| Outcome::of_lead(self.count()))
     }
 
-    #[inline(always)]
     fn has_moves(&self) -> bool {
         self.now.passes < 2 && self.past.len() < MOST_STONES
     }
 
-    #[inline(always)]
     fn zobrist(&self) -> u64 {
         let Turn { side, stones_hash, passes, .. } = self.now;
         stones_hash
             ^ scramble(!(u64::from(self.board.ko) << 16 | u64::from(passes) << 1 | side as u64))
     }
 
-    #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
         mv == PASS || self.may_play(mv)
     }
@@ -242,7 +233,6 @@ impl Rules for Go {
     }
 
     /// By area, after a pass, the side that leads on the board as it stands wins by passing too.
-    #[inline(always)]
     fn probe(&self) -> Probe {
         let wins = || self.result(self.board.area_lead()) == Outcome::Win(self.now.side);
         match self.outcome() {

@@ -10,7 +10,6 @@ use crate::game::{Move, Outcome, Playouts, Policy, Random, Rules, Side};
 type Replies = Few<8>;
 
 impl Board {
-    #[inline(always)]
     fn longest_playout(&self) -> u16 {
         3 * self.size * self.size
     }
@@ -298,7 +297,6 @@ impl Playouts for Go {
     }
 
     /// An expansion costs time and memory in proportion to the board.
-    #[inline(always)]
     fn expands_after(&self) -> u32 {
         1 + u32::from(self.board.size).pow(2) / 24
     }

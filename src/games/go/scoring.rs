@@ -44,14 +44,12 @@ impl Board {
     }
 
     /// The sign of the one colour beside the empty `point`, or else 0.
-    #[inline(always)]
     pub fn eye_owner(&self, point: Point) -> i32 {
         let touches = |colour| i32::from(self.count(self.beside(point), colour) > 0);
         touches(Content::Black) - touches(Content::White)
     }
 
     /// The lead after a playout, where every empty point is an eye or neutral.
-    #[inline(always)]
     pub fn settled_lead(&self) -> i32 {
         self.empties()
             .iter()

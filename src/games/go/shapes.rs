@@ -73,7 +73,6 @@ pub fn prepare() {
 }
 
 impl Board {
-    #[inline(always)]
     fn ring_code(&self, point: Point) -> usize {
         let ([south, west, east, north], [south_west, south_east, north_west, north_east]) =
             (self.beside(point), self.diagonal(point));
@@ -85,7 +84,6 @@ impl Board {
     }
 
     /// Whether the empty `point` is urgent, for either side.
-    #[inline(always)]
     pub fn is_urgent(&self, point: Point) -> bool {
         let code = self.ring_code(point);
         URGENT[code / 64] >> (code % 64) & 1 == 1

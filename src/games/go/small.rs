@@ -51,24 +51,20 @@ pub struct SmallBoard {
 }
 
 /// The points beside those of `set`, on the board or not.
-#[inline(always)]
 fn beside(set: Set) -> Set {
     set << 1 | set >> 1 | set << ROW | set >> ROW
 }
 
-#[inline(always)]
 fn is_single(set: Set) -> bool {
     set.count_ones() == 1
 }
 
 /// `set` if the condition holds, and else nothing, without a branch.
-#[inline(always)]
 fn only_if(condition: bool, set: Set) -> Set {
     set & Set::from(condition).wrapping_neg()
 }
 
 /// The place of the point that has `rank` points of `set` before it.
-#[inline(always)]
 fn select(set: Set, mut rank: u32) -> usize {
     static IN_BYTE: [[u8; 8]; 256] = {
         let (mut table, mut index) = ([[0; 8]; 256], 0);
@@ -94,7 +90,6 @@ fn select(set: Set, mut rank: u32) -> usize {
 }
 
 /// Where a point of `board` lies in a set.
-#[inline(always)]
 fn place_of(board: &Board, point: Point) -> usize {
     let (x, y) = board.coordinates(point);
     ROW * usize::from(y + 1) + usize::from(x + 1)
@@ -131,7 +126,6 @@ impl SmallBoard {
     }
 
     /// The points where `side` may play, but for its own eyes.
-    #[inline(always)]
     fn choices(&self, side: Side) -> Set {
         let (ours, theirs) = (self.stones[side.index()], self.stones[(!side).index()]);
         let legal = beside(self.empty | ours & !self.in_atari | theirs & self.in_atari) & !self.ko;
@@ -145,13 +139,11 @@ impl SmallBoard {
     }
 
     /// The names of the chains of `side` beside a point.
-    #[inline(always)]
     fn names_beside(&self, side: Side, place: usize) -> [u8; 4] {
         let name = |place: usize| self.names[side.index()][place % 128];
         [name(place - ROW), name(place - 1), name(place + 1), name(place + ROW)]
     }
 
-    #[inline(always)]
     fn chain(&self, name: u8) -> Chain {
         self.chains[usize::from(name) % 128]
     }
@@ -193,7 +185,6 @@ impl SmallBoard {
     }
 
     /// Has `side` take the chains of `victims`, and returns their stones.
-    #[inline(always)]
     fn capture(&mut self, side: Side, mut victims: Set) -> Set {
         let mut taken = 0;
         while victims != 0 {

@@ -11,12 +11,10 @@ pub struct Few<const N: usize> {
 }
 
 impl<const N: usize> Few<N> {
-    #[inline(always)]
     pub fn new() -> Self {
         Self { points: [NOWHERE; N], len: 0 }
     }
 
-    #[inline(always)]
     pub fn insert(&mut self, point: Point) {
         if self.len < N && !self.points.contains(&point) {
             self.points[self.len] = point;
@@ -28,7 +26,6 @@ impl<const N: usize> Few<N> {
 impl<const N: usize> std::ops::Deref for Few<N> {
     type Target = [Point];
 
-    #[inline(always)]
     fn deref(&self) -> &[Point] {
         &self.points[..self.len]
     }
@@ -38,14 +35,12 @@ impl<const N: usize> std::ops::Deref for Few<N> {
 const LADDER_EFFORT: u32 = 160;
 
 impl Board {
-    #[inline(always)]
     pub fn count(&self, points: [Point; 4], content: Content) -> u32 {
         let is = |index: usize| u32::from(self.at(points[index]) == content);
         is(0) + is(1) + is(2) + is(3)
     }
 
     /// The head of each chain of `colour` beside `point`, once.
-    #[inline(always)]
     pub fn chains_beside(
         &self,
         point: Point,
@@ -61,7 +56,6 @@ impl Board {
     }
 
     /// Whether `point` is walled in by `side`, with too few enemies on its diagonals to be false.
-    #[inline(always)]
     pub fn is_eye(&self, side: Side, point: Point) -> bool {
         let (beside, diagonal) = (self.beside(point), self.diagonal(point));
         let edges = self.count(beside, Content::Edge);
@@ -70,7 +64,6 @@ impl Board {
     }
 
     /// Adds the liberties of the chain of `stone`, other than `except`, until `found` is full.
-    #[inline(always)]
     fn gather<const N: usize>(&self, stone: Point, except: Point, found: &mut Few<N>) {
         for stone in self.chain(stone) {
             for next in self.beside(stone) {
@@ -85,7 +78,6 @@ impl Board {
     }
 
     /// The first `N` liberties of the chain of `stone`.
-    #[inline(always)]
     pub fn breath<const N: usize>(&self, stone: Point) -> Few<N> {
         let mut found = Few::new();
         self.gather(stone, NOWHERE, &mut found);
@@ -93,7 +85,6 @@ impl Board {
     }
 
     /// The liberties of the chain of `stone`, if it has just two.
-    #[inline(always)]
     pub fn two_liberties(&self, stone: Point) -> Option<[Point; 2]> {
         if self.liberties(stone).count() > 5 {
             return None;
@@ -102,7 +93,6 @@ impl Board {
     }
 
     /// How many liberties, up to `N`, a stone on `point` would have. Taking two stones counts as two.
-    #[inline(always)]
     pub fn liberties_after<const N: usize>(&self, side: Side, point: Point) -> usize {
         let beside = self.beside(point);
         if self.count(beside, Content::Empty) as usize >= N {
@@ -132,7 +122,6 @@ impl Board {
     }
 
     /// The size of the chain that a stone on `point` would be part of.
-    #[inline(always)]
     pub fn size_after(&self, side: Side, point: Point) -> u16 {
         1 + self.chains_beside(point, side.into()).map(|head| self.chain_size(head)).sum::<u16>()
     }
@@ -175,7 +164,6 @@ impl Board {
     }
 
     /// The stones that a stone on `point` would take.
-    #[inline(always)]
     pub fn captures(&self, side: Side, point: Point) -> u16 {
         let taken = self.chains_beside(point, (!side).into()).filter(|&head| self.is_atari(head));
         taken.map(|head| self.chain_size(head)).sum()
@@ -194,7 +182,6 @@ impl Board {
     }
 
     /// Whether a chain that runs to `way_out`, once its other liberty is filled, has two at most.
-    #[inline(always)]
     pub fn is_cramped(&self, side: Side, way_out: Point) -> bool {
         self.liberties_after::<4>(side, way_out) < 4
     }

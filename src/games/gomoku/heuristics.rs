@@ -47,13 +47,11 @@ pub const SHORTCUTS: Shortcuts = Shortcuts {
 };
 
 impl Gomoku {
-    #[inline(always)]
     pub(super) fn is_empty(&self) -> bool {
         self.tally.empty_cells as usize == self.lines.size().area()
     }
 
     /// The cells of row `y` that are near a stone. On an empty board, that is the centre.
-    #[inline(always)]
     fn near_row(&self, y: usize) -> u32 {
         if self.is_empty() { self.lines.centre_in_row(y) } else { self.tally.near.row(y) }
     }
@@ -110,7 +108,6 @@ impl Ordering for Gomoku {
 }
 
 impl Threats for Gomoku {
-    #[inline(always)]
     fn is_threat(&self, mv: Move) -> bool {
         self.shape(self.side, mv).count(Pattern::OpenThree) > 0
     }
@@ -119,7 +116,6 @@ impl Threats for Gomoku {
         self.promising_fours(last, |mv| visit(mv, self.policy_logits()(mv)));
     }
 
-    #[inline(always)]
     fn pressure(&self) -> Pressure {
         match self.count(!self.side, Threat::FourThree) {
             _ if self.is_threatened() => Pressure::Pressing,

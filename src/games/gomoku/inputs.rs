@@ -13,7 +13,6 @@ const THREATS: [Threat; 4] = [Threat::Fork, Threat::Four, Threat::FourThree, Thr
 
 impl Inputs for Gomoku {
     /// The last move, the shapes that the last two made, and the threats in hand.
-    #[inline(always)]
     fn correction_keys(&self) -> [u64; 3] {
         let [last, before] = self.tally.last;
         let made = |side, mv| match mv {

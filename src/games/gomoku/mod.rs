@@ -76,7 +76,6 @@ impl Clone for Gomoku {
         Self { lines: self.lines.clone(), trail: self.trail.clone(), ..*self }
     }
 
-    #[inline(always)]
     fn clone_from(&mut self, source: &Self) {
         debug_assert_eq!(self.is_exact, source.is_exact);
         self.lines.clone_from(&source.lines);
@@ -124,25 +123,21 @@ impl Gomoku {
         Ok(game)
     }
 
-    #[inline(always)]
     fn shape(&self, side: Side, mv: Move) -> Shape {
         self.shapes[usize::from(mv)][side.index()]
     }
 
     /// What a stone of `side` on an empty cell would threaten.
-    #[inline(always)]
     fn threat(&self, side: Side, mv: Move) -> Threat {
         self.meanings.of(self.shape(side, mv)).threat
     }
 
     /// The number of cells where `side` would make this threat.
-    #[inline(always)]
     fn count(&self, side: Side, threat: Threat) -> u16 {
         self.tally.threats[side.index()][threat as usize]
     }
 
     /// Moves the sums from one shape of a cell to another.
-    #[inline(always)]
     fn retally(&mut self, side: usize, mv: Move, old: Shape, new: Shape) {
         let (old, new, tally) = (self.meanings.of(old), self.meanings.of(new), &mut self.tally);
         let kinds = &mut tally.kinds[side];
@@ -213,7 +208,6 @@ impl Rules for Gomoku {
     const BOARD_SYMMETRIES: usize = 8;
     const ALTERNATES: bool = true;
 
-    #[inline(always)]
     fn side_to_move(&self) -> Side {
         self.side
     }
@@ -235,17 +229,14 @@ impl Rules for Gomoku {
         self.tally.winner.map(Outcome::Win).or(full)
     }
 
-    #[inline(always)]
     fn zobrist(&self) -> u64 {
         self.tally.hash ^ self.side as u64
     }
 
-    #[inline(always)]
     fn plies_left(&self) -> Option<u32> {
         Some(self.tally.empty_cells)
     }
 
-    #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
         self.lines.is_empty(mv.into())
     }

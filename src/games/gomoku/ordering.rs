@@ -36,13 +36,11 @@ static NEARNESS_WEIGHTS: [[i16; SPAN]; 2] = {
 };
 
 impl Gomoku {
-    #[inline(always)]
     fn difference(&self, mv: Move, age: usize) -> usize {
         usize::from(mv.wrapping_sub(self.tally.last[age])) % SPAN
     }
 
     /// The first of the rows of `TENSION` that apply.
-    #[inline(always)]
     fn tension(&self) -> usize {
         let threats = [Threat::Four, Threat::Fork, Threat::FourThree, Threat::Unstoppable];
         let worst = threats.iter().rposition(|&threat| self.count(!self.side, threat) > 0);

@@ -93,7 +93,6 @@ impl Patterns {
     }
 
     /// Each side's pattern at `place` in `line`, as [`pack`] makes it.
-    #[inline(always)]
     pub fn at(&self, line: u64, place: u32) -> [Pattern; 2] {
         let halves = |hand: usize, shift: u32| {
             let cells = line >> shift & (31 << 32 | 31);
@@ -108,7 +107,6 @@ impl Patterns {
 }
 
 /// The cells of a line that are open to each side, in one word, with five blocked cells before each.
-#[inline(always)]
 pub fn pack([first, second]: [u32; 2]) -> u64 {
     u64::from(first) << 5 | u64::from(second) << 37
 }

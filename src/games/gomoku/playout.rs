@@ -11,7 +11,6 @@ const LONGEST_PLAYOUT: usize = 60;
 const NOISE: usize = 300;
 
 impl Gomoku {
-    #[inline(always)]
     pub(super) fn row(&self) -> Row {
         Row { length: 5, is_exact: self.is_exact }
     }
@@ -27,12 +26,9 @@ impl Gomoku {
                 _ => {}
             }
             let mut best = (i32::MIN, 0);
-            self.quiet_moves(
-                #[inline(always)]
-                |mv, rank| {
-                    best = best.max((rank + RANK * random.below(NOISE) as i32, mv));
-                },
-            );
+            self.quiet_moves(|mv, rank| {
+                best = best.max((rank + RANK * random.below(NOISE) as i32, mv));
+            });
             if best.0 == i32::MIN {
                 self.moves(|mv| best.1 = mv);
             }
@@ -43,7 +39,6 @@ impl Gomoku {
 }
 
 impl Playouts for Gomoku {
-    #[inline(always)]
     fn play_plainly(&mut self, mv: Move) {
         self.lines.toggle(self.side, mv.into());
         self.tally.winner = self.lines.wins(self.row(), self.side, mv.into()).then_some(self.side);
@@ -51,7 +46,6 @@ impl Playouts for Gomoku {
         self.side = !self.side;
     }
 
-    #[inline(always)]
     fn rewind(&mut self, start: &Self) {
         self.lines.clone_from(&start.lines);
         (self.tally.winner, self.tally.empty_cells) = (start.tally.winner, start.tally.empty_cells);
@@ -67,7 +61,6 @@ impl Playouts for Gomoku {
         }
     }
 
-    #[inline(always)]
     fn expands_after(&self) -> u32 {
         if self.is_threatened() { 1 } else { 4 }
     }

@@ -55,13 +55,11 @@ pub const GRADES: usize = 16;
 
 impl Shape {
     /// The pattern in one direction, as a number.
-    #[inline(always)]
     pub fn pattern(self, direction: usize) -> usize {
         usize::from(self.0 >> (4 * direction) & 15)
     }
 
     /// The same shape, but for one direction.
-    #[inline(always)]
     pub fn with(self, direction: usize, pattern: Pattern) -> Self {
         Self(self.0 & !(15 << (4 * direction)) | (pattern as u16) << (4 * direction))
     }
@@ -74,7 +72,6 @@ impl Shape {
     }
 
     /// In how many directions the pattern is `least` or more.
-    #[inline(always)]
     pub fn count(self, least: Pattern) -> usize {
         (0..4).filter(|&direction| self.pattern(direction) >= least as usize).count()
     }
@@ -168,13 +165,11 @@ impl Meanings {
         &TABLE
     }
 
-    #[inline(always)]
     pub fn of(&self, shape: Shape) -> Meaning {
         self.by_shape[usize::from(shape.0)]
     }
 
     /// A number below [`GRADES`].
-    #[inline(always)]
     pub fn grade(&self, meaning: Meaning) -> usize {
         usize::from(self.grades[usize::from(meaning.kind)]) % GRADES
     }

@@ -33,14 +33,12 @@ impl Gomoku {
     }
 
     /// Whether `side`, which cannot make five, can make a four.
-    #[inline(always)]
     fn has_four(&self, side: Side) -> bool {
         let count = |threat| self.count(side, threat);
         count(Threat::Four) + count(Threat::FourThree) + count(Threat::Unstoppable) > 0
     }
 
     /// Whether only a few moves avoid a loss within four plies.
-    #[inline(always)]
     pub(super) fn is_threatened(&self) -> bool {
         self.count(!self.side, Threat::Five) + self.count(!self.side, Threat::Unstoppable) > 0
     }
@@ -48,14 +46,11 @@ impl Gomoku {
     /// Calls `visit` with each cell where `side` would make `least` or more, which is a four at least.
     #[inline(always)]
     fn for_each_threat(&self, side: Side, least: Threat, mut visit: impl FnMut(Move)) {
-        self.tally.fours[side.index()].for_each(
-            #[inline(always)]
-            |cell| {
-                if self.threat(side, cell.into()) >= least {
-                    visit(cell.into());
-                }
-            },
-        );
+        self.tally.fours[side.index()].for_each(|cell| {
+            if self.threat(side, cell.into()) >= least {
+                visit(cell.into());
+            }
+        });
     }
 
     /// The moves of a threatened side. Against a four that is the block. Against an open three they
@@ -93,7 +88,6 @@ impl Gomoku {
     }
 
     /// Whether a stone on `mv` keeps the opponent from making two ways to five on `danger`.
-    #[inline(always)]
     fn defuses(&self, mv: Move, danger: Move) -> bool {
         let Some((direction, steps)) = way_to(danger.into(), mv.into()) else { return false };
         let (crossing, them) = (Crossing::all(danger.into())[direction], !self.side);

@@ -17,17 +17,14 @@ const BLOCKS: usize = 3;
 
 impl Mnk {
     /// What a stone adds to the position's set of stones, if the board has keys.
-    #[inline(always)]
     pub(super) fn bit(&self, cell: Cell) -> u128 {
         1u128.unbounded_shl(u32::from(cell.y) * u32::from(self.size.width) + u32::from(cell.x))
     }
 
-    #[inline(always)]
     fn cell(&self, place: usize) -> Cell {
         Cell { x: place as u8 % self.size.width, y: place as u8 / self.size.width }
     }
 
-    #[inline(always)]
     fn stones(&self) -> [Cells; 2] {
         self.tally.stones.map(|stones| stones as Cells)
     }

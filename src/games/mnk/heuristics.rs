@@ -8,7 +8,6 @@ use crate::game::{Candidates, Move, Score};
 const SMALL_BOARD: usize = 49;
 
 /// What a live window is worth when it lacks `missing` of its `k` stones.
-#[inline(always)]
 pub fn window_worth(k: u32, missing: u32) -> Score {
     const BY_MISSING: [Score; 5] = [200, 80, 36, 10, 2];
     let stones = (k - missing) as Score;
@@ -36,7 +35,6 @@ impl Mnk {
     }
 
     /// The cells of row `y` within two steps of a stone. On an empty board, that is the centre.
-    #[inline(always)]
     fn near_stones(&self, y: usize) -> u32 {
         if self.size.area() <= SMALL_BOARD {
             return u32::MAX;
@@ -64,7 +62,6 @@ impl Mnk {
     }
 
     /// The cell that must be blocked, if the opponent threatens to win.
-    #[inline(always)]
     pub(super) fn block(&self) -> Option<Cell> {
         self.tally.threats[(!self.side).index()].first()
     }

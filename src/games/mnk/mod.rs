@@ -75,12 +75,10 @@ impl Mnk {
         Ok(Self { size, k, side: Side::First, lines, tally, placement, only_winner: None })
     }
 
-    #[inline(always)]
     fn row(&self) -> Row {
         Row { length: self.k, is_exact: false }
     }
 
-    #[inline(always)]
     fn can_win(&self, side: Side) -> bool {
         self.only_winner != Some(!side)
     }
@@ -143,7 +141,6 @@ impl Rules for Mnk {
     const BOARD_SYMMETRIES: usize = 8;
     const ALTERNATES: bool = true;
 
-    #[inline(always)]
     fn side_to_move(&self) -> Side {
         self.side
     }
@@ -153,23 +150,19 @@ impl Rules for Mnk {
         self.lines.for_each_empty(|_| u32::MAX, |cell| visit(cell.into()));
     }
 
-    #[inline(always)]
     fn outcome(&self) -> Option<Outcome> {
         let full = (self.tally.empty_cells == 0).then_some(Outcome::Draw);
         self.tally.winner.map(Outcome::Win).or(full)
     }
 
-    #[inline(always)]
     fn zobrist(&self) -> u64 {
         self.tally.hash ^ self.side as u64
     }
 
-    #[inline(always)]
     fn plies_left(&self) -> Option<u32> {
         Some(self.tally.empty_cells)
     }
 
-    #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
         self.lines.is_empty(mv.into())
     }
@@ -216,14 +209,12 @@ impl Rules for Mnk {
         0
     }
 
-    #[inline(always)]
     fn evaluate(&self) -> Score {
         let worth = |side: Side| self.tally.worth[side.index()];
         // The mover's windows are a stone nearer to completion than they look.
         worth(self.side) * 5 / 4 - worth(!self.side)
     }
 
-    #[inline(always)]
     fn probe(&self) -> Probe {
         if let Some(outcome) = self.outcome() {
             return Probe::Decided(Proof::of(outcome, self.side));

@@ -13,13 +13,11 @@ pub struct WinningCells {
 
 impl WinningCells {
     /// The number of cells.
-    #[inline(always)]
     pub fn count(&self) -> u32 {
         self.count
     }
 
     /// One of the cells.
-    #[inline(always)]
     pub fn first(&self) -> Option<Cell> {
         if self.count == 0 {
             return None;
@@ -29,7 +27,6 @@ impl WinningCells {
     }
 
     /// Adds a cell, unless it is there already.
-    #[inline(always)]
     pub fn insert(&mut self, cell: Cell) {
         let row = &mut self.rows[usize::from(cell.y)];
         self.count += !*row >> cell.x & 1;
@@ -37,7 +34,6 @@ impl WinningCells {
     }
 
     /// Takes a cell out, and says whether it was there.
-    #[inline(always)]
     pub fn remove(&mut self, cell: Cell) -> bool {
         let row = &mut self.rows[usize::from(cell.y)];
         let present = *row >> cell.x & 1;

@@ -9,7 +9,6 @@ pub const MOST_CELLS: usize = 55;
 pub type Cells = u64;
 
 /// The place of each cell of a set.
-#[inline(always)]
 pub fn places(mut cells: Cells) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let place = (cells != 0).then_some(cells.trailing_zeros() as usize % 64);
@@ -75,7 +74,6 @@ impl Windows {
         live
     }
 
-    #[inline(always)]
     pub fn all(&self) -> &[Cells] {
         &self.windows[..self.len]
     }
@@ -92,7 +90,6 @@ impl Windows {
 
     /// Drops the windows that have two empty cells to themselves. The blocker can answer a stone on
     /// one with a stone on the other, and that costs it nothing elsewhere.
-    #[inline(always)]
     pub fn drop_the_private(&mut self) {
         loop {
             let tally = |(once, twice), window: &Cells| (once | window, twice | once & window);
@@ -155,7 +152,6 @@ impl Windows {
 }
 
 /// The weight of a window that lacks the stones on `gaps`. No window is longer than 20.
-#[inline(always)]
 pub fn weight(gaps: Cells) -> u32 {
     1 << 20 >> gaps.count_ones()
 }

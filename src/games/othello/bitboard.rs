@@ -31,13 +31,11 @@ static RAYS: [[[Squares; 4]; 3]; 64] = {
 };
 
 /// Every square of a board.
-#[inline(always)]
 pub fn board(size: u8) -> Squares {
     (Squares::MAX / 255 * ((1 << size) - 1)) >> (64 - 8 * size)
 }
 
 /// The number of each square.
-#[inline(always)]
 pub fn squares(mut set: Squares) -> impl Iterator<Item = u16> {
     std::iter::from_fn(move || {
         let square = (set != 0).then_some(set.trailing_zeros() as u16);
@@ -47,13 +45,11 @@ pub fn squares(mut set: Squares) -> impl Iterator<Item = u16> {
 }
 
 /// The squares to the left and the right of these.
-#[inline(always)]
 pub fn beside(set: Squares) -> Squares {
     (set << 1 & NOT_FIRST_COLUMN) | (set >> 1 & NOT_LAST_COLUMN)
 }
 
 /// These squares, and those that touch them.
-#[inline(always)]
 pub fn around(set: Squares) -> Squares {
     let wide = set | beside(set);
     wide | wide << 8 | wide >> 8
@@ -100,7 +96,6 @@ pub fn flips(own: Squares, other: Squares, square: u16) -> Squares {
 }
 
 /// The quarters of the 8x8 board that have an odd number of `empty` squares.
-#[inline(always)]
 pub fn odd_quadrants(empty: Squares) -> Squares {
     let mut parity = empty ^ empty >> 16;
     for shift in [8, 2, 1] {

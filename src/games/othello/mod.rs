@@ -31,7 +31,6 @@ pub struct Othello {
 }
 
 impl Hash for Othello {
-    #[inline(always)]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write_u64(self.own);
         hasher.write_u64(self.other);
@@ -73,13 +72,11 @@ impl Othello {
         }
     }
 
-    #[inline(always)]
     fn corners(&self) -> Squares {
         bitboard::CORNERS[usize::from(self.size / 2) % 5]
     }
 
     /// The mover's discs less the other's. At the end, the empty squares go to the winner.
-    #[inline(always)]
     fn lead(&self) -> i32 {
         let lead = self.own.count_ones() as i32 - self.other.count_ones() as i32;
         if self.is_over { lead + lead.signum() * self.empty.count_ones() as i32 } else { lead }
@@ -109,20 +106,15 @@ impl Rules for Othello {
     const SYMMETRIES: usize = 8;
     const BOARD_SYMMETRIES: usize = 8;
 
-    #[inline(always)]
     fn side_to_move(&self) -> Side {
         self.side
     }
 
-    #[inline(always)]
     fn outcome(&self) -> Option<Outcome> {
-        self.is_over.then(
-            #[inline(always)]
-            || match self.lead() {
-                0 => Outcome::Draw,
-                lead => Outcome::Win(if lead > 0 { self.side } else { !self.side }),
-            },
-        )
+        self.is_over.then(|| match self.lead() {
+            0 => Outcome::Draw,
+            lead => Outcome::Win(if lead > 0 { self.side } else { !self.side }),
+        })
     }
 
     #[inline(always)]
@@ -181,7 +173,6 @@ impl Rules for Othello {
         (mv != PASS).then(|| usize::from(mv / 8 * u16::from(self.size) + mv % 8))
     }
 
-    #[inline(always)]
     fn margin(&self) -> Option<i32> {
         Some(self.lead())
     }
@@ -222,12 +213,10 @@ impl Rules for Othello {
         self.mirrored_feature(symmetry, feature)
     }
 
-    #[inline(always)]
     fn stage(&self) -> usize {
         7 - (self.empty.count_ones() as usize / 7).min(7)
     }
 
-    #[inline(always)]
     fn order(&self, mv: u16) -> i32 {
         let square = 1u64.unbounded_shl(mv.into());
         ordering::square_rank(square, self.empty, self.corners())
@@ -242,12 +231,10 @@ impl Rules for Othello {
         squares(self.legal & self.corners()).next()
     }
 
-    #[inline(always)]
     fn plies_left(&self) -> Option<u32> {
         Some(2 * self.empty.count_ones() - u32::from(self.legal != 0))
     }
 
-    #[inline(always)]
     fn wide_key(&self) -> Option<u128> {
         Some(u128::from(self.own) << 64 | u128::from(self.other))
     }

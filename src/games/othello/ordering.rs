@@ -3,14 +3,12 @@
 use super::bitboard::{Squares, around, beside, odd_quadrants};
 
 /// The squares that give access to an empty corner.
-#[inline(always)]
 fn next_to_corners(empty: Squares, corners: Squares) -> Squares {
     around(corners & empty) & !corners
 }
 
 /// Where to play first when few squares are left, the weightiest first. The last move in a region
 /// is an advantage, hence the lone squares and the odd quadrants.
-#[inline(always)]
 pub fn endgame_preferences(empty: Squares, corners: Squares) -> [Squares; 3] {
     let wide = empty | beside(empty);
     let lone = !(beside(empty) | wide << 8 | wide >> 8);
@@ -18,7 +16,6 @@ pub fn endgame_preferences(empty: Squares, corners: Squares) -> [Squares; 3] {
 }
 
 /// How good a move on `square` looks, by where that is.
-#[inline(always)]
 pub fn square_rank(square: Squares, empty: Squares, corners: Squares) -> i32 {
     let is_in = |set: Squares| i32::from(square & set != 0);
     40 * is_in(corners) - 40 * is_in(next_to_corners(empty, corners))

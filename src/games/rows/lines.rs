@@ -20,7 +20,6 @@ pub struct Crossing {
 
 impl Crossing {
     /// The row, the column and the two diagonals through `cell`.
-    #[inline(always)]
     pub fn all(cell: Cell) -> [Self; 4] {
         let (x, y) = (usize::from(cell.x), usize::from(cell.y));
         // The mask changes nothing, and spares a bounds check.
@@ -35,7 +34,6 @@ impl Crossing {
     }
 
     /// The move at another `place` on this line, which crosses the cell of `mv`.
-    #[inline(always)]
     pub fn move_at(self, mv: Move, place: u32) -> Move {
         mv.wrapping_add_signed((place as i16 - self.place as i16) * self.step)
     }
@@ -60,19 +58,16 @@ impl Lines {
     }
 
     /// The board's dimensions.
-    #[inline(always)]
     pub fn size(&self) -> Size {
         self.size
     }
 
     /// For each side, the cells of a line that are empty or its own.
-    #[inline(always)]
     pub fn open(&self, crossing: Crossing) -> [u32; 2] {
         [self.open[0][crossing.line], self.open[1][crossing.line]]
     }
 
     /// Whether a cell is on the board, and has no stone.
-    #[inline(always)]
     pub fn is_empty(&self, cell: Cell) -> bool {
         self.empty_in_row(cell.y.into()) >> cell.x & 1 == 1
     }
@@ -86,32 +81,27 @@ impl Lines {
     }
 
     /// The centre of the board, if it is in row `y`.
-    #[inline(always)]
     pub fn centre_in_row(&self, y: usize) -> u32 {
         u32::from(y == usize::from(self.size.height / 2)) << (self.size.width / 2)
     }
 
     /// Puts a stone on an empty cell, or takes it off again.
-    #[inline(always)]
     pub fn toggle(&mut self, side: Side, cell: Cell) {
         for crossing in Crossing::all(cell) {
             self.open[(!side).index()][crossing.line] ^= 1 << crossing.place;
         }
     }
 
-    #[inline(always)]
     pub(super) fn stones(&self, side: Side, line: usize) -> u32 {
         self.open[side.index()][line] & !self.open[(!side).index()][line]
     }
 
     /// The empty cells of row `y`.
-    #[inline(always)]
     fn empty_in_row(&self, y: usize) -> u32 {
         self.open[0][y] & self.open[1][y]
     }
 
     /// The stones of row `y`.
-    #[inline(always)]
     pub fn filled_in_row(&self, y: usize) -> u32 {
         self.open[0][y] ^ self.open[1][y]
     }

@@ -37,7 +37,6 @@ fn is_in(stones: &Stones, row: Row, cell: Cell) -> bool {
 }
 
 /// The direction of the line between two cells, in the order of `Crossing::all`, and the steps along it.
-#[inline(always)]
 pub fn way_to(from: Cell, to: Cell) -> Option<(usize, i32)> {
     let across = i32::from(to.x) - i32::from(from.x);
     match i32::from(to.y) - i32::from(from.y) {
@@ -50,7 +49,6 @@ pub fn way_to(from: Cell, to: Cell) -> Option<(usize, i32)> {
 
 /// Bounds for a row game in which the mover cannot win at once, and can avoid losing at once.
 /// A row is completed by its owner's move, so wins take an odd number of plies and losses an even.
-#[inline(always)]
 pub fn quiet_bounds(empty_cells: u32, may_win: bool, may_lose: bool) -> (Proof, Proof) {
     (
         if may_lose && empty_cells >= 4 { Proof::Loss(4) } else { Proof::Draw },

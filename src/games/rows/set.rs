@@ -25,13 +25,11 @@ pub fn for_each_in_row(y: usize, mut row: u32, visit: &mut impl FnMut(Cell)) {
 
 impl CellSet {
     /// The cells of row `y`.
-    #[inline(always)]
     pub fn row(&self, y: usize) -> u32 {
         self.rows[y + REACH]
     }
 
     /// Puts a cell in, or takes it out.
-    #[inline(always)]
     pub fn set(&mut self, cell: Cell, is_in: bool) {
         let row = &mut self.rows[usize::from(cell.y) + REACH];
         *row = *row & !(1 << cell.x) | u32::from(is_in) << cell.x;

@@ -27,7 +27,7 @@ pub fn add_products<S: Simd>(sums: i32x16<S>, four: u32, quad: &Quad) -> i32x16<
 
         use bytemuck::cast;
         fearless_simd::kernel!(
-            #[inline(always)]
+            #[inline]
             fn dpbusd(avx512: Avx512, sums: [i32; 16], four: i32, quad: Quad) -> [i32; 16] {
                 cast(_mm512_dpbusd_epi32(cast(sums), _mm512_set1_epi32(four), cast(quad)))
             }
@@ -78,7 +78,7 @@ fn multiply_pairs<S: Simd>(simd: S, inputs: i16x16<S>, factors: i16x16<S>) -> i1
 
         use bytemuck::cast;
         fearless_simd::kernel!(
-            #[inline(always)]
+            #[inline]
             fn maddubs(avx2: Avx2, inputs: [i16; 16], factors: [i16; 16]) -> [i16; 16] {
                 cast(_mm256_maddubs_epi16(cast(inputs), cast(factors)))
             }

@@ -121,7 +121,7 @@ impl Layer {
 }
 
 /// Clipped ReLU.
-#[inline(always)]
+#[inline]
 pub fn activate(value: f32) -> f32 {
     // Unlike `max` and `min`, each of these is one instruction.
     let value = if value > 0.0 { value } else { 0.0 };

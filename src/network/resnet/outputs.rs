@@ -53,7 +53,7 @@ impl Logit {
 
 /// e to a `power`, which is held within ±30 so that no chance is zero. Unlike the library's, it
 /// works in vectors, and it rounds alike on every machine.
-#[inline(always)]
+#[inline]
 fn exp(power: f32) -> f32 {
     /// Adding this leaves the nearest integer in the low bits, with the bias of an exponent.
     const ROUNDER: f32 = ((3 << 22) + 127) as f32;
@@ -73,7 +73,7 @@ pub fn softmax(logits: &mut [f32]) {
     logits.iter_mut().for_each(|it| *it /= total);
 }
 
-#[inline(always)]
+#[inline]
 fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + exp(-logit))
 }

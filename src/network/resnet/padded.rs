@@ -37,13 +37,12 @@ impl Padded {
     }
 
     /// The bytes of a cell.
-    #[inline(always)]
+    #[inline]
     pub fn cell(&self, cell: usize) -> &[u8] {
         &self.bytes[self.corners[cell] + (self.stride + 1) * self.channels..][..self.channels]
     }
 
     /// Sets each byte of the board to what `convert` makes of its index and of one of `values`.
-    #[inline(always)]
     pub fn fill<T: Copy>(&mut self, values: &[T], convert: impl Fn(usize, T) -> u8) {
         let length = (self.stride - 1) * self.channels;
         for (row, values) in values.chunks_exact(length).enumerate() {

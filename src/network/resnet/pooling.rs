@@ -62,7 +62,7 @@ impl Partition {
         self.bounds.len() - 1
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn cells(&self, region: usize) -> &[usize] {
         &self.cells[self.bounds[region]..self.bounds[region + 1]]
     }

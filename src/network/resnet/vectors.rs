@@ -28,7 +28,7 @@ pub fn spread<S: Simd>(simd: S, bytes: &[u8]) -> u32x16<S> {
 }
 
 /// The byte that is nearest to `value`, which is from 0 to 255. Unlike `as`, it is quick in a vector.
-#[inline(always)]
+#[inline]
 pub fn round(value: f32) -> u8 {
     // Adding this leaves the nearest integer in the low bits.
     (value + (1 << 23) as f32).to_bits() as u8

@@ -16,7 +16,6 @@ impl Corrections {
         Self(vec![0; if G::SHORTCUTS.corrects { 2 * 4 * SLOTS } else { 0 }])
     }
 
-    #[inline(always)]
     fn slots<G: Rules>(game: &G, recent: Recent) -> [usize; 4] {
         let [first, second, third] = game.inputs().correction_keys();
         let (mut slots, side) = ([0; 4], game.side_to_move().index());
@@ -44,7 +43,6 @@ impl Corrections {
     }
 
     /// Notes that a search of `depth` has found `error` more than the corrected evaluation.
-    #[inline(always)]
     pub fn update<G: Rules>(&mut self, game: &G, recent: Recent, error: Score, depth: i32) {
         let bonus = (error * depth * correction_rate() / 100).clamp(-LIMIT / 4, LIMIT / 4);
         for slot in Self::slots(game, recent) {

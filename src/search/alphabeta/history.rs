@@ -27,7 +27,6 @@ pub struct History {
 }
 
 /// History gravity: moves an entry towards the limit, the more slowly the nearer it is.
-#[inline(always)]
 pub fn apply_bonus<const LIMIT: i32>(entry: &mut i16, bonus: i32) {
     *entry += (bonus - i32::from(*entry) * bonus.abs() / LIMIT) as i16;
 }
@@ -58,25 +57,23 @@ impl History {
     }
 
     /// How well a noisy move has done.
-    #[inline(always)]
     pub fn of_noisy<G: Rules>(&self, game: &G, mv: Move) -> i32 {
         self.noisy[noisy_slot(game, mv)].into()
     }
 
     /// What a noisy move may lose in the exchange, for having done well.
-    #[inline(always)]
     pub fn allowance<G: Rules>(&self, game: &G, mv: Move) -> Score {
         G::SHORTCUTS.exchange.map_or(0, |_| self.of_noisy(game, mv) / history_per_point())
     }
 
     /// Adds `bonus` to the butterfly history alone.
-    #[inline(always)]
+    #[inline]
     pub fn update_slot(&mut self, slot: usize, bonus: i32) {
         apply_bonus::<HISTORY_LIMIT>(&mut self.quiet[slot], bonus);
     }
 
     /// Adds `bonus` to the histories of a quiet move, which followed the `recent` ones.
-    #[inline(always)]
+    #[inline]
     pub fn update_quiet(&mut self, slot: usize, kind: usize, recent: Recent, bonus: i32) {
         apply_bonus::<HISTORY_LIMIT>(&mut self.quiet[slot], bonus);
         for earlier in recent {
@@ -88,7 +85,6 @@ impl History {
     }
 
     /// Rewards the move that refuted a node of this depth, and marks down those that failed to.
-    #[inline(always)]
     pub fn update<G: Rules>(
         &mut self,
         game: &G,
@@ -114,19 +110,17 @@ impl History {
     }
 }
 
-#[inline(always)]
 pub fn move_slot<G: Rules>(game: &G, mv: Move) -> usize {
     (game.ordering().quiet_context(mv) * 2 + game.side_to_move().index()) * MOVE_SLOTS
         + usize::from(mv) % MOVE_SLOTS
 }
 
-#[inline(always)]
 fn noisy_slot<G: Rules>(game: &G, mv: Move) -> usize {
     game.ordering().move_kind(mv) * NOISY_CONTEXTS + game.ordering().noisy_context(mv)
 }
 
 /// What a cutoff at `depth` is worth.
-#[inline(always)]
+#[inline]
 pub fn bonus(depth: i32) -> i32 {
     (history_bonus_per_ply() * depth - history_bonus_offset()).min(history_bonus_limit())
 }

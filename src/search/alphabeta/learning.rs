@@ -8,7 +8,6 @@ use crate::search::table::{Bound, Entry};
 
 impl Worker<'_> {
     /// Credits the quiet move that led to a new position by what it did to the evaluation.
-    #[inline(always)]
     pub fn learn_from_evaluation<G: Rules>(&mut self, ply: usize) {
         if G::SHORTCUTS.eager_histories
             && let Some(slot) = self.frames[ply].last_slot
@@ -20,7 +19,6 @@ impl Worker<'_> {
     }
 
     /// Credits the quiet move of an `entry` that settles `node`.
-    #[inline(always)]
     pub fn learn_from_table<G: Rules>(&mut self, game: &G, node: NodeParams, entry: Entry) {
         let Entry { mv, score, .. } = entry;
         if G::SHORTCUTS.eager_histories
@@ -41,7 +39,6 @@ impl Worker<'_> {
     }
 
     /// Records a beta cutoff by `mv`. The moves that were tried in vain begin at `first_failed`.
-    #[inline(always)]
     pub fn learn_from_cutoff<G: Rules>(
         &mut self,
         game: &G,
@@ -62,7 +59,6 @@ impl Worker<'_> {
     }
 
     /// Step 19. Credits the move before if no move here was good enough, and corrects the evaluation.
-    #[inline(always)]
     pub fn learn_from_result<G: Rules>(&mut self, game: &G, node: NodeParams, best: Entry) {
         let NodeParams { depth, ply, .. } = node;
         let Frame { evaluation, recent, last_slot, .. } = self.frames[ply];

@@ -119,7 +119,7 @@ impl Worker<'_> {
 
     /// No move is pruned until one scores above this. A loss must be a proof, and a score far below
     /// the evaluation shows a threat that any of the other moves may meet.
-    #[inline(always)]
+    #[inline]
     fn disaster(&self, ply: usize) -> Score {
         match (self.frames[ply].evaluation, self.frames[ply - 1].evaluation) {
             (NO_EVALUATION, NO_EVALUATION) => -MAX_ESTIMATE,

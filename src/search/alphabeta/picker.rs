@@ -41,7 +41,7 @@ pub struct Picker {
 
 impl Picker {
     /// `table_move` is legal or `NO_MOVE`, and `base` is the height of the stack.
-    #[inline(always)]
+    #[inline]
     pub fn new(table_move: Move, killer: Move, recent: Recent, base: usize) -> Self {
         let (stage, last_stage) = (Stage::Start, Stage::Remote);
         Self { stage, last_stage, wants_quiet: true, table_move, killer, recent, base, front: base }
@@ -85,7 +85,7 @@ impl Picker {
     }
 
     /// Gives the node's part of the stack back.
-    #[inline(always)]
+    #[inline]
     pub fn finish(self, stack: &mut Vec<Ranked>) {
         stack.truncate(self.base);
     }

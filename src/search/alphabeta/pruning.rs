@@ -10,7 +10,6 @@ use crate::search::params::*;
 use crate::search::table::{Bound, Entry};
 
 /// Whether `depth` reaches the end of the game. Such a search takes no shortcuts, and so is exact.
-#[inline(always)]
 pub fn is_exhaustive(game: &impl Rules, depth: i32) -> bool {
     game.plies_left().is_some_and(|plies| depth >= plies as i32)
 }
@@ -30,14 +29,12 @@ pub struct NodeInfo {
 
 impl NodeInfo {
     /// Whether a presumed loss would answer `node` as well as a proven one.
-    #[inline(always)]
     pub fn may_presume<G: Rules>(&self, node: NodeParams) -> bool {
         G::SHORTCUTS.presumes_losses && !self.is_exhaustive && node.alpha >= -MAX_ESTIMATE
     }
 
     /// A node is searched a ply less if it was never worth storing a move for, and if it is all but sure
     /// to fail high.
-    #[inline(always)]
     pub fn reduction<G: Rules>(&self, node: NodeParams) -> i32 {
         let Some(rules) = G::SHORTCUTS.reductions.filter(|_| !self.is_exhaustive) else {
             return 0;
@@ -54,7 +51,6 @@ impl NodeInfo {
 }
 
 /// What to believe of a `score` from a search of `depth`. A shallow one seldom earns its whole lead over `beta`.
-#[inline(always)]
 pub fn softened<G: Rules>(score: Score, beta: Score, depth: i32) -> Score {
     let applies = score > beta && !is_extreme(score) && !is_extreme(beta);
     match G::SHORTCUTS.softens_fail_high && applies {

@@ -21,7 +21,6 @@ pub enum Verdict {
 }
 
 /// The usual late move reduction of the `count`th move, in fractions of a ply.
-#[inline(always)]
 fn late_move_reduction<G: Rules>(depth: i32, count: i32) -> i32 {
     static LOGS: LazyLock<[i32; 64]> = LazyLock::new(|| {
         std::array::from_fn(|n| (LATE_MOVE_SCALE * libm::log(n.max(1) as f64)) as i32)
@@ -43,7 +42,6 @@ pub fn root_reduction<G: Rules>(game: &G, mv: Move, depth: i32, count: i32) -> i
 
 impl Worker<'_> {
     /// The plies to add to a reduced node, now that its evaluation shows what the move to it was worth.
-    #[inline(always)]
     pub fn hindsight<G: Rules>(&mut self, node: NodeParams) -> i32 {
         if !G::SHORTCUTS.has_hindsight() {
             return 0;

@@ -31,14 +31,14 @@ pub struct NodeParams {
 
 impl NodeParams {
     /// Asks a child whether the move to it beats `alpha`.
-    #[inline(always)]
+    #[inline]
     pub fn null_window(self, depth: i32, expects_cut: bool) -> Self {
         let (alpha, beta) = (-self.alpha - 1, -self.alpha);
         Self { depth, ply: self.ply + 1, alpha, beta, is_pv: false, expects_cut }
     }
 
     /// Asks a child for the score of the move to it.
-    #[inline(always)]
+    #[inline]
     pub fn full_window(self, depth: i32) -> Self {
         Self {
             depth,
@@ -51,7 +51,6 @@ impl NodeParams {
     }
 
     /// The same question, turned round if `mover`, who has just moved, is to move again.
-    #[inline(always)]
     pub fn after_move(self, game: &impl Rules, mover: Side) -> Self {
         let expects_cut = !self.is_pv && !self.expects_cut;
         let turned = Self { alpha: -self.beta, beta: -self.alpha, expects_cut, ..self };
@@ -264,7 +263,6 @@ impl<'a> Worker<'a> {
     }
 
     /// Tells the sketcher, if there is one.
-    #[inline(always)]
     pub fn watch<const HOT: bool>(&mut self, tell: impl FnOnce(&mut Sketcher)) {
         if !HOT && let Some(sketcher) = &mut self.sketcher {
             tell(sketcher);
@@ -279,14 +277,14 @@ impl<'a> Worker<'a> {
     }
 
     /// What the move that led to `ply` added to its side's evaluation.
-    #[inline(always)]
+    #[inline]
     pub fn last_gain(&self, ply: usize) -> Option<Score> {
         let (before, after) = (self.frames[ply - 1].evaluation, self.frames[ply].evaluation);
         (before != NO_EVALUATION && after != NO_EVALUATION).then_some(-after - before)
     }
 
     /// Counts a node.
-    #[inline(always)]
+    #[inline]
     pub fn enter(&mut self, ply: usize, is_pv: bool) -> Result<(), Aborted> {
         if is_pv {
             self.variations.clear(ply);
@@ -295,7 +293,6 @@ impl<'a> Worker<'a> {
         self.meter.tick()
     }
 
-    #[inline(always)]
     fn key<G: Rules>(&self, game: &G) -> u64 {
         game.zobrist() ^ self.salt
     }
@@ -329,7 +326,6 @@ impl<'a> Worker<'a> {
 }
 
 /// Whether a search of this depth, with its extensions, can get to where the game's past matters.
-#[inline(always)]
 fn meets_past<G: Rules>(game: &G, depth: i32) -> bool {
     (2 * depth + 4) as u32 > game.repetition().plies_free_of_past()
 }

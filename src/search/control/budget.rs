@@ -9,7 +9,7 @@ use super::time::Allowance;
 use crate::platform::Instant;
 
 /// How often a meter aims to look at the clock.
-const POLL_INTERVAL: Duration = Duration::from_micros(200);
+const POLL_INTERVAL: Duration = Duration::from_micros(50);
 /// The most nodes between two looks, in case they suddenly get dearer.
 const LONGEST_STRIDE: u64 = 1024;
 /// Even a search that is out of time runs this long, which is enough to avoid plain blunders.
@@ -127,7 +127,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Counts a node. Once the budget is spent, it stays spent.
-    #[inline(always)]
+    #[inline]
     pub fn tick(&mut self) -> Result<(), Aborted> {
         if self.nodes >= self.next_poll {
             self.poll()?;
@@ -137,7 +137,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Counts nodes that have been searched already.
-    #[inline(always)]
+    #[inline]
     pub fn tick_many(&mut self, count: u64) -> Result<(), Aborted> {
         self.nodes += count - 1;
         self.tick()
@@ -149,7 +149,7 @@ impl<'a> Meter<'a> {
     }
 
     /// The nodes that this thread has counted.
-    #[inline(always)]
+    #[inline]
     pub fn nodes(&self) -> u64 {
         self.nodes
     }

@@ -20,13 +20,11 @@ impl Objective {
     }
 
     /// The final margin of a game that has ended, if that is what counts.
-    #[inline(always)]
     pub fn margin<G: Rules>(self, game: &G) -> Option<i32> {
         if self.is_margin() { game.bounded_margin() } else { None }
     }
 
     /// The score of a position `ply` plies from the root, whose result is `proof`.
-    #[inline(always)]
     pub fn score<G: Rules>(self, game: &G, proof: Proof, ply: usize) -> Score {
         self.margin(game).map_or(proof.score(ply), margin_score)
     }
@@ -40,7 +38,7 @@ impl Objective {
     }
 
     /// Keeps the tables' entries for one objective from those for the other. It has 112 bits.
-    #[inline(always)]
+    #[inline]
     pub fn salt(self) -> u128 {
         if self.is_margin() { 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced } else { 0 }
     }

@@ -37,7 +37,7 @@ impl MoveOrder {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn of(&self, attempt: Attempt, mv: Move, attacks: bool) -> i32 {
         let ([first, second], side) = (self.killers[attempt.ply], usize::from(attacks));
         self.history[slot(mv, attacks)]

@@ -35,7 +35,6 @@ impl Failure {
 }
 
 impl MateFinder<'_> {
-    #[inline(always)]
     fn key<G: Rules>(&self, game: &G, is_win: bool, plies: u32) -> u64 {
         let is_free = plies <= game.repetition().plies_free_of_past();
         let hash = if is_free { game.zobrist() } else { !game.history_hash() };
@@ -43,7 +42,6 @@ impl MateFinder<'_> {
     }
 
     /// The first move and the length of a win within `plies`.
-    #[inline(always)]
     pub(super) fn probe_win<G: Rules>(&self, game: &G, plies: u32) -> Option<(Move, u32)> {
         let probe = |most: u32| {
             let entry = self.table.get(self.key(game, true, most), 0)?;
@@ -59,7 +57,6 @@ impl MateFinder<'_> {
         self.table.put(self.key(game, true, length), 0, entry);
     }
 
-    #[inline(always)]
     pub(super) fn probe_failure<G: Rules>(&self, game: &G, plies: u32) -> Failure {
         self.table.get(self.key(game, false, plies), 0).map_or(Failure::NONE, |entry| {
             let [plies, beaten] = entry.note.to_le_bytes();

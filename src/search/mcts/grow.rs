@@ -21,7 +21,6 @@ use crate::search::{Bounds, Goal, Job};
 const MOST_VISITS: u32 = 1 << 30;
 
 /// The game's RAVE, unless `policy` is the textbook's.
-#[inline(always)]
 pub fn rave_of<G: Rules>(policy: Policy) -> Option<Rave> {
     const { assert!(G::ALTERNATES || G::SHORTCUTS.rave.is_none(), "`rave` needs `ALTERNATES`") };
     G::SHORTCUTS.rave.filter(|_| policy == Policy::Informed)
@@ -86,7 +85,7 @@ impl<'a, G: Rules> Grower<'a, G> {
         Some(Simulation { path, rollout, outcome })
     }
 
-    #[inline(always)]
+    #[inline]
     fn rave(&self) -> Option<Rave> {
         rave_of::<G>(self.policy)
     }

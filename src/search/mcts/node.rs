@@ -42,14 +42,14 @@ pub const MOST_CHILDREN: usize = EXTRA_TURN as usize - 1;
 
 impl Node {
     /// A move never tried. Its mean is beyond any other's UCT value, so it soon will be.
-    #[inline(always)]
+    #[inline]
     pub fn new(mv: Move) -> Self {
         let high = WIN as i16 - 1;
         Self { mean: 1e6, mv, low: -high, high, ..Self::zeroed() }
     }
 
     /// A move never tried, for RAVE.
-    #[inline(always)]
+    #[inline]
     pub fn with_prior(mv: Move, bonus: f32) -> Self {
         let (amaf_visits, amaf_half_points) = (IMAGINED_VISITS, IMAGINED_VISITS);
         Self { mean: 0.5, bonus, amaf_visits, amaf_half_points, ..Self::new(mv) }
@@ -66,38 +66,38 @@ impl Node {
         (self.mean, self.half_points) = (mean, (2.0 * mean * self.visits as f32).round() as u32);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn children(&self) -> Range<usize> {
         self.first_child as usize..self.first_child as usize + self.child_count()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn child_count(&self) -> usize {
         usize::from(self.count_and_flag & !EXTRA_TURN)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn set_child_count(&mut self, count: usize) {
         self.count_and_flag = self.count_and_flag & EXTRA_TURN | count as u16;
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn gives_extra_turn(&self) -> bool {
         self.count_and_flag & EXTRA_TURN != 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn mark_extra_turn(&mut self) {
         self.count_and_flag |= EXTRA_TURN;
     }
 
     /// Sets the bounds, which count from before the move.
-    #[inline(always)]
+    #[inline]
     pub fn set_bounds(&mut self, Bounds { low, high }: Bounds) {
         (self.low, self.high) = (low as i16, high as i16);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn bounds(&self) -> Bounds {
         Bounds { low: self.low.into(), high: self.high.into() }
     }
@@ -113,13 +113,13 @@ impl Node {
 
     /// Whether the move's score may still turn out to lie on either side of some point between
     /// `alpha` and `beta`.
-    #[inline(always)]
+    #[inline]
     pub fn is_open(&self, alpha: Score, beta: Score) -> bool {
         alpha.max(self.low.into()) < beta.min(self.high.into())
     }
 
     /// Counts a simulation through this move.
-    #[inline(always)]
+    #[inline]
     pub fn record(&mut self, half_points: u32, uses_rave: bool) {
         self.visits += 1;
         self.half_points += half_points;
@@ -148,7 +148,7 @@ impl Node {
 }
 
 /// The bounds of a position whose moves are `children`.
-#[inline(always)]
+#[inline]
 pub fn best_of(children: &[Node]) -> Bounds {
     children.iter().fold(Bounds::exactly(-WIN), |best, child| Bounds {
         low: best.low.max(child.low.into()),

@@ -12,7 +12,7 @@ const FEW: usize = 9;
 const GROUP: usize = 8;
 
 /// The weight of the bonuses below a node. UCT's grows with the visits, and a prior's fades.
-#[inline(always)]
+#[inline]
 pub fn weight(visits: u32, rave: Option<Rave>, exploration: f32) -> f32 {
     let visits = visits.max(1) as f32;
     match rave {
@@ -38,7 +38,7 @@ pub fn select(tree: &Tree, children: &[Node], weight: f32, alpha: Score, beta: S
 
 /// The square root of the logarithm of `visits`, rounded down to six digits in base 2. Each step
 /// down the tree waits for it, so it comes from a table.
-#[inline(always)]
+#[inline]
 fn root_log(visits: f32) -> f32 {
     const ONE: u32 = 1f32.to_bits();
     static TABLE: LazyLock<[f32; 1024]> = LazyLock::new(|| {
@@ -77,7 +77,7 @@ struct Best {
 impl Best {
     const NONE: Self = Self { index: 0, value: f32::MIN };
 
-    #[inline(always)]
+    #[inline]
     fn offer(&mut self, index: usize, value: f32) {
         self.index = std::hint::select_unpredictable(value > self.value, index, self.index);
         self.value = if value > self.value { value } else { self.value };

@@ -35,25 +35,25 @@ impl Tree {
         pages.for_each(|node| node.visits = std::hint::black_box(0));
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn root(&self) -> &Node {
         &self.nodes[0]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn children(&self, node: &Node) -> &[Node] {
         &self.nodes[node.children()]
     }
 
     /// Starts to load the first few children of `node`.
-    #[inline(always)]
+    #[inline]
     pub fn prefetch_children(&self, node: &Node) {
         let first = self.nodes.as_ptr().wrapping_add(node.first_child as usize);
         (0..4).for_each(|line| cpu::prefetch(first.wrapping_add(2 * line)));
     }
 
     /// Gives `parent` these children, unless the arena is too full.
-    #[inline(always)]
+    #[inline]
     pub fn expand(&mut self, parent: usize, children: &[Node]) -> Option<()> {
         self.nodes
             .get_mut(self.used..self.used + children.len())

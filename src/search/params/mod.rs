@@ -122,13 +122,13 @@ tunable! {
 }
 
 /// A game's `margin` at `depth`, at a percentage from above.
-#[inline(always)]
+#[inline]
 pub fn scaled_at(margin: Option<Margin>, depth: i32, percent: i32) -> Option<i32> {
     scaled(margin.map(|it| it.base + it.per_ply * depth), percent)
 }
 
 /// Likewise for one that is the same at any depth.
-#[inline(always)]
+#[inline]
 pub fn scaled(margin: Option<i32>, percent: i32) -> Option<i32> {
     margin.map(|it| it * percent / 100)
 }

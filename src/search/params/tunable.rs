@@ -28,7 +28,7 @@ macro_rules! tunable {
     ($($(#[$doc:meta])* $name:ident = $value:literal, $least:literal..=$most:literal;)*) => {
         $(
             $(#[$doc])*
-            #[inline(always)]
+            #[inline]
             pub fn $name() -> i32 {
                 #[cfg(feature = "tune")]
                 return values::$name.load(std::sync::atomic::Ordering::Relaxed);

@@ -12,7 +12,7 @@ impl Variations {
     }
 
     /// Empties the line at `ply`, on entering a node there.
-    #[inline(always)]
+    #[inline]
     pub fn clear(&mut self, ply: usize) {
         self.0[ply].clear();
     }

@@ -14,7 +14,7 @@ use crate::search::{Line, Request, Resource};
 const LEAST_UNKNOWN_DISTANCE: u32 = 2;
 
 /// The score of a result that is `plies` away.
-#[inline(always)]
+#[inline]
 pub fn score(result: Wdl, plies: usize) -> Score {
     result as Score / 2 * (TABLEBASE_WIN - plies as Score)
 }

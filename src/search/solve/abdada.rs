@@ -26,19 +26,19 @@ impl<'a> Abdada<'a> {
         Self { table, path: Vec::new(), large_proofs_seen: 0, overtaken: None }
     }
 
-    #[inline(always)]
+    #[inline]
     fn mark(&self, place: Place) -> &AtomicU64 {
         &self.table.busy[place.fingerprint() as usize % self.table.busy.len()]
     }
 
     /// Whether some thread is searching this node.
-    #[inline(always)]
+    #[inline]
     pub fn is_taken(&self, place: Place) -> bool {
         self.mark(place).load(Relaxed) == place.fingerprint()
     }
 
     /// Marks a node. If a node above it is settled, the search unwinds as far as that one.
-    #[inline(always)]
+    #[inline]
     pub fn enter<G: Rules>(&mut self, place: Place, test: Test) -> Result<(), Aborted> {
         let large_proofs = self.table.large_proofs.load(Relaxed);
         if std::mem::replace(&mut self.large_proofs_seen, large_proofs) != large_proofs {
@@ -55,7 +55,7 @@ impl<'a> Abdada<'a> {
     }
 
     /// Ends the last node entered. Returns its `score`, or the one that the unwinding was for.
-    #[inline(always)]
+    #[inline]
     pub fn leave(&mut self, score: Result<Score, Aborted>, work: u64) -> Result<Score, Aborted> {
         let (place, _) = self.path.pop().expect("it was entered");
         self.mark(place).store(0, Relaxed);

@@ -36,14 +36,13 @@ pub fn static_bound<G: Rules>(game: &G, probe: Probe, test: Test) -> Option<Scor
 }
 
 /// Whether so little is left that a table and sorting would cost more than they save.
-#[inline(always)]
 pub fn is_cheap<G: Rules>(game: &G) -> bool {
     G::SHORTCUTS.endgame.cheap > 0
         && game.plies_left().is_some_and(|plies| plies <= G::SHORTCUTS.endgame.cheap)
 }
 
 /// Answers `test` by trying the moves as they come, in a position that has no static bound.
-#[inline(always)]
+#[inline]
 pub fn search_cheaply<G: Rules>(game: &G, test: Test, meter: &mut Meter) -> Result<Score, Aborted> {
     let mut nodes = 0;
     let score = cheap_node(game, test, &mut nodes);
@@ -78,21 +77,19 @@ fn cheap_node<G: Rules>(game: &G, test: Test, nodes: &mut u64) -> Score {
 }
 
 /// The plies that are left beyond where shallow searches begin, up to those of the deepest.
-#[inline(always)]
 fn plies_beyond<G: Rules>(game: &G) -> Option<u32> {
     let beyond = game.plies_left()?.checked_sub(G::SHORTCUTS.endgame.shallow_search?)?;
     Some(beyond.min(MOST_SHALLOW_DEPTH * PLIES_PER_SHALLOW_DEPTH))
 }
 
 /// The plies to search after each move to order them, if that is worth it here.
-#[inline(always)]
 pub fn shallow_depth<G: Rules>(game: &G) -> Option<u32> {
     Some(plies_beyond(game)? / PLIES_PER_SHALLOW_DEPTH)
 }
 
 /// The same at a node of a proof. One that is likely to fail low must try every move, so their
 /// order matters less.
-#[inline(always)]
+#[inline]
 pub fn ordering_depth<G: Rules>(game: &G, test: Test, evaluator: &mut Evaluator) -> Option<u32> {
     let depth = shallow_depth(game)?;
     let fails_low =
@@ -102,7 +99,6 @@ pub fn ordering_depth<G: Rules>(game: &G, test: Test, evaluator: &mut Evaluator)
 
 /// What the `score` of a shallow search adds to a move's rank. The further the end, the more a good
 /// move saves beside one that merely leaves few replies.
-#[inline(always)]
 pub fn shallow_rank<G: Rules>(game: &G, score: Score) -> i32 {
     let beyond = plies_beyond(game).unwrap_or(0) as i32;
     score * (SHALLOW_PERCENT + SHALLOW_PERCENT_PER_PLY * beyond) / 100

@@ -17,14 +17,12 @@ impl History {
     }
 
     /// What `mv` adds to its rank.
-    #[inline(always)]
     pub fn of<G: Rules>(&self, game: &G, mv: Move) -> i32 {
         let entry = self.0[game.side_to_move().index()][usize::from(mv) % SLOTS];
         if G::SHORTCUTS.endgame.history > 0 { entry >> FINER_BITS } else { 0 }
     }
 
     /// Moves an entry up if `mv` has `settled` a node, and else down: the further, the more `nodes` that took.
-    #[inline(always)]
     pub fn update<G: Rules>(&mut self, game: &G, mv: Move, settled: bool, nodes: u64) {
         let entry = &mut self.0[game.side_to_move().index()][usize::from(mv) % SLOTS];
         let rate = PROOF_HISTORY_RATE * (nodes + 1).ilog2() as i32;

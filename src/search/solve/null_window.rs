@@ -13,7 +13,7 @@ pub struct Test {
 
 impl Test {
     /// The same question, `plies` moves later. If `turn_changes`, it is put to the other side.
-    #[inline(always)]
+    #[inline]
     pub fn after(self, plies: u8, turn_changes: bool) -> Self {
         let beta = if turn_changes { 1 - self.beta } else { self.beta };
         Self { ply: self.ply + usize::from(plies), beta, ..self }

@@ -31,13 +31,13 @@ struct Child {
 
 impl Child {
     /// The parent's test, as it is put to the child.
-    #[inline(always)]
+    #[inline]
     fn test(&self, parent: Test) -> Test {
         parent.after(self.plies, self.turn_changes)
     }
 
     /// The child's score, as the parent sees it.
-    #[inline(always)]
+    #[inline]
     fn for_parent(&self, score: Score) -> Score {
         if self.turn_changes { -score } else { score }
     }
@@ -79,7 +79,6 @@ pub struct Prover<'a> {
 /// The ways to take back a run of forced replies. Most runs are short.
 type Replies<Undo> = SmallVec<[Undo; 4]>;
 
-#[inline(always)]
 fn take_back<G>(game: &mut G, replies: &mut Replies<impl FnOnce(&mut G)>) {
     while let Some(undo) = replies.pop() {
         undo(game);
@@ -90,10 +89,7 @@ fn take_back<G>(game: &mut G, replies: &mut Replies<impl FnOnce(&mut G)>) {
 #[inline(always)]
 fn only_move<G: Rules>(game: &G) -> Option<Move> {
     let (mut only, mut count) = (NO_MOVE, 0);
-    game.candidates().proof_moves(
-        #[inline(always)]
-        |mv, _| (only, count) = (mv, count + 1),
-    );
+    game.candidates().proof_moves(|mv, _| (only, count) = (mv, count + 1));
     (count == 1).then_some(only)
 }
 
@@ -278,10 +274,7 @@ impl<'a> Prover<'a> {
         }
         self.deepest = self.deepest.max(test.ply + 1);
         self.moves.clear();
-        game.candidates().proof_moves(
-            #[inline(always)]
-            |mv, rank| self.moves.push((mv, rank)),
-        );
+        game.candidates().proof_moves(|mv, rank| self.moves.push((mv, rank)));
         if self.moves.is_empty() {
             return Ok(game.final_result().score(test.ply));
         }
@@ -347,12 +340,12 @@ impl<'a> Prover<'a> {
         Ok(best)
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_taken(&self, child: &Child) -> bool {
         self.abdada.as_ref().is_some_and(|abdada| abdada.is_taken(child.place))
     }
 
-    #[inline(always)]
+    #[inline]
     fn best_child(&self, first: usize) -> Option<usize> {
         let (mut best, mut highest) = (0, DONE);
         for (child, index) in self.children[first..].iter().zip(first..) {

@@ -51,7 +51,7 @@ impl Place {
     pub const NONE: Self = Self { bucket: usize::MAX, tag: [0; 2] };
 
     /// A number that other positions seldom share.
-    #[inline(always)]
+    #[inline]
     pub fn fingerprint(self) -> u64 {
         self.tag[0] << 20 ^ self.bucket as u64
     }
@@ -59,20 +59,20 @@ impl Place {
 
 /// An entry's first word is the tag, then 6 bits for the logarithm of the work behind it, and a byte
 /// for each bound, where zero means none.
-#[inline(always)]
+#[inline]
 fn work_of(word: u64) -> u64 {
     word >> 16 & 63
 }
 
 /// Packs a score of the position `ply` plies from the root into 1 to 255, keeping the order.
-#[inline(always)]
+#[inline]
 fn pack(score: Score, ply: usize) -> u64 {
     let nearness = 127 - (WIN - score.abs() - ply as Score);
     debug_assert!(score == 0 || nearness > 0, "see `Exact::key` for the longest game");
     (128 + if score.abs() > MAX_ESTIMATE { score.signum() * nearness } else { 0 }) as u64 & 255
 }
 
-#[inline(always)]
+#[inline]
 fn unpack(byte: u8, ply: usize) -> Score {
     let nearness = Score::from(byte) - 128;
     nearness + nearness.signum() * (WIN - 127 - ply as Score)
@@ -133,7 +133,6 @@ impl ProofTable {
     }
 
     /// Finds the place for `key`, and starts to load it.
-    #[inline(always)]
     pub fn place<G: Rules>(&self, key: u128, Part { first, count }: Part) -> Place {
         const ODD: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
         let (top, tag) = if is_narrow::<G>() {
@@ -197,7 +196,6 @@ impl ProofTable {
         }
     }
 
-    #[inline(always)]
     fn entries<G: Rules>(&self, place: Place) -> Option<ChunksExact<'_, AtomicU64>> {
         Some(self.buckets.get(place.bucket)?.chunks_exact(if is_narrow::<G>() { 1 } else { 2 }))
     }
@@ -208,7 +206,7 @@ const fn is_narrow<G: Rules>() -> bool {
 }
 
 /// An entry's first word, and whether it is for `place`.
-#[inline(always)]
+#[inline]
 fn read(entry: &[AtomicU64], place: Place) -> (u64, bool) {
     let word = entry[0].load(Relaxed);
     let is_own = (word >> (64 - TAG_BITS) == place.tag[0])

@@ -45,19 +45,16 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether MAX is to move.
-    #[inline(always)]
     pub fn is_max(&self, game: &impl Rules) -> bool {
         game.side_to_move() == self.max
     }
 
     /// Turns a score for the side to move into one for MAX, or back.
-    #[inline(always)]
     fn turned(&self, game: &impl Rules, score: Score) -> Score {
         if self.is_max(game) { score } else { -score }
     }
 
     /// Counts a node. If the game or the depth ends there, this is its score.
-    #[inline(always)]
     pub fn leaf<G: Rules>(&mut self, game: &G) -> Result<Option<Score>, Aborted> {
         self.meter.tick()?;
         self.variations.clear(self.ply);
@@ -77,7 +74,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The moves to try.
-    #[inline(always)]
+    #[inline]
     pub fn moves(&self, game: &impl Rules) -> Vec<Move> {
         let mut moves = Vec::with_capacity(64);
         match self.ply {
@@ -88,7 +85,6 @@ impl<'a> Walk<'a> {
     }
 
     /// What `search` makes of the position after `mv`. The `window` is only for the sketch.
-    #[inline(always)]
     pub fn after<G: Rules>(
         &mut self,
         game: &mut G,
@@ -110,7 +106,6 @@ impl<'a> Walk<'a> {
         self.variations.extend(self.ply, mv);
     }
 
-    #[inline(always)]
     pub fn enter(&mut self, game: &impl Rules, mv: Move, window: Option<Window>) {
         let is_max = self.is_max(game);
         if let Some(sketcher) = &mut self.sketcher {
@@ -119,7 +114,6 @@ impl<'a> Walk<'a> {
         }
     }
 
-    #[inline(always)]
     pub fn leave(&mut self, game: &impl Rules, score: Score) {
         let score = self.turned(game, score);
         if let Some(sketcher) = &mut self.sketcher {
