@@ -8,10 +8,10 @@ use std::sync::{Arc, OnceLock};
 use super::position::{AnyPosition, start};
 use crate::game::{Book, Description, Error, ErrorKind, Rules, Tablebase, quote};
 use crate::network::Network;
-use crate::search::Resource;
+use crate::search::{AnyBook, AnyTablebase, any_book, any_tablebase};
 
 type Starter = dyn Fn(Option<&str>) -> Result<Option<Start>, Error> + Send + Sync;
-pub(super) type Opener = dyn Fn(&Path) -> Result<Resource, Error> + Send + Sync;
+pub(super) type Opener<T> = dyn Fn(&Path) -> Result<Arc<T>, Error> + Send + Sync;
 
 /// A game, as a value: its [`Description`], and a way to start it. Add it to a
 /// [`Program`](crate::Program), or get a [`Position`](crate::Position) from it.
@@ -40,8 +40,8 @@ pub struct Game {
     pub(super) id: u64,
     starter: Arc<Starter>,
     networks: Vec<Arc<Embedded>>,
-    pub(super) book: Option<Arc<Opener>>,
-    pub(super) tablebase: Option<Arc<Opener>>,
+    pub(super) book: Option<Arc<Opener<dyn AnyBook>>>,
+    pub(super) tablebase: Option<Arc<Opener<dyn AnyTablebase>>>,
 }
 
 /// A starting position of any type, for [`Game::with_parameter`].
@@ -132,10 +132,7 @@ impl Game {
         self,
         open: impl Fn(&Path) -> Result<B, E> + Send + Sync + 'static,
     ) -> Self {
-        Self {
-            book: Some(Arc::new(move |path| open(path).map(Resource::of_book).map_err(E::into))),
-            ..self
-        }
+        Self { book: Some(Arc::new(move |path| open(path).map(any_book).map_err(E::into))), ..self }
     }
 
     /// Says how to open the tables that a user names in the option `SyzygyPath`.
@@ -143,7 +140,7 @@ impl Game {
         self,
         open: impl Fn(&Path) -> Result<T, E> + Send + Sync + 'static,
     ) -> Self {
-        let open = move |path: &Path| open(path).map(Resource::of_tablebase).map_err(E::into);
+        let open = move |path: &Path| open(path).map(any_tablebase).map_err(E::into);
         Self { tablebase: Some(Arc::new(open)), ..self }
     }
 

@@ -21,7 +21,7 @@ use crate::game::{Description, Error, ErrorKind, GameOption, Move, Style, WinCur
 use crate::games::{Ruleset, read_komi};
 use crate::network::Network;
 use crate::platform::panics::catch;
-use crate::search::{Algorithm, Limits, Memory, Request, Resource};
+use crate::search::{Algorithm, Limits, Memory, Request};
 use crate::text::os_text::to_path;
 use options::Options;
 
@@ -265,8 +265,8 @@ impl Engine {
 
     fn request(&self, limits: Limits, search_moves: Vec<Move>) -> Request {
         let Options { search: settings, ref book, ref tablebase, .. } = self.options;
-        let resource = |it: &Option<(String, Resource)>| it.as_ref().map(|it| it.1.clone());
-        let (network, book, tablebase) = (self.network(), resource(book), resource(tablebase));
+        let book = book.as_ref().map(|it| it.1.clone());
+        let (network, tablebase) = (self.network(), tablebase.as_ref().map(|it| it.1.clone()));
         Request { settings, limits, search_moves, network, book, tablebase, ..Request::default() }
     }
 
@@ -339,12 +339,12 @@ impl Engine {
 
     /// The book or the tables at `path`, with the path. `what` names them in an error. A client may
     /// set the path before the game, so if this game has no `opener`, the first game that has one is asked.
-    fn open(
+    fn open<T: ?Sized>(
         &self,
         path: &str,
         what: &str,
-        opener: fn(&Game) -> Option<&game::Opener>,
-    ) -> Result<Option<(String, Resource)>> {
+        opener: fn(&Game) -> Option<&game::Opener<T>>,
+    ) -> Result<Option<(String, Arc<T>)>> {
         let Some(path) = given(path) else { return Ok(None) };
         let open = [self.games.game(&self.description)]
             .into_iter()

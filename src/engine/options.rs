@@ -11,7 +11,7 @@ use super::registry::DEFAULT_GAME;
 use crate::game::{Description, Error, ErrorKind, GameOption, OptionKind, Policy, Style, quote};
 use crate::games::Ruleset;
 use crate::network::Network;
-use crate::search::{Algorithm, FULL_SKILL, RATINGS, Resource, Settings};
+use crate::search::{Algorithm, AnyBook, AnyTablebase, FULL_SKILL, RATINGS, Settings};
 use crate::text::is_same_option;
 
 /// The greatest value of `Threads`.
@@ -48,8 +48,8 @@ pub struct Options {
     /// What that file held.
     pub network: Option<Arc<Network>>,
     /// Each of these has its path, and what is there.
-    pub book: Option<(String, Resource)>,
-    pub tablebase: Option<(String, Resource)>,
+    pub book: Option<(String, Arc<dyn AnyBook>)>,
+    pub tablebase: Option<(String, Arc<dyn AnyTablebase>)>,
 }
 
 impl Default for Options {
@@ -140,8 +140,9 @@ impl Engine {
         let longest = i64::try_from(search.longest_move.as_millis()).unwrap_or(0);
         let seed = if self.varies() { VARYING_SEED } else { search.seed as i64 };
         let least_seed = if self.may_vary { VARYING_SEED } else { 0 };
-        let path =
-            |file: &Option<(String, _)>| file.as_ref().map_or(String::new(), |it| it.0.clone());
+        fn path<T>(file: &Option<(String, T)>) -> String {
+            file.as_ref().map_or(String::new(), |it| it.0.clone())
+        }
         #[rustfmt::skip]
         let options = [
             ("Game", Text(game.clone(), |e, name| e.set_game(name, false))),

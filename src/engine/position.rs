@@ -1,14 +1,13 @@
 //! The one dynamic seam: a position of any game. Calls cross it per command, never per node.
 
-use crate::game::forced_pass;
+use crate::search::{AnyGame, Kernels};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
 use super::learning::Learning;
 use crate::game::{
-    BoardView, Cell, Counting, Derived, Error, ErrorKind, Inputs, Judgement, Move, Notation,
-    Outcome, Rules, Side, Style, Value, quote,
+    BoardView, Cell, Error, ErrorKind, Judgement, Move, Outcome, Rules, Side, Style, Value, quote,
 };
 use crate::games::Ruleset;
 use crate::network::Network;
@@ -145,42 +144,59 @@ pub trait AnyPosition: Send + Sync {
 
 /// The position where `game` starts.
 pub fn start<G: Rules>(game: G) -> Arc<dyn AnyPosition> {
-    Arc::new(Played { origin: game.clone(), game, moves: Vec::new() })
+    let compiled =
+        &const { Compiled { kernels: Kernels::of::<G>(), learning: |game| game.typed::<G>() } };
+    Arc::new(Played::new(search::boxed(game), compiled))
+}
+
+/// The code that is compiled for one game.
+struct Compiled {
+    kernels: Kernels,
+    learning: fn(&dyn AnyGame) -> &dyn Learning,
 }
 
 #[derive(Clone)]
-struct Played<G> {
-    game: G,
+struct Played {
+    game: Box<dyn AnyGame>,
     /// The position before `moves`.
-    origin: G,
+    origin: Box<dyn AnyGame>,
     moves: Vec<Move>,
+    compiled: &'static Compiled,
 }
 
 /// The cell of `game`'s board with this `index`.
-fn cell_at(game: &impl Rules, index: Option<usize>) -> Option<Cell> {
+fn cell_at(game: &dyn AnyGame, index: Option<usize>) -> Option<Cell> {
     let (index, board) = (index?, game.board()?);
     Some(board.cell(index).expect("a move's cells must be on the board"))
 }
 
-fn names<G: Rules>(start: &G, moves: &[Move], name: impl Fn(&G, Move) -> String) -> Vec<String> {
-    let mut game = start.clone();
+fn names(
+    start: &dyn AnyGame,
+    moves: &[Move],
+    name: impl Fn(&dyn AnyGame, Move) -> String,
+) -> Vec<String> {
+    let mut game = start.duplicate();
     let name_and_make = |&mv| {
-        let name = name(&game, mv);
-        game.apply(mv);
+        let name = name(&*game, mv);
+        game.play(mv);
         name
     };
     moves.iter().map(name_and_make).collect()
 }
 
-impl<G: Rules> Played<G> {
+impl Played {
+    fn new(game: Box<dyn AnyGame>, compiled: &'static Compiled) -> Self {
+        Self { origin: game.clone(), game, moves: Vec::new(), compiled }
+    }
+
     fn play(&mut self, mv: Move) {
-        self.game.apply(mv);
+        self.game.play(mv);
         self.moves.push(mv);
     }
 
     fn read(&self, text: &str) -> Result<Move> {
         ensure!(self.game.has_moves(), Error::new(ErrorKind::GameOver, "the game is over"));
-        Ok(self.game.notation().read_move(text)?)
+        Ok(self.game.read_move(text)?)
     }
 
     fn play_named(&mut self, text: &str) -> Result<()> {
@@ -197,9 +213,8 @@ impl<G: Rules> Played<G> {
         if !word.is_ascii() || self.read(word).is_ok() {
             return None;
         }
-        let mut moves = Vec::new();
-        self.game.list_moves(&mut moves);
-        let legal = Vec::from_iter(moves.iter().map(|&mv| self.game.move_name(mv)));
+        let moves = self.game.move_list();
+        let legal = Vec::from_iter(moves.iter().map(|&mv| self.game.spell(mv, Style::default())));
         let is_legal =
             |name: &[u8]| legal.iter().any(|it| it.as_bytes().eq_ignore_ascii_case(name));
         let (bytes, length) = (word.as_bytes(), legal.first()?.len());
@@ -220,15 +235,13 @@ impl<G: Rules> Played<G> {
 
     /// Moves no longer lead here once the turn has changed hands without one.
     fn turned(&self, side: Side) -> Self {
-        let mut played = self.clone();
-        if let Some(game) = self.game.notation().with_turn(side) {
-            played = Self { origin: game.clone(), game, moves: Vec::new() };
-        }
-        played
+        self.game
+            .with_turn(side)
+            .map_or_else(|| self.clone(), |game| Self::new(game, self.compiled))
     }
 }
 
-impl<G: Rules> AnyPosition for Played<G> {
+impl AnyPosition for Played {
     fn set_up(
         &self,
         fen: Option<&str>,
@@ -240,9 +253,9 @@ impl<G: Rules> AnyPosition for Played<G> {
             let refuse = |cause| {
                 Error::new(ErrorKind::BadFen, format!("bad FEN {}", quote(fen))).because(cause)
             };
-            self.game.notation().read_position(fen, style, notices).map_err(refuse)
+            self.game.read_position(fen, style, notices).map_err(refuse)
         };
-        let begin = |game: G| Self { origin: game.clone(), game, moves: Vec::new() };
+        let begin = |game| Self::new(game, self.compiled);
         let mut played = fen.map(read).transpose()?.map_or_else(|| self.clone(), begin);
         let mut words = moves.split_whitespace().peekable();
         if let Some(run) = words.peek().and_then(|first| played.split_run(first)) {
@@ -250,7 +263,7 @@ impl<G: Rules> AnyPosition for Played<G> {
             for name in run {
                 // A run leaves out the passes that are forced.
                 if played.read(name).is_err()
-                    && let Some(pass) = forced_pass(&played.game)
+                    && let Some(pass) = played.game.forced_pass()
                 {
                     played.play(pass);
                 }
@@ -265,7 +278,7 @@ impl<G: Rules> AnyPosition for Played<G> {
         let mut played = self.turned(side);
         ensure!(played.game.has_moves(), "the game is over");
         ensure!(played.game.side_to_move() == side, "it is the other side's turn");
-        let mv = played.game.notation().read_imposed_move(text)?;
+        let mv = played.game.read_imposed_move(text)?;
         played.play(mv);
         Ok(Arc::new(played))
     }
@@ -282,15 +295,15 @@ impl<G: Rules> AnyPosition for Played<G> {
     }
 
     fn judge(&self) -> Option<Judgement> {
-        self.game.counting().judge()
+        self.game.judge()
     }
 
     fn prisoners(&self) -> Option<[usize; 2]> {
-        self.game.counting().prisoners()
+        self.game.prisoners()
     }
 
     fn move_name(&self, mv: Move, style: Style) -> String {
-        self.game.notation().spell(mv, style)
+        self.game.spell(mv, style)
     }
 
     fn side_to_move(&self) -> Side {
@@ -319,26 +332,26 @@ impl<G: Rules> AnyPosition for Played<G> {
 
     fn read_imposed_move(&self, text: &str) -> Result<Move> {
         ensure!(self.game.has_moves(), "the game is over");
-        Ok(self.game.notation().read_imposed_move(text)?)
+        Ok(self.game.read_imposed_move(text)?)
     }
 
     fn played(&self, style: Style, for_record: bool) -> Vec<String> {
         match for_record {
-            true => names(&self.origin, &self.moves, |game, mv| game.notation().recorded_name(mv)),
-            false => names(&self.origin, &self.moves, |game, mv| game.notation().spell(mv, style)),
+            true => names(&*self.origin, &self.moves, |game, mv| game.recorded_name(mv)),
+            false => names(&*self.origin, &self.moves, |game, mv| game.spell(mv, style)),
         }
     }
 
     fn name_line(&self, moves: &[Move], style: Style) -> Vec<String> {
-        names(&self.game, moves, |game, mv| game.notation().spell(mv, style))
+        names(&*self.game, moves, |game, mv| game.spell(mv, style))
     }
 
     fn record_line(&self, moves: &[Move]) -> Vec<String> {
-        names(&self.game, moves, |game, mv| game.notation().recorded_name(mv))
+        names(&*self.game, moves, |game, mv| game.recorded_name(mv))
     }
 
     fn fen(&self, style: Style) -> String {
-        self.game.notation().write_position(style)
+        self.game.write_position(style)
     }
 
     fn diagram(&self) -> Vec<String> {
@@ -350,19 +363,18 @@ impl<G: Rules> AnyPosition for Played<G> {
     }
 
     fn cell_of(&self, mv: Move) -> Option<Cell> {
-        cell_at(&self.game, self.game.target_cell(mv))
+        cell_at(&*self.game, self.game.target_cell(mv))
     }
 
     fn before(&self) -> Option<(Arc<dyn AnyPosition>, Move)> {
         let (&last, earlier) = self.moves.split_last()?;
-        let mut before =
-            Self { game: self.origin.clone(), origin: self.origin.clone(), moves: Vec::new() };
+        let mut before = Self::new(self.origin.clone(), self.compiled);
         earlier.iter().for_each(|&mv| before.play(mv));
         Some((Arc::new(before), last))
     }
 
     fn recorded_name(&self, mv: Move) -> String {
-        self.game.notation().recorded_name(mv)
+        self.game.recorded_name(mv)
     }
 
     fn after(&self, mv: Move) -> Arc<dyn AnyPosition> {
@@ -373,49 +385,53 @@ impl<G: Rules> AnyPosition for Played<G> {
 
     fn step(&self, mv: Move) -> Arc<dyn AnyPosition> {
         let (mut next, mut game) = (self.game.clone(), self.game.clone());
-        next.apply(mv);
+        next.play(mv);
         // A game's `clone_from` leaves out what is too long ago to matter.
-        game.clone_from(&next);
-        start(game)
+        game.copy_from(&*next);
+        Arc::new(Self::new(game, self.compiled))
     }
 
     fn warm_up(&self, memory: &mut Memory, request: &Request) {
-        memory.warm_up(&self.game, request);
+        memory.warm_up(&*self.game, request);
     }
 
     fn perft(&self, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>> {
-        search::perft(&self.game, depth, signals)
+        search::perft(&*self.game, depth, signals)
     }
 
     fn search(&self, request: &Request, context: Context) -> Result<Answer> {
-        search::search(&self.game, request, context)
+        search::search(&*self.game, &self.compiled.kernels, request, context)
     }
 
     fn margin(&self) -> Option<i32> {
-        self.game.bounded_margin()
+        self.game.margin()
     }
 
     fn learning(&self) -> &dyn Learning {
-        &self.game
+        (self.compiled.learning)(&*self.game)
     }
 
     fn other_starts(&self) -> Vec<Arc<dyn AnyPosition>> {
-        self.game.inputs().other_starts().into_iter().map(start).collect()
+        self.game
+            .other_starts()
+            .into_iter()
+            .map(|game| Arc::new(Self::new(game, self.compiled)) as _)
+            .collect()
     }
 
     fn resigns(&self, report: &Report, percent: u32) -> bool {
-        search::resigns(&self.game, report, percent)
+        search::resigns(&*self.game, report, percent)
     }
 
     fn evaluate(&self, network: Option<&Network>) -> Value {
-        search::evaluate(&self.game, network)
+        search::evaluate(&*self.game, network)
     }
 
     fn check(&self, request: &Request) -> Result<()> {
-        search::check(&self.game, request)
+        search::check(&*self.game, request)
     }
 
     fn origin_of(&self, mv: Move) -> Option<Cell> {
-        cell_at(&self.game, self.game.origin_cell(mv))
+        cell_at(&*self.game, self.game.origin_cell(mv))
     }
 }

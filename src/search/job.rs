@@ -1,5 +1,6 @@
 //! A search in progress, and what every algorithm does alike with its request.
 
+use crate::search::any_game::AnyGame;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -12,31 +13,27 @@ use super::root::tablebase::{Probing, Ranking};
 use super::root::{blunder, etiquette, skill};
 use super::{Algorithm, Goal, Line, Report, Request, Settings, params, root};
 use crate::game::score::MAX_PLY;
-use crate::game::{
-    Counting, Derived, Ending, Manners, Move, Proof, Random, Rules, Score, Value, scramble,
-};
+use crate::game::{Ending, Move, Proof, Random, Score, Value, scramble};
 use crate::network::Evaluator;
 use crate::platform::{Instant, threads};
 
-fn generator(game: &impl Rules, settings: Settings, stream: usize) -> Random {
+fn generator(game: &dyn AnyGame, settings: Settings, stream: usize) -> Random {
     Random::new((scramble(settings.seed) ^ game.zobrist()).wrapping_add(stream as u64))
 }
 
 /// Simulations know only results, and `go solve` and `go mate` ask for a distance.
-fn objective<G: Rules>(game: &G, request: &Request) -> Objective {
-    let simulates = matches!(request.algorithm::<G>(), Algorithm::MonteCarlo | Algorithm::Mcts);
+fn objective(game: &dyn AnyGame, request: &Request) -> Objective {
+    let simulates = matches!(request.algorithm(game), Algorithm::MonteCarlo | Algorithm::Mcts);
     match request.limits.goal {
-        Goal::Play | Goal::SolveWdl if !simulates && game.bounded_margin().is_some() => {
-            Objective::Margin
-        }
+        Goal::Play | Goal::SolveWdl if !simulates && game.margin().is_some() => Objective::Margin,
         Goal::SolveMargin => Objective::Margin,
         _ => Objective::Distance,
     }
 }
 
 /// Only alpha-beta at full strength does. A proof needs a distance to mate, which no table has.
-fn uses_tablebase<G: Rules>(request: &Request) -> bool {
-    matches!(request.algorithm::<G>(), Algorithm::Auto | Algorithm::AlphaBeta)
+fn uses_tablebase(game: &dyn AnyGame, request: &Request) -> bool {
+    matches!(request.algorithm(game), Algorithm::Auto | Algorithm::AlphaBeta)
         && request.limits.goal == Goal::Play
         && request.settings.sketch.is_none()
         && Level::of(request).is_none()
@@ -45,18 +42,18 @@ fn uses_tablebase<G: Rules>(request: &Request) -> bool {
 /// Only the algorithms that play to win do, at full strength. A lesson shows what its search
 /// found, and self-play learns from that. In a game with komi, only a pass lets the other side end
 /// the game, and [`etiquette`] decides on passes.
-fn avoids_blunders<G: Rules>(game: &G, request: &Request) -> bool {
+fn avoids_blunders(game: &dyn AnyGame, request: &Request) -> bool {
     let Settings { sketch, traced, is_self_play, .. } = request.settings;
-    matches!(request.algorithm::<G>(), Algorithm::Auto | Algorithm::AlphaBeta | Algorithm::Mcts)
+    matches!(request.algorithm(game), Algorithm::Auto | Algorithm::AlphaBeta | Algorithm::Mcts)
         && request.limits.goal == Goal::Play
         && (sketch.is_none() && traced == 0 && !is_self_play)
-        && game.counting().compensation().is_none()
+        && game.compensation().is_none()
         && Level::of(request).is_none()
 }
 
 /// A search in progress.
-pub struct Job<'a, G> {
-    pub game: &'a G,
+pub struct Job<'a> {
+    pub game: &'a dyn AnyGame,
     pub request: &'a Request,
     pub objective: Objective,
     /// The root moves, the most promising first, each valued by a look at where it leads.
@@ -66,7 +63,7 @@ pub struct Job<'a, G> {
     /// What a tablebase says of the root moves. Those that it rules out are left out of `root`.
     ranking: Option<Ranking>,
     tablebase: Option<Probing<'a>>,
-    /// See [`Scoring::ending`](crate::game::Scoring::ending).
+    /// See [`Manners::ending`](crate::game::Manners::ending).
     pub ending: Option<Ending>,
     /// The game's unseemly move, which is left out of `root`.
     held_back: Option<Line>,
@@ -76,9 +73,9 @@ pub struct Job<'a, G> {
     observer: Option<Observer<'a>>,
 }
 
-impl<'a, G: Rules> Job<'a, G> {
+impl<'a> Job<'a> {
     pub fn new(
-        game: &'a G,
+        game: &'a dyn AnyGame,
         request: &'a Request,
         signals: &'a Signals,
         start: Instant,
@@ -87,7 +84,7 @@ impl<'a, G: Rules> Job<'a, G> {
         let (objective, is_play) = (objective(game, request), request.limits.goal == Goal::Play);
         // A network that guides MCTS values the moves itself.
         let mut evaluator =
-            request.resnet().is_none().then(|| Evaluator::new(game, request.network.as_deref()));
+            request.resnet().is_none().then(|| root::evaluator(game, request.network.as_deref()));
         let mut root = root::lines(game, &request.search_moves, objective, evaluator.as_mut());
         if is_play && request.settings.seed != 0 {
             // Of moves that are equally good, the first is played.
@@ -97,14 +94,13 @@ impl<'a, G: Rules> Job<'a, G> {
             generator(game, request.settings, usize::MAX).shuffle(&mut root[first..][..count]);
         }
         let has_time = || {
-            let allowance =
-                Allowance::new(&request.limits, &request.settings, game.manners().moves_left());
+            let allowance = Allowance::new(&request.limits, &request.settings, game.moves_left());
             start.elapsed() < allowance.usual() / 2 && !signals.is_stopped()
         };
-        let tablebase = Probing::new::<G>(request).filter(|_| uses_tablebase::<G>(request));
+        let tablebase = Probing::new(game, request).filter(|_| uses_tablebase(game, request));
         let ranked = tablebase.as_ref().and_then(|it| it.rank_moves(game, &has_time));
         let ranking = ranked.and_then(|it| Ranking::new(it, &mut root, request.settings.lines));
-        let ending = game.manners().ending();
+        let ending = game.ending();
         let held_back =
             is_play.then(|| etiquette::hold_back(game, ending.as_ref(), &mut root)).flatten();
         Self {
@@ -126,16 +122,12 @@ impl<'a, G: Rules> Job<'a, G> {
 
     /// An evaluator for one thread.
     pub fn evaluator(&self) -> Evaluator<'a> {
-        Evaluator::new(self.game, self.request.network.as_deref())
+        root::evaluator(self.game, self.request.network.as_deref())
     }
 
     /// The time for this move.
     pub fn allowance(&self) -> Allowance {
-        Allowance::new(
-            &self.request.limits,
-            &self.request.settings,
-            self.game.manners().moves_left(),
-        )
+        Allowance::new(&self.request.limits, &self.request.settings, self.game.moves_left())
     }
 
     /// The threads to search with.
@@ -191,12 +183,12 @@ impl<'a, G: Rules> Job<'a, G> {
     pub fn root_noise(&self) -> impl FnMut(Move) -> Score {
         let (settings, plays) = (&self.request.settings, self.request.is_playing());
         let is_seeded = plays && settings.seed != 0;
-        let varies = is_seeded && self.game.manners().is_opening();
+        let varies = is_seeded && self.game.is_opening();
         let needs_noise = self.game.plies_left().is_some() && self.request.network.is_some();
         let mut random = self.random(self.level.map_or(0, |_| !settings.games_begun));
         move |mv| match self.level {
             Some(_) if plays => skill::misjudgement(self.game, mv, &mut random),
-            None if varies && self.game.manners().appeal(mv) > 0 => {
+            None if varies && self.game.appeal(mv) > 0 => {
                 random.below(params::OPENING_NOISE) as Score
             }
             None if is_seeded && needs_noise => random.below(params::TIE_NOISE) as Score,

@@ -1,5 +1,6 @@
 //! What the searches remember from one move to the next, all within one allowance.
 
+use crate::search::any_game::AnyGame;
 use std::io;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -11,7 +12,6 @@ use super::mcts::Forest;
 use super::mcts::puct::SharedTree;
 use super::solve::ProofTable;
 use super::{Algorithm, Job, Limits, Request};
-use crate::game::{Derived, Rules};
 use crate::platform::pages::Pages;
 use crate::platform::threads;
 
@@ -119,8 +119,8 @@ impl Memory {
 
     /// Touches the tables or trees that a search will use. A virtual machine can take milliseconds
     /// over each new page, and the search would have to wait for them.
-    pub fn warm_up<G: Rules>(&mut self, game: &G, request: &Request) {
-        let algorithm = request.algorithm::<G>();
+    pub fn warm_up(&mut self, game: &dyn AnyGame, request: &Request) {
+        let algorithm = request.algorithm(game);
         if algorithm == Algorithm::Mcts
             && request.resnet().is_none()
             && self.forest.is_none()
@@ -139,9 +139,9 @@ impl Memory {
 
     /// The tables for a search of about `time`. Unless they are warm, they are made anew if they
     /// are too small for it, or mostly untouched and too large.
-    pub fn tables<G: Rules>(
+    pub fn tables(
         &mut self,
-        game: &G,
+        game: &dyn AnyGame,
         time: Duration,
     ) -> Result<(&mut Knowledge, Option<&ProofTable>)> {
         let fillable =
@@ -169,14 +169,14 @@ impl Memory {
     }
 
     /// What alpha-beta knows, for `job`.
-    pub fn knowledge<G: Rules>(&mut self, job: &Job<G>) -> Result<&mut Knowledge> {
+    pub fn knowledge(&mut self, job: &Job) -> Result<&mut Knowledge> {
         Ok(self.tables(job.game, job.allowance().usual())?.0)
     }
 
     /// The solver's table, if the game has keys, and this memory's number if others share it.
-    pub fn proofs<G: Rules>(
+    pub fn proofs(
         &mut self,
-        game: &G,
+        game: &dyn AnyGame,
         time: Duration,
     ) -> Result<(Option<&ProofTable>, Option<usize>)> {
         if self.common.is_none() || !game.has_keys() {

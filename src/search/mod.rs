@@ -4,6 +4,7 @@
 //! start reading.
 
 mod alphabeta;
+mod any_game;
 mod auto;
 mod book;
 mod control;
@@ -22,7 +23,7 @@ mod weak_play;
 
 use anyhow::{Result, ensure};
 
-use crate::game::{Derived, Repetition, Rules, Value};
+use crate::game::{Rules, Value};
 use crate::platform::Instant;
 use job::Job;
 use mcts::puct;
@@ -30,11 +31,13 @@ use root::skill;
 use root::skill::Level;
 use textbook::{deepen, montecarlo};
 
+pub use any_game::{AnyGame, boxed};
 pub use control::budget::Signals;
 pub use report::bounds::Bounds;
 
 pub use control::limits::{Clock, Goal, Limits};
-pub use control::request::{Observer, Request, Resource, Restriction};
+pub use control::lookup::{AnyBook, AnyTablebase, any_book, any_tablebase};
+pub use control::request::{Observer, Request, Restriction};
 pub use control::settings::{Algorithm, FULL_SKILL, RATINGS, Settings};
 pub use memory::Memory;
 #[cfg(feature = "tune")]
@@ -62,13 +65,39 @@ pub struct Context<'a> {
     pub observer: Option<Observer<'a>>,
 }
 
+/// The loops of each algorithm that are compiled for one game. See [`any_game`].
+pub struct Kernels {
+    alphabeta: alphabeta::Kernel,
+    solver: solve::Kernel,
+    mcts: mcts::Kernel,
+    walk: deepen::Kernel,
+    monte_carlo: montecarlo::Kernel,
+}
+
+impl Kernels {
+    pub const fn of<G: Rules>() -> Self {
+        Self {
+            alphabeta: alphabeta::Kernel::of::<G>(),
+            solver: solve::Kernel::of::<G>(),
+            mcts: mcts::Kernel::of::<G>(),
+            walk: deepen::value::<G>,
+            monte_carlo: montecarlo::simulate::<G>,
+        }
+    }
+}
+
 /// Searches `game` as `request` says. It fails if there is no memory for the tables, or no
 /// way to prove what is asked.
-pub fn search<G: Rules>(game: &G, request: &Request, context: Context) -> Result<Answer> {
+pub fn search(
+    game: &dyn AnyGame,
+    kernels: &Kernels,
+    request: &Request,
+    context: Context,
+) -> Result<Answer> {
     let Context { signals, start, memory, observer } = context;
     check(game, request)?;
-    let resumed = game.repetition().without_draw().filter(|_| request.limits.goal == Goal::Play);
-    let game = resumed.as_ref().unwrap_or(game);
+    let resumed = game.without_draw().filter(|_| request.limits.goal == Goal::Play);
+    let game = resumed.as_deref().unwrap_or(game);
     let weakened = Level::of(request).map(|level| level.weaken(game, request));
     let observer = observer.filter(|_| weakened.is_none());
     let job = Job::new(game, weakened.as_ref().unwrap_or(request), signals, start, observer);
@@ -76,7 +105,7 @@ pub fn search<G: Rules>(game: &G, request: &Request, context: Context) -> Result
         && (job.root.is_empty() || request.limits.goal.is_solve())
     {
         let mv = job.root.first().map(|line| line.moves[0]);
-        return Ok(Answer::game_over(outcome, game.side_to_move(), game.bounded_margin(), mv));
+        return Ok(Answer::game_over(outcome, game.side_to_move(), game.margin(), mv));
     }
     assert!(!job.root.is_empty(), "a game that goes on must have a move");
     if let Some(mut answer) = book::answer(&job) {
@@ -84,8 +113,10 @@ pub fn search<G: Rules>(game: &G, request: &Request, context: Context) -> Result
         return Ok(answer);
     }
     let mut answer = match job.level {
-        Some(_) if request.resnet().is_none() => run(&job, &mut Memory::new(skill::MEBIBYTES))?,
-        _ => run(&job, memory)?,
+        Some(_) if request.resnet().is_none() => {
+            run(&job, kernels, &mut Memory::new(skill::MEBIBYTES))?
+        }
+        _ => run(&job, kernels, memory)?,
     };
     job.complete(&mut answer.report);
     if let Some(level) = job.level {
@@ -97,30 +128,36 @@ pub fn search<G: Rules>(game: &G, request: &Request, context: Context) -> Result
 }
 
 /// Hands the job to its algorithm.
-fn run<G: Rules>(job: &Job<G>, memory: &mut Memory) -> Result<Answer> {
+fn run(job: &Job, kernels: &Kernels, memory: &mut Memory) -> Result<Answer> {
     let (request, game) = (job.request, job.game);
     let solve = |memory: &mut Memory| {
-        memory.proofs(game, job.allowance().usual()).map(|it| solve::search(job, it))
+        memory
+            .proofs(game, job.allowance().usual())
+            .map(|it| solve::search(job, kernels.solver, it))
     };
-    Ok(match (request.algorithm::<G>(), request.limits.goal) {
-        (Algorithm::Minimax | Algorithm::PlainAlphaBeta, _) => deepen::search(job),
+    Ok(match (request.algorithm(game), request.limits.goal) {
+        (Algorithm::Minimax | Algorithm::PlainAlphaBeta, _) => deepen::search(job, kernels.walk),
         (Algorithm::Random, _) => choose_at_random(job),
-        (Algorithm::MonteCarlo, _) => montecarlo::search(job),
+        (Algorithm::MonteCarlo, _) => montecarlo::search(job, kernels.monte_carlo),
         (_, Goal::SolveMargin) => solve(memory)?,
         (Algorithm::Mcts, _) if request.resnet().is_some() => {
             puct::search(job, memory.shared_tree()?)
         }
-        (Algorithm::Mcts, _) => mcts::search(job, memory.forest(job.threads())?),
+        (Algorithm::Mcts, _) => mcts::search(job, kernels.mcts, memory.forest(job.threads())?),
         (_, Goal::Solve | Goal::SolveWdl) => solve(memory)?,
-        (_, Goal::Mate(plies)) if game.has_keys() => auto::find_mate(job, plies, memory)?,
-        (Algorithm::Auto, Goal::Play) if request.settings.sketch.is_none() => {
-            auto::play(job, memory)?
+        (_, Goal::Mate(plies)) if game.has_keys() => {
+            auto::find_mate(job, (kernels.alphabeta, kernels.solver), plies, memory)?
         }
-        (_, Goal::Play | Goal::Mate(_)) => alphabeta::search(job, memory.knowledge(job)?),
+        (Algorithm::Auto, Goal::Play) if request.settings.sketch.is_none() => {
+            auto::play(job, (kernels.alphabeta, kernels.solver), memory)?
+        }
+        (_, Goal::Play | Goal::Mate(_)) => {
+            alphabeta::search(job, kernels.alphabeta, memory.knowledge(job)?)
+        }
     })
 }
 
-fn choose_at_random<G: Rules>(job: &Job<G>) -> Answer {
+fn choose_at_random(job: &Job) -> Answer {
     let mut report = Report::new(1, 1, job.root.clone());
     job.random(0).shuffle(&mut report.lines);
     // The first line's value is read as the position's, of which nothing is known.
@@ -129,7 +166,7 @@ fn choose_at_random<G: Rules>(job: &Job<G>) -> Answer {
 }
 
 /// Refuses a request for a proof that cannot be had.
-pub fn check(game: &impl Rules, request: &Request) -> Result<()> {
+pub fn check(game: &dyn AnyGame, request: &Request) -> Result<()> {
     let (algorithm, goal) = (request.settings.algorithm, request.limits.goal);
     ensure!(
         !matches!(algorithm, Algorithm::MonteCarlo | Algorithm::Random) || !goal.is_solve(),
@@ -137,7 +174,7 @@ pub fn check(game: &impl Rules, request: &Request) -> Result<()> {
         algorithm.name()
     );
     ensure!(
-        goal != Goal::SolveMargin || game.bounded_margin().is_some(),
+        goal != Goal::SolveMargin || game.margin().is_some(),
         "this game has no margin to solve for"
     );
     Ok(())

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::root::skill::{FIRST_SEARCHING, Level, misjudgement};
 use super::{Forecast, Job, Line, Report};
-use crate::game::{Derived, Move, Ordering, Proof, Random, Rules, Score, Value};
+use crate::game::{Move, Proof, Random, Score, Value};
 
 /// The share of the moves that a careless look takes in.
 const NOTICED: f32 = 0.5;
@@ -18,11 +18,10 @@ const OBVIOUS_GAIN: Score = 450;
 const WARMING: f32 = 0.2;
 
 /// Brings the line to play to the front of the search's `report`, and leaves so many `lines`.
-pub fn choose<G: Rules>(level: Level, job: &Job<G>, report: &mut Report, lines: usize) {
+pub fn choose(level: Level, job: &Job, report: &mut Report, lines: usize) {
     let mut random = job.random(job.request.settings.games_begun);
     let (best, has_cell) = (&report.lines[0], |mv| job.game.target_cell(mv).is_some());
-    let is_desperate =
-        best.value.score() < HOPELESS && !job.game.ordering().static_exchange(best.moves[0], 0);
+    let is_desperate = best.value.score() < HOPELESS && !job.game.static_exchange(best.moves[0], 0);
     let mut chosen = match &report.forecast {
         Some(forecast) => by_prior(level, report, forecast, has_cell, &mut random),
         None if random.fraction() < level.carelessness && best.value.score() < ROUTINE => {
@@ -63,19 +62,19 @@ fn by_prior<'a>(
 
 /// The move that looks best with no thought for the reply, among a `share` of them. It takes a win
 /// at once, and puts nothing where it can be taken for less.
-fn greedy_line<'a, G: Rules>(job: &'a Job<G>, share: f32, random: &mut Random) -> &'a Line {
+fn greedy_line<'a>(job: &'a Job, share: f32, random: &mut Random) -> &'a Line {
     let (mut game, mut evaluator, mover) =
-        (job.game.clone(), job.evaluator(), job.game.side_to_move());
+        (job.game.duplicate(), job.evaluator(), job.game.side_to_move());
     let appeal = |line: &&Line| {
         let (mv, is_noticed) = (line.moves[0], random.fraction() < share);
         let looks = game.after(mv, |next| match next.outcome() {
-            None => next.for_mover(mover, evaluator.evaluate(next)),
+            None => next.for_mover(mover, next.evaluate(&mut evaluator)),
             Some(_) => line.value.score(),
         });
         Reverse((
             line.value == Value::Proven(Proof::Win(1)),
-            job.game.ordering().static_exchange(mv, 0),
-            is_noticed || job.game.ordering().static_exchange(mv, OBVIOUS_GAIN),
+            job.game.static_exchange(mv, 0),
+            is_noticed || job.game.static_exchange(mv, OBVIOUS_GAIN),
             line.value.score().signum() * Score::from(line.value.is_certain()),
             looks + misjudgement(job.game, mv, random),
         ))

@@ -47,10 +47,18 @@ struct State<'a> {
 impl<'a> Evaluator<'a> {
     /// `network` must fit the game. Only an NNUE is used.
     pub fn new<G: Rules>(game: &G, network: Option<&'a Network>) -> Self {
+        Self::for_features(&|| game.inputs().feature_set(), G::SHORTCUTS.caches_scores, network)
+    }
+
+    /// As [`new`](Self::new), for a game with these `features`. They are asked for only if there is a network.
+    pub fn for_features(
+        features: &dyn Fn() -> Option<FeatureSet>,
+        caches: bool,
+        network: Option<&'a Network>,
+    ) -> Self {
         let network = network.and_then(Network::nnue);
-        let state =
-            network.and_then(|network| Some(State::new(network, &game.inputs().feature_set()?)));
-        let cache = vec![0; if G::SHORTCUTS.caches_scores { CACHED } else { 0 }];
+        let state = network.and_then(|network| Some(State::new(network, &features()?)));
+        let cache = vec![0; if caches { CACHED } else { 0 }];
         Self { uses_own: network.is_none_or(|it| it.is_residual), state, cache }
     }
 

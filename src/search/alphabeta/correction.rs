@@ -12,8 +12,8 @@ const LIMIT: i32 = 1024;
 pub struct Corrections(Vec<i16>);
 
 impl Corrections {
-    pub fn new<G: Rules>() -> Self {
-        Self(vec![0; if G::SHORTCUTS.corrects { 2 * 4 * SLOTS } else { 0 }])
+    pub fn new(is_used: bool) -> Self {
+        Self(vec![0; if is_used { 2 * 4 * SLOTS } else { 0 }])
     }
 
     fn slots<G: Rules>(game: &G, recent: Recent) -> [usize; 4] {

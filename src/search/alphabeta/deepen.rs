@@ -1,13 +1,12 @@
 //! The root of alpha-beta: one depth after another, for as many lines as are wanted.
 
+use super::Kernel;
 use std::cmp::Reverse;
 use std::sync::Mutex;
 
-use super::pruning::is_exhaustive;
-use super::reductions::root_reduction;
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
 use crate::game::score::{INFINITY, MAX_ESTIMATE, WIN, is_decisive, is_extreme};
-use crate::game::{Candidates, Move, Probe, Rules, Score, Value};
+use crate::game::{Move, Probe, Score, Value};
 use crate::platform::lock::lock;
 use crate::search::control::budget::{Aborted, Budget};
 use crate::search::mate::MateSearch;
@@ -43,23 +42,24 @@ fn sort(candidates: &mut [Candidate], wanted: usize) {
 }
 
 /// One thread's view of the root.
-pub struct Deepening<'a, G> {
-    job: &'a Job<'a, G>,
+pub struct Deepening<'a> {
+    job: &'a Job<'a>,
+    kernel: Kernel,
     worker: Worker<'a>,
     /// The best first. Only the wanted lines have exact values.
     candidates: Vec<Candidate>,
     is_leader: bool,
 }
 
-impl<'a, G: Rules> Deepening<'a, G> {
-    pub fn new(job: &'a Job<'a, G>, mut worker: Worker<'a>) -> Self {
+impl<'a> Deepening<'a> {
+    pub fn new(job: &'a Job<'a>, kernel: Kernel, mut worker: Worker<'a>) -> Self {
         if job.game.probe() == Probe::Open {
-            worker.frames[0].evaluation = worker.evaluator.evaluate(job.game);
+            worker.frames[0].evaluation = job.game.evaluate(&mut worker.evaluator);
         }
         let mut near = Vec::new();
-        if G::SHORTCUTS.presumes_losses && !matches!(job.game.probe(), Probe::Decided(_)) {
-            job.game.candidates().noisy_moves(|mv, _| near.push(mv));
-            job.game.candidates().quiet_moves(|mv, _| near.push(mv));
+        if job.game.shortcuts().presumes_losses && !matches!(job.game.probe(), Probe::Decided(_)) {
+            near.extend(job.game.candidates().into_iter().map(|(mv, _)| mv));
+            job.game.remote_moves(&mut |remote, _| near.retain(|&mv| mv != remote));
         }
         let mut noise = job.root_noise();
         let candidates = job.root.iter().map(|line| Candidate {
@@ -69,14 +69,16 @@ impl<'a, G: Rules> Deepening<'a, G> {
             is_lost: line.value.score() < -MAX_ESTIMATE,
             is_remote: !near.is_empty() && !near.contains(&line.moves[0]),
         });
-        Self { job, worker, candidates: candidates.collect(), is_leader: false }
+        Self { job, kernel, worker, candidates: candidates.collect(), is_leader: false }
     }
 
     /// Deepens until a limit, certainty or `interlude` ends the search.
     pub fn lead(mut self, budget: Budget, interlude: &mut dyn FnMut(Move, u64) -> bool) -> Report {
         let (mut report, mut steady_depths) = (self.job.first_look(), 0);
-        let (limit, mut mates) =
-            (self.job.depth_limit(), MateSearch::new(self.job, self.worker.table));
+        let (limit, mut mates) = (
+            self.job.depth_limit(),
+            MateSearch::new(self.job, self.kernel.mates, self.worker.table),
+        );
         self.is_leader = true;
         for depth in 1..=limit {
             let last = report.lines[0].clone();
@@ -170,7 +172,9 @@ impl<'a, G: Rules> Deepening<'a, G> {
             return self.candidates[0].line.value.wins_within(plies);
         }
         // With reductions, a quicker win can hide well beyond its own length.
-        let needed = |plies| if G::SHORTCUTS.reductions.is_some() { 2 * plies + 8 } else { plies };
+        let needed = |plies| {
+            if self.job.game.shortcuts().reductions.is_some() { 2 * plies + 8 } else { plies }
+        };
         let scores = self.wanted().map(|line| line.value.score());
         scores
             .into_iter()
@@ -189,7 +193,7 @@ impl<'a, G: Rules> Deepening<'a, G> {
     /// Aspiration windows: looks for the score near the last one, and widens the window until it is inside.
     fn aspire(&mut self, first: usize, depth: i32) -> Result<(), Aborted> {
         let guess = self.candidates[first].line.value.score();
-        let margin = scaled(G::SHORTCUTS.aspiration, aspiration_percent());
+        let margin = scaled(self.job.game.shortcuts().aspiration, aspiration_percent());
         let margin = margin.filter(|_| depth >= aspiration_depth());
         let mut margin = margin.unwrap_or(2 * INFINITY);
         let bound =
@@ -203,7 +207,7 @@ impl<'a, G: Rules> Deepening<'a, G> {
             let score = self.find_best(first, root)?;
             margin += margin * aspiration_growth() / 100;
             if score <= root.alpha {
-                if G::SHORTCUTS.hastens_re_searches && !is_extreme(root.alpha) {
+                if self.job.game.shortcuts().hastens_re_searches && !is_extreme(root.alpha) {
                     root.beta = root.beta.min(root.alpha + margin);
                 }
                 (root.alpha, root.depth) = (bound(score - margin), depth);
@@ -211,7 +215,8 @@ impl<'a, G: Rules> Deepening<'a, G> {
                 // A move that surprises is seldom wrong, so it is confirmed less deeply.
                 root.beta = bound(score + margin);
                 root.depth -= i32::from(
-                    G::SHORTCUTS.hastens_re_searches && root.depth > depth - FAIL_HIGH_PLIES,
+                    self.job.game.shortcuts().hastens_re_searches
+                        && root.depth > depth - FAIL_HIGH_PLIES,
                 );
             } else {
                 return Ok(());
@@ -221,8 +226,8 @@ impl<'a, G: Rules> Deepening<'a, G> {
 
     /// Brings the best of the candidates from `first` on to that place, and returns its score.
     fn find_best(&mut self, first: usize, mut root: NodeParams) -> Result<Score, Aborted> {
-        let (mut game, mut best) = (self.job.game.clone(), -INFINITY);
-        let is_exhaustive = is_exhaustive(&game, root.depth);
+        let (mut game, mut best) = (self.job.game.duplicate(), -INFINITY);
+        let is_exhaustive = game.plies_left().is_some_and(|plies| root.depth >= plies as i32);
         self.worker.meter.tick()?;
         self.worker.watch::<false>(|sketcher| sketcher.enter(0, Some((root.alpha, root.beta))));
         for (index, count) in (first..self.candidates.len()).zip(1..) {
@@ -231,14 +236,13 @@ impl<'a, G: Rules> Deepening<'a, G> {
                 continue;
             }
             let (mv, nodes_before) = (candidate.line.moves[0], worker.meter.nodes());
-            let reduction = (count > 1).then(|| root_reduction(&game, mv, root.depth, count));
+
             if self.is_leader {
                 self.job.tell_move(mv, index + 1);
             }
             let [alpha, beta] = [root.alpha, root.beta].map(|it| shifted(it, -candidate.noise));
             let node = NodeParams { alpha, beta, ..root };
-            let found =
-                worker.try_move::<G, false>(&mut game, mv, node, root.depth - 1, reduction)?;
+            let found = (self.kernel.try_root_move)(worker, &mut *game, mv, node, count)?;
             let score = shifted(found, candidate.noise);
             candidate.effort += worker.meter.nodes() - nodes_before;
             candidate.is_lost |= score <= -MAX_ESTIMATE && score < root.beta;
@@ -258,7 +262,7 @@ impl<'a, G: Rules> Deepening<'a, G> {
                 break;
             }
         }
-        self.worker.watch::<false>(|sketcher| sketcher.leave(&game, best));
+        self.worker.watch::<false>(|sketcher| sketcher.leave(&*game, best));
         Ok(best)
     }
 }

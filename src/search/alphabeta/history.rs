@@ -32,8 +32,8 @@ pub fn apply_bonus<const LIMIT: i32>(entry: &mut i16, bonus: i32) {
 }
 
 impl History {
-    pub fn new<G: Rules>() -> Self {
-        let kinds = G::SHORTCUTS.move_kinds + 1;
+    pub fn new(move_kinds: usize) -> Self {
+        let kinds = move_kinds + 1;
         Self {
             kinds,
 

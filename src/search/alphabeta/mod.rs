@@ -18,7 +18,12 @@ mod reductions;
 mod threat_search;
 mod worker;
 
+use super::control::budget::Aborted;
+use super::mate;
+use crate::game::Score;
+use crate::search::any_game::AnyGame;
 use std::sync::Mutex;
+use worker::NodeParams;
 
 use super::control::budget::{Budget, Meter};
 use super::control::threads;
@@ -31,6 +36,33 @@ use correction::Corrections;
 use deepen::Deepening;
 use history::History;
 use worker::Worker;
+
+/// The parts of alpha-beta that are compiled for one game.
+#[derive(Clone, Copy)]
+pub struct Kernel {
+    try_root_move:
+        fn(&mut Worker, &mut dyn AnyGame, Move, NodeParams, i32) -> Result<Score, Aborted>,
+    mates: mate::Kernel,
+}
+
+impl Kernel {
+    pub const fn of<G: Rules>() -> Self {
+        Self { try_root_move: try_root_move::<G>, mates: mate::Kernel::of::<G>() }
+    }
+}
+
+/// The score of the root's `count`th move.
+fn try_root_move<G: Rules>(
+    worker: &mut Worker,
+    game: &mut dyn AnyGame,
+    mv: Move,
+    root: NodeParams,
+    count: i32,
+) -> Result<Score, Aborted> {
+    let game: &mut G = game.typed_mut();
+    let reduction = (count > 1).then(|| reductions::root_reduction(game, mv, root.depth, count));
+    worker.try_move::<G, false>(game, mv, root, root.depth - 1, reduction)
+}
 
 /// What alpha-beta keeps between searches.
 pub struct Knowledge {
@@ -56,28 +88,33 @@ impl Knowledge {
     }
 }
 
-pub fn search<G: Rules>(job: &Job<G>, knowledge: &mut Knowledge) -> Answer {
-    run(job, job.budget(), knowledge, &mut |_, _| false)
+pub fn search(job: &Job, kernel: Kernel, knowledge: &mut Knowledge) -> Answer {
+    run(job, kernel, job.budget(), knowledge, &mut |_, _| false)
 }
 
 /// Searches, and after each depth calls `interlude` with its best move and the nodes so far.
 /// True ends the search.
-pub fn run<G: Rules>(
-    job: &Job<G>,
+pub fn run(
+    job: &Job,
+    kernel: Kernel,
     budget: Budget,
     Knowledge { table, histories }: &mut Knowledge,
     interlude: &mut dyn FnMut(Move, u64) -> bool,
 ) -> Answer {
     table.grow_older();
-    histories.resize_with(job.threads(), || (History::new::<G>(), Corrections::new::<G>()));
+    let shortcuts = job.game.shortcuts();
+    histories.resize_with(job.threads(), || {
+        (History::new(shortcuts.move_kinds), Corrections::new(shortcuts.corrects))
+    });
     let (table, (first, others)) =
         (&*table, histories.split_first_mut().expect("there is a thread"));
     let deepest = Mutex::new(Report::default());
     let help = |(history, thread_id): (&mut _, usize), meter: Meter| {
-        Deepening::new(job, Worker::new(job, table, history, meter)).help(thread_id, &deepest);
+        Deepening::new(job, kernel, Worker::new(job, table, history, meter))
+            .help(thread_id, &deepest);
     };
     let lead = |meter: Meter| {
-        Deepening::new(job, Worker::new(job, table, first, meter)).lead(budget, interlude)
+        Deepening::new(job, kernel, Worker::new(job, table, first, meter)).lead(budget, interlude)
     };
     let (led, helped) =
         (threads::run(budget, others.iter_mut().zip(1..), help, lead), lock(&deepest));

@@ -8,6 +8,7 @@ use crate::game::score::{MAX_ESTIMATE, MAX_PLY, is_extreme};
 use crate::game::{
     Candidates, Derived, Inputs, NO_MOVE, Pressure, Probe, Proof, Repetition, Rules, Score, Threats,
 };
+use crate::search::any_game::erase;
 use crate::search::control::budget::Aborted;
 use crate::search::params::{ALPHA_REDUCTION_DEPTHS, COLLAPSE};
 use crate::search::root::tablebase;
@@ -89,7 +90,7 @@ impl Worker<'_> {
                 self.learn_from_evaluation::<G>(ply);
             }
         }
-        if let Some(result) = self.tablebase.and_then(|it| it.probe(game)) {
+        if let Some(result) = self.tablebase.and_then(|it| it.probe(erase(game))) {
             let score = tablebase::score(result, ply);
             self.store(game, ply, Entry { score, bound: Bound::Exact, ..Entry::blank(node.depth) });
             return Ok(score);

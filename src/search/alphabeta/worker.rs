@@ -7,6 +7,7 @@ use crate::game::{Derived, Inputs, Move, NO_MOVE, Ordering, Repetition, Rules, S
 use crate::network::Evaluator;
 use crate::platform::cpu::Fast;
 use crate::search::Job;
+use crate::search::any_game::erase;
 use crate::search::control::budget::{Aborted, Meter};
 use crate::search::control::objective::Objective;
 use crate::search::params::{deeper_margin, shallower_margin};
@@ -117,13 +118,13 @@ pub struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new<G: Rules>(
-        job: &'a Job<'a, G>,
+    pub fn new(
+        job: &'a Job<'a>,
         table: &'a Table,
         (history, corrections): &'a mut (History, Corrections),
         meter: Meter<'a>,
     ) -> Self {
-        let recent = [G::SHORTCUTS.move_kinds; 2];
+        let recent = [job.game.shortcuts().move_kinds; 2];
         let frame = Frame {
             evaluation: NO_EVALUATION,
             recent,
@@ -258,7 +259,7 @@ impl<'a> Worker<'a> {
     ) -> Result<Score, Aborted> {
         self.watch::<false>(|sketcher| sketcher.enter(node.ply, Some((node.alpha, node.beta))));
         let score = search(self, game)?;
-        self.watch::<false>(|sketcher| sketcher.leave(game, score));
+        self.watch::<false>(|sketcher| sketcher.leave(erase(game), score));
         Ok(score)
     }
 

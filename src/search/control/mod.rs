@@ -4,6 +4,7 @@ pub mod budget;
 
 pub mod limits;
 
+pub mod lookup;
 pub mod objective;
 pub mod request;
 pub mod settings;

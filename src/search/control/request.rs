@@ -1,14 +1,15 @@
 //! What a caller asks of a search.
 
-use std::any::Any;
+use super::lookup::{AnyBook, AnyTablebase};
+use crate::search::any_game::AnyGame;
 use std::sync::Arc;
 
-use crate::game::{Book, Move, Policy, Rules, Side, Tablebase};
+use crate::game::{Move, Policy, Side};
 use crate::network::{Network, Resnet};
 use crate::search::{Algorithm, Goal, Limits, Report, Settings};
 
 /// What to search for.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Request {
     pub settings: Settings,
 
@@ -18,9 +19,9 @@ pub struct Request {
     /// What evaluates positions, if not the game itself. It must fit the game.
     pub network: Option<Arc<Network>>,
     /// A user's opening book. It is ignored unless it is for the game.
-    pub book: Option<Resource>,
+    pub book: Option<Arc<dyn AnyBook>>,
     /// A user's tablebase, likewise.
-    pub tablebase: Option<Resource>,
+    pub tablebase: Option<Arc<dyn AnyTablebase>>,
     /// What MCTS with a network leaves out below the root.
     pub restrictions: Vec<Restriction>,
     /// Whether a proven line is to be followed to its end, even with no observer.
@@ -39,37 +40,13 @@ impl Request {
     }
 
     /// `Auto` means MCTS where that has a network, or is the strongest without.
-    pub fn algorithm<G: Rules>(&self) -> Algorithm {
+    pub fn algorithm(&self, game: &dyn AnyGame) -> Algorithm {
         match self.settings.algorithm {
-            Algorithm::Auto if G::SHORTCUTS.prefers_mcts || self.resnet().is_some() => {
+            Algorithm::Auto if game.shortcuts().prefers_mcts || self.resnet().is_some() => {
                 Algorithm::Mcts
             }
             other => other,
         }
-    }
-}
-
-/// A book or a tablebase of some game.
-#[derive(Clone, Debug)]
-pub struct Resource(Arc<dyn Any + Send + Sync>);
-
-impl Resource {
-    pub fn of_book<G: Rules>(book: impl Book<G>) -> Self {
-        Self(Arc::new(Box::new(book) as Box<dyn Book<G>>))
-    }
-
-    pub fn of_tablebase<G: Rules>(tables: impl Tablebase<G>) -> Self {
-        Self(Arc::new(Box::new(tables) as Box<dyn Tablebase<G>>))
-    }
-
-    /// It, if it is a book for the game `G`.
-    pub fn book<G: Rules>(&self) -> Option<&dyn Book<G>> {
-        self.0.downcast_ref::<Box<dyn Book<G>>>().map(Box::as_ref)
-    }
-
-    /// It, if it is a tablebase for the game `G`.
-    pub fn tablebase<G: Rules>(&self) -> Option<&dyn Tablebase<G>> {
-        self.0.downcast_ref::<Box<dyn Tablebase<G>>>().map(Box::as_ref)
     }
 }
 

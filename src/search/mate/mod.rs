@@ -16,16 +16,43 @@ use super::ranked::Ranked;
 use super::table::Table;
 use super::{Goal, Job, Line, Report};
 use crate::game::score::{MAX_ESTIMATE, MAX_PLY};
-use crate::game::{Derived, Move, Repetition, Rules, Score, Side, Value};
+use crate::game::{Move, Rules, Score, Side, Value};
+use crate::search::any_game::AnyGame;
 use attempt::{Attempt, Finding};
 use ordering::MoveOrder;
 
 /// No search goes deeper, which keeps a depth within the table's scores.
 const DEEPEST: i32 = MAX_ESTIMATE - 1;
 
+/// The parts of the search for mates that are compiled for one game.
+#[derive(Clone, Copy)]
+pub struct Kernel {
+    attack: fn(&mut MateFinder, &mut dyn AnyGame, Attempt, &mut Meter) -> Result<Found, Aborted>,
+    probe_win: fn(&MateFinder, &dyn AnyGame, u32) -> Option<Win>,
+    line: fn(&MateFinder, &mut dyn AnyGame, Win) -> Line,
+}
+
+/// The root move that an attempt settled on, and what it found.
+type Found = (Move, Finding);
+/// A winning move, and the plies that the win takes.
+type Win = (Move, u32);
+
+impl Kernel {
+    pub const fn of<G: Rules>() -> Self {
+        Self {
+            attack: |finder, game, attempt, meter| {
+                finder.attack::<G>(game.typed_mut(), attempt, 0, meter)
+            },
+            probe_win: |finder, game, plies| finder.probe_win::<G>(game.typed(), plies),
+            line: |finder, game, (mv, length)| finder.line::<G>(game.typed_mut(), mv, length),
+        }
+    }
+}
+
 /// A search for a win by the side to move, which can be taken up again.
-pub struct MateSearch<'a, G> {
-    job: &'a Job<'a, G>,
+pub struct MateSearch<'a> {
+    job: &'a Job<'a>,
+    kernel: Kernel,
     finder: MateFinder<'a>,
     /// The depth of the present iteration, and what the next one adds.
     depth: i32,
@@ -51,18 +78,16 @@ struct MateFinder<'a> {
     moves: Vec<Ranked>,
 }
 
-impl<'a, G: Rules> MateSearch<'a, G> {
+impl<'a> MateSearch<'a> {
     /// `None` if the job has no use for one.
-    pub fn new(job: &'a Job<'a, G>, table: &'a Table) -> Option<Self> {
+    pub fn new(job: &'a Job<'a>, kernel: Kernel, table: &'a Table) -> Option<Self> {
         let (game, limits) = (job.game, job.request.limits);
-        let may_play = G::SHORTCUTS.seeks_mates
+        let may_play = game.shortcuts().seeks_mates
             && limits.soft_nodes.is_none()
             && job.request.settings.sketch.is_none();
         let plies = match limits.goal {
             Goal::Mate(plies) if !game.has_keys() => plies.min(job.depth_limit() as u32),
-            Goal::Play if may_play => {
-                game.repetition().plies_free_of_past().clamp(MATE_PLIES[0], MATE_PLIES[1])
-            }
+            Goal::Play if may_play => game.plies_free_of_past().clamp(MATE_PLIES[0], MATE_PLIES[1]),
             _ => return None,
         };
         let (attacker, ordering) = (game.side_to_move(), MoveOrder::new());
@@ -70,6 +95,7 @@ impl<'a, G: Rules> MateSearch<'a, G> {
         let plies = plies.min(MAX_PLY as u32 / 2 - 1);
         let mut search = Self {
             job,
+            kernel,
             finder,
             depth: 0,
             step: MATE_STEP,
@@ -81,7 +107,7 @@ impl<'a, G: Rules> MateSearch<'a, G> {
             mate: None,
         };
         // A sacrifice that an earlier search has begun must be carried through.
-        if let Some((mv, length)) = search.finder.probe_win(game, plies)
+        if let Some((mv, length)) = (kernel.probe_win)(&search.finder, game, plies)
             && job.root.iter().any(|line| line.moves[0] == mv)
         {
             search.accept(mv, length);
@@ -178,14 +204,15 @@ impl<'a, G: Rules> MateSearch<'a, G> {
 
     fn iterate(&mut self, meter: &mut Meter) -> Result<(Move, Finding), Aborted> {
         meter.tick()?;
-        let (mut game, attempt) = (self.job.game.clone(), Attempt::root(self.depth, self.plies));
+        let (mut game, attempt) =
+            (self.job.game.duplicate(), Attempt::root(self.depth, self.plies));
         self.finder.moves.clear();
         self.finder.moves.extend(self.job.root.iter().map(|line| Ranked::new(line.moves[0], 0)));
-        self.finder.attack(&mut game, attempt, 0, meter)
+        (self.kernel.attack)(&mut self.finder, &mut *game, attempt, meter)
     }
 
     fn accept(&mut self, mv: Move, length: u32) {
-        let line = self.finder.line(&mut self.job.game.clone(), mv, length);
+        let line = (self.kernel.line)(&self.finder, &mut *self.job.game.duplicate(), (mv, length));
         self.plies = line.value.mate_plies().map_or(0, |it| it as u32 - 1);
         self.mate = Some(line);
     }

@@ -13,6 +13,7 @@ use crate::game::{
     Candidates, Derived, Move, Playouts, Policy, Probe, Proof, Random, Rave, Rules, Score,
 };
 use crate::platform::cpu;
+use crate::search::boxed;
 use crate::search::control::budget::Meter;
 use crate::search::report::trace::Simulation;
 use crate::search::{Bounds, Goal, Job};
@@ -26,9 +27,19 @@ pub fn rave_of<G: Rules>(policy: Policy) -> Option<Rave> {
     G::SHORTCUTS.rave.filter(|_| policy == Policy::Informed)
 }
 
-/// One thread's tools.
+/// One thread's simulations, with the type of their game hidden.
+pub trait Grow {
+    /// Runs `count` simulations. `None` means that the search is over.
+    fn grow(&mut self, tree: &mut Tree, meter: &mut Meter, count: u64) -> Option<()>;
+
+    /// Runs one simulation of uniform MCTS, and describes it. `None` means that the search is over.
+    fn trace(&mut self, tree: &mut Tree, meter: &mut Meter) -> Option<Simulation>;
+}
+
+/// One thread's position, generator and scratch space.
 pub struct Grower<'a, G> {
-    job: &'a Job<'a, G>,
+    job: &'a Job<'a>,
+    start: &'a G,
     game: G,
     random: Random,
     moves: Vec<Move>,
@@ -45,11 +56,12 @@ pub struct Grower<'a, G> {
 }
 
 impl<'a, G: Rules> Grower<'a, G> {
-    pub fn new(job: &'a Job<'a, G>, thread: usize) -> Self {
+    pub fn new(job: &'a Job<'a>, thread: usize) -> Self {
         let settings = job.request.settings;
         Self {
             job,
-            game: job.game.clone(),
+            start: job.game.typed(),
+            game: job.game.typed::<G>().clone(),
             random: job.random(thread),
             moves: Vec::new(),
             children: Vec::new(),
@@ -60,29 +72,6 @@ impl<'a, G: Rules> Grower<'a, G> {
             counts_plies: matches!(job.request.limits.goal, Goal::Solve | Goal::Mate(_)),
             is_full: false,
         }
-    }
-
-    /// Runs `count` simulations. `None` means that the search is over.
-    pub fn grow(&mut self, tree: &mut Tree, meter: &mut Meter, count: u64) -> Option<()> {
-        cpu::fast(
-            #[inline(always)]
-            || self.repeat(tree, meter, count),
-        )
-    }
-
-    /// Runs one simulation of uniform MCTS, and describes it. `None` means that the search is over.
-    pub fn trace(&mut self, tree: &mut Tree, meter: &mut Meter) -> Option<Simulation> {
-        let window = self.root_window(tree)?;
-        meter.tick().ok()?;
-        let proof = self.descend(tree, window);
-        let mut path = trace::selections(tree, &self.path, self.exploration);
-        let side = self.game.side_to_move();
-        let (rollout, outcome) = traced_playout(&mut self.game, &mut self.random);
-        self.back_up(tree, outcome.half_points(side), proof);
-        for (selection, &index) in path.iter_mut().zip(&self.path) {
-            selection.chosen = trace::candidate(&tree.nodes[index], 0.0);
-        }
-        Some(Simulation { path, rollout, outcome })
     }
 
     #[inline]
@@ -135,8 +124,8 @@ impl<'a, G: Rules> Grower<'a, G> {
     #[inline(always)]
     fn descend(&mut self, tree: &mut Tree, (mut alpha, mut beta): (Score, Score)) -> Option<Proof> {
         match self.policy {
-            Policy::Uniform => self.game.playouts().rewind(self.job.game),
-            Policy::Informed => self.game.clone_from(self.job.game),
+            Policy::Uniform => self.game.playouts().rewind(self.start),
+            Policy::Informed => self.game.clone_from(self.start),
         }
         self.path.clear();
         let mut node = tree.root();
@@ -259,5 +248,28 @@ impl<'a, G: Rules> Grower<'a, G> {
             }
             half_points = 2 - half_points;
         }
+    }
+}
+
+impl<G: Rules> Grow for Grower<'_, G> {
+    fn grow(&mut self, tree: &mut Tree, meter: &mut Meter, count: u64) -> Option<()> {
+        cpu::fast(
+            #[inline(always)]
+            || self.repeat(tree, meter, count),
+        )
+    }
+
+    fn trace(&mut self, tree: &mut Tree, meter: &mut Meter) -> Option<Simulation> {
+        let window = self.root_window(tree)?;
+        meter.tick().ok()?;
+        let proof = self.descend(tree, window);
+        let mut path = trace::selections(tree, &self.path, self.exploration);
+        let side = self.game.side_to_move();
+        let (rollout, outcome) = traced_playout(&mut *boxed(self.game.clone()), &mut self.random);
+        self.back_up(tree, outcome.half_points(side), proof);
+        for (selection, &index) in path.iter_mut().zip(&self.path) {
+            selection.chosen = trace::candidate(&tree.nodes[index], 0.0);
+        }
+        Some(Simulation { path, rollout, outcome })
     }
 }

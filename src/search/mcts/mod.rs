@@ -13,7 +13,8 @@ mod summary;
 mod trace;
 mod tree;
 
-use std::any::Any;
+use crate::search::any_game::AnyGame;
+use grow::Grow;
 
 use super::control::budget::Meter;
 use super::control::threads;
@@ -25,10 +26,35 @@ use pace::{Reports, STRETCH, has_seen_enough};
 use summary::summarise;
 use tree::Tree;
 
+/// The parts of MCTS with rollouts that are compiled for one game.
+#[derive(Clone, Copy)]
+pub struct Kernel {
+    grower: for<'a> fn(&'a Job<'a>, usize) -> Box<dyn Grow + 'a>,
+    /// The root moves with their priors, if RAVE is to be used.
+    priors: fn(&Job) -> Vec<Node>,
+}
+
+impl Kernel {
+    pub const fn of<G: Rules>() -> Self {
+        Self { grower: |job, thread| Box::new(Grower::<G>::new(job, thread)), priors: priors::<G> }
+    }
+}
+
+fn priors<G: Rules>(job: &Job) -> Vec<Node> {
+    let mut nodes = Vec::new();
+    if const { G::SHORTCUTS.rave.is_some() } && job.request.settings.policy == Policy::Informed {
+        job.game
+            .typed::<G>()
+            .candidates()
+            .priors(|mv, prior| nodes.push(Node::with_prior(mv, prior)));
+    }
+    nodes
+}
+
 /// The trees, and the position that they were grown for.
 pub struct Forest {
     trees: Vec<Tree>,
-    root: Option<Box<dyn Any + Send>>,
+    root: Option<Box<dyn AnyGame>>,
 }
 
 impl Forest {
@@ -53,9 +79,8 @@ impl Forest {
 
     /// Makes the job's position the root of each tree, keeping what is known below it.
     /// Other root moves start as in `fresh`, if they are there.
-    fn replant<G: Rules>(&mut self, job: &Job<G>, fresh: &[Node]) {
-        let (trees, mut old) =
-            (self.trees.len(), self.root.take().and_then(|it| it.downcast::<G>().ok()));
+    fn replant(&mut self, job: &Job, fresh: &[Node]) {
+        let (trees, mut old) = (self.trees.len(), self.root.take());
         let mut lines = job.root.clone();
         // The textbook's MCTS knows nothing of a move until it has tried it.
         if job.request.settings.traced > 0 {
@@ -66,24 +91,21 @@ impl Forest {
             tree.replant(old_root, &lines, fresh, trees);
         }
         log::debug!("kept {} simulations", self.trees[0].root().visits);
-        self.root = Some(Box::new(job.game.clone()));
+        self.root = Some(job.game.duplicate());
     }
 }
 
-pub fn search<G: Rules>(job: &Job<G>, forest: &mut Forest) -> Answer {
-    let mut fresh = Vec::new();
-    if grow::rave_of::<G>(job.request.settings.policy).is_some() {
-        job.game.candidates().priors(|mv, prior| fresh.push(Node::with_prior(mv, prior)));
-    }
-    forest.replant(job, &fresh);
+pub fn search(job: &Job, kernel: Kernel, forest: &mut Forest) -> Answer {
+    forest.replant(job, &(kernel.priors)(job));
+
     let (first, others) = forest.trees.split_first_mut().expect("there is a thread");
 
     let help = |(tree, thread): (&mut Tree, usize), mut meter: Meter| {
-        Grower::new(job, thread).grow(tree, &mut meter, u64::MAX);
+        (kernel.grower)(job, thread).grow(tree, &mut meter, u64::MAX);
     };
     let (budget, settings, mut trace) = (job.simulation_budget(), job.request.settings, Vec::new());
     threads::run(budget, others.iter_mut().zip(1..), help, |mut meter| {
-        let (mut grower, mut reports) = (Grower::new(job, 0), Reports::new(job));
+        let (mut grower, mut reports) = ((kernel.grower)(job, 0), Reports::new(job));
         if settings.policy == Policy::Uniform {
             trace.extend((0..settings.traced).map_while(|_| grower.trace(first, &mut meter)));
         }

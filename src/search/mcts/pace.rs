@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::tree::Tree;
-use crate::game::Rules;
 use crate::platform::Instant;
 use crate::search::Job;
 use crate::search::control::budget::Budget;
@@ -20,11 +19,12 @@ pub struct Reports {
 }
 
 impl Reports {
-    pub fn new<G: Rules>(job: &Job<G>) -> Self {
+    pub fn new(job: &Job) -> Self {
+        let shortcuts = job.game.shortcuts();
         // The dearer a simulation, the fewer between reports.
         let (next, longest_gap) = match job.request.resnet() {
             Some(_) => (1 << 7, 1 << 11),
-            None if G::SHORTCUTS.rave.is_some() || G::SHORTCUTS.prefers_mcts => (1 << 10, 1 << 15),
+            None if shortcuts.rave.is_some() || shortcuts.prefers_mcts => (1 << 10, 1 << 15),
             None => (1 << 10, 1 << 20),
         };
         Self {

@@ -1,7 +1,8 @@
 //! Playing a game to its end at random, for flat Monte Carlo and for MCTS.
 
-use crate::game::{Derived, Move, Outcome, Playouts, Policy, Random, Rules};
+use crate::game::{Move, Outcome, Playouts, Policy, Random, Rules};
 use crate::platform::cpu;
+use crate::search::AnyGame;
 
 /// The game's playout. Both searches share this one copy.
 #[inline(never)]
@@ -18,15 +19,15 @@ pub fn play_out<G: Rules>(
 }
 
 /// A uniform playout that keeps its moves, which the games' faster ones do not.
-pub fn traced_playout(game: &mut impl Rules, random: &mut Random) -> (Vec<Move>, Outcome) {
-    let (mut played, mut moves) = (Vec::new(), Vec::new());
+pub fn traced_playout(game: &mut dyn AnyGame, random: &mut Random) -> (Vec<Move>, Outcome) {
+    let mut played = Vec::new();
     loop {
         if let Some(outcome) = game.outcome() {
             return (played, outcome);
         }
-        game.list_moves(&mut moves);
+        let moves = game.move_list();
         let mv = moves[random.below(moves.len())];
-        game.playouts().play_plainly(mv);
+        game.play_plainly(mv);
         played.push(mv);
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::node::Node;
 use super::tree::Tree;
 use crate::game::score::WIN;
-use crate::game::{Move, Rules, Value};
+use crate::game::{Move, Value};
 use crate::search::root::etiquette;
 use crate::search::{Answer, Bounds, Finding, Forecast, Goal, Job, Line, Report, Sketch};
 
@@ -99,7 +99,7 @@ fn sketch(tree: &Tree, node: &Node, mut top: Sketch, size: usize) -> Sketch {
     top
 }
 
-pub fn summarise<G: Rules>(job: &Job<G>, trees: &[Tree], forecast: Option<Forecast>) -> Answer {
+pub fn summarise(job: &Job, trees: &[Tree], forecast: Option<Forecast>) -> Answer {
     let nodes = |index: usize| trees.iter().map(move |tree| &tree.children(tree.root())[index]);
     let mut verdicts: Vec<Verdict> = (0..job.root.len()).map(|i| Verdict::of(nodes(i))).collect();
     for (verdict, prospect) in verdicts.iter_mut().zip(forecast.iter().flat_map(|it| &it.moves)) {

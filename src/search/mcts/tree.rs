@@ -1,10 +1,11 @@
 //! The arena that holds a tree, and its reuse from one move to the next.
 
+use crate::search::any_game::AnyGame;
 use std::collections::BinaryHeap;
 
 use super::node::{MOST_CHILDREN, Node, best_of};
 use crate::game::score::{INFINITY, MAX_PLY, WIN};
-use crate::game::{Derived, NO_MOVE, Rules, Score, Value};
+use crate::game::{NO_MOVE, Score, Value};
 use crate::platform::cpu;
 use crate::platform::pages::Pages;
 use crate::search::{Bounds, Goal, Line};
@@ -123,18 +124,18 @@ impl Tree {
 
     /// The index of the node for `wanted`, if a much visited one near the root has that position
     /// and the same past. `root` is the position that the tree was grown for.
-    pub fn find<G: Rules>(&self, root: &mut G, wanted: &G) -> Option<usize> {
+    pub fn find(&self, root: &mut dyn AnyGame, wanted: &dyn AnyGame) -> Option<usize> {
         let least = (self.root().visits / LEAST_KEPT_SHARE).max(1);
         (0..=FURTHEST_ROOT).find_map(|plies| self.find_below(0, plies, least, root, wanted))
     }
 
-    fn find_below<G: Rules>(
+    fn find_below(
         &self,
         index: usize,
         plies: u32,
         least: u32,
-        game: &mut G,
-        wanted: &G,
+        game: &mut dyn AnyGame,
+        wanted: &dyn AnyGame,
     ) -> Option<usize> {
         if plies == 0 {
             return (game.zobrist() == wanted.zobrist()

@@ -1,7 +1,8 @@
 //! Watching a depth-first search.
 
 use super::sketch::{Finding, Sketch};
-use crate::game::{Move, NO_MOVE, Rules, Score};
+use crate::game::{Move, NO_MOVE, Score};
+use crate::search::any_game::AnyGame;
 
 /// Is told of each step of minimax or alpha-beta, and keeps a sketch of them in bounded memory.
 pub struct Sketcher {
@@ -31,7 +32,7 @@ impl Sketcher {
     }
 
     /// It ends. A search that is aborted leaves no more nodes.
-    pub fn leave(&mut self, game: &impl Rules, score: Score) {
+    pub fn leave(&mut self, game: &dyn AnyGame, score: Score) {
         let (ply, mut node) = self.path.pop().expect("it was entered");
         if let Finding::Value(value, _) = &mut node.finding {
             *value = score;
@@ -63,14 +64,14 @@ impl Sketcher {
 }
 
 /// Adds the moves that were not tried, where some were.
-fn add_untried(node: &mut Sketch, game: &impl Rules) {
+fn add_untried(node: &mut Sketch, game: &dyn AnyGame) {
     let tried = node.branches.len();
     let is_pruned = matches!(node.finding, Finding::Value(score, Some((_, beta))) if score >= beta);
     if tried > 0 {
-        game.moves(|mv| {
+        for mv in game.move_list() {
             if node.branches[..tried].iter().all(|branch| branch.mv != mv) {
                 node.branches.push(Sketch::new(mv, Finding::Untried { is_pruned }, Vec::new()));
             }
-        });
+        }
     }
 }

@@ -1,14 +1,19 @@
 //! When to pass and when to resign, in games where people agree on the result.
 
-use crate::game::{Counting, Derived, Ending, Manners, Move, Outcome, Rules, Value};
+use crate::game::{Ending, Move, Outcome, Value};
+use crate::search::any_game::AnyGame;
 use crate::search::params::{
     CONCESSION_CHANCE, CONCESSION_VISITS, DOUBTFUL_COUNT, RESIGNATION_NODES,
 };
 use crate::search::{Line, Prospect, Report};
 
 /// Takes an unseemly move out of the root moves, if there is a choice.
-pub fn hold_back(game: &impl Rules, ending: Option<&Ending>, root: &mut Vec<Line>) -> Option<Line> {
-    let unseemly = (root.len() > 1).then(|| game.manners().unseemly_move(ending))??;
+pub fn hold_back(
+    game: &dyn AnyGame,
+    ending: Option<&Ending>,
+    root: &mut Vec<Line>,
+) -> Option<Line> {
+    let unseemly = (root.len() > 1).then(|| game.unseemly_move(ending))??;
     root.extract_if(.., |line| line.moves[0] == unseemly).next()
 }
 
@@ -21,13 +26,13 @@ pub fn release(held_back: &Line, report: &mut Report) {
 }
 
 /// Whether the deficit is too great to make up. A network has no hope long before then.
-fn is_far_behind(game: &impl Rules, prospect: &Prospect) -> bool {
-    -2.0 * prospect.lead > game.manners().moves_left().likely as f32
+fn is_far_behind(game: &dyn AnyGame, prospect: &Prospect) -> bool {
+    -2.0 * prospect.lead > game.moves_left().likely as f32
 }
 
 /// The move that ends a hopeless game, given the best move's value, simulations and prospect.
 pub fn concession(
-    game: &impl Rules,
+    game: &dyn AnyGame,
     ending: Option<&Ending>,
     best: Value,
     visits: u64,
@@ -42,13 +47,12 @@ pub fn concession(
     }
     let is_hopeless =
         best.win_rate() < CONCESSION_CHANCE && prospect.is_none_or(|it| is_far_behind(game, it));
-    game.manners().concession().filter(|_| visits >= CONCESSION_VISITS && is_hopeless)
+    game.concession().filter(|_| visits >= CONCESSION_VISITS && is_hopeless)
 }
 
 /// Whether to resign instead of playing the report's move, if a chance below `percent` is hopeless.
-pub fn resigns(game: &impl Rules, report: &Report, percent: u32) -> bool {
-    let (Line { value, moves }, is_late) =
-        (&report.lines[0], game.manners().concession().is_some());
+pub fn resigns(game: &dyn AnyGame, report: &Report, percent: u32) -> bool {
+    let (Line { value, moves }, is_late) = (&report.lines[0], game.concession().is_some());
     let is_searched = match report.prospect() {
         Some(prospect) => is_far_behind(game, prospect),
         None => report.nodes >= RESIGNATION_NODES && !report.visits.is_empty(),
@@ -58,14 +62,11 @@ pub fn resigns(game: &impl Rules, report: &Report, percent: u32) -> bool {
     // A pass can win by the strict count on stones that any player would call dead.
     let passes_out = is_late
         && percent > 0
-        && moves.first().is_some_and(|&mv| !game.clone().after(mv, |next| next.has_moves()));
+        && moves.first().is_some_and(|&mv| !game.duplicate().after(mv, |next| next.has_moves()));
     let loses_count = || {
-        game.counting()
-            .judge()
+        game.judge()
             .map(|it| Outcome::of_lead(it.half_points) == Outcome::Win(!game.side_to_move()))
     };
     // Where the margin counts, a lost game is still worth playing.
-    game.bounded_margin().is_none()
-        && (is_hopeless || passes_out)
-        && loses_count().unwrap_or(is_hopeless)
+    game.margin().is_none() && (is_hopeless || passes_out) && loses_count().unwrap_or(is_hopeless)
 }

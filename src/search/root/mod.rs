@@ -6,20 +6,18 @@ pub mod etiquette;
 pub mod skill;
 pub mod tablebase;
 
+use crate::search::any_game::AnyGame;
 use std::cmp::Reverse;
 
 use super::Line;
 use super::control::objective::Objective;
-use crate::game::{
-    Candidates, Counting, Derived, Move, Outcome, Planes, Probe, Proof, Rules, Score, Value,
-};
+use crate::game::{Move, Outcome, Probe, Proof, Score, Value};
 use crate::network::resnet::Inference;
 use crate::network::resnet::outputs::Prospects;
 use crate::network::{Evaluator, Network};
 
 /// The result of a position, if no search is needed to know it.
-#[inline(never)]
-pub fn known_result<G: Rules>(game: &G) -> Option<Proof> {
+pub fn known_result(game: &dyn AnyGame) -> Option<Proof> {
     match (game.outcome(), game.probe()) {
         (Some(outcome), _) => Some(Proof::of(outcome, game.side_to_move())),
         (None, Probe::Decided(proof)) => Some(proof),
@@ -27,51 +25,46 @@ pub fn known_result<G: Rules>(game: &G) -> Option<Proof> {
     }
 }
 
-/// The same as a score, `ply` plies from the root.
-fn known_score<G: Rules>(game: &G, ply: usize) -> Option<Score> {
+/// That result as a score, `ply` plies from the root.
+fn known_score(game: &dyn AnyGame, ply: usize) -> Option<Score> {
     known_result(game).map(|proof| proof.score(ply))
 }
 
-#[inline(never)]
-fn candidates<G: Rules>(game: &G) -> Vec<(Move, i32)> {
-    let mut ranks = Vec::new();
-    game.candidates().all_moves(|mv, rank| ranks.push((mv, rank)));
-    ranks
+/// An evaluator by `network`, or else by the game's own evaluation.
+pub fn evaluator<'a>(game: &dyn AnyGame, network: Option<&'a Network>) -> Evaluator<'a> {
+    Evaluator::for_features(&|| game.feature_set(), game.shortcuts().caches_scores, network)
 }
 
 /// What `network`, or else the game itself, makes of a position with no search.
-pub fn evaluate<G: Rules>(game: &G, network: Option<&Network>) -> Value {
-    let Some((resnet, geometry)) = network.and_then(Network::resnet).zip(game.planes().plane_set())
-    else {
-        return Value::Estimate(Evaluator::new(game, network).evaluate(game));
+pub fn evaluate(game: &dyn AnyGame, network: Option<&Network>) -> Value {
+    let Some((resnet, geometry)) = network.and_then(Network::resnet).zip(game.plane_set()) else {
+        return Value::Estimate(game.evaluate(&mut evaluator(game, network)));
     };
     let mut inference = Inference::new(resnet, geometry);
     let prospects = Prospects::new(
-        inference.run(&game.planes().cell_planes(), &game.planes().regions()),
-        game.counting().compensation().unwrap_or(0.0),
+        inference.run(&game.cell_planes(), &game.regions()),
+        game.compensation().unwrap_or(0.0),
     );
     Value::from_forecast(prospects.value)
 }
 
 /// A move that wins on the spot. Even in a lost position, people expect one to be blocked.
-fn winning_move<G: Rules>(game: &mut G) -> Option<Move> {
-    let (mut moves, win) = (Vec::new(), Outcome::Win(game.side_to_move()));
-    game.list_moves(&mut moves);
+fn winning_move(game: &mut dyn AnyGame) -> Option<Move> {
+    let (moves, win) = (game.move_list(), Outcome::Win(game.side_to_move()));
     moves.into_iter().find(|&mv| game.after(mv, |next| next.outcome() == Some(win)))
 }
 
 /// A line for each legal move, or for each of `search_moves`: sure wins first, sure losses last, and the
 /// rest as the game ranks them.
-pub fn lines<G: Rules>(
-    game: &G,
+pub fn lines(
+    game: &dyn AnyGame,
     search_moves: &[Move],
     objective: Objective,
     mut evaluator: Option<&mut Evaluator>,
 ) -> Vec<Line> {
     let probe = game.probe();
-    let mut ranks = if matches!(probe, Probe::Decided(_)) { Vec::new() } else { candidates(game) };
-    let (mut game, mut moves) = (game.clone(), Vec::new());
-    game.list_moves(&mut moves);
+    let mut ranks = if matches!(probe, Probe::Decided(_)) { Vec::new() } else { game.candidates() };
+    let (mut game, mut moves) = (game.duplicate(), game.move_list());
     if let (Probe::Decided(Proof::Loss(_)), Some(&any)) = (probe, moves.first()) {
         ranks.extend(game.after(any, winning_move).map(|block| (block, 0)));
     }
@@ -79,12 +72,14 @@ pub fn lines<G: Rules>(
 
     let mover = game.side_to_move();
     let look = |mv| {
-        let value = game.after(mv, |next| match (known_score(next, 1), objective.margin(next)) {
-            (Some(_), Some(margin)) => Value::Margin(next.for_mover(mover, margin)),
-            (Some(score), None) => objective.exact_value(next.for_mover(mover, score)),
-            (None, _) => Value::Estimate(
-                next.for_mover(mover, evaluator.as_mut().map_or(0, |it| it.evaluate(next))),
-            ),
+        let value = game.after(mv, |next| {
+            match (known_score(next, 1), next.margin().filter(|_| objective.is_margin())) {
+                (Some(_), Some(margin)) => Value::Margin(next.for_mover(mover, margin)),
+                (Some(score), None) => objective.exact_value(next.for_mover(mover, score)),
+                (None, _) => Value::Estimate(
+                    next.for_mover(mover, evaluator.as_mut().map_or(0, |it| next.evaluate(it))),
+                ),
+            }
         });
         Line { value, moves: vec![mv] }
     };
@@ -96,34 +91,35 @@ pub fn lines<G: Rules>(
 }
 
 /// Searches stop where the probe knows the result. This adds the last moves of a won or lost line.
-pub fn finish_line<G: Rules>(game: &G, line: &mut Line) {
+pub fn finish_line(game: &dyn AnyGame, line: &mut Line) {
     let Value::Proven(Proof::Win(plies) | Proof::Loss(plies)) = line.value else { return };
-    let (mover, mut game) = (game.side_to_move(), game.clone());
+    let (mover, mut game) = (game.side_to_move(), game.duplicate());
     for &mv in &line.moves {
-        game.apply(mv);
+        game.play(mv);
     }
-    let (mut moves, mut score) = (Vec::new(), line.value.score());
+    let mut score = line.value.score();
     score *= if game.side_to_move() == mover { 1 } else { -1 };
     if !matches!(game.probe(), Probe::Decided(_)) {
         return;
     }
     for ply in line.moves.len()..plies as usize {
-        game.list_moves(&mut moves);
+        let moves = game.move_list();
         let keeps = |&mv: &Move| game.after(mv, |next| stays_under(next, ply + 1, -score));
         let Some(mv) = moves.iter().copied().find(keeps) else { return };
-        game.apply(mv);
+        game.play(mv);
         line.moves.push(mv);
         score = -score;
     }
 }
 
 /// Whether the probe shows, here or a ply later, that the side to move gets `score` at most.
-fn stays_under<G: Rules>(game: &mut G, ply: usize, score: Score) -> bool {
+fn stays_under(game: &mut dyn AnyGame, ply: usize, score: Score) -> bool {
     if let Some(known) = known_score(game, ply) {
         return known <= score;
     }
-    let is_refuted = |next: &mut G| known_score(next, ply + 1).is_some_and(|it| -it <= score);
-    candidates(game).into_iter().all(|(mv, _)| game.after(mv, is_refuted))
+    let is_refuted =
+        |next: &mut dyn AnyGame| known_score(next, ply + 1).is_some_and(|it| -it <= score);
+    game.candidates().into_iter().all(|(mv, _)| game.after(mv, is_refuted))
 }
 
 /// Puts the best line first. Equal lines keep their order.

@@ -2,9 +2,10 @@
 //!
 //! A level counts nodes on one thread and remembers nothing, so it is the same on any machine.
 
+use crate::search::any_game::AnyGame;
 use std::time::Duration;
 
-use crate::game::{Manners, Move, Random, Rules, Score};
+use crate::game::{Move, Random, Score};
 use crate::search::control::settings::{RATING_PER_SKILL, RATINGS};
 use crate::search::control::time::Allowance;
 use crate::search::{Algorithm, Goal, Limits, Request, Settings};
@@ -61,9 +62,9 @@ impl Level {
     }
 
     /// The search to run in place of `request`. Time stops it only to save a loss on the clock.
-    pub fn weaken<G: Rules>(self, game: &G, request: &Request) -> Request {
+    pub fn weaken(self, game: &dyn AnyGame, request: &Request) -> Request {
         let Request { mut settings, limits, .. } = *request;
-        let nodes = match (request.resnet(), request.algorithm::<G>()) {
+        let nodes = match (request.resnet(), request.algorithm(game)) {
             (Some(_), _) => {
                 settings.lines = settings.lines.max((MOST_CHOICES - self.skill) as usize);
                 FEWEST_VISITS << self.skill.saturating_sub(FIRST_SEARCHING)
@@ -74,7 +75,7 @@ impl Level {
             }
             (None, _) => OVERRUN * self.nodes,
         };
-        let time = Allowance::new(&limits, &settings, game.manners().moves_left()).hard;
+        let time = Allowance::new(&limits, &settings, game.moves_left()).hard;
         let limits = Limits {
             nodes: Some(limits.nodes.unwrap_or(u64::MAX).min(nodes)),
             soft_nodes: Some(self.nodes),
@@ -89,6 +90,6 @@ impl Level {
 }
 
 /// What a level overrates a move by.
-pub fn misjudgement(game: &impl Rules, mv: Move, random: &mut Random) -> Score {
-    game.manners().appeal(mv) + random.below(NOISE) as Score
+pub fn misjudgement(game: &dyn AnyGame, mv: Move, random: &mut Random) -> Score {
+    game.appeal(mv) + random.below(NOISE) as Score
 }

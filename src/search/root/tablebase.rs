@@ -2,13 +2,14 @@
 //! stands if it is a mate, or makes progress as quickly as any. Where a missing table leaves a good
 //! move in doubt, the search's choice always stands.
 
+use crate::search::any_game::AnyGame;
 use std::cmp::Reverse;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::game::score::{TABLEBASE_WIN, is_decisive};
-use crate::game::{Move, Proof, Rules, Score, TablebaseMove, TablebaseRoot, Value, Wdl, WdlRange};
-use crate::search::{Line, Request, Resource};
+use crate::game::{Move, Proof, Score, TablebaseMove, TablebaseRoot, Value, Wdl, WdlRange};
+use crate::search::{AnyTablebase, Line, Request};
 
 /// Stands in for an unknown distance. A move that makes progress at once is known to, and has 1.
 const LEAST_UNKNOWN_DISTANCE: u32 = 2;
@@ -21,33 +22,32 @@ pub fn score(result: Wdl, plies: usize) -> Score {
 
 /// A user's tablebase, as one search uses it.
 pub struct Probing<'a> {
-    tables: &'a Resource,
+    tables: &'a dyn AnyTablebase,
     most_pieces: u32,
     hits: AtomicU64,
 }
 
 impl<'a> Probing<'a> {
-    /// `None` unless the request has tables for the game `G`.
-    pub fn new<G: Rules>(request: &'a Request) -> Option<Self> {
-        let tables = request.tablebase.as_ref().filter(|it| it.tablebase::<G>().is_some())?;
+    /// `None` unless the request has tables for this game.
+    pub fn new(game: &dyn AnyGame, request: &'a Request) -> Option<Self> {
+        let tables = request.tablebase.as_deref().filter(|it| it.is_for(game))?;
         Some(Self { tables, most_pieces: request.settings.probe_limit, hits: AtomicU64::new(0) })
     }
 
     /// The result for the side to move.
-    #[inline(never)]
-    pub fn probe<G: Rules>(&self, game: &G) -> Option<Wdl> {
-        let result = self.tables.tablebase()?.probe(game, self.most_pieces)?;
+    pub fn probe(&self, game: &dyn AnyGame) -> Option<Wdl> {
+        let result = self.tables.probe(game, self.most_pieces)?;
         self.hits.fetch_add(1, Relaxed);
         Some(result)
     }
 
     /// The results of the moves.
-    pub fn rank_moves<G: Rules>(
+    pub fn rank_moves(
         &self,
-        game: &G,
+        game: &dyn AnyGame,
         has_time: &dyn Fn() -> bool,
     ) -> Option<TablebaseRoot> {
-        self.tables.tablebase()?.rank_moves(game, self.most_pieces, has_time)
+        self.tables.rank_moves(game, self.most_pieces, has_time)
     }
 
     /// The positions that have been found in the tables.

@@ -9,6 +9,7 @@ mod prover;
 mod strategy;
 mod table;
 
+use crate::search::any_game::AnyGame;
 use std::sync::atomic::AtomicU64;
 
 use super::control::budget::{Aborted, Budget, Meter};
@@ -16,10 +17,11 @@ use super::control::objective::Objective;
 use super::control::threads;
 use super::{Answer, Bounds, Job, Line, Report, root};
 use crate::game::score::{INFINITY, WIN, score_margin};
-use crate::game::{Derived, Move, Probe, Rules, Score, Solving as _, Value};
+use crate::game::{Move, Probe, Score, Solving as _, Value};
 use null_window::Test;
 use prover::Prover;
 
+pub use prover::Kernel;
 pub use strategy::Question;
 pub use table::ProofTable;
 
@@ -28,8 +30,9 @@ const NODES_FOR_LINES: u64 = 200_000;
 
 /// Solves for as many root moves as there are lines to report. There is a `thread_id` if other searches
 /// use the table at the same time.
-pub fn search<G: Rules>(
-    job: &Job<G>,
+pub fn search(
+    job: &Job,
+    kernel: Kernel,
     (table, thread_id): (Option<&ProofTable>, Option<usize>),
 ) -> Answer {
     let question = Question { goal: job.request.limits.goal, horizon: job.depth_limit() };
@@ -37,25 +40,26 @@ pub fn search<G: Rules>(
     let helpers = if table.is_some() { job.threads() - 1 } else { 0 };
     let thread_id = thread_id.or((helpers > 0).then_some(0));
     let solve = |prover: &mut Prover| {
-        let mut solving = Solving::new(job, question, table);
+        let mut solving = Solving::new(job, kernel, question, table);
         solving.advance_with(prover, job.line_count());
         solving
     };
     // A helper that left would dismiss the leader, which is a few looks at the table behind it.
     let help = |thread_id, meter: Meter| {
-        let mut prover = Prover::new(job, table, Some(thread_id), meter);
+        let mut prover = Prover::new(job, kernel, table, Some(thread_id), meter);
         solve(&mut prover);
         while prover.meter.is_wanted() {
             std::thread::yield_now();
         }
     };
-    let lead = |meter: Meter| solve(&mut Prover::new(job, table, thread_id, meter));
+    let lead = |meter: Meter| solve(&mut Prover::new(job, kernel, table, thread_id, meter));
     threads::run(budget, 1..=helpers, help, lead).answer(budget)
 }
 
 /// A proof in progress. It can be taken up again cheaply, since the table keeps what is proven.
-pub struct Solving<'a, G> {
-    job: &'a Job<'a, G>,
+pub struct Solving<'a> {
+    job: &'a Job<'a>,
+    kernel: Kernel,
     question: Question,
     table: Option<&'a ProofTable>,
     lines: Vec<Line>,
@@ -64,26 +68,34 @@ pub struct Solving<'a, G> {
     deepest: usize,
 }
 
-impl<'a, G: Rules> Solving<'a, G> {
-    pub fn new(job: &'a Job<'a, G>, question: Question, table: Option<&'a ProofTable>) -> Self {
+impl<'a> Solving<'a> {
+    pub fn new(
+        job: &'a Job<'a>,
+        kernel: Kernel,
+        question: Question,
+        table: Option<&'a ProofTable>,
+    ) -> Self {
         let mut bounds = vec![Bounds::UNKNOWN; job.line_count()];
-        let (mut lines, mut game) = (job.root.clone(), job.game.clone());
+        let (mut lines, mut game) = (job.root.clone(), job.game.duplicate());
         root::sort_by_rank(&mut lines, &mut |line| {
             Some(match (line.value, line.moves[0]) {
                 (value, _) if value.is_certain() => 0,
-                (value, _) if G::SHORTCUTS.endgame.shallow_search.is_some() => value.score(),
-                (_, mv) => game.after(mv, |next| next.solving().order_bonus(mv)),
+                (value, _) if job.game.shortcuts().endgame.shallow_search.is_some() => {
+                    value.score()
+                }
+                (_, mv) => game.after(mv, |next| next.order_bonus(mv)),
             })
         });
         if let Value::Margin(margin @ 1..) = lines[0].value {
             bounds[0].low = margin;
         }
-        Self { job, question, table, lines, bounds, deepest: 1 }
+        Self { job, kernel, question, table, lines, bounds, deepest: 1 }
     }
 
     /// Works on the best line, and says whether the question is answered.
     pub fn advance(&mut self, budget: Budget, favourite: Move) -> bool {
-        let mut prover = Prover::new(self.job, self.table, None, Meter::new(budget, None));
+        let mut prover =
+            Prover::new(self.job, self.kernel, self.table, None, Meter::new(budget, None));
         let is_margin = self.job.objective.is_margin();
         (!is_margin || self.favour(&mut prover, favourite).is_ok())
             && self.advance_with(&mut prover, 1)
@@ -96,7 +108,7 @@ impl<'a, G: Rules> Solving<'a, G> {
         let test = Test { ply: 0, beta: self.bounds[0].low, is_margin: true };
         if index > 0
             && (test.beta == -WIN
-                || prover.test(&mut self.job.game.clone(), favourite, test)? >= test.beta)
+                || prover.test(&mut *self.job.game.duplicate(), favourite, test)? >= test.beta)
         {
             self.lines[..=index].rotate_right(1);
         }
@@ -119,7 +131,7 @@ impl<'a, G: Rules> Solving<'a, G> {
     pub fn answer(mut self, budget: Budget) -> Answer {
         let spent = AtomicU64::new(0);
         let meter = Meter::new(Budget { nodes: NODES_FOR_LINES, spent: &spent, ..budget }, None);
-        let mut prover = Prover::new(self.job, self.table, None, meter);
+        let mut prover = Prover::new(self.job, self.kernel, self.table, None, meter);
         let (game, is_margin) = (self.job.game, self.job.objective.is_margin());
         for (line, &bounds) in self.lines.iter_mut().zip(&self.bounds) {
             line.value = match is_margin {
@@ -140,43 +152,36 @@ impl<'a, G: Rules> Solving<'a, G> {
 }
 
 /// Tightens `bounds` on the best margin of `lines`, and keeps a line that achieves the lower one first.
-fn narrow_margin<G: Rules>(
+fn narrow_margin(
     prover: &mut Prover,
-    game: &G,
+    game: &dyn AnyGame,
     question: Question,
     lines: &mut [Line],
     bounds: &mut Bounds,
 ) -> Result<(), Aborted> {
-    let mut game = game.clone();
-    let mut guess = match endgame::shallow_depth(&game) {
-        Some(depth)
-            if const { G::SHORTCUTS.endgame.shallow_search.is_some() }
-                && *bounds == Bounds::UNKNOWN =>
-        {
-            for line in lines.iter_mut().filter(|line| !line.value.is_certain()) {
-                line.value = Value::from_score(endgame::shallow_score(
-                    &game,
-                    line.moves[0],
-                    depth + 2,
-                    &mut prover.meter,
-                    &mut prover.evaluator,
-                )?);
-            }
-            root::sort(lines);
-            score_margin(lines[0].value.score())
-        }
-        _ => 0,
-    };
+    let mut game = game.duplicate();
+    let mut is_guessed = false;
+    for line in
+        lines.iter_mut().filter(|line| *bounds == Bounds::UNKNOWN && !line.value.is_certain())
+    {
+        let Some(score) = prover.guess(&*game, line.moves[0])? else { break };
+        (line.value, is_guessed) = (Value::from_score(score), true);
+    }
+    let mut guess = 0;
+    if is_guessed {
+        root::sort(lines);
+        guess = score_margin(lines[0].value.score());
+    }
     while let Some(beta) = question.next_margin(*bounds, guess) {
-        guess = tighten(prover, &mut game, Test { ply: 0, beta, is_margin: true }, lines, bounds)?;
+        guess = tighten(prover, &mut *game, Test { ply: 0, beta, is_margin: true }, lines, bounds)?;
     }
     Ok(())
 }
 
 /// Runs one test of the root, and returns the bound that it gave.
-fn tighten<G: Rules>(
+fn tighten(
     prover: &mut Prover,
-    game: &mut G,
+    game: &mut dyn AnyGame,
     test: Test,
     lines: &mut [Line],
     bounds: &mut Bounds,
@@ -195,9 +200,9 @@ fn tighten<G: Rules>(
 }
 
 /// Tightens `bounds` on the best of `lines`, and keeps a line that achieves the lower one first.
-fn narrow<G: Rules>(
+fn narrow(
     prover: &mut Prover,
-    game: &G,
+    game: &dyn AnyGame,
     question: Question,
     lines: &mut [Line],
     bounds: &mut Bounds,
@@ -206,17 +211,17 @@ fn narrow<G: Rules>(
     if question.sees_the_end(plies_left) && game.probe() == Probe::Open {
         try_relaxed(prover, game, lines, bounds)?;
     }
-    let mut game = game.clone();
+    let mut game = game.duplicate();
     while let Some(beta) = question.next_test(*bounds, plies_left) {
-        tighten(prover, &mut game, Test { ply: 0, beta, is_margin: false }, lines, bounds)?;
+        tighten(prover, &mut *game, Test { ply: 0, beta, is_margin: false }, lines, bounds)?;
     }
     Ok(())
 }
 
 /// Rules out a win for either side, if it cannot win even the game's relaxed form.
-fn try_relaxed<G: Rules>(
+fn try_relaxed(
     prover: &mut Prover,
-    game: &G,
+    game: &dyn AnyGame,
     lines: &mut [Line],
     bounds: &mut Bounds,
 ) -> Result<(), Aborted> {
@@ -224,9 +229,7 @@ fn try_relaxed<G: Rules>(
     // The first move that reaches `beta` with the rules in favour of `side`, if they can be.
     let mut reach = |side, beta, lines: &[Line]| {
         let test = Test { ply: 0, beta, is_margin: false };
-        game.solving()
-            .relaxed(side)
-            .map(|mut relaxed| first_to_reach(prover, &mut relaxed, test, lines))
+        game.relaxed(side).map(|mut relaxed| first_to_reach(prover, &mut *relaxed, test, lines))
     };
     if bounds.low <= 0 && bounds.high > 0 {
         match reach(mover, 1, lines) {
@@ -247,9 +250,9 @@ fn try_relaxed<G: Rules>(
 }
 
 /// The first of `lines` whose move passes `test`, with a lower bound; or else an upper bound.
-fn first_to_reach<G: Rules>(
+fn first_to_reach(
     prover: &mut Prover,
-    game: &mut G,
+    game: &mut dyn AnyGame,
     test: Test,
     lines: &[Line],
 ) -> Result<(Option<usize>, Score), Aborted> {
@@ -266,24 +269,24 @@ fn first_to_reach<G: Rules>(
 }
 
 /// Lengthens a proven line with moves that keep its value. The table holds most of the answers.
-fn follow<G: Rules>(prover: &mut Prover, game: &G, line: &mut Line) -> Option<()> {
+fn follow(prover: &mut Prover, game: &dyn AnyGame, line: &mut Line) -> Option<()> {
     let (mut beta, is_margin) = match line.value {
         Value::Proven(proof) => (proof.score(0), false),
         Value::Margin(margin) => (margin, true),
         _ => return None,
     };
-    let mut game = game.clone();
+    let mut game = game.duplicate();
     loop {
         let (ply, mover) = (line.moves.len(), game.side_to_move());
-        game.apply(line.moves[ply - 1]);
+        game.play(line.moves[ply - 1]);
         beta = game.for_mover(mover, beta);
         let is_endless = !is_margin && beta.abs() < WIN / 2 && game.plies_left().is_none();
         if is_endless || matches!(game.probe(), Probe::Decided(_)) {
             return Some(());
         }
-        let options = root::lines(&game, &[], Objective::Distance, None);
+        let options = root::lines(&*game, &[], Objective::Distance, None);
         let (index, _) =
-            first_to_reach(prover, &mut game, Test { ply, beta, is_margin }, &options).ok()?;
+            first_to_reach(prover, &mut *game, Test { ply, beta, is_margin }, &options).ok()?;
         line.moves.push(options[index?].moves[0]);
     }
 }

@@ -1,5 +1,6 @@
 //! The solver's search: alpha-beta with a null window, and no horizon.
 
+use crate::search::{AnyGame, root};
 use smallvec::SmallVec;
 
 use super::abdada::Abdada;
@@ -57,9 +58,26 @@ const DONE: i32 = i32::MIN;
 /// The rank of a child that was put off, because another thread was at work on it.
 const PUT_OFF: i32 = DONE + 1;
 
+/// The parts of the solver that are compiled for one game.
+#[derive(Clone, Copy)]
+pub struct Kernel {
+    test: fn(&mut Prover, &mut dyn AnyGame, Move, Test) -> Result<Score, Aborted>,
+    guess: fn(&mut Prover, &dyn AnyGame, Move) -> Result<Option<Score>, Aborted>,
+}
+
+impl Kernel {
+    pub const fn of<G: Rules>() -> Self {
+        Self {
+            test: |prover, game, mv, test| prover.typed_test::<G>(game.typed_mut(), mv, test),
+            guess: |prover, game, mv| prover.typed_guess::<G>(game.typed(), mv),
+        }
+    }
+}
+
 /// One thread's solver. Its methods return a bound on the score for the side to move: a lower one
 /// if it is `beta` or more, and otherwise an upper one.
 pub struct Prover<'a> {
+    kernel: Kernel,
     pub meter: Meter<'a>,
     pub deepest: usize,
     /// It only orders moves, in a game that has a shallow search.
@@ -95,8 +113,9 @@ fn only_move<G: Rules>(game: &G) -> Option<Move> {
 
 impl<'a> Prover<'a> {
     /// There is a `thread_id` if others use the table at the same time.
-    pub fn new<G: Rules>(
-        job: &Job<'a, G>,
+    pub fn new(
+        job: &Job<'a>,
+        kernel: Kernel,
         table: Option<&'a ProofTable>,
         thread_id: Option<usize>,
         meter: Meter<'a>,
@@ -108,11 +127,12 @@ impl<'a> Prover<'a> {
         let parts = table.map(|table| table.parts(thread_id.unwrap_or(0))).unwrap_or_default();
         let (moves, children) = Default::default();
         Self {
+            kernel,
             meter,
             deepest: 0,
-            evaluator: match G::SHORTCUTS.endgame.shallow_search {
+            evaluator: match job.game.shortcuts().endgame.shallow_search {
                 Some(_) => job.evaluator(),
-                None => Evaluator::new(job.game, None),
+                None => root::evaluator(job.game, None),
             },
             // A test of a distance looks no further than that distance, but one of a margin has no such end.
             horizon: job
@@ -131,8 +151,32 @@ impl<'a> Prover<'a> {
     }
 
     /// The bound for `mv`, in the position of `test`.
+    pub fn test(&mut self, game: &mut dyn AnyGame, mv: Move, test: Test) -> Result<Score, Aborted> {
+        (self.kernel.test)(self, game, mv, test)
+    }
+
+    /// The score of a short search after `mv`, or `None` where the game wants no such search.
+    pub fn guess(&mut self, game: &dyn AnyGame, mv: Move) -> Result<Option<Score>, Aborted> {
+        (self.kernel.guess)(self, game, mv)
+    }
+
+    fn typed_guess<G: Rules>(&mut self, game: &G, mv: Move) -> Result<Option<Score>, Aborted> {
+        if const { G::SHORTCUTS.endgame.shallow_search.is_none() } {
+            return Ok(None);
+        }
+        let (meter, evaluator) = (&mut self.meter, &mut self.evaluator);
+        endgame::shallow_depth(game)
+            .map(|depth| endgame::shallow_score(game, mv, depth + 2, meter, evaluator))
+            .transpose()
+    }
+
     #[cold]
-    pub fn test<G: Rules>(&mut self, game: &mut G, mv: Move, test: Test) -> Result<Score, Aborted> {
+    fn typed_test<G: Rules>(
+        &mut self,
+        game: &mut G,
+        mv: Move,
+        test: Test,
+    ) -> Result<Score, Aborted> {
         self.children.clear();
         match self.glance(game, mv, 0, test) {
             Ok(score) => Ok(score),

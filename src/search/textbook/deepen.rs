@@ -1,15 +1,39 @@
 //! Running minimax or plain alpha-beta to one depth after another.
 
 use super::walk::Walk;
+use super::walk::Window;
 use super::{minimax, plain_alphabeta};
 use crate::game::score::{INFINITY, is_decisive};
-use crate::game::{Derived, NO_MOVE, Rules, Value};
+use crate::game::{Move, Score};
+use crate::game::{NO_MOVE, Rules, Value};
+use crate::search::any_game::AnyGame;
 use crate::search::control::budget::Aborted;
 use crate::search::{Algorithm, Answer, Bounds, Goal, Job, Line, Report, params, root};
 
+/// [`value`], compiled for one game.
+pub type Kernel =
+    fn(&mut Walk, &mut dyn AnyGame, Option<Move>, Option<Window>) -> Result<Score, Aborted>;
+
+/// The value of `game`, or of its move `mv`: by plain alpha-beta if there is a `window`, and else by minimax.
+pub fn value<G: Rules>(
+    walk: &mut Walk,
+    game: &mut dyn AnyGame,
+    mv: Option<Move>,
+    window: Option<Window>,
+) -> Result<Score, Aborted> {
+    let search = |walk: &mut Walk, game: &mut G| match window {
+        Some((alpha, beta)) => plain_alphabeta::value(walk, game, alpha, beta),
+        None => minimax::value(walk, game),
+    };
+    match mv {
+        Some(mv) => walk.after(game.typed_mut(), mv, window, search),
+        None => search(walk, game.typed_mut()),
+    }
+}
+
 /// Walks ever deeper, so that there is an answer when time runs out. To solve, it walks once, and
 /// so does plain alpha-beta when it is given a depth.
-pub fn search<G: Rules>(job: &Job<G>) -> Answer {
+pub fn search(job: &Job, kernel: Kernel) -> Answer {
     let (budget, limits, settings) = (job.budget(), job.request.limits, job.request.settings);
     let is_by_the_book = settings.algorithm == Algorithm::PlainAlphaBeta || settings.walks_once;
     let last = match limits.goal {
@@ -20,14 +44,14 @@ pub fn search<G: Rules>(job: &Job<G>) -> Answer {
     let mut root_moves = Vec::from_iter(job.root.iter().map(|line| line.moves[0]));
     if is_by_the_book {
         let open = std::mem::take(&mut root_moves);
-        job.game.list_moves(&mut root_moves);
+        root_moves = job.game.move_list();
         root_moves.retain(|mv| open.contains(mv));
     }
 
     let mut answer = Answer::unproven(job.first_look());
     for depth in if walks_once { last.max(1) } else { 1 }..=last {
         let mut walk = Walk::new(job, &root_moves, depth);
-        let Ok(lines) = lines(&mut walk, job) else { break };
+        let Ok(lines) = lines(&mut walk, job, kernel) else { break };
         match lines[0].value {
             Value::Proven(proof) => answer.bounds = Bounds::exactly(proof.score(0)),
             Value::Margin(margin) => {
@@ -53,21 +77,17 @@ pub fn search<G: Rules>(job: &Job<G>) -> Answer {
 }
 
 /// The lines, the best first. For more than one, no root move may narrow another's window.
-fn lines<G: Rules>(walk: &mut Walk, job: &Job<G>) -> Result<Vec<Line>, Aborted> {
+fn lines(walk: &mut Walk, job: &Job, kernel: Kernel) -> Result<Vec<Line>, Aborted> {
     let prunes = job.request.settings.algorithm == Algorithm::PlainAlphaBeta;
     let window = prunes.then_some((-INFINITY, INFINITY));
-    let search = |walk: &mut Walk, game: &mut G| match window {
-        Some((alpha, beta)) => plain_alphabeta::value(walk, game, alpha, beta),
-        None => minimax::value(walk, game),
-    };
-    let (mut game, mut found) = (job.game.clone(), Vec::new());
-    walk.enter(&game, NO_MOVE, window);
+    let (mut game, mut found) = (job.game.duplicate(), Vec::new());
+    walk.enter(&*game, NO_MOVE, window);
     if job.line_count() == 1 {
-        found.push((search(walk, &mut game)?, walk.variations.at_root()));
+        found.push((kernel(walk, &mut *game, None, window)?, walk.variations.at_root()));
     } else {
         walk.meter.tick()?;
         for &mv in walk.root_moves {
-            found.push((walk.after(&mut game, mv, window, search)?, walk.variations.after(mv)));
+            found.push((kernel(walk, &mut *game, Some(mv), window)?, walk.variations.after(mv)));
         }
     }
     let value = |score| match walk.guessed {
@@ -77,6 +97,6 @@ fn lines<G: Rules>(walk: &mut Walk, job: &Job<G>) -> Result<Vec<Line>, Aborted> 
     let line = |(score, moves)| Line { value: value(score), moves };
     let mut lines = Vec::from_iter(found.into_iter().map(line));
     root::sort(&mut lines);
-    walk.leave(&game, lines[0].value.score());
+    walk.leave(&*game, lines[0].value.score());
     Ok(lines)
 }

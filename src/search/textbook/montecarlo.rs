@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::game::{Derived, Move, Rules, Value};
+use crate::game::{Move, Rules, Value};
 use crate::search::control::budget::Meter;
 use crate::search::control::threads;
 use crate::search::mcts::rollout::{play_out, traced_playout};
@@ -10,7 +10,7 @@ use crate::search::{Answer, Bounds, Finding, Job, Line, Report, Simulation, Sket
 
 /// The results of one root move's games.
 #[derive(Clone, Copy, Default)]
-struct Results {
+pub struct Results {
     games: u64,
     half_points: u64,
 }
@@ -21,31 +21,35 @@ impl Results {
     }
 }
 
+/// [`simulate`], compiled for one game.
+pub type Kernel = fn(&Job, usize, &mut [Results], Meter);
+
 /// Gives the root moves a game each in turn, until the budget is spent.
-fn simulate<G: Rules>(job: &Job<G>, thread: usize, records: &mut [Results], mut meter: Meter) {
-    let (mut game, mut random, mut scratch) = (job.game.clone(), job.random(thread), Vec::new());
+pub fn simulate<G: Rules>(job: &Job, thread: usize, records: &mut [Results], mut meter: Meter) {
+    let start: &G = job.game.typed();
+    let (mut game, mut random, mut scratch) = (start.clone(), job.random(thread), Vec::new());
     loop {
         for (line, record) in job.root.iter().zip(&mut *records) {
             let Ok(()) = meter.tick() else { return };
-            game.clone_from(job.game);
+            game.clone_from(start);
             game.play(line.moves[0]);
             let outcome =
                 play_out(&mut game, job.request.settings.policy, &mut random, &mut scratch);
             record.games += 1;
-            record.half_points += u64::from(outcome.half_points(job.game.side_to_move()));
+            record.half_points += u64::from(outcome.half_points(start.side_to_move()));
         }
     }
 }
 
-/// The same for the first games, whose moves are kept.
-fn trace<G: Rules>(job: &Job<G>, records: &mut [Results], meter: &mut Meter) -> Vec<Simulation> {
+/// Plays the first few games in the same way, and keeps their moves.
+fn trace(job: &Job, records: &mut [Results], meter: &mut Meter) -> Vec<Simulation> {
     let mut random = job.random(0);
     let play = |index: usize| {
         meter.tick().ok()?;
         let (mv, record, mut game) =
-            (job.root[index].moves[0], &mut records[index], job.game.clone());
-        game.apply(mv);
-        let (rollout, outcome) = traced_playout(&mut game, &mut random);
+            (job.root[index].moves[0], &mut records[index], job.game.duplicate());
+        game.play(mv);
+        let (rollout, outcome) = traced_playout(&mut *game, &mut random);
         record.games += 1;
         record.half_points += u64::from(outcome.half_points(job.game.side_to_move()));
         Some(Simulation::flat(
@@ -59,7 +63,7 @@ fn trace<G: Rules>(job: &Job<G>, records: &mut [Results], meter: &mut Meter) -> 
 }
 
 /// Each thread keeps its own records, and they are added up at the end.
-pub fn search<G: Rules>(job: &Job<G>) -> Answer {
+pub fn search(job: &Job, simulate: Kernel) -> Answer {
     let mut records = vec![vec![Results::default(); job.root.len()]; job.threads()];
     let work = |(thread, records): (usize, &mut Vec<Results>), meter: Meter| {
         simulate(job, thread, records, meter);

@@ -1,18 +1,18 @@
 //! Counting the move sequences of a given length, to check a game's rules against published counts.
 
-use crate::game::{Derived, Move, Rules};
+use crate::game::Move;
 use crate::search::Signals;
+use crate::search::any_game::AnyGame;
 
 /// The count after each legal move, or `None` if it was stopped. `depth` is at least 1.
-pub fn perft<G: Rules>(game: &G, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>> {
-    let (mut game, mut root, mut stack) = (game.clone(), Vec::new(), Vec::new());
-    game.list_moves(&mut root);
+pub fn perft(game: &dyn AnyGame, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>> {
+    let (mut game, root, mut stack) = (game.duplicate(), game.move_list(), Vec::new());
     let divide = |mv| Some((mv, game.after(mv, |g| count(g, depth - 1, &mut stack, signals))?));
     root.into_iter().map(divide).collect()
 }
 
-fn count<G: Rules>(
-    game: &mut G,
+fn count(
+    game: &mut dyn AnyGame,
     depth: u32,
     stack: &mut Vec<Move>,
     signals: &Signals,
@@ -21,9 +21,7 @@ fn count<G: Rules>(
         return Some(1);
     }
     let first = stack.len();
-    if game.has_moves() {
-        game.moves(|mv| stack.push(mv));
-    }
+    game.push_moves(stack);
     let mut total = 0;
     if depth == 1 {
         total = (stack.len() - first) as u64;

@@ -3,13 +3,14 @@
 use crate::game::{Derived, Move, Proof, Rules, Score, Side};
 use crate::network::Evaluator;
 use crate::search::Job;
+use crate::search::any_game::{AnyGame, erase};
 use crate::search::control::budget::{Aborted, Meter};
 use crate::search::control::objective::Objective;
 use crate::search::report::variations::Variations;
 use crate::search::report::watch::Sketcher;
 
 /// α and β.
-type Window = (Score, Score);
+pub type Window = (Score, Score);
 
 /// One walk of the tree, to one depth. Its scores are all MAX's.
 pub struct Walk<'a> {
@@ -28,7 +29,7 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new<G: Rules>(job: &'a Job<G>, root_moves: &'a [Move], depth: usize) -> Self {
+    pub fn new(job: &'a Job, root_moves: &'a [Move], depth: usize) -> Self {
         Self {
             meter: Meter::new(job.budget(), None),
             objective: job.objective,
@@ -94,8 +95,8 @@ impl<'a> Walk<'a> {
     ) -> Result<Score, Aborted> {
         self.ply += 1;
         let score = game.after(mv, |game| {
-            self.enter(game, mv, window);
-            search(self, game).inspect(|&score| self.leave(game, score))
+            self.enter(erase(game), mv, window);
+            search(self, game).inspect(|&score| self.leave(erase(game), score))
         });
         self.ply -= 1;
         score
@@ -106,18 +107,19 @@ impl<'a> Walk<'a> {
         self.variations.extend(self.ply, mv);
     }
 
-    pub fn enter(&mut self, game: &impl Rules, mv: Move, window: Option<Window>) {
-        let is_max = self.is_max(game);
+    #[inline]
+    pub fn enter(&mut self, game: &dyn AnyGame, mv: Move, window: Option<Window>) {
         if let Some(sketcher) = &mut self.sketcher {
+            let is_max = game.side_to_move() == self.max;
             sketcher.step(self.ply, mv);
             sketcher.enter(self.ply, window.map(|(a, b)| if is_max { (a, b) } else { (-b, -a) }));
         }
     }
 
-    pub fn leave(&mut self, game: &impl Rules, score: Score) {
-        let score = self.turned(game, score);
+    #[inline]
+    pub fn leave(&mut self, game: &dyn AnyGame, score: Score) {
         if let Some(sketcher) = &mut self.sketcher {
-            sketcher.leave(game, score);
+            sketcher.leave(game, if game.side_to_move() == self.max { score } else { -score });
         }
     }
 }

@@ -104,7 +104,7 @@ fn think<G: Rules>(
     let request = Request { settings, limits, network, ..Request::default() };
     let context =
         Context { signals: &Signals::default(), start: Instant::now(), memory, observer: None };
-    search::search(game, &request, context)
+    search::search(&*search::boxed(game.clone()), &search::Kernels::of::<G>(), &request, context)
 }
 
 fn threads() -> usize {

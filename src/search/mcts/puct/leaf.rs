@@ -3,9 +3,10 @@
 use super::cache::Cache;
 use super::evaluation::{Evaluation, FIRST_WIDTH};
 use crate::game::score::MAX_PLY;
-use crate::game::{Candidates, Counting, Derived, Move, PlaneSet, Planes, Proof, Rules, scramble};
+use crate::game::{Move, PlaneSet, Proof, scramble};
 use crate::network::resnet::Inference;
-use crate::network::resnet::outputs::{Logit, Prospects, softmax};
+use crate::network::resnet::outputs::{Prospects, softmax};
+use crate::search::any_game::AnyGame;
 use crate::search::params::PRIOR_TEMPERATURE;
 use crate::search::{Job, Restriction, root};
 
@@ -23,21 +24,21 @@ const COUNTED_PLIES: usize = 2;
 const COUNT_DOUBT: f32 = 0.1;
 
 /// One thread's means to value leaves.
-pub struct Leaves<'a, G> {
-    job: &'a Job<'a, G>,
+pub struct Leaves<'a> {
+    job: &'a Job<'a>,
     cache: &'a Cache,
-    game: G,
+    game: Box<dyn AnyGame>,
     geometry: PlaneSet,
     inference: Inference<'a>,
     /// How often the network has run.
     pub runs: u64,
 }
 
-impl<'a, G: Rules> Leaves<'a, G> {
-    pub fn new(job: &'a Job<'a, G>, cache: &'a Cache) -> Self {
-        let geometry = job.game.planes().plane_set().expect("the network fits the game");
+impl<'a> Leaves<'a> {
+    pub fn new(job: &'a Job<'a>, cache: &'a Cache) -> Self {
+        let geometry = job.game.plane_set().expect("the network fits the game");
         let inference = Inference::new(job.request.resnet().expect("there is a network"), geometry);
-        Self { job, cache, game: job.game.clone(), geometry, inference, runs: 0 }
+        Self { job, cache, game: job.game.duplicate(), geometry, inference, runs: 0 }
     }
 
     /// Runs the network on the last position looked at, or else the root. The priors are those of `moves`.
@@ -47,11 +48,10 @@ impl<'a, G: Rules> Leaves<'a, G> {
         // The errors of different symmetries cancel out.
         let symmetry = scramble(game.zobrist() ^ self.job.request.settings.seed) as usize
             % geometry.symmetries;
-        let (planes, regions) =
-            (game.planes().cell_planes(), geometry.mirror(symmetry, &game.planes().regions()));
+        let (planes, regions) = (game.cell_planes(), geometry.mirror(symmetry, &game.regions()));
         let outputs = self.inference.run(&geometry.mirror(symmetry, &planes), &regions);
         let mut priors = Vec::from_iter(
-            moves.iter().map(|&mv| Logit::new(game, mv, geometry, symmetry).read(outputs)),
+            moves.iter().map(|&mv| game.logit(mv, geometry, symmetry).read(outputs)),
         );
         // Self-play's priors go into its targets, which would grow flatter with each fit.
         if !self.job.request.settings.is_self_play {
@@ -59,7 +59,7 @@ impl<'a, G: Rules> Leaves<'a, G> {
         }
         softmax(&mut priors);
         let Prospects { ownership, unit, lead, value, .. } =
-            Prospects::new(outputs, game.counting().compensation().unwrap_or(0.0));
+            Prospects::new(outputs, game.compensation().unwrap_or(0.0));
         Evaluation {
             value,
             lead: lead * unit,
@@ -73,24 +73,20 @@ impl<'a, G: Rules> Leaves<'a, G> {
     /// The leaf that `moves` lead to, with up to `width` children.
     pub fn look(&mut self, moves: &[Move], width: usize) -> Leaf {
         let (game, mut is_extra_turn) = (&mut self.game, false);
-        game.clone_from(self.job.game);
+        game.copy_from(self.job.game);
         for &mv in moves {
             let mover = game.side_to_move();
             game.play(mv);
-            is_extra_turn = game.has_extra_turn(mover);
+            is_extra_turn = game.side_to_move() == mover;
         }
         let proof = self.proof();
         let evaluation = match proof {
             Some(proof) => {
                 let side = self.game.side_to_move();
                 let value = proof.outcome(side).half_points(side) as f32 / 2.0;
-                Evaluation {
-                    value,
-                    lead: self.game.counting().lead().unwrap_or(0.0),
-                    ..Evaluation::default()
-                }
+                Evaluation { value, lead: self.game.lead().unwrap_or(0.0), ..Evaluation::default() }
             }
-            None if moves.len() <= COUNTED_PLIES && self.game.counting().is_judged() => {
+            None if moves.len() <= COUNTED_PLIES && self.game.is_judged() => {
                 self.count(moves.len())
             }
             None => self.estimate(moves.len(), width),
@@ -99,18 +95,17 @@ impl<'a, G: Rules> Leaves<'a, G> {
     }
 
     fn proof(&self) -> Option<Proof> {
-        if self.game.counting().is_judged() { None } else { root::known_result(&self.game) }
+        if self.game.is_judged() { None } else { root::known_result(&*self.game) }
     }
 
     /// A game that passes have ended, if it is settled, is mostly as it is counted.
     fn count(&mut self, ply: usize) -> Evaluation {
         let key = scramble(
-            !self.game.zobrist()
-                ^ u64::from(self.game.counting().compensation().unwrap_or(0.0).to_bits()),
+            !self.game.zobrist() ^ u64::from(self.game.compensation().unwrap_or(0.0).to_bits()),
         );
         self.cache.get(key).unwrap_or_else(|| {
             let mut evaluation = self.estimate(ply, FIRST_WIDTH);
-            if let Some(lead) = self.job.ending.as_ref().and_then(|_| self.game.counting().lead()) {
+            if let Some(lead) = self.job.ending.as_ref().and_then(|_| self.game.lead()) {
                 let result = 0.5 + lead.clamp(-0.5, 0.5);
                 (evaluation.value, evaluation.lead) =
                     (result + COUNT_DOUBT * (evaluation.value - result), lead);
@@ -123,7 +118,7 @@ impl<'a, G: Rules> Leaves<'a, G> {
     fn estimate(&mut self, ply: usize, width: usize) -> Evaluation {
         let (game, mut moves) = (&self.game, Vec::new());
         if game.has_moves() && ply < MAX_PLY {
-            game.candidates().all_moves(|mv, _| moves.push(mv));
+            moves.extend(game.candidates().into_iter().map(|(mv, _)| mv));
         }
         let moves =
             Restriction::filter(&self.job.request.restrictions, game.side_to_move(), ply, moves);
@@ -131,7 +126,7 @@ impl<'a, G: Rules> Leaves<'a, G> {
             return self.evaluate(&moves).narrowed(width);
         }
         // The past can change the moves and the komi of a position.
-        let komi = u64::from(game.counting().compensation().unwrap_or(0.0).to_bits());
+        let komi = u64::from(game.compensation().unwrap_or(0.0).to_bits());
         let key = moves.iter().fold(game.zobrist() ^ scramble(komi), |key, &mv| {
             key.wrapping_add(scramble(mv.into()))
         });

@@ -16,7 +16,7 @@ use super::Forest;
 use super::pace::{Reports, has_seen_enough, is_too_soon};
 use super::summary::summarise;
 use super::tree::Tree;
-use crate::game::{Counting, Derived, Ending, Move, Rules};
+use crate::game::{Ending, Move};
 use crate::platform::lock::lock;
 use crate::search::control::budget::Meter;
 use crate::search::control::threads;
@@ -92,7 +92,7 @@ fn simulate(
     }
 }
 
-pub fn search<G: Rules>(job: &Job<G>, SharedTree { forest, cache }: &mut SharedTree) -> Answer {
+pub fn search(job: &Job, SharedTree { forest, cache }: &mut SharedTree) -> Answer {
     let (ending, is_restricted) = (job.ending.as_ref(), !job.request.restrictions.is_empty());
     // An old tree would have visits to moves that are now futile or barred.
     forest.root.take_if(|_| ending.is_some() || is_restricted);
@@ -102,8 +102,7 @@ pub fn search<G: Rules>(job: &Job<G>, SharedTree { forest, cache }: &mut SharedT
     let (tree, mut leaves) = (&mut forest.trees[0], Leaves::new(job, cache));
     let root = leaves.evaluate(&Vec::from_iter(job.root.iter().map(|line| line.moves[0])));
     let costs = prepare_root(tree, &root, ending);
-    let is_counted =
-        job.game.counting().compensation().is_some() || job.game.bounded_margin().is_some();
+    let is_counted = job.game.compensation().is_some() || job.game.margin().is_some();
     let utility = Utility::new(&root, is_counted, job.request.settings.exploration);
     let growth = Mutex::new(Growth::new(tree, &job.root, job.line_count(), utility, costs));
     let answer = || {
