@@ -46,6 +46,11 @@ impl Network {
 
     /// Reads the file at `path`.
     pub fn load(path: &Path) -> Result<Self> {
+        Self::from_bytes(&Self::contents(path)?)
+    }
+
+    /// The bytes of the file at `path`, unless it is too large to be a network.
+    pub fn contents(path: &Path) -> Result<Vec<u8>> {
         let metadata = std::fs::metadata(path)?;
         ensure!(metadata.is_file(), "it is not a file");
         ensure!(
@@ -53,7 +58,7 @@ impl Network {
             "it is larger than {} MiB, the limit for a network",
             LARGEST_FILE >> 20
         );
-        Self::from_bytes(&std::fs::read(path)?)
+        Ok(std::fs::read(path)?)
     }
 
     /// Reads the contents of a file.

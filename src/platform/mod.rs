@@ -10,4 +10,4 @@ pub mod signals;
 pub mod threads;
 
 /// The standard library's, except in a browser, which has a clock of its own.
-pub use web_time::Instant;
+pub use web_time::{Instant, SystemTime};

@@ -20,6 +20,11 @@ pub fn builder() -> thread::Builder {
     thread::Builder::new().name("search".into()).stack_size(STACK)
 }
 
+/// The number of cores, or 1 if the system does not tell.
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// How many of the `wanted` threads are worth starting.
 pub fn usable(wanted: usize) -> usize {
     static CORES: LazyLock<usize> =

@@ -55,7 +55,7 @@ pub struct Searcher {
 /// # Ok::<(), plyad::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Stopper(Arc<Signals>);
+pub struct Stopper(pub(crate) Arc<Signals>);
 
 impl Stopper {
     /// Stops the search, even if it has not begun. Once it is over, this does nothing.
