@@ -1,38 +1,61 @@
-//! What training needs of a position, on the far side of the dynamic seam.
+//! What training needs of a position, without knowing the type of its game.
 
-use anyhow::Result;
+use std::sync::Arc;
 
+use anyhow::{Result, bail};
+
+use super::Engine;
 use crate::game::{
     Candidates, CellPlanes, Counting, Derived, FeatureSet, Features, Inputs, Move, Notation,
     PlaneSet, Planes, Probe, Random, Regions, Rules, Score, Side,
 };
 use crate::network::resnet::outputs::Logit;
 use crate::network::{Evaluator, Network};
+use crate::search::Algorithm;
 
 /// The plies of a random walk.
 pub const WALK: usize = 8;
 
+impl Engine {
+    /// The search to train a network for. `Auto` means MCTS if the engine plays by a network for it.
+    pub fn algorithm_to_train(&self, asked: Algorithm) -> Result<Algorithm> {
+        let is_guided = || self.network().is_some_and(|it| it.resnet().is_some());
+        Ok(match asked {
+            Algorithm::Auto if is_guided() => Algorithm::Mcts,
+            Algorithm::Auto => Algorithm::AlphaBeta,
+            Algorithm::AlphaBeta | Algorithm::Mcts => asked,
+            _ => bail!("a network can be trained only for alphabeta or for mcts"),
+        })
+    }
+
+    /// The network whose file has these `bytes`, if it is for this game.
+    pub fn read_network(&self, bytes: &[u8]) -> Result<Arc<Network>> {
+        let network = Network::from_bytes(bytes)?;
+        self.check_network(&network).map(|()| network.into())
+    }
+}
+
 /// A position, as training sees it.
 pub trait Learning {
-    /// See [`Inputs::layout`](crate::game::Inputs::layout).
+    /// See [`Inputs::feature_set`].
     fn layout(&self) -> Option<FeatureSet>;
-    /// See [`Inputs::features`](crate::game::Inputs::features).
+    /// See [`Inputs::write_features`].
     fn features(&self, side: Side, features: &mut Features);
-    /// See [`Inputs::mirror_feature`](crate::game::Inputs::mirror_feature).
+    /// See [`Rules::mirror_feature`].
     fn mirror_feature(&self, symmetry: usize, feature: usize) -> usize;
-    /// See [`Inputs::stage`](crate::game::Inputs::stage).
+    /// See [`Rules::stage`].
     fn stage(&self) -> usize;
-    /// See [`Inputs::geometry`](crate::game::Inputs::geometry).
+    /// See [`Planes::plane_set`].
     fn geometry(&self) -> Option<PlaneSet>;
-    /// See [`Inputs::planes`](crate::game::Inputs::planes).
+    /// See [`Planes::cell_planes`].
     fn planes(&self) -> Vec<CellPlanes>;
-    /// See [`Inputs::regions`](crate::game::Inputs::regions).
+    /// See [`Planes::regions`].
     fn regions(&self) -> Vec<Regions>;
-    /// See [`Inputs::ownership`](crate::game::Inputs::ownership).
+    /// See [`Planes::ownership`].
     fn ownership(&self) -> Vec<f32>;
-    /// See [`Scoring::compensation`](crate::game::Scoring::compensation).
+    /// See [`Counting::compensation`].
     fn compensation(&self) -> Option<f32>;
-    /// See [`Scoring::lead`](crate::game::Scoring::lead).
+    /// See [`Counting::lead`].
     fn lead(&self) -> Option<f32>;
     /// The legal moves.
     fn choices(&self) -> Vec<Move>;

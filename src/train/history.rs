@@ -1,79 +1,88 @@
-//! The rounds so far, as a file of tab-separated rows, by which a run resumes.
+//! The figures of each round, and the file of tab-separated rows that stores them.
 
 use std::fmt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::tally::{SHORTEST_MATCH, is_win};
 use crate::platform::files;
 
 const HEADER: &str = "minutes\tgames\tpositions\tloss\tmatch_games\tmatch_elo\telo";
 
-/// The end of a round. The counts are of the whole run.
-#[derive(Clone, Copy, Default)]
+/// The figures at the end of a round of training: self-play, a fit and a match.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Round {
+    /// Its number, from 1.
+    pub number: usize,
+    /// The time that the whole run has taken.
     pub minutes: f64,
-    pub games: u64,
-    pub positions: u64,
-    /// On the games that were left out of the fit.
+    /// The games of the whole run.
+    pub games: usize,
+    /// The positions to learn from in those games.
+    pub positions: usize,
+    /// The new network's loss on the held-out games.
     pub loss: f64,
-    /// The new network's match against the best so far.
-    pub match_games: u64,
+    /// The length of its match against the best network so far.
+    pub match_games: usize,
+    /// Its lead in that match.
     pub match_elo: f64,
-    /// The sum of the matches that were won.
+    /// The sum of the leads in all the matches that were won. It overstates the real gain.
     pub elo: f64,
 }
 
-impl fmt::Display for Round {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { minutes, games, positions, loss, match_games, match_elo, elo } = self;
-        write!(
-            f,
-            "{minutes:.2}\t{games}\t{positions}\t{loss:.6}\t{match_games}\t{match_elo:+.0}\t{elo:+.0}"
+impl Round {
+    /// Whether the new network won its match, and so is now the best.
+    pub fn is_kept(&self) -> bool {
+        is_win(self.match_games, self.match_elo)
+    }
+
+    fn read(row: &str, number: usize) -> Option<Self> {
+        let read = |text: &str| text.trim().parse().ok().filter(|it: &f64| it.is_finite());
+        let values: Vec<f64> = row.split('\t').map(read).collect::<Option<_>>()?;
+        let [minutes, games, positions, loss, match_games, match_elo, elo] =
+            values.try_into().ok()?;
+        let [games, positions, match_games] = [games, positions, match_games].map(|it| it as usize);
+        Some(Self { number, minutes, games, positions, loss, match_games, match_elo, elo })
+    }
+
+    fn row(&self) -> String {
+        let Self { minutes, games, positions, loss, match_games, match_elo, elo, .. } = self;
+        format!(
+            "{minutes:.2}\t{games}\t{positions}\t{loss:.6}\t{match_games}\t{match_elo:+.0}\t{elo:+.0}\n"
         )
     }
 }
 
-fn read_row(row: &str) -> Option<Round> {
-    let numbers: Vec<f64> = row
-        .split('\t')
-        .map(|it| it.trim().parse().ok().filter(|it: &f64| it.is_finite()))
-        .collect::<Option<_>>()?;
-    let [minutes, games, positions, loss, match_games, match_elo, elo] = numbers[..] else {
-        return None;
-    };
-    Some(Round {
-        minutes,
-        games: games as u64,
-        positions: positions as u64,
-        loss,
-        match_games: match_games as u64,
-        match_elo,
-        elo,
-    })
+impl fmt::Display for Round {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { number, games, positions, loss, match_games, match_elo, elo, .. } = *self;
+        let verdict = match () {
+            () if self.is_kept() => "kept",
+            () if match_games >= SHORTEST_MATCH || match_elo < 0.0 => "dropped",
+            () => "too few to keep it",
+        };
+        write!(
+            f,
+            "round {number}: {games} games, {positions} positions, held-out loss {loss:.5}, \
+             {match_elo:+.0} Elo in {match_games} games: {verdict}; {elo:+.0} in all"
+        )
+    }
 }
 
-/// `None` if there is no such file. Rows that cannot be read are left out, and `warn` is told.
-pub fn load(path: &Path, warn: impl Fn(anyhow::Error)) -> Option<Vec<Round>> {
-    let bytes = std::fs::read(path).ok()?;
-    let read = |(row, number): (&str, u32)| {
-        let round = read_row(row).with_context(|| {
-            format!("{}, line {number} is damaged, and is skipped", path.display())
-        });
-        round.map_err(&warn).ok()
-    };
-    Some(
-        String::from_utf8_lossy(&bytes)
-            .lines()
-            .zip(1..)
-            .skip(1)
-            .filter(|it| !it.0.trim().is_empty())
-            .filter_map(read)
-            .collect(),
-    )
+/// The rounds in the file at `path`, if there is one. A damaged row is skipped, and `warn` is told.
+pub fn load(path: &Path, warn: impl Fn(anyhow::Error)) -> Vec<Round> {
+    let (bytes, mut rounds) = (std::fs::read(path).unwrap_or_default(), Vec::new());
+    let text = String::from_utf8_lossy(&bytes);
+    for (row, line) in text.lines().zip(1..).skip(1).filter(|it| !it.0.trim().is_empty()) {
+        let damage = || format!("{}, line {line} is damaged, and is skipped", path.display());
+        rounds.extend(Round::read(row, rounds.len() + 1).with_context(damage).map_err(&warn));
+    }
+    rounds
 }
 
 pub fn save(path: &Path, rounds: &[Round]) -> Result<()> {
-    let rows: String = rounds.iter().map(|round| format!("{round}\n")).collect();
+    let rows: String = rounds.iter().map(Round::row).collect();
     files::replace(path, format!("{HEADER}\n{rows}").as_bytes())
 }

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use rayon::prelude::*;
 
-use super::data::{Folder, Game, files_in};
-use super::parallel::share_out;
+use super::data::{Folder, files_in};
 use super::self_play::{LONGEST_GAME, Player, label};
-use super::shard::{NO_SCORE, Record, Targets};
+use super::shard::{Episode, NO_SCORE, Replay, Targets};
 use super::subject::Subject;
 use crate::engine::AnyPosition;
 use crate::game::{BoardView, Move, Side, Style, quote};
@@ -24,14 +24,14 @@ const SUBFOLDERS: usize = 8;
 const GAMES_PER_SHARD: usize = 2000;
 
 /// Adds the games at `path`, a file or a folder, to `folder` and to `games`, unless they are there.
-/// Each of `players` has a thread, and for alpha-beta scores the positions. `skip` is told of each
-/// game that cannot be used, and `report` of the number that have been read.
+/// For alpha-beta, a `player` on each thread scores the positions. `skip` is told of each game that
+/// cannot be used, and `report` of the number of games that have been read.
 pub fn import(
     path: &Path,
     folder: &Folder,
-    games: &mut Vec<Game>,
-    players: &mut [Player],
-    skip: impl Fn(anyhow::Error) + Sync,
+    games: &mut Vec<Replay>,
+    player: impl Fn() -> Player + Sync,
+    mut skip: impl FnMut(anyhow::Error),
     report: impl Fn(usize),
 ) -> Result<()> {
     let mut paths = match path.is_file() {
@@ -43,33 +43,34 @@ pub fn import(
     };
     ensure!(!paths.is_empty(), "there are no PGN, SGF or other records in {}", path.display());
     paths.sort();
-    let known = Mutex::new(HashSet::from_iter(games.iter().map(|it| it.record.fingerprint())));
+    let known = Mutex::new(HashSet::from_iter(games.iter().map(|it| it.episode.fingerprint())));
     let mut records = paths.iter().flat_map(|path| records_of(path, folder.subject)).peekable();
-    for count in (0..).step_by(GAMES_PER_SHARD) {
-        if records.peek().is_none() {
-            break;
-        }
+    let mut count = 0;
+    while records.peek().is_some() {
         report(count);
-        let by_name = Mutex::new(BTreeMap::<String, Vec<Game>>::new());
-        let chunk = records.by_ref().take(GAMES_PER_SHARD);
-        share_out(players.iter_mut(), chunk, |player, (place, record)| {
-            match record.and_then(|record| convert(&record, folder.subject, &known, player)) {
-                Ok(Some((name, game))) => lock(&by_name).entry(name).or_default().push(game),
-                Ok(None) => {}
-                Err(error) => skip(error.context(format!("{place} is skipped"))),
+        count += GAMES_PER_SHARD;
+        let chunk = records.by_ref().take(GAMES_PER_SHARD).par_bridge();
+        let results = chunk.map_init(&player, |player, (place, record)| {
+            let game = record.and_then(|record| convert(&record, folder.subject, &known, player));
+            game.with_context(|| format!("{place} is skipped"))
+        });
+        let mut by_name = BTreeMap::<String, Vec<Replay>>::new();
+        for result in results.collect::<Vec<_>>() {
+            if let Ok(Some((name, game))) = result.map_err(&mut skip) {
+                by_name.entry(name).or_default().push(game);
             }
-        })?;
-        for (name, mut new) in std::mem::take(&mut *lock(&by_name)) {
+        }
+        for (name, mut new) in by_name {
             // Threads finish in any order.
-            new.sort_by_cached_key(|it| it.record.fingerprint());
-            folder.write(&name, &new, new[0].record.fingerprint())?;
+            new.sort_by_cached_key(|it| it.episode.fingerprint());
+            folder.write(&name, &new, new[0].episode.fingerprint())?;
             games.extend(new);
         }
     }
     Ok(())
 }
 
-/// The games of a file, each after its place.
+/// The games of a file, each with words that say where it is.
 fn records_of(
     path: &Path,
     subject: &Subject,
@@ -78,12 +79,8 @@ fn records_of(
         let mut reader = Reader::open(path)?;
         reader.game = Some(subject.name.clone());
         let set_up = |it: &Setup| {
-            subject.starts[0].set_up(
-                it.fen.as_deref(),
-                &it.moves,
-                Style::default(),
-                &mut Vec::new(),
-            )
+            let (fen, style) = (it.fen.as_deref(), Style::default());
+            subject.starts[0].set_up(fen, &it.moves, style, &mut Vec::new())
         };
         reader.check(|it| set_up(it).map(drop)).map(|()| reader)
     };
@@ -100,39 +97,36 @@ fn records_of(
     (1..).map(place).zip(failure.map(Err).into_iter().chain(games.into_iter().flatten()))
 }
 
-/// A game as a shard has it: moves by turns from one of the starts.
+/// A record on its way to becoming an episode, in which the sides must take turns from a known start.
 struct Transcript {
     position: Arc<dyn AnyPosition>,
-    record: Record,
+    episode: Episode,
 }
 
 impl Transcript {
     fn push(&mut self, mv: Move, score: i16) {
         self.position = self.position.after(mv);
-        self.record.moves.push(mv);
-        self.record.scores.push(score);
+        self.episode.moves.push(mv);
+        self.episode.scores.push(score);
     }
 
-    /// A move out of turn comes after a pass.
+    /// Plays a move for `side`. If it is the other side's turn, that side passes first.
     fn play(&mut self, side: Side, name: &str, score: i16) -> Result<()> {
         if self.position.outcome().is_none() && self.position.side_to_move() != side {
             self.push(self.position.read_move("pass")?, NO_SCORE);
         }
-        if self.position.outcome().is_none() && self.record.moves.len() < LONGEST_GAME {
-            self.push(
-                self.position.read_move(name).with_context(|| format!("move {}", quote(name)))?,
-                score,
-            );
+        if self.position.outcome().is_none() && self.episode.moves.len() < LONGEST_GAME {
+            let mv = self.position.read_move(name);
+            self.push(mv.with_context(|| format!("move {}", quote(name)))?, score);
         }
         Ok(())
     }
 
-    /// Places the stones of `board` as moves. Returns the first player's, less the second's.
+    /// Places the stones of `board` as moves. Returns how many more of them the first player has.
     fn set_up(&mut self, board: &BoardView) -> Result<i32> {
         let mut lead = 0;
-        for (index, &symbol) in
-            board.cells.iter().enumerate().filter(|it| *it.1 != BoardView::EMPTY)
-        {
+        let stones = board.cells.iter().enumerate().filter(|it| *it.1 != BoardView::EMPTY);
+        for (index, &symbol) in stones {
             let side = if BoardView::is_firsts(symbol) { Side::First } else { Side::Second };
             self.play(side, &board.name(board.cell(index).context("it is a cell")?), NO_SCORE)?;
             lead += side.sign() as i32;
@@ -141,19 +135,17 @@ impl Transcript {
     }
 }
 
-/// A record as a game, with the name of its size. `None` if it is `known` already.
+/// Converts a record, and returns it with the game's name and size. `None` if it is `known` already.
 fn convert(
     game: &records::Record,
     subject: &Subject,
     known: &Mutex<HashSet<u64>>,
     player: &mut Player,
-) -> Result<Option<(String, Game)>> {
+) -> Result<Option<(String, Replay)>> {
     let (name, (outcome, manner)) =
         (subject.canonical(&game.game), game.result.context("it has no result")?);
-    ensure!(
-        game.sequels.iter().all(|it| it.is_turn_change()),
-        "it edits the board during the game, or has a null move"
-    );
+    let is_plain = game.sequels.iter().all(|it| it.is_turn_change());
+    ensure!(is_plain, "it edits the board during the game, or has a null move");
     let (starts, style) = (subject.starts_of(&name)?, Style { chess960: true, ..Style::default() });
     let first = starts[0].set_up(game.setup.fen.as_deref(), "", style, &mut Vec::new())?;
     let number = match &game.setup.fen {
@@ -162,8 +154,8 @@ fn convert(
     };
     let (start, result) =
         (starts[number.unwrap_or(0)].clone(), outcome.half_points(Side::First) as i16 - 1);
-    let record = Record { start: number.unwrap_or(0) as u16, result, ..Record::default() };
-    let mut transcript = Transcript { position: start.clone(), record };
+    let episode = Episode { start: number.unwrap_or(0) as u16, result, ..Episode::default() };
+    let mut transcript = Transcript { position: start.clone(), episode };
     let stones = match number {
         Some(_) => 0,
         None => {
@@ -175,30 +167,30 @@ fn convert(
         transcript.play(position.side_to_move(), &position.move_name(mv, style), 0)
     })?;
 
-    let Transcript { position: end, mut record } = transcript;
+    let Transcript { position: end, mut episode } = transcript;
     if let Some(margin) = end.margin() {
         ensure!(end.outcome().is_some(), "it stops before its margin is known");
-        record.result = margin as i16 * end.side_to_move().sign() as i16;
+        episode.result = margin as i16 * end.side_to_move().sign() as i16;
     }
-    if !lock(known).insert(record.fingerprint()) {
+    if !lock(known).insert(episode.fingerprint()) {
         return Ok(None);
     }
     if subject.algorithm == Algorithm::Mcts {
         // Owners are counted by area, where each stone that was set up is a point more.
         let komi = (game.rules.half_points().unwrap_or(0) + 2 * stones) as i16;
         let lead = match manner {
-            _ if end.margin().is_some() => Some(2 * record.result),
+            _ if end.margin().is_some() => Some(2 * episode.result),
             Manner::Count(lead) => Some(result * lead as i16),
             _ => None,
         };
         let targets = Targets { is_imported: true, komi, lead, ..Targets::default() };
-        record.targets = Some(targets.with_owners(end.learning()));
+        episode.targets = Some(targets.with_owners(end.learning()));
     } else {
         let mut position = start.clone();
-        for (&mv, score) in record.moves.iter().zip(&mut record.scores) {
+        for (&mv, score) in episode.moves.iter().zip(&mut episode.scores) {
             *score = label(player, &*position)?;
             position = position.after(mv);
         }
     }
-    Ok(Some((name, Game { start, record })))
+    Ok(Some((name, Replay { start, episode })))
 }

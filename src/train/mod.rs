@@ -1,22 +1,29 @@
-//! `plyad train`: a game teaches itself. Nothing here names a game.
+//! Training: a game teaches itself. Nothing here names a game, and nothing prints.
 //!
-//! [`self_play`] writes [`shard`]s, and so does [`import`], from people's records. A [`learner`] fits
-//! a network to their games: an [`nnue`] for alpha-beta, or a [`resnet`] for MCTS. [`rounds`] repeats
-//! that, and keeps a network if it wins its match. [`start`] decides whether a run begins or resumes
-//! from its [`state`], and [`output`] guards the user's files.
+//! A [`Trainer`] turns a [`plan`] into a [`run`]. A [`session`] of [`self_play`] makes games, and so
+//! does [`import`], from people's records. They are stored as [`shard`]s in the [`data`] folder.
+//! A [`learner`] fits a network to them: an [`nnue`] for alpha-beta, or a [`resnet`] for MCTS.
+//! [`rounds`] repeats this, and keeps each network that wins its match. If there is an [`output`]
+//! file, the [`keeper`] writes it, along with the [`state`] from which a run resumes.
 
+mod adam;
 mod curve;
 mod data;
+mod design;
 mod history;
 mod import;
+mod keeper;
 mod lanes;
 mod learner;
 mod nnue;
 mod output;
-mod parallel;
+mod plan;
+mod progress;
 mod resnet;
 mod rounds;
+mod run;
 mod self_play;
+mod session;
 mod shard;
 mod single_fit;
 mod start;
@@ -27,17 +34,9 @@ mod trainer;
 #[cfg(feature = "tune")]
 pub mod tune;
 
-pub use learner::Design;
-pub use nnue::Teacher;
-pub use output::Output;
-#[cfg(any(fuzzing, feature = "tune"))]
+pub use history::Round;
+pub use plan::{Part, Plan, Source};
+pub use progress::{FitProgress, Progress};
+#[cfg(fuzzing)]
 pub use shard::Shard;
-#[cfg(feature = "tune")]
-pub use shard::{EXTENSION, NO_SCORE};
-pub use start::Start;
-pub use state::State;
-pub use subject::Subject;
-pub use trainer::{Plan, Trainer};
-
-/// The longest that a finished game or a fit goes unsaved.
-const SAVING_INTERVAL: std::time::Duration = std::time::Duration::from_secs(40);
+pub use trainer::Trainer;

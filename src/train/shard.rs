@@ -2,6 +2,7 @@
 //! `docs/training.md` describes the format.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use nom::bytes::complete::{tag, take};
@@ -10,8 +11,8 @@ use nom::multi::{length_count, length_data, many0};
 use nom::number::complete::{i8, le_i16, le_u16, le_u32, u8};
 use nom::{IResult, Parser};
 
-use crate::engine::Learning;
-use crate::game::{Move, checksum, quote};
+use crate::engine::{AnyPosition, Learning};
+use crate::game::{Move, checksum};
 
 const MAGIC: &[u8] = b"plyad-shard\n";
 const VERSION: u16 = 2;
@@ -22,27 +23,34 @@ pub const NO_SCORE: i16 = i16::MIN;
 
 /// In a game for MCTS, the score of a sure win. Scores are in proportion to the expected result.
 pub const SURE: f32 = 10_000.0;
-/// The owner of a cell that is surely the first player's.
+/// In [`Targets::owners`], the value of a cell that is surely the first player's.
 pub const OWNED: f32 = 127.0;
 
-/// One game.
+/// An episode with its starting position, so that it can be played through.
+pub struct Replay {
+    pub start: Arc<dyn AnyPosition>,
+    pub episode: Episode,
+}
+
+/// One game that was played, as a shard stores it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Record {
+pub struct Episode {
     /// Where it began: an index into [`Subject::starts`](super::subject::Subject::starts).
     pub start: u16,
     /// For the first player: the final margin, or else 1, 0 or -1.
     pub result: i16,
     pub moves: Vec<Move>,
-    /// For each move, the search's score for its side.
+    /// For each move, the search's score for the side that played it.
     pub scores: Vec<i16>,
-    /// Only a game for MCTS has them.
+    /// `None` in a game for alpha-beta.
     pub targets: Option<Targets>,
 }
 
 /// What a network for MCTS learns from a game, beside the scores and the result.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Targets {
-    /// Whether it is from a record. Its policies are then the moves played, and its scores say nothing.
+    /// Whether the game is from a person's record. The policy then learns the moves that were played,
+    /// and the scores are ignored.
     pub is_imported: bool,
     /// The second player's compensation and the first player's final lead, in half points.
     pub komi: i16,
@@ -71,17 +79,18 @@ impl Targets {
     }
 }
 
-impl Record {
+impl Episode {
     pub fn is_imported(&self) -> bool {
         self.targets.as_ref().is_some_and(|it| it.is_imported)
     }
 
-    /// Tells it from games with other moves.
+    /// A hash of the moves.
     pub fn fingerprint(&self) -> u64 {
         let bytes: Vec<u8> = self.moves.iter().flat_map(|mv| mv.to_le_bytes()).collect();
         checksum([&bytes[..]])
     }
-    /// The positions that are to be learned from.
+
+    /// The number of positions to learn from.
     pub fn positions(&self) -> usize {
         self.scores.iter().filter(|&&score| score != NO_SCORE).count()
     }
@@ -89,8 +98,9 @@ impl Record {
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Shard {
+    /// The game's name, and then any options that differ from its defaults.
     pub game: String,
-    pub records: Vec<Record>,
+    pub records: Vec<Episode>,
 }
 
 fn targets(input: &[u8]) -> IResult<&[u8], Option<Targets>> {
@@ -105,36 +115,24 @@ fn targets(input: &[u8]) -> IResult<&[u8], Option<Targets>> {
     cond(kind > 0, targets).parse(input)
 }
 
-fn record(input: &[u8]) -> IResult<&[u8], Record> {
+fn episode(input: &[u8]) -> IResult<&[u8], Episode> {
     let plies = length_count(le_u16, (le_u16, le_i16));
     (le_u16, le_i16, plies, targets)
         .map(|(start, result, plies, targets)| {
             let (moves, scores) = plies.into_iter().unzip();
-            Record { start, result, moves, scores, targets }
+            Episode { start, result, moves, scores, targets }
         })
         .parse(input)
 }
 
 impl Shard {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = [
-            MAGIC,
-            &VERSION.to_le_bytes(),
-            &(self.game.len() as u16).to_le_bytes(),
-            self.game.as_bytes(),
-        ]
-        .concat();
-        for Record { start, result, moves, scores, targets } in &self.records {
-            bytes.extend(
-                [*start, *result as u16, moves.len() as u16].map(u16::to_le_bytes).as_flattened(),
-            );
-            bytes.extend(
-                moves
-                    .iter()
-                    .zip(scores)
-                    .flat_map(|(mv, score)| [mv.to_le_bytes(), score.to_le_bytes()])
-                    .flatten(),
-            );
+        let [version, length] = [VERSION, self.game.len() as u16].map(u16::to_le_bytes);
+        let mut bytes = [MAGIC, &version, &length, self.game.as_bytes()].concat();
+        for Episode { start, result, moves, scores, targets } in &self.records {
+            let plies = moves.iter().zip(scores).flat_map(|(&mv, &score)| [mv, score as u16]);
+            let words = [*start, *result as u16, moves.len() as u16].into_iter().chain(plies);
+            bytes.extend(words.flat_map(u16::to_le_bytes));
             bytes.push(targets.as_ref().map_or(0, |it| 1 + u8::from(it.is_imported)));
             targets.iter().for_each(|it| it.write(&mut bytes));
         }
@@ -144,10 +142,8 @@ impl Shard {
 
     pub fn load(path: &Path) -> Result<Self> {
         let metadata = std::fs::metadata(path)?;
-        ensure!(
-            metadata.is_file() && metadata.len() <= LARGEST_FILE,
-            "it is not a file of at most 1 GiB"
-        );
+        let is_usable = metadata.is_file() && metadata.len() <= LARGEST_FILE;
+        ensure!(is_usable, "it is not a file of at most 1 GiB");
         Self::from_bytes(&std::fs::read(path)?)
     }
 
@@ -156,8 +152,7 @@ impl Shard {
         let (_, (_, version)) = start.ok().context("it is not a shard")?;
         ensure!(
             version == VERSION,
-            "its format is {}, and this Plyad reads only {VERSION}",
-            quote(&version.to_string())
+            "its format is '{version}', and this Plyad reads only {VERSION}"
         );
         let (body, sum) = bytes.split_last_chunk().context("it is cut short")?;
         ensure!(
@@ -165,7 +160,7 @@ impl Shard {
             "it is damaged or cut short: its checksum is wrong"
         );
         let game = map_res(length_data(le_u16), str::from_utf8);
-        let (_, (_, game, records)) = all_consuming((take(MAGIC.len() + 2), game, many0(record)))
+        let (_, (_, game, records)) = all_consuming((take(MAGIC.len() + 2), game, many0(episode)))
             .parse(body)
             .map_err(|_| anyhow!("its last game is not whole"))?;
         Ok(Self { game: game.into(), records })
@@ -174,7 +169,7 @@ impl Shard {
 
 #[test]
 fn a_shard_with_any_byte_changed_or_lost_is_refused() {
-    let record = Record {
+    let episode = Episode {
         start: 5,
         result: -3,
         moves: vec![1, 700],
@@ -187,8 +182,10 @@ fn a_shard_with_any_byte_changed_or_lost_is_refused() {
             is_imported: false,
         }),
     };
-    let shard =
-        Shard { game: "othello".into(), records: vec![record.clone(), Record::default(), record] };
+    let shard = Shard {
+        game: "othello".into(),
+        records: vec![episode.clone(), Episode::default(), episode],
+    };
     let bytes = shard.to_bytes();
     assert_eq!(Shard::from_bytes(&bytes).unwrap(), shard);
     for index in 0..bytes.len() {

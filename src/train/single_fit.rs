@@ -3,35 +3,34 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::output::{Output, keep_beside};
-use super::trainer::Trainer;
+use super::run::Run;
 use crate::network::Network;
 
-impl Trainer<'_> {
+impl Run<'_> {
     /// Fits a network to all the shards. It goes to `output`, or else beside it.
-    pub fn fit_once(mut self, mut output: Output) -> Result<()> {
+    pub fn only_fit(&mut self, mut output: Output) -> Result<()> {
         let games = self.load_games()?;
-        ensure!(!games.is_empty(), "there are no games in {}", self.plan.data.display());
+        let data = self.folder.as_ref().context("a fit needs a folder of games")?.path;
+        ensure!(!games.is_empty(), "there are no games in {}", data.display());
         let (partial, earlier) = output.partial(|it| self.is_unfinished_fit(it));
         let done = earlier.as_ref().map_or(0.0, |it| it.origin().fitted);
         if earlier.is_some() {
-            self.say(format!("resuming from {}, at {:.0}%", partial.display(), 100.0 * done))?;
+            self.say(format!("resuming from {}, at {:.0}%", partial.display(), 100.0 * done));
         }
-        let mut learner =
-            self.learner(earlier.map(Arc::new).or(self.plan.start.evaluation.clone()));
-        let schedule = self.schedule(self.plan.time, done);
-        let progress = self.fit(&mut *learner, &Vec::from_iter(&games), schedule, &partial)?;
+        let (mut learner, span) = (self.learner(earlier.map(Arc::new)), (self.plan.time, done));
+        let progress = self.fit(&mut *learner, &Vec::from_iter(&games), span, Some(&partial))?;
         let network = learner.network();
 
-        // The fit is safe in a file of its own before anything else can fail, or the match is killed.
+        // Save the fit in a file of its own first, so that a failure or a kill cannot lose it.
         let is_file = std::fs::metadata(&output.path).ok().is_none_or(|it| it.is_file());
         let kept = is_file.then(|| keep_beside(&output.path, "new", &network.to_bytes()));
         let kept = kept.transpose()?;
         let _ = std::fs::remove_file(partial);
-        let positions: usize = games.iter().map(|it| it.record.positions()).sum();
-        self.say(format!("{positions} positions, {progress}"))?;
+        let positions: usize = games.iter().map(|it| it.episode.positions()).sum();
+        self.say(format!("{positions} positions, {progress}"));
         match kept {
             Some(kept) => self.offer(network, &kept, &mut output),
             None => output.write(&network),
@@ -45,15 +44,15 @@ impl Trainer<'_> {
             && network.origin().fitted < 1.0
             && network.origin().game == self.subject.name
             && self.subject.starts[0].learning().check(network).is_ok()
-            && self.plan.design.is_that_of(network)
-            && is_residual == self.plan.start.is_residual()
+            && self.design.is_that_of(network)
+            && is_residual == self.start.is_residual()
     }
 
-    /// Moves the `network` that is in `kept` to the output, if it has earned that.
+    /// Moves the `network` that is in `kept` to the output, if it beats any network that is there.
     fn offer(&mut self, network: Network, kept: &Path, output: &mut Output) -> Result<()> {
         let network = Arc::new(network);
         if output.network.is_some() && !self.plan.restarts {
-            self.say(format!("the fit is in {} until it has won a match", kept.display()))?;
+            self.say(format!("the fit is in {} until it has won a match", kept.display()));
             if !self.challenge(&network, kept, output, self.plan.time)? {
                 return Ok(());
             }

@@ -1,14 +1,15 @@
 //! Where a run starts from, and whether it resumes an earlier one.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::output::Output;
+use super::output::{Output, bad_network, load};
+use super::plan::Source;
 use super::self_play::Evaluation;
 use super::state::State;
 use crate::engine::Engine;
+use crate::game::{Error, ErrorKind, checksum};
 use crate::network::Network;
 use crate::search::Algorithm;
 
@@ -18,67 +19,71 @@ const OWN: &str = "the game's own evaluation";
 pub struct Start {
     pub evaluation: Evaluation,
     pub resumes: bool,
-    /// What the run began from, which for one that resumes is not `evaluation`.
-    pub(super) origin: String,
+    /// The name of what the run first began from. A run that resumes has moved on from that.
+    pub origin: String,
 }
 
 impl Start {
-    /// The start that `from` asks for: a file, `zero`, or by default the engine's evaluation.
-    pub fn new(engine: &Engine, algorithm: Algorithm, from: Option<&Path>) -> Result<Self> {
-        let evaluation = match from {
-            Some(path) if path == Path::new(ZERO) => None,
-            Some(path) => Some(load(engine, algorithm, path)?),
-            None => engine.network_for(algorithm),
-        };
-        let usual = match (&evaluation, algorithm) {
-            (Some(_), _) => "the game's network",
-            (None, Algorithm::Mcts) => ZERO,
-            (None, _) => OWN,
-        };
-        let origin = from.map_or(usual.into(), |path| path.display().to_string());
-        Ok(Self { evaluation, resumes: false, origin })
-    }
-
-    /// That of a run of rounds. It resumes if both `output` and `state` are left of an earlier one.
-    pub fn of_rounds(
+    /// A run resumes if its `earlier` output and state are both there. Otherwise it starts `from`
+    /// what is asked, or else from the output, or else from the engine's evaluation.
+    pub fn new(
         engine: &Engine,
         algorithm: Algorithm,
-        from: Option<&Path>,
-        output: &Output,
-        state: &State,
+        from: Option<&Source>,
+        earlier: Option<(&Output, &State)>,
     ) -> Result<Self> {
-        let Some(old) = output.network.clone() else {
-            return Self::new(engine, algorithm, from);
+        let asked = from.map(|from| match from {
+            Source::Zero => ZERO.into(),
+            Source::File(path) => path.display().to_string(),
+            Source::Bytes(bytes) => format!("the network {:016x}", checksum([&bytes[..]])),
+        });
+        let earlier = earlier.filter(|it| it.0.network.is_some());
+        if let Some((output, state)) = earlier
+            && let Some(origin) = state.origin()
+        {
+            let is_output = matches!(from, Some(Source::File(path)) if *path == output.path);
+            let refusal = format!(
+                "{} is of a run from {origin}: leave out --from to resume it, add --restart to start again, or choose another output",
+                output.path.display()
+            );
+            let is_same = is_output || asked.is_none_or(|it| it.trim() == origin);
+            ensure!(is_same, Error::new(ErrorKind::BadValue, refusal));
+            let champion = Some(state.champion()).filter(|it| it.exists());
+            let champion = champion.map(|it| load(engine, algorithm, &it)).transpose()?;
+            let evaluation = champion.map(|it| it.0).or(output.network.clone());
+            return Ok(Self { evaluation, resumes: true, origin });
+        }
+        let evaluation = match (from, earlier) {
+            (Some(Source::Zero), _) => None,
+            (Some(Source::File(path)), _) => Some(load(engine, algorithm, path)?.0),
+            (Some(Source::Bytes(bytes)), _) => Some(read(engine, algorithm, bytes)?),
+            (None, Some((output, _))) => output.network.clone(),
+            (None, None) => engine.network_for(algorithm),
         };
-        let Some(origin) = state.origin() else {
-            return Self::new(engine, algorithm, from.or(Some(&output.path)));
+        let usual = match (earlier, &evaluation, algorithm) {
+            (Some((output, _)), ..) => output.path.display().to_string(),
+            (_, Some(_), _) => "the game's network".into(),
+            (_, None, Algorithm::Mcts) => ZERO.into(),
+            (_, None, _) => OWN.into(),
         };
-        ensure!(
-            from.is_none_or(|path| path.to_string_lossy().trim() == origin || path == output.path),
-            "{} is of a run from {origin}: leave out --from to resume it, add --restart to start again, or choose another output",
-            output.path.display()
-        );
-        let champion = state.champion();
-        let champion = if champion.exists() { load(engine, algorithm, &champion)? } else { old };
-        Ok(Self { evaluation: Some(champion), resumes: true, origin })
+        Ok(Self { evaluation, resumes: false, origin: asked.unwrap_or(usual) })
     }
 
     /// Whether networks are added to the game's own evaluation.
-    pub(super) fn is_residual(&self) -> bool {
+    pub fn is_residual(&self) -> bool {
         let is_residual = |network: &Network| network.nnue().is_some_and(|it| it.is_residual);
         self.evaluation.as_deref().map_or(self.origin == OWN, is_residual)
     }
 
     /// Whether the run began from a trained network.
-    pub(super) fn is_trained(&self) -> bool {
+    pub fn is_trained(&self) -> bool {
         self.origin != ZERO && self.origin != OWN
     }
 }
 
-/// The network at `path`, if it is for the engine's game and for `algorithm`.
-pub(super) fn load(engine: &Engine, algorithm: Algorithm, path: &Path) -> Result<Arc<Network>> {
-    let network = engine.load_network(path)?;
-    let other = if algorithm == Algorithm::Mcts { "alphabeta" } else { "mcts" };
-    ensure!(algorithm.uses(&network), "{} is a network for --algorithm {other}", path.display());
+fn read(engine: &Engine, algorithm: Algorithm, bytes: &[u8]) -> Result<Arc<Network>> {
+    let network = engine.read_network(bytes).map_err(bad_network)?;
+    let refusal = Error::new(ErrorKind::BadNetwork, "it is a network for another algorithm");
+    ensure!(algorithm.uses(&network), refusal);
     Ok(network)
 }

@@ -22,7 +22,7 @@ const CHAMPION: &str = "champion.safetensors";
 /// The checksum of the output as this run last wrote it.
 const WRITTEN: &str = "written.txt";
 const FILES: [&str; 5] = [ORIGIN, HISTORY, LATEST, CHAMPION, WRITTEN];
-/// The path of the run's output, from the state's folder, so that the two can be moved together.
+/// The path of the run's output. It is relative, so that the output and the state can move together.
 const OWNER: &str = "output.txt";
 const SUBFOLDER: &str = "run-";
 
@@ -30,7 +30,7 @@ pub struct State {
     folder: PathBuf,
 }
 
-/// The way from `folder` to `path`.
+/// `path`, relative to `folder`.
 fn relative(path: &Path, folder: &Path) -> Result<PathBuf> {
     let (path, folder) = (files::resolve(path)?, folder.canonicalize()?);
     let shared = path.iter().zip(&folder).take_while(|(a, b)| a == b).count();
@@ -94,7 +94,7 @@ impl State {
         Some(os_text::to_path(text.trim_end_matches(['\r', '\n'])))
     }
 
-    /// Whether the run's output has been moved, or was not noted, as Plyad 0.1.0 did not.
+    /// Whether the run's output has moved or is unknown. Plyad 0.1.0 did not record it.
     fn is_orphan(&self) -> bool {
         self.origin().is_some() && self.owner().is_none_or(|it| !self.folder.join(it).exists())
     }
@@ -103,7 +103,7 @@ impl State {
     fn looks_like_that_of(&self, output: &Output) -> bool {
         let usual = files::with_suffix(&output.path, ".data").canonicalize();
         let is_usual = usual.is_ok_and(|it| self.folder.canonicalize().ok() == Some(it));
-        let rounds = history::load(&self.history(), drop).unwrap_or_default().len();
+        let rounds = history::load(&self.history(), drop).len();
         let is_of_run = |network: &Network| {
             self.has_written(output)
                 || Network::load(&self.latest()).is_ok_and(|it| it == *network)
@@ -113,42 +113,42 @@ impl State {
         is_usual || output.network.as_deref().is_some_and(is_of_run)
     }
 
-    pub(super) fn history(&self) -> PathBuf {
+    pub fn history(&self) -> PathBuf {
         self.folder.join(HISTORY)
     }
 
     /// The file of the last fit, whether or not it won its match.
-    pub(super) fn latest(&self) -> PathBuf {
+    pub fn latest(&self) -> PathBuf {
         self.folder.join(LATEST)
     }
 
     /// The file of the run's best network, for as long as that has not beaten the output.
-    pub(super) fn champion(&self) -> PathBuf {
+    pub fn champion(&self) -> PathBuf {
         self.folder.join(CHAMPION)
     }
 
     /// What the run began from, if one has begun.
-    pub(super) fn origin(&self) -> Option<String> {
+    pub fn origin(&self) -> Option<String> {
         Some(fs::read_to_string(self.folder.join(ORIGIN)).ok()?.trim().into())
     }
 
-    pub(super) fn note_origin(&self, origin: &str) -> Result<()> {
+    pub fn note_origin(&self, origin: &str) -> Result<()> {
         files::replace(&self.folder.join(ORIGIN), format!("{origin}\n").as_bytes())
     }
 
     /// Whether the network at `output` is one that this run put there.
-    pub(super) fn has_written(&self, output: &Output) -> bool {
+    pub fn has_written(&self, output: &Output) -> bool {
         let text = fs::read_to_string(self.folder.join(WRITTEN)).unwrap_or_default();
         u64::from_str_radix(text.trim(), 16).is_ok_and(|it| Some(it) == output.checksum)
     }
 
-    pub(super) fn note_written(&self, output: &Output) -> Result<()> {
+    pub fn note_written(&self, output: &Output) -> Result<()> {
         let line = format!("{:016x}\n", output.checksum.unwrap_or_default());
         files::replace(&self.folder.join(WRITTEN), line.as_bytes())
     }
 
     /// Moves the files of an earlier run to a new subfolder, if there are any, and returns that.
-    pub(super) fn put_away(&self) -> Result<Option<PathBuf>> {
+    pub fn put_away(&self) -> Result<Option<PathBuf>> {
         let names = Vec::from_iter(FILES.iter().filter(|name| self.folder.join(name).exists()));
         if names.is_empty() {
             return Ok(None);

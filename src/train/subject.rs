@@ -13,14 +13,16 @@ use crate::network::resnet::Shape;
 use crate::search::Algorithm;
 
 pub struct Subject {
-    /// In its canonical spelling.
+    /// The game's name, in its canonical spelling.
     pub name: String,
     /// The search that the network is for: alpha-beta or MCTS.
     pub algorithm: Algorithm,
     pub description: Description,
-    /// The engine's, in half points.
+    /// The usual komi, in half points.
     pub komi: i32,
     games: Registry,
+    /// The name and the value of each option that is the game's own.
+    options: Vec<(String, String)>,
     /// The usual start, and then any others.
     pub starts: Vec<Arc<dyn AnyPosition>>,
     pub layout: FeatureSet,
@@ -29,7 +31,7 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// The score at which a network's output is 1: where the odds are e to 1, or a fair margin.
+    /// The score that a network's output of 1 stands for: odds of e to 1, or a margin of 12.
     pub fn scale(&self) -> f32 {
         if self.description.has_margin { margin_score(12) as f32 } else { 200.0 }
     }
@@ -40,28 +42,26 @@ impl Subject {
         if is_large { Shape { blocks: 6, channels: 48 } } else { Shape { blocks: 3, channels: 32 } }
     }
 
-    /// The engine's game.
+    /// The engine's game, if it can have a network for `algorithm`.
     pub fn new(engine: &Engine, algorithm: Algorithm) -> Result<Self> {
+        let algorithm = engine.algorithm_to_train(algorithm)?;
         let (start, description) =
             (engine.start().with_ruleset(Ruleset::Area), engine.description().clone());
         let has_board = start.learning().geometry().is_some();
-        ensure!(
-            has_board || algorithm != Algorithm::Mcts,
-            "a network for MCTS needs the game's `board`"
-        );
-        let layout = start
-            .learning()
-            .layout()
-            .context("a network needs the game's `features`, or its `board`")?;
+        let can_play = has_board || algorithm != Algorithm::Mcts;
+        ensure!(can_play, "a network for MCTS needs the game's `board`");
+        let layout = start.learning().layout();
+        let layout = layout.context("a network needs the game's `features`, or its `board`")?;
         let mirror = |symmetry| {
-            (0..layout.features)
-                .map(|it| start.learning().mirror_feature(symmetry, it) as u16)
-                .collect()
+            let image = |feature| start.learning().mirror_feature(symmetry, feature) as u16;
+            (0..layout.features).map(image).collect()
         };
+        let options = Vec::from_iter(engine.rule_values().map(|(a, b)| (a.into(), b.into())));
         Ok(Self {
             name: engine.games().canonical(engine.game()),
             mirrors: (0..layout.symmetries).map(mirror).collect(),
-            starts: with_others(start.clone()),
+            starts: all_starts(start.clone(), &options),
+            options,
             layout,
             algorithm,
             description,
@@ -79,7 +79,16 @@ impl Subject {
         let is_kin = |it: &(_, Description)| it.1.family == self.description.family;
         let found = self.games.look_up(name).ok().filter(is_kin);
         let found = found.filter(|_| self.algorithm == Algorithm::Mcts);
-        Ok(with_others(found.with_context(|| format!("its games are of {}", quote(name)))?.0))
+        let (start, _) = found.with_context(|| format!("its games are of {}", quote(name)))?;
+        Ok(all_starts(start, &self.options))
+    }
+
+    /// The options that differ from the game's defaults, each as ` Name=value`. A shard has them after
+    /// the game's name, so that games under different rules are not mixed.
+    pub fn variant(&self) -> String {
+        let options = self.options.iter().zip(&self.description.options);
+        let changed = options.filter(|((_, value), option)| *value != option.default);
+        changed.map(|((name, value), _)| format!(" {name}={value}")).collect()
     }
 
     /// The one spelling of a game's `name`.
@@ -87,12 +96,20 @@ impl Subject {
         self.games.canonical(&name.to_ascii_lowercase())
     }
 
-    /// That of a finished network with these `features`.
+    /// The metadata of a finished network with these `features`.
     pub fn origin(&self, features: &str) -> Origin {
         Origin { game: self.name.clone(), features: features.into(), fitted: 1.0 }
     }
 }
 
-fn with_others(start: Arc<dyn AnyPosition>) -> Vec<Arc<dyn AnyPosition>> {
-    [start.clone()].into_iter().chain(start.other_starts()).collect()
+/// `start` and the game's other starts, each under `options`.
+fn all_starts(
+    start: Arc<dyn AnyPosition>,
+    options: &[(String, String)],
+) -> Vec<Arc<dyn AnyPosition>> {
+    let apply = |start: Arc<dyn AnyPosition>| {
+        options.iter().fold(start, |start, (name, value)| start.with_option(name, value))
+    };
+    let start = apply(start);
+    [start.clone()].into_iter().chain(start.other_starts().into_iter().map(apply)).collect()
 }

@@ -1,40 +1,43 @@
-//! The games of one stretch of play, and what they say of the challenger.
+//! The games of a session, and the challenger's score in them.
 
-use std::fmt;
-
-use super::data::Game;
+use super::shard::Replay;
 use crate::game::score::elo;
 
 /// The result of fewer games is not trusted.
-const SHORTEST_MATCH: usize = 40;
+pub const SHORTEST_MATCH: usize = 40;
 /// A lead of less Elo than this is a tie.
 const LEAST_LEAD: f64 = 1.0;
-/// Leads in standard errors: one that luck gives an equal about one time in 40, and one that more
-/// games would not overturn.
+/// A lead, in standard errors, that luck gives to an equal player about one time in 40.
 const CLEAR_LEAD: f64 = 2.0;
+/// A lead that more games would not overturn.
 const DECISIVE_LEAD: f64 = 4.0;
+
+/// Whether a lead of `elo` in so many `games` wins a match.
+pub fn is_win(games: usize, elo: f64) -> bool {
+    games >= SHORTEST_MATCH && elo >= LEAST_LEAD
+}
 
 #[derive(Default)]
 pub struct Tally {
-    pub games: Vec<Game>,
+    pub games: Vec<Replay>,
     pub positions: usize,
-    pub score: Score,
+    pub score: MatchScore,
 }
 
 impl Tally {
     /// Adds a game, or a pair in which the challenger was first and then second.
-    pub fn add(&mut self, games: Vec<Game>) {
+    pub fn add(&mut self, games: Vec<Replay>) {
         if let [first, second] = &games[..] {
-            self.score.add((first.record.result.signum() - second.record.result.signum()).into());
+            self.score.add((first.episode.result.signum() - second.episode.result.signum()).into());
         }
-        self.positions += games.iter().map(|it| it.record.positions()).sum::<usize>();
+        self.positions += games.iter().map(|it| it.episode.positions()).sum::<usize>();
         self.games.extend(games);
     }
 }
 
 /// The challenger's result in a match.
 #[derive(Clone, Copy, Default)]
-pub struct Score {
+pub struct MatchScore {
     pub games: usize,
     /// Its wins less its losses.
     lead: i64,
@@ -42,7 +45,7 @@ pub struct Score {
     squares: i64,
 }
 
-impl Score {
+impl MatchScore {
     fn add(&mut self, lead_in_pair: i64) {
         self.games += 2;
         self.lead += lead_in_pair;
@@ -69,7 +72,7 @@ impl Score {
     }
 
     pub fn is_win(self) -> bool {
-        self.is_long_enough() && self.elo() >= LEAST_LEAD
+        is_win(self.games, self.elo())
     }
 
     /// Whether it is a win that luck is unlikely to explain.
@@ -83,20 +86,12 @@ impl Score {
     }
 }
 
-impl fmt::Display for Score {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:+.0} Elo in {} games", self.elo(), self.games)
-    }
-}
-
 #[test]
 fn a_tie_or_a_short_match_is_no_win_and_a_narrow_one_is_not_clear() {
     let verdict = |won: usize, level: usize, lost: usize| {
-        let mut score = Score::default();
-        [vec![2; won], vec![0; level], vec![-2; lost]]
-            .concat()
-            .into_iter()
-            .for_each(|it| score.add(it));
+        let mut score = MatchScore::default();
+        let pairs = [vec![2; won], vec![0; level], vec![-2; lost]].concat();
+        pairs.into_iter().for_each(|it| score.add(it));
         (score.is_win(), score.is_clear_win())
     };
     assert_eq!(verdict(19, 0, 0), (false, false));

@@ -1,244 +1,193 @@
-//! A plan, and the steps that every way of training shares: reading games, playing and fitting.
+//! The way in to training, for a program's own code and for `plyad train`.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use indicatif::ProgressBar;
+use anyhow::Context;
 
-use super::SAVING_INTERVAL;
-use super::data::{Folder, Game, Session};
-use super::import::import;
-use super::learner::{Design, Learner, Progress, Schedule};
 use super::output::Output;
-use super::self_play::{Evaluation, Player};
+use super::plan::{Part, Plan, Source};
+use super::progress::Progress;
+use super::run::{Observer, Run};
 use super::start::Start;
+use super::state::State;
 use super::subject::Subject;
-use super::tally::Tally;
-use crate::game::Random;
+use crate::engine::Engine;
+use crate::engine::library::{Position, Stopper};
+use crate::game::{Error, ErrorKind};
 use crate::network::Network;
-use crate::platform::{Instant, files};
-use crate::text::printable;
+use crate::platform::lock::lock;
+use crate::platform::panics::catch;
+use crate::platform::{files, threads};
+use crate::search::{Algorithm, Signals};
 
-/// No more records than this are named when they are skipped.
-const MOST_WARNINGS: usize = 10;
-/// The most games of a match against the network at the output.
-const LONGEST_CHALLENGE: usize = 1000;
+const MOST_THREADS: usize = 1024;
 
-/// What to train, and how.
-pub struct Plan {
-    pub time: Duration,
-    /// The folder of shards.
-    pub data: PathBuf,
-    pub start: Start,
-    /// Whether the network at the output is to be set aside without a match.
-    pub restarts: bool,
-    /// Files and folders of people's games, to add to the shards.
-    pub records: Vec<PathBuf>,
-    pub design: Design,
-    pub nodes: u64,
-    pub epochs: usize,
-    /// See [`Schedule::rate`].
-    pub rate: f32,
-    pub threads: usize,
-    pub seed: u64,
+/// Trains a network for a game by self-play, as `plyad train` does. It prints nothing, and touches
+/// no file unless [`output`](Self::output) names one.
+///
+/// ```
+/// use plyad::{Limits, Position, Progress, Searcher, Trainer};
+///
+/// let position = Position::new("tictactoe")?;
+/// let network = Trainer::new(&position)?.from_zero().rounds(1, 200).train_with(|progress| {
+///     if let Progress::Round(round) = progress {
+///         println!("{} games, {:+.0} Elo", round.games, round.elo);
+///     }
+/// })?;
+/// let analysis = Searcher::new().network(&network)?.search(&position, Limits::depth(2))?;
+/// assert!(analysis.best.is_some());
+/// # Ok::<(), plyad::Error>(())
+/// ```
+#[must_use]
+pub struct Trainer {
+    engine: Engine,
+    plan: Plan,
+    signals: Arc<Signals>,
 }
 
-/// Carries out a plan.
-pub struct Trainer<'a> {
-    pub(super) plan: Plan,
-    pub(super) subject: &'a Subject,
-    random: Random,
-    bar: ProgressBar,
-    warn: fn(&anyhow::Error),
-}
-
-impl<'a> Trainer<'a> {
-    /// Shows progress on `bar`, and calls `warn` with what it skips.
-    pub fn new(
-        plan: Plan,
-        subject: &'a Subject,
-        bar: ProgressBar,
-        warn: fn(&anyhow::Error),
-    ) -> Self {
-        // A run that resumes with its old seed is not to play its old games.
-        let files = std::fs::read_dir(&plan.data).map_or(0, Iterator::count);
-        Self { random: Random::new(plan.seed ^ (files as u64) << 32), plan, subject, bar, warn }
+impl Trainer {
+    /// A trainer for the game of `position`, under its options. Games begin at the game's start,
+    /// whatever has been played. By default it runs for a minute on every core, and improves on the
+    /// game's built-in network, or else on its [`evaluate`](crate::Rules::evaluate).
+    ///
+    /// # Errors
+    ///
+    /// [`Panic`](ErrorKind::Panic), if the game's rules panic.
+    pub fn new(position: &Position) -> Result<Self, Error> {
+        let plan = Plan { time: Duration::from_secs(60), ..Plan::default() };
+        Ok(Self::with_plan(catch(|| position.engine())?, plan))
     }
 
-    fn make_folder(&self) -> Result<()> {
-        let data = &self.plan.data;
-        std::fs::create_dir_all(data).with_context(|| format!("cannot make {}", data.display()))
+    pub(crate) fn with_plan(engine: Engine, plan: Plan) -> Self {
+        Self { engine, plan, signals: Arc::default() }
     }
 
-    fn folder(&self) -> Folder<'_> {
-        Folder { path: &self.plan.data, subject: self.subject }
+    /// Trains for this long. It replaces [`rounds`](Self::rounds).
+    pub fn time(self, time: Duration) -> Self {
+        Self { plan: Plan { time, rounds: None, games: None, ..self.plan }, ..self }
     }
 
-    /// The games in the shards, once the plan's records are among them.
-    pub(super) fn load_games(&self) -> Result<Vec<Game>> {
-        if !self.plan.records.is_empty() {
-            self.make_folder()?;
-        }
-        let mut games = self.folder().load(|error| self.warn(error))?;
-        for path in &self.plan.records {
-            let (before, skipped) = (games.len(), AtomicUsize::new(0));
-            let skip = |error| {
-                if skipped.fetch_add(1, Relaxed) < MOST_WARNINGS {
-                    self.warn(error);
-                }
-            };
-            let report = |count| self.bar.set_message(format!("records: {count} games"));
-            let player = |_| Player::new(self.plan.start.evaluation.clone(), self.plan.nodes);
-            let mut players = Vec::from_iter((0..self.plan.threads).map(player));
-            import(path, &self.folder(), &mut games, &mut players, skip, report)?;
-            let (new, skipped) = (games.len() - before, skipped.into_inner());
-            self.say(format!("{}: {new} new games, {skipped} skipped", path.display()))?;
-        }
-        Ok(games)
+    /// Trains for `count` rounds, however long they take. Each has so many `games` of self-play, a
+    /// fit and a match. With a [`seed`](Self::seed) and one thread, the result repeats.
+    pub fn rounds(self, count: usize, games: usize) -> Self {
+        Self { plan: Plan { rounds: Some(count), games: Some(games.max(1)), ..self.plan }, ..self }
     }
 
-    pub(super) fn warn(&self, error: anyhow::Error) {
-        self.bar.suspend(|| (self.warn)(&error));
+    /// Sets the search that the network is for: [`Algorithm::AlphaBeta`] or [`Algorithm::Mcts`].
+    /// [`Algorithm::Auto`] means MCTS if the game has a built-in network for it.
+    pub fn algorithm(self, algorithm: Algorithm) -> Self {
+        Self { plan: Plan { algorithm: Some(algorithm), ..self.plan }, ..self }
     }
 
-    pub(super) fn say(&self, line: String) -> Result<()> {
-        Ok(self.bar.suspend(|| {
-            std::io::Write::write_all(&mut std::io::stdout(), (printable(line) + "\n").as_bytes())
-        })?)
+    /// Sets the nodes for a move of self-play. The default is 400, or for MCTS 32.
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { plan: Plan { nodes: Some(nodes.clamp(1, u32::MAX.into())), ..self.plan }, ..self }
     }
 
-    /// Only plays, and writes shards, until the time is up or there are so many `games`.
-    pub fn self_play(mut self, games: usize) -> Result<()> {
-        self.make_folder()?;
-        let champion = self.first_champion();
-        let session = Session { games, ..self.session(&champion, self.plan.time) };
-        let tally = self.play(&session)?;
-        self.say(format!("{} games, {} positions", tally.games.len(), tally.positions))
+    /// Sets the number of threads, from 1 to 1024.
+    pub fn threads(self, count: usize) -> Self {
+        Self { plan: Plan { threads: Some(count), ..self.plan }, ..self }
     }
 
-    /// Plays `network`, which is in `file`, against the one at `output`. Says whether it won clearly.
-    pub(super) fn challenge(
-        &mut self,
-        network: &Arc<Network>,
-        file: &Path,
-        output: &Output,
-        time: Duration,
-    ) -> Result<bool> {
-        let session = Session {
-            challenger: Some(network),
-            games: LONGEST_CHALLENGE,
-            keeps_games: false,
-            ..self.session(&output.network, time)
-        };
-        let score = self.play(&session)?.score;
-        let (file, name) = (file.display(), output.path.display());
-        let verdict = match () {
-            () if score.is_clear_win() => "a clear win".into(),
-            () if score.is_long_enough() => format!("no clear win, so {name} stays"),
-            () => format!("too few to tell, so {name} stays"),
-        };
-        self.say(format!("{file} against {name}, {score}: {verdict}"))?;
-        Ok(score.is_clear_win())
+    /// Sets the seed of the openings and the first weights. By default each run has a new one.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { plan: Plan { seed: Some(seed), ..self.plan }, ..self }
     }
 
-    /// Writes `network` to `output`. Any network that was there is kept beside it, and named.
-    pub(super) fn replace_keeping_copy(
-        &self,
-        output: &mut Output,
-        network: &Network,
-    ) -> Result<()> {
-        if let Some(copy) = output.keep_copy()? {
-            self.say(format!("the old {} is kept as {}", output.path.display(), copy.display()))?;
-        }
-        output.write(network)
+    /// Starts with no evaluation at all.
+    pub fn from_zero(self) -> Self {
+        Self { plan: Plan { from: Some(Source::Zero), ..self.plan }, ..self }
     }
 
-    pub(super) fn first_champion(&mut self) -> Evaluation {
-        let Start { evaluation, .. } = &self.plan.start;
-        evaluation
-            .clone()
-            .or_else(|| (!self.plan.start.is_residual()).then(|| Arc::new(self.blank())))
+    /// Starts from a trained network, given the contents of its file.
+    pub fn from_network(self, file: &[u8]) -> Self {
+        Self { plan: Plan { from: Some(Source::Bytes(file.into())), ..self.plan }, ..self }
     }
 
-    /// A network that knows nothing.
-    pub(super) fn blank(&mut self) -> Network {
-        self.learner(None).network()
+    /// Keeps the best network in `file`, and the games in the folder `FILE.data`, so that a later run
+    /// resumes. A network that is already in `file` stays there until it is clearly beaten.
+    pub fn output(self, file: impl Into<PathBuf>) -> Self {
+        Self { plan: Plan { output: Some(file.into()), ..self.plan }, ..self }
     }
 
-    pub(super) fn learner(&mut self, network: Evaluation) -> Box<dyn Learner + 'a> {
-        let is_residual = self.plan.start.is_residual();
-        self.plan.design.learner(self.subject, network.as_deref(), is_residual, &mut self.random)
+    /// A way to stop the training, from the callback or from any thread. It then returns the best
+    /// network so far.
+    pub fn stopper(&self) -> Stopper {
+        Stopper(self.signals.clone())
     }
 
-    /// Self-play by `champion` for `time`, of which a match is a variation.
-    pub(super) fn session<'s>(&self, champion: &'s Evaluation, time: Duration) -> Session<'s> {
-        let Plan { nodes, threads, .. } = self.plan;
-        Session {
-            champion,
-            challenger: None,
-            nodes,
-            time,
-            games: usize::MAX,
-            threads,
-            keeps_games: true,
-        }
+    /// Trains, and returns the run's best network, for [`Searcher::network`](crate::Searcher::network).
+    /// If no round was won, that network plays as the start did.
+    ///
+    /// # Errors
+    ///
+    /// - [`BadRequest`](ErrorKind::BadRequest): the algorithm has no networks, or the game lacks the
+    ///   features or the board that they need.
+    /// - [`BadNetwork`](ErrorKind::BadNetwork): the start or the output is no network for this game.
+    /// - [`BadValue`](ErrorKind::BadValue): the output is of a run from another start.
+    /// - [`Panic`](ErrorKind::Panic): the game's rules panicked.
+    /// - [`System`](ErrorKind::System): a thread or a file was refused.
+    pub fn train(self) -> Result<Vec<u8>, Error> {
+        self.train_with(|_| {})
     }
 
-    pub(super) fn play(&mut self, session: &Session) -> Result<Tally> {
-        let start = Instant::now();
-        let report = |tally: &Tally| {
-            let (games, rate) =
-                (tally.games.len(), tally.positions as f64 / start.elapsed().as_secs_f64());
-            let phase = match session.challenger {
-                None => "self-play".into(),
-                Some(_) => format!("match: {:+.0} Elo", tally.score.elo()),
-            };
-            self.bar.set_message(format!("{phase}, {games} games, {rate:.0} positions a second"));
-        };
-        let folder = Folder { path: &self.plan.data, subject: self.subject };
-        folder.play(session, &mut self.random, report)
-    }
-
-    pub(super) fn schedule(&self, time: Duration, done: f32) -> Schedule {
-        let Plan { epochs, threads, rate, ref design, ref start, .. } = self.plan;
-        let keeps_weights = start.evaluation.as_ref().is_some_and(|it| design.has_room_for(it));
-        Schedule {
-            epochs,
-            time,
-            threads,
-            done,
-            rate,
-            is_fine_tuning: keeps_weights && start.is_trained(),
-        }
-    }
-
-    /// Fits, and from time to time saves the network so far at `checkpoint`.
-    pub(super) fn fit(
-        &mut self,
-        learner: &mut dyn Learner,
-        games: &[&Game],
-        schedule: Schedule,
-        checkpoint: &Path,
-    ) -> Result<Progress> {
-        let mut saved_at = Instant::now();
-        learner.fit(games, schedule, &mut self.random, &mut |progress, network| {
-            let line = format!("fit: {:.0}%, {progress}", 100.0 * progress.share);
-            log::info!("{line}");
-            self.bar.set_message(line);
-            if saved_at.elapsed() >= SAVING_INTERVAL && progress.share < 1.0 {
-                save(checkpoint, &network().unfinished(progress.share))?;
-                saved_at = Instant::now();
-            }
-            Ok(())
+    /// The same, and calls `progress` with each event, from one of the trainer's threads.
+    ///
+    /// # Errors
+    ///
+    /// As for [`train`](Self::train).
+    pub fn train_with(self, progress: impl FnMut(&Progress) + Send) -> Result<Vec<u8>, Error> {
+        let progress = Mutex::new(progress);
+        let result = on_pool(self.plan.threads, || self.run(&|event| lock(&progress)(&event)));
+        assert!(!progress.is_poisoned(), "the callback for progress panicked");
+        result.map(|it| it.map_or(Vec::new(), |it| it.to_bytes())).map_err(|error| {
+            // The outer layers only say what was being done, so the kind is that of a cause.
+            let error = Error::from(error);
+            let mut kinds = std::iter::successors(Some(&error), |it| it.cause()).map(Error::kind);
+            let kind = kinds.find(|&it| it != ErrorKind::Other);
+            error.or_kind(kind.unwrap_or(ErrorKind::Other))
         })
     }
+
+    /// Carries out the plan. A part that runs alone returns no network, as it only writes files.
+    fn run(&self, observer: Observer) -> anyhow::Result<Option<Arc<Network>>> {
+        let Self { engine, plan, signals } = self;
+        let subject = Subject::new(engine, plan.algorithm.unwrap_or(Algorithm::Auto))
+            .map_err(|error| Error::from(error).or_kind(ErrorKind::BadRequest))?;
+        let (algorithm, path) = (subject.algorithm, plan.output.as_deref());
+        let data = plan.data.clone().or(path.map(|it| files::with_suffix(it, ".data")));
+        let output = path.map(|it| Output::open(it, engine, algorithm)).transpose()?;
+        let of_rounds = output.as_ref().filter(|_| plan.only.is_none());
+        let state = data.as_ref().zip(of_rounds).map(|(data, it)| State::open(data, it));
+        let state = state.transpose()?;
+        let earlier = of_rounds.zip(state.as_ref()).filter(|_| !plan.restarts);
+        let start = Start::new(engine, algorithm, plan.from.as_ref(), earlier)?;
+        let mut run = Run::new(plan, engine, &subject, start, data.as_deref(), signals, observer);
+        match plan.only {
+            None => run.rounds(output.zip(state)).map(Some),
+            Some(Part::SelfPlay) => run.only_self_play().map(|()| None),
+            Some(Part::Fit) => run.only_fit(output.context("a fit needs a file")?).map(|()| None),
+        }
+    }
 }
 
-pub(super) fn save(path: &Path, network: &Network) -> Result<()> {
-    files::replace(path, &network.to_bytes())
-        .with_context(|| format!("cannot write {}", path.display()))
+/// Runs `work` in a pool of threads whose stacks hold a deep search. Every use of `rayon` inside it
+/// goes to that pool, and a panic on any of the threads comes back as an error.
+fn on_pool<T: Send>(
+    count: Option<usize>,
+    work: impl FnOnce() -> anyhow::Result<T> + Send,
+) -> anyhow::Result<T> {
+    if !threads::ARE_AVAILABLE {
+        return catch(work);
+    }
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(count.unwrap_or_else(threads::cores).clamp(1, MOST_THREADS))
+        .spawn_handler(|thread| threads::builder().spawn(|| thread.run()).map(drop))
+        .build()
+        .map_err(|cause| {
+            Error::new(ErrorKind::System, format!("cannot start a thread: {cause}"))
+        })?;
+    pool.install(|| catch(work))
 }

@@ -1,6 +1,11 @@
 //! `plyad train`, and `EvalFile`.
 
+#[path = "training_from_code.rs"]
+mod from_code;
+
 use std::fs;
+
+use plyad::{Position, Progress, Trainer};
 
 use crate::driver::{Dice, Plyad, Run, folder, run};
 
@@ -68,10 +73,22 @@ fn tic_tac_toe_is_learned_from_zero() {
 
 #[test]
 fn a_round_is_won_even_where_the_search_alone_is_perfect() {
-    let output = folder("perfect") + "/net";
-    let mut trainer = start("tictactoe --from zero --nodes 100000 --output", &[&output]);
-    let is_kept = |_| trainer.until("round ").pop().unwrap().contains(": kept");
-    assert!((0..8).any(is_kept));
+    // Rounds that are counted in games, on one thread, do not depend on the clock.
+    let trainer = Trainer::new(&Position::new("tictactoe").unwrap()).unwrap();
+    let trainer = trainer.from_zero().nodes(100_000).rounds(8, 300).threads(1).seed(1);
+    let (stopper, mut matches, mut is_kept) = (trainer.stopper(), 0, false);
+    let watch = |progress: &Progress| match progress {
+        Progress::Fit(_) => matches = 0,
+        Progress::Games { count: 2, elo: Some(_), .. } => matches += 1,
+        Progress::Round(round) if round.is_kept() => {
+            is_kept = true;
+            stopper.stop();
+        }
+        _ => {}
+    };
+    trainer.train_with(watch).unwrap();
+    assert!(is_kept);
+    assert_eq!(matches, 2, "the first match is dead level, and a second one decides");
 }
 
 #[test]

@@ -1,7 +1,8 @@
-//! `plyad train`: from its arguments to self-play, a fit, or rounds of both.
+//! `plyad train`: its arguments, and how it shows a trainer's progress.
 
-use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
+use std::io;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -10,13 +11,14 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Options, warn, wrong_call};
 use crate::app::client::exit_on_interrupt;
-use crate::engine::{Engine, Registry};
+use crate::engine::Registry;
+use crate::game::ErrorKind;
 use crate::network::nnue::{MOST_HIDDEN, TILE};
 use crate::network::resnet::Shape;
-use crate::platform::files::with_suffix;
-use crate::platform::panics::catch;
 use crate::search::Algorithm;
-use crate::train::{Design, Output, Plan, Start, State, Subject, Teacher, Trainer};
+use crate::text::printable;
+use crate::train;
+use crate::train::{Plan, Progress, Source, Trainer};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -131,16 +133,16 @@ fn hidden(text: &str) -> Result<usize> {
 
 impl Args {
     /// Refuses flags that would have no effect.
-    fn check(&self, search: Search) -> Result<()> {
+    fn check(&self, algorithm: Algorithm) -> Result<()> {
         let (for_alphabeta, for_mcts) = (
             self.hidden.is_some() || self.distil.is_some(),
             self.shape.is_some() || self.mix.is_some(),
         );
-        match search {
-            Search::Alphabeta => {
-                ensure!(!for_mcts, "--mix and --shape need --algorithm mcts")
+        match algorithm {
+            Algorithm::Mcts => {
+                ensure!(!for_alphabeta, "--hidden and --distil are only for alphabeta")
             }
-            Search::Mcts => ensure!(!for_alphabeta, "--hidden and --distil are only for alphabeta"),
+            _ => ensure!(!for_mcts, "--mix and --shape need --algorithm mcts"),
         }
         if self.only == Some(Part::SelfPlay) {
             ensure!(self.records.is_empty(), "self-play alone reads no --records");
@@ -151,83 +153,81 @@ impl Args {
         Ok(())
     }
 
-    fn design(&self, engine: &Engine, subject: &Subject, start: &Start) -> Design {
-        let old = start.evaluation.as_deref();
-        match subject.algorithm {
-            Algorithm::AlphaBeta => Design::Nnue {
-                hidden: self
-                    .hidden
-                    .or(old.and_then(|it| Some(it.nnue()?.hidden())))
-                    .unwrap_or(subject.layout.hidden),
-                teacher: self.distil.map(|ratio| Teacher {
-                    evaluation: engine.network_for(subject.algorithm),
-                    ratio,
-                }),
-            },
-            _ => Design::Resnet {
-                shape: self
-                    .shape
-                    .or(old.and_then(|it| Some(it.resnet()?.shape)))
-                    .unwrap_or(subject.shape()),
-                records_share: self.mix.unwrap_or(0.5),
-            },
-        }
+    fn plan(&self, algorithm: Algorithm) -> Result<Plan> {
+        self.check(algorithm)?;
+        let has_other_end = self.only == Some(Part::Fit) || self.games.is_some();
+        let time = self.minutes.or(has_other_end.then_some(Duration::MAX));
+        let time = time.context("--minutes is needed")?;
+        let only_plays = self.only == Some(Part::SelfPlay);
+        ensure!(
+            if only_plays { self.data.is_some() } else { self.output.is_some() },
+            "self-play alone needs --data, and anything else needs --output"
+        );
+        Ok(Plan {
+            only: self.only.map(|part| match part {
+                Part::SelfPlay => train::Part::SelfPlay,
+                Part::Fit => train::Part::Fit,
+            }),
+            algorithm: Some(algorithm),
+            time,
+            rounds: None,
+            games: self.games.map(|it| it as usize),
+            from: self.from.clone().map(|path| match path == Path::new("zero") {
+                true => Source::Zero,
+                false => Source::File(path),
+            }),
+            output: self.output.clone().filter(|_| !only_plays),
+            data: self.data.clone(),
+            restarts: self.restart,
+            records: self.records.clone(),
+            nodes: self.nodes.map(u64::from),
+            hidden: self.hidden,
+            distil: self.distil,
+            shape: self.shape,
+            mix: self.mix,
+            epochs: Some(self.epochs.into()),
+            rate: Some(self.rate),
+            threads: self.threads.map(usize::from),
+            seed: self.seed.map(u64::from),
+        })
     }
+}
+
+/// Results go to stdout and warnings to stderr. The rest replaces the message of the `bar`.
+fn show(progress: &Progress, bar: &ProgressBar) -> io::Result<()> {
+    match progress {
+        Progress::Round(_) | Progress::Note(_) => {
+            bar.suspend(|| writeln!(io::stdout(), "{}", printable(progress)))?;
+        }
+        Progress::Skipped(error) => bar.suspend(|| warn(&error.clone().into())),
+        _ => bar.set_message(progress.to_string()),
+    }
+    Ok(())
 }
 
 pub fn run(args: &Args, games: &Registry) -> Result<()> {
     let engine = args.options.engine(games, Some(&args.game), None)?;
-    let is_guided = engine.network().is_some_and(|it| it.resnet().is_some());
-    let search = args.algorithm.unwrap_or(if is_guided { Search::Mcts } else { Search::Alphabeta });
-    let (algorithm, nodes) = match search {
-        Search::Alphabeta => (Algorithm::AlphaBeta, 400),
-        Search::Mcts => (Algorithm::Mcts, 32),
-    };
-    let subject = catch(|| Subject::new(&engine, algorithm)).map_err(wrong_call)?;
-    args.check(search).map_err(wrong_call)?;
-    let has_other_end = args.only == Some(Part::Fit) || args.games.is_some();
-    let time = args.minutes.or(has_other_end.then_some(Duration::MAX));
-    let time = time.ok_or_else(|| wrong_call("--minutes is needed"))?;
-    let output = args.output.as_deref().filter(|_| args.only != Some(Part::SelfPlay));
-    if output.is_none() && (args.only != Some(Part::SelfPlay) || args.data.is_none()) {
-        return Err(wrong_call("self-play alone needs --data, and anything else needs --output"));
-    }
-    let data =
-        args.data.clone().or(output.map(|path| with_suffix(path, ".data"))).expect("one is given");
-
-    let output = output.map(|path| Output::open(path, &engine, algorithm)).transpose()?;
-    let of_rounds = output.as_ref().filter(|_| args.only.is_none());
-    let state = of_rounds.map(|output| State::open(&data, output)).transpose()?;
-    let from = args.from.as_deref();
-    let start = match of_rounds.zip(state.as_ref()).filter(|_| !args.restart) {
-        Some((output, state)) => Start::of_rounds(&engine, algorithm, from, output, state)?,
-        None => Start::new(&engine, algorithm, from)?,
-    };
-    let plan = Plan {
-        time,
-        data,
-        design: args.design(&engine, &subject, &start),
-        start,
-        restarts: args.restart,
-        records: args.records.clone(),
-        nodes: args.nodes.unwrap_or(nodes).into(),
-        epochs: args.epochs.into(),
-        rate: args.rate,
-        threads: args.threads.map_or_else(
-            || std::thread::available_parallelism().map_or(1, usize::from),
-            usize::from,
-        ),
-        seed: args.seed.map_or_else(|| RandomState::new().hash_one(()), u64::from),
-    };
+    let algorithm = engine.algorithm_to_train(match args.algorithm {
+        Some(Search::Alphabeta) => Algorithm::AlphaBeta,
+        Some(Search::Mcts) => Algorithm::Mcts,
+        None => Algorithm::Auto,
+    })?;
+    let trainer = Trainer::with_plan(engine, args.plan(algorithm).map_err(wrong_call)?);
 
     let bar = ProgressBar::no_length()
         .with_style(ProgressStyle::with_template("{elapsed_precise}  {wide_msg}")?);
     let (bar, shown) = (bar.clone().with_finish(ProgressFinish::AndClear), bar.downgrade());
     exit_on_interrupt(move || shown.upgrade().iter().for_each(ProgressBar::finish_and_clear))?;
-    let trainer = Trainer::new(plan, &subject, bar, warn);
-    catch(|| match (output, state) {
-        (None, _) => trainer.self_play(args.games.map_or(usize::MAX, |it| it as usize)),
-        (Some(output), None) => trainer.fit_once(output),
-        (Some(output), Some(state)) => trainer.run(output, state),
+    let (stopper, mut written) = (trainer.stopper(), Ok(()));
+    let trained = trainer.train_with(|progress| {
+        if let Err(error) = show(progress, &bar) {
+            written = Err(error);
+            stopper.stop();
+        }
+    });
+    written?;
+    trained.map(drop).map_err(|error| match error.kind() {
+        ErrorKind::BadRequest => wrong_call(error),
+        _ => error.into(),
     })
 }

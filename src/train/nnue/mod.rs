@@ -1,17 +1,17 @@
 //! Training an NNUE: [`samples`] replays games into features and labels, to which [`fit`] fits a
 //! [`model`].
 
-mod adam;
 mod fit;
 mod model;
+mod optimiser;
 mod rows;
 mod samples;
 mod win_curve;
 
 use anyhow::Result;
 
-use super::data::Game;
-use super::learner::{Learner, Progress, Report, Schedule};
+use super::learner::{Learner, Report, Task};
+use super::progress::FitProgress;
 use super::subject::Subject;
 use crate::game::{Random, STAGES, WinCurve};
 use crate::network::{Network, Nnue};
@@ -52,15 +52,9 @@ impl Learner for NnueLearner<'_> {
         Network::Nnue(self.model.quantised(origin, self.is_residual, self.curves))
     }
 
-    fn fit(
-        &mut self,
-        games: &[&Game],
-        schedule: Schedule,
-        random: &mut Random,
-        report: Report,
-    ) -> Result<Progress> {
-        let mut fit = Fit::new(self, games)?;
-        let progress = fit.run(schedule, random, report)?;
+    fn fit(&mut self, task: Task, random: &mut Random, report: Report) -> Result<FitProgress> {
+        let mut fit = Fit::new(self, task.games)?;
+        let progress = fit.run(task, random, report)?;
         self.curves = fit.win_curves();
         Ok(progress)
     }

@@ -24,7 +24,7 @@ pub struct Model {
     pub weights: Vec<Lanes>,
     features: usize,
     /// The vectors in a row.
-    width: usize,
+    pub width: usize,
     perspectives: usize,
     /// The score for an output of 1.
     pub scale: f32,
@@ -33,7 +33,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// One whose score is zero everywhere.
+    /// A model with random hidden weights and zero output weights, so that it scores zero everywhere.
     pub fn new(
         layout: &FeatureSet,
         hidden: usize,
@@ -56,11 +56,8 @@ impl Model {
     pub fn of_network(network: &Nnue, is_linear: bool) -> Self {
         let ([scale, unit], one) = (network.scale.map(|it| it as f32), f32::from(ONE));
         let floats = |tiles: &[Tile], unit: f32| {
-            Vec::from_iter(
-                cast_slice::<_, [i16; LANES]>(tiles)
-                    .iter()
-                    .map(|it| Lanes(it.map(|it| f32::from(it) / unit))),
-            )
+            let vectors = cast_slice::<_, [i16; LANES]>(tiles).iter();
+            Vec::from_iter(vectors.map(|it| Lanes(it.map(|it| f32::from(it) / unit))))
         };
         let biases = std::array::from_fn(|stage| {
             network.output_bias.get(stage).map_or(0.0, |&it| it as f32 / (unit * one * one))
@@ -81,8 +78,8 @@ impl Model {
         }
     }
 
-    /// Takes the units of `old`, which has no more of them. Those beyond do not count in the output yet,
-    /// so a new model then scores as `old` does.
+    /// Copies the hidden units of `old`, which may be narrower. The extra units of a new model have no
+    /// output weights yet, so it then scores as `old` does.
     pub fn adopt(&mut self, old: &Self) {
         // The last row is that of the output's biases, which is one vector in both.
         for (row, old) in self.weights.chunks_mut(self.width).zip(old.weights.chunks(old.width)) {
@@ -91,7 +88,7 @@ impl Model {
         self.scale = old.scale;
     }
 
-    /// The network that is nearest to it.
+    /// The weights, rounded to the integers that a search uses.
     pub fn quantised(&self, origin: Origin, is_residual: bool, curves: [WinCurve; STAGES]) -> Nnue {
         let (rows, rest) = self.weights.split_at(self.features * self.width);
         let (bias, (biases, output)) =
@@ -120,11 +117,6 @@ impl Model {
             }),
             scale: [self.scale as i32, unit as i32],
         }
-    }
-
-    /// The vectors in a row.
-    pub fn width(&self) -> usize {
-        self.width
     }
 
     /// The sum of the losses of `batch`, whose gradient is added to `gradient` if there is one.
@@ -171,7 +163,6 @@ impl Model {
     }
 
     /// Where the output's rows for a sample begin.
-    #[inline(always)]
     fn output_start(&self, sample: &Sample) -> usize {
         (self.features + 1 + usize::from(sample.stage) * self.perspectives) * self.width
     }
@@ -234,42 +225,37 @@ mod tests {
     use crate::games::Chess;
     use crate::network::{Evaluator, Network};
     use crate::search::Algorithm;
-    use crate::train::Subject;
-    use crate::train::data;
     use crate::train::self_play::{Player, play};
-    use crate::train::shard::Record;
+    use crate::train::shard::{Episode, Replay};
+    use crate::train::subject::Subject;
 
     /// A model with no weight left at zero, and a game of chess.
-    fn example(is_linear: bool) -> (Model, Subject, data::Game) {
-        let (subject, mut random) = (
-            Subject::new(&Engine::new(&crate::engine::Registry::of_chess()), Algorithm::AlphaBeta)
-                .unwrap(),
-            Random::new(1),
-        );
+    fn example(is_linear: bool) -> (Model, Subject, Replay) {
+        let engine = Engine::new(&crate::engine::Registry::of_chess());
+        let subject = Subject::new(&engine, Algorithm::AlphaBeta).unwrap();
+        let mut random = Random::new(1);
         let mut model = Model::new(&subject.layout, 64, 200.0, is_linear, &mut random);
         let output = (model.features + 1) * model.width;
         cast_slice_mut(&mut model.weights[output..])
             .fill_with(|| random.below(101) as f32 / 100.0 - 0.5);
-        let record = play(&subject, 1, &mut [&mut Player::new(None, 50)]).unwrap();
-        (model, subject, record)
+        let episode =
+            play(&subject, 1, &mut [&mut Player::new(None, 50, Default::default())]).unwrap();
+        (model, subject, episode)
     }
 
     #[test]
     fn the_gradient_is_that_of_finite_differences() {
         for is_linear in [false, true] {
-            let ((mut model, subject, record), mut samples) =
+            let ((mut model, subject, episode), mut samples) =
                 (example(is_linear), Samples::default());
-            samples.fill(&subject, &[&record], is_linear, None, &mut Random::new(0));
+            samples.fill(&subject, &[&episode], is_linear, None, &mut Random::new(0));
             let (batch, mut gradient, mut checked) =
                 (&samples.samples[..8], vec![Lanes::default(); model.weights.len()], 0);
             model.loss(&samples, batch, Some(&mut gradient));
             let gradient: &[f32] = cast_slice(&gradient);
             let greatest = gradient.iter().fold(0.0, |most: f32, it| most.max(it.abs()));
-            for (index, &slope) in gradient
-                .iter()
-                .enumerate()
-                .filter(|it| it.0 % 29 == 0 || it.0 + LANES >= gradient.len())
-            {
+            let is_tried = |index| index % 29 == 0 || index + LANES >= gradient.len();
+            for (index, &slope) in gradient.iter().enumerate().filter(|it| is_tried(it.0)) {
                 let mut loss_after = |step: f32| {
                     model.weights[index / LANES].0[index % LANES] += step;
                     model.loss(&samples, batch, None)
@@ -299,7 +285,7 @@ mod tests {
 
     #[test]
     fn the_quantised_network_scores_as_the_floats_do() {
-        let (model, subject, data::Game { start, record }) = example(false);
+        let (model, subject, Replay { start, episode }) = example(false);
         let quantised = |model: &Model| {
             model.quantised(subject.origin(&subject.layout.name), false, [WinCurve::ELO; STAGES])
         };
@@ -311,23 +297,14 @@ mod tests {
         let network = Network::Nnue(network);
         let (mut game, mut samples) = (Chess::new(), Samples::default());
         let mut evaluator = Evaluator::new(&game, Some(&network));
-        for (ply, &mv) in record.moves.iter().enumerate() {
-            let mut scores = vec![i16::MIN; record.moves.len()];
+        for (ply, &mv) in episode.moves.iter().enumerate() {
+            let mut scores = vec![i16::MIN; episode.moves.len()];
             scores[ply] = 0;
-            samples.fill(
-                &subject,
-                &[&data::Game {
-                    start: start.clone(),
-                    record: Record { scores, ..record.clone() },
-                }],
-                false,
-                None,
-                &mut Random::new(0),
-            );
-            let expected = crate::game::Inputs::adjust(
-                &game,
-                model.score(&samples, &samples.samples[0]) as i32,
-            );
+            let episode = Episode { scores, ..episode.clone() };
+            let replay = Replay { start: start.clone(), episode };
+            samples.fill(&subject, &[&replay], false, None, &mut Random::new(0));
+            let score = model.score(&samples, &samples.samples[0]) as i32;
+            let expected = crate::game::Inputs::adjust(&game, score);
             assert!((evaluator.evaluate(&game) - expected).abs() <= 12, "ply {ply}");
             game.play(mv);
         }

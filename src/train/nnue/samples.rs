@@ -1,14 +1,14 @@
-//! From games to what is fitted: features and labels. Games take 4 bytes a position and samples far
-//! more, so they are made a buffer at a time.
+//! Turning games into samples: features and labels. A sample takes far more memory than a position
+//! of a game, so samples are made a buffer at a time.
 
 use super::rows::Input;
 use crate::engine::{Learning, WALK};
 use crate::game::score::margin_score;
 use crate::game::{FeatureSet, Features, Random, Score, Side};
 use crate::platform::cpu::prefetch;
-use crate::train::data::Game;
 use crate::train::self_play::Evaluation;
 use crate::train::shard::NO_SCORE;
+use crate::train::shard::Replay;
 use crate::train::subject::Subject;
 
 /// The share of a label that comes from the rest of the game, and not from the position's own search.
@@ -30,16 +30,15 @@ pub struct Sample {
     pub result: i8,
 }
 
-#[inline(always)]
 pub fn sigmoid(value: f32) -> f32 {
     1.0 / (1.0 + (-value).exp())
 }
 
-/// An evaluation to distil: to learn on positions near the games, where labels cost next to nothing.
+/// An evaluation to distil. It labels positions on random walks off the games, with no search.
 #[derive(Clone)]
 pub struct Teacher {
     pub evaluation: Evaluation,
-    /// How many such positions there are for each one of the games.
+    /// The number of such positions for each position of the games.
     pub ratio: f32,
 }
 
@@ -78,7 +77,7 @@ impl Samples {
     pub fn fill(
         &mut self,
         subject: &Subject,
-        games: &[&Game],
+        games: &[&Replay],
         is_residual: bool,
         teacher: Option<&Teacher>,
         random: &mut Random,
@@ -102,48 +101,34 @@ impl Samples {
                 bounds[index + 1..].fill(self.inputs.len() as u32);
             }
             let score = score as f32 / subject.scale();
-            Sample {
-                bounds,
-                stage: game.stage() as u8,
-                base: if is_residual { game.own_evaluation() as f32 } else { 0.0 },
-                label: if subject.description.has_margin {
-                    score
-                } else {
-                    2.0 * sigmoid(score) - 1.0
-                },
-                result: 0,
-            }
+            let has_margin = subject.description.has_margin;
+            let label = if has_margin { score } else { 2.0 * sigmoid(score) - 1.0 };
+            let base = if is_residual { game.own_evaluation() as f32 } else { 0.0 };
+            Sample { bounds, stage: game.stage() as u8, base, label, result: 0 }
         };
-        for Game { start, record } in games {
+        for Replay { start, episode } in games {
             let start = start.learning();
-            start.replay(&record.moves, &mut |ply, game| {
-                if record.scores[ply] != NO_SCORE {
+            start.replay(&episode.moves, &mut |ply, game| {
+                if episode.scores[ply] != NO_SCORE {
                     signs.push(if game.mover() == Side::First { 1.0 } else { -1.0 });
-                    self.samples.push(sample(game, record.scores[ply].into()));
+                    self.samples.push(sample(game, episode.scores[ply].into()));
                 }
             });
-            // TD(λ): each label takes in the next, and the last takes in the result.
+            // TD(λ): each label is blended with the next one, and the last with the game's result.
             let mut later = match subject.description.has_margin {
-                true => margin_score(record.result.into()) as f32 / subject.scale(),
-                false => record.result.signum().into(),
+                true => margin_score(episode.result.into()) as f32 / subject.scale(),
+                false => episode.result.signum().into(),
             };
             for (sign, sample) in signs.drain(..).rev().zip(self.samples.iter_mut().rev()) {
                 sample.label += LAMBDA * (sign * later - sample.label);
-                sample.result = sign as i8 * record.result.signum() as i8;
+                sample.result = sign as i8 * episode.result.signum() as i8;
                 later = sign * sample.label;
             }
             if let Some(Teacher { evaluation, ratio }) = teacher {
                 let walks =
-                    ((ratio * record.positions() as f32) as usize + random.below(WALK)) / WALK;
-                start.random_walks(
-                    &record.moves,
-                    walks,
-                    evaluation.as_deref(),
-                    random,
-                    &mut |score, game| {
-                        self.samples.push(sample(game, score));
-                    },
-                );
+                    ((ratio * episode.positions() as f32) as usize + random.below(WALK)) / WALK;
+                let mut add = |score, game: &dyn Learning| self.samples.push(sample(game, score));
+                start.random_walks(&episode.moves, walks, evaluation.as_deref(), random, &mut add);
             }
         }
         random.shuffle(&mut self.samples);

@@ -12,7 +12,7 @@ use crate::network::resnet::{
 };
 use crate::train::lanes::Lanes;
 
-/// The layers that are not dense, as the way back reads them.
+/// The convolutions and the regional layers, transposed for the backward pass.
 pub struct Reversed {
     convolutions: Vec<Convolution>,
     regional: Vec<Vec<Lanes>>,
@@ -28,7 +28,7 @@ impl Reversed {
     }
 }
 
-/// Room for the way back on one size of board.
+/// Buffers for the backward pass on one size of board.
 pub struct Backward<'a> {
     reversed: &'a Reversed,
     /// For the head, and for the other convolutions.
@@ -141,7 +141,8 @@ fn sum_of_cells(slopes: &[f32], channels: usize) -> Vec<f32> {
     sums
 }
 
-/// Adds the `slopes` of those of `active` that are not clipped to `sums`, and clears them all.
+/// Backpropagates through the clipped ReLU: adds the `slopes` of the unclipped units to `sums`, and
+/// then clears all the slopes.
 fn drain_where_active(active: &Padded, slopes: &mut [f32], sums: &mut [f32]) {
     dispatch!(Level::new(), simd => {
         let zero = f32x16::splat(simd, 0.0);

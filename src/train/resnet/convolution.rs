@@ -1,4 +1,4 @@
-//! Going back through a convolution in bytes, as the way forward does.
+//! The backward pass of a convolution, in 8-bit integers like the forward pass.
 //!
 //! Slopes are rounded up or down at random, so that on average they are exact. That adds little to
 //! the noise of a batch.
@@ -12,7 +12,7 @@ use crate::network::resnet::dot::{Quad, add_products, has_vnni, to_floats};
 use crate::network::resnet::vectors::{round, spread};
 use crate::network::resnet::{Convolution, GROUP, Layer, Padded, TAPS};
 
-/// The byte of a slope of nothing, and the most that another differs from it.
+/// The byte for a slope of zero, and the farthest that any other byte is from it.
 const ZERO: u8 = 64;
 const MOST: f32 = 63.0;
 
@@ -24,7 +24,7 @@ pub fn reverse(layer: &Layer) -> Convolution {
     for (tap, opposite) in weights.chunks_exact_mut(length / TAPS).zip(taps) {
         transpose_into(opposite, outputs, tap);
     }
-    // Its bias cancels what it makes of the bytes of zero.
+    // The bias cancels the offset `ZERO`, so that slopes of zero give zero.
     let mut reversed = Convolution::new(&Layer { weights, bias: vec![0.0; inputs] });
     let (zeros, mut bias) = (PlaneSet::of_board(1, 1, 1), vec![0.0; inputs]);
     reversed.add_to(Level::new(), &Padded::new(zeros, outputs, ZERO), -1.0, &mut bias);

@@ -1,6 +1,4 @@
 //! Products of matrices of floats.
-//!
-//! Inner loops go by index here and in the other kernels: without LTO, `zip` is not inlined.
 
 use bytemuck::cast_slice;
 use fearless_simd::prelude::*;

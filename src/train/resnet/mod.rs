@@ -1,12 +1,12 @@
 //! Training a residual network: [`fit`] draws [`samples`], runs the network on them for a
-//! [`loss`], goes [`backward`] from that, and lets the [`optimiser`] move the weights.
+//! [`loss`], goes [`backward`] from that, and lets [`muon`] and Adam move the weights.
 
 mod backward;
 mod convolution;
 mod fit;
 mod loss;
 mod matrix;
-mod optimiser;
+mod muon;
 mod regional;
 mod samples;
 #[cfg(test)]
@@ -14,8 +14,8 @@ mod tests;
 
 use anyhow::Result;
 
-use super::data::Game;
-use super::learner::{Learner, Progress, Report, Schedule};
+use super::learner::{Learner, Report, Task};
+use super::progress::FitProgress;
 use super::subject::Subject;
 use crate::game::Random;
 use crate::network::resnet::{Convolution, Layer, POOLS, Shape, TAPS};
@@ -26,6 +26,7 @@ pub struct ResnetLearner {
     shape: Shape,
     /// The convolutions, the dense layers, and any regional ones.
     layers: Vec<Layer>,
+    /// The share of the samples that come from records, where there is self-play too.
     records_share: f32,
 }
 
@@ -67,14 +68,14 @@ impl ResnetLearner {
         let mut layers = old.map_or_else(|| first_layers(shape, random), layers_of);
         let geometry = subject.starts[0].learning().geometry().expect("it has a board");
         if geometry.has_regions {
-            // Any that are new begin by changing nothing.
+            // New regional layers are zero, so that they change nothing at first.
             let others = shape.convolutions().len() + shape.dense_layers().len();
             layers.resize(others + shape.blocks, blank_regional(shape));
         }
         Self { origin: subject.origin(geometry.name), shape, layers, records_share }
     }
 
-    /// Its weights, as they are played.
+    /// The weights, rounded to the integers that a search uses.
     fn rounded(&self) -> Resnet {
         let (convolutions, others) = self.layers.split_at(self.shape.convolutions().len());
         let (dense, regional) = others.split_at(self.shape.dense_layers().len());
@@ -93,13 +94,7 @@ impl Learner for ResnetLearner {
         Network::Resnet(self.rounded())
     }
 
-    fn fit(
-        &mut self,
-        games: &[&Game],
-        schedule: Schedule,
-        random: &mut Random,
-        report: Report,
-    ) -> Result<Progress> {
-        fit::fit(self, games, schedule, random, report)
+    fn fit(&mut self, task: Task, random: &mut Random, report: Report) -> Result<FitProgress> {
+        fit::fit(self, task, random, report)
     }
 }

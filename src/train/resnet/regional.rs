@@ -1,4 +1,4 @@
-//! Going back through a regional layer and its pools.
+//! The backward pass of a regional layer and its pools.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;

@@ -1,10 +1,10 @@
-//! From games to what is fitted. Each is replayed when it is drawn, which costs little beside the
-//! passes through the network.
+//! Turning games into samples. A game is replayed each time it is drawn, which costs little
+//! beside the passes through the network.
 
 use crate::engine::Learning;
 use crate::game::{CellPlanes, PLANES, PlaneSet, Random, Regions};
 use crate::network::resnet::outputs::{Logit, Prospects};
-use crate::train::data::Game;
+use crate::train::shard::Replay;
 use crate::train::shard::{NO_SCORE, OWNED, SURE, Targets};
 
 /// One sample in this many is shown without the last moves, as a position from a FEN is.
@@ -14,7 +14,7 @@ const HORIZON: f32 = 0.25;
 
 /// Some positions of a game, as many plies apart as its board is wide.
 pub struct Draw<'a> {
-    game: &'a Game,
+    game: &'a Replay,
     targets: &'a Targets,
     pub geometry: PlaneSet,
     pub plies: Vec<usize>,
@@ -34,7 +34,7 @@ pub struct Sample {
     pub policy: Vec<(Logit, f32)>,
     /// The cells of the two moves after this one.
     pub later: [Option<usize>; 2],
-    /// From 0 to 1, by the searches from here on. A record has none.
+    /// The expected result, from 0 to 1, by the searches from here on. `None` in a person's record.
     pub value: Option<f32>,
 }
 
@@ -49,7 +49,7 @@ pub struct Outlook {
 }
 
 impl Outlook {
-    /// The first player's, as `sample` is to learn it.
+    /// Turns the first player's outlook into the target of `sample`: for its side, and mirrored as it is.
     pub fn for_sample(&self, sample: &Sample, geometry: PlaneSet) -> Self {
         let owners = Vec::from_iter(self.owners.iter().map(|it| sample.sign * it));
         Self {
@@ -59,7 +59,7 @@ impl Outlook {
         }
     }
 
-    /// Moves the first player's a `share` of the way to what the network expects of `sample`.
+    /// Moves the first player's outlook a `share` of the way to what the network expects of `sample`.
     pub fn blend(&mut self, share: f32, seen: &Prospects, sample: &Sample, geometry: PlaneSet) {
         self.blend_owners(share, seen, sample, geometry);
         self.value += share * (0.5 + sample.sign * (seen.value - 0.5) - self.value);
@@ -82,16 +82,17 @@ impl Outlook {
 }
 
 impl<'a> Draw<'a> {
-    /// Every position of `games` is as likely to be in it as any other on such a board. It may have none.
-    pub fn new(games: &[&'a Game], random: &mut Random) -> Self {
+    /// A random draw, which may be empty. All positions on boards of one size are equally likely.
+    pub fn new(games: &[&'a Replay], random: &mut Random) -> Self {
         let game = games[random.below(games.len())];
         let geometry = game.start.learning().geometry().expect("it has a board");
-        let plies = (random.below(geometry.width)..game.record.moves.len()).step_by(geometry.width);
+        let plies =
+            (random.below(geometry.width)..game.episode.moves.len()).step_by(geometry.width);
         Self {
             game,
-            targets: game.record.targets.as_ref().expect("the game is for MCTS"),
+            targets: game.episode.targets.as_ref().expect("the game is for MCTS"),
             geometry,
-            plies: plies.filter(|&it| game.record.scores[it] != NO_SCORE).collect(),
+            plies: plies.filter(|&it| game.episode.scores[it] != NO_SCORE).collect(),
             seed: random.below(1 << 31) as u64,
         }
     }
@@ -105,21 +106,21 @@ impl<'a> Draw<'a> {
     pub fn ending(&self) -> Outlook {
         Outlook {
             owners: self.targets.owners.iter().map(|&it| f32::from(it) / OWNED).collect(),
-            value: 0.5 + 0.5 * f32::from(self.game.record.result.signum()),
+            value: 0.5 + 0.5 * f32::from(self.game.episode.result.signum()),
             lead: self.targets.lead.map(|it| f32::from(it) / 2.0),
         }
     }
 
     pub fn samples(&self) -> Vec<Sample> {
-        let (Game { start, record }, geometry) = (self.game, self.geometry);
+        let (Replay { start, episode }, geometry) = (self.game, self.geometry);
         let (mut samples, mut signs) = (Vec::<Sample>::new(), Vec::new());
         let (start, mut random) =
             (start.with_komi(self.targets.komi.into()), Random::new(self.seed));
-        start.learning().replay(&record.moves, &mut |ply, game| {
+        start.learning().replay(&episode.moves, &mut |ply, game| {
             signs.push(game.mover().sign());
             for (sample, &first) in samples.iter_mut().zip(&self.plies) {
                 if let Some(later) = sample.later.get_mut(ply - first - 1) {
-                    let cell = game.logit(record.moves[ply], geometry, sample.symmetry).cell();
+                    let cell = game.logit(episode.moves[ply], geometry, sample.symmetry).cell();
                     *later = (cell < geometry.cells()).then_some(cell);
                 }
             }
@@ -139,7 +140,7 @@ impl<'a> Draw<'a> {
         let searched =
             Vec::from_iter(self.targets.policies.iter().filter(|it| usize::from(it.0) == ply));
         let weight = |mv| match self.targets.is_imported {
-            true => f32::from(mv == self.game.record.moves[ply]),
+            true => f32::from(mv == self.game.episode.moves[ply]),
             false => searched.iter().find(|it| it.1 == mv).map_or(0.0, |it| it.2.into()),
         };
         let mut planes = geometry.mirror(symmetry, &game.planes());
@@ -159,12 +160,12 @@ impl<'a> Draw<'a> {
         }
     }
 
-    /// For the side to move at each ply, by TD(λ): each takes in the next, and the last the result.
+    /// The value for the side to move at each ply, by TD(λ) over the scores and the result.
     fn values(&self, signs: &[f32]) -> Vec<f32> {
-        let record = &self.game.record;
-        let (mut value, mut values) = (f32::from(record.result.signum()), signs.to_vec());
+        let episode = &self.game.episode;
+        let (mut value, mut values) = (f32::from(episode.result.signum()), signs.to_vec());
         let own_share = (1.0 / (HORIZON * signs.len() as f32)).min(0.5);
-        for (ply, &score) in record.scores.iter().enumerate().rev() {
+        for (ply, &score) in episode.scores.iter().enumerate().rev() {
             if score != NO_SCORE {
                 let score = (signs[ply] * f32::from(score) / SURE).clamp(-1.0, 1.0);
                 value += own_share * (score - value);

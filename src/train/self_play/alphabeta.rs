@@ -11,31 +11,30 @@ use crate::train::shard::NO_SCORE;
 
 /// An opening is this many random moves, and up to as many again.
 const RANDOM_PLIES: usize = 6;
-/// Self-play tries so many openings for one that is not lopsided. Games from those are short and teach little.
+/// A lopsided opening makes a short game that teaches little, so self-play tries up to this many.
 const OPENING_TRIES: usize = 6;
-/// A search may take this many times its soft limit, and the solver near the end this many.
+/// The hard limits of a search and of the solver, as multiples of the player's nodes.
 const HARD_LIMIT: u64 = 10;
 const SOLVER_LIMIT: u64 = 200;
-/// Most games are called once both sides have seen such a lead for some plies. The others show how to win.
+/// A game is adjudicated once its score has stayed this high for some plies.
 const WINNING: Score = 1000;
 const WINNING_PLIES: usize = 4;
+/// One game in this many is not adjudicated, so that the network sees how to finish.
 const PLAYED_OUT: usize = 5;
 /// A game without an end in sight is drawn once it is this long, and has been level for some plies.
 const DRAWING_LENGTH: usize = 80;
 const LEVEL: Score = 10;
 const LEVEL_PLIES: usize = 12;
-/// It begins no new depth after the player's nodes. Near the end of a game with a margin, the value is exact.
+
+/// Searches, and begins no new depth after the player's nodes. The end of a game with a margin is solved.
 fn think(player: &mut Player, position: &dyn AnyPosition) -> Result<Line> {
     let (nodes, (left, solvable)) = (player.nodes, position.learning().plies_to_solve());
     let settings = Settings { algorithm: Algorithm::AlphaBeta, ..Settings::default() };
     let mut search =
         |limits| player.search(position, settings, limits).map(|mut it| it.lines.swap_remove(0));
     if position.margin().is_some() && left.is_some_and(|plies| plies <= solvable / 2) {
-        let limits = Limits {
-            goal: Goal::SolveMargin,
-            nodes: Some(SOLVER_LIMIT * nodes),
-            ..Limits::default()
-        };
+        let nodes = Some(SOLVER_LIMIT * nodes);
+        let limits = Limits { goal: Goal::SolveMargin, nodes, ..Limits::default() };
         if let line @ Line { value: Value::Margin(_), .. } = search(limits)? {
             return Ok(line);
         }
@@ -52,7 +51,7 @@ fn score_of(position: &dyn AnyPosition, best: &Line) -> i16 {
     if position.learning().is_quiet(best.moves[0]) { best.value.score() as i16 } else { NO_SCORE }
 }
 
-/// Plays a random opening. In a match it is the first one, so that both games of a pair have the same.
+/// Plays a random opening. A match takes the first that is drawn, so that both games of a pair share it.
 fn open(table: &mut Table, plies_left: Option<u32>) -> Result<()> {
     let (start, limit) = (table.position.clone(), table.subject.scale() as Score * 3 / 4);
     let plies = match plies_left.map(|plies| plies as usize / 3) {
@@ -68,8 +67,8 @@ fn open(table: &mut Table, plies_left: Option<u32>) -> Result<()> {
             }
         }
         table.position = start.clone();
-        table.record.moves.clear();
-        table.record.scores.clear();
+        table.episode.moves.clear();
+        table.episode.scores.clear();
         table.open_at_random(plies);
     }
     Ok(())
@@ -80,7 +79,7 @@ pub fn play(table: &mut Table) -> Result<i16> {
     let plies_left = table.position.learning().plies_to_solve().0;
     open(table, plies_left)?;
     let may_be_called = table.random.below(PLAYED_OUT) > 0;
-    // For the first player.
+    // The scores so far, for the first player.
     let mut leads = Vec::new();
     loop {
         if let Some(result) = table.result() {

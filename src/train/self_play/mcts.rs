@@ -16,7 +16,7 @@ const LAST_TEMPERATURE: f32 = 0.2;
 /// One game in this many has a komi that is far from the usual.
 const UNEVEN: usize = 4;
 
-/// In half points.
+/// A komi near the `usual` one, in half points.
 fn random_komi(usual: i32, width: usize, random: &mut Random) -> i32 {
     let spread = if random.below(UNEVEN) == 0 { 4 * width } else { 3 };
     usual + random.below(spread + 1) as i32 - random.below(spread + 1) as i32
@@ -31,19 +31,15 @@ pub fn play(table: &mut Table) -> Result<i16> {
     let plies = table.random.below(RANDOM_PLIES + 1);
     table.open_at_random(plies);
     let seed = table.random.below(1 << 31) as u64;
-    let settings =
-        Settings { algorithm: Algorithm::Mcts, is_self_play: true, seed, ..Settings::default() };
+    let settings = Settings { algorithm: Algorithm::Mcts, seed, ..Settings::default() };
     let mut policies = Vec::new();
     let result = loop {
         if let Some(result) = table.result() {
             break result;
         }
-        let (ply, (player, position)) = (table.record.moves.len(), table.turn());
-        let report = player.search(
-            position,
-            settings,
-            Limits { nodes: Some(player.nodes), ..Limits::default() },
-        )?;
+        let (ply, (player, position)) = (table.episode.moves.len(), table.turn());
+        let limits = Limits { nodes: Some(player.nodes), ..Limits::default() };
+        let report = player.search(position, settings, limits)?;
         let (best, prospects) =
             (&report.lines[0], &report.forecast.as_ref().context("it needs a network")?.moves);
         let is_settled = best.value.is_certain() || position.cell_of(best.moves[0]).is_none();
@@ -53,11 +49,10 @@ pub fn play(table: &mut Table) -> Result<i16> {
             .iter()
             .map(|it| (ply as u16, it.mv, (255.0 * it.policy / greatest).round() as u8));
         policies.extend(weights.filter(|it| it.2 > 0));
-        let coolness = 1.0
-            / (LAST_TEMPERATURE
-                + (1.0 - LAST_TEMPERATURE) * 0.5f32.powf(ply as f32 / width as f32));
+        let heat = 0.5f32.powf(ply as f32 / width as f32);
+        let exponent = 1.0 / (LAST_TEMPERATURE + (1.0 - LAST_TEMPERATURE) * heat);
         let weight =
-            |it: &Prospect| f32::from(it.visits > 0) * (it.policy / greatest).powf(coolness);
+            |it: &Prospect| f32::from(it.visits > 0) * (it.policy / greatest).powf(exponent);
         let weights = Vec::from_iter(prospects.iter().map(weight));
         let is_settled = is_settled || weights.iter().all(|&it| it == 0.0);
         let mv =
@@ -66,7 +61,7 @@ pub fn play(table: &mut Table) -> Result<i16> {
     };
     let end = table.position.learning();
     let lead = end.lead().map(|it| (2.0 * it * end.mover().sign()) as i16);
-    table.record.targets =
+    table.episode.targets =
         Some(Targets { komi: komi as i16, lead, policies, ..Targets::default() }.with_owners(end));
     Ok(result)
 }

@@ -1,14 +1,13 @@
-//! Playing one game, between two evaluations or within one.
+//! Playing one game: an evaluation against itself, or against another.
 
 mod alphabeta;
 mod mcts;
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::data::Game;
-use super::shard::{NO_SCORE, Record};
+use super::shard::{Episode, NO_SCORE, Replay};
 use super::subject::Subject;
 use crate::engine::AnyPosition;
 use crate::game::{Outcome, Random, Side};
@@ -18,24 +17,35 @@ use crate::search::{Algorithm, Context, Limits, Memory, Report, Request, Setting
 
 pub use alphabeta::label;
 
-/// Any game is called at this length.
+/// A game is drawn at this length.
 pub const LONGEST_GAME: usize = 2000;
 const MEBIBYTES: usize = 2;
 
 /// A network, or `None` for the game's own evaluation.
 pub type Evaluation = Option<Arc<Network>>;
 
+/// The error by which a stopped run unwinds.
+#[derive(Debug)]
+pub struct Stopped;
+
+impl std::fmt::Display for Stopped {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the training was stopped")
+    }
+}
+
 /// One side of a game.
 pub struct Player {
     evaluation: Evaluation,
     nodes: u64,
     memory: Memory,
+    signals: Arc<Signals>,
 }
 
 impl Player {
-    /// One that searches about `nodes` for a move.
-    pub fn new(evaluation: Evaluation, nodes: u64) -> Self {
-        Self { evaluation, nodes, memory: Memory::new(MEBIBYTES) }
+    /// A player that searches about `nodes` for a move. It fails with [`Stopped`] once `signals` say stop.
+    pub fn new(evaluation: Evaluation, nodes: u64, signals: Arc<Signals>) -> Self {
+        Self { evaluation, nodes, memory: Memory::new(MEBIBYTES), signals }
     }
 
     fn search(
@@ -44,15 +54,13 @@ impl Player {
         settings: Settings,
         limits: Limits,
     ) -> Result<Report> {
-        let request =
-            Request { settings, limits, network: self.evaluation.clone(), ..Request::default() };
-        let context = Context {
-            signals: &Signals::default(),
-            start: Instant::now(),
-            memory: &mut self.memory,
-            observer: None,
-        };
-        Ok(position.search(&request, context)?.report)
+        let Self { evaluation, memory, signals, .. } = self;
+        let (settings, network) = (Settings { is_self_play: true, ..settings }, evaluation.clone());
+        let request = Request { settings, limits, network, ..Request::default() };
+        let context = Context { signals, start: Instant::now(), memory, observer: None };
+        let report = position.search(&request, context)?.report;
+        ensure!(!signals.is_stopped(), Stopped);
+        Ok(report)
     }
 }
 
@@ -62,14 +70,14 @@ struct Table<'a, 'p> {
     players: &'a mut [&'p mut Player],
     random: Random,
     position: Arc<dyn AnyPosition>,
-    record: Record,
+    episode: Episode,
 }
 
 impl Table<'_, '_> {
     fn play(&mut self, mv: crate::game::Move, score: i16) {
         self.position = self.position.after(mv);
-        self.record.moves.push(mv);
-        self.record.scores.push(score);
+        self.episode.moves.push(mv);
+        self.episode.scores.push(score);
     }
 
     fn open_at_random(&mut self, plies: usize) {
@@ -85,31 +93,27 @@ impl Table<'_, '_> {
         (self.players[self.position.side_to_move().index() % self.players.len()], &*self.position)
     }
 
-    /// That for the first player, once the game is over.
+    /// The result for the first player, once the game is over.
     fn result(&self) -> Option<i16> {
-        let outcome = self
-            .position
-            .outcome()
-            .or((self.record.moves.len() == LONGEST_GAME).then_some(Outcome::Draw))?;
+        let is_too_long = self.episode.moves.len() == LONGEST_GAME;
+        let outcome = self.position.outcome().or(is_too_long.then_some(Outcome::Draw))?;
         let margin =
             self.position.margin().map(|it| it as i16 * self.position.side_to_move().sign() as i16);
         Some(margin.unwrap_or(outcome.half_points(Side::First) as i16 - 1))
     }
 }
 
-/// Plays from the random opening of `seed`. The first of `players` has the first side, and the last
-/// the second.
-pub fn play(subject: &Subject, seed: u64, players: &mut [&mut Player]) -> Result<Game> {
+/// Plays from the random opening of `seed`. `players` has one player for each side, or one for both.
+pub fn play(subject: &Subject, seed: u64, players: &mut [&mut Player]) -> Result<Replay> {
     let mut random = Random::new(seed);
     let is_unusual = subject.starts.len() > 1 && random.below(2) == 0;
     let number = if is_unusual { random.below(subject.starts.len()) } else { 0 };
-    let (start, record) =
-        (subject.starts[number].clone(), Record { start: number as u16, ..Record::default() });
-    let mut table = Table { subject, players, random, position: start.clone(), record };
-    let result = if subject.algorithm == Algorithm::Mcts {
-        mcts::play(&mut table)
-    } else {
-        alphabeta::play(&mut table)
-    }?;
-    Ok(Game { start, record: Record { result, ..table.record } })
+    let (start, episode) =
+        (subject.starts[number].clone(), Episode { start: number as u16, ..Episode::default() });
+    let mut table = Table { subject, players, random, position: start.clone(), episode };
+    let result = match subject.algorithm {
+        Algorithm::Mcts => mcts::play(&mut table)?,
+        _ => alphabeta::play(&mut table)?,
+    };
+    Ok(Replay { start, episode: Episode { result, ..table.episode } })
 }

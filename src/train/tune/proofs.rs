@@ -6,10 +6,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::think;
 use crate::game::{Candidates, Derived, Move, Notation, Probe, Proof, Random, Rules};
 use crate::games::Connect4;
-use crate::search::{Goal, Limits, Memory};
+use crate::platform::Instant;
+use crate::search;
+use crate::search::{Algorithm, Goal, Limits, Memory, Request, Settings, Signals};
 
 /// The positions that an order is judged on, the random moves that lead to each, and the nodes that
 /// each may take to solve.
@@ -26,7 +27,12 @@ fn solve<G: Rules>(
     nodes: Option<u64>,
     memory: &mut Memory,
 ) -> Result<(Option<Proof>, Move, u64)> {
-    let answer = think(game, None, Limits { goal, nodes, ..Limits::default() }, memory)?;
+    let settings = Settings { algorithm: Algorithm::AlphaBeta, ..Settings::default() };
+    let limits = Limits { goal, nodes, ..Limits::default() };
+    let (request, signals) =
+        (Request { settings, limits, ..Request::default() }, &Signals::default());
+    let context = search::Context { signals, start: Instant::now(), memory, observer: None };
+    let answer = search::search(&*search::boxed(game.clone()), &search::Kernels::of::<G>(), &request, context)?;
     Ok((answer.bounds.result(), answer.report.lines[0].moves[0], answer.report.nodes))
 }
 

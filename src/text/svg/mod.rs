@@ -1,5 +1,7 @@
 //! What the pictures share.
 
+pub mod chart;
+
 /// Text that cannot be taken for markup.
 pub fn escaped(text: &str) -> String {
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");

@@ -1,0 +1,165 @@
+//! A run of training, and the steps that every kind of run shares: reading games and fitting.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::data::Folder;
+use super::design::Design;
+use super::import::import;
+use super::learner::{Learner, Task};
+use super::nnue::NnueLearner;
+use super::output::save;
+use super::plan::Plan;
+use super::progress::{FitProgress, Progress};
+use super::resnet::ResnetLearner;
+use super::self_play::{Evaluation, Player, Stopped};
+use super::shard::Replay;
+use super::start::Start;
+use super::subject::Subject;
+use crate::engine::Engine;
+use crate::game::Random;
+use crate::network::Network;
+use crate::platform::Instant;
+use crate::search::{Algorithm, Signals};
+
+/// The longest that a finished game or a fit goes unsaved.
+pub const SAVING_INTERVAL: Duration = Duration::from_secs(40);
+const EPOCHS: usize = 12;
+/// Only this many of the skipped records are named.
+const MOST_WARNINGS: usize = 10;
+
+pub type Observer<'a> = &'a (dyn Fn(Progress) + Sync);
+
+pub struct Run<'a> {
+    pub plan: &'a Plan,
+    pub subject: &'a Subject,
+    pub start: Start,
+    pub design: Design,
+    /// Where games are stored, if they are.
+    pub folder: Option<Folder<'a>>,
+    /// The nodes for a move.
+    pub nodes: u64,
+    pub random: Random,
+    pub signals: &'a Arc<Signals>,
+    pub observer: Observer<'a>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
+        plan: &'a Plan,
+        engine: &Engine,
+        subject: &'a Subject,
+        start: Start,
+        data: Option<&'a Path>,
+        signals: &'a Arc<Signals>,
+        observer: Observer<'a>,
+    ) -> Self {
+        let seed = plan.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+        // A run that resumes with its old seed must not play its old games again.
+        let files = data.and_then(|it| it.read_dir().ok()).map_or(0, Iterator::count);
+        let random = Random::new(seed ^ (files as u64) << 32);
+        let design = Design::new(plan, engine, subject, start.evaluation.as_deref());
+        let folder = data.map(|path| Folder { path, subject });
+        let nodes =
+            plan.nodes.unwrap_or(if subject.algorithm == Algorithm::Mcts { 32 } else { 400 });
+        Self { plan, subject, start, design, folder, nodes, random, signals, observer }
+    }
+
+    pub fn say(&self, line: String) {
+        (self.observer)(Progress::Note(line));
+    }
+
+    pub fn warn(&self, error: anyhow::Error) {
+        (self.observer)(Progress::Skipped(error.into()));
+    }
+
+    /// Adds the plan's records to the shards, and returns the games of all the shards.
+    pub fn load_games(&self) -> Result<Vec<Replay>> {
+        let Some(folder) = &self.folder else { return Ok(Vec::new()) };
+        if !self.plan.records.is_empty() {
+            folder.create()?;
+        }
+        let mut games = folder.load(|error| self.warn(error))?;
+        for path in &self.plan.records {
+            let (before, mut skipped) = (games.len(), 0);
+            let skip = |error| {
+                skipped += 1;
+                if skipped <= MOST_WARNINGS {
+                    self.warn(error);
+                }
+            };
+            let player = || Player::new(self.start.evaluation.clone(), self.nodes, Arc::default());
+            let report = |count| (self.observer)(Progress::Records(count));
+            import(path, folder, &mut games, player, skip, report)?;
+            let new = games.len() - before;
+            self.say(format!("{}: {new} new games, {skipped} skipped", path.display()));
+        }
+        Ok(games)
+    }
+
+    pub fn first_champion(&mut self) -> Evaluation {
+        let evaluation = self.start.evaluation.clone();
+        evaluation.or_else(|| (!self.start.is_residual()).then(|| self.blank()))
+    }
+
+    /// A network that knows nothing.
+    pub fn blank(&mut self) -> Arc<Network> {
+        self.learner(None).network().into()
+    }
+
+    /// A learner that goes on from `network`, or else from the run's start, if those weights fit.
+    pub fn learner(&mut self, network: Evaluation) -> Box<dyn Learner + 'a> {
+        let Self { subject, start, design, random, .. } = self;
+        let network = network.or(start.evaluation.clone()).filter(|it| design.has_room_for(it));
+        match *design {
+            Design::Nnue { hidden, ref teacher } => {
+                let (old, teacher) = (network.as_deref().and_then(Network::nnue), teacher.clone());
+                Box::new(NnueLearner::new(
+                    subject,
+                    old,
+                    hidden,
+                    start.is_residual(),
+                    teacher,
+                    random,
+                ))
+            }
+            Design::Resnet { shape, records_share } => {
+                let old = network.as_deref().and_then(Network::resnet);
+                Box::new(ResnetLearner::new(subject, old, shape, records_share, random))
+            }
+        }
+    }
+
+    /// Fits for at most `time`. An earlier run has `done` a share of this fit. The network so far is
+    /// saved at `checkpoint` from time to time, and when the run is stopped.
+    pub fn fit(
+        &mut self,
+        learner: &mut dyn Learner,
+        games: &[&Replay],
+        (time, done): (Duration, f32),
+        checkpoint: Option<&Path>,
+    ) -> Result<FitProgress> {
+        let Self { plan, start, design, signals, observer, random, .. } = self;
+        let keeps_weights = start.evaluation.as_ref().is_some_and(|it| design.has_room_for(it));
+        let (epochs, rate) = (plan.epochs.unwrap_or(EPOCHS), plan.rate.unwrap_or(1.0));
+        let is_fine_tuning = keeps_weights && start.is_trained();
+        let task = Task { games, epochs, time, done, rate, is_fine_tuning, signals };
+        let mut saved_at = Instant::now();
+        learner.fit(task, random, &mut |progress, network| {
+            log::info!("{}", Progress::Fit(progress));
+            observer(Progress::Fit(progress));
+            let (is_stopped, is_unfinished) = (signals.is_stopped(), progress.share < 1.0);
+            let is_due = is_unfinished && (is_stopped || saved_at.elapsed() >= SAVING_INTERVAL);
+            if let Some(path) = checkpoint.filter(|_| is_due) {
+                save(path, &network().unfinished(progress.share))?;
+                saved_at = Instant::now();
+            }
+            ensure!(!(is_stopped && is_unfinished), Stopped);
+            Ok(())
+        })
+    }
+}
