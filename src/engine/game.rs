@@ -10,6 +10,8 @@ use crate::game::{Book, Description, Error, ErrorKind, Rules, Tablebase, quote};
 use crate::network::Network;
 use crate::search::{AnyBook, AnyTablebase, any_book, any_tablebase};
 
+/// A starting position, and the description of its game at that size.
+pub(super) type Started = (Arc<dyn AnyPosition>, Description);
 type Starter = dyn Fn(Option<&str>) -> Result<Option<Start>, Error> + Send + Sync;
 pub(super) type Opener<T> = dyn Fn(&Path) -> Result<Arc<T>, Error> + Send + Sync;
 
@@ -151,10 +153,7 @@ impl Game {
 
     /// The start of the game called `name`, which is in lower case, and its description at that
     /// size. `None` if that is no name of this game.
-    pub(super) fn start(
-        &self,
-        name: &str,
-    ) -> Result<Option<(Arc<dyn AnyPosition>, Description)>, Error> {
+    pub(super) fn start(&self, name: &str) -> Result<Option<Started>, Error> {
         let (family, parameter) = name.split_once(':').map_or((name, None), |(a, b)| (a, Some(b)));
         if self.description.family != family
             && !self.description.aliases.iter().any(|it| it == family)

@@ -96,10 +96,7 @@ impl Engine {
 
     /// The position, unless the last one was refused.
     pub fn position(&self) -> Result<&dyn AnyPosition> {
-        Ok(self
-            .position
-            .as_deref()
-            .map_err(|cause| Error::new(ErrorKind::NoPosition, format!("{cause}")))?)
+        Ok(self.position.as_deref().map_err(|cause| Error::new(ErrorKind::NoPosition, cause))?)
     }
 
     /// Does now what would slow the next search's start, unless a search is running.
@@ -254,10 +251,8 @@ impl Engine {
 
     /// Prepares a search of the position, among `search_moves` if there are any.
     pub fn task(&self, limits: Limits, search_moves: Vec<Move>) -> Result<Task> {
-        let position = self
-            .position
-            .clone()
-            .map_err(|cause| Error::new(ErrorKind::NoPosition, format!("{cause}")))?;
+        let position =
+            self.position.clone().map_err(|cause| Error::new(ErrorKind::NoPosition, cause))?;
         let request = self.request(limits, search_moves);
         position.check(&request)?;
         Ok(Task::new(position, request, self.memory.clone()))

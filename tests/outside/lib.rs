@@ -1,7 +1,7 @@
 //! The built-in games, compiled as another crate would compile them. If a game or its entry in the
 //! list used anything of Plyad's that is not public, this would not build.
 
-#![allow(missing_docs, reason = "nobody uses this crate")]
+#![allow(missing_docs, clippy::new_without_default, reason = "nobody uses this crate")]
 
 pub use plyad::{Game, Start, game};
 

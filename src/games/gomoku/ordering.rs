@@ -3,7 +3,7 @@
 use super::Gomoku;
 use super::shape::{GRADES, SHAPES, Threat};
 use super::weights::WEIGHTS;
-use crate::game::{Move, Rules};
+use crate::game::Move;
 use crate::games::tuning::Term;
 
 /// By the two offsets from the opponent's last move, and then from the mover's own, where near.
@@ -71,7 +71,7 @@ impl crate::games::tuning::Imitable for Gomoku {
     const MOVE_TERMS: &[Term] = &[SHAPES, NEARNESS, TENSION];
 
     fn move_features(&self) -> Vec<(Move, Vec<usize>)> {
-        use crate::game::{Candidates, Probe};
+        use crate::game::{Candidates, Probe, Rules};
         let mut moves = Vec::new();
         if self.probe() == Probe::Open {
             self.quiet_moves(|mv, _| {

@@ -47,7 +47,6 @@ impl Row {
 }
 
 /// What a stone adds to a position's hash.
-
 pub fn stone_hash(side: Side, cell: Cell) -> u64 {
     scramble(u64::from(Move::from(cell)) << 1 | side as u64)
 }

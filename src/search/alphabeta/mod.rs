@@ -40,10 +40,12 @@ use worker::Worker;
 /// The parts of alpha-beta that are compiled for one game.
 #[derive(Clone, Copy)]
 pub struct Kernel {
-    try_root_move:
-        fn(&mut Worker, &mut dyn AnyGame, Move, NodeParams, i32) -> Result<Score, Aborted>,
+    try_root_move: TryRootMove,
     mates: mate::Kernel,
 }
+
+type TryRootMove =
+    fn(&mut Worker, &mut dyn AnyGame, Move, NodeParams, i32) -> Result<Score, Aborted>;
 
 impl Kernel {
     pub const fn of<G: Rules>() -> Self {

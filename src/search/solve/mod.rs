@@ -17,7 +17,7 @@ use super::control::objective::Objective;
 use super::control::threads;
 use super::{Answer, Bounds, Job, Line, Report, root};
 use crate::game::score::{INFINITY, WIN, score_margin};
-use crate::game::{Move, Probe, Score, Solving as _, Value};
+use crate::game::{Move, Probe, Score, Value};
 use null_window::Test;
 use prover::Prover;
 

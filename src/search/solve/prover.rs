@@ -62,8 +62,10 @@ const PUT_OFF: i32 = DONE + 1;
 #[derive(Clone, Copy)]
 pub struct Kernel {
     test: fn(&mut Prover, &mut dyn AnyGame, Move, Test) -> Result<Score, Aborted>,
-    guess: fn(&mut Prover, &dyn AnyGame, Move) -> Result<Option<Score>, Aborted>,
+    guess: fn(&mut Prover, &dyn AnyGame, Move) -> Guess,
 }
+
+type Guess = Result<Option<Score>, Aborted>;
 
 impl Kernel {
     pub const fn of<G: Rules>() -> Self {
@@ -156,11 +158,11 @@ impl<'a> Prover<'a> {
     }
 
     /// The score of a short search after `mv`, or `None` where the game wants no such search.
-    pub fn guess(&mut self, game: &dyn AnyGame, mv: Move) -> Result<Option<Score>, Aborted> {
+    pub fn guess(&mut self, game: &dyn AnyGame, mv: Move) -> Guess {
         (self.kernel.guess)(self, game, mv)
     }
 
-    fn typed_guess<G: Rules>(&mut self, game: &G, mv: Move) -> Result<Option<Score>, Aborted> {
+    fn typed_guess<G: Rules>(&mut self, game: &G, mv: Move) -> Guess {
         if const { G::SHORTCUTS.endgame.shallow_search.is_none() } {
             return Ok(None);
         }

@@ -163,7 +163,7 @@ impl ProofTable {
             return None;
         }
         let (low, high) = ((word >> 8) as u8, word as u8);
-        let is_margin = is_margin;
+
         let bound = |byte: u8| {
             (byte != 0).then(|| if is_margin { Score::from(byte) - 128 } else { unpack(byte, ply) })
         };

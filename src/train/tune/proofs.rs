@@ -32,7 +32,12 @@ fn solve<G: Rules>(
     let (request, signals) =
         (Request { settings, limits, ..Request::default() }, &Signals::default());
     let context = search::Context { signals, start: Instant::now(), memory, observer: None };
-    let answer = search::search(&*search::boxed(game.clone()), &search::Kernels::of::<G>(), &request, context)?;
+    let answer = search::search(
+        &*search::boxed(game.clone()),
+        &search::Kernels::of::<G>(),
+        &request,
+        context,
+    )?;
     Ok((answer.bounds.result(), answer.report.lines[0].moves[0], answer.report.nodes))
 }
 
