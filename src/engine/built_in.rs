@@ -90,6 +90,8 @@ fn connect_four() -> Game {
 fn gomoku(name: &str, is_exact: bool) -> Game {
     let description =
         stones(name).sizes("[:N]", ["15", "20"]).variant(name).pbrain_rule(is_exact.into());
+    let description = description.also_sgf(4);
+    let description = if is_exact { description } else { description.sgf_rules("Freestyle") };
     let game = Game::with_sizes(description, move |sizes| {
         Ok(match *sizes {
             [] => Some(Start::new(Gomoku::new(15, 15, is_exact)?)),
@@ -117,6 +119,7 @@ fn othello() -> Game {
         .alias("reversi")
         .sizes("[:N]", ["8", "6", "4"])
         .look(Look::Discs)
+        .also_sgf(2)
         .gtp("Othello");
     Game::with_size(description, 8, Othello::new)
         .network(network!("othello"))
