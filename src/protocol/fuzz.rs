@@ -41,11 +41,11 @@ pub fn converse(protocol: Protocol, engine: &mut Engine, data: &[u8]) {
 /// Reads `data` as an SGF file, and plays its game.
 pub fn load_sgf(engine: &mut Engine, data: &[u8]) {
     let empty = gtp::empty_board(engine, None).expect("there is a default");
-    let reader =
-        crate::records::Reader::new(std::io::Cursor::new(data.to_vec())).expect("it is in memory");
+    let reader = crate::records::Reader::new(std::io::Cursor::new(data.to_vec()), engine.games())
+        .expect("it is in memory");
     if let Ok(record) = empty.load(reader, engine)
         && record.replay(engine).is_ok()
     {
-        record.to_sgf().expect("any game can be printed");
+        record.to_sgf(engine).expect("any game can be printed");
     }
 }

@@ -75,7 +75,7 @@ fn records_of(
     subject: &Subject,
 ) -> impl Iterator<Item = (String, Result<records::Record>)> + Send {
     let open = || {
-        let mut reader = Reader::open(path)?;
+        let mut reader = Reader::open(path, &subject.games)?;
         reader.game = Some(subject.name.clone());
         let set_up = |it: &Setup| {
             subject.starts[0].set_up(

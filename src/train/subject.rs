@@ -20,7 +20,7 @@ pub struct Subject {
     pub description: Description,
     /// The engine's, in half points.
     pub komi: i32,
-    games: Registry,
+    pub games: Registry,
     /// The usual start, and then any others.
     pub starts: Vec<Arc<dyn AnyPosition>>,
     pub layout: FeatureSet,
