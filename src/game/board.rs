@@ -1,6 +1,6 @@
 //! A position as people see it.
 
-use super::Cell;
+use super::{Cell, Description};
 
 /// A picture of a board, as a rectangle of cells. A cell's *index* is its place in reading order,
 /// from 0 at the top left.
@@ -122,9 +122,20 @@ impl BoardView {
         Some(Cell { x: (index % self.columns.len()) as u8, y: y as u8 })
     }
 
-    /// Whether it holds pieces with letters of their own, and not plain stones.
-    pub(crate) fn has_pieces(&self) -> bool {
-        self.cells.iter().any(|&symbol| !matches!(symbol, 'x' | 'o' | Self::EMPTY))
+    /// The cell that the labels call `name`, in either letter case.
+    pub(crate) fn cell_named(&self, name: &str) -> Option<Cell> {
+        let mut symbols = name.chars();
+        let (label, row) = (symbols.next()?, symbols.as_str());
+        let x = self.columns.iter().position(|it| it.eq_ignore_ascii_case(&label))?;
+        let row: usize = row.parse().ok().filter(|_| !row.starts_with('+'))?;
+        let down = (0..self.height()).find(|&down| self.row_label(down) == row)?;
+        self.cell(down * self.width() + x)
+    }
+
+    /// Whether a side has pieces with letters of their own, and not only plain stones.
+    pub(crate) fn has_pieces(&self, game: &Description) -> bool {
+        let is_neutral = |symbol| game.piece_for(symbol).is_some_and(|it| it.is_neutral);
+        self.cells.iter().any(|&it| !matches!(it, 'x' | 'o' | Self::EMPTY) && !is_neutral(it))
     }
 
     /// Whether what is on a cell is the first player's, as `x` and the capitals are.

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::trial::Trial;
 use super::{Note, Record, Setup, Tags, read_score, score, trial};
+use crate::engine::Registry;
 use crate::game::quote;
 use crate::text::lines::Lines;
 use crate::text::mask_quotes;
@@ -42,8 +43,8 @@ pub fn entries(input: impl Read) -> impl Iterator<Item = io::Result<Entry>> {
     })
 }
 
-/// Offers each way of taking `text` to `accept`, which knows the game. If it takes none, the error
-/// is that of the likeliest.
+/// Reads `text` as a FEN or as moves, whichever `accept` takes. If it takes neither, the error is
+/// that of the likelier reading.
 pub fn read_position(text: &str, mut accept: impl FnMut(&Setup) -> Result<()>) -> Result<Setup> {
     let mut first_error = None;
     for reading in readings(text)? {
@@ -82,7 +83,8 @@ fn readings(text: &str) -> Result<Vec<Setup>> {
     Ok(if is_like_fen { vec![as_fen, as_moves] } else { vec![as_moves, as_fen] })
 }
 
-/// A match's line: `POSITION # GAME # NOTES # game 1, FIRST - SECOND, 1-0`.
+/// A match's line: `POSITION # GAME # NOTES # game 1, FIRST - SECOND, 1-0`. The game's own options
+/// follow its name: `hex:7; Swap=true`.
 pub(super) fn write(record: &Record, tags: Tags, notes: &[Note]) -> String {
     let round = tags.iter().find(|it| it.0 == "Round").map_or("1", |it| &it.1);
     let (notes, remark) = notes.split_at(notes.len().min(record.setup.plies()));
@@ -91,7 +93,7 @@ pub(super) fn write(record: &Record, tags: Tags, notes: &[Note]) -> String {
     let line = format!(
         "{} # {} # {} # game {}, {first} - {second}, {}{}",
         record.setup.command().trim_start_matches("position "),
-        record.game,
+        record.rules.own_text().map_or(record.game.clone(), |it| format!("{}; {it}", record.game)),
         Vec::from_iter(notes).join(", "),
         round,
         score(record.result),
@@ -109,15 +111,16 @@ pub(super) fn is_of_match(text: &str) -> bool {
 }
 
 /// Reads a line that stands among games in other formats.
-pub(super) fn read_line(line: &str, game: Option<&str>) -> Result<Record> {
+pub(super) fn read_line(line: &str, games: &Registry, game: Option<&str>) -> Result<Record> {
     let (text, comment) = line.split_once('#').unwrap_or((line, ""));
-    read(text, comment, game)
+    read(text, comment, games, game)
 }
 
-/// Refuses a text that has several lines, unless one of its first is a position of `game`, by
-/// `set_up`, or names its own game.
+/// Refuses a text of several lines if none of the first thousand is usable. A line is usable if it
+/// names its own game, or if `set_up` accepts it as a position of `game`.
 pub(super) fn check(
     head: &[u8],
+    games: &Registry,
     game: Option<&str>,
     mut set_up: impl FnMut(&Setup) -> Result<()>,
 ) -> Result<()> {
@@ -128,7 +131,7 @@ pub(super) fn check(
             Some(_) if named_game(&comment).is_none() => {
                 read_position(&text, &mut set_up).map(drop)
             }
-            _ => read(&text, &comment, game).map(drop),
+            _ => read(&text, &comment, games, game).map(drop),
         });
         match tried {
             Ok(()) => return Ok(()),
@@ -146,11 +149,12 @@ pub(super) fn check(
 
 pub(super) fn records(
     input: impl Read,
+    games: Registry,
     game: Option<String>,
 ) -> impl Iterator<Item = Result<Record>> {
     entries(input).map(move |entry| {
         let Entry { number, text, comment } = entry?;
-        let record = text.and_then(|text| read(&text, &comment, game.as_deref()));
+        let record = text.and_then(|text| read(&text, &comment, &games, game.as_deref()));
         record.with_context(|| format!("line {number}"))
     })
 }
@@ -162,17 +166,18 @@ fn named_game(comment: &str) -> Option<&str> {
     fields.skip(1).any(|it| it.split_whitespace().next() == Some("game")).then_some(game)
 }
 
-fn read(text: &str, comment: &str, game: Option<&str>) -> Result<Record> {
+fn read(text: &str, comment: &str, games: &Registry, game: Option<&str>) -> Result<Record> {
     let comment = &comment.replace(char::is_whitespace, " ");
     let (game, mut setup) =
         (named_game(comment).or(game).context(UNNAMED)?, readings(text)?.swap_remove(0));
-    if trial::is_othello(game)
-        && let Some(start) = trial::start(game, setup.fen.as_deref(), false)
-    {
+    let (game, options) = game.split_once("; ").unwrap_or((game, ""));
+    // People leave out the passes that are forced.
+    if let Some(start) = trial::start(games, game, setup.fen.as_deref(), false) {
         setup.moves =
             Trial::new(start, &Vec::from_iter(setup.moves.split_whitespace())).moves.join(" ");
     }
     let mut record = Record { game: game.into(), setup, ..Record::default() };
+    record.rules.read_own(options)?;
     let caption = comment.split_once("# game ").map_or(comment.as_str(), |it| it.1);
     let caption = caption.split(": the loser").next().and_then(|it| it.split_once(", "));
     if let Some((players, result)) = caption.and_then(|(_, rest)| rest.rsplit_once(", "))

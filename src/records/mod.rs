@@ -11,26 +11,32 @@ mod pgn;
 mod reader;
 mod replace;
 mod replay;
+mod rule_options;
 mod saved;
 mod scanner;
 mod sequel;
 mod setup;
 mod sgf;
 mod trial;
+mod vertices;
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use crate::engine::Registry;
 use crate::game::{Outcome, Side, quote};
-use crate::games::{Ruleset, read_komi};
+use crate::games::Ruleset;
 
 pub use handicap::handicap_stones;
 pub use notes::{Blame, Note, Recogniser};
 pub use reader::Reader;
 pub use replace::is_replaceable;
+pub use rule_options::RuleOptions;
 pub use sequel::{Sequel, Sequence};
 pub use setup::Setup;
+pub use sgf::sized_name;
+pub use vertices::{SWAP, Vertices};
 
 /// The bytes of text that one game may have.
 const LONGEST_GAME: usize = 4 << 20;
@@ -74,13 +80,13 @@ pub struct Record {
     pub result: Option<(Outcome, Manner)>,
     pub stated: Stated,
     pub setup: Setup,
-    /// The rest, in a game that does not go on by turns alone.
+    /// The play after each edit of the board, move out of turn or null move.
     pub sequels: Vec<Sequel>,
     pub source: Source,
 }
 
-/// The terms of a game as its SGF spells them, such as `6.75`, `Korean` and `Void`. They are written
-/// again for as long as they agree with the record.
+/// The komi, rules and result in an SGF's own spelling, such as `6.75`, `Korean` and `Void`. Each is
+/// saved in that spelling again, unless the record has since changed it.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Stated {
     komi: Option<String>,
@@ -109,42 +115,6 @@ pub enum Manner {
     Forfeit,
 }
 
-/// The options that are part of a game's rules or notation, where a record gives them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct RuleOptions {
-    pub komi: Option<String>,
-    pub chess960: Option<String>,
-    pub ruleset: Option<String>,
-}
-
-impl RuleOptions {
-    /// The options' names, in the order of [`values`](Self::values).
-    pub const NAMES: [&str; 3] = ["Komi", "UCI_Chess960", "Rules"];
-
-    /// Asks `value_of` for each by its name.
-    pub fn new(value_of: impl FnMut(&'static str) -> Option<String>) -> Self {
-        let [komi, chess960, ruleset] = Self::NAMES.map(value_of);
-        Self { komi, chess960, ruleset }
-    }
-
-    pub fn values(self) -> [Option<String>; 3] {
-        [self.komi, self.chess960, self.ruleset]
-    }
-
-    /// The komi in half points.
-    pub fn half_points(&self) -> Option<i32> {
-        read_komi(self.komi.as_ref()?).ok()
-    }
-
-    pub fn ruleset(&self) -> Option<Ruleset> {
-        Ruleset::from_name(self.ruleset.as_ref()?)
-    }
-
-    pub fn is_chess960(&self) -> bool {
-        self.chess960.as_ref().is_some_and(|it| it.eq_ignore_ascii_case("true"))
-    }
-}
-
 /// What is wrong with a game's text.
 pub struct SyntaxError {
     cause: String,
@@ -171,7 +141,7 @@ impl SyntaxError {
     }
 }
 
-/// Half points, as files and options have them.
+/// A number of half points, written in points: 13 is `6.5`.
 pub fn points(half_points: i32) -> String {
     (f64::from(half_points) / 2.0).to_string()
 }
@@ -183,9 +153,7 @@ impl Record {
     /// The rules, with those that an SGF of Go implies by leaving them out.
     pub fn rules_in_full(&self) -> RuleOptions {
         let mut rules = self.rules.clone();
-        if let Source::Sgf(_) = self.source
-            && self.game.split(':').next() == Some("go")
-        {
+        if matches!(&self.source, Source::Sgf(document) if sgf::is_go(document)) {
             let komi = rules.half_points().unwrap_or(0);
             rules.komi = Some(points(komi));
             rules.ruleset.get_or_insert(Ruleset::usual_for(komi).name().into());
@@ -203,9 +171,15 @@ impl Record {
         rules
     }
 
-    /// The game as a file has it, with `notes` on its moves in turn. A further one is on the whole
-    /// game. PGN takes the moves as they are, so they should be named as people name them.
-    pub fn write(&self, format: Format, tags: Tags, notes: &[Note]) -> Result<String> {
+    /// The game as the text of a file. There is a note for each move in turn, and one more may follow
+    /// for the whole game. PGN takes the moves as they are, so name them as people do.
+    pub fn write(
+        &self,
+        games: &Registry,
+        format: Format,
+        tags: Tags,
+        notes: &[Note],
+    ) -> Result<String> {
         ensure!(
             self.sequels.is_empty()
                 || format == Format::Sgf
@@ -213,19 +187,19 @@ impl Record {
             "only SGF can hold a game with edits or moves out of turn"
         );
         match format {
-            Format::Pgn => pgn::write(self, tags, notes),
-            Format::Sgf => sgf::write(self, tags, notes),
+            Format::Pgn => pgn::write(self, games, tags, notes),
+            Format::Sgf => sgf::write(self, games, tags, notes),
             Format::Saved => Ok(saved::write(self)),
             Format::Lines => Ok(line::write(self, tags, notes)),
         }
     }
 
     /// Removes the notes that `recognise` knows, with their marks and variations.
-    pub fn remove_notes(&mut self, recognise: Recogniser) {
+    pub fn remove_notes(&mut self, games: &Registry, recognise: Recogniser) {
         match &mut self.source {
             Source::None => {}
             Source::Pgn(document) => pgn::remove_notes(document, recognise),
-            Source::Sgf(document) => sgf::remove_notes(document, &self.game, recognise),
+            Source::Sgf(document) => sgf::remove_notes(document, games, &self.game, recognise),
         }
     }
 

@@ -13,6 +13,7 @@ use super::decode::Decoder;
 use super::import::{Importer, ggf, wthor};
 use super::scanner::{Behind, Found, Scanner, find_game};
 use super::{Format, LONGEST_GAME, Record, Setup, import, line, pgn, saved, sgf};
+use crate::engine::Registry;
 
 /// The bytes that a file's format is judged by.
 const HEAD: usize = 1 << 20;
@@ -37,6 +38,7 @@ pub struct Reader {
     pub most_moves: usize,
     /// The folder that the file is in, where WTHOR keeps the names of its players.
     pub folder: Option<PathBuf>,
+    games: Registry,
     contents: Contents,
     /// The encoding of the byte-order mark that the file began with.
     mark: Option<&'static Encoding>,
@@ -51,7 +53,8 @@ fn read_up_to(input: &mut impl Read, length: usize) -> io::Result<Vec<u8>> {
 }
 
 impl Reader {
-    pub fn new(mut input: impl Read + Send + 'static) -> io::Result<Self> {
+    /// A reader of records of any of `games`.
+    pub fn new(mut input: impl Read + Send + 'static, games: &Registry) -> io::Result<Self> {
         let start = read_up_to(&mut input, 3)?;
         let mark = Encoding::for_bom(&start).map(|it| it.0);
         // UTF-16 becomes UTF-8 here. Anything else passes through as it is.
@@ -60,14 +63,14 @@ impl Reader {
             builder.utf8_passthru(true).strip_bom(true).build(Cursor::new(start).chain(input));
         let head = read_up_to(&mut rest, HEAD)?;
         let contents = identify(&head, mark.is_some())?;
-        let (most_moves, rest) = (usize::MAX, Box::new(rest));
-        Ok(Self { game: None, most_moves, folder: None, contents, mark, head, rest })
+        let (most_moves, games, rest) = (usize::MAX, games.clone(), Box::new(rest));
+        Ok(Self { game: None, most_moves, folder: None, games, contents, mark, head, rest })
     }
 
     /// Refuses a pipe or a device, which might never answer.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, games: &Registry) -> Result<Self> {
         ensure!(std::fs::metadata(path)?.is_file(), "that is not a file");
-        Ok(Self { folder: path.parent().map(Into::into), ..Self::new(File::open(path)?)? })
+        Ok(Self { folder: path.parent().map(Into::into), ..Self::new(File::open(path)?, games)? })
     }
 
     /// The format of the first game, if that is one that Plyad writes too.
@@ -84,7 +87,7 @@ impl Reader {
         match self.contents {
             Contents::Binary => bail!(BINARY),
             Contents::Native(Format::Lines) => {
-                line::check(&self.head, self.game.as_deref(), set_up)
+                line::check(&self.head, &self.games, self.game.as_deref(), set_up)
             }
             _ => Ok(()),
         }
@@ -105,23 +108,26 @@ impl Reader {
     pub fn records(mut self) -> Box<dyn Iterator<Item = Result<Record>> + Send> {
         let (most_moves, contents, is_marked) =
             (self.most_moves, self.contents, self.mark.is_some());
+        let games = self.games.clone();
         let (game, folder, input) = (self.game.take(), self.folder.take(), self.into_input());
         let only = |record| Box::new(std::iter::once(record));
         match contents {
             Contents::Binary => only(Err(anyhow!(BINARY))),
-            Contents::Wthor => Box::new(wthor::records(input, folder)),
+            Contents::Wthor => Box::new(wthor::records(input, games, folder)),
             Contents::Imported(importer) => {
                 let text = Decoder::new(input, is_marked).decode_up_to(LONGEST_GAME);
-                Box::new(read_imported(importer, text, most_moves))
+                Box::new(read_imported(importer, text, &games, most_moves))
             }
             Contents::Native(Format::Saved) => only(saved::read(input)),
-            Contents::Native(Format::Lines) => Box::new(line::records(input, game)),
+            Contents::Native(Format::Lines) => Box::new(line::records(input, games, game)),
             Contents::Native(format) => {
                 let scanner = Scanner::new(Decoder::new(input, is_marked), format);
                 Box::new(scanner.map(move |found| match found? {
-                    Found::Pgn(document) => pgn::read(document, game.as_deref()),
-                    Found::Sgf(document) => sgf::read(ggf::to_sgf(document)?, most_moves),
-                    Found::Line(text) => line::read_line(&text, game.as_deref()),
+                    Found::Pgn(document) => pgn::read(document, &games, game.as_deref()),
+                    Found::Sgf(document) => {
+                        sgf::read(ggf::to_sgf(document)?, &games, game.as_deref(), most_moves)
+                    }
+                    Found::Line(text) => line::read_line(&text, &games, game.as_deref()),
                 }))
             }
         }
@@ -137,6 +143,7 @@ impl Reader {
 fn read_imported(
     importer: &Importer,
     text: io::Result<String>,
+    games: &Registry,
     most_moves: usize,
 ) -> impl Iterator<Item = Result<Record>> + use<> {
     let begins_other = |line: &str| {
@@ -145,7 +152,7 @@ fn read_imported(
     let has_more = text.as_ref().is_ok_and(|it| it.lines().any(begins_other));
     let record = text.map_err(Into::into).and_then(|text| {
         ensure!(text.len() <= LONGEST_GAME, "it is longer than 4 MiB");
-        sgf::read(importer.convert(&text)?, most_moves)
+        sgf::read(importer.convert(&text, games)?, games, None, most_moves)
     });
     let more = has_more.then(|| {
         Err(anyhow!("it is in another format than the first, and needs a file of its own"))

@@ -5,11 +5,17 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::{Format, Reader, Record};
+use crate::engine::Registry;
 
 /// Whether the file at `path` is empty, or has one game as Plyad saves them: with no notes, at this
 /// `event`, and with no players but `players`. Anything more is somebody's work.
-pub fn is_replaceable(path: &Path, event: Option<&str>, players: &[&str]) -> Result<bool> {
-    let reader = Reader::open(path)?;
+pub fn is_replaceable(
+    path: &Path,
+    games: &Registry,
+    event: Option<&str>,
+    players: &[&str],
+) -> Result<bool> {
+    let reader = Reader::open(path, games)?;
     let format = reader.format();
     let is_own = |game: &Record| match format {
         // The reader skips a saved game's comments.
@@ -21,6 +27,6 @@ pub fn is_replaceable(path: &Path, event: Option<&str>, players: &[&str]) -> Res
         }
         _ => false,
     };
-    let games = Vec::from_iter(reader.records().take(2));
-    Ok(std::fs::metadata(path)?.len() == 0 || matches!(&games[..], [Ok(game)] if is_own(game)))
+    let records = Vec::from_iter(reader.records().take(2));
+    Ok(std::fs::metadata(path)?.len() == 0 || matches!(&records[..], [Ok(game)] if is_own(game)))
 }

@@ -24,6 +24,7 @@ pub fn write(record: &Record) -> String {
     let entries = [
         ("plyad-game", Some(VERSION.to_string())),
         ("game", Some(record.game.clone())),
+        ("options", rules.own_text()),
         ("komi", rules.komi),
         ("chess960", rules.chess960),
         ("rules", rules.ruleset),
@@ -64,6 +65,7 @@ fn take(record: &mut Record, key: &str, value: &str) -> Result<()> {
             quote(value)
         ),
         "game" => record.game = value.into(),
+        "options" => record.rules.read_own(value)?,
         "komi" => record.rules.komi = Some(value.into()),
         "chess960" => record.rules.chess960 = Some(value.into()),
         "rules" => record.rules.ruleset = Some(value.into()),

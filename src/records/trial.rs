@@ -1,33 +1,27 @@
-//! Trying out moves in a built-in game. Some formats leave out what only the rules can tell: a forced
-//! pass, which game it is, or who has won.
+//! Trying out moves. Some formats leave out what only the rules can tell: a forced pass, which game
+//! it is, or who has won.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use crate::engine::{AnyPosition, Registry};
 use crate::game::Style;
 
-static BUILT_IN: LazyLock<Registry> = LazyLock::new(Registry::default);
-
-/// Whether `game` is a built-in one in which Black moves first.
-pub fn black_starts(game: &str) -> bool {
-    BUILT_IN.look_up(game).is_ok_and(|(_, description)| description.sides[0] == "Black")
-}
-
-pub fn is_othello(game: &str) -> bool {
-    BUILT_IN.look_up(game).is_ok_and(|(_, description)| description.family == "othello")
-}
-
-/// The position `fen` of `game`, or its start. It is `None` if either is refused.
-pub fn start(game: &str, fen: Option<&str>, chess960: bool) -> Option<Arc<dyn AnyPosition>> {
+/// The position `fen` of a `game` among `games`, or its start. It is `None` if either is refused.
+pub fn start(
+    games: &Registry,
+    game: &str,
+    fen: Option<&str>,
+    chess960: bool,
+) -> Option<Arc<dyn AnyPosition>> {
     let style = Style { chess960, ..Style::default() };
-    BUILT_IN.look_up(game).ok()?.0.set_up(fen, "", style, &mut Vec::new()).ok()
+    games.look_up(game).ok()?.0.set_up(fen, "", style, &mut Vec::new()).ok()
 }
 
 /// Whether a FEN of chess has castling rights that only Chess960 allows.
-pub fn needs_chess960(fen: &str) -> bool {
+pub fn needs_chess960(games: &Registry, fen: &str) -> bool {
     let (style, mut dropped) = (Style { chess960: true, ..Style::default() }, Vec::new());
-    let position = start("chess", None, false)
+    let position = start(games, "chess", None, false)
         .and_then(|it| it.set_up(Some(fen), "", style, &mut dropped).ok());
     // Rights that do not fit Chess960 either are left over from an ordinary game.
     let Some(position) = position.filter(|_| dropped.is_empty()) else { return false };

@@ -1,4 +1,4 @@
-//! Laying out text, comparing names, and making text safe to show.
+//! Reading lines, comparing names, and making text safe to show.
 
 pub mod lines;
 pub mod os_text;
@@ -27,19 +27,6 @@ pub fn is_same_option(a: &str, b: &str) -> bool {
         name.chars().filter(is_letter).map(|symbol| symbol.to_ascii_lowercase())
     }
     letters(a).eq(letters(b))
-}
-
-/// `words` with spaces between, in lines of at most `width` characters. A longer word stands alone.
-pub fn wrap(words: impl IntoIterator<Item = impl AsRef<str>>, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in words {
-        let word = word.as_ref();
-        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < width) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(word.into()),
-        }
-    }
-    lines
 }
 
 /// `text` with a `_` for each byte between a pair of double quotes, so that a search skips those.

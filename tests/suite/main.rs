@@ -4,6 +4,7 @@ mod analyse;
 mod carry_over;
 mod chess;
 mod command_line;
+mod described;
 mod driver;
 mod encodings;
 mod fuzzed;

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use super::matches::Offsets;
 use super::positions::set_up;
-use crate::engine::Engine;
+use crate::engine::{AnyPosition, Engine, Registry};
 use crate::records::line::entries;
 use crate::records::{Blame, Format, Note, Reader, Record, Source};
 
@@ -24,7 +24,7 @@ pub fn openings(engine: &mut Engine, data: &[u8]) {
 }
 
 fn reader(data: &[u8]) -> Reader {
-    Reader::new(Cursor::new(data.to_vec())).expect("it is in memory")
+    Reader::new(Cursor::new(data.to_vec()), &Registry::default()).expect("it is in memory")
 }
 
 /// A game that is legal must read back as the same game, once it has notes.
@@ -37,7 +37,7 @@ pub fn records(engine: &mut Engine, data: &[u8]) {
             Source::None => Format::Lines,
         };
         let mut notes = Vec::new();
-        let mut note = |position: &std::sync::Arc<dyn crate::engine::Position>, mv| {
+        let mut note = |position: &std::sync::Arc<dyn AnyPosition>, mv| {
             let variation = position.record_line(&[mv]);
             notes.push(Note { blame: Some(Blame::Mistake), comment: "a ] } \\".into(), variation });
             Ok(())
@@ -48,7 +48,8 @@ pub fn records(engine: &mut Engine, data: &[u8]) {
         {
             continue;
         }
-        let text = record.write(format, &[], &notes).expect("it came from that format");
+        let text =
+            record.write(engine.games(), format, &[], &notes).expect("it came from that format");
         let again =
             reader(text.as_bytes()).first().unwrap_or_else(|error| panic!("{error:#} in {text}"));
         // Moves may have been given their standard names, so the positions are compared.

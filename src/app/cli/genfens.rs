@@ -64,7 +64,7 @@ impl Args {
 }
 
 fn read_book(path: &Path, start: &dyn AnyPosition) -> Result<Vec<Arc<dyn AnyPosition>>> {
-    let mut reader = Reader::open(path)?;
+    let mut reader = Reader::open(path, &Registry::default())?;
     reader.game = Some("chess".into());
     let read = |(record, number): (Result<_>, usize)| {
         let end = record.and_then(|it: crate::records::Record| it.replay(start, |_, _| Ok(())));

@@ -176,7 +176,7 @@ fn program_name() -> String {
 
 fn run(args: Args, games: &Registry) -> Result<ExitCode> {
     match args.command {
-        Some(Command::Play(args)) => play::run(&args)?,
+        Some(Command::Play(args)) => play::run(&args, games)?,
         Some(Command::Web(args)) => web::run(&args, games)?,
         Some(Command::Review(args)) => return review::run(&args, games),
         Some(Command::Analyse(args)) => return analyse::run(&args, games),

@@ -40,7 +40,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<()> {
     let flags =
         args.options.with(game, None).map(|(name, value)| format!("--option={name}={value}"));
     let launcher = Launcher::default();
-    let server = Server::bind(args.port, Launch::plyad()?.with(flags), launcher.clone())?;
+    let server = Server::bind(args.port, Launch::plyad()?.with(flags), games, launcher.clone())?;
     let on_interrupt = launcher.clone();
     exit_on_interrupt(move || on_interrupt.remove())?;
     writeln!(io::stdout(), "{}", server.url())?;

@@ -8,10 +8,12 @@ use super::process::{Launch, Process, Silence};
 use super::uci::{Choice, UciClient};
 use crate::game::{Description, Side};
 use crate::games::Ruleset;
+use crate::records::{RuleOptions, SWAP, Vertices};
 
-/// An engine for Go or Othello, and how much of the game it has been told.
+/// An engine, and how much of the game it has been told.
 pub struct GtpClient {
     process: Process,
+    vertices: Vertices,
     moves_known: usize,
     /// Whether a pass is a choice, as in Go. One that is forced is not sent.
     tells_passes: bool,
@@ -19,8 +21,13 @@ pub struct GtpClient {
 
 impl GtpClient {
     /// Starts an engine.
-    pub fn start(launch: &Launch) -> Result<Self> {
-        Ok(Self { process: Process::start(launch, "quit")?, moves_known: 0, tells_passes: true })
+    pub fn start(launch: &Launch, vertices: Vertices) -> Result<Self> {
+        Ok(Self {
+            process: Process::start(launch, "quit")?,
+            vertices,
+            moves_known: 0,
+            tells_passes: true,
+        })
     }
 
     /// The engine's answer to a command, or its refusal.
@@ -29,27 +36,54 @@ impl GtpClient {
     }
 
     /// Sets up the start of `game`. Go's engines lack `set_game`, so only other games are named.
-    pub fn new_game(
-        &mut self,
-        game: &Description,
-        komi: Option<&str>,
-        ruleset: Ruleset,
-    ) -> Result<()> {
-        (self.moves_known, self.tells_passes) = (0, komi.is_some());
-        let name =
-            game.gtp.as_ref().filter(|_| komi.is_none()).map(|name| format!("set_game {name}"));
-        let size = game.board.map(|[size, _]| format!("boardsize {size}"));
-        for command in [name, size, Some("clear_board".into()), komi.map(|it| format!("komi {it}"))]
-            .into_iter()
-            .flatten()
-        {
-            self.ask(&command)?.map_err(|refusal| anyhow!("it refuses '{command}': {refusal}"))?;
+    pub fn new_game(&mut self, game: &Description, rules: &RuleOptions) -> Result<()> {
+        (self.moves_known, self.tells_passes) = (0, rules.komi.is_some());
+        let is_hex = self.vertices.is_hex;
+        let name = game.gtp.as_ref().filter(|_| rules.komi.is_none());
+        let size = game.board.map(|[width, height]| match width == height && !is_hex {
+            true => format!("boardsize {width}"),
+            false => format!("boardsize {width} {height}"),
+        });
+        if let Some(command) = name.map(|name| format!("set_game {name}")) {
+            // Hex's programs play no other game, and most lack the command.
+            self.insist(&command).or_else(|error| if is_hex { Ok(()) } else { Err(error) })?;
         }
-        // An engine that lacks the command is told its rules on its own command line.
-        if ruleset != Ruleset::Area {
+        let komi = rules.komi.as_ref().map(|it| format!("komi {it}"));
+        for command in [size, Some("clear_board".into()), komi].into_iter().flatten() {
+            self.insist(&command)?;
+        }
+        // An engine that lacks these commands is told its rules on its own command line.
+        if let Some(ruleset) = rules.ruleset().filter(|&it| it != Ruleset::Area) {
             let _ = self.ask(&format!("kgs-rules {}", ruleset.name()))?;
         }
+        if let Some(swap) = rules.get("Swap").filter(|_| is_hex) {
+            let _ = self.ask(&format!("param_game allow_swap {}", u8::from(swap == "true")))?;
+        }
         Ok(())
+    }
+
+    fn insist(&mut self, command: &str) -> Result<()> {
+        self.ask(command)?.map(drop).map_err(|refusal| anyhow!("it refuses '{command}': {refusal}"))
+    }
+
+    /// The commands that tell the engine those of `moves` that it does not know, each with its move.
+    fn news<'a>(&self, moves: &[&'a str]) -> Vec<(String, &'a str)> {
+        let play =
+            |ply: usize, vertex| format!("play {} {vertex}", Self::colour(Side::BOTH[ply % 2]));
+        let (mut news, mut known) = (Vec::new(), self.moves_known);
+        // MoHex's board does not change with a swap. So the moves are taken back, and White's stone is
+        // placed where the swap leaves it, much as HexGui does.
+        if let ([first, SWAP, ..], ..=2, true) = (moves, known, self.vertices.is_hex)
+            && let Some(vertex) = self.vertices.swapped(first)
+        {
+            news = vec![("undo".into(), SWAP); known];
+            news.push((play(1, vertex), SWAP));
+            known = 2;
+        }
+        let rest =
+            moves.iter().enumerate().skip(known).filter(|it| self.tells_passes || *it.1 != "pass");
+        news.extend(rest.map(|(ply, &mv)| (play(ply, self.vertices.write(mv)), mv)));
+        news
     }
 
     /// Tells the engine those of `moves` that it does not know, and asks for the next. An engine
@@ -57,10 +91,8 @@ impl GtpClient {
     pub fn search(&mut self, moves: &str, patience: Duration) -> Result<Choice, Silence> {
         let moves: Vec<&str> = moves.split_whitespace().collect();
         let colour = |ply: usize| Self::colour(Side::BOTH[ply % 2]);
-        for (ply, mv) in moves.iter().enumerate().skip(self.moves_known) {
-            if (self.tells_passes || *mv != "pass")
-                && self.ask(&format!("play {} {mv}", colour(ply)))?.is_err()
-            {
+        for (command, mv) in self.news(&moves) {
+            if self.ask(&command)?.is_err() {
                 return Ok(Choice {
                     best: format!("(refuses-{mv})"),
                     score: None,
@@ -75,7 +107,7 @@ impl GtpClient {
         let best = if reply.is_empty() {
             "(none)".into()
         } else {
-            reply.replace(char::is_whitespace, "-")
+            self.vertices.read(&reply.replace(char::is_whitespace, "-"))
         };
         Ok(Choice { best, score: None, time: start.elapsed() })
     }

@@ -81,14 +81,33 @@ impl Referee {
         self.offer(setup)?.map_err(anyhow::Error::msg)
     }
 
-    /// Takes on the game of `record` and its rules. What it does not give has the default.
+    /// Takes on the game of `record` and its rules. An option that it does not give has its default.
     pub fn choose_game(&mut self, record: &Record) -> Result<()> {
-        let value = |(name, given): (&'static str, Option<String>)| {
-            Some((name, given.or(self.default_of(name).map(Into::into))?))
-        };
-        let rules = RuleOptions::NAMES.into_iter().zip(record.options().values()).filter_map(value);
-        self.swap_options([("Game", record.game.clone())].into_iter().chain(rules).collect())
+        self.swap_options(vec![("Game", record.game.clone())])?;
+        let game = self.description()?;
+        let rules =
+            record.options().settings(&game, |name| self.default_of(name).map(Into::into))?;
+        self.swap_options(rules.iter().map(|(name, value)| (&**name, value.clone())).collect())
             .map(drop)
+    }
+
+    /// The values that the game's rule options have now.
+    pub fn rules(&mut self) -> Result<RuleOptions> {
+        let game = self.description()?;
+        Ok(RuleOptions::new(&game, |name| {
+            let is_rule = game.rule_options.iter().any(|it| it == name);
+            let setting = self.engine.option(name).filter(|_| is_rule)?;
+            let Some(own) = game.options.iter().find(|it| it.name == name) else {
+                return Some(setting.value.clone());
+            };
+            // The engine may have declared another game's option of this name, with another default.
+            Some(
+                own.read(&setting.value)
+                    .ok()
+                    .filter(|_| setting.is_set)
+                    .unwrap_or(own.default.clone()),
+            )
+        }))
     }
 
     /// Goes to the end of `record`. The moves before its last sequel are forgotten.

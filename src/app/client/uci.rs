@@ -38,6 +38,8 @@ pub struct Setting {
     pub default: String,
     /// Its value now.
     pub value: String,
+    /// Whether this client has set it.
+    pub is_set: bool,
 }
 
 impl UciClient {
@@ -67,6 +69,7 @@ impl UciClient {
                     name: name.trim().into(),
                     value: default.clone(),
                     default,
+                    is_set: false,
                 });
             }
         }
@@ -90,7 +93,9 @@ impl UciClient {
             return Ok(Err(format!("unknown option {}", crate::game::quote(name))));
         };
         let command = format!("setoption name {} value {value}", self.options[index].name);
-        Ok(self.command(&command)?.map(|()| self.options[index].value = value.into()))
+        Ok(self.command(&command)?.map(|()| {
+            (self.options[index].value, self.options[index].is_set) = (value.into(), true);
+        }))
     }
 
     /// Sends a command that has no reply unless it is refused.

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Engines;
 use crate::app::client::Referee;
+use crate::engine::Registry;
 use crate::game::{Outcome, Side};
 use crate::records::line::{entries, read_position};
 use crate::records::{Format, Manner, Reader, Record, RuleOptions, Setup, Stated, points};
@@ -21,13 +22,13 @@ const MOST_GAMES: usize = 1000;
 
 /// A game, as `page/game.js` describes it.
 #[derive(Serialize, Deserialize)]
-pub struct Game {
+pub struct PageGame {
     name: String,
     options: BTreeMap<String, String>,
     fen: Option<String>,
     steps: Vec<Step>,
     players: [Option<String>; 2],
-    ending: Option<Ending>,
+    ending: Option<GameResult>,
     /// What the game's file says that the options cannot. The page only hands it back.
     #[serde(default)]
     terms: Terms,
@@ -53,7 +54,7 @@ enum Step {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Ending {
+struct GameResult {
     /// 1 or 2, or 0 for a draw.
     winner: usize,
     manner: Manner,
@@ -90,7 +91,7 @@ pub struct Wanted {
 #[serde(rename_all = "lowercase")]
 pub enum Opened {
     /// With the side that was played against the engine.
-    Game { game: Box<Game>, human: Option<usize> },
+    Game { game: Box<PageGame>, human: Option<usize> },
     /// A caption for each, and whether the file has still more.
     List { captions: Vec<String>, cut: bool },
 }
@@ -101,21 +102,31 @@ pub async fn open(
     Query(options): Query<BTreeMap<String, String>>,
     bytes: Bytes,
 ) -> Reply<Opened> {
-    let rules = RuleOptions::new(|name| options.get(name).cloned());
-    with_referee(engines, move |referee| read(referee, bytes, wanted, rules)).await
+    let games = engines.games.clone();
+    with_referee(engines, move |referee| read(referee, &games, bytes, wanted, &options)).await
 }
 
-/// A bare position has no `rules` of its own, so it keeps the page's.
-fn read(referee: &mut Referee, bytes: Bytes, wanted: Wanted, rules: RuleOptions) -> Result<Opened> {
-    let mut reader = Reader::new(Cursor::new(bytes.clone()))?;
+/// A bare position has no rules of its own, so it keeps the page's `options`.
+fn read(
+    referee: &mut Referee,
+    games: &Registry,
+    bytes: Bytes,
+    wanted: Wanted,
+    options: &BTreeMap<String, String>,
+) -> Result<Opened> {
+    let under_options = |record: Record| {
+        let value_of = |name: &str| record.rules.get(name).or(options.get(name).cloned());
+        let rules = RuleOptions::new(&games.look_up(&record.game)?.1, value_of);
+        anyhow::Ok(Record { rules, ..record })
+    };
+    let mut reader = Reader::new(Cursor::new(bytes.clone()), games)?;
     // A PGN that names no game is chess, whatever is on the board.
     let (is_lines, index) = (reader.format() == Some(Format::Lines), wanted.index.unwrap_or(0));
     if is_lines {
-        referee.choose_game(&Record {
+        referee.choose_game(&under_options(Record {
             game: wanted.game.clone(),
-            rules: rules.clone(),
             ..Record::default()
-        })?;
+        })?)?;
         reader.game = Some(wanted.game);
     }
     reader.check(|it| referee.set_up(it))?;
@@ -127,7 +138,7 @@ fn read(referee: &mut Referee, bytes: Bytes, wanted: Wanted, rules: RuleOptions)
     }
     let mut record = records.drain(..).nth(index).context("it holds no game")??;
     if is_lines {
-        record.rules = rules;
+        record = under_options(record)?;
     }
     referee.choose_game(&record)?;
     if is_lines && referee.set_up(&record.setup).is_err() {
@@ -153,7 +164,7 @@ fn caption(record: &Result<Record>) -> String {
 }
 
 /// The game of `record`, as an engine that is set to its rules spells it.
-fn follow(referee: &mut Referee, record: &Record) -> Result<Game> {
+fn follow(referee: &mut Referee, record: &Record) -> Result<PageGame> {
     let (mut fen, mut steps) = (None, Vec::new());
     referee.follow_with(record, |referee, is_sequel| {
         let setup = referee.setup().clone();
@@ -165,14 +176,16 @@ fn follow(referee: &mut Referee, record: &Record) -> Result<Game> {
         steps.extend(moves.map(|(mv, name)| Step::Move { mv: mv.into(), name }));
         Ok(())
     })?;
-    let value = |name: String| Some((name.clone(), referee.option(&name)?.into()));
+    let options = referee
+        .rules()?
+        .settings(&referee.description()?, |name| referee.option(name).map(Into::into))?;
     let ending = |(outcome, manner)| match outcome {
-        Outcome::Win(side) => Ending { winner: side.index() + 1, manner },
-        Outcome::Draw => Ending { winner: 0, manner },
+        Outcome::Win(side) => GameResult { winner: side.index() + 1, manner },
+        Outcome::Draw => GameResult { winner: 0, manner },
     };
-    Ok(Game {
+    Ok(PageGame {
         name: record.game.to_ascii_lowercase(),
-        options: RuleOptions::NAMES.map(String::from).into_iter().filter_map(value).collect(),
+        options: options.into_iter().collect(),
         fen,
         steps,
         players: record.players.clone(),
@@ -181,9 +194,9 @@ fn follow(referee: &mut Referee, record: &Record) -> Result<Game> {
     })
 }
 
-impl Game {
+impl PageGame {
     /// Its moves have the names that people give them.
-    fn record(&self) -> Result<Record> {
+    fn record(&self, games: &Registry) -> Result<Record> {
         let mut setup = Setup { fen: self.fen.clone(), moves: String::new() };
         for step in &self.steps {
             let Step::Move { name, .. } = step else { bail!("the board was edited") };
@@ -192,7 +205,8 @@ impl Game {
         let outcome = |winner: usize| {
             Side::BOTH.get(winner.wrapping_sub(1)).map_or(Outcome::Draw, |&side| Outcome::Win(side))
         };
-        let mut rules = RuleOptions::new(|name| self.options.get(name).cloned());
+        let mut rules =
+            RuleOptions::new(&games.look_up(&self.name)?.1, |name| self.options.get(name).cloned());
         let handicap = self.terms.handicap.into();
         let extra = rules.ruleset().map_or(0, |it| 2 * it.handicap_points(handicap) as i32);
         rules.komi = rules.half_points().map(|komi| points(komi - extra));
@@ -212,25 +226,29 @@ impl Game {
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ToSave {
-    Pgn(Game),
-    Sgf(Game),
+    Pgn(PageGame),
+    Sgf(PageGame),
 }
 
-pub async fn save(Json(wanted): Json<ToSave>) -> Reply<String> {
+pub async fn save(
+    State(Engines { games, .. }): State<Engines>,
+    Json(wanted): Json<ToSave>,
+) -> Reply<String> {
     let (game, format) = match wanted {
         ToSave::Pgn(game) => (game, Format::Pgn),
         ToSave::Sgf(game) => (game, Format::Sgf),
     };
-    reply(game.record().and_then(|it| it.write(format, &[], &[])))
+    reply(game.record(&games).and_then(|it| it.write(&games, format, &[], &[])))
 }
 
 /// The start of `game`, with so many of Black's `stones`.
 pub async fn handicap(
     State(engines): State<Engines>,
-    Json((game, stones)): Json<(Game, u8)>,
-) -> Reply<Game> {
+    Json((game, stones)): Json<(PageGame, u8)>,
+) -> Reply<PageGame> {
+    let games = engines.games.clone();
     let start = move |referee: &mut Referee| {
-        let mut record = game.record()?;
+        let mut record = game.record(&games)?;
         referee.choose_game(&record)?;
         let board = referee.handicap_board()?;
         record.give_handicap(board.context("a handicap is for Go")?, stones)?;

@@ -21,6 +21,7 @@ use axum::serve::ListenerExt;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::client::Launch;
+use crate::engine::Registry;
 
 pub use launcher::Launcher;
 
@@ -32,6 +33,8 @@ const LARGEST_REQUEST: usize = 8 << 20;
 #[derive(Clone)]
 struct Engines {
     launch: Launch,
+    /// The games that they play.
+    games: Registry,
     free: Arc<Semaphore>,
     /// It is removed once a page asks for an engine, which shows that the browser has read it.
     launcher: Launcher,
@@ -68,7 +71,7 @@ pub struct Server {
 
 impl Server {
     /// Listens on the loopback address. `launch` starts an engine.
-    pub fn bind(port: u16, launch: Launch, launcher: Launcher) -> Result<Self> {
+    pub fn bind(port: u16, launch: Launch, games: &Registry, launcher: Launcher) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
             .with_context(|| format!("cannot listen on port {port} (--port 0 picks a free one)"))?;
         listener.set_nonblocking(true)?;
@@ -86,7 +89,12 @@ impl Server {
             .layer(DefaultBodyLimit::max(LARGEST_REQUEST))
             .layer(map_response(name_the_limit))
             .layer(from_fn_with_state(secret, guard::check))
-            .with_state(Engines { launch, launcher, free: Arc::new(Semaphore::new(MOST_ENGINES)) });
+            .with_state(Engines {
+                launch,
+                games: games.clone(),
+                launcher,
+                free: Arc::new(Semaphore::new(MOST_ENGINES)),
+            });
         Ok(Self { listener, url, router })
     }
 

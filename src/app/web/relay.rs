@@ -8,13 +8,15 @@ use tokio::sync::mpsc;
 
 use super::Engines;
 use crate::app::client::{Launch, Process};
+use crate::engine::Registry;
 
 const LONGEST_COMMAND: usize = 1 << 20;
 /// The lines that may wait for the page.
 const BACKLOG: usize = 256;
 
 const COMMANDS: [&str; 7] = ["ugi", "uginewgame", "isready", "position", "go", "stop", "query"];
-/// None of them names a file, or takes more memory or threads than the command line gave.
+/// The page may set these, and the games' own options. None names a file, or takes more memory or
+/// threads than the command line gave.
 const OPTIONS: [&str; 12] = [
     "Game",
     "Komi",
@@ -51,7 +53,7 @@ fn accept(upgrade: WebSocketUpgrade, launch: Launch, engines: Engines) -> Respon
     let upgrade = upgrade.max_message_size(LONGEST_COMMAND).max_frame_size(LONGEST_COMMAND);
     upgrade.on_upgrade(async move |mut socket| {
         let ending = match engines.permit() {
-            Ok(_permit) => relay(&mut socket, launch).await,
+            Ok(_permit) => relay(&mut socket, launch, &engines.games).await,
             Err(_) => Some(Closing::TooManyEngines),
         };
         let frame = ending.map(|it| CloseFrame { code: it as u16, reason: Default::default() });
@@ -71,7 +73,7 @@ fn start(launch: Launch) -> Result<(Process, mpsc::Receiver<String>)> {
 }
 
 /// Runs an engine for as long as the page listens. `None` means that the page has gone.
-async fn relay(socket: &mut WebSocket, launch: Launch) -> Option<Closing> {
+async fn relay(socket: &mut WebSocket, launch: Launch, games: &Registry) -> Option<Closing> {
     let Ok((mut process, mut output)) = start(launch).inspect_err(|error| log::error!("{error:#}"))
     else {
         return Some(Closing::EngineDied);
@@ -85,7 +87,7 @@ async fn relay(socket: &mut WebSocket, launch: Launch) -> Option<Closing> {
             },
             message = socket.recv() => match message?.ok()? {
                 // If the engine has died, its output ends too.
-                Message::Text(command) if is_allowed(&command) => _ = process.send(&command),
+                Message::Text(command) if is_allowed(&command, games) => _ = process.send(&command),
                 Message::Text(_) | Message::Binary(_) => return Some(Closing::CommandRefused),
                 Message::Close(_) => return None,
                 Message::Ping(_) | Message::Pong(_) => {}
@@ -94,9 +96,11 @@ async fn relay(socket: &mut WebSocket, launch: Launch) -> Option<Closing> {
     }
 }
 
-fn is_allowed(command: &str) -> bool {
+fn is_allowed(command: &str, games: &Registry) -> bool {
+    let is_own = |name| games.descriptions().flat_map(|it| &it.options).any(|it| it.name == name);
     let setting = command.strip_prefix("setoption name ").and_then(|it| it.split_once(" value "));
     let verb = command.split(' ').next().unwrap_or_default();
     !command.contains(char::is_control)
-        && setting.map_or(COMMANDS.contains(&verb), |(name, _)| OPTIONS.contains(&name))
+        && setting
+            .map_or(COMMANDS.contains(&verb), |(name, _)| OPTIONS.contains(&name) || is_own(name))
 }

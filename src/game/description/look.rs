@@ -34,6 +34,8 @@ pub struct Geometry {
     pub tiling: Tiling,
     /// The edges that each side tries to join or to reach. They are drawn in its colour.
     pub goals: [Vec<Edge>; 2],
+    /// Further lines, each between the centres of two cells, which are given by their indices.
+    pub lines: Vec<[usize; 2]>,
 }
 
 impl Geometry {
@@ -55,6 +57,12 @@ impl Geometry {
     /// The same, with the goal edges of the first player and of the second.
     pub fn goals(self, first: impl Into<Vec<Edge>>, second: impl Into<Vec<Edge>>) -> Self {
         Self { goals: [first.into(), second.into()], ..self }
+    }
+
+    /// The same, with further lines, such as the diagonals of janggi's palaces. Each joins two cells,
+    /// which are given by their indices. The terminal does not draw them.
+    pub fn lines(self, lines: impl IntoIterator<Item = [usize; 2]>) -> Self {
+        Self { lines: lines.into_iter().collect(), ..self }
     }
 }
 
@@ -102,7 +110,8 @@ pub enum Edge {
 pub struct Piece {
     /// The character on the board.
     pub symbol: char,
-    /// What is drawn in its place: a character or two. Without one, the look decides.
+    /// What is drawn in its place: a character or two. Without one, the look decides. A terminal
+    /// without colour shows the symbols if two pieces have the same glyph.
     pub glyph: Option<String>,
     /// Its red, green and blue. Without them, it has its side's colour.
     pub colour: Option<[u8; 3]>,

@@ -5,6 +5,8 @@ mod options;
 
 use serde::{Deserialize, Serialize};
 
+use super::{BoardView, Side};
+
 pub use look::{Edge, Geometry, Look, Piece, Tiling};
 pub use options::{GameOption, OptionKind};
 
@@ -60,6 +62,9 @@ pub struct Description {
     /// Its number as SGF's `GM`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sgf_game: Option<u8>,
+    /// Its name as SGF's `RU`, if another game has the same `GM`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sgf_rules: Option<String>,
     /// The shape of its board, if the [`look`](Self::look) alone does not give it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub geometry: Option<Geometry>,
@@ -125,14 +130,30 @@ impl Description {
         self
     }
 
-    /// Records its games as PGN.
+    /// Records its games as PGN, with its name in the tag `Variant`. Any game can be saved as PGN:
+    /// this makes it the format that `match` writes.
     pub fn pgn(self) -> Self {
         Self { record: RecordFormat::Pgn, ..self }
     }
 
-    /// Records its games as SGF, with this `number` as `GM`. Its moves must place stones.
+    /// Records its games as SGF, with this `number` as `GM`. It needs a [board](crate::Rules::board),
+    /// and the sides must take turns.
+    ///
+    /// Moves are written by their names, as in `B[f6]`. Under the numbers of Go, Othello and gomoku
+    /// they are points such as `B[dp]`, so each must be named for its cell. A start other than the
+    /// usual one can be recorded if the FEN is that of [`Stones`](crate::game::grid::Stones).
     pub fn sgf(self, number: u8) -> Self {
-        Self { record: RecordFormat::Sgf, sgf_game: Some(number), ..self }
+        Self { record: RecordFormat::Sgf, ..self.also_sgf(number) }
+    }
+
+    /// Like [`sgf`](Self::sgf), but `match` writes SGF only when it is asked to.
+    pub fn also_sgf(self, number: u8) -> Self {
+        Self { sgf_game: Some(number), ..self }
+    }
+
+    /// Tells it from another game with the same `GM`, by this `name` as SGF's `RU`.
+    pub fn sgf_rules(self, name: &str) -> Self {
+        Self { sgf_rules: Some(name.into()), ..self }
     }
 
     /// Offers it to chess GUIs, as the `UCI_Variant` called `name`.
@@ -140,8 +161,8 @@ impl Description {
         Self { variant: Some(name.into()), ..self }
     }
 
-    /// Offers it over GTP, by this `name`. Its moves must place stones, on a square board of any
-    /// [size](crate::Game::with_size).
+    /// Offers it over GTP, by this `name`. It needs a [board](crate::Rules::board), and a move that
+    /// places a stone must be named for its cell. On hexagons, GTP is spoken as Hex programs speak it.
     pub fn gtp(self, name: &str) -> Self {
         Self { gtp: Some(name.into()), ..self }
     }
@@ -149,6 +170,34 @@ impl Description {
     /// Offers it over the Gomocup protocol, for this number of `rule`.
     pub fn pbrain_rule(self, rule: u8) -> Self {
         Self { pbrain_rule: Some(rule), ..self }
+    }
+
+    /// How to draw `symbol`, if the game says.
+    pub(crate) fn piece_for(&self, symbol: char) -> Option<&Piece> {
+        self.pieces.iter().find(|it| it.symbol == symbol)
+    }
+
+    /// Whether `symbol` marks a cell that is no part of the board.
+    pub(crate) fn is_hole(&self, symbol: char) -> bool {
+        self.piece_for(symbol).is_some_and(|it| it.is_hole)
+    }
+
+    /// How the cells meet.
+    pub(crate) fn tiling(&self) -> Tiling {
+        self.geometry.as_ref().map_or(Tiling::Squares, |it| it.tiling)
+    }
+
+    /// Each goal edge, with its side.
+    pub(crate) fn goals(&self) -> impl Iterator<Item = (Side, Edge)> {
+        let goals = self.geometry.iter().flat_map(|it| Side::BOTH.into_iter().zip(&it.goals));
+        goals.flat_map(|(side, edges)| edges.iter().map(move |&edge| (side, edge)))
+    }
+
+    /// The symbol that stands for `side`: that of its first piece, or else its stone's.
+    pub(crate) fn symbol_of(&self, side: Side) -> char {
+        let mut symbols = self.pieces.iter().filter(|it| !it.is_neutral).map(|it| it.symbol);
+        let is_own = |&symbol: &char| BoardView::is_firsts(symbol) == (side == Side::First);
+        symbols.find(is_own).unwrap_or(side.letter())
     }
 }
 

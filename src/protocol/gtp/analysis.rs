@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::engine::{AnyPosition, Task};
 use crate::game::{Cell, Side, Style};
+use crate::records::Vertices;
 use crate::search::{Algorithm, Line, Report, Restriction};
 
 /// The most moves that are reported, unless more are asked for.
@@ -93,7 +94,7 @@ impl Analysis {
     }
 
     /// The line for `report`, if it is of simulations.
-    pub fn describe(&self, task: &Task, report: &Report, style: Style) -> Option<String> {
+    pub fn describe(&self, task: &Task, report: &Report, vertices: &Vertices) -> Option<String> {
         let (most_visits, forecast) = (*report.visits.first()?, report.forecast.as_ref());
         // Sabaki shows the best rate of all, which a few lucky visits would inflate.
         let enough = most_visits / 100 + if forecast.is_some() { 1 } else { 20 };
@@ -101,8 +102,9 @@ impl Analysis {
         let shown =
             lines.filter(|&(order, (_, &visits))| order < self.fewest.max(1) || visits >= enough);
         let group = |(order, (line, &visits)): (usize, (&Line, &u64))| {
-            let (moves, rate) =
-                (task.position.name_line(&line.moves, style), line.value.win_rate());
+            let names = task.position.name_line(&line.moves, Style::default());
+            let moves = Vec::from_iter(names.iter().map(|name| vertices.write(name)));
+            let rate = line.value.win_rate();
             let prospect = forecast.and_then(|it| it.of(line.moves[0]));
             let prior =
                 prospect.map_or(1.0 / task.request.search_moves.len() as f64, |it| it.prior.into());

@@ -1,25 +1,27 @@
 //! The game as a GTP client has built it up.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::snapshots::Snapshots;
+use super::snapshots::{Snapshots, Stone};
 use crate::engine::{AnyPosition, Engine};
 use crate::game::grid::{Size, Stones};
-use crate::game::{Cell, Side};
+use crate::game::{BoardView, Side};
 use crate::games::Ruleset;
-use crate::records;
-use crate::records::{Format, Reader, RuleOptions, Sequence, Source, points};
-
-/// A stone, or a pass.
-pub type Stone = (Side, Option<Cell>);
+use crate::records::{Format, Reader, Record, RuleOptions, Sequence, Source, Vertices, points};
 
 #[derive(Clone)]
-pub struct Record {
-    /// The game's name, without its size.
+pub struct History {
+    /// The game's name, with its size and without.
+    pub game: String,
     pub family: String,
-    pub size: u8,
+    /// The board at the start.
+    pub board: BoardView,
+    pub vertices: Vertices,
+    /// The values of the game's own options.
+    pub options: BTreeMap<String, String>,
     /// In half points.
     pub komi: i32,
     pub ruleset: Ruleset,
@@ -37,47 +39,73 @@ pub struct Record {
 /// A game as it was when it was loaded from a file.
 pub struct Loaded {
     /// Its players and its terms, without its file.
-    heading: records::Record,
+    heading: Record,
     /// Its result holds for as long as these are the stones.
     stones: Vec<Stone>,
 }
 
-impl Record {
+impl History {
+    /// The start of the game called `game`, under the engine's komi and rules.
+    pub fn new(engine: &Engine, game: &str) -> Result<Self> {
+        let (start, description) = engine.games().look_up(game)?;
+        let board = start.picture().context("the game has no board")?;
+        Ok(Self {
+            game: game.into(),
+            vertices: Vertices::new(&description, board.clone()),
+            family: description.family,
+            board,
+            options: BTreeMap::new(),
+            komi: engine.komi(),
+            ruleset: engine.ruleset(),
+            handicap: 0,
+            stones: Vec::new(),
+            fixed: 0,
+            turn: None,
+            loaded: None,
+        })
+    }
+
     /// The same board and komi, with nothing on it.
     pub fn cleared(&self) -> Self {
         Self { stones: Vec::new(), fixed: 0, turn: None, handicap: 0, loaded: None, ..self.clone() }
     }
 
-    /// The first game of a file. What that does not give stays as it is. The moves before an
-    /// edit of the board cannot be undone.
-    pub fn load(&self, reader: Reader, engine: &Engine) -> Result<Self> {
+    /// The first game of a file. The komi, the rules and the options stay as they are unless the file
+    /// gives them. The moves before an edit of the board cannot be undone.
+    pub fn load(&self, mut reader: Reader, engine: &Engine) -> Result<Self> {
         ensure!(reader.format().is_none_or(|it| it == Format::Sgf), "it holds no game");
+        reader.game = Some(self.family.clone());
         let (is_whole, game) = (reader.most_moves == usize::MAX, reader.first()?);
         let (start, description) = engine.games().look_up(&game.game)?;
         ensure!(description.family == self.family, "it is a game of {}", description.family);
-        let mut record = Self {
-            size: description.board.context("the game has a board")?[0],
+        // This refuses an option that is not the game's own.
+        game.rules.settings(&description, |_| None)?;
+        let mut history = Self {
+            options: game.rules.own.clone(),
             komi: game.rules.half_points().unwrap_or(self.komi),
             ruleset: game.rules.ruleset().unwrap_or(self.ruleset),
             handicap: game.handicap,
-            ..self.cleared()
+            ..Self::new(engine, &game.game)?
         };
-        let mut turn = game.setup.fen.as_ref().map_or(Ok(Side::First), |fen| record.set_up(fen))?;
-        record.extend(turn, game.setup.moves.split_whitespace());
+        let start =
+            (history.options.iter()).fold(start, |it, (name, value)| it.with_option(name, value));
+        let mut turn =
+            game.setup.fen.as_ref().map_or(Ok(Side::First), |fen| history.set_up(fen))?;
+        history.extend(turn, game.setup.moves.split_whitespace());
         for sequel in &game.sequels {
             turn = sequel.turn;
             if !sequel.edits.is_empty() {
-                let position = record.position(&mut Snapshots::new(start.clone()))?;
-                record.set_up(
+                let position = history.position(&mut Snapshots::new(start.clone()))?;
+                history.set_up(
                     &sequel.after(&position.fen(engine.style()))?.fen.unwrap_or_default(),
                 )?;
             }
-            record.extend(turn, sequel.moves.iter().map(String::as_str));
+            history.extend(turn, sequel.moves.iter().map(String::as_str));
         }
         let result = game.result.filter(|_| is_whole);
-        let heading = records::Record { result, source: Source::None, ..game };
-        record.loaded = Some(Arc::new(Loaded { heading, stones: record.stones.clone() }));
-        Ok(record)
+        let heading = Record { result, source: Source::None, ..game };
+        history.loaded = Some(Arc::new(Loaded { heading, stones: history.stones.clone() }));
+        Ok(history)
     }
 
     /// The players that its file named.
@@ -90,21 +118,21 @@ impl Record {
             .collect()
     }
 
-    fn board(&self) -> Size {
-        Size { width: self.size, height: self.size }
+    pub fn size(&self) -> Size {
+        Size::of(&self.board)
     }
 
     /// Starts over from the stones of `fen`, and returns its side to move.
     fn set_up(&mut self, fen: &str) -> Result<Side> {
-        let layout = Stones::read(fen, self.board())?;
-        self.stones = layout.placed().map(|(cell, side)| (side, Some(cell))).collect();
+        let layout = Stones::read(fen, self.size())?;
+        self.stones = layout.placed().map(|(cell, side)| (side, self.board.name(cell))).collect();
         self.fixed = self.stones.len();
         Ok(layout.side)
     }
 
     fn extend<'a>(&mut self, mut side: Side, moves: impl Iterator<Item = &'a str>) {
         for name in moves {
-            self.stones.push((side, Cell::from_gtp(name)));
+            self.stones.push((side, name.into()));
             side = !side;
         }
         self.turn = Some(side).filter(|_| {
@@ -113,23 +141,30 @@ impl Record {
     }
 
     /// The game as an SGF file.
-    pub fn to_sgf(&self) -> Result<String> {
+    pub fn to_sgf(&self, engine: &Engine) -> Result<String> {
         let ((fixed, moves), mut sequence) =
-            (self.stones.split_at(self.fixed), Sequence::new(self.board()));
-        for &(side, cell) in fixed {
-            cell.into_iter().for_each(|cell| sequence.edit(cell, Some(side)));
+            (self.stones.split_at(self.fixed), Sequence::new(self.size()));
+        for &(side, ref name) in fixed {
+            self.board
+                .cell_named(name)
+                .into_iter()
+                .for_each(|cell| sequence.edit(cell, Some(side)));
             sequence.give_turn(!side);
         }
-        for &(side, cell) in moves {
-            sequence.play(side, cell.map_or("pass".into(), Cell::gtp_name));
-        }
+        moves.iter().for_each(|(side, name)| sequence.play(*side, name.clone()));
         self.turn.into_iter().for_each(|side| sequence.give_turn(side));
         let (setup, sequels) = sequence.finish();
-        let (komi, ruleset) = (Some(points(self.komi)), Some(self.ruleset.name().into()));
-        let mut record = records::Record {
-            game: format!("{}:{}", self.family, self.size),
-            rules: RuleOptions { komi, chess960: None, ruleset },
-            handicap: self.handicap_count(),
+        let game = engine.description();
+        let rules = RuleOptions::new(game, |name| match name {
+            _ if !game.rule_options.iter().any(|it| it == name) => None,
+            "Komi" => Some(points(self.komi)),
+            "Rules" => Some(self.ruleset.name().into()),
+            _ => engine.rule_values().find(|it| it.0 == name).map(|it| it.1.into()),
+        });
+        let mut record = Record {
+            game: self.game.clone(),
+            handicap: if rules.komi.is_some() { self.handicap_count() } else { 0 },
+            rules,
             setup,
             sequels,
             ..Default::default()
@@ -138,12 +173,12 @@ impl Record {
             (record.players, record.stated) = (heading.players.clone(), heading.stated.clone());
             record.result = heading.result.filter(|_| *stones == self.stones);
         }
-        record.write(Format::Sgf, &[], &[])
+        record.write(engine.games(), Format::Sgf, &[], &[])
     }
 
     /// Some servers send the handicap stones as moves in a row.
     fn handicap_count(&self) -> u32 {
-        let run = self.stones.iter().take_while(|it| it.0 == Side::First && it.1.is_some()).count();
+        let run = self.stones.iter().take_while(|it| it.0 == Side::First && it.1 != "pass").count();
         let is_game = || self.stones[run..].windows(2).all(|pair| pair[0].0 != pair[1].0);
         if self.handicap == 0 && self.fixed == 0 && run > 1 && is_game() {
             run as u32
@@ -153,8 +188,8 @@ impl Record {
     }
 
     /// The same board, with Black's handicap stones.
-    pub fn with_handicap(&self, vertices: &[Cell]) -> Self {
-        let stones = vertices.iter().map(|&vertex| (Side::First, Some(vertex))).collect();
+    pub fn with_handicap(&self, vertices: &[String]) -> Self {
+        let stones = vertices.iter().map(|it| (Side::First, self.vertices.read(it))).collect();
         Self { stones, fixed: vertices.len(), handicap: vertices.len() as u32, ..self.cleared() }
     }
 
@@ -162,7 +197,8 @@ impl Record {
     pub fn replay(&self, engine: &mut Engine) -> Result<Snapshots> {
         engine.set_option("Komi", &points(self.komi))?;
         engine.set_option("Rules", self.ruleset.name())?;
-        engine.set_option("Game", &format!("{}:{}", self.family, self.size))?;
+        engine.set_option("Game", &self.game)?;
+        self.options.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
         let mut snapshots = Snapshots::new(engine.start());
         self.catch_up(&mut snapshots, engine).map(|()| snapshots)
     }

@@ -1,10 +1,9 @@
 //! GTP 2, with the commands of KGS, Leela Zero and KataGo.
 
 mod analysis;
-
 mod clock;
+mod history;
 mod parse;
-mod record;
 mod snapshots;
 
 use std::path::Path;
@@ -16,19 +15,20 @@ use super::dialect::{Dialect, Done, Next, Urgent, Work};
 use super::input::Line;
 use super::output::Output;
 use crate::engine::{AnyPosition, Engine, Task};
-use crate::game::{BoardView, Cell, Description, Fate, Move, RecordFormat, Side};
+use crate::game::grid::Size;
+use crate::game::{BoardView, Cell, Description, Fate, Move, Outcome, Side, Style};
 use crate::games::Ruleset;
-use crate::records::{Format, Reader, handicap_stones, is_replaceable};
+use crate::records::{Format, Reader, handicap_stones, is_replaceable, sized_name};
 use crate::search::{Algorithm, Answer, Limits, Report};
 use analysis::Analysis;
 use clock::Clocks;
+use history::History;
 use parse::{COMMANDS, Command, Purpose};
-use record::{Record, Stone};
-use snapshots::Snapshots;
+use snapshots::{Snapshots, Stone};
 
 pub struct Gtp {
     batch: bool,
-    record: Record,
+    history: History,
     snapshots: Snapshots,
     clocks: Clocks,
     /// If it is set, it takes the place of the clocks.
@@ -53,55 +53,37 @@ pub fn recognises(line: &str) -> bool {
     (parse::is_known(name) && name != "quit") || (!id.is_empty() && !name.is_empty())
 }
 
-fn names(vertices: &[Cell]) -> String {
-    vertices.iter().map(|it| it.gtp_name()).collect::<Vec<_>>().join(" ")
-}
-
 /// Replaces only an empty file, or an SGF of one game with no notes and no other players.
-fn save(path: &Path, record: &Record) -> Result<()> {
+fn save(path: &Path, history: &History, engine: &Engine) -> Result<()> {
     if std::fs::metadata(path).is_ok_and(|it| it.len() > 0 || !it.is_file()) {
-        let is_sgf = Reader::open(path)?.format() == Some(Format::Sgf);
+        let is_sgf = Reader::open(path, engine.games())?.format() == Some(Format::Sgf);
         ensure!(is_sgf, "it holds no game in SGF, so it is kept");
         ensure!(
-            is_replaceable(path, None, &record.players())?,
+            is_replaceable(path, engine.games(), None, &history.players())?,
             "it holds notes or other games, so it is kept"
         );
     }
-    crate::platform::files::replace(path, record.to_sgf()?.as_bytes())
+    crate::platform::files::replace(path, history.to_sgf(engine)?.as_bytes())
 }
 
 /// The empty board of the game that GTP calls `name`, or of the first that it has a name for.
-pub(super) fn empty_board(engine: &Engine, name: Option<&str>) -> Result<Record> {
+pub(super) fn empty_board(engine: &Engine, name: Option<&str>) -> Result<History> {
     let is_wanted = |it: &&Description| {
         it.gtp.as_ref().is_some_and(|own| name.is_none_or(|name| name.eq_ignore_ascii_case(own)))
     };
-    let game = match Some(engine.description()).filter(is_wanted) {
-        Some(present) => present.clone(),
-        None => {
-            engine
-                .games()
-                .look_up(
-                    &engine
-                        .games()
-                        .descriptions()
-                        .find(is_wanted)
-                        .context("unsupported game")?
-                        .family,
-                )?
-                .1
-        }
-    };
-    let size = game.board.map_or(19, |[width, _]| width);
-    Ok(Record {
-        family: game.family,
-        size,
-        komi: engine.komi(),
-        ruleset: engine.ruleset(),
-        handicap: 0,
-        stones: Vec::new(),
-        fixed: 0,
-        turn: None,
-        loaded: None,
+    let present = is_wanted(&engine.description()).then(|| engine.game());
+    let others = engine.games().descriptions().filter(is_wanted).map(|it| &*it.family);
+    let mut names = present.into_iter().chain(others);
+    names.find_map(|name| History::new(engine, name).ok()).context("unsupported game")
+}
+
+/// The reply to `final_score`. A game that is not counted has only its winner.
+fn final_score(position: &dyn AnyPosition) -> Option<String> {
+    let lead = position.judge().map(|it| it.half_points);
+    let margin = lead.map_or(String::new(), |it| (f64::from(it.abs()) / 2.0).to_string());
+    Some(match lead.map(Outcome::of_lead).or_else(|| position.outcome())? {
+        Outcome::Win(side) => format!("{}+{margin}", ["B", "W"][side.index()]),
+        Outcome::Draw => "0".into(),
     })
 }
 
@@ -121,11 +103,11 @@ fn cleaning_moves(position: &dyn AnyPosition) -> Option<Vec<Move>> {
 impl Gtp {
     /// Keeps the engine's game and board, if GTP has a name for it.
     pub fn new(engine: &mut Engine, batch: bool) -> Self {
-        let record = empty_board(engine, None).expect("Go is built in");
-        let snapshots = record.replay(engine).expect("an empty board is legal");
+        let history = empty_board(engine, None).expect("Go is built in");
+        let snapshots = history.replay(engine).expect("an empty board is legal");
         Self {
             batch,
-            record,
+            history,
             snapshots,
             clocks: Clocks::default(),
             nodes: None,
@@ -153,53 +135,56 @@ impl Gtp {
                     .join("\n");
             }
             Command::SetGame(name) => self.start(empty_board(engine, Some(name))?, engine)?,
-            Command::BoardSize(size) => {
-                let is_known =
-                    engine.games().look_up(&format!("{}:{size}", self.record.family)).is_ok();
-                ensure!(is_known, "unacceptable size");
-                self.start(Record { size: size as u8, ..self.record.cleared() }, engine)?;
+            Command::BoardSize(width, height) => {
+                let resized = || {
+                    let [width, height] = [width, height.unwrap_or(width)].map(u8::try_from);
+                    let size = Size { width: width.ok()?, height: height.ok()? };
+                    History::new(engine, &sized_name(engine.games(), &self.history.family, size))
+                        .ok()
+                };
+                self.start(resized().context("unacceptable size")?, engine)?;
             }
-            Command::Clear => self.start(self.record.cleared(), engine)?,
-            Command::Komi(komi) => self.adopt(Record { komi, ..self.record.clone() }, engine)?,
-            Command::Play(stone) => {
-                self.play(stone, engine).map_err(|_| anyhow!("illegal move"))?
+            Command::Clear => self.start(self.history.cleared(), engine)?,
+            Command::Komi(komi) => self.adopt(History { komi, ..self.history.clone() }, engine)?,
+            Command::Play(side, word) => {
+                let (vertices, position) = (&self.history.vertices, engine.position()?);
+                let is_legal = || {
+                    let names = position.name_each(&position.moves(), Style::default());
+                    names.iter().any(|name| vertices.write(name).eq_ignore_ascii_case(word))
+                };
+                ensure!(vertices.is_well_formed(word) || is_legal(), "syntax error");
+                self.play((side, vertices.read(word)), engine)
+                    .map_err(|_| anyhow!("illegal move"))?
             }
             Command::Undo => {
-                let record = &mut self.record;
-                ensure!(record.stones.len() > record.fixed, "cannot undo");
-                record.turn = record.stones.pop().map(|(side, _)| side);
-                record.catch_up(&mut self.snapshots, engine)?;
+                let history = &mut self.history;
+                ensure!(history.stones.len() > history.fixed, "cannot undo");
+                history.turn = history.stones.pop().map(|(side, _)| side);
+                history.catch_up(&mut self.snapshots, engine)?;
             }
             Command::Show => text = format!("\n{}", engine.position()?.diagram().join("\n")),
             Command::Handicap(count, free) => {
-                let vertices = handicap_stones(self.record.size, count, free)?;
+                let Size { width, height } = self.history.size();
+                let cells = handicap_stones(width.min(height).min(25), count, free)?;
+                let vertices = Vec::from_iter(cells.into_iter().map(Cell::gtp_name));
                 self.set_handicap(&vertices, engine)?;
-                text = names(&vertices);
+                text = vertices.join(" ");
             }
-            Command::SetHandicap(vertices) => {
-                let vertices: Option<Vec<_>> = vertices.into_iter().collect();
-                self.set_handicap(
-                    &vertices.filter(|list| list.len() > 1).context("bad vertex list")?,
-                    engine,
-                )?;
+            Command::SetHandicap(words) => {
+                let vertices = &self.history.vertices;
+                ensure!(words.iter().all(|it| vertices.is_well_formed(it)), "syntax error");
+                let has_pass = words.iter().any(|it| it.eq_ignore_ascii_case("pass"));
+                ensure!(words.len() > 1 && !has_pass, "bad vertex list");
+                self.set_handicap(&Vec::from_iter(words.into_iter().map(String::from)), engine)?;
             }
             Command::Rules(name) => {
                 let ruleset = Ruleset::from_name(name).context("unknown rules")?;
-                self.adopt(Record { ruleset, ..self.record.clone() }, engine)?;
+                self.adopt(History { ruleset, ..self.history.clone() }, engine)?;
             }
             Command::TimeSettings(clocks) => self.clocks = clocks,
             Command::TimeLeft(side, time, stones) => self.clocks.set(side, time, stones),
             Command::Nodes(nodes) => self.nodes = Some(nodes).filter(|&nodes| nodes > 0),
-            Command::Score => {
-                text = match engine.position()?.judge().context("cannot score")?.half_points {
-                    0 => "0".into(),
-                    lead => format!(
-                        "{}+{}",
-                        if lead > 0 { "B" } else { "W" },
-                        f64::from(lead.abs()) / 2.0
-                    ),
-                };
-            }
+            Command::Score => text = final_score(engine.position()?).context("cannot score")?,
             Command::Status(wanted) => {
                 let position = engine.position()?;
                 let mut chains = position.judge().context("cannot score")?.chains;
@@ -211,16 +196,18 @@ impl Gtp {
             }
             Command::Load(path, end) => {
                 ensure!(
-                    engine.description().record == RecordFormat::Sgf,
+                    engine.description().sgf_game.is_some(),
                     "cannot load file: this game has no SGF"
                 );
                 self.load(&path, end, engine).context("cannot load file")?;
             }
             Command::Print(path) => {
-                ensure!(engine.description().record == RecordFormat::Sgf, "this game has no SGF");
+                ensure!(engine.description().sgf_game.is_some(), "this game has no SGF");
                 match path {
-                    None => text += self.record.to_sgf()?.trim_end(),
-                    Some(path) => save(&path, &self.record).context("cannot write file")?,
+                    None => text += self.history.to_sgf(engine)?.trim_end(),
+                    Some(path) => {
+                        save(&path, &self.history, engine).context("cannot write file")?
+                    }
                 }
             }
             Command::Think(purpose, side, analysis) => {
@@ -230,40 +217,40 @@ impl Gtp {
         Ok(Reply::Text(text))
     }
 
-    /// Makes `record` the game, or else leaves the game as it was.
-    fn adopt(&mut self, record: Record, engine: &mut Engine) -> Result<()> {
-        let restore = |engine| drop(self.record.replay(engine).expect("it was accepted before"));
-        self.snapshots = record.replay(engine).inspect_err(|_| restore(engine))?;
-        self.record = record;
+    /// Makes `history` the game, or else leaves the game as it was.
+    fn adopt(&mut self, history: History, engine: &mut Engine) -> Result<()> {
+        let restore = |engine| drop(self.history.replay(engine).expect("it was accepted before"));
+        self.snapshots = history.replay(engine).inspect_err(|_| restore(engine))?;
+        self.history = history;
         Ok(())
     }
 
     /// Loads the file's game up to just before move number `end`.
     fn load(&mut self, path: &Path, end: Option<usize>, engine: &mut Engine) -> Result<()> {
-        let mut reader = Reader::open(path)?;
+        let mut reader = Reader::open(path, engine.games())?;
         reader.most_moves = end.map_or(usize::MAX, |end| end.saturating_sub(1));
-        self.adopt(self.record.load(reader, engine)?, engine)
+        self.adopt(self.history.load(reader, engine)?, engine)
     }
 
-    fn start(&mut self, record: Record, engine: &mut Engine) -> Result<()> {
+    fn start(&mut self, history: History, engine: &mut Engine) -> Result<()> {
         self.clocks.reset();
-        self.adopt(record, engine)
+        self.adopt(history, engine)
     }
 
-    fn set_handicap(&mut self, vertices: &[Cell], engine: &mut Engine) -> Result<()> {
-        ensure!(self.record.stones.iter().all(|(_, vertex)| vertex.is_none()), "board not empty");
-        self.adopt(self.record.with_handicap(vertices), engine)
+    fn set_handicap(&mut self, vertices: &[String], engine: &mut Engine) -> Result<()> {
+        ensure!(self.history.stones.iter().all(|(_, name)| name == "pass"), "board not empty");
+        self.adopt(self.history.with_handicap(vertices), engine)
             .map_err(|_| anyhow!("bad vertex list"))
     }
 
     fn play(&mut self, stone: Stone, engine: &mut Engine) -> Result<()> {
-        // The stone must be legal without a change of turn, which the record then forgets.
-        let record = &mut self.record;
-        let turn = record.turn.take();
-        record.stones.push(stone);
-        record.catch_up(&mut self.snapshots, engine).inspect_err(|_| {
-            record.stones.pop();
-            record.turn = turn;
+        // The stone must be legal without a change of turn, which the history then forgets.
+        let history = &mut self.history;
+        let turn = history.turn.take();
+        history.stones.push(stone);
+        history.catch_up(&mut self.snapshots, engine).inspect_err(|_| {
+            history.stones.pop();
+            history.turn = turn;
         })
     }
 
@@ -280,7 +267,10 @@ impl Gtp {
         // In Othello a side may be asked although it has had to pass, or the game is over.
         let has_no_move = position.outcome().is_some() || position.side_to_move() != side;
         if has_no_move && analysis.is_none() {
-            return Ok(Reply::Text("pass".into()));
+            // Hex has no pass, and its programs resign once the game is over.
+            return Ok(Reply::Text(
+                if self.history.vertices.is_hex { "resign" } else { "pass" }.into(),
+            ));
         }
         let limits = match (purpose, self.nodes) {
             (Purpose::Analyse, _) if self.batch => {
@@ -311,7 +301,7 @@ impl Gtp {
         Ok(Reply::Search(task.into()))
     }
 
-    /// The move to give: a vertex, `pass` or `resign`.
+    /// The game's name for the move to give, or `resign`.
     fn decide(&self, task: &Task, answer: &Result<Answer>, engine: &Engine) -> String {
         let report = answer
             .as_ref()
@@ -326,8 +316,7 @@ impl Gtp {
         {
             return "resign".into();
         }
-        let name = task.position.name_each(best.as_slice(), engine.style()).concat();
-        Cell::from_gtp(&name).map_or("pass".into(), Cell::gtp_name)
+        best.map_or("pass".into(), |mv| task.position.move_name(mv, Style::default()))
     }
 }
 
@@ -367,9 +356,9 @@ impl Dialect for Gtp {
         if quits { Next::Quit } else { Next::Listen }
     }
 
-    fn progress(&mut self, task: &Task, report: &Report, engine: &Engine, out: &mut Output) {
+    fn progress(&mut self, task: &Task, report: &Report, _: &Engine, out: &mut Output) {
         if let Some(line) =
-            self.analysis.as_ref().and_then(|it| it.describe(task, report, engine.style()))
+            self.analysis.as_ref().and_then(|it| it.describe(task, report, &self.history.vertices))
         {
             out.line(line);
         }
@@ -389,10 +378,11 @@ impl Dialect for Gtp {
             && task.position.outcome().is_none()
         {
             self.clocks.charge(side, answer.map_or(Duration::ZERO, |answer| answer.report.elapsed));
-            if let Err(error) = self.play((side, Cell::from_gtp(&choice)), engine) {
+            if let Err(error) = self.play((side, choice.clone()), engine) {
                 self.complain(&error, out);
             }
         }
+        let choice = self.history.vertices.write(&choice);
         match self.analysis {
             Some(_) => out.line(format_args!("play {choice}\n")),
             None => out.line(format_args!("={} {choice}\n", self.id)),

@@ -11,7 +11,6 @@ use nom::sequence::preceded;
 
 use super::analysis::{Analysis, Bar, Format};
 use super::clock::Clocks;
-use super::record::Stone;
 use crate::game::{Cell, Fate, Side};
 use crate::games::read_komi;
 use crate::protocol::words::{Parsed, keyword, number, one_of, parse_all, word};
@@ -27,15 +26,16 @@ pub enum Command<'a> {
     Quit,
     ListGames,
     SetGame(&'a str),
-    BoardSize(i64),
+    /// The width, and the height that Hex's programs add.
+    BoardSize(i64, Option<i64>),
     Clear,
     Komi(i32),
-    Play(Stone),
+    Play(Side, &'a str),
     Undo,
     Show,
     /// The number of stones, and whether the engine may choose where they go.
     Handicap(i64, bool),
-    SetHandicap(Vec<Option<Cell>>),
+    SetHandicap(Vec<&'a str>),
     Rules(&'a str),
     TimeSettings(Clocks),
     TimeLeft(Side, Duration, u32),
@@ -69,10 +69,10 @@ pub const COMMANDS: [(&str, Grammar); 33] = [
     ("known_command", |rest| word.map(Command::Known).parse(rest)),
     ("list_commands", |rest| Ok((rest, Command::List))),
     ("quit", |rest| Ok((rest, Command::Quit))),
-    ("boardsize", |rest| number.map(Command::BoardSize).parse(rest)),
+    ("boardsize", |rest| (number, opt(number)).map(|(a, b)| Command::BoardSize(a, b)).parse(rest)),
     ("clear_board", |rest| Ok((rest, Command::Clear))),
     ("komi", |rest| map_opt(word, |it| read_komi(it).ok()).map(Command::Komi).parse(rest)),
-    ("play", |rest| (colour, vertex).map(Command::Play).parse(rest)),
+    ("play", |rest| (colour, word).map(|(side, word)| Command::Play(side, word)).parse(rest)),
     ("genmove", |rest| {
         colour.map(|side| Command::Think(Purpose::Play, Some(side), None)).parse(rest)
     }),
@@ -83,7 +83,7 @@ pub const COMMANDS: [(&str, Grammar); 33] = [
     ("showboard", |rest| Ok((rest, Command::Show))),
     ("fixed_handicap", |rest| number.map(|count| Command::Handicap(count, false)).parse(rest)),
     ("place_free_handicap", |rest| number.map(|count| Command::Handicap(count, true)).parse(rest)),
-    ("set_free_handicap", |rest| many0(vertex).map(Command::SetHandicap).parse(rest)),
+    ("set_free_handicap", |rest| many0(word).map(Command::SetHandicap).parse(rest)),
     ("time_settings", |rest| canadian.map(Command::TimeSettings).parse(rest)),
     ("time_left", |rest| {
         (colour, seconds, number).map(|(a, b, c)| Command::TimeLeft(a, b, c)).parse(rest)

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::record::Stone;
 use crate::engine::AnyPosition;
+use crate::game::Side;
 
-/// Positions, each with the number of stones that lead to it. They thin out with age, so a game of
-/// n stones keeps some log n, and taking all of it back replays some n log n.
+/// A move or a stone that is set up: its side, and the game's name for it.
+pub type Stone = (Side, String);
+
+/// Positions, each with the number of stones that lead to it. Older ones are kept further apart, so
+/// a game of n stones keeps about log n positions, and undoing all of it replays about n log n moves.
 pub struct Snapshots(Vec<(usize, Arc<dyn AnyPosition>)>);
 
 impl Snapshots {
@@ -24,9 +27,8 @@ impl Snapshots {
     ) -> Result<Arc<dyn AnyPosition>, (usize, anyhow::Error)> {
         self.0.retain(|&(count, _)| count <= stones.len());
         let (start, mut position) = self.0.last().expect("the empty board stays").clone();
-        for (index, &(side, vertex)) in stones.iter().enumerate().skip(start) {
-            let name = vertex.map_or("pass".into(), |vertex| vertex.gtp_name());
-            position = position.impose(side, &name).map_err(|error| (index, error))?;
+        for (index, (side, name)) in stones.iter().enumerate().skip(start) {
+            position = position.impose(*side, name).map_err(|error| (index, error))?;
             self.0.retain(|&(count, _)| count == 0 || index - count < 4 << count.trailing_zeros());
             self.0.push((index + 1, position.clone()));
         }

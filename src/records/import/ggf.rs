@@ -5,7 +5,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Game, number};
+use super::{SgfBuilder, number};
 use crate::game::{Side, quote};
 use crate::records::sgf::Document;
 
@@ -20,7 +20,7 @@ pub fn to_sgf(ggf: Document) -> Result<Document> {
     let (size, squares) = board.split_once(char::is_whitespace).unwrap_or(("8", ""));
     let size = number(size, "the size in BO")?;
     ensure!([4, 6, 8].contains(&size), "its board is of type {size}, and Plyad has 4, 6 and 8");
-    let mut game = Game::new(2, [size, size])?;
+    let mut game = SgfBuilder::new(2, [size, size])?;
     set_up(&mut game, &squares.replace(char::is_whitespace, ""))
         .with_context(|| format!("BO has the value {}", quote(&board)))?;
     game.set_player(Side::First, &value("PB"), &value("RB"));
@@ -43,7 +43,7 @@ pub fn to_sgf(ggf: Document) -> Result<Document> {
 }
 
 /// Places the discs, unless they are those of the usual start.
-fn set_up(game: &mut Game, squares: &str) -> Result<()> {
+fn set_up(game: &mut SgfBuilder, squares: &str) -> Result<()> {
     let size = usize::from(game.size[0]);
     let (edge, gap) = ("-".repeat((size + 1) * (size / 2 - 1)), "-".repeat(size - 2));
     if squares.is_empty() || squares == format!("{edge}O*{gap}*O{edge}*") {

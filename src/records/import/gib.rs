@@ -5,7 +5,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Game, first_line, number, unreadable};
+use super::{SgfBuilder, first_line, number, unreadable};
 use crate::game::Side;
 use crate::records::sgf::Document;
 
@@ -17,7 +17,7 @@ pub fn read(lines: &[&str]) -> Result<Document> {
     let find = |marker| lines.iter().position(|&line| line == marker);
     let (start, end) = find(r"\GS").zip(find(r"\GE")).context("it is cut short")?;
     ensure!(!lines[end..].contains(&r"\GS"), "it holds several games, and GIB has room for one");
-    let mut game = Game::new(1, [19, 19])?;
+    let mut game = SgfBuilder::new(1, [19, 19])?;
     read_header(&lines[..start], &mut game)?;
 
     let (mut turn, mut unknown) = (Side::First, None);
@@ -54,7 +54,7 @@ pub fn read(lines: &[&str]) -> Result<Document> {
     Ok(game.finish())
 }
 
-fn read_header(lines: &[&str], game: &mut Game) -> Result<()> {
+fn read_header(lines: &[&str], game: &mut SgfBuilder) -> Result<()> {
     let value = |key: &str| {
         let value_of = |line: &&str| {
             line.strip_prefix(r"\[")?.strip_prefix(key)?.strip_prefix('=').map(String::from)

@@ -16,19 +16,20 @@ use anyhow::{Context, Result, ensure};
 
 use super::handicap_stones;
 use super::sgf::{Document, Node};
+use crate::engine::Registry;
 use crate::game::{Side, quote};
 
 /// A text format that holds one game. Both functions get the lines, trimmed.
 pub struct Importer {
     name: &'static str,
     recognises: fn(&[&str]) -> bool,
-    read: fn(&[&str]) -> Result<Document>,
+    read: fn(&[&str], &Registry) -> Result<Document>,
 }
 
 const IMPORTERS: [Importer; 4] = [
-    Importer { name: "GIB", recognises: gib::recognises, read: gib::read },
-    Importer { name: "NGF", recognises: ngf::recognises, read: ngf::read },
-    Importer { name: "UGF", recognises: ugf::recognises, read: ugf::read },
+    Importer { name: "GIB", recognises: gib::recognises, read: |lines, _| gib::read(lines) },
+    Importer { name: "NGF", recognises: ngf::recognises, read: |lines, _| ngf::read(lines) },
+    Importer { name: "UGF", recognises: ugf::recognises, read: |lines, _| ugf::read(lines) },
     Importer { name: "PSQ", recognises: psq::recognises, read: psq::read },
 ];
 
@@ -54,8 +55,9 @@ pub fn begins_game(text: &str) -> bool {
 }
 
 impl Importer {
-    pub fn convert(&self, text: &str) -> Result<Document> {
-        (self.read)(&Vec::from_iter(lines(text))).with_context(|| format!("as {}", self.name))
+    pub fn convert(&self, text: &str, games: &Registry) -> Result<Document> {
+        (self.read)(&Vec::from_iter(lines(text)), games)
+            .with_context(|| format!("as {}", self.name))
     }
 }
 
@@ -75,13 +77,13 @@ fn number<T: FromStr>(text: &str, what: &str) -> Result<T> {
 }
 
 /// An SGF game under construction.
-struct Game {
+struct SgfBuilder {
     /// The root, and then a node for each move.
     nodes: Vec<Node>,
     size: [u8; 2],
 }
 
-impl Game {
+impl SgfBuilder {
     /// `kind` is SGF's number for the game.
     fn new(kind: u8, size @ [width, height]: [u8; 2]) -> Result<Self> {
         ensure!(size.iter().all(|it| (2..=25).contains(it)), "its board is {width}x{height}");

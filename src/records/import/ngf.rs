@@ -5,7 +5,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Game, number, unreadable};
+use super::{SgfBuilder, number, unreadable};
 use crate::game::Side;
 use crate::records::sgf::Document;
 
@@ -57,7 +57,7 @@ pub fn read(lines: &[&str]) -> Result<Document> {
     let (header, prefix) = header(lines);
     let field = |index: usize| &lines[index][prefix.len()..];
     let size = number(field(header.size), "its size")?;
-    let mut game = Game::new(1, [size, size])?;
+    let mut game = SgfBuilder::new(1, [size, size])?;
     for (side, index) in [(Side::First, header.black), (Side::Second, WHITE)] {
         let (name, rank) = field(index).rsplit_once(' ').unwrap_or((field(index), ""));
         game.set_player(side, name, rank);

@@ -9,7 +9,8 @@ use nom::character::complete::{char, i32, space0, space1, u8, u32};
 use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Parser};
 
-use super::{Game, first_line, unreadable};
+use super::{SgfBuilder, first_line, unreadable};
+use crate::engine::Registry;
 use crate::game::{Outcome, Side};
 use crate::records::sgf::Document;
 use crate::records::trial;
@@ -43,12 +44,12 @@ pub fn recognises(lines: &[&str]) -> bool {
     heading(first_line(lines)).is_some()
 }
 
-pub fn read(lines: &[&str]) -> Result<Document> {
+pub fn read(lines: &[&str], games: &Registry) -> Result<Document> {
     let mut filled =
         (0..lines.len()).filter(|&it| !lines[it].is_empty() && !lines[it].starts_with('#'));
     let (size, is_swapped) =
         filled.next().and_then(|it| heading(lines[it])).context("it has no heading")?;
-    let (mut game, mut names, mut trailer) = (Game::new(4, size)?, Vec::new(), Vec::new());
+    let (mut game, mut names, mut trailer) = (SgfBuilder::new(4, size)?, Vec::new(), Vec::new());
     for index in filled {
         let Some(place) = read_move(lines[index]) else {
             trailer.push(index);
@@ -71,7 +72,7 @@ pub fn read(lines: &[&str]) -> Result<Document> {
     let league = trailer.last().and_then(|it| it.split_once(',')).map_or("", |it| it.1);
     ensure!(!league.starts_with("Caro"), "it is a game of caro, which Plyad does not play");
     let play = |family: &str| {
-        let start = trial::start(&format!("{family}:{}x{}", size[0], size[1]), None, false);
+        let start = trial::start(games, &format!("{family}:{}x{}", size[0], size[1]), None, false);
         start.map(|it| Trial::new(it, &names)).context("its board's sides are not from 5 to 20")
     };
     // The file names no rule. Five or more win, unless the game went on after a longer row.

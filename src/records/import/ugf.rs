@@ -5,7 +5,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Game, first_line, number, unreadable};
+use super::{SgfBuilder, first_line, number, unreadable};
 use crate::game::Side;
 use crate::records::sgf::Document;
 
@@ -31,7 +31,7 @@ pub fn read(lines: &[&str]) -> Result<Document> {
     };
     ensure!(field("Crypt", 0).is_none_or(|it| it == "0"), "it is encrypted");
     let size = number(field("Size", 0).unwrap_or("19"), "its size")?;
-    let mut game = Game::new(1, [size, size])?;
+    let mut game = SgfBuilder::new(1, [size, size])?;
     for (side, key) in Side::BOTH.into_iter().zip(["PlayerB", "PlayerW"]) {
         game.set_player(side, field(key, 0).unwrap_or_default(), field(key, 1).unwrap_or_default());
     }
@@ -56,7 +56,7 @@ pub fn read(lines: &[&str]) -> Result<Document> {
     Ok(game.finish())
 }
 
-fn read_move(line: &str, counts_from_bottom: bool, game: &mut Game) -> Result<()> {
+fn read_move(line: &str, counts_from_bottom: bool, game: &mut SgfBuilder) -> Result<()> {
     let line = line.to_ascii_uppercase();
     let [point, player, serial, ..] = Vec::from_iter(line.split(',').map(str::trim))[..] else {
         bail!("it lacks a field");

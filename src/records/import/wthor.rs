@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 
+use crate::engine::Registry;
 use crate::records::{Record, pgn};
 
 const HEADER: usize = 16;
@@ -40,7 +41,11 @@ fn names(folder: &Path) -> Option<Vec<String>> {
 }
 
 /// The games of a file that is in `folder`.
-pub fn records(input: impl Read, folder: Option<PathBuf>) -> impl Iterator<Item = Result<Record>> {
+pub fn records(
+    input: impl Read,
+    games: Registry,
+    folder: Option<PathBuf>,
+) -> impl Iterator<Item = Result<Record>> {
     let (mut input, mut header) = (BufReader::new(input), [0; HEADER]);
     input.read_exact(&mut header).expect("the header is in memory");
     let names = folder.and_then(|it| names(&it)).unwrap_or_default();
@@ -55,7 +60,7 @@ pub fn records(input: impl Read, folder: Option<PathBuf>) -> impl Iterator<Item 
             Ok(()) if left == 0 => anyhow!("the file is longer than its header says"),
             Ok(()) => {
                 left -= 1;
-                return Some(read(&game, word(&header, 10), &names));
+                return Some(read(&game, word(&header, 10), &names, &games));
             }
             Err(error) if error.kind() != ErrorKind::UnexpectedEof => error.into(),
             Err(_) if left == 0 => return None,
@@ -66,7 +71,7 @@ pub fn records(input: impl Read, folder: Option<PathBuf>) -> impl Iterator<Item 
     })
 }
 
-fn read(game: &[u8; GAME], year: usize, names: &[String]) -> Result<Record> {
+fn read(game: &[u8; GAME], year: usize, names: &[String], games: &Registry) -> Result<Record> {
     let name =
         |at| names.get(word(game, at)).cloned().unwrap_or(format!("Player {}", word(game, at)));
     let (discs, moves) = (game[6], &game[8..]);
@@ -87,5 +92,5 @@ fn read(game: &[u8; GAME], year: usize, names: &[String]) -> Result<Record> {
     };
     let length = moves.iter().rposition(|&it| it != 0).map_or(0, |last| last + 1);
     let moves = moves[..length].iter().map(square).collect::<Result<Vec<_>>>()?;
-    pgn::read(pgn::Document::new(tags, moves), Some("othello"))
+    pgn::read(pgn::Document::new(tags, moves), games, Some("othello"))
 }

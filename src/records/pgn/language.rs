@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use super::Document;
 use super::syntax::NULL_MOVES;
+use crate::engine::Registry;
 use crate::records::trial;
 use crate::records::trial::Trial;
 
@@ -43,7 +44,7 @@ fn in_english(name: &str, letters: &str) -> String {
 /// Rewrites the moves of a game of chess in English. Of the languages that have all its letters, it
 /// is in the one under which most of its moves are legal. If English has them all, it is English, so
 /// that a slip of the pen is not taken for a foreign move.
-pub fn translate(document: &mut Document, chess960: bool) -> Result<()> {
+pub fn translate(document: &mut Document, games: &Registry, chess960: bool) -> Result<()> {
     let names = document.main_line().map(|it| it.1).take_while(|it| !NULL_MOVES.contains(it));
     let names = Vec::from_iter(names);
     let mut used = BTreeSet::from_iter(document.main_line().flat_map(|it| piece_letters(it.1)));
@@ -54,7 +55,9 @@ pub fn translate(document: &mut Document, chess960: bool) -> Result<()> {
     if has_all(ENGLISH) {
         return Ok(());
     }
-    let Some(start) = trial::start("chess", document.tag("FEN"), chess960) else { return Ok(()) };
+    let Some(start) = trial::start(games, "chess", document.tag("FEN"), chess960) else {
+        return Ok(());
+    };
     let try_in = |letters: &str| {
         Trial::new(start.clone(), &Vec::from_iter(names.iter().map(|it| in_english(it, letters))))
     };

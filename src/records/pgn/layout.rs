@@ -20,8 +20,10 @@ pub fn text(document: &Document, mut ply: usize) -> String {
             Token::Move(name) if needs_number => page.add(&format!("{}... {name}", ply / 2)),
             Token::Move(name) => page.add(name),
             Token::Glyph(number) => page.add(&format!("${number}")),
-            // A brace must not end the comment.
-            Token::Comment(text) => page.add_comment(&format!("{{{}}}", text.replace('}', ")"))),
+            // A closing brace would end the comment, and an opening one can make it look unclosed.
+            Token::Comment(text) => {
+                page.add_comment(&format!("{{{}}}", text.replace('{', "(").replace('}', ")")))
+            }
             Token::Open => page.add("("),
             Token::Close => page.add(")"),
         }

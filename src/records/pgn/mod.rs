@@ -16,3 +16,5 @@ pub use write::write;
 
 /// The tag that Plyad adds in a game that Black begins, such as Go.
 const FIRST_PLAYER: &str = "FirstPlayer";
+/// The tag that holds a game's own options.
+const OPTIONS: &str = "Options";

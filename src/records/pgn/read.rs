@@ -3,8 +3,9 @@
 use anyhow::{Context, Result, ensure};
 
 use super::syntax::{NULL_MOVES, Token};
-use super::{Document, FIRST_PLAYER, language};
-use crate::game::{Outcome, Side, quote};
+use super::{Document, FIRST_PLAYER, OPTIONS, language};
+use crate::engine::Registry;
+use crate::game::{Description, Outcome, Side, quote};
 use crate::records::trial::Trial;
 use crate::records::{Manner, Record, RuleOptions, Sequel, Setup, Source, read_score, trial};
 
@@ -12,19 +13,21 @@ const MOST_MOVES: usize = 20_000;
 
 /// `usual` is the game that a document without a `Variant` is of. By default its moves decide
 /// between chess and Othello.
-pub fn read(mut document: Document, usual: Option<&str>) -> Result<Record> {
+pub fn read(mut document: Document, games: &Registry, usual: Option<&str>) -> Result<Record> {
     let fen = document.tag("FEN").map(String::from);
     ensure!(fen.is_some() || document.tag("SetUp") != Some("1"), "it has a SetUp, but no FEN");
-    let (game, is_chess960) = identify(&document, usual);
-    let is_othello = game != "chess" && trial::is_othello(&game);
+    let (game, is_chess960) = identify(&document, games, usual);
+    let is_othello = names_othello(&game);
     if game == "chess" {
-        tidy_chess(&mut document, is_chess960)?;
+        tidy_chess(&mut document, games, is_chess960)?;
     } else if is_othello {
         tidy_othello(&mut document);
     }
     let mut moves = Vec::from_iter(document.main_line().map(|it| it.1.to_owned()));
     ensure!(moves.len() <= MOST_MOVES, "it has over {MOST_MOVES} moves");
-    if let Some(start) = is_othello.then(|| trial::start(&game, fen.as_deref(), false)).flatten() {
+    if let Some(start) =
+        is_othello.then(|| trial::start(games, &game, fen.as_deref(), false)).flatten()
+    {
         // Records of Othello leave out the passes, which are all forced.
         moves = Trial::new(start, &moves).moves;
     }
@@ -34,15 +37,17 @@ pub fn read(mut document: Document, usual: Option<&str>) -> Result<Record> {
     };
 
     let tag = |name| document.tag(name).map(String::from);
-    let rules = RuleOptions {
+    let mut rules = RuleOptions {
         komi: tag("Komi"),
         chess960: is_chess960.then(|| "true".into()),
         ruleset: tag("Rules").filter(|_| game != "chess"),
+        ..RuleOptions::default()
     };
+    rules.read_own(document.tag(OPTIONS).filter(|_| game != "chess").unwrap_or_default())?;
     let handicap = tag("Handicap").filter(|_| rules.komi.is_some()).unwrap_or("0".into());
     let handicap: u16 =
         handicap.parse().ok().with_context(|| format!("its Handicap is {}", quote(&handicap)))?;
-    let is_black_first = has_black_first(&document, &game);
+    let is_black_first = has_black_first(&document, games, &game);
     let is_turned = is_black_first && !has_blacks_score_first(&document, &game);
     let result = |text: &str| {
         let score = read_score(text).map(|it| if is_turned { turned(it) } else { it });
@@ -72,14 +77,24 @@ pub fn turned((outcome, manner): (Outcome, Manner)) -> (Outcome, Manner) {
     }
 }
 
-/// Whether the first player of `game` is under `Black`.
-pub fn has_black_first(document: &Document, game: &str) -> bool {
-    game != "chess" && trial::black_starts(game) && !has_first_player_as_white(document)
+/// Whether `game` calls its first player Black.
+pub fn black_starts(games: &Registry, game: &str) -> bool {
+    games.look_up(game).is_ok_and(|(_, description)| description.sides[0] == "Black")
+}
+
+/// Whether the first player of `game` is under the tag `Black`.
+pub fn has_black_first(document: &Document, games: &Registry, game: &str) -> bool {
+    game != "chess" && black_starts(games, game) && !has_first_player_as_white(document)
+}
+
+/// Othello's programs have a PGN of their own, with other passes and results.
+fn names_othello(game: &str) -> bool {
+    matches!(game.to_ascii_lowercase().split(':').next(), Some("othello" | "reversi"))
 }
 
 /// `1-0` is White's win, but not in the files of Othello's own programs, which have no `Variant`.
 pub fn has_blacks_score_first(document: &Document, game: &str) -> bool {
-    document.tag("Variant").is_none() && trial::is_othello(game)
+    document.tag("Variant").is_none() && names_othello(game)
 }
 
 /// Whether it is from the first release that saved PGN, which called the first player White in
@@ -91,13 +106,23 @@ fn has_first_player_as_white(document: &Document) -> bool {
 }
 
 /// The game's name, and whether it is Chess960.
-fn identify(document: &Document, usual: Option<&str>) -> (String, bool) {
+fn identify(document: &Document, games: &Registry, usual: Option<&str>) -> (String, bool) {
     let variant = document.tag("Variant").or(usual).unwrap_or_default();
+    let is_named = |it: &&Description| {
+        [Some(&it.family), it.variant.as_ref()]
+            .iter()
+            .flatten()
+            .any(|it| it.eq_ignore_ascii_case(variant))
+    };
+    if let Some(game) = games.descriptions().find(is_named).filter(|it| it.family != "chess") {
+        return (game.family.clone(), false);
+    }
     match &*variant.to_lowercase().replace([' ', '-'], "") {
-        "" if is_othello(document) => ("othello".into(), false),
-        "" | "standard" | "normal" | "chess" | "classical" | "fromposition" => {
-            ("chess".into(), document.tag("FEN").is_some_and(trial::needs_chess960))
-        }
+        "" if is_othello(document, games) => ("othello".into(), false),
+        "" | "standard" | "normal" | "chess" | "classical" | "fromposition" => (
+            "chess".into(),
+            document.tag("FEN").is_some_and(|fen| trial::needs_chess960(games, fen)),
+        ),
         "chess960" | "fischerandom" | "fischerrandom" | "frc" | "freestyle" => {
             ("chess".into(), true)
         }
@@ -107,25 +132,26 @@ fn identify(document: &Document, usual: Option<&str>) -> (String, bool) {
 
 /// Whether its moves go further as Othello than as chess. A few, such as `C4 C5`, are legal in both,
 /// but only Othello is written in capitals, or ends with a count of discs.
-fn is_othello(document: &Document) -> bool {
+fn is_othello(document: &Document, games: &Registry) -> bool {
     let mut moves = Vec::from_iter(document.main_line().map(|it| it.1).take(60));
     let has_discs = moves.pop_if(|it| read_discs(it).is_some()).is_some();
     let has_capitals = moves.first().is_some_and(|it| it.starts_with(char::is_uppercase));
     let could_be = document.tag("FEN").is_none() && moves.iter().take(4).all(|it| it.len() == 2);
-    let legal = |game| trial::start(game, None, false).map_or(0, |it| Trial::new(it, &moves).legal);
+    let legal =
+        |game| trial::start(games, game, None, false).map_or(0, |it| Trial::new(it, &moves).legal);
     could_be && {
         let (othello, chess) = (legal("othello"), legal("chess"));
         othello > chess || othello == chess && (has_discs || chess > 0 && has_capitals)
     }
 }
 
-fn tidy_chess(document: &mut Document, is_chess960: bool) -> Result<()> {
+fn tidy_chess(document: &mut Document, games: &Registry, is_chess960: bool) -> Result<()> {
     for name in document.moves_mut().filter(|it| NULL_MOVES.contains(&it.as_str())) {
         *name = NULL_MOVES[0].into();
     }
     // A move's number may lack its dot.
     document.tokens.retain(|it| !matches!(it, Token::Move(name) if name.parse::<u32>().is_ok()));
-    language::translate(document, is_chess960)
+    language::translate(document, games, is_chess960)
 }
 
 fn tidy_othello(document: &mut Document) {

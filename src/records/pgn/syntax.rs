@@ -187,8 +187,7 @@ impl Document {
 
     /// Whether it has no comments, glyphs or variations, and no tags that a person has filled in.
     pub fn is_bare(&self) -> bool {
-        const OWN: &str =
-            "Event Date White Black Result SetUp FEN Variant Komi Rules Handicap FirstPlayer";
+        const OWN: &str = "Event Date White Black Result SetUp FEN Variant Komi Rules Handicap FirstPlayer Options";
         self.tags.iter().all(|(name, value)| value == "?" || OWN.split(' ').any(|it| it == name))
             && self.tokens.iter().all(|it| matches!(it, Token::Move(_)))
     }

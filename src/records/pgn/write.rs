@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::read::{has_black_first, has_blacks_score_first, read_discs, turned};
+use super::read::{black_starts, has_black_first, has_blacks_score_first, read_discs, turned};
 use super::syntax::{NULL_MOVES, Token};
-use super::{Document, FIRST_PLAYER, layout, notes};
-use crate::engine::AnyPosition;
-use crate::game::{Style, quote};
+use super::{Document, FIRST_PLAYER, OPTIONS, layout, notes};
+use crate::engine::{AnyPosition, Registry};
+use crate::game::{Side, Style, quote};
 use crate::records::{Note, Record, Sequel, Source, Tags, read_score, score, trial};
 
 /// The tags that every game begins with, and their values where nothing is known.
@@ -22,35 +22,33 @@ const ROSTER: [(&str, &str); 7] = [
     ("Result", "*"),
 ];
 
-pub fn write(record: &Record, tags: Tags, notes: &[Note]) -> Result<String> {
+pub fn write(record: &Record, games: &Registry, tags: Tags, notes: &[Note]) -> Result<String> {
     let mut document = match &record.source {
         Source::Pgn(document) => document.clone(),
-        _ => document_of(record)?,
+        _ => document_of(record, games)?,
     };
     tags.iter().for_each(|(name, value)| document.set_tag(name, value));
-    complete_tags(&mut document, record);
-    if let Some(start) = (record.game == "chess")
-        .then(|| trial::start("chess", record.setup.fen.as_deref(), record.rules.is_chess960()))
-        .flatten()
-    {
+    complete_tags(&mut document, record, games);
+    let (fen, is_chess960) = (record.setup.fen.as_deref(), record.rules.is_chess960());
+    let start = trial::start(games, &record.game, fen, is_chess960);
+    let is_second = start.as_ref().is_some_and(|it| it.side_to_move() == Side::Second);
+    if let Some(start) = start.filter(|_| record.game == "chess") {
         standardise_moves(&mut document, start);
     }
     notes::annotate(&mut document, record, notes);
-    let fields = Vec::from_iter(record.setup.fen.iter().flat_map(|fen| fen.split(' ')));
-    let number = fields.get(5).and_then(|it| it.parse::<u16>().ok()).unwrap_or(1).max(1);
-    let is_second = matches!(fields.get(1), Some(&"b" | &"o"));
+    let number = fen.and_then(|it| it.split(' ').nth(5)?.parse::<u16>().ok()).unwrap_or(1).max(1);
     Ok(layout::text(&document, 2 * usize::from(number) + usize::from(is_second)))
 }
 
 /// A document for a game that did not come from PGN.
-fn document_of(record: &Record) -> Result<Document> {
+fn document_of(record: &Record, games: &Registry) -> Result<Document> {
     let date = match &record.source {
         Source::Sgf(document) => document.value("DT").and_then(|it| date_of(&it)),
         _ => date_of(&humantime::format_rfc3339(std::time::SystemTime::now()).to_string()),
     };
     let (rules, [first, second]) = (record.rules_in_full(), record.players.clone());
     let colours =
-        if trial::black_starts(&record.game) { ["Black", "White"] } else { ["White", "Black"] };
+        if black_starts(games, &record.game) { ["Black", "White"] } else { ["White", "Black"] };
     let tags = [
         ("Event", record.event()),
         ("Date", date),
@@ -82,12 +80,13 @@ fn date_of(text: &str) -> Option<String> {
 
 /// Adds the tags that other programs need, with the seven of the roster first, and the result after
 /// the moves.
-fn complete_tags(document: &mut Document, record: &Record) {
+fn complete_tags(document: &mut Document, record: &Record, games: &Registry) {
     let is_othellos_own = has_blacks_score_first(document, &record.game);
-    let is_turned = has_black_first(document, &record.game) && !is_othellos_own;
+    let is_turned = has_black_first(document, games, &record.game) && !is_othellos_own;
     if record.game != "chess" && !is_othellos_own && document.tag("Variant").is_none() {
         document.set_tag("Variant", &record.game);
     }
+    record.rules.own_text().into_iter().for_each(|text| document.set_tag(OPTIONS, text));
     if is_turned {
         document.set_tag(FIRST_PLAYER, "Black");
     }

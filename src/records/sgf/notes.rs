@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::syntax::{Node, Property, Token, escape};
-use super::{Board, Document, Kind};
+use super::{Board, Document, OTHELLO};
 use crate::records::{Blame, Note, Recogniser};
 
 /// The property that marks a bad move.
@@ -18,11 +18,11 @@ fn mark(blame: Blame) -> Property {
 
 /// Adds a note to each move in turn, and a further one to the root. A comment goes after any that is
 /// there, and so does a variation.
-pub fn annotate(document: &mut Document, board: Board, notes: &[Note]) -> Result<()> {
+pub fn annotate(document: &mut Document, board: &Board, notes: &[Note]) -> Result<()> {
     let (mut notes, mut last_mover) = (notes.iter(), None);
     for (index, node) in document.nodes.iter_mut().enumerate() {
         for side in Vec::from_iter(node.moves().map(|it| it.0)) {
-            if last_mover.replace(side) == Some(side) && board.kind == Kind::Othello {
+            if last_mover.replace(side) == Some(side) && board.number == OTHELLO {
                 // That note is on a pass which the file leaves out.
                 notes.next();
             }
@@ -53,7 +53,7 @@ fn add(node: &mut Node, note: &Note) {
 }
 
 /// Removes the notes that `recognise` knows, with their marks and variations.
-pub fn remove_notes(document: &mut Document, board: Board, recognise: Recogniser) {
+pub fn remove_notes(document: &mut Document, board: &Board, recognise: Recogniser) {
     for node in &mut document.nodes {
         let mut notes = Vec::new();
         node.properties.retain_mut(|(name, values)| {

@@ -2,37 +2,31 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Board, Document, Kind, terms};
+use super::{Board, Document, GO, GOMOKU, HEX, OPTIONS, OTHELLO, sized_name, terms};
+use crate::engine::Registry;
 use crate::game::grid::Size;
-use crate::game::{Cell, Side, quote};
+use crate::game::{Cell, Description, Side, quote};
 use crate::games::Ruleset;
+use crate::records::vertices::{SWAP, SWAP_PIECES};
 use crate::records::{Record, RuleOptions, Sequence, Source, Stated, handicap_stones};
 
 const MOST_NODES: usize = 20_000;
 /// A rectangle of a few bytes stands for hundreds of stones.
 const MOST_EDITS: usize = 200_000;
 
-/// The main line, up to `most_moves`.
-pub fn read(mut document: Document, most_moves: usize) -> Result<Record> {
+/// The main line, up to `most_moves`. Of the `games` that the file could be of, `usual` is preferred.
+pub fn read(
+    mut document: Document,
+    games: &Registry,
+    usual: Option<&str>,
+    most_moves: usize,
+) -> Result<Record> {
     ensure!(document.nodes.len() <= MOST_NODES, "its main line has over {MOST_NODES} nodes");
-    let board = board(&document)?;
-    let (is_go, Size { width, height }) = (board.kind == Kind::Go, board.size);
     let rules = document.value("RU").unwrap_or_default().to_lowercase();
-    let family = match board.kind {
-        Kind::Go => "go",
-        Kind::Othello => "othello",
-        Kind::Gomoku if rules.contains("renju") => {
-            bail!("it is a game of renju, which Plyad does not play")
-        }
-        Kind::Gomoku if rules.contains("free") => "gomokufreestyle",
-        Kind::Gomoku => "gomoku",
-    };
-    let game = match (width == height, width == board.kind.usual_size()) {
-        (true, true) => family.into(),
-        (true, false) => format!("{family}:{width}"),
-        (false, _) => format!("{family}:{width}x{height}"),
-    };
-    let mut line = MainLine::new(board, most_moves);
+    let game = game_name(&document, &rules, games, usual)?;
+    let board = Board::of_game(games, &game)?;
+    let (is_go, width) = (board.number == GO, board.size.width);
+    let mut line = MainLine::new(&board, most_moves);
     let stated =
         document.value("HA").and_then(|it| it.parse::<u16>().ok()).filter(|&it| is_go && it > 1);
     for cell in stated.map_or(Ok(Vec::new()), |count| implied_stones(&document, width, count))? {
@@ -51,14 +45,23 @@ pub fn read(mut document: Document, most_moves: usize) -> Result<Record> {
         value.iter().for_each(|it| document.set(name, it));
     }
     let ruleset = Ruleset::from_name(&rules).filter(|_| is_go).map(|it| it.name().into());
+    let mut rules = RuleOptions { komi: spelled.komi.clone(), ruleset, ..RuleOptions::default() };
+    // Other programs do not say that the swap is allowed. They just play it.
+    if line.has_swapped && board.game.options.iter().any(|it| it.name == "Swap") {
+        rules.read_own("Swap=true")?;
+    }
+    rules.read_own(
+        &document.value(OPTIONS).filter(|_| !board.game.options.is_empty()).unwrap_or_default(),
+    )?;
+    let result = spelled.result.as_deref().and_then(terms::read_result);
     Ok(Record {
         game,
-        rules: RuleOptions { komi: spelled.komi.clone(), chess960: None, ruleset },
+        rules,
         handicap: stated
             .map_or(line.opening_run.filter(|&it| is_go && it > 1).unwrap_or(0), u32::from),
         players: ["PB", "PW"].map(|name| document.value(name)),
         human: None,
-        result: spelled.result.as_deref().and_then(terms::read_result),
+        result: result.or_else(|| terms::result_by_move(&document)),
         stated: spelled,
         setup,
         sequels,
@@ -66,25 +69,38 @@ pub fn read(mut document: Document, most_moves: usize) -> Result<Record> {
     })
 }
 
-fn board(document: &Document) -> Result<Board> {
-    let kind = match document.value("GM").as_deref().unwrap_or("1") {
-        "1" => Kind::Go,
-        "2" => Kind::Othello,
-        "4" => Kind::Gomoku,
-        other => bail!("its GM is {}, and not that of Go, Othello or gomoku", quote(other)),
+/// The name of the game, by `GM`, `SZ` and the `rules` of `RU`.
+fn game_name(
+    document: &Document,
+    rules: &str,
+    games: &Registry,
+    usual: Option<&str>,
+) -> Result<String> {
+    let text = document.value("GM").unwrap_or(GO.to_string());
+    let number = text.parse().ok();
+    let mut candidates = Vec::from_iter(
+        games.descriptions().filter(|it| it.sgf_game.is_some() && it.sgf_game == number),
+    );
+    candidates.sort_by_key(|it| usual.and_then(|name| name.split(':').next()) != Some(&it.family));
+    // Programs write `Free`, `free-style` and so on, so the first four letters decide.
+    let is_named = |game: &&&Description| {
+        let start = |name: &String| String::from_iter(name.to_lowercase().chars().take(4));
+        game.sgf_rules.as_ref().is_some_and(|name| rules.contains(&start(name)))
     };
-    let text = &document.value("SZ").unwrap_or(kind.usual_size().to_string());
-    ensure!(document.values("SZ").all(|it| it == *text), "it has two sizes");
-    let sides = <[&str; 2]>::from(text.split_once(':').unwrap_or((text, text)));
-    match (kind, sides.map(|it| it.trim().parse().unwrap_or(0))) {
-        (Kind::Gomoku, [width @ 1..=25, height @ 1..=25]) => {
-            Ok(Board { kind, size: Size { width, height } })
-        }
-        (_, [width @ 2..=19, height]) if width == height => {
-            Ok(Board { kind, size: Size { width, height } })
-        }
-        _ => bail!("its board is not a square from 2 to 19"),
-    }
+    let is_renju = number == Some(GOMOKU) && rules.contains("renju");
+    let named = candidates.iter().find(is_named);
+    ensure!(named.is_some() || !is_renju, "it is a game of renju, which Plyad does not play");
+    let game = named
+        .or(candidates.iter().min_by_key(|it| it.sgf_rules.is_some()))
+        .with_context(|| format!("its GM is {}, and no game here has that number", quote(&text)))?;
+
+    let Some(text) = document.value("SZ") else { return Ok(game.family.clone()) };
+    ensure!(document.values("SZ").all(|it| it == text), "it has two sizes");
+    let sides = <[&str; 2]>::from(text.split_once(':').unwrap_or((&text, &text)));
+    let [Ok(width), Ok(height)] = sides.map(|it| it.trim().parse()) else {
+        bail!("SZ has the value {}", quote(&text))
+    };
+    Ok(sized_name(games, &game.family, Size { width, height }))
 }
 
 /// The handicap stones of a game that has White begin on a board with none.
@@ -105,8 +121,8 @@ fn implied_stones(document: &Document, size: u8, count: u16) -> Result<Vec<Cell>
 }
 
 /// The stones and moves, as they are read.
-struct MainLine {
-    board: Board,
+struct MainLine<'a> {
+    board: &'a Board,
     sequence: Sequence,
     moves: usize,
     most_moves: usize,
@@ -114,10 +130,11 @@ struct MainLine {
     /// Black's stones before White's first move. `None` if White's are set up too.
     opening_run: Option<u32>,
     has_white_moved: bool,
+    has_swapped: bool,
 }
 
-impl MainLine {
-    fn new(board: Board, most_moves: usize) -> Self {
+impl<'a> MainLine<'a> {
+    fn new(board: &'a Board, most_moves: usize) -> Self {
         let sequence = Sequence::new(board.size);
         Self {
             board,
@@ -127,6 +144,7 @@ impl MainLine {
             edits: 0,
             opening_run: Some(0),
             has_white_moved: false,
+            has_swapped: false,
         }
     }
 
@@ -162,9 +180,7 @@ impl MainLine {
 
     fn cell(&self, name: &str, text: &str) -> Result<Cell> {
         let is_point = text.len() == 2 && text.chars().all(|c| c.is_ascii_alphabetic());
-        // Othello's programs write a square's own name.
-        let named = || self.board.cell_named(text).filter(|_| self.board.kind == Kind::Othello);
-        self.board.cell(text).or_else(named).with_context(|| match is_point {
+        self.board.cell(text).with_context(|| match is_point {
             true => format!("{name}[{text}] is off the board"),
             false => format!("{name} has the value {}", quote(text)),
         })
@@ -203,15 +219,20 @@ impl MainLine {
             ["", "pass", "pa"].iter().any(|it| it.eq_ignore_ascii_case(text)) || text == "tt";
         let name = match self.cell(super::colour(side), text) {
             Err(_) if is_pass => "pass".into(),
+            Err(_) if self.board.number == HEX && text.eq_ignore_ascii_case(SWAP_PIECES) => {
+                SWAP.into()
+            }
+            // The game judges any other name, as long as it is one word.
+            Err(_) if !self.board.has_letter_points() && !text.contains(char::is_whitespace) => {
+                text.into()
+            }
             cell => self.board.move_name(cell?),
         };
         // Records of Othello leave out the passes, which are all forced.
-        if self.board.kind == Kind::Othello
-            && self.moves > 1
-            && side != self.sequence.side_to_move()
-        {
+        if self.board.number == OTHELLO && self.moves > 1 && side != self.sequence.side_to_move() {
             self.sequence.play(!side, "pass".into());
         }
+        self.has_swapped |= self.board.number == HEX && name == SWAP;
         self.has_white_moved |= side == Side::Second;
         if !self.has_white_moved && name != "pass" {
             self.opening_run = self.opening_run.map(|it| it + 1);

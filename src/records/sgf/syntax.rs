@@ -71,10 +71,18 @@ impl Node {
     }
 
     /// Its moves, each with its point. By the standard there is one at most.
+    ///
+    /// Hex writes a resignation, a forfeit and an exchange of seats as moves. They change no position,
+    /// and are left out.
     pub fn moves(&self) -> impl Iterator<Item = (Side, &str)> {
         let moves =
             self.properties.iter().filter_map(|(name, points)| Some((mover(name)?, points)));
-        moves.flat_map(|(side, points)| points.iter().map(move |it| (side, it.trim())))
+        let is_no_move = |text: &str| {
+            ["resign", "forfeit", "swap-sides"].iter().any(|it| it.eq_ignore_ascii_case(text))
+        };
+        moves
+            .flat_map(|(side, points)| points.iter().map(move |it| (side, it.trim())))
+            .filter(move |it| !is_no_move(it.1))
     }
 
     /// Adds `text` to the values of the property called `name`.
@@ -212,7 +220,7 @@ impl Document {
 
     /// Whether it has no variations, and no properties but moves and those that Plyad writes.
     pub fn is_bare(&self) -> bool {
-        const OWN: &str = "FF GM CA SZ KM RU HA PL PB PW RE EV AB AW B W";
+        const OWN: &str = "FF GM CA SZ KM RU HA PL PB PW RE EV AB AW B W XO";
         let is_own = |(name, _): &Property| OWN.split(' ').any(|it| it == name);
         self.nodes.iter().all(|it| it.variations.is_empty() && it.properties.iter().all(is_own))
     }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Document, colour, mover};
-use crate::game::{Outcome, quote};
+use crate::game::{Outcome, Side, quote};
 use crate::games::read_komi;
 use crate::records::{Manner, points};
 
@@ -59,6 +59,18 @@ pub fn result_in_points(document: &Document, komi: Option<f64>) -> Option<String
         Some((winner, stones)) => Some(format!("{winner}+{}", 2.0 * stones)),
         None => Some(text),
     }
+}
+
+/// The result of a game whose last move is `resign` or `forfeit`, as Hex's programs write them.
+pub fn result_by_move(document: &Document) -> Option<(Outcome, Manner)> {
+    Side::BOTH.into_iter().find_map(|side| {
+        let manner = match &*document.values(colour(side)).last()?.to_lowercase() {
+            "resign" => Manner::Resignation,
+            "forfeit" => Manner::Forfeit,
+            _ => return None,
+        };
+        Some((Outcome::Win(!side), manner))
+    })
 }
 
 pub fn read_result(text: &str) -> Option<(Outcome, Manner)> {

@@ -4,27 +4,29 @@ use anyhow::{Context, Result, ensure};
 
 use super::notes::annotate;
 use super::terms::{read_result, write_result};
-use super::{Board, Document, Kind, Node, colour};
+use super::{Board, Document, GO, Node, OPTIONS, colour};
+use crate::engine::Registry;
 use crate::game::Side;
 use crate::game::grid::{Size, Stones};
 use crate::games::{Ruleset, read_komi};
 use crate::records::{Note, Record, Source, Tags, points};
 
-pub fn write(record: &Record, tags: Tags, notes: &[Note]) -> Result<String> {
-    let board = Board::of_game(&record.game)?;
+pub fn write(record: &Record, games: &Registry, tags: Tags, notes: &[Note]) -> Result<String> {
+    let board = &Board::of_game(games, &record.game)?;
     let mut document = match &record.source {
         Source::Sgf(document) => document.clone(),
         _ => document_of(record, board, tags)?,
     };
     document.set("CA", "UTF-8");
+    record.rules.own_text().iter().for_each(|text| document.set(OPTIONS, text));
     annotate(&mut document, board, notes)?;
     Ok(document.to_string())
 }
 
-fn document_of(record: &Record, board: Board, tags: Tags) -> Result<Document> {
+fn document_of(record: &Record, board: &Board, tags: Tags) -> Result<Document> {
     let start = match &record.setup.fen {
         Some(fen) => Stones::read(fen, board.size).ok().context(
-            "SGF cannot hold the ko, passes or prisoners of its first position, but PGN can",
+            "SGF cannot hold the ko, passes, prisoners or pieces of its first position, but PGN can",
         )?,
         None => Stones::new(board.size, Side::First, |_| None),
     };
@@ -34,7 +36,7 @@ fn document_of(record: &Record, board: Board, tags: Tags) -> Result<Document> {
     let (mut komi, ruleset, mut handicap) =
         (record.rules.half_points(), record.rules.ruleset(), record.handicap);
     // Readers take such stones for a handicap, and add its points.
-    if board.kind == Kind::Go && handicap == 0 && stones[1].is_empty() {
+    if board.number == GO && handicap == 0 && stones[1].is_empty() {
         let first_move = usize::from(
             start.side == Side::First
                 && record
@@ -49,7 +51,6 @@ fn document_of(record: &Record, board: Board, tags: Tags) -> Result<Document> {
             komi.map(|komi| komi - 2 * ruleset.map_or(0, |it| it.handicap_points(handicap)) as i32);
     }
     let Size { width, height } = board.size;
-    let is_freestyle = record.game.starts_with("gomokufreestyle");
     // The file that the game came from has the last word on how a term is spelled.
     let stated = record.stated.clone();
     let komi = stated.komi.filter(|it| read_komi(it).ok() == komi).or(komi.map(points));
@@ -58,12 +59,12 @@ fn document_of(record: &Record, board: Board, tags: Tags) -> Result<Document> {
             .unwrap_or(Ruleset::usual_for(record.rules.half_points().unwrap_or(0)))
             == ruleset.unwrap_or_default()
     };
-    let usual_name = ruleset.map(Ruleset::sgf_name).or(is_freestyle.then_some("Freestyle"));
+    let usual_name = ruleset.map(Ruleset::sgf_name).or(board.game.sgf_rules.as_deref());
     let rules = stated.rules.filter(names_these).or(usual_name.map(Into::into));
     let result = stated.result.filter(|it| read_result(it) == record.result);
     let head = [
         ("FF", Some("4".into())),
-        ("GM", Some((board.kind as u8).to_string())),
+        ("GM", Some(board.number.to_string())),
         ("CA", Some("UTF-8".into())),
         ("SZ", Some(if width == height { width.to_string() } else { format!("{width}:{height}") })),
         ("KM", komi),

@@ -33,7 +33,7 @@ pub enum Fault {
 }
 
 /// Why a game ended.
-pub enum Ending {
+pub enum Termination {
     Rules,
     Adjudicated,
     Resigned,
@@ -41,7 +41,7 @@ pub enum Ending {
     Forfeit(Fault, String),
 }
 
-impl Ending {
+impl Termination {
     pub fn forfeit(&self) -> Option<(Fault, &str)> {
         match self {
             Self::Forfeit(fault, deed) => Some((*fault, deed)),
@@ -50,7 +50,7 @@ impl Ending {
     }
 }
 
-impl From<Silence> for Ending {
+impl From<Silence> for Termination {
     fn from(silence: Silence) -> Self {
         match silence {
             Silence::Died => Self::Forfeit(Fault::Crash, "crashed".into()),
@@ -68,7 +68,7 @@ pub struct Played {
     /// The engines' word on the moves after the opening.
     pub choices: Vec<Choice>,
     pub outcome: Outcome,
-    pub ending: Ending,
+    pub termination: Termination,
 }
 
 impl Played {
@@ -90,10 +90,10 @@ impl Played {
 /// Plays on from the position that the referee holds.
 pub fn play(terms: &Terms, fixture: Fixture, table: &mut Table) -> Result<Played> {
     let mut choices = Vec::new();
-    let (outcome, ending) = contest(terms, fixture, table, &mut choices)?;
+    let (outcome, termination) = contest(terms, fixture, table, &mut choices)?;
     let (setup, record) = (table.referee.setup().clone(), table.referee.record()?);
-    let played = Played { fixture, setup, record, choices, outcome, ending };
-    if played.ending.forfeit().is_some() {
+    let played = Played { fixture, setup, record, choices, outcome, termination };
+    if played.termination.forfeit().is_some() {
         table.players[fixture.engines[played.loser()]].dismiss();
     }
     Ok(played)
@@ -104,7 +104,7 @@ fn contest(
     fixture: Fixture,
     Table { referee, players }: &mut Table,
     choices: &mut Vec<Choice>,
-) -> Result<(Outcome, Ending)> {
+) -> Result<(Outcome, Termination)> {
     let mut clocks = Clocks::new(terms.control(), terms.args.margin);
     for side in Side::BOTH {
         if let Err(silence) = players[fixture.engine(side)].new_game(&clocks, fixture.serial) {
@@ -115,28 +115,28 @@ fn contest(
     loop {
         let side = referee.side_to_move()?;
         if let Some(outcome) = referee.outcome()? {
-            return Ok((outcome, Ending::Rules));
+            return Ok((outcome, Termination::Rules));
         }
         if let Some(outcome) = adjudicate(terms.args.resign, terms.args.draw, &scores) {
-            return Ok((outcome, Ending::Adjudicated));
+            return Ok((outcome, Termination::Adjudicated));
         }
-        let loses = |ending| Ok((Outcome::Win(!side), ending));
+        let loses = |termination| Ok((Outcome::Win(!side), termination));
         let choice = match players[fixture.engine(side)].choose(referee.setup(), side, &clocks) {
             Ok(choice) => choice,
             Err(silence) => return loses(silence.into()),
         };
         if choice.time > clocks.allowance(side) {
             let [took, had] = [choice.time, clocks.allowance(side)].map(|time| time.as_millis());
-            return loses(Ending::Forfeit(
+            return loses(Termination::Forfeit(
                 Fault::Overrun,
                 format!("took {took} ms, and had {had} with the --margin"),
             ));
         }
         if choice.best.eq_ignore_ascii_case("resign") {
-            return loses(Ending::Resigned);
+            return loses(Termination::Resigned);
         }
         if let Err(reason) = referee.play(&choice.best)? {
-            return loses(Ending::Forfeit(
+            return loses(Termination::Forfeit(
                 Fault::IllegalMove,
                 format!("played {}: {reason}", quote(&choice.best)),
             ));

@@ -46,7 +46,7 @@ impl Results {
     fn add(&mut self, played: &Played) -> Result<()> {
         self.archive.save(played, &self.standings.names)?;
         self.standings.add(played);
-        if let Some(forfeit) = played.ending.forfeit() {
+        if let Some(forfeit) = played.termination.forfeit() {
             let name = &self.standings.names[played.fixture.engines[played.loser()]];
             self.bar.suspend(|| {
                 super::warn(&anyhow::anyhow!(
@@ -91,7 +91,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<()> {
     bar.tick();
     let results = Results {
         standings: Crosstable::new(names, terms.args.sprt),
-        archive: Archive::open(terms)?,
+        archive: Archive::open(terms, registry)?,
         bar,
     };
     let results = shared.get_or_init(|| Mutex::new(results));

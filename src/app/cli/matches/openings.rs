@@ -10,7 +10,6 @@ use crate::app::cli::{positions, warn};
 use crate::app::client::Referee;
 use crate::engine::Registry;
 use crate::game::{Outcome, Random, RecordFormat, quote, scramble};
-use crate::games::read_komi;
 use crate::records::line::{Entry, entries, read_position};
 use crate::records::{Format, Reader, Setup};
 
@@ -76,9 +75,9 @@ fn accept(terms: &Terms, referee: &mut Referee) -> Result<Setup> {
         terms.game.record != RecordFormat::Sgf || third.is_none(),
         "SGF cannot record a start with a ko, passes or prisoners"
     );
-    let is_usual = terms.rule("UCI_Chess960").is_none()
+    let is_usual = terms.rules.chess960.is_none()
         || third.is_none_or(|rights| rights.chars().all(|c| "KQkq-".contains(c)));
-    ensure!(is_usual || terms.is_chess960(), "its castling needs --option UCI_Chess960=true");
+    ensure!(is_usual || terms.rules.is_chess960(), "its castling needs --option UCI_Chess960=true");
     Ok(referee.setup().clone())
 }
 
@@ -109,18 +108,18 @@ fn read_games(
         let start = record.and_then(|record| {
             let game = games.canonical(&record.game.to_ascii_lowercase());
             ensure!(games.is_same(&game, &terms.name), "it is a game of {}", quote(&game));
-            let has_its_castling =
-                terms.is_chess960() || !record.rules.is_chess960() || record.setup.fen.is_none();
+            let has_its_castling = terms.rules.is_chess960()
+                || !record.rules.is_chess960()
+                || record.setup.fen.is_none();
             ensure!(has_its_castling, "it is Chess960, which needs --option UCI_Chess960=true");
             let komi = record.rules.half_points();
-            has_other_komi |=
-                komi.is_some() && komi != terms.rule("Komi").and_then(|it| read_komi(it).ok());
+            has_other_komi |= komi.is_some() && komi != terms.rules.half_points();
             referee.follow(&record)?;
             accept(terms, referee)
         });
         starts.push(start.with_context(|| format!("game {number}"))?);
     }
-    if let Some(komi) = terms.rule("Komi").filter(|_| has_other_komi) {
+    if let Some(komi) = terms.rules.komi.as_ref().filter(|_| has_other_komi) {
         warn(&anyhow!("the komi is {komi}, and not that of the openings: --option Komi sets it"));
     }
     Ok(starts)
@@ -129,7 +128,7 @@ fn read_games(
 /// As many of the file's openings as the match needs.
 fn read(path: &Path, terms: &Terms, referee: &mut Referee, games: &Registry) -> Result<Vec<Setup>> {
     let (input, name) = positions::open(Some(path))?;
-    let reader = Reader::new(input).with_context(|| format!("cannot read {name}"))?;
+    let reader = Reader::new(input, games).with_context(|| format!("cannot read {name}"))?;
     let starts = match reader.format() {
         Some(Format::Lines) => read_lines(reader.into_input(), terms, referee),
         _ => read_games(reader, terms, referee, games),

@@ -75,12 +75,12 @@ impl<'a> Player<'a> {
         }
 
         // The others have no options, so only a Plyad gets them, as flags.
-        let (fits, limits) = match protocol {
-            Protocol::Gtp => (self.terms.game.gtp.is_some(), "GTP is for Go and Othello"),
-            _ => (self.terms.game.pbrain_rule.is_some(), "pbrain is for gomoku"),
-        };
-        if !fits {
-            return Err(self.refusal(limits));
+        let vertices = self.terms.vertices.clone().filter(|_| protocol == Protocol::Gtp);
+        if protocol == Protocol::Gtp && vertices.is_none() {
+            return Err(self.refusal(format!("{} is not played over GTP", self.terms.game.family)));
+        }
+        if protocol == Protocol::Pbrain && self.terms.game.pbrain_rule.is_none() {
+            return Err(self.refusal("pbrain is for gomoku"));
         }
         if algorithm.is_none() && !own_options.is_empty() {
             return Err(self.refusal("its protocol has no options"));
@@ -91,12 +91,12 @@ impl<'a> Player<'a> {
             .filter(|_| algorithm.is_some())
             .map(|(name, value)| format!("--option={name}={value}"));
         let launch = launch.with(flags);
-        if protocol == Protocol::Pbrain {
+        let Some(vertices) = vertices else {
             let mut engine = PbrainClient::start(&launch)?;
             let name = engine.name()?;
             return Ok((Link::Pbrain(engine), name));
-        }
-        let mut engine = GtpClient::start(&launch)?;
+        };
+        let mut engine = GtpClient::start(&launch, vertices)?;
         let name = engine.ask("name")?.ok();
         // Others refuse a fraction, or read it as zero, and would play on unequal terms.
         if !self.terms.control().suits_gtp() && name.as_deref() != Some("Plyad") {
@@ -163,11 +163,7 @@ impl<'a> Player<'a> {
                     engine.new_game(size, &infos)?;
                 }
                 Link::Gtp(engine) => {
-                    engine.new_game(
-                        &self.terms.game,
-                        self.terms.rule("Komi"),
-                        self.terms.ruleset(),
-                    )?;
+                    engine.new_game(&self.terms.game, &self.terms.rules)?;
                     let limit = clocks.gtp_settings();
                     if engine.ask(&limit)?.is_err() {
                         warn(&anyhow!("{} refuses '{limit}', and keeps its own limits", self.name));

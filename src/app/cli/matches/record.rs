@@ -1,32 +1,33 @@
-//! Saving games: PGN for chess, SGF for Go, and a line of moves for the rest, unless the file's
-//! name asks for another.
+//! Saving games, in the format of the game's description, unless the file's name asks for another.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::game::{Ending, Fault, Played};
+use super::game::{Fault, Played, Termination};
 use super::terms::Terms;
 use crate::app::cli::clocks::Control;
 use crate::app::cli::wrong_call;
 use crate::app::client::Choice;
+use crate::engine::Registry;
 use crate::game::{RecordFormat, Side};
 use crate::games::Ruleset;
 use crate::platform::files::Appender;
-use crate::records::{Format, Manner, Note, Reader, Record, RuleOptions, Setup};
+use crate::records::{Format, Manner, Note, Reader, Record, Setup};
 
 /// The file that games are added to, each in one piece as soon as it ends.
 pub struct Archive {
     path: PathBuf,
     file: Appender,
     format: Format,
+    games: Registry,
     /// What all the games share.
     blank: Record,
     control: Control,
 }
 
 impl Archive {
-    pub fn open(terms: &Terms) -> Result<Self> {
+    pub fn open(terms: &Terms, games: &Registry) -> Result<Self> {
         let (format, usual) = match terms.game.record {
             RecordFormat::Sgf => (Format::Sgf, "plyad-match.sgf"),
             RecordFormat::Pgn => (Format::Pgn, "plyad-match.pgn"),
@@ -34,21 +35,21 @@ impl Archive {
         };
         let path = terms.args.output.clone().unwrap_or(usual.into());
         let format = Format::of_path(&path).unwrap_or(format);
-        let mut rules = RuleOptions::new(|name| terms.rule(name).map(Into::into));
+        let mut rules = terms.rules.clone();
         // Every program knows the Chinese rules, and they count by area too.
         if format == Format::Sgf && rules.ruleset() == Some(Ruleset::Area) {
             rules.ruleset = Some(Ruleset::Chinese.name().into());
         }
         let blank = Record { game: terms.name.clone(), rules, ..Record::default() };
-        blank.write(format, &[], &[]).map_err(wrong_call)?;
+        blank.write(games, format, &[], &[]).map_err(wrong_call)?;
         ensure!(
-            Reader::open(&path).ok().is_none_or(|it| it.has_room_for_more()),
+            Reader::open(&path, games).ok().is_none_or(|it| it.has_room_for_more()),
             "cannot add games to {}: it is a saved game, or in UTF-16, or in a format that Plyad does not write",
             path.display()
         );
         let file =
             Appender::open(&path).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Self { path, file, format, blank, control: terms.control() })
+        Ok(Self { path, file, format, games: games.clone(), blank, control: terms.control() })
     }
 
     pub fn path(&self) -> &Path {
@@ -56,13 +57,13 @@ impl Archive {
     }
 
     pub fn save(&mut self, game: &Played, names: &[String]) -> Result<()> {
-        let (manner, termination) = match game.ending {
-            Ending::Rules => (Manner::Unstated, "normal"),
-            Ending::Resigned => (Manner::Resignation, "normal"),
-            Ending::Adjudicated => (Manner::Unstated, "adjudication"),
-            Ending::Forfeit(Fault::Crash | Fault::Hang, _) => (Manner::Forfeit, "abandoned"),
-            Ending::Forfeit(Fault::Overrun, _) => (Manner::Time, "time forfeit"),
-            Ending::Forfeit(Fault::IllegalMove, _) => (Manner::Forfeit, "rules infraction"),
+        let (manner, word) = match game.termination {
+            Termination::Rules => (Manner::Unstated, "normal"),
+            Termination::Resigned => (Manner::Resignation, "normal"),
+            Termination::Adjudicated => (Manner::Unstated, "adjudication"),
+            Termination::Forfeit(Fault::Crash | Fault::Hang, _) => (Manner::Forfeit, "abandoned"),
+            Termination::Forfeit(Fault::Overrun, _) => (Manner::Time, "time forfeit"),
+            Termination::Forfeit(Fault::IllegalMove, _) => (Manner::Forfeit, "rules infraction"),
         };
         let record = Record {
             players: Side::BOTH.map(|side| Some(names[game.fixture.engine(side)].clone())),
@@ -71,7 +72,7 @@ impl Archive {
             ..self.blank.clone()
         };
         let round = (game.fixture.serial + 1).to_string();
-        let remark = game.ending.forfeit().map(|(_, deed)| format!("The loser {deed}"));
+        let remark = game.termination.forfeit().map(|(_, deed)| format!("The loser {deed}"));
         let mut tags = match self.format {
             Format::Sgf => {
                 [("RO", round)].into_iter().chain(Some("GC").zip(remark.clone())).collect()
@@ -79,7 +80,7 @@ impl Archive {
             _ => vec![
                 ("Event", "plyad match".into()),
                 ("Round", round),
-                ("Termination", termination.into()),
+                ("Termination", word.into()),
             ],
         };
         if let (Format::Pgn, Control::Clock(clock)) = (self.format, self.control) {
@@ -88,7 +89,7 @@ impl Archive {
         let opening = vec![String::new(); game.record.len().saturating_sub(game.choices.len())];
         let comments = opening.into_iter().chain(game.choices.iter().map(comment)).chain(remark);
         let notes = Vec::from_iter(comments.map(|comment| Note { comment, ..Note::default() }));
-        let text = record.write(self.format, &tags, &notes)?;
+        let text = record.write(&self.games, self.format, &tags, &notes)?;
         self.file.append(&text).with_context(|| format!("cannot write {}", self.path.display()))
     }
 }

@@ -88,7 +88,7 @@ impl Standings {
     pub fn add(&mut self, game: &Played) {
         let points = game.half_points();
         self.games[points as usize] += 1;
-        match game.ending.forfeit() {
+        match game.termination.forfeit() {
             Some((fault, _)) => *self.forfeits.entry((game.loser(), fault)).or_default() += 1,
             None => self.fair_games[points as usize] += 1,
         }

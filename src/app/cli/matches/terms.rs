@@ -8,8 +8,8 @@ use crate::app::cli::wrong_call;
 use crate::app::client::{Launch, Referee};
 use crate::engine::Registry;
 use crate::game::Description;
-use crate::games::Ruleset;
 use crate::protocol::Protocol;
+use crate::records::{RuleOptions, Vertices};
 use crate::search::Algorithm;
 use crate::text::is_same_option;
 
@@ -21,7 +21,9 @@ pub struct Terms {
     /// The game's name, in its one spelling.
     pub name: String,
     /// The value of each of the game's rule options.
-    rules: Vec<(String, String)>,
+    pub rules: RuleOptions,
+    /// How GTP spells its moves, if it is offered over GTP.
+    pub vertices: Option<Vertices>,
 }
 
 /// One engine's part of the terms.
@@ -58,9 +60,9 @@ impl Terms {
     pub fn new(args: Args, referee: &mut Referee, games: &Registry) -> Result<Self> {
         let (game, name) =
             (referee.description()?, games.canonical(&args.game.to_ascii_lowercase()));
-        let value = |name: &String| Some((name.clone(), referee.option(name)?.into()));
-        let terms =
-            Self { args, rules: game.rule_options.iter().filter_map(value).collect(), game, name };
+        let board = referee.board()?.filter(|_| game.gtp.is_some());
+        let vertices = board.map(|(board, _)| Vertices::new(&game, board));
+        let terms = Self { args, rules: referee.rules()?, vertices, game, name };
         terms.check().map_err(wrong_call)?;
         Ok(terms)
     }
@@ -76,6 +78,12 @@ impl Terms {
             !options.any(|(name, _)| is_same_option(name, "Game")),
             "the game is the first argument, not the option 'Game'"
         );
+        for (name, _) in self.entrants().flat_map(|it| it.own_options) {
+            ensure!(
+                !self.game.options.iter().any(|it| is_same_option(&it.name, name)),
+                "{name} is a rule of the game, so set it for both engines, with --option"
+            );
+        }
         ensure!(
             self.args.sprt.is_none() || self.args.engines.len() == 2,
             "--sprt is for two engines"
@@ -83,10 +91,6 @@ impl Terms {
         let speaks_gtp = self.entrants().any(|it| it.protocol == Protocol::Gtp);
         ensure!(self.args.depth.is_none() || !speaks_gtp, "GTP has no way to give a --depth");
         Ok(())
-    }
-
-    pub fn ruleset(&self) -> Ruleset {
-        self.rule("Rules").and_then(Ruleset::from_name).unwrap_or_default()
     }
 
     pub fn entrant(&self, index: usize) -> Entrant<'_> {
@@ -136,14 +140,5 @@ impl Terms {
     /// Whether a position can be told to an engine only by its moves.
     pub fn needs_moves(&self) -> bool {
         self.entrants().any(|it| matches!(it.protocol, Protocol::Gtp | Protocol::Pbrain))
-    }
-
-    /// The value of a rule option, if the game has it.
-    pub fn rule(&self, name: &str) -> Option<&str> {
-        self.rules.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
-    }
-
-    pub fn is_chess960(&self) -> bool {
-        self.rule("UCI_Chess960").is_some_and(|value| value.eq_ignore_ascii_case("true"))
     }
 }

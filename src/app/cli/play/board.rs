@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
-use anstyle::{Ansi256Color, AnsiColor, Style};
+use anstyle::{Ansi256Color, AnsiColor, Color, RgbColor, Style};
+use textwrap::core::display_width;
 
-use crate::game::{BoardView, Look};
+use crate::game::{BoardView, Description, Edge, Look, Side, Tiling};
 use crate::records::handicap_stones;
+use crate::text::printable;
 
 const FIRST: Style = AnsiColor::BrightRed.on_default().bold();
 const SECOND: Style = AnsiColor::BrightBlue.on_default().bold();
@@ -19,7 +21,7 @@ const WOOD: [Ansi256Color; 2] = [Ansi256Color(179), Ansi256Color(137)];
 const LINES: Ansi256Color = Ansi256Color(94);
 const LAST_ON_WOOD: Ansi256Color = Ansi256Color(106);
 const WINNING_ON_WOOD: Ansi256Color = Ansi256Color(35);
-/// That of the values on it.
+/// The colour of the values that `analyse` writes on wood.
 const INK: Ansi256Color = Ansi256Color(18);
 const BLACK: Ansi256Color = Ansi256Color(16);
 const WHITE: Ansi256Color = Ansi256Color(231);
@@ -28,8 +30,9 @@ const WHITE: Ansi256Color = Ansi256Color(231);
 pub type Notes = HashMap<usize, (String, Style)>;
 
 #[derive(Clone, Copy)]
-pub struct Theme {
-    /// `None` in a pipe, where every game looks alike.
+pub struct Theme<'a> {
+    pub game: &'a Description,
+    /// `None` in a pipe, where every game has the plain look.
     pub look: Option<Look>,
     pub has_colour: bool,
     /// Whether it is a board for Go.
@@ -53,91 +56,179 @@ fn stars(board: &BoardView) -> Vec<usize> {
         .collect()
 }
 
-/// Without colour, capitals mark the winning line.
-fn paint(
-    board: &BoardView,
-    index: usize,
-    is_last: bool,
-    is_star: bool,
-    theme: Theme,
-) -> (char, Style) {
-    let (symbol, has_won, columns) =
-        (board.cells[index], board.winning.contains(&index), board.columns.len());
-    let is_dark = theme.look == Some(Look::Pieces) && (index / columns + index % columns) % 2 == 1;
-    let on_wood = |symbol, ink: Ansi256Color| {
-        let special = has_won.then_some(WINNING_ON_WOOD).or(is_last.then_some(LAST_ON_WOOD));
-        (symbol, ink.on(special.unwrap_or(WOOD[usize::from(is_dark)])).bold())
-    };
-    let plainly = |symbol, style: Style| {
+/// `text` in the middle of `width` columns of the terminal, where a CJK character takes two.
+fn centred(text: &str, width: usize) -> String {
+    let spare = width.saturating_sub(display_width(text));
+    format!("{}{text}{}", " ".repeat(spare / 2), " ".repeat(spare - spare / 2))
+}
+
+impl Theme<'_> {
+    fn is_wooden(self) -> bool {
+        self.has_colour && matches!(self.look, Some(Look::Pieces | Look::Stones))
+    }
+
+    /// The colour of the piece `symbol`: its own, or else its side's in this look.
+    fn ink(self, symbol: char) -> Option<Color> {
+        let (piece, is_firsts) = (self.game.piece_for(symbol), BoardView::is_firsts(symbol));
+        if let Some([red, green, blue]) = piece.and_then(|it| it.colour) {
+            return Some(RgbColor(red, green, blue).into());
+        }
+        match (piece.is_some_and(|it| it.is_neutral), self.is_wooden()) {
+            (true, is_wooden) => is_wooden.then_some(LINES.into()),
+            (_, true) if is_firsts == (self.look == Some(Look::Pieces)) => Some(WHITE.into()),
+            (_, true) => Some(BLACK.into()),
+            (_, false) => if is_firsts { FIRST } else { SECOND }.get_fg_color(),
+        }
+    }
+
+    /// The glyph of `symbol`. Without colour, glyphs are used only if they tell all the pieces apart.
+    fn glyph(self, symbol: char) -> Option<String> {
+        let glyphs = Vec::from_iter(self.game.pieces.iter().filter_map(|it| it.glyph.as_ref()));
+        let is_clear =
+            self.has_colour || (1..glyphs.len()).all(|it| !glyphs[..it].contains(&glyphs[it]));
+        self.game.piece_for(symbol)?.glyph.as_ref().filter(|_| is_clear).map(printable)
+    }
+
+    /// What to draw on a cell. Without colour, capitals mark the winning line.
+    fn paint(
+        self,
+        board: &BoardView,
+        index: usize,
+        is_last: bool,
+        is_star: bool,
+    ) -> (String, Style) {
+        let (symbol, has_won, columns) =
+            (board.cells[index], board.winning.contains(&index), board.width());
+        if self.game.is_hole(symbol) {
+            return (String::new(), Style::new());
+        }
+        let is_chequered = self.look == Some(Look::Pieces) && self.game.tiling() == Tiling::Squares;
+        let is_dark = is_chequered && (index / columns + index % columns) % 2 == 1;
+        let is_point = self.look.is_some() && self.game.tiling() == Tiling::Points;
+        let (shown, ink) = match (self.is_wooden(), symbol) {
+            (true, BoardView::EMPTY) if is_chequered => (' ', Some(LINES.into())),
+            (true, BoardView::EMPTY) => (if is_star { '+' } else { '·' }, Some(LINES.into())),
+            (false, BoardView::EMPTY) if is_star || is_point => ('+', None),
+            (false, BoardView::EMPTY) => (if is_dark { ':' } else { symbol }, None),
+            // The count of a game of Go has territory and dead stones.
+            (true, 'b' | 'w') if self.has_stars => {
+                ('▪', self.ink(if symbol == 'b' { 'x' } else { 'o' }))
+            }
+            (true, 'X' | 'O') if self.has_stars => ('×', self.ink(symbol.to_ascii_lowercase())),
+            (true, 'x' | 'o') => ('●', self.ink(symbol)),
+            (_, 'x' | 'o') if has_won && !self.has_colour => {
+                (symbol.to_ascii_uppercase(), self.ink(symbol))
+            }
+            _ => (symbol, self.ink(symbol)),
+        };
+        let (background, style) = match self.is_wooden() {
+            true if has_won => (Some(WINNING_ON_WOOD), Style::new().bold()),
+            true => (
+                Some(if is_last { LAST_ON_WOOD } else { WOOD[usize::from(is_dark)] }),
+                Style::new().bold(),
+            ),
+            false => (
+                has_won.then_some(WINNING).or(is_last.then_some(LAST)),
+                if symbol == BoardView::EMPTY { FAINT } else { Style::new().bold() },
+            ),
+        };
         (
-            symbol,
-            style.bg_color(has_won.then_some(WINNING).or(is_last.then_some(LAST)).map(Into::into)),
+            self.glyph(symbol).unwrap_or(printable(shown)),
+            style.fg_color(ink).bg_color(background.map(Into::into)),
         )
-    };
-    let stone_ink = if matches!(symbol, 'x' | 'X' | 'b') { BLACK } else { WHITE };
-    match (theme.look.filter(|_| theme.has_colour), symbol) {
-        (Some(Look::Pieces), BoardView::EMPTY) => on_wood(' ', LINES),
-        (Some(Look::Pieces), _) => {
-            on_wood(symbol, if symbol.is_uppercase() { WHITE } else { BLACK })
-        }
-        (Some(Look::Stones), BoardView::EMPTY) => on_wood(if is_star { '+' } else { '·' }, LINES),
-        (Some(Look::Stones), 'x' | 'o') => on_wood('●', stone_ink),
-        (Some(Look::Stones), 'b' | 'w') => on_wood('▪', stone_ink),
-        (Some(Look::Stones), _) => on_wood('×', stone_ink),
-        (_, BoardView::EMPTY) if is_star => plainly('+', FAINT),
-        (_, BoardView::EMPTY) => plainly(if is_dark { ':' } else { symbol }, FAINT),
-        _ => {
-            let style = if BoardView::is_firsts(symbol) { FIRST } else { SECOND };
-            plainly(
-                if has_won && !theme.has_colour { symbol.to_ascii_uppercase() } else { symbol },
-                style,
-            )
-        }
+    }
+
+    /// The goal edges as they lie on the screen, each with its side's symbol.
+    fn goals(self) -> impl Iterator<Item = (char, Edge)> {
+        self.game.goals().map(move |(side, edge)| {
+            let opposite = [Edge::Bottom, Edge::Left, Edge::Top, Edge::Right][edge as usize];
+            (self.game.symbol_of(side), if self.is_turned { opposite } else { edge })
+        })
+    }
+
+    /// A line of `length` columns along `edge`, in the colour of the side whose goal that is.
+    fn border(self, edge: Edge, length: usize) -> Option<String> {
+        let (symbol, _) = self.goals().find(|it| it.1 == edge).filter(|_| self.has_colour)?;
+        let style = Style::new()
+            .fg_color(self.ink(symbol))
+            .bg_color(self.is_wooden().then_some(WOOD[0].into()));
+        let stroke = if matches!(edge, Edge::Top | Edge::Bottom) { "━" } else { "┃" };
+        Some(format!("{style}{}{style:#}", stroke.repeat(length)))
+    }
+
+    /// Without colour, arrows say which edges each side aims for: `x ↑↓   o ←→`.
+    fn key(self) -> Option<String> {
+        let arrows = |side| {
+            let symbol = self.game.symbol_of(side);
+            let edges = self.goals().filter(|it| it.0 == symbol);
+            let arrows = String::from_iter(edges.map(|it| ['↑', '→', '↓', '←'][it.1 as usize]));
+            format!("   {} {arrows}", self.glyph(symbol).unwrap_or(printable(symbol)))
+        };
+        self.goals().next().filter(|_| !self.has_colour).map(|_| Side::BOTH.map(arrows).concat())
     }
 }
 
 /// The board as lines of text. Without colour, brackets mark the last move.
 pub fn draw(board: &BoardView, last: Option<usize>, notes: &Notes, theme: Theme) -> Vec<String> {
     let Theme { has_colour, is_turned, .. } = theme;
-    let least = if has_colour { 3 } else { 1 };
+    let (columns, rows, is_wooden) = (board.width(), board.height(), theme.is_wooden());
+    let is_slanted = theme.game.tiling() == Tiling::Hexagons;
+    let stars = if theme.has_stars && theme.look.is_some() { stars(board) } else { Vec::new() };
+    let paint = |index| theme.paint(board, index, last == Some(index), stars.contains(&index));
+    let cells = Vec::from_iter((0..board.cells.len()).map(paint));
+
+    // In colour a cell has its own margins, which its background fills. A large rhombus has no room for them.
+    let margins = if has_colour && !(is_slanted && columns > 11) { 2 } else { 0 };
+    let glyphs = theme.game.pieces.iter().filter_map(|it| theme.glyph(it.symbol));
+    let texts = cells.iter().map(|it| it.0.clone()).chain(glyphs);
+    let least = texts.map(|it| display_width(&it)).fold(1, usize::max) + margins;
     let width = notes.values().map(|(text, _)| text.len()).fold(least, usize::max);
-    // In colour a cell has its own margins, which its background fills.
-    let is_wooden = has_colour && matches!(theme.look, Some(Look::Pieces | Look::Stones));
     let gap = if is_wooden || (has_colour && notes.is_empty()) { "" } else { " " };
     let width = width + usize::from(is_wooden && !notes.is_empty());
-    let stars = if theme.has_stars && theme.look.is_some() { stars(board) } else { Vec::new() };
+    // Each row of hexagons lies half a cell to the right, so a cell must take an even number of columns.
+    let width = width + usize::from(is_slanted) * ((width + gap.len()) % 2);
+    let pitch = width + gap.len();
+    let indent = |line: usize| " ".repeat(usize::from(is_slanted) * line * pitch / 2);
+
     let cell = |index: usize| {
-        let (symbol, style) =
-            paint(board, index, last == Some(index), stars.contains(&index), theme);
         let (text, style) = match notes.get(&index).cloned() {
             Some((text, own)) if is_wooden => {
-                (text, style.fg_color(Some(INK.into())).effects(own.get_effects()))
+                (text, cells[index].1.fg_color(Some(INK.into())).effects(own.get_effects()))
             }
-            note => note.unwrap_or((symbol.into(), style)),
+            note => note.unwrap_or(cells[index].clone()),
         };
-        format!("{style}{text:^width$}{style:#}")
+        format!("{style}{}{style:#}", centred(&text, width))
     };
     let bracketed = last.filter(|_| !has_colour && notes.is_empty());
-    let (columns, rows) = (board.columns.len(), board.height());
     let in_order =
         |count: usize| (0..count).map(move |it| if is_turned { count - 1 - it } else { it });
-    let row = |y: usize| {
-        let (mut line, mut closes) = (format!("{FAINT}{:>2}{FAINT:#}", board.row_label(y)), false);
+    let [left, right] =
+        [Edge::Left, Edge::Right].map(|edge| theme.border(edge, 1).unwrap_or_default());
+    let row = |(line, y): (usize, usize)| {
+        let mut text = format!("{}{FAINT}{:>2}{FAINT:#}{left}", indent(line), board.row_label(y));
+        let mut closes = false;
         for index in in_order(columns).map(|x| y * columns + x) {
             let opens = bracketed == Some(index);
-            line += if opens {
+            text += if opens {
                 "("
             } else if closes {
                 ")"
             } else {
                 gap
             };
-            line += &cell(index);
+            text += &cell(index);
             closes = opens;
         }
-        line + if closes { ")" } else { "" }
+        text + if closes { ")" } else { "" } + &right
     };
-    let labels: String =
-        in_order(columns).map(|x| format!("{gap}{:^width$}", board.columns[x])).collect();
-    in_order(rows).map(row).chain([format!("  {FAINT}{}{FAINT:#}", labels.trim_end())]).collect()
+    let margin = |line| indent(line) + if left.is_empty() { "  " } else { "   " };
+    let border = |edge, line| Some(margin(line) + &theme.border(edge, columns * pitch)?);
+    let label = |x: usize| format!("{gap}{}", centred(&printable(board.columns[x]), width));
+    let labels = String::from_iter(in_order(columns).map(label));
+
+    let mut lines = Vec::from_iter(border(Edge::Top, 0));
+    lines.extend(in_order(rows).enumerate().map(row).chain(border(Edge::Bottom, rows - 1)));
+    lines.push(format!("{}{FAINT}{}{FAINT:#}", margin(rows - 1), labels.trim_end()));
+    lines.extend(theme.key());
+    lines
 }

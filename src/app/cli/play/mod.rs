@@ -14,13 +14,14 @@ mod view;
 use anyhow::Result;
 
 use crate::app::client::{Launch, Referee};
+use crate::engine::Registry;
 use console::Console;
 use session::GameSession;
 
 pub use args::Args;
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, games: &Registry) -> Result<()> {
     let console = Console::open(args.language())?;
     let referee = Referee::start(&args.engine.clone().map_or_else(Launch::plyad, Ok)?)?;
-    GameSession::begin(args, referee, console)?.run()
+    GameSession::begin(args, games, referee, console)?.run()
 }

@@ -19,11 +19,10 @@ impl GameSession<'_> {
 
     /// The same for other programs, which do not know Plyad's defaults.
     fn for_export(&mut self) -> Result<Record> {
-        let (mut record, names) = (self.present(), self.referee.description()?.rule_options);
-        let mut given = record.rules.clone().values().into_iter();
-        record.rules = RuleOptions::new(|name| {
-            let value = given.next()?.or(self.referee.option(name).map(Into::into));
-            value.filter(|_| names.iter().any(|it| it == name))
+        let (mut record, game, now) =
+            (self.present(), self.referee.description()?, self.referee.rules()?);
+        record.rules = RuleOptions::new(&game, |name| {
+            now.get(name).map(|value| record.rules.get(name).unwrap_or(value))
         });
         record.setup.moves = self.referee.record()?.join(" ");
         // A game that has not been played on keeps its players and its result.
@@ -50,30 +49,31 @@ impl GameSession<'_> {
         let named = self.start.players.iter().flatten().map(String::as_str);
         let players = Vec::from_iter(named.chain([ENGINE_NAME]));
         ensure!(
-            !path.exists() || is_replaceable(path, Some(EVENT), &players)?,
+            !path.exists() || is_replaceable(path, self.games, Some(EVENT), &players)?,
             "that file is not a saved game as Plyad wrote it, so it is kept"
         );
         let text = match Format::of_path(path) {
             Some(format) => {
                 let event = (if format == Format::Pgn { "Event" } else { "EV" }, EVENT.into());
-                self.for_export()?.write(format, &[event], &[])?
+                self.for_export()?.write(self.games, format, &[event], &[])?
             }
-            None => self.present().write(Format::Saved, &[], &[])?,
+            None => self.present().write(self.games, Format::Saved, &[], &[])?,
         };
         crate::platform::files::replace(path, text.as_bytes())
     }
 
     /// If the file is refused, the game stays as it was.
     pub(super) fn load(&mut self, path: &Path) -> Result<Effect> {
-        let mut records = Reader::open(path)?.records();
+        let mut records = Reader::open(path, self.games)?.records();
         let (mut loaded, before) = (records.next().context("it holds no game")??, self.present());
         // Other programs' files may lack a komi or rules, so those of the command line come first.
         if loaded.source != Source::None {
-            let mut own = loaded.rules.values().into_iter();
-            loaded.rules = RuleOptions::new(|name| {
-                let own = own.next()?;
-                self.args.option(name).map(Into::into).or(own)
+            let game = self.games.look_up(&loaded.game).map(|it| it.1).unwrap_or_default();
+            let given = RuleOptions::new(&game, |name| {
+                self.args.option(name).map(Into::into).or(loaded.rules.get(name))
             });
+            loaded.rules.own.extend(given.own);
+            loaded.rules = RuleOptions { own: loaded.rules.own, ..given };
         }
         let mut restore =
             |it: &Record| self.referee.choose_game(it).and_then(|()| self.referee.follow(it));
@@ -83,7 +83,7 @@ impl GameSession<'_> {
         let named = Side::BOTH.into_iter().find(|&side| is_engine(!side) && !is_engine(side));
         self.start = Record {
             human: loaded.human.or(named).or(Some(self.referee.side_to_move()?)),
-            rules: loaded.rules_in_full(),
+            rules: RuleOptions { own: self.referee.rules()?.own, ..loaded.rules_in_full() },
             setup: Setup { fen: self.referee.setup().fen.clone(), moves: String::new() },
             sequels: Vec::new(),
             source: Source::None,

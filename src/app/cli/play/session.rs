@@ -12,6 +12,7 @@ use super::phrases;
 use crate::app::cli::clocks::{Clocks, Control};
 use crate::app::cli::wrong_call;
 use crate::app::client::{Info, Limit, Referee};
+use crate::engine::Registry;
 use crate::game::Side;
 use crate::records::line::read_position;
 use crate::records::{Manner, Record, RuleOptions, Setup};
@@ -30,6 +31,8 @@ pub enum Effect {
 
 pub struct GameSession<'a> {
     pub(super) args: &'a Args,
+    /// For reading and writing records. The referee keeps the rules.
+    pub(super) games: &'a Registry,
     pub(super) referee: Referee,
     pub(super) console: Console,
     /// The game as `new` starts it.
@@ -44,7 +47,12 @@ pub struct GameSession<'a> {
 }
 
 impl<'a> GameSession<'a> {
-    pub fn begin(args: &'a Args, mut referee: Referee, console: Console) -> Result<Self> {
+    pub fn begin(
+        args: &'a Args,
+        games: &'a Registry,
+        mut referee: Referee,
+        console: Console,
+    ) -> Result<Self> {
         let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) as u32 >> 2);
         for (name, value) in
             [("OwnBook", "true"), ("ShowVisits", "true"), ("Seed", &seed.to_string())]
@@ -70,18 +78,21 @@ impl<'a> GameSession<'a> {
             read_position(text, |it| referee.set_up(it)).map_err(wrong_call)?;
         }
         let starter = referee.side_to_move()?;
-        let is_set = |name, value| Some(value) != referee.default_of(name);
+        // A saved game leaves out the standard options that have their defaults.
+        let (game, own) = (referee.description()?, referee.rules()?.own);
+        let changed = |name: &str| {
+            referee.option(name).filter(|&it| Some(it) != referee.default_of(name)).map(Into::into)
+        };
         let start = Record {
             game: referee.option("Game").unwrap_or(&args.game).into(),
-            rules: RuleOptions::new(|name| {
-                referee.option(name).filter(|&it| is_set(name, it)).map(Into::into)
-            }),
+            rules: RuleOptions { own, ..RuleOptions::new(&game, changed) },
             human: Some(if args.first == Player::Human { starter } else { !starter }),
             setup: referee.setup().clone(),
             ..Record::default()
         };
         let mut session = Self {
             args,
+            games,
             referee,
             console,
             start,

@@ -38,8 +38,10 @@ impl GameSession<'_> {
         let count = if is_counted { self.referee.count()? } else { None };
         let lines = match self.referee.board()? {
             Some((mut board, last)) => {
-                let faces_second = board.has_pieces() && self.human() == Some(Side::Second);
+                let faces_second =
+                    board.has_pieces(&description) && self.human() == Some(Side::Second);
                 let theme = Theme {
+                    game: &description,
                     look: (has_colour || self.console.is_watched()).then_some(description.look),
                     has_colour,
                     has_stars: prisoners.is_some(),

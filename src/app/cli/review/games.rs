@@ -9,13 +9,13 @@ use crate::app::cli::Options;
 use crate::app::cli::batch::{Item, Submit};
 use crate::engine::{AnyPosition, Engine, Registry};
 use crate::game::{Description, Move, Style};
-use crate::records::{Format, Reader, Record, RuleOptions};
+use crate::records::{Format, Reader, Record};
 
 /// A game is judged in stretches of at most this many moves, so that it need not keep every position.
 const STRETCH: usize = 64;
 
 /// A game whose moves are all legal.
-pub struct Game {
+pub struct LegalGame {
     /// From 1.
     pub number: usize,
     pub record: Record,
@@ -27,7 +27,7 @@ pub struct Game {
 }
 
 /// A game, in stretches, and an engine that is set to its rules.
-pub type Checked = (Game, Vec<Stretch>, Engine);
+pub type Checked = (LegalGame, Vec<Stretch>, Engine);
 
 /// Some moves in a row, and the position before them.
 pub struct Stretch {
@@ -53,8 +53,9 @@ impl Source {
             number += 1;
             let checked =
                 record.and_then(|record| check(number, record, &self.games, &self.options));
-            let fits =
-                |game: &Game| self.format.map(|it| game.record.write(it, &[], &[])).transpose();
+            let fits = |game: &LegalGame| {
+                self.format.map(|it| game.record.write(&self.games, it, &[], &[])).transpose()
+            };
             let work = checked.and_then(|it| fits(&it.0).map(|_| (it, Vec::new())));
             submit(Item { place: format!("game {number}"), work })?;
         }
@@ -71,11 +72,9 @@ fn check(
     options: &Options,
 ) -> Result<Checked> {
     let mut engine = Engine::new(games);
-    let rules = RuleOptions::NAMES.into_iter().zip(record.options().values());
-    let rules = Vec::from_iter(rules.filter_map(|(name, value)| Some((name, value?))));
-    let own = [("Game", record.game.as_str())]
-        .into_iter()
-        .chain(rules.iter().map(|it| (it.0, it.1.as_str())));
+    engine.set_option("Game", &record.game)?;
+    let rules = record.options().settings(engine.description(), |_| None)?;
+    let own = rules.iter().map(|(name, value)| (&**name, &**value));
     for (name, value) in own.chain(options.with(None, None)) {
         engine.set_option(name, value)?;
     }
@@ -85,8 +84,8 @@ fn check(
     if record.sequels.is_empty() {
         record.setup.moves = names.join(" ");
     }
-    record.remove_notes(notes::recognise);
-    let terms = match description.rule_options.iter().any(|it| it == "Komi") {
+    record.remove_notes(games, notes::recognise);
+    let mut terms = match description.rule_options.iter().any(|it| it == "Komi") {
         true => format!(
             "{}, {} rules, komi {}",
             record.game,
@@ -95,7 +94,14 @@ fn check(
         ),
         false => record.game.clone(),
     };
-    Ok((Game { number, record, plies: names.len(), description, style, terms }, stretches, engine))
+    terms.extend(engine.rule_values().map(|(name, value)| format!(", {name}={value}")));
+    record.rules.own =
+        engine.rule_values().map(|(name, value)| (name.into(), value.into())).collect();
+    Ok((
+        LegalGame { number, record, plies: names.len(), description, style, terms },
+        stretches,
+        engine,
+    ))
 }
 
 /// The game in stretches, and the names that a record gives its moves.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::games::{Game, Stretch};
+use super::games::{LegalGame, Stretch};
 use super::outlook::Outlook;
 use super::verdict::{Review, Verdict};
 use crate::app::cli::batch::Searches;
@@ -46,7 +46,7 @@ pub struct Judge<'a> {
 
 impl Judge<'_> {
     /// An interrupt leaves out the verdicts on the first moves.
-    pub fn review(&mut self, game: Game, stretches: &[Stretch]) -> Result<Review> {
+    pub fn review(&mut self, game: LegalGame, stretches: &[Stretch]) -> Result<Review> {
         let (mut verdicts, mut later) = (Vec::new(), None);
         for stretch in stretches.iter().rev() {
             let (mut turns, end) = turns_of(stretch);

@@ -70,9 +70,9 @@ pub fn run(args: &Args, games: &Registry) -> Result<ExitCode> {
     let threads = engine.task(limits, Vec::new())?.request.settings.threads;
 
     let mut output =
-        args.output.as_deref().map(|path| Output::new(path, &args.file)).transpose()?;
+        args.output.as_deref().map(|path| Output::new(path, &args.file, games)).transpose()?;
     let (input, name) = positions::open(Some(&args.file))?;
-    let mut reader = Reader::new(input).with_context(|| format!("cannot read {name}"))?;
+    let mut reader = Reader::new(input, games).with_context(|| format!("cannot read {name}"))?;
     (reader.game, reader.folder) = (args.game.clone(), args.file.parent().map(Into::into));
     reader
         .check(|it| engine.set_position(it.fen.as_deref(), &it.moves).map(drop))

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::verdict::Review;
 use super::{chart, notes};
 use crate::app::cli::{warn, wrong_call};
+use crate::engine::Registry;
 use crate::platform::files;
 use crate::platform::files::Draft;
 use crate::records::{Format, Reader, Record};
@@ -18,6 +19,7 @@ const MOST_CHARTS: usize = 100;
 
 pub struct Output {
     path: PathBuf,
+    registry: Registry,
     /// `None` for a picture.
     format: Option<Format>,
     /// It is given up at the first failure to write.
@@ -30,7 +32,7 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(path: &Path, input: &Path) -> Result<Self> {
+    pub fn new(path: &Path, input: &Path, registry: &Registry) -> Result<Self> {
         let format = Format::of_path(path);
         if format.is_none() && !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg")) {
             return Err(wrong_call("the name of the output must end in .pgn, .sgf or .svg"));
@@ -44,6 +46,7 @@ impl Output {
             Some(Draft::new(path).with_context(|| format!("cannot write {}", path.display()))?);
         Ok(Self {
             path: path.into(),
+            registry: registry.clone(),
             format,
             draft,
             charts: Vec::new(),
@@ -55,7 +58,12 @@ impl Output {
 
     pub fn add(&mut self, review: &Review) -> Result<()> {
         if let Some(format) = self.format {
-            self.write(&review.game.record.write(format, &[], &notes::notes(review))?)?;
+            self.write(&review.game.record.write(
+                &self.registry,
+                format,
+                &[],
+                &notes::notes(review),
+            )?)?;
             self.written.insert(self.hash(&review.game.record, format)?);
         } else if self.games < MOST_CHARTS {
             self.charts.push(chart::panel(review));
@@ -73,7 +81,7 @@ impl Output {
     }
 
     fn hash(&self, record: &Record, format: Format) -> Result<u64> {
-        Ok(self.hasher.hash_one(record.write(format, &[], &[])?))
+        Ok(self.hasher.hash_one(record.write(&self.registry, format, &[], &[])?))
     }
 
     /// Whether the file that is there is anything but a chart, or reviews of the games that replace it.
@@ -86,10 +94,10 @@ impl Output {
         };
         let is_written = |record: Result<Record>| {
             let mut record = record.ok()?;
-            record.remove_notes(notes::recognise);
+            record.remove_notes(&self.registry, notes::recognise);
             self.written.get(&self.hash(&record, format).ok()?)
         };
-        !Reader::open(&self.path).is_ok_and(|reader| {
+        !Reader::open(&self.path, &self.registry).is_ok_and(|reader| {
             reader.format() == Some(format) && reader.records().all(|it| is_written(it).is_some())
         })
     }

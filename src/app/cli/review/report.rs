@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::games::Game;
+use super::games::LegalGame;
 use super::verdict::{Review, Verdict};
 use crate::app::cli::batch::json_line;
 use crate::game::{Outcome, RecordFormat, Side};
@@ -54,17 +54,17 @@ pub fn words(blame: Blame) -> [&'static str; 2] {
 }
 
 /// The forced win that a move has missed, in words.
-pub fn missed(game: &Game, verdict: &Verdict) -> Option<String> {
+pub fn missed(game: &LegalGame, verdict: &Verdict) -> Option<String> {
     let win = if game.description.record == RecordFormat::Pgn { "mate" } else { "win" };
     verdict.missed_win.map(|moves| format!("a {win} in {moves} is missed"))
 }
 
-pub fn side_name(game: &Game, side: Side) -> &str {
+pub fn side_name(game: &LegalGame, side: Side) -> &str {
     &game.description.sides[side.index()]
 }
 
 /// The players, and then the terms and the result.
-pub fn title(game: &Game) -> [String; 2] {
+pub fn title(game: &LegalGame) -> [String; 2] {
     let [first, second] = Side::BOTH
         .map(|side| game.record.players[side.index()].as_deref().unwrap_or(side_name(game, side)));
     let result = match game.record.result {
@@ -85,7 +85,7 @@ pub fn table(review: &Review) -> String {
     Vec::from_iter(lines).join("\n") + "\n\n"
 }
 
-fn row(game: &Game, verdict: &Verdict) -> String {
+fn row(game: &LegalGame, verdict: &Verdict) -> String {
     let Verdict { label, name, loss, .. } = verdict;
     let (side, percent) = (side_name(game, verdict.mover), 100.0 * verdict.for_first()[1]);
     let points = verdict.points.map_or(String::new(), |it| format!("{it:6.1} points"));

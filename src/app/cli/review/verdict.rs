@@ -1,6 +1,6 @@
 //! The verdicts on the moves of a game.
 
-use super::games::Game;
+use super::games::LegalGame;
 use super::outlook::Outlook;
 use crate::engine::AnyPosition;
 use crate::game::{Move, RecordFormat, Side};
@@ -38,7 +38,7 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn new(
-        game: &Game,
+        game: &LegalGame,
         position: &dyn AnyPosition,
         (mv, ply): (Move, usize),
         best: &Outlook,
@@ -85,7 +85,7 @@ impl Verdict {
 
 /// A game and its verdicts.
 pub struct Review {
-    pub game: Game,
+    pub game: LegalGame,
     /// In the order of play. An interrupt leaves out those of the first moves.
     pub verdicts: Vec<Verdict>,
 }

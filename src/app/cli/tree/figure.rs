@@ -3,11 +3,12 @@
 use crate::app::cli::values::score_text;
 use crate::engine::{AnyPosition, Engine, Task};
 use crate::game::score::margin_score;
-use crate::game::{BoardView, Look, Move, Side, Style, quote};
+use crate::game::{BoardView, Description, Look, Move, Side, Style, quote};
 use crate::search::{Algorithm, Finding, Report, Sketch};
 
 pub struct Figure {
     pub title: String,
+    pub game: Description,
     /// Sentences on how to read it.
     pub legend: Vec<&'static str>,
     /// Sentences on what was found.
@@ -114,14 +115,25 @@ impl Figure {
             findings.push(format!("Pruned leaves: {list}."));
         }
         let title = format!("{title}: {}", quote(engine.game()).trim_matches('\''));
-        Some(Self { title, legend, findings, has_levels: has_values && root.alternates(), root })
+        let game = engine.description().clone();
+        Some(Self {
+            title,
+            game,
+            legend,
+            findings,
+            has_levels: has_values && root.alternates(),
+            root,
+        })
     }
 
     /// The legend and the findings, in lines that are short enough for a picture.
     pub fn heading(&self) -> Vec<String> {
         let sentences = self.legend.iter().copied().chain([CHOSEN]);
         let sentences = sentences.chain(self.findings.iter().map(String::as_str));
-        sentences.flat_map(|it| crate::text::wrap(it.split(' '), 110)).collect()
+        let options = textwrap::Options::new(110)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
+            .break_words(false);
+        sentences.flat_map(|it| textwrap::wrap(it, &options)).map(Into::into).collect()
     }
 }
 

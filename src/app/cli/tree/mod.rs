@@ -1,5 +1,6 @@
 //! `plyad tree`: what a search did, as text or as a picture.
 
+mod board;
 mod dot;
 mod figure;
 mod svg;

@@ -1,7 +1,8 @@
 //! A figure as an SVG file that needs no other. Leaves stand side by side, and a parent over its children.
 
+use super::board::Artist;
 use super::figure::{Figure, Node, Role, Shape, level_name};
-use crate::game::BoardView;
+use crate::game::Description;
 use crate::text::svg::escaped;
 
 /// Lengths, in pixels.
@@ -26,10 +27,10 @@ const STYLE: &str = "text{font:12px sans-serif;fill:#222;text-anchor:middle}\
 .pruned{opacity:.5}.pruned .edge,.pruned .frame{stroke-dasharray:4 3}\
 .pruned .first,.pruned .second{fill:#666}.pruned .cross,.pruned .ring{stroke:#666}";
 
-struct Canvas {
+struct Canvas<'a> {
+    game: &'a Description,
     text: String,
-    /// The side of a cell, the size of a board, and the room for a whole node.
-    cell: usize,
+    /// The size of a board, and the room for a whole node.
     board: [usize; 2],
     slot: [usize; 2],
     /// Where the next leaf goes, and the root's top.
@@ -61,7 +62,8 @@ fn rows(node: &Node) -> &[String] {
 pub fn render(figure: &Figure) -> String {
     let legend = figure.heading();
     let left = MARGIN + if figure.has_levels { LEVEL_NAMES } else { 0 };
-    let mut canvas = Canvas::new(&figure.root, left, MARGIN + (legend.len() + 4) * LINE);
+    let mut canvas =
+        Canvas::new(&figure.game, &figure.root, left, MARGIN + (legend.len() + 4) * LINE);
     canvas.tree(&figure.root, 0);
     let (tree, levels) =
         (std::mem::take(&mut canvas.text), greatest(&figure.root, 1, &|_, ply| ply));
@@ -89,25 +91,20 @@ pub fn render(figure: &Figure) -> String {
     )
 }
 
-impl Canvas {
-    fn new(root: &Node, left: usize, top: usize) -> Self {
+impl<'a> Canvas<'a> {
+    fn new(game: &'a Description, root: &Node, left: usize, top: usize) -> Self {
         let most = |measure: fn(&Node) -> usize| greatest(root, 0, &|node, _| measure(node));
-        let (cell, board) = match &root.shape {
-            Shape::Board(board, _) => {
-                let sides = [board.columns.len(), board.height()];
-                let cell = (60 / sides[0].max(sides[1]))
-                    .clamp(if board.has_pieces() { 12 } else { 6 }, 16);
-                (cell, sides.map(|side| side * cell))
-            }
+        let board = match &root.shape {
+            Shape::Board(board, _) => Artist::new(game, board).size(),
             _ => {
                 let [columns, rows] = [most(|it| longest(rows(it))), most(|it| rows(it).len())];
-                (0, [columns * (LETTER + 1) + GAP, rows * LINE + GAP].map(|it| it.max(MARK)))
+                [columns * (LETTER + 1) + GAP, rows * LINE + GAP].map(|it| it.max(MARK))
             }
         };
         let words = most(|it| longest(&it.captions).max(it.name.chars().count()));
         let below = most(|it| it.captions.len());
         let slot = [board[0].max(words * LETTER) + GAP, board[1] + below * LINE + EDGE];
-        Self { text: String::new(), cell, board, slot, next: left, top }
+        Self { game, text: String::new(), board, slot, next: left, top }
     }
 
     fn add(&mut self, element: String) {
@@ -179,7 +176,9 @@ impl Canvas {
             self.rectangle("frame", corner, self.board);
         }
         match &node.shape {
-            Shape::Board(board, last) => self.cells(board, *last, corner),
+            Shape::Board(board, last) => {
+                self.add(Artist::new(self.game, board).draw(*last, corner))
+            }
             Shape::Diagram(rows) => (rows.iter().zip(1..)).for_each(|(line, row)| {
                 self.label("diagram", corner[0] + GAP / 2, y + row * LINE, line);
             }),
@@ -190,39 +189,6 @@ impl Canvas {
                 let left = x - MARK / 2;
                 self.add(format!("<path class='frame' d='M{x} {tip}L{left} {base}h{MARK}z'/>"));
             }
-        }
-    }
-
-    fn cells(&mut self, board: &BoardView, last: Option<usize>, [left, top]: [usize; 2]) {
-        let (cell, [width, height], columns) = (self.cell, self.board, board.columns.len());
-        let corner = |index: usize| [left + index % columns * cell, top + index / columns * cell];
-        if let Some(index) = last {
-            self.rectangle("last", corner(index), [cell; 2]);
-        }
-        let down = (1..columns).map(|n| format!("M{} {top}v{height}", left + n * cell));
-        let across = (1..board.height()).map(|n| format!("M{left} {}h{width}", top + n * cell));
-        self.add(format!("<path class='grid' d='{}'/>", down.chain(across).collect::<String>()));
-        for (index, &symbol) in
-            board.cells.iter().enumerate().filter(|it| *it.1 != BoardView::EMPTY)
-        {
-            self.stone(symbol, corner(index).map(|it| it as f32 + cell as f32 / 2.0));
-        }
-    }
-
-    /// Crosses and rings where there is room for them, and otherwise discs.
-    fn stone(&mut self, symbol: char, [x, y]: [f32; 2]) {
-        let circle =
-            |class: &str, r: f32| format!("<circle class='{class}' cx='{x}' cy='{y}' r='{r}'/>");
-        let side = if BoardView::is_firsts(symbol) { "first" } else { "second" };
-        self.add(match (symbol, self.cell) {
-            ('x', 15..) => {
-                format!("<path class='cross' d='M{} {}l8 8m0 -8l-8 8'/>", x - 4.0, y - 4.0)
-            }
-            ('o', 15..) => circle("ring", 4.5),
-            _ => circle(side, self.cell as f32 / 2.0 - 0.5),
-        });
-        if !matches!(symbol, 'x' | 'o') {
-            self.label("piece", x as usize, y as usize + 3, &symbol.to_uppercase().to_string());
         }
     }
 }

@@ -17,7 +17,7 @@
 /**
  * @typedef {object} Game
  * @property {string} name such as `go:9`
- * @property {Record<string, string>} options those that are part of some game's rules
+ * @property {Record<string, string>} options the engine's that can be part of the rules, and the game's own
  * @property {string | null} fen where it starts, unless that is the usual place
  * @property {Step[]} steps
  * @property {[string | null, string | null]} players
@@ -92,12 +92,16 @@ export function other(side) {
  */
 export function savedGame(game, human) {
   const { fen, steps } = lastStretch(game);
+  const { Komi: komi, Rules: rules, UCI_Chess960: chess960, ...own } = game.options;
   const entries = {
     "plyad-game": "1",
     game: game.name,
-    komi: game.options.Komi,
-    rules: game.options.Rules,
-    chess960: game.options.UCI_Chess960,
+    options: Object.entries(own)
+      .map((pair) => pair.join("="))
+      .join("; "),
+    komi,
+    rules,
+    chess960,
     human: human && ["first", "second"][human - 1],
     fen,
     moves: steps.map((step) => step.move).join(" "),

@@ -45,7 +45,7 @@ async function start() {
   let app = undefined;
   const engines = connect((error) => app?.report(error));
   const catalogue = await engines.referee.catalogue();
-  const game = newGame(catalogue.options.Game.start, usualRules(catalogue));
+  const game = newGame(catalogue.options.Game.start, usualRules(catalogue, catalogue.first));
   game.players[1] = "Plyad";
   app = new App(engines, catalogue, recall() ?? newState(game, [null, USUAL_SEAT]));
   run(app);

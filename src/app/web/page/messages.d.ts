@@ -5,6 +5,29 @@ export type Side = 1 | 2;
 export type Result = "p1win" | "p2win" | "draw" | "none";
 export type LookName = "plain" | "pieces" | "stones" | "marks" | "drops" | "discs" | "tree";
 
+export type Tiling = "squares" | "points" | "hexagons";
+export type Edge = "top" | "right" | "bottom" | "left";
+
+export interface Geometry {
+  tiling: Tiling;
+  goals: [Edge[], Edge[]];
+  lines: [number, number][];
+}
+
+export interface Piece {
+  symbol: string;
+  glyph: string | null;
+  colour: [number, number, number] | null;
+  is_neutral: boolean;
+  is_hole: boolean;
+}
+
+export type GameOption = { name: string; default: string } & (
+  | { type: "check" }
+  | { type: "spin"; min: number; max: number }
+  | { type: "combo"; choices: string[] }
+);
+
 /** `query game`. */
 export interface Description {
   family: string;
@@ -15,12 +38,18 @@ export interface Description {
   rule_options: string[];
   has_margin: boolean;
   record: "pgn" | "sgf" | "moves";
+  variant: string | null;
+  sgf_game?: number;
+  geometry?: Geometry;
+  pieces?: Piece[];
+  options?: GameOption[];
 }
 
 export interface Grid {
   columns: string[];
   rows: string[];
-  cells: string;
+  /** The engine sends one string, which the referee splits into its characters. */
+  cells: string[];
   last_from: number | null;
   last_to: number | null;
   winning: number[];

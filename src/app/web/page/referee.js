@@ -20,6 +20,7 @@ import { Refusal } from "./engine.js";
  * What the engine offers.
  * @typedef {object} Catalogue
  * @property {Description[]} games
+ * @property {Description} first the game that it starts on
  * @property {Record<string, { start: string, choices: string[] }>} options
  */
 
@@ -51,8 +52,8 @@ export class Referee {
       const [start, ...choices] = values?.split(" var ") ?? [];
       if (name) options[name] = { start, choices };
     }
-    const [games] = await this.#query(null, "games");
-    return { games: JSON.parse(games), options };
+    const [games, first] = await this.#query(null, "games", "game");
+    return { games: JSON.parse(games), first: JSON.parse(first), options };
   }
 
   /**
@@ -63,6 +64,7 @@ export class Referee {
     const [description, json, taken] = await this.#query(setup, "game", "view", "prisoners");
     /** @type {View} */
     const view = JSON.parse(json);
+    if (view.board) view.board.cells = [...view.board.cells];
     const [verdict, count] =
       view.result === "none" ? ["none", "null"] : await this.#query(setup, "verdict", "count");
     return {

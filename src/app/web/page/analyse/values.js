@@ -17,7 +17,7 @@ const PRESUMED = 29999;
  */
 export function brief({ kind, amount, expected, visits }, { description, view }) {
   const moves = amount > 0 ? Math.ceil(amount / 2) : "";
-  const isChess = description.record === "pgn";
+  const isChess = description.variant === "chess";
   const sign = isChess && view.turn === 2 ? -1 : 1;
   if (kind === "draw" || (kind === "margin" && amount === 0)) return "=";
   if (kind === "margin") return say(amount > 0 ? "W" : "L", signed(amount));
@@ -37,7 +37,7 @@ export function brief({ kind, amount, expected, visits }, { description, view })
  * @returns {string}
  */
 export function key(lines, { description }) {
-  if (description.record === "pgn") return say("pawnsKey");
+  if (description.variant === "chess") return say("pawnsKey");
   if (description.has_margin) return say("marginKey");
   return say(lines.some((line) => line.kind !== "estimate") ? "provenKey" : "rateKey");
 }

@@ -1,7 +1,8 @@
 // A board of any game. It draws what the referee describes.
 
 import { fill, html, set, svg } from "../dom.js";
-import { called, say } from "../language.js";
+import { say } from "../language.js";
+import { describedGround, layOut } from "./geometry.js";
 import { BoardInput } from "./input.js";
 import { lookOf, range } from "./looks.js";
 import { at, engineMarks, legalMarks, square, territory, winningLine } from "./marks.js";
@@ -13,6 +14,8 @@ import { at, engineMarks, legalMarks, square, territory, winningLine } from "./m
 
 /** The margin for the labels, as a share of the longer side. */
 const MARGIN = 0.045;
+/** The further room, in cells, that goal edges and the tips of hexagons take. */
+const RIM = 0.4;
 
 export class Board {
   element = html("div", { class: "board" });
@@ -34,6 +37,8 @@ export class Board {
   #position = null;
   /** @type {Centre} */
   #centre = () => [0, 0];
+  /** It is set whenever a position is shown. */
+  #look = /** @type {Look} */ ({});
   /** What the ground was drawn for. */
   #shape = "";
   /** @type {Map<number, SVGElement>} */
@@ -53,18 +58,17 @@ export class Board {
     const { description, view } = position;
     const before = this.#position?.view;
     this.#position = position;
+    const look = (this.#look = lookOf(description));
     set(this.element, { class: `board look-${description.look}`, "data-fen": view.fen });
     if (!view.board) return this.#showDiagram(view.diagram);
 
-    const shape = `${view.game} ${isFlipped}`;
+    const shape = `${view.game} ${isFlipped} ${view.board.cells.map(look.isHole)}`;
     if (shape !== this.#shape) this.#drawGround(view.board, isFlipped);
     this.#shape = shape;
     this.#drawMen(position, view.board);
     if (before && isNext(before, view)) this.#animate(before, view.board);
     this.mark({});
-    this.#input?.offer(isOpen ? view.moves : [], description.look, (cell) =>
-      cellLabel(position, cell),
-    );
+    this.#input?.offer(isOpen ? view.moves : [], look, (cell) => cellLabel(position, look, cell));
   }
 
   /** @param {Marks} marks */
@@ -80,39 +84,40 @@ export class Board {
     fill(this.element, html("pre", { class: "diagram", tabindex: 0 }, rows.join("\n")));
   }
 
-  /** @returns {Look} */
-  get #look() {
-    return lookOf(this.#position?.description.look ?? "plain");
-  }
-
   /**
    * @param {Grid} grid
    * @param {boolean} isFlipped
    */
-  #drawGround({ columns, rows }, isFlipped) {
-    const [width, height] = [columns.length, rows.length];
-    const margin = MARGIN * Math.max(width, height);
+  #drawGround(grid, isFlipped) {
+    const look = this.#look;
+    const layout = layOut(look.geometry?.tiling ?? "squares", grid, isFlipped);
+    const { width, height, slant, at, slot } = layout;
+    const rim = slant || look.geometry?.goals.flat().length ? RIM : 0;
+    const band = MARGIN * Math.max(width, height);
+    const margin = band + rim;
     const box = { x: -margin, y: -margin, width: width + 2 * margin, height: height + 2 * margin };
-    const slot = (/** @type {number} */ cell) => (isFlipped ? width * height - 1 - cell : cell);
-    const centre = (this.#centre = (cell) => [
-      (slot(cell) % width) + 0.5,
-      Math.floor(slot(cell) / width) + 0.5,
-    ]);
+    this.#centre = (cell) => layout.centre(slot(cell));
+    /** @type {(labels: string[]) => string[]} */
+    const inOrder = (labels) => (isFlipped ? labels.toReversed() : labels);
     const labels = svg(
       "g",
-      { class: "labels", transform: "scale(.01)", "font-size": 58 * margin },
-      ...columns.map((label, x) =>
-        svg("text", { x: 100 * centre(x)[0], y: 100 * (height + margin / 2) }, label),
-      ),
-      ...(this.#look.falls ? [] : rows).map((label, y) =>
-        svg("text", { x: -50 * margin, y: 100 * centre(y * width)[1] }, label),
-      ),
+      { class: "labels", transform: "scale(.01)", "font-size": 58 * band },
+      ...inOrder(grid.columns).map((label, x) => {
+        const [across] = at(x + slant * (0.5 + rim + band / 2), layout.rows - 1);
+        return svg("text", { x: 100 * across, y: 100 * (height + rim + band / 2) }, label);
+      }),
+      ...inOrder(look.falls ? [] : grid.rows).map((label, y) => {
+        const [across, down] = at(-0.5 - rim - band / 2, y);
+        return svg("text", { x: 100 * across, y: 100 * down }, label);
+      }),
     );
-    const frame = svg("rect", { class: "frame", rx: margin / 3, ...box });
-    fill(this.#layers.ground, frame, ...this.#look.ground(width, height), labels);
+    const frame = svg("rect", { class: "frame", rx: band / 3, ...box });
+    const isDescribed = look.geometry || grid.cells.some(look.isHole);
+    const ground = isDescribed ? describedGround(look, grid, layout) : look.ground(width, height);
+    fill(this.#layers.ground, frame, ...ground, labels);
     set(this.#picture, { viewBox: Object.values(box).join(" ") });
     this.ratio = box.width / box.height;
-    this.#input?.lay(width, height, slot);
+    this.#input?.lay(layout);
     this.element.style.setProperty(
       "--inset",
       `${(100 * margin) / box.height}% ${(100 * margin) / box.width}%`,
@@ -124,20 +129,29 @@ export class Board {
    * @param {Position} position
    * @param {Grid} grid
    */
-  #drawMen({ description, count }, { cells, last_from: from, last_to: to, winning }) {
+  #drawMen({ count }, { cells, last_from: from, last_to: to, winning }) {
     const [look, centre] = [this.#look, this.#centre];
     const man = (/** @type {number} */ cell) =>
       svg("g", { class: count?.dead.includes(cell) && "dead" }, look.man(cells[cell]));
     this.#men = new Map(
-      range(cells.length).flatMap((cell) => (cells[cell] === "." ? [] : [[cell, man(cell)]])),
+      range(cells.length).flatMap((cell) =>
+        cells[cell] === "." || look.isHole(cells[cell]) ? [] : [[cell, man(cell)]],
+      ),
     );
     // The one that has just moved passes over the others.
     const order = [...this.#men].sort(([a], [b]) => Number(a === to) - Number(b === to));
     fill(this.#layers.men, ...order.map(([cell, element]) => at(centre, cell, element)));
-    const isRound = ["stones", "discs", "drops"].includes(description.look);
+    const isRound =
+      ["stones", "discs", "drops"].includes(look.name) ||
+      (look.geometry?.tiling ?? "squares") !== "squares";
     const last = [from, to].flatMap((cell) => cell ?? []);
     const ring = (/** @type {number} */ cell) =>
-      svg("circle", { class: `last-ring on-${cells[cell]}`, r: look.falls ? 0.41 : 0.22 });
+      look.hasGlyph(cells[cell])
+        ? svg("circle", { class: "last-ring around", r: 0.47 })
+        : svg("circle", { class: `last-ring on-${cells[cell]}`, r: look.falls ? 0.41 : 0.22 });
+    // On a board of the game's own shape, the winning cells need not lie in a line.
+    const dot = (/** @type {number} */ cell) =>
+      at(centre, cell, svg("circle", { class: "won", r: 0.1 }));
     fill(
       this.#layers.under,
       ...(isRound ? [] : last.map((cell) => at(centre, cell, square("last", 1)))),
@@ -146,7 +160,7 @@ export class Board {
       this.#layers.over,
       ...(isRound ? last.map((cell) => at(centre, cell, ring(cell))) : []),
       ...(count ? territory(centre, count) : []),
-      ...winningLine(centre, winning),
+      ...(look.geometry ? winning.map(dot) : winningLine(centre, winning)),
     );
   }
 
@@ -176,11 +190,12 @@ export class Board {
     const open = moves.filter((move) => move.from === selected);
     const letter =
       selected === null ? this.#look.letters[view.turn - 1] : view.board.cells[selected];
-    const isKnown = selected === null && !this.#look.nameOf;
+    const isKnown = selected === null && !this.#look.nameOf && !this.#look.hasSides;
+    const marksBarred = !!this.#look.fillsAnyCell && moves.every((move) => move.from === null);
     fill(
       this.#layers.hand,
       selected !== null && at(centre, selected, square("selected", 0.94)),
-      ...(moves.length > 0 ? legalMarks(centre, this.#look, view.board, open) : []),
+      ...(moves.length > 0 ? legalMarks(centre, view.board, open, marksBarred) : []),
       pointed !== null &&
         isKnown &&
         at(centre, pointed, svg("g", { class: "ghost" }, this.#look.man(letter))),
@@ -201,19 +216,17 @@ function isNext(before, after) {
 /**
  * What a screen reader says of a cell.
  * @param {Position} position
+ * @param {Look} look
  * @param {number} cell
  * @returns {string}
  */
-function cellLabel({ description, view: { board }, count }, cell) {
+function cellLabel({ view: { board }, count }, look, cell) {
   if (!board) return "";
-  const look = lookOf(description.look);
   const [width, letter] = [board.columns.length, board.cells[cell]];
   const [column, row] = [board.columns[cell % width], board.rows[Math.floor(cell / width)]];
-  const man = () =>
-    look.nameOf?.(letter) ?? called(description.sides[look.letters.indexOf(letter)]);
   const words = [
     look.falls ? say("columnAndRow", column, row) : column + row,
-    letter === "." ? say("empty") : man(),
+    letter === "." ? say("empty") : look.isHole(letter) ? say("noCell") : look.label(letter),
     cell === board.last_to && say("lastCell"),
     board.winning.includes(cell) && say("winningCell"),
     count?.dead.includes(cell) && say("deadCell"),

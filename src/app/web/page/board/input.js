@@ -3,9 +3,11 @@
 import { button, fill, html, set } from "../dom.js";
 import { called, say } from "../language.js";
 import { Dialog } from "../widgets/dialog.js";
-import { lookOf, picture, range } from "./looks.js";
+import { picture, range } from "./looks.js";
 
-/** @import { LegalMove, LookName } from "../messages.js" */
+/** @import { LegalMove } from "../messages.js" */
+/** @import { Layout } from "./geometry.js" */
+/** @import { Look } from "./looks.js" */
 
 /** In pixels. A finger chooses a smaller cell with two taps. */
 const FINGER = 28;
@@ -24,13 +26,11 @@ export class BoardInput {
   wasDragged = false;
   #onMove;
   #onChange;
-  #size = [1, 1];
-  /** A cell's place on the screen, and the other way round. */
-  #slot = (/** @type {number} */ cell) => cell;
+  /** These two are set before any input can come. */
+  #layout = /** @type {Layout} */ ({});
+  #look = /** @type {Look} */ ({});
   /** @type {HTMLElement[]} by slot */
   #cells = [];
-  /** @type {LookName} */
-  #look = "plain";
   /** The press that is under way. */
   #press = /** @type {{ wasSelected: boolean, lifts: boolean } | null} */ (null);
 
@@ -55,13 +55,9 @@ export class BoardInput {
     element.addEventListener("mousedown", (event) => event.preventDefault());
   }
 
-  /**
-   * @param {number} width
-   * @param {number} height
-   * @param {(cell: number) => number} slot
-   */
-  lay(width, height, slot) {
-    [this.#size, this.#slot] = [[width, height], slot];
+  /** @param {Layout} layout */
+  lay(layout) {
+    const { columns: width, rows: height, slant, slot } = (this.#layout = layout);
     const middle = Math.floor(height / 2) * width + Math.floor(width / 2);
     this.#cells = range(width * height).map((place) => {
       const cell = html("div", { role: "gridcell", tabindex: place === middle ? 0 : -1 });
@@ -69,14 +65,22 @@ export class BoardInput {
       cell.addEventListener("click", (event) => event.detail === 0 && this.#activate(slot(place)));
       return cell;
     });
-    const row = (/** @type {number} */ y) =>
-      html("div", { role: "row" }, ...this.#cells.slice(y * width, (y + 1) * width));
+    const row = (/** @type {number} */ y) => {
+      const element = html(
+        "div",
+        { role: "row" },
+        ...this.#cells.slice(y * width, (y + 1) * width),
+      );
+      const [left, right] = [y, height - 1 - y].map((rows) => (100 * slant * rows) / layout.width);
+      element.style.setProperty("margin-inline", `${left}% ${right}%`);
+      return element;
+    };
     fill(this.element, ...range(height).map(row));
   }
 
   /**
    * @param {LegalMove[]} moves those that may be made now
-   * @param {LookName} look
+   * @param {Look} look
    * @param {(cell: number) => string} labelOf
    */
   offer(moves, look, labelOf) {
@@ -84,7 +88,7 @@ export class BoardInput {
     this.selected = this.pointed = this.drag = this.#press = null;
     const origins = new Set(moves.map((move) => move.from));
     this.#cells.forEach((element, place) => {
-      const cell = this.#slot(place);
+      const cell = this.#layout.slot(place);
       set(element, { "aria-label": labelOf(cell), class: origins.has(cell) && "origin" });
     });
     this.#select(null);
@@ -94,7 +98,7 @@ export class BoardInput {
   #select(cell) {
     this.selected = cell;
     this.#cells.forEach((element, place) => {
-      const here = this.#slot(place);
+      const here = this.#layout.slot(place);
       const isOpen = this.#movesTo(here).length > 0;
       set(element, {
         "aria-selected": here === cell && "true",
@@ -109,7 +113,7 @@ export class BoardInput {
    * @returns {LegalMove[]}
    */
   #movesTo(cell) {
-    const [width, { falls }] = [this.#size[0], lookOf(this.#look)];
+    const [width, { falls }] = [this.#layout.columns, this.#look];
     const isThere = (/** @type {number} */ to) =>
       falls ? to % width === cell % width : to === cell;
     return this.moves.filter(
@@ -141,16 +145,16 @@ export class BoardInput {
   /** @param {LegalMove[]} moves that have the same cells, such as promotions */
   #ask(moves) {
     const dialog = new Dialog(say("whichMove"));
-    const isWhite = (moves[0].to ?? 0) < this.#size[0];
+    const isWhite = (moves[0].to ?? 0) < this.#layout.columns;
     const choice = (/** @type {LegalMove} */ move) => {
-      const letter = this.#look === "pieces" && /=([QRBN])/.exec(move.name)?.[1];
+      const letter = this.#look.name === "pieces" && /=([QRBN])/.exec(move.name)?.[1];
       const choose = () => {
         dialog.close();
         // The clock may have run out meanwhile.
         if (this.moves.includes(move)) this.#onMove(move);
       };
       if (!letter) return button(choose, {}, move.name);
-      const man = picture("pieces", [isWhite ? letter : letter.toLowerCase()]);
+      const man = picture(this.#look, [isWhite ? letter : letter.toLowerCase()]);
       return button(
         choose,
         { autofocus: letter === "Q" },
@@ -176,15 +180,19 @@ export class BoardInput {
    * @returns {{ point: [number, number], cell: number | null, pixels: number }}
    */
   #locate({ clientX, clientY }) {
-    const [box, [width, height]] = [this.element.getBoundingClientRect(), this.#size];
+    const [box, { width, height, centre, slot }] = [
+      this.element.getBoundingClientRect(),
+      this.#layout,
+    ];
     const pixels = box.width / width;
     const [x, y] = [(clientX - box.left) / pixels, (clientY - box.top) / pixels];
-    const isInside = x >= 0 && x < width && y >= 0 && y < height;
-    return {
-      point: [x, y],
-      pixels,
-      cell: isInside ? this.#slot(Math.floor(y) * width + Math.floor(x)) : null,
-    };
+    const distances = this.#cells.map((_, place) =>
+      Math.hypot(centre(place)[0] - x, centre(place)[1] - y),
+    );
+    const least = Math.min(...distances);
+    // No point of a cell is further from its centre than a square's corner is.
+    const isInside = x >= 0 && x < width && y >= 0 && y < height && least < 0.71;
+    return { point: [x, y], pixels, cell: isInside ? slot(distances.indexOf(least)) : null };
   }
 
   /** @param {PointerEvent} event */
@@ -239,7 +247,7 @@ export class BoardInput {
   /** @param {KeyboardEvent} event */
   #key(event) {
     const place = this.#cells.findIndex((cell) => cell === event.target);
-    const [width, height] = this.#size;
+    const { columns: width, rows: height } = this.#layout;
     const [x, y] = [place % width, Math.floor(place / width)];
     /** @type {Record<string, [number, number]>} */
     const neighbours = {
@@ -254,9 +262,9 @@ export class BoardInput {
       const next = neighbours[event.key][1] * width + neighbours[event.key][0];
       this.#cells[place].tabIndex = -1;
       set(this.#cells[next], { tabindex: 0 }).focus();
-      this.#point(this.#slot(next));
+      this.#point(this.#layout.slot(next));
     } else if (event.key === "Enter" || event.key === " ") {
-      this.#activate(this.#slot(place));
+      this.#activate(this.#layout.slot(place));
     } else if (event.key === "Escape") {
       this.#select(null);
     } else {

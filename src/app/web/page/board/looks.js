@@ -4,19 +4,42 @@ import { svg } from "../dom.js";
 import { called } from "../language.js";
 import { chessman } from "./chessmen.js";
 
-/** @import { LookName, Side } from "../messages.js" */
+/** @import { Description, Geometry, LookName, Side } from "../messages.js" */
 
 /**
- * @typedef {object} Look
+ * @typedef {object} Style
  * @property {(width: number, height: number) => SVGElement[]} ground
  * @property {(letter: string) => SVGElement} man
  * @property {[string, string]} letters a man of each side
+ * @property {number[][]} [colours] the red, green and blue of each side
  * @property {(letter: string) => string} [nameOf] for a man that is more than its side's
  * @property {boolean} [hasSides] whether each player sits at an edge
  * @property {boolean} [falls] whether a man drops down its column
  * @property {boolean} [isCounted] whether the number of men is the score
  * @property {boolean} [fillsAnyCell] whether to mark the empty cells that are not legal, and not those that are
  */
+
+/**
+ * @typedef {object} Described what a game's description adds to its style
+ * @property {LookName} name
+ * @property {Geometry} [geometry]
+ * @property {number[][]} colours
+ * @property {(letter: string) => boolean} isHole
+ * @property {(letter: string) => boolean} hasGlyph
+ * @property {(letter: string) => string} label what a screen reader calls a man
+ */
+
+/** @typedef {Style & Described} Look */
+
+const BLACK_AND_WHITE = [
+  [34, 37, 42],
+  [249, 247, 241],
+];
+const RED_AND_BLUE = [
+  [210, 60, 60],
+  [43, 108, 184],
+];
+const GREY = [119, 119, 119];
 
 /**
  * @param {number} count
@@ -79,7 +102,7 @@ function stone(r) {
   return (letter) => svg("circle", { class: `stone ${letter === "x" ? "black" : "white"}`, r });
 }
 
-/** @type {Look} */
+/** @type {Style} */
 const PLAIN = {
   ground: (width, height) => [rulings(width, height)],
   man: (letter) => svg("text", { class: "letter" }, letter),
@@ -87,7 +110,7 @@ const PLAIN = {
   nameOf: (letter) => letter,
 };
 
-/** @type {Record<LookName, Look>} */
+/** @type {Record<LookName, Style>} */
 const LOOKS = {
   plain: PLAIN,
   tree: {
@@ -107,11 +130,18 @@ const LOOKS = {
     ],
     man: chessman,
     letters: ["K", "k"],
+    colours: BLACK_AND_WHITE.toReversed(),
     nameOf: (letter) =>
       `${called(letter === letter.toLowerCase() ? "Black" : "White")} ${called(`man-${letter.toLowerCase()}`)}`,
     hasSides: true,
   },
-  stones: { ground: goban, man: stone(0.475), letters: ["x", "o"], fillsAnyCell: true },
+  stones: {
+    ground: goban,
+    man: stone(0.475),
+    letters: ["x", "o"],
+    colours: BLACK_AND_WHITE,
+    fillsAnyCell: true,
+  },
   discs: {
     ground: (width, height) => [
       rulings(width, height),
@@ -119,6 +149,7 @@ const LOOKS = {
     ],
     man: stone(0.41),
     letters: ["x", "o"],
+    colours: BLACK_AND_WHITE,
     isCounted: true,
   },
   marks: {
@@ -150,27 +181,95 @@ const LOOKS = {
         }),
       ),
     letters: ["x", "o"],
+    colours: [
+      [217, 76, 61],
+      [243, 198, 63],
+    ],
     falls: true,
   },
 };
 
 /**
- * @param {LookName} name
+ * The first player has `x` and the capitals.
+ * @param {string} letter
+ * @returns {number} 0 or 1
+ */
+function owner(letter) {
+  return letter === "x" || letter !== letter.toLowerCase() ? 0 : 1;
+}
+
+/**
+ * A man that a game describes: a disc, or a block if it is neutral, with `text` on it.
+ * @param {number[]} colour
+ * @param {string} text
+ * @param {boolean} isNeutral
+ * @returns {SVGElement}
+ */
+function counter([red, green, blue], text, isNeutral) {
+  const isLight = 3 * red + 6 * green + blue > 1400;
+  const element = svg(
+    "g",
+    { class: isLight ? "described pale" : "described" },
+    isNeutral
+      ? svg("rect", { x: -0.4, y: -0.4, width: 0.8, height: 0.8, rx: 0.1 })
+      : svg("circle", { r: 0.43 }),
+    svg("text", { class: [...text].length > 1 && "long", transform: "scale(.01)" }, text),
+  );
+  element.style.setProperty("--colour", `rgb(${red} ${green} ${blue})`);
+  return element;
+}
+
+/**
+ * A game's style, with the geometry and the pieces of its description.
+ * @param {Description} description
  * @returns {Look}
  */
-export function lookOf(name) {
-  return LOOKS[name] ?? PLAIN;
+export function lookOf({ look: name, sides, geometry, pieces = [] }) {
+  const style = LOOKS[name] ?? PLAIN;
+  const pieceOf = (/** @type {string} */ letter) => pieces.find((it) => it.symbol === letter);
+  const men = pieces.filter((it) => !it.is_neutral);
+  const firstMen = [0, 1].map((side) => men.find((it) => owner(it.symbol) === side));
+  const usual = style.colours ?? RED_AND_BLUE;
+  // A style has pictures for its own men only. Plain letters need a backing where lines cross.
+  const isInStyle = (/** @type {string} */ letter) => {
+    const piece = pieceOf(letter);
+    if (piece?.glyph || piece?.colour || piece?.is_neutral) return false;
+    if (name === "pieces") return /[kqrbnp]/i.test(letter);
+    return style.nameOf ? !geometry || /\d/.test(letter) : "xo".includes(letter);
+  };
+  return {
+    ...style,
+    name,
+    geometry,
+    letters: [firstMen[0]?.symbol ?? style.letters[0], firstMen[1]?.symbol ?? style.letters[1]],
+    colours: usual.map((colour, side) => firstMen[side]?.colour ?? colour),
+    hasSides: style.hasSides || men.some((it) => !"xo".includes(it.symbol)),
+    isHole: (letter) => pieceOf(letter)?.is_hole ?? false,
+    hasGlyph: (letter) => letter !== "." && !isInStyle(letter),
+    man(letter) {
+      if (isInStyle(letter)) return style.man(letter);
+      const { glyph, colour, is_neutral: isNeutral = false } = pieceOf(letter) ?? {};
+      const text = glyph ?? (isNeutral || "xo".includes(letter) ? "" : letter.toUpperCase());
+      return counter(colour ?? (isNeutral ? GREY : usual[owner(letter)]), text, isNeutral);
+    },
+    label(letter) {
+      const [piece, side] = [pieceOf(letter), called(sides[owner(letter)])];
+      if (piece?.is_neutral) return piece.glyph ?? letter;
+      if (isInStyle(letter)) return style.nameOf?.(letter) ?? side;
+      return `${side} ${piece?.glyph ?? ("xo".includes(letter) ? "" : letter)}`.trim();
+    },
+  };
 }
 
 /**
  * Men in a row, as a picture of their own.
- * @param {LookName} name
+ * @param {Look} look
  * @param {string[]} letters
  * @returns {SVGSVGElement}
  */
-export function picture(name, letters) {
+export function picture(look, letters) {
   const men = letters.map((letter, x) =>
-    svg("g", { transform: `translate(${x + 0.5} .5)` }, lookOf(name).man(letter)),
+    svg("g", { transform: `translate(${x + 0.5} .5)` }, look.man(letter)),
   );
   return svg(
     "svg",
@@ -180,20 +279,20 @@ export function picture(name, letters) {
 }
 
 /**
- * @param {LookName} name
+ * @param {Look} look
  * @param {Side} side
  * @returns {SVGSVGElement}
  */
-export function token(name, side) {
-  return picture(name, [lookOf(name).letters[side - 1]]);
+export function token(look, side) {
+  return picture(look, [look.letters[side - 1]]);
 }
 
 /**
- * @param {LookName} name
+ * @param {Look} look
  * @returns {SVGSVGElement} a man of each side
  */
-export function emblem(name) {
-  const element = picture(name, lookOf(name).letters);
-  element.classList.add("emblem", `look-${name}`);
+export function emblem(look) {
+  const element = picture(look, look.letters);
+  element.classList.add("emblem", `look-${look.name}`);
   return element;
 }

@@ -4,7 +4,6 @@ import { svg } from "../dom.js";
 import { range } from "./looks.js";
 
 /** @import { Count, Grid, LegalMove } from "../messages.js" */
-/** @import { Look } from "./looks.js" */
 
 /** @typedef {(cell: number) => [number, number]} Centre */
 
@@ -42,20 +41,19 @@ export function square(name, size) {
 }
 
 /**
- * The cells that the side to move can go to, or where nearly all are open, those that it cannot.
+ * Marks the cells that `moves` go to, or with `marksBarred`, the empty cells that they do not.
  * @param {Centre} centre
- * @param {Look} look
  * @param {Grid} grid
  * @param {LegalMove[]} moves
+ * @param {boolean} marksBarred
  * @returns {SVGElement[]}
  */
-export function legalMarks(centre, look, { cells }, moves) {
+export function legalMarks(centre, { cells }, moves, marksBarred) {
   const targets = new Set(moves.map((move) => move.to));
   const isMarked = (/** @type {number} */ cell) =>
-    look.fillsAnyCell ? cells[cell] === "." && !targets.has(cell) : targets.has(cell);
+    marksBarred ? cells[cell] === "." && !targets.has(cell) : targets.has(cell);
   const mark = (/** @type {number} */ cell) => {
-    if (look.fillsAnyCell)
-      return svg("path", { class: "barred", d: "M-.13-.13l.26.26M.13-.13l-.26.26" });
+    if (marksBarred) return svg("path", { class: "barred", d: "M-.13-.13l.26.26M.13-.13l-.26.26" });
     return svg(
       "circle",
       cells[cell] === "." ? { class: "target", r: 0.13 } : { class: "target taken", r: 0.44 },

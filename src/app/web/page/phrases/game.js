@@ -37,6 +37,7 @@ export const GAME_PHRASES = {
   mustPass: ["There is no move but to pass.", "둘 곳이 없어 패스해야 합니다."],
   thinking: ["Thinking…", "생각 중…"],
   paused: ["The game is paused.", "게임을 잠시 멈췄습니다."],
+  noCell: ["not on the board", "판 밖"],
   lookingBack: ["The game waits while you look back.", "지난 수를 보는 동안 게임은 멈춥니다."],
   notNow: ["You cannot move now.", "지금은 둘 수 없습니다."],
   tryMove: ["Try {0}.", "추천 수: {0}"],

@@ -56,7 +56,7 @@ export class BoardPane {
    */
   show(position, isOpen) {
     const { description, view } = position;
-    const look = lookOf(description.look);
+    const look = lookOf(description);
     this.#isOpen = isOpen;
     const isFlipped = look.hasSides ? this.isTurned : this.#app.state.isFlipped && !look.falls;
     this.board.show(position, isOpen, isFlipped);
@@ -88,16 +88,17 @@ export class BoardPane {
     const { state } = this.#app;
     const isToMove = view.turn === side && !endingAt(state, position);
     const hasKomi = side === 2 && description.rule_options.includes("Komi");
-    const men = lookOf(description.look).isCounted && view.board?.cells.split("xo"[side - 1]);
+    const look = lookOf(description);
+    const men = look.isCounted && view.board?.cells.filter((it) => it === look.letters[side - 1]);
     const facts = [
       whoPlays(state, side),
       prisoners.length > 0 && say("prisoners", prisoners[side - 1]),
       hasKomi && say("komiOf", state.game.options.Komi),
-      men && say("discs", men.length - 1),
+      men && say("discs", men.length),
     ];
     fill(
       element,
-      token(description.look, side),
+      token(look, side),
       html("strong", {}, sideName(description, side)),
       html("span", { class: "facts" }, facts.filter(Boolean).join(" · ")),
       isToMove && html("span", { class: "turn" }, say("toMove")),

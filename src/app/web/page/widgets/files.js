@@ -95,7 +95,6 @@ export function saveDialog(app) {
     );
   const fen = html("input", { readonly: true, value: app.shown?.view.fen });
   const copy = button(() => dialog.attempt(() => copyText(fen.value, copy)), {}, say("copy"));
-  const hasStones = description?.look === "stones" || description?.look === "discs";
   fill(
     dialog.body,
     variation && html("p", { class: "note" }, say("variationNotSaved")),
@@ -104,7 +103,7 @@ export function saveDialog(app) {
     html(
       "div",
       { class: "row" },
-      hasStones && format("SGF", () => save("sgf")),
+      description?.sgf_game !== undefined && format("SGF", () => save("sgf")),
       format("PGN", () => save("pgn")),
       format(say("savedGame"), () => saveOwnFormat(app.state)),
     ),

@@ -1,6 +1,6 @@
 // The dialog that starts a game. Its choices are those that the engine declares.
 
-import { emblem } from "../board/looks.js";
+import { emblem, lookOf } from "../board/looks.js";
 import { button, field, fill, html, radios, select } from "../dom.js";
 import { newGame, setupOf } from "../game.js";
 import { called, say } from "../language.js";
@@ -10,7 +10,7 @@ import { Dialog } from "./dialog.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Game } from "../game.js" */
-/** @import { Description } from "../messages.js" */
+/** @import { Description, GameOption } from "../messages.js" */
 /** @import { Catalogue } from "../referee.js" */
 /** @import { Clock, Seat } from "../state.js" */
 
@@ -26,13 +26,16 @@ export const USUAL_SEAT = { algorithm: "auto", level: "medium" };
 const CLOCKS = ["1+0", "3+2", "5+3", "10+5", "30+20"];
 
 /**
- * Every game's options of the rules, as the engine starts with them.
+ * The options of the rules that a new `game` has. The command line may have set those of the first game.
  * @param {Catalogue} catalogue
+ * @param {Description} game
  * @returns {Record<string, string>}
  */
-export function usualRules({ games, options }) {
-  const names = games.flatMap((game) => game.rule_options);
-  return Object.fromEntries(names.map((name) => [name, options[name].start]));
+export function usualRules({ first, options }, { family, options: own = [] }) {
+  const standard = ["Komi", "Rules", "UCI_Chess960"].map((name) => [name, options[name].start]);
+  const start = (/** @type {GameOption} */ it) =>
+    family === first.family ? options[it.name].start : it.default;
+  return Object.fromEntries([...standard, ...own.map((it) => [it.name, start(it)])]);
 }
 
 /**
@@ -53,15 +56,42 @@ function checkbox(label) {
 }
 
 /**
+ * The field for one of a game's own options.
+ * @param {GameOption} option
+ * @param {string} value
+ * @returns {{ element: HTMLElement, read: () => [string, string] }}
+ */
+function optionField(option, value) {
+  const { name } = option;
+  if (option.type === "check") {
+    const { input, element } = checkbox(name);
+    input.checked = value === "true";
+    return { element, read: () => [name, String(input.checked)] };
+  }
+  const control =
+    option.type === "combo"
+      ? select(
+          option.choices.map((it) => [it, it]),
+          value,
+        )
+      : html("input", { type: "number", required: true, min: option.min, max: option.max, value });
+  return { element: field(name, control), read: () => [name, control.value] };
+}
+
+/**
  * The fields for a game's size and rules.
  * @param {App} app
  * @param {Description} description
  * @returns {{ element: HTMLElement, read: () => Promise<Game> }}
  */
-function termsForm(app, { family, form, sizes, look, rule_options: rules }) {
+function termsForm(app, description) {
+  const { family, form, sizes, look, rule_options: rules } = description;
   const { game: present, cursor } = app.state;
   const isPresent = app.shown?.description.family === family;
-  const options = usualRules(app.catalogue);
+  const options = usualRules(app.catalogue, description);
+  const own = (description.options ?? []).map((it) =>
+    optionField(it, (isPresent && present.options[it.name]) || options[it.name]),
+  );
   const given = isPresent ? present.name.replace(/^[^:]*:?/, "") : "";
   const start = given || (look === "tree" ? app.state.learn.tree : (sizes[0] ?? ""));
   const usual = sizes.map((it) => /** @type {[string, string]} */ ([it, it.replaceAll("x", "×")]));
@@ -94,6 +124,7 @@ function termsForm(app, { family, form, sizes, look, rule_options: rules }) {
     rules.includes("Komi") && field(say("handicap"), handicap),
     rules.includes("Komi") && field(say("komi"), komi),
     rules.includes("UCI_Chess960") && shuffled.element,
+    ...own.map((it) => it.element),
   );
   const element = html(
     "div",
@@ -110,6 +141,7 @@ function termsForm(app, { family, form, sizes, look, rule_options: rules }) {
     if (here.input.checked) {
       return { ...present, steps: stepsShown(app.state), ending: null };
     }
+    Object.assign(options, Object.fromEntries(own.map((it) => it.read())));
     const suffix = form.includes(":") ? size.value || typed.value.trim().replaceAll("×", "x") : "";
     const game = newGame(suffix ? `${family}:${suffix.replace(/\s/g, " ")}` : family, options);
     if (rules.includes("Komi"))
@@ -176,7 +208,7 @@ function seatsForm(app) {
     name(game) {
       sides = game.sides.map(called);
       for (const option of level.options) {
-        const rating = game.look === "pieces" && CHESS_RATINGS[option.value];
+        const rating = game.variant === "chess" && CHESS_RATINGS[option.value];
         option.text = called(option.value) + (rating ? ` (${rating})` : "");
       }
       lay();
@@ -218,8 +250,12 @@ export function newGameDialog(app) {
   const present = app.shown?.description.family ?? games[0].family;
   let terms = choose(present);
   const cards = games.map(
-    ({ family, look }) =>
-      /** @type {[string, Node, string]} */ ([family, emblem(look), called(family)]),
+    (game) =>
+      /** @type {[string, Node, string]} */ ([
+        game.family,
+        emblem(lookOf(game)),
+        called(game.family),
+      ]),
   );
   const families = radios(say("game"), cards, present, (family) => (terms = choose(family)));
   families.classList.add("cards");
