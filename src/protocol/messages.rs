@@ -53,12 +53,12 @@ pub struct LegalMove {
 /// `query count`: a game of Go as people would count it. Each pair has Black's first.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Count {
-    /// The indices of the cells.
+    /// The indices of the dead stones' cells.
     pub dead: Vec<usize>,
     pub territory: [Vec<usize>; 2],
     /// The territory, and the living stones or else the prisoners.
     pub points: [usize; 2],
-    /// Black's, after the komi.
+    /// Black's lead, after the komi.
     pub lead: f64,
 }
 
@@ -105,12 +105,12 @@ pub struct Simulated {
 pub struct Choice {
     /// Who chooses: 1 or 2.
     pub turn: usize,
-    /// Those of the parent.
+    /// The parent's visits.
     pub visits: u32,
-    /// Those that have been tried or proven, and the number of the others.
+    /// The children that have been tried or proven, and how many others there are.
     pub children: Vec<Child>,
     pub untried: usize,
-    /// As it is after the backup.
+    /// The chosen child, with this simulation counted.
     pub chosen: Child,
 }
 
@@ -133,7 +133,7 @@ pub struct Child {
 pub struct ErrorReport {
     /// What was refused.
     pub code: String,
-    /// Why, where there is a word for that.
+    /// The code of its cause, if that has one.
     pub cause: Option<String>,
     /// Which move it was, from 1.
     pub ply: Option<usize>,

@@ -20,8 +20,8 @@ impl Record {
     }
 }
 
-/// The first are on the star points, as GTP lays down. If the choice is `free`, each further one
-/// goes as far from the rest and the edge as it can.
+/// The cells for `count` handicap stones. The first are on the star points, as GTP lays down. If
+/// the choice is `free`, each further one goes as far from the rest and the edge as it can.
 pub fn handicap_stones(size: u8, count: i64, free: bool) -> Result<Vec<Cell>> {
     let most_fixed = match size {
         ..7 => 0,

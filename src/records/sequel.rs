@@ -33,7 +33,7 @@ impl Sequel {
         if self.size.is_some() { "after an edit of the board" } else { "after a null move" }
     }
 
-    /// The same as a position, given the one that it follows.
+    /// This sequel as a position and moves, given the `fen` of the position that it follows.
     pub fn after(&self, fen: &str) -> Result<Setup> {
         let fields = Vec::from_iter(fen.split(' '));
         let Some(size) = self.size else {

@@ -446,7 +446,7 @@ fn saving_loses_nothing_of_a_file_that_is_there() {
     assert!(
         out.matches("Saved in").count() == 2
             && out.contains("so it is kept")
-            && out.contains("SGF is for Go"),
+            && out.contains("has no SGF, but PGN is for any game"),
         "{out}"
     );
     assert!(fs::read_to_string(own).unwrap().ends_with("1. e4 e5 *\n\n"));

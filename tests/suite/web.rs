@@ -137,7 +137,7 @@ fn the_page_can_name_no_path_and_take_no_more_memory() {
 
 #[test]
 fn a_record_cannot_bring_a_command_with_it() {
-    let game = r#"[{"name":"go:9\nsetoption name EvalFile value x","options":{},"steps":[],"players":[null,null]},2]"#;
+    let game = r#"[{"name":"go:9","options":{"Rules":"aga\nsetoption name EvalFile value x"},"steps":[],"players":[null,null]},2]"#;
     let (_, reply) =
         Server::start().ask("POST /$/handicap\nContent-Type: application/json", game.as_bytes());
     assert!(reply.contains("there is a line break"), "{reply}");

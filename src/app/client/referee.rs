@@ -51,7 +51,7 @@ impl Referee {
         self.engine.option(name).map(|option| &*option.value)
     }
 
-    /// The value that it had at the start.
+    /// The value that an option had at the start.
     pub fn default_of(&self, name: &str) -> Option<&str> {
         self.engine.option(name).map(|option| &*option.default)
     }
@@ -115,7 +115,7 @@ impl Referee {
         self.follow_with(record, |_, _| Ok(()))
     }
 
-    /// The same, with a `visit` at the end of each part, which is told whether that is a sequel.
+    /// Like `follow`, but calls `visit` after the first moves with `false`, and after each sequel with `true`.
     pub fn follow_with(
         &mut self,
         record: &Record,
@@ -133,7 +133,7 @@ impl Referee {
         Ok(())
     }
 
-    /// The position.
+    /// The position's FEN.
     pub fn fen(&mut self) -> Result<String> {
         self.query("fen")
     }
@@ -313,7 +313,7 @@ impl Referee {
         self.query_outcome("result")
     }
 
-    /// The same as people would agree on it, with the dead stones taken off.
+    /// The result as people would agree on it, with the dead stones taken off.
     pub fn verdict(&mut self) -> Result<Option<Outcome>> {
         self.query_outcome("verdict")
     }

@@ -16,7 +16,7 @@ pub type Ruling = Result<(), String>;
 pub struct Choice {
     /// The word after `bestmove`.
     pub best: String,
-    /// The last value that it reported, for itself, and the depth of that.
+    /// The last score that the engine reported, from its own point of view, and that score's depth.
     pub score: Option<(Value, u64)>,
     /// The time from `go` to `bestmove`.
     pub time: Duration,

@@ -161,8 +161,12 @@ impl Description {
         Self { variant: Some(name.into()), ..self }
     }
 
-    /// Offers it over GTP, by this `name`. It needs a [board](crate::Rules::board), and a move that
-    /// places a stone must be named for its cell. On hexagons, GTP is spoken as Hex programs speak it.
+    /// Offers it over GTP, by this `name`. It needs a [board](crate::Rules::board), the sides must
+    /// take turns, and a move that places a stone must be named for its cell. On hexagons, GTP is
+    /// spoken as Hex's programs speak it.
+    ///
+    /// Clients may play stones out of turn. To allow that, write
+    /// [`Notation::with_turn`](crate::game::Notation::with_turn).
     pub fn gtp(self, name: &str) -> Self {
         Self { gtp: Some(name.into()), ..self }
     }

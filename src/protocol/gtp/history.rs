@@ -40,7 +40,7 @@ pub struct History {
 pub struct Loaded {
     /// Its players and its terms, without its file.
     heading: Record,
-    /// Its result holds for as long as these are the stones.
+    /// The stones as loaded. The file's result is saved again only if they have not changed.
     stones: Vec<Stone>,
 }
 
@@ -203,7 +203,7 @@ impl History {
         self.catch_up(&mut snapshots, engine).map(|()| snapshots)
     }
 
-    /// The same, where only the last stones have changed since `snapshots` saw the game.
+    /// Like `replay`, but quicker: only the last stones may have changed since `snapshots` saw the game.
     pub fn catch_up(&self, snapshots: &mut Snapshots, engine: &mut Engine) -> Result<()> {
         let position = self.position(snapshots)?;
         let position = match self.ruleset.handicap_points(self.handicap_count()) {

@@ -31,13 +31,13 @@ pub struct Gtp {
     history: History,
     snapshots: Snapshots,
     clocks: Clocks,
-    /// If it is set, it takes the place of the clocks.
+    /// The limit of `plyad-nodes`, which takes the place of the clocks.
     nodes: Option<u64>,
     /// The id of the command in hand.
     id: String,
     /// What the last search was for.
     purpose: Purpose,
-    /// How it reports, if it does.
+    /// How that search reports its progress, if it does.
     analysis: Option<Analysis>,
 }
 

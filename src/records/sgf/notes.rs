@@ -16,8 +16,8 @@ fn mark(blame: Blame) -> Property {
     (name.into(), vec![value.into()])
 }
 
-/// Adds a note to each move in turn, and a further one to the root. A comment goes after any that is
-/// there, and so does a variation.
+/// Adds a note to each move in turn. A note that is left over goes to the root. New comments and
+/// variations follow those that a node already has.
 pub fn annotate(document: &mut Document, board: &Board, notes: &[Note]) -> Result<()> {
     let (mut notes, mut last_mover) = (notes.iter(), None);
     for (index, node) in document.nodes.iter_mut().enumerate() {

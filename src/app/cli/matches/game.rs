@@ -65,7 +65,7 @@ pub struct Played {
     pub setup: Setup,
     /// The moves as a record has them.
     pub record: Vec<String>,
-    /// The engines' word on the moves after the opening.
+    /// Each move after the opening, with its score and time.
     pub choices: Vec<Choice>,
     pub outcome: Outcome,
     pub termination: Termination,
@@ -81,7 +81,7 @@ impl Played {
         })
     }
 
-    /// What the first of them earned.
+    /// The half points that the first of the two engines earned.
     pub fn half_points(&self) -> u32 {
         self.outcome.half_points(Side::BOTH[self.fixture.number % 2])
     }

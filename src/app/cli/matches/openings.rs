@@ -15,7 +15,7 @@ use crate::records::{Format, Reader, Setup};
 
 /// The default number of random plies. A tiny board gets one for every so many cells.
 const RANDOM_PLIES: usize = 4;
-/// Short openings are few, so after each so many they get a move longer.
+/// There are few short openings, so they get a move longer after every this many.
 const OPENINGS_PER_LENGTH: usize = 25;
 /// On up to `SMALL_BOARD` cells, a random move must keep the result, as far as a search of
 /// `PROOF_NODES` can tell. Up to `TRIES` moves are tried.
@@ -26,7 +26,7 @@ const TRIES: usize = 8;
 pub struct Openings {
     /// Taken in turn, again and again.
     starts: Vec<Setup>,
-    /// Those of the first openings, and of the last.
+    /// The number of random plies in the first openings, and the most in later ones.
     random_plies: [usize; 2],
     keeps_result: bool,
     seed: u32,

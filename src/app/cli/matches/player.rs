@@ -74,7 +74,7 @@ impl<'a> Player<'a> {
             return Ok((Link::Uci(engine), name));
         }
 
-        // The others have no options, so only a Plyad gets them, as flags.
+        // GTP and pbrain cannot set options, so only Plyad's own algorithms get them, as flags.
         let vertices = self.terms.vertices.clone().filter(|_| protocol == Protocol::Gtp);
         if protocol == Protocol::Gtp && vertices.is_none() {
             return Err(self.refusal(format!("{} is not played over GTP", self.terms.game.family)));

@@ -232,3 +232,18 @@ pub fn draw(board: &BoardView, last: Option<usize>, notes: &Notes, theme: Theme)
     lines.extend(theme.key());
     lines
 }
+
+#[test]
+fn a_glyph_stays_text_and_must_tell_the_sides_apart() {
+    use crate::game::Piece;
+    let top_row = |glyphs: [&str; 2]| {
+        let [first, second] = [Piece::new('R').glyph(glyphs[0]), Piece::new('r').glyph(glyphs[1])];
+        let game = &Description::new("game").piece(first).piece(second);
+        let theme =
+            Theme { game, look: None, has_colour: false, has_stars: false, is_turned: false };
+        let lines = draw(&BoardView::new(2, "Rr".chars()), None, &Notes::new(), theme);
+        anstream::adapter::strip_str(&lines[0]).to_string()
+    };
+    assert_eq!(top_row(["\u{1b}[2J", "車"]), r" 1 \u{1b}[2J    車    ");
+    assert_eq!(top_row(["車", "車"]), " 1 R r");
+}

@@ -17,7 +17,7 @@ impl GameSession<'_> {
         Record { human: self.human(), setup: self.referee.setup().clone(), ..self.start.clone() }
     }
 
-    /// The same for other programs, which do not know Plyad's defaults.
+    /// The game with every rule spelled out, since other programs do not know Plyad's defaults.
     fn for_export(&mut self) -> Result<Record> {
         let (mut record, game, now) =
             (self.present(), self.referee.description()?, self.referee.rules()?);

@@ -16,7 +16,7 @@ const STRETCH: usize = 64;
 
 /// A game whose moves are all legal.
 pub struct LegalGame {
-    /// From 1.
+    /// Its place in the file, from 1.
     pub number: usize,
     pub record: Record,
     pub plies: usize,
@@ -42,7 +42,7 @@ pub struct Source {
     pub name: String,
     pub games: Registry,
     pub options: Options,
-    /// The one that the games are to be written in.
+    /// The format of the output file, if that is a record.
     pub format: Option<Format>,
 }
 

@@ -84,7 +84,8 @@ impl Output {
         Ok(self.hasher.hash_one(record.write(&self.registry, format, &[], &[])?))
     }
 
-    /// Whether the file that is there is anything but a chart, or reviews of the games that replace it.
+    /// Whether overwriting the file would lose something. An earlier chart may go, and so may an
+    /// earlier review of the same games.
     fn has_other_work(&self) -> bool {
         if !files::is_filled(&self.path) {
             return false;

@@ -185,3 +185,10 @@ impl<'a> Artist<'a> {
         )
     }
 }
+
+#[test]
+fn a_glyph_stays_text() {
+    let game = Description::new("game").piece(crate::game::Piece::new('x').glyph("<a>&"));
+    let svg = Artist::new(&game, &BoardView::new(1, ['x'])).draw(None, [0, 0]);
+    assert!(svg.ends_with(">&lt;a&gt;&amp;</text>"), "{svg}");
+}

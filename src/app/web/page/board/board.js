@@ -95,7 +95,9 @@ export class Board {
     const rim = slant || look.geometry?.goals.flat().length ? RIM : 0;
     const band = MARGIN * Math.max(width, height);
     const margin = band + rim;
-    const box = { x: -margin, y: -margin, width: width + 2 * margin, height: height + 2 * margin };
+    // A rhombus's sharp corners reach further to the sides.
+    const side = margin + slant;
+    const box = { x: -side, y: -margin, width: width + 2 * side, height: height + 2 * margin };
     this.#centre = (cell) => layout.centre(slot(cell));
     /** @type {(labels: string[]) => string[]} */
     const inOrder = (labels) => (isFlipped ? labels.toReversed() : labels);
@@ -120,7 +122,7 @@ export class Board {
     this.#input?.lay(layout);
     this.element.style.setProperty(
       "--inset",
-      `${(100 * margin) / box.height}% ${(100 * margin) / box.width}%`,
+      `${(100 * margin) / box.height}% ${(100 * side) / box.width}%`,
     );
     fill(this.element, this.#picture, this.#input?.element);
   }
