@@ -44,7 +44,8 @@ pub struct Lines<R> {
     used: usize,
     /// Whether the last line ended at a CR, whose LF may be still to come.
     is_after_cr: bool,
-    /// Whether any UTF-16 so far could not be decoded.
+    /// Whether any UTF-16 so far could not be decoded. `encoding_rs_io` does not tell this, and it waits
+    /// for three bytes before the first line, so the decoder is fed by hand.
     has_errors: bool,
 }
 

@@ -32,7 +32,7 @@ impl<'a> Artist<'a> {
     /// The room around the cells, for the tips of hexagons and for goal edges.
     fn margin(&self) -> f32 {
         if self.game.tiling() == Tiling::Hexagons || self.game.goals().next().is_some() {
-            5.0
+            0.65 * self.cell
         } else {
             0.0
         }
