@@ -20,7 +20,7 @@ pub struct Subject {
     pub description: Description,
     /// The usual komi, in half points.
     pub komi: i32,
-    games: Registry,
+    pub games: Registry,
     /// The name and the value of each option that is the game's own.
     options: Vec<(String, String)>,
     /// The usual start, and then any others.

@@ -5,6 +5,7 @@ mod capabilities;
 mod carry_over;
 mod chess;
 mod command_line;
+mod described;
 mod driver;
 mod encodings;
 mod fuzzed;

@@ -51,7 +51,7 @@ impl Referee {
         self.engine.option(name).map(|option| &*option.value)
     }
 
-    /// The value that it had at the start.
+    /// The value that an option had at the start.
     pub fn default_of(&self, name: &str) -> Option<&str> {
         self.engine.option(name).map(|option| &*option.default)
     }
@@ -81,14 +81,33 @@ impl Referee {
         self.offer(setup)?.map_err(anyhow::Error::msg)
     }
 
-    /// Takes on the game of `record` and its rules. What it does not give has the default.
+    /// Takes on the game of `record` and its rules. An option that it does not give has its default.
     pub fn choose_game(&mut self, record: &Record) -> Result<()> {
-        let value = |(name, given): (&'static str, Option<String>)| {
-            Some((name, given.or(self.default_of(name).map(Into::into))?))
-        };
-        let rules = RuleOptions::NAMES.into_iter().zip(record.options().values()).filter_map(value);
-        self.swap_options([("Game", record.game.clone())].into_iter().chain(rules).collect())
+        self.swap_options(vec![("Game", record.game.clone())])?;
+        let game = self.description()?;
+        let rules =
+            record.options().settings(&game, |name| self.default_of(name).map(Into::into))?;
+        self.swap_options(rules.iter().map(|(name, value)| (&**name, value.clone())).collect())
             .map(drop)
+    }
+
+    /// The values that the game's rule options have now.
+    pub fn rules(&mut self) -> Result<RuleOptions> {
+        let game = self.description()?;
+        Ok(RuleOptions::new(&game, |name| {
+            let is_rule = game.rule_options.iter().any(|it| it == name);
+            let setting = self.engine.option(name).filter(|_| is_rule)?;
+            let Some(own) = game.options.iter().find(|it| it.name == name) else {
+                return Some(setting.value.clone());
+            };
+            // The engine may have declared another game's option of this name, with another default.
+            Some(
+                own.read(&setting.value)
+                    .ok()
+                    .filter(|_| setting.is_set)
+                    .unwrap_or(own.default.clone()),
+            )
+        }))
     }
 
     /// Goes to the end of `record`. The moves before its last sequel are forgotten.
@@ -96,7 +115,7 @@ impl Referee {
         self.follow_with(record, |_, _| Ok(()))
     }
 
-    /// The same, with a `visit` at the end of each part, which is told whether that is a sequel.
+    /// Like `follow`, but calls `visit` after the first moves with `false`, and after each sequel with `true`.
     pub fn follow_with(
         &mut self,
         record: &Record,
@@ -114,7 +133,7 @@ impl Referee {
         Ok(())
     }
 
-    /// The position.
+    /// The position's FEN.
     pub fn fen(&mut self) -> Result<String> {
         self.query("fen")
     }
@@ -294,7 +313,7 @@ impl Referee {
         self.query_outcome("result")
     }
 
-    /// The same as people would agree on it, with the dead stones taken off.
+    /// The result as people would agree on it, with the dead stones taken off.
     pub fn verdict(&mut self) -> Result<Option<Outcome>> {
         self.query_outcome("verdict")
     }

@@ -140,6 +140,16 @@ fn named(text: &str) -> IResult<&str, (i64, i64)> {
 }
 
 impl BoardView {
+    /// The cell that the labels call `name`, in either letter case.
+    pub(crate) fn cell_named(&self, name: &str) -> Option<Cell> {
+        let mut symbols = name.chars();
+        let (label, row) = (symbols.next()?, symbols.as_str());
+        let x = self.columns.iter().position(|it| it.eq_ignore_ascii_case(&label))?;
+        let row: usize = row.parse().ok().filter(|_| !row.starts_with('+'))?;
+        let down = (0..self.height()).find(|&down| self.row_label(down) == row)?;
+        self.cell(down * self.width() + x)
+    }
+
     /// A cell's name, by the labels.
     pub(crate) fn name(&self, Cell { x, y }: Cell) -> String {
         format!(

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::syntax::{Node, Property, Token, escape};
-use super::{Board, Document, Kind};
+use super::{Board, Document, OTHELLO};
 use crate::records::{Blame, Note, Recogniser};
 
 /// The property that marks a bad move.
@@ -16,13 +16,13 @@ fn mark(blame: Blame) -> Property {
     (name.into(), vec![value.into()])
 }
 
-/// Adds a note to each move in turn, and a further one to the root. A comment goes after any that is
-/// there, and so does a variation.
-pub fn annotate(document: &mut Document, board: Board, notes: &[Note]) -> Result<()> {
+/// Adds a note to each move in turn. A note that is left over goes to the root. New comments and
+/// variations follow those that a node already has.
+pub fn annotate(document: &mut Document, board: &Board, notes: &[Note]) -> Result<()> {
     let (mut notes, mut last_mover) = (notes.iter(), None);
     for (index, node) in document.nodes.iter_mut().enumerate() {
         for side in Vec::from_iter(node.moves().map(|it| it.0)) {
-            if last_mover.replace(side) == Some(side) && board.kind == Kind::Othello {
+            if last_mover.replace(side) == Some(side) && board.number == OTHELLO {
                 // That note is on a pass which the file leaves out.
                 notes.next();
             }
@@ -53,7 +53,7 @@ fn add(node: &mut Node, note: &Note) {
 }
 
 /// Removes the notes that `recognise` knows, with their marks and variations.
-pub fn remove_notes(document: &mut Document, board: Board, recognise: Recogniser) {
+pub fn remove_notes(document: &mut Document, board: &Board, recognise: Recogniser) {
     for node in &mut document.nodes {
         let mut notes = Vec::new();
         node.properties.retain_mut(|(name, values)| {
