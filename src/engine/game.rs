@@ -11,7 +11,7 @@ use crate::network::Network;
 use crate::search::{AnyBook, AnyTablebase, any_book, any_tablebase};
 
 /// A starting position, and the description of its game at that size.
-pub(super) type Started = (Arc<dyn AnyPosition>, Description);
+pub(super) type Started = (Arc<AnyPosition>, Description);
 type Starter = dyn Fn(Option<&str>) -> Result<Option<Start>, Error> + Send + Sync;
 pub(super) type Opener<T> = dyn Fn(&Path) -> Result<Arc<T>, Error> + Send + Sync;
 
@@ -47,7 +47,7 @@ pub struct Game {
 }
 
 /// A starting position of any type, for [`Game::with_parameter`].
-pub struct Start(Arc<dyn AnyPosition>);
+pub struct Start(Arc<AnyPosition>);
 
 impl Start {
     /// The game starts at `position`.
@@ -164,7 +164,7 @@ impl Game {
         for option in &self.description.options {
             position = position.with_option(&option.name, &option.default);
         }
-        let board = position.picture();
+        let board = position.board();
         let description = Description {
             board: board.as_ref().map(|it| [it.width() as u8, it.height() as u8]),
             rows_from_top: board.is_some_and(|it| it.rows_from_top),
@@ -175,10 +175,7 @@ impl Game {
     }
 
     /// The built-in networks that fit `position`.
-    pub(super) fn networks(
-        &self,
-        position: &dyn AnyPosition,
-    ) -> impl Iterator<Item = Arc<Network>> {
+    pub(super) fn networks(&self, position: &AnyPosition) -> impl Iterator<Item = Arc<Network>> {
         let networks = self.networks.iter().filter_map(|it| it.read().ok());
         networks.filter(|it| position.learning().check(it).is_ok())
     }

@@ -42,10 +42,10 @@ pub struct Engine {
     games: Registry,
     options: Options,
     /// The start of the game that the options name.
-    start: Arc<dyn AnyPosition>,
+    start: Arc<AnyPosition>,
     description: Description,
     /// The position, or why there is none.
-    position: Result<Arc<dyn AnyPosition>, String>,
+    position: Result<Arc<AnyPosition>, String>,
     memory: Arc<Mutex<Memory>>,
     /// Whether its play differs from run to run, unless `Seed` is set.
     may_vary: bool,
@@ -95,7 +95,7 @@ impl Engine {
     }
 
     /// The position, unless the last one was refused.
-    pub fn position(&self) -> Result<&dyn AnyPosition> {
+    pub fn position(&self) -> Result<&AnyPosition> {
         Ok(self.position.as_deref().map_err(|cause| Error::new(ErrorKind::NoPosition, cause))?)
     }
 
@@ -234,12 +234,12 @@ impl Engine {
     }
 
     /// The start of the game.
-    pub fn start(&self) -> Arc<dyn AnyPosition> {
+    pub fn start(&self) -> Arc<AnyPosition> {
         self.start.clone()
     }
 
     /// Goes to a position that has come from this game's start.
-    pub fn adopt(&mut self, position: Arc<dyn AnyPosition>) {
+    pub fn adopt(&mut self, position: Arc<AnyPosition>) {
         self.position = Ok(position);
     }
 
@@ -282,7 +282,7 @@ impl Engine {
     }
 
     /// `position`, with the komi and the other rules that the options give.
-    fn on_terms(&self, position: &dyn AnyPosition) -> Arc<dyn AnyPosition> {
+    fn on_terms(&self, position: &AnyPosition) -> Arc<AnyPosition> {
         let position = position.with_komi(self.options.komi).with_ruleset(self.options.ruleset);
         self.rule_values()
             .fold(position, |position, (name, value)| position.with_option(name, value))

@@ -1,4 +1,4 @@
-//! The one dynamic seam: a position of any game. Calls cross it per command, never per node.
+//! A position of any game, as the protocols and the front ends use it.
 
 use crate::search::{AnyGame, Kernels};
 use std::sync::Arc;
@@ -14,139 +14,11 @@ use crate::network::Network;
 use crate::search;
 use crate::search::{Answer, Context, Memory, Report, Request, Signals};
 
-/// A position, with the moves that led to it. It never changes, so threads can share it.
-pub trait AnyPosition: Send + Sync {
-    /// In this position's game: `fen`, or else this position, and then `moves`.
-    fn set_up(
-        &self,
-        fen: Option<&str>,
-        moves: &str,
-        style: Style,
-        notices: &mut Vec<String>,
-    ) -> Result<Arc<dyn AnyPosition>>;
-
-    /// This position after a move by `side`, whoever's turn it was.
-    fn impose(&self, side: Side, text: &str) -> Result<Arc<dyn AnyPosition>>;
-
-    /// This position with `side` to move.
-    fn with_turn(&self, side: Side) -> Arc<dyn AnyPosition>;
-
-    /// This position under another rule. See [`Rules::set_option`].
-    fn with_option(&self, name: &str, value: &str) -> Arc<dyn AnyPosition>;
-
-    /// This position under another komi.
-    fn with_komi(&self, half_points: i32) -> Arc<dyn AnyPosition> {
-        self.with_option("Komi", &(f64::from(half_points) / 2.0).to_string())
-    }
-
-    /// This position under other rules of Go.
-    fn with_ruleset(&self, ruleset: Ruleset) -> Arc<dyn AnyPosition> {
-        self.with_option("Rules", ruleset.name())
-    }
-
-    /// See [`Scoring::margin`](crate::game::Scoring::margin).
-    fn margin(&self) -> Option<i32>;
-    /// This position, as training sees it.
-    fn learning(&self) -> &dyn Learning;
-    /// See [`Inputs::other_start`](crate::game::Inputs::other_start).
-    fn other_starts(&self) -> Vec<Arc<dyn AnyPosition>>;
-    /// See [`search::resigns`].
-    fn resigns(&self, report: &Report, percent: u32) -> bool;
-    /// See [`search::evaluate`].
-    fn evaluate(&self, network: Option<&Network>) -> Value;
-    /// See [`search::check`].
-    fn check(&self, request: &Request) -> Result<()>;
-    /// See [`Notation::origin_of`].
-    fn origin_of(&self, mv: Move) -> Option<Cell>;
-    /// See [`Scoring::judge`](crate::game::Scoring::judge).
-    fn judge(&self) -> Option<Judgement>;
-    /// See [`Scoring::prisoners`](crate::game::Scoring::prisoners).
-    fn prisoners(&self) -> Option<[usize; 2]>;
-
-    /// The name of `mv`, as played here.
-    fn move_name(&self, mv: Move, style: Style) -> String;
-
-    /// The same for each of `moves`.
-    fn name_each(&self, moves: &[Move], style: Style) -> Vec<String> {
-        moves.iter().map(|&mv| self.move_name(mv, style)).collect()
-    }
-
-    /// Whose turn it is.
-    fn side_to_move(&self) -> Side;
-
-    /// How the game ended, if it has.
-    fn outcome(&self) -> Option<Outcome>;
-
-    /// Whether no move can be played. Unlike [`outcome`](Self::outcome), it does not count the board.
-    fn has_ended(&self) -> bool;
-
-    /// Whether the game has a longest length, so that every search of it ends.
-    fn is_finite(&self) -> bool;
-
-    /// The legal moves.
-    fn moves(&self) -> Vec<Move>;
-
-    /// The legal move that `text` names.
-    fn read_move(&self, text: &str) -> Result<Move>;
-
-    /// See [`Notation::read_imposed_move`].
-    fn read_imposed_move(&self, text: &str) -> Result<Move>;
-
-    /// The moves that led here, as they are sent, or else as a game's record has them.
-    fn played(&self, style: Style, for_record: bool) -> Vec<String>;
-
-    /// The names of `moves`, played one after another from here.
-    fn name_line(&self, moves: &[Move], style: Style) -> Vec<String>;
-
-    /// The same, as a game's record has them.
-    fn record_line(&self, moves: &[Move]) -> Vec<String>;
-
-    /// The position as a FEN.
-    fn fen(&self, style: Style) -> String;
-
-    /// A picture of the board.
-    fn diagram(&self) -> Vec<String>;
-
-    /// See [`Notation::picture`].
-    fn picture(&self) -> Option<BoardView>;
-
-    /// See [`Notation::cell_of`].
-    fn cell_of(&self, mv: Move) -> Option<Cell>;
-
-    /// The cells that the last move started from and ended on.
-    fn last_cells(&self) -> [Option<Cell>; 2] {
-        self.before()
-            .map_or([None; 2], |(before, last)| [before.origin_of(last), before.cell_of(last)])
-    }
-
-    /// See [`Notation::recorded_name`].
-    fn recorded_name(&self, mv: Move) -> String;
-
-    /// The position before the last move, and that move.
-    fn before(&self) -> Option<(Arc<dyn AnyPosition>, Move)>;
-
-    /// This position after a legal move.
-    fn after(&self, mv: Move) -> Arc<dyn AnyPosition>;
-
-    /// The same, but it forgets the moves that led here, as far as the rules allow. So a walk through
-    /// a long game takes time and memory in proportion.
-    fn step(&self, mv: Move) -> Arc<dyn AnyPosition>;
-
-    /// See [`Memory::warm_up`].
-    fn warm_up(&self, memory: &mut Memory, request: &Request);
-
-    /// See [`search::perft`].
-    fn perft(&self, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>>;
-
-    /// See [`search::search`].
-    fn search(&self, request: &Request, context: Context) -> Result<Answer>;
-}
-
 /// The position where `game` starts.
-pub fn start<G: Rules>(game: G) -> Arc<dyn AnyPosition> {
+pub fn start<G: Rules>(game: G) -> Arc<AnyPosition> {
     let compiled =
         &const { Compiled { kernels: Kernels::of::<G>(), learning: |game| game.typed::<G>() } };
-    Arc::new(Played::new(search::boxed(game), compiled))
+    Arc::new(AnyPosition::new(search::boxed(game), compiled))
 }
 
 /// The code that is compiled for one game.
@@ -155,8 +27,9 @@ struct Compiled {
     learning: fn(&dyn AnyGame) -> &dyn Learning,
 }
 
+/// A position of any game, with the moves that led to it. It never changes, so threads can share it.
 #[derive(Clone)]
-struct Played {
+pub struct AnyPosition {
     game: Box<dyn AnyGame>,
     /// The position before `moves`.
     origin: Box<dyn AnyGame>,
@@ -184,7 +57,7 @@ fn names(
     moves.iter().map(name_and_make).collect()
 }
 
-impl Played {
+impl AnyPosition {
     fn new(game: Box<dyn AnyGame>, compiled: &'static Compiled) -> Self {
         Self { origin: game.clone(), game, moves: Vec::new(), compiled }
     }
@@ -241,14 +114,30 @@ impl Played {
     }
 }
 
-impl AnyPosition for Played {
-    fn set_up(
+impl AnyPosition {
+    /// This position under another komi.
+    pub fn with_komi(&self, half_points: i32) -> Arc<Self> {
+        self.with_option("Komi", &(f64::from(half_points) / 2.0).to_string())
+    }
+
+    /// This position under other rules of Go.
+    pub fn with_ruleset(&self, ruleset: Ruleset) -> Arc<Self> {
+        self.with_option("Rules", ruleset.name())
+    }
+
+    /// The name of each of `moves`, as played here.
+    pub fn name_each(&self, moves: &[Move], style: Style) -> Vec<String> {
+        moves.iter().map(|&mv| self.move_name(mv, style)).collect()
+    }
+
+    /// The position that `fen` describes, or else this one, after `moves`.
+    pub fn set_up(
         &self,
         fen: Option<&str>,
         moves: &str,
         style: Style,
         notices: &mut Vec<String>,
-    ) -> Result<Arc<dyn AnyPosition>> {
+    ) -> Result<Arc<Self>> {
         let read = |fen| {
             let refuse = |cause| {
                 Error::new(ErrorKind::BadFen, format!("bad FEN {}", quote(fen))).because(cause)
@@ -274,7 +163,8 @@ impl AnyPosition for Played {
         Ok(Arc::new(played))
     }
 
-    fn impose(&self, side: Side, text: &str) -> Result<Arc<dyn AnyPosition>> {
+    /// This position after a move by `side`, whoever's turn it was.
+    pub fn impose(&self, side: Side, text: &str) -> Result<Arc<Self>> {
         let mut played = self.turned(side);
         ensure!(played.game.has_moves(), "the game is over");
         ensure!(played.game.side_to_move() == side, "it is the other side's turn");
@@ -283,107 +173,125 @@ impl AnyPosition for Played {
         Ok(Arc::new(played))
     }
 
-    fn with_turn(&self, side: Side) -> Arc<dyn AnyPosition> {
+    /// This position with `side` to move.
+    pub fn with_turn(&self, side: Side) -> Arc<Self> {
         Arc::new(self.turned(side))
     }
 
-    fn with_option(&self, name: &str, value: &str) -> Arc<dyn AnyPosition> {
+    /// This position under another rule. See [`Rules::set_option`].
+    pub fn with_option(&self, name: &str, value: &str) -> Arc<Self> {
         let mut played = self.clone();
         played.game.set_option(name, value);
         played.origin.set_option(name, value);
         Arc::new(played)
     }
 
-    fn judge(&self) -> Option<Judgement> {
+    pub fn judge(&self) -> Option<Judgement> {
         self.game.judge()
     }
 
-    fn prisoners(&self) -> Option<[usize; 2]> {
+    pub fn prisoners(&self) -> Option<[usize; 2]> {
         self.game.prisoners()
     }
 
-    fn move_name(&self, mv: Move, style: Style) -> String {
+    pub fn move_name(&self, mv: Move, style: Style) -> String {
         self.game.spell(mv, style)
     }
 
-    fn side_to_move(&self) -> Side {
+    pub fn side_to_move(&self) -> Side {
         self.game.side_to_move()
     }
 
-    fn outcome(&self) -> Option<Outcome> {
+    pub fn outcome(&self) -> Option<Outcome> {
         self.game.outcome()
     }
 
-    fn has_ended(&self) -> bool {
+    /// Whether no move can be played. Unlike [`outcome`](Self::outcome), this never counts the board.
+    pub fn has_ended(&self) -> bool {
         !self.game.has_moves()
     }
 
-    fn is_finite(&self) -> bool {
+    /// Whether the game has a longest length, so that every search of it ends.
+    pub fn is_finite(&self) -> bool {
         self.game.plies_left().is_some()
     }
 
-    fn moves(&self) -> Vec<Move> {
+    pub fn moves(&self) -> Vec<Move> {
         self.game.move_list()
     }
 
-    fn read_move(&self, text: &str) -> Result<Move> {
+    pub fn read_move(&self, text: &str) -> Result<Move> {
         self.read(text)
     }
 
-    fn read_imposed_move(&self, text: &str) -> Result<Move> {
+    pub fn read_imposed_move(&self, text: &str) -> Result<Move> {
         ensure!(self.game.has_moves(), "the game is over");
         Ok(self.game.read_imposed_move(text)?)
     }
 
-    fn played(&self, style: Style, for_record: bool) -> Vec<String> {
+    /// The names of the moves that led here: as the protocol writes them, or as a game's record does.
+    pub fn played(&self, style: Style, for_record: bool) -> Vec<String> {
         match for_record {
             true => names(&*self.origin, &self.moves, |game, mv| game.recorded_name(mv)),
             false => names(&*self.origin, &self.moves, |game, mv| game.spell(mv, style)),
         }
     }
 
-    fn name_line(&self, moves: &[Move], style: Style) -> Vec<String> {
+    /// The names of `moves`, played one after another from here.
+    pub fn name_line(&self, moves: &[Move], style: Style) -> Vec<String> {
         names(&*self.game, moves, |game, mv| game.spell(mv, style))
     }
 
-    fn record_line(&self, moves: &[Move]) -> Vec<String> {
+    /// As [`name_line`](Self::name_line), with the names that a game's record has.
+    pub fn record_line(&self, moves: &[Move]) -> Vec<String> {
         names(&*self.game, moves, |game, mv| game.recorded_name(mv))
     }
 
-    fn fen(&self, style: Style) -> String {
+    pub fn fen(&self, style: Style) -> String {
         self.game.write_position(style)
     }
 
-    fn diagram(&self) -> Vec<String> {
+    pub fn diagram(&self) -> Vec<String> {
         self.game.diagram()
     }
 
-    fn picture(&self) -> Option<BoardView> {
+    pub fn board(&self) -> Option<BoardView> {
         self.game.board()
     }
 
-    fn cell_of(&self, mv: Move) -> Option<Cell> {
+    /// The cell that a legal move ends on.
+    pub fn cell_of(&self, mv: Move) -> Option<Cell> {
         cell_at(&*self.game, self.game.target_cell(mv))
     }
 
-    fn before(&self) -> Option<(Arc<dyn AnyPosition>, Move)> {
+    /// The cells that the last move started from and ended on.
+    pub fn last_cells(&self) -> [Option<Cell>; 2] {
+        self.before()
+            .map_or([None; 2], |(before, last)| [before.origin_of(last), before.cell_of(last)])
+    }
+
+    /// The position before the last move, and that move.
+    pub fn before(&self) -> Option<(Arc<Self>, Move)> {
         let (&last, earlier) = self.moves.split_last()?;
         let mut before = Self::new(self.origin.clone(), self.compiled);
         earlier.iter().for_each(|&mv| before.play(mv));
         Some((Arc::new(before), last))
     }
 
-    fn recorded_name(&self, mv: Move) -> String {
+    pub fn recorded_name(&self, mv: Move) -> String {
         self.game.recorded_name(mv)
     }
 
-    fn after(&self, mv: Move) -> Arc<dyn AnyPosition> {
+    /// This position after a legal move.
+    pub fn after(&self, mv: Move) -> Arc<Self> {
         let mut played = self.clone();
         played.play(mv);
         Arc::new(played)
     }
 
-    fn step(&self, mv: Move) -> Arc<dyn AnyPosition> {
+    /// As [`after`](Self::after), but it forgets the earlier moves as far as the rules allow. A walk
+    /// through a long game then takes linear time and memory.
+    pub fn step(&self, mv: Move) -> Arc<Self> {
         let (mut next, mut game) = (self.game.clone(), self.game.clone());
         next.play(mv);
         // A game's `clone_from` leaves out what is too long ago to matter.
@@ -391,47 +299,54 @@ impl AnyPosition for Played {
         Arc::new(Self::new(game, self.compiled))
     }
 
-    fn warm_up(&self, memory: &mut Memory, request: &Request) {
+    /// Touches the memory that a search will use.
+    pub fn warm_up(&self, memory: &mut Memory, request: &Request) {
         memory.warm_up(&*self.game, request);
     }
 
-    fn perft(&self, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>> {
+    /// The number of lines of `depth` plies after each move, unless it is stopped.
+    pub fn perft(&self, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>> {
         search::perft(&*self.game, depth, signals)
     }
 
-    fn search(&self, request: &Request, context: Context) -> Result<Answer> {
+    pub fn search(&self, request: &Request, context: Context) -> Result<Answer> {
         search::search(&*self.game, &self.compiled.kernels, request, context)
     }
 
-    fn margin(&self) -> Option<i32> {
+    pub fn margin(&self) -> Option<i32> {
         self.game.margin()
     }
 
-    fn learning(&self) -> &dyn Learning {
+    /// This position, as training sees it.
+    pub fn learning(&self) -> &dyn Learning {
         (self.compiled.learning)(&*self.game)
     }
 
-    fn other_starts(&self) -> Vec<Arc<dyn AnyPosition>> {
+    pub fn other_starts(&self) -> Vec<Arc<Self>> {
         self.game
             .other_starts()
             .into_iter()
-            .map(|game| Arc::new(Self::new(game, self.compiled)) as _)
+            .map(|game| Arc::new(Self::new(game, self.compiled)))
             .collect()
     }
 
-    fn resigns(&self, report: &Report, percent: u32) -> bool {
+    /// Whether to resign in place of the report's move, if a chance below `percent` is hopeless.
+    pub fn resigns(&self, report: &Report, percent: u32) -> bool {
         search::resigns(&*self.game, report, percent)
     }
 
-    fn evaluate(&self, network: Option<&Network>) -> Value {
+    /// What `network`, or else the game itself, makes of the position with no search.
+    pub fn evaluate(&self, network: Option<&Network>) -> Value {
         search::evaluate(&*self.game, network)
     }
 
-    fn check(&self, request: &Request) -> Result<()> {
+    /// Refuses a request for a proof that cannot be had.
+    pub fn check(&self, request: &Request) -> Result<()> {
         search::check(&*self.game, request)
     }
 
-    fn origin_of(&self, mv: Move) -> Option<Cell> {
+    /// The cell that a legal move starts from, if it moves a piece.
+    pub fn origin_of(&self, mv: Move) -> Option<Cell> {
         cell_at(&*self.game, self.game.origin_cell(mv))
     }
 }

@@ -61,7 +61,7 @@ impl Registry {
     }
 
     /// The start of the game called `name`, such as `connect4:8x7`, and its description.
-    pub fn look_up(&self, name: &str) -> Result<(Arc<dyn AnyPosition>, Description)> {
+    pub fn look_up(&self, name: &str) -> Result<(Arc<AnyPosition>, Description)> {
         let found = self.find(&name.to_ascii_lowercase());
         Ok(found.map_err(|cause| {
             Error::new(ErrorKind::BadGame, format!("bad game {}", quote(name))).because(cause)
@@ -72,7 +72,7 @@ impl Registry {
     pub fn networks(
         &self,
         description: &Description,
-        position: &dyn AnyPosition,
+        position: &AnyPosition,
     ) -> impl Iterator<Item = Arc<Network>> {
         self.game(description).networks(position)
     }
@@ -96,7 +96,7 @@ impl Registry {
         start(first).is_some_and(|it| Some(it) == start(second))
     }
 
-    fn find(&self, name: &str) -> Result<(Arc<dyn AnyPosition>, Description)> {
+    fn find(&self, name: &str) -> Result<(Arc<AnyPosition>, Description)> {
         if let Some(found) = self.0.iter().find_map(|game| game.start(name).transpose()) {
             return Ok(found?);
         }

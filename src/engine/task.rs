@@ -15,7 +15,7 @@ use crate::search::{Answer, Context, Memory, Observer, Request, Signals};
 #[derive(Clone)]
 pub struct Task {
     /// What is searched.
-    pub position: Arc<dyn AnyPosition>,
+    pub position: Arc<AnyPosition>,
     /// How, and for how long.
     pub request: Request,
     memory: Arc<Mutex<Memory>>,
@@ -23,7 +23,7 @@ pub struct Task {
 
 impl Task {
     pub(super) fn new(
-        position: Arc<dyn AnyPosition>,
+        position: Arc<AnyPosition>,
         request: Request,
         memory: Arc<Mutex<Memory>>,
     ) -> Self {

@@ -13,14 +13,14 @@ impl Record {
     /// position that it is played in. A position may be repeated, as some rules of Go allow.
     pub fn replay(
         &self,
-        start: &dyn AnyPosition,
-        mut visit: impl FnMut(&Arc<dyn AnyPosition>, Move) -> Result<()>,
-    ) -> Result<Arc<dyn AnyPosition>> {
+        start: &AnyPosition,
+        mut visit: impl FnMut(&Arc<AnyPosition>, Move) -> Result<()>,
+    ) -> Result<Arc<AnyPosition>> {
         let style = Style { chess960: self.rules.is_chess960(), ..Style::default() };
         let set_up =
             |fen: Option<&str>, moves: &str| start.set_up(fen, moves, style, &mut Vec::new());
         let (fen, mut ply) = (self.setup.fen.as_deref(), 0);
-        let mut play = |mut position: Arc<dyn AnyPosition>, names: &[String]| {
+        let mut play = |mut position: Arc<AnyPosition>, names: &[String]| {
             for name in names {
                 ply += 1;
                 if position.has_ended() {

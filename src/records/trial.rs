@@ -13,7 +13,7 @@ pub fn start(
     game: &str,
     fen: Option<&str>,
     chess960: bool,
-) -> Option<Arc<dyn AnyPosition>> {
+) -> Option<Arc<AnyPosition>> {
     let style = Style { chess960, ..Style::default() };
     games.look_up(game).ok()?.0.set_up(fen, "", style, &mut Vec::new()).ok()
 }
@@ -28,7 +28,7 @@ pub fn needs_chess960(games: &Registry, fen: &str) -> bool {
     let rights = |style| position.fen(style).split(' ').nth(2).unwrap_or_default().to_owned();
     let (usual, by_file) = (rights(Style::default()), rights(style));
     // Both sides begin with their kings and rooks on the same files.
-    let cells = position.picture().map_or(Vec::new(), |it| it.cells);
+    let cells = position.board().map_or(Vec::new(), |it| it.cells);
     let [white, black] =
         ['K', 'k'].map(|king| cells.iter().position(|&it| it == king).map(|it| it % 8));
     let both_castle = by_file.contains(char::is_uppercase) && by_file.contains(char::is_lowercase);
@@ -40,7 +40,7 @@ pub fn needs_chess960(games: &Registry, fen: &str) -> bool {
 /// How far some moves could be played.
 pub struct Trial {
     /// The position before the first move that is illegal, or after the last.
-    pub end: Arc<dyn AnyPosition>,
+    pub end: Arc<AnyPosition>,
     /// The number of moves that were legal.
     pub legal: usize,
     /// All the moves, with the forced passes that were left out.
@@ -48,7 +48,7 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn new(start: Arc<dyn AnyPosition>, names: &[impl AsRef<str>]) -> Self {
+    pub fn new(start: Arc<AnyPosition>, names: &[impl AsRef<str>]) -> Self {
         let mut trial = Self { end: start, legal: 0, moves: Vec::new() };
         for name in names.iter().map(AsRef::as_ref) {
             if !(trial.play(name) || trial.is_stuck() && trial.play("pass") && trial.play(name)) {

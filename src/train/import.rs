@@ -99,7 +99,7 @@ fn records_of(
 
 /// A record on its way to becoming an episode, in which the sides must take turns from a known start.
 struct Transcript {
-    position: Arc<dyn AnyPosition>,
+    position: Arc<AnyPosition>,
     episode: Episode,
 }
 
@@ -159,7 +159,7 @@ fn convert(
     let stones = match number {
         Some(_) => 0,
         None => {
-            let board = first.prisoners().and(first.picture());
+            let board = first.prisoners().and(first.board());
             transcript.set_up(&board.context("it begins at a position that no game can")?)?
         }
     };

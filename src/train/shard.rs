@@ -28,7 +28,7 @@ pub const OWNED: f32 = 127.0;
 
 /// An episode with its starting position, so that it can be played through.
 pub struct Replay {
-    pub start: Arc<dyn AnyPosition>,
+    pub start: Arc<AnyPosition>,
     pub episode: Episode,
 }
 

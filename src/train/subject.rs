@@ -24,7 +24,7 @@ pub struct Subject {
     /// The name and the value of each option that is the game's own.
     options: Vec<(String, String)>,
     /// The usual start, and then any others.
-    pub starts: Vec<Arc<dyn AnyPosition>>,
+    pub starts: Vec<Arc<AnyPosition>>,
     pub layout: FeatureSet,
     /// For each symmetry, what each feature becomes.
     pub mirrors: Vec<Vec<u16>>,
@@ -72,7 +72,7 @@ impl Subject {
 
     /// The starts of the game called `name`, if its games can be learned from. A network for MCTS
     /// learns from every size.
-    pub fn starts_of(&self, name: &str) -> Result<Vec<Arc<dyn AnyPosition>>> {
+    pub fn starts_of(&self, name: &str) -> Result<Vec<Arc<AnyPosition>>> {
         if name == self.name {
             return Ok(self.starts.clone());
         }
@@ -103,11 +103,8 @@ impl Subject {
 }
 
 /// `start` and the game's other starts, each under `options`.
-fn all_starts(
-    start: Arc<dyn AnyPosition>,
-    options: &[(String, String)],
-) -> Vec<Arc<dyn AnyPosition>> {
-    let apply = |start: Arc<dyn AnyPosition>| {
+fn all_starts(start: Arc<AnyPosition>, options: &[(String, String)]) -> Vec<Arc<AnyPosition>> {
+    let apply = |start: Arc<AnyPosition>| {
         options.iter().fold(start, |start, (name, value)| start.with_option(name, value))
     };
     let start = apply(start);

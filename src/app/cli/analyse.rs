@@ -71,7 +71,7 @@ struct Variation {
 }
 
 impl Analysis {
-    fn new(text: String, position: &dyn AnyPosition, answer: &Answer, style: Style) -> Self {
+    fn new(text: String, position: &AnyPosition, answer: &Answer, style: Style) -> Self {
         let variation = |line: &Line| {
             let value = match (line.value, answer.exact_margin()) {
                 (Value::Proven(_), Some(margin)) if line.moves.is_empty() => Value::Margin(margin),
@@ -126,7 +126,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<ExitCode> {
         task.request.wants_variations = true;
         Ok(((text, task.position.clone()), vec![task]))
     };
-    let describe = |(text, position): (String, Arc<dyn AnyPosition>), answers: Vec<Answer>| {
+    let describe = |(text, position): (String, Arc<AnyPosition>), answers: Vec<Answer>| {
         let analysis = Analysis::new(text, &*position, &answers[0], style);
         Ok(if args.json { json_line(analysis) } else { analysis.rows() })
     };

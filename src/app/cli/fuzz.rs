@@ -37,7 +37,7 @@ pub fn records(engine: &mut Engine, data: &[u8]) {
             Source::None => Format::Lines,
         };
         let mut notes = Vec::new();
-        let mut note = |position: &std::sync::Arc<dyn AnyPosition>, mv| {
+        let mut note = |position: &std::sync::Arc<AnyPosition>, mv| {
             let variation = position.record_line(&[mv]);
             notes.push(Note { blame: Some(Blame::Mistake), comment: "a ] } \\".into(), variation });
             Ok(())

@@ -63,7 +63,7 @@ impl Args {
     }
 }
 
-fn read_book(path: &Path, start: &dyn AnyPosition) -> Result<Vec<Arc<dyn AnyPosition>>> {
+fn read_book(path: &Path, start: &AnyPosition) -> Result<Vec<Arc<AnyPosition>>> {
     let mut reader = Reader::open(path, &Registry::default())?;
     reader.game = Some("chess".into());
     let read = |(record, number): (Result<_>, usize)| {
@@ -83,7 +83,7 @@ fn read_book(path: &Path, start: &dyn AnyPosition) -> Result<Vec<Arc<dyn AnyPosi
 /// A position some random moves on from `start`, unless it is over or one-sided.
 fn wander(
     engine: &mut Engine,
-    start: &Arc<dyn AnyPosition>,
+    start: &Arc<AnyPosition>,
     plies: usize,
     random: &mut Random,
 ) -> Result<Option<String>> {

@@ -60,7 +60,7 @@ pub struct Variation {
 }
 
 impl Variation {
-    fn new(line: &Line, position: &dyn AnyPosition) -> Self {
+    fn new(line: &Line, position: &AnyPosition) -> Self {
         let (proof, margin) = match line.value {
             Value::Proven(proof) => (Some(proof), None),
             Value::Margin(margin) => (
@@ -76,7 +76,7 @@ impl Variation {
 }
 
 impl Analysis {
-    pub(super) fn of_report(report: &Report, position: &dyn AnyPosition) -> Self {
+    pub(super) fn of_report(report: &Report, position: &AnyPosition) -> Self {
         let (lines, best) = (report.lines.iter(), &report.lines[0]);
         // A move that draws, or ends the count, leaves open whether another does better.
         let proof = match best.value {
@@ -97,7 +97,7 @@ impl Analysis {
         }
     }
 
-    pub(super) fn of_answer(answer: &Answer, position: &dyn AnyPosition) -> Self {
+    pub(super) fn of_answer(answer: &Answer, position: &AnyPosition) -> Self {
         let analysis = Self::of_report(&answer.report, position);
         Self {
             proof: analysis.proof.or(answer.bounds.result()),

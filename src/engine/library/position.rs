@@ -45,7 +45,7 @@ pub struct Position {
     description: Description,
     /// The values of the options that change the rules.
     options: BTreeMap<String, String>,
-    position: Arc<dyn AnyPosition>,
+    position: Arc<AnyPosition>,
 }
 
 impl Position {
@@ -198,7 +198,7 @@ impl Position {
 
     /// The board, in a game that has one.
     pub fn board(&self) -> Option<BoardView> {
-        self.position.picture()
+        self.position.board()
     }
 
     /// The indices in the [`board`](Self::board) of the cells that a legal move starts from and ends on.
@@ -278,7 +278,7 @@ pub enum Identity {
 /// A position as the engine has it.
 pub struct Root {
     pub(super) game: Identity,
-    pub(super) position: Arc<dyn AnyPosition>,
+    pub(super) position: Arc<AnyPosition>,
     /// The built-in networks that fit it.
     pub(super) networks: Vec<Arc<Network>>,
 }

@@ -48,14 +48,17 @@ pub trait Playouts<R: Rules = Self>: BorrowMut<R> {
                 Policy::Informed => rules.playout_move(random.below(u32::MAX as usize) as u32),
                 Policy::Uniform => None,
             };
-            let mv = chosen.unwrap_or_else(|| {
-                let played = moves.len();
-                rules.moves(|mv| moves.push(mv));
-                assert!(moves.len() > played, "a game that goes on must have a move");
-                let mv = moves[played + random.below(moves.len() - played)];
-                moves.truncate(played);
-                mv
-            });
+            let mv = match chosen {
+                Some(mv) => mv,
+                None => {
+                    let played = moves.len();
+                    rules.moves(|mv| moves.push(mv));
+                    assert!(moves.len() > played, "a game that goes on must have a move");
+                    let mv = moves[played + random.below(moves.len() - played)];
+                    moves.truncate(played);
+                    mv
+                }
+            };
             rules.play(mv);
             if R::SHORTCUTS.rave.is_some() {
                 moves.push(mv);
@@ -65,7 +68,7 @@ pub trait Playouts<R: Rules = Self>: BorrowMut<R> {
 
     /// Plays a move on the way down to a uniform playout. From then on, only the side to move, the
     /// legal moves and the outcome are asked for, so this may skip the upkeep of all else.
-    #[inline]
+    #[inline(always)]
     fn play_plainly(&mut self, mv: Move) {
         R::play(self.borrow_mut(), mv);
     }

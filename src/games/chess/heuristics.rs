@@ -55,6 +55,7 @@ impl Chess {
     }
 
     /// For each piece, the squares from which it would check.
+    #[inline(always)]
     fn checking_squares(&self) -> [BitBoard; 6] {
         let (board, them) = (self.cozy(), !self.cozy().side_to_move());
         let (king, occupied) = (board.king(them), board.occupied());

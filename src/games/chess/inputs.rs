@@ -9,6 +9,7 @@ use super::{Chess, endings};
 use crate::game::{FeatureSet, Features, Inputs, Score, Side};
 
 /// Writes the features for `us`: a word for each piece of each side, and then the `activity`.
+#[inline(always)]
 fn write_view(board: &Board, us: Color, activity: [u64; WORDS], features: &mut Features) {
     let (words, mut sets) = (&mut features.bits_mut()[..12 + WORDS], [0; 8]);
     for piece in Piece::ALL {

@@ -11,6 +11,7 @@ use crate::game::Proof;
 
 impl<B: Bits> Connect4<B> {
     /// The cells that the opponent gets by following up.
+    #[inline(always)]
     fn claimed(&self) -> Option<B> {
         let later = self.empty() & !self.playable();
         if self.empty().count().is_multiple_of(2) {
@@ -23,6 +24,7 @@ impl<B: Bits> Connect4<B> {
     }
 
     /// The best result for the mover, if following up keeps it from winning.
+    #[inline(always)]
     pub(super) fn best_against_follow_up(&self) -> Option<Proof> {
         let (empty, claimed) = (self.empty(), self.claimed()?);
         // The game ends at the opponent's first claimed threat in a column.

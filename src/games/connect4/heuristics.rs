@@ -43,14 +43,17 @@ impl<B: Bits> Candidates for Connect4<B> {
         // A threat just above one of the opponent's never comes into play.
         let useful = self.empty() & !((self.their_wins & self.empty()) << 1);
         let due = self.due_cells();
-        self.safe().for_each(|cell| {
-            let stone = B::cell(cell);
-            let threats = (self.own | stone).completions() & useful;
-            let off_centre = (2 * (cell / 8) + 1).abs_diff(self.size.width.into());
-            // Playing under one's own threat lets the opponent block it.
-            let spoils = (self.own_wins & self.board & (stone << 1)).any();
-            let rank = 32 * threats.count() + 16 * (threats & due).count();
-            visit(cell as u16, rank as i32 - off_centre as i32 - 64 * i32::from(spoils));
-        });
+        self.safe().for_each(
+            #[inline(always)]
+            |cell| {
+                let stone = B::cell(cell);
+                let threats = (self.own | stone).completions() & useful;
+                let off_centre = (2 * (cell / 8) + 1).abs_diff(self.size.width.into());
+                // Playing under one's own threat lets the opponent block it.
+                let spoils = (self.own_wins & self.board & (stone << 1)).any();
+                let rank = 32 * threats.count() + 16 * (threats & due).count();
+                visit(cell as u16, rank as i32 - off_centre as i32 - 64 * i32::from(spoils));
+            },
+        );
     }
 }

@@ -61,7 +61,7 @@ impl Analysis {
     }
 
     /// Sets `task` up for it. `empty` has a legal move for each vertex that can have one later.
-    pub fn prepare(&self, task: &mut Task, empty: &dyn AnyPosition) {
+    pub fn prepare(&self, task: &mut Task, empty: &AnyPosition) {
         let (position, request) = (&task.position, &mut task.request);
         request.settings.algorithm = Algorithm::Mcts;
         request.settings.lines = self.most.unwrap_or(USUAL_MOVES.max(self.fewest)).max(1);

@@ -48,7 +48,7 @@ impl History {
     /// The start of the game called `game`, under the engine's komi and rules.
     pub fn new(engine: &Engine, game: &str) -> Result<Self> {
         let (start, description) = engine.games().look_up(game)?;
-        let board = start.picture().context("the game has no board")?;
+        let board = start.board().context("the game has no board")?;
         Ok(Self {
             game: game.into(),
             vertices: Vertices::new(&description, board.clone()),
@@ -214,7 +214,7 @@ impl History {
         Ok(())
     }
 
-    fn position(&self, snapshots: &mut Snapshots) -> Result<Arc<dyn AnyPosition>> {
+    fn position(&self, snapshots: &mut Snapshots) -> Result<Arc<AnyPosition>> {
         snapshots.after(&self.stones).map_err(|(index, error)| {
             match index.checked_sub(self.fixed) {
                 Some(before) => error.context(format!("move {}", before + 1)),

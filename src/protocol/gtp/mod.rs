@@ -78,7 +78,7 @@ pub(super) fn empty_board(engine: &Engine, name: Option<&str>) -> Result<History
 }
 
 /// The reply to `final_score`. A game that is not counted has only its winner.
-fn final_score(position: &dyn AnyPosition) -> Option<String> {
+fn final_score(position: &AnyPosition) -> Option<String> {
     let lead = position.judge().map(|it| it.half_points);
     let margin = lead.map_or(String::new(), |it| (f64::from(it.abs()) / 2.0).to_string());
     Some(match lead.map(Outcome::of_lead).or_else(|| position.outcome())? {
@@ -88,8 +88,8 @@ fn final_score(position: &dyn AnyPosition) -> Option<String> {
 }
 
 /// The moves that may be played in the clean-up: no pass, while a dead stone can be approached.
-fn cleaning_moves(position: &dyn AnyPosition) -> Option<Vec<Move>> {
-    let (board, is_first) = (position.picture()?, position.side_to_move() == Side::First);
+fn cleaning_moves(position: &AnyPosition) -> Option<Vec<Move>> {
+    let (board, is_first) = (position.board()?, position.side_to_move() == Side::First);
     let dead =
         position.judge()?.chains.into_iter().filter(|it| it.0 == Fate::Dead).flat_map(|it| it.1);
     let is_theirs = |&cell: &Cell| BoardView::is_firsts(board.cells[board.index(cell)]) != is_first;

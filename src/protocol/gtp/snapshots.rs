@@ -12,19 +12,16 @@ pub type Stone = (Side, String);
 
 /// Positions, each with the number of stones that lead to it. Older ones are kept further apart, so
 /// a game of n stones keeps about log n positions, and undoing all of it replays about n log n moves.
-pub struct Snapshots(Vec<(usize, Arc<dyn AnyPosition>)>);
+pub struct Snapshots(Vec<(usize, Arc<AnyPosition>)>);
 
 impl Snapshots {
-    pub fn new(empty_board: Arc<dyn AnyPosition>) -> Self {
+    pub fn new(empty_board: Arc<AnyPosition>) -> Self {
         Self(vec![(0, empty_board)])
     }
 
     /// The position after `stones`, which must agree with those of the last call as far as both go.
     /// An error has the index of the stone that was refused.
-    pub fn after(
-        &mut self,
-        stones: &[Stone],
-    ) -> Result<Arc<dyn AnyPosition>, (usize, anyhow::Error)> {
+    pub fn after(&mut self, stones: &[Stone]) -> Result<Arc<AnyPosition>, (usize, anyhow::Error)> {
         self.0.retain(|&(count, _)| count <= stones.len());
         let (start, mut position) = self.0.last().expect("the empty board stays").clone();
         for (index, (side, name)) in stones.iter().enumerate().skip(start) {

@@ -197,7 +197,7 @@ impl<'a> Go<'a> {
     }
 
     /// The legal ones of `searchmoves`. It is an error if some were given, and none is legal.
-    pub fn legal_moves(&mut self, position: &dyn AnyPosition) -> Result<Vec<Move>> {
+    pub fn legal_moves(&mut self, position: &AnyPosition) -> Result<Vec<Move>> {
         let (mut moves, mut first_error) = (Vec::new(), None);
         for text in self.search_moves.split_whitespace() {
             match position.read_move(text) {

@@ -41,7 +41,7 @@ impl Uci {
         Self { protocol, forced: mode.protocol.is_some(), batch: mode.batch, last_error: None }
     }
 
-    fn info(&self, report: &Report, position: &dyn AnyPosition, engine: &Engine, out: &mut Output) {
+    fn info(&self, report: &Report, position: &AnyPosition, engine: &Engine, out: &mut Output) {
         Printer { protocol: self.protocol, batch: self.batch }.info(report, position, engine, out);
     }
 

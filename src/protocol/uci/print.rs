@@ -90,7 +90,7 @@ fn unsolved(bounds: [i32; 2], name: impl Fn(i32) -> Option<String>) -> String {
 /// Prints the count after each move and their sum, unless the perft was stopped.
 pub fn perft(
     counts: Option<Vec<(Move, u64)>>,
-    position: &dyn AnyPosition,
+    position: &AnyPosition,
     engine: &Engine,
     out: &mut Output,
 ) {
@@ -117,7 +117,7 @@ impl Printer {
     pub(super) fn info(
         &self,
         report: &Report,
-        position: &dyn AnyPosition,
+        position: &AnyPosition,
         engine: &Engine,
         out: &mut Output,
     ) {

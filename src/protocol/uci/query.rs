@@ -11,7 +11,7 @@ use crate::protocol::words::{expect, one_of, parse_all};
 
 #[derive(Clone, Copy)]
 enum Query {
-    Of(fn(&dyn AnyPosition, Style) -> String),
+    Of(fn(&AnyPosition, Style) -> String),
     Count,
     View,
     Game,
@@ -89,16 +89,16 @@ pub fn result_word(outcome: Option<Outcome>) -> String {
     })
 }
 
-fn verdict(position: &dyn AnyPosition, strict: Outcome) -> Outcome {
+fn verdict(position: &AnyPosition, strict: Outcome) -> Outcome {
     position.judge().map_or(strict, |judgement| Outcome::of_lead(judgement.half_points))
 }
 
-fn lead(position: &dyn AnyPosition) -> String {
+fn lead(position: &AnyPosition) -> String {
     position.judge().map_or(String::new(), |it| (f64::from(it.half_points) / 2.0).to_string())
 }
 
-fn count(position: &dyn AnyPosition) -> Option<Count> {
-    let (picture, judgement) = (position.prisoners().and(position.picture())?, position.judge()?);
+fn count(position: &AnyPosition) -> Option<Count> {
+    let (picture, judgement) = (position.prisoners().and(position.board())?, position.judge()?);
     let indices = |moves: Vec<Move>| {
         Vec::from_iter(
             moves.into_iter().filter_map(|mv| Some(picture.index(position.cell_of(mv)?))),
@@ -113,8 +113,8 @@ fn count(position: &dyn AnyPosition) -> Option<Count> {
     })
 }
 
-fn legal_moves(position: &dyn AnyPosition, style: Style) -> Vec<LegalMove> {
-    let (picture, moves) = (position.picture(), position.moves());
+fn legal_moves(position: &AnyPosition, style: Style) -> Vec<LegalMove> {
+    let (picture, moves) = (position.board(), position.moves());
     let index = |cell: Option<Cell>| Some(picture.as_ref()?.index(cell?));
     let describe = |(&mv, text)| LegalMove {
         mv: text,
@@ -125,8 +125,8 @@ fn legal_moves(position: &dyn AnyPosition, style: Style) -> Vec<LegalMove> {
     moves.iter().zip(position.name_each(&moves, style)).map(describe).collect()
 }
 
-fn board(position: &dyn AnyPosition) -> Option<Board> {
-    let picture = position.picture()?;
+fn board(position: &AnyPosition) -> Option<Board> {
+    let picture = position.board()?;
     let [last_from, last_to] = position.last_cells().map(|cell| Some(picture.index(cell?)));
     Some(Board {
         columns: picture.columns.iter().map(char::to_string).collect(),

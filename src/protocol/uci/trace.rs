@@ -78,7 +78,7 @@ pub fn print(task: &Task, report: &Report, engine: &Engine, out: &mut Output) ->
 }
 
 /// The move as the protocol writes it, and as people do.
-fn names(position: &dyn AnyPosition, mv: Move, style: Style) -> (String, String) {
+fn names(position: &AnyPosition, mv: Move, style: Style) -> (String, String) {
     (position.move_name(mv, style), position.recorded_name(mv))
 }
 
@@ -91,13 +91,7 @@ struct Preorder {
 }
 
 impl Preorder {
-    fn add(
-        &mut self,
-        sketch: &Sketch,
-        at: &dyn AnyPosition,
-        ply: usize,
-        (mv, name): (String, String),
-    ) {
+    fn add(&mut self, sketch: &Sketch, at: &AnyPosition, ply: usize, (mv, name): (String, String)) {
         let (is_max, is_over) = (at.side_to_move() == self.max, at.outcome().is_some());
         let sign = if is_max { 1 } else { -1 };
         let is_pruned = matches!(sketch.finding, Finding::Untried { .. });
@@ -133,7 +127,7 @@ impl Preorder {
     }
 }
 
-fn describe(simulation: &Simulation, root: &dyn AnyPosition, style: Style) -> Simulated {
+fn describe(simulation: &Simulation, root: &AnyPosition, style: Style) -> Simulated {
     let (mut path, mut here) = (Vec::new(), None);
     for selection in &simulation.path {
         let position = here.as_deref().unwrap_or(root);

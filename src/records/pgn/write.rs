@@ -115,7 +115,7 @@ fn complete_tags(document: &mut Document, record: &Record, games: &Registry) {
 
 /// Rewrites each move of chess in standard algebraic notation. From a move that is illegal to the end
 /// of its variation, they stay as they are.
-fn standardise_moves(document: &mut Document, start: Arc<dyn AnyPosition>) {
+fn standardise_moves(document: &mut Document, start: Arc<AnyPosition>) {
     // The positions before the last move and after it, in this variation and in those around it.
     let (mut line, mut outer) = ([None, Some(start)], Vec::new());
     for token in &mut document.tokens {
@@ -135,7 +135,7 @@ fn standardise_moves(document: &mut Document, start: Arc<dyn AnyPosition>) {
 }
 
 /// The position after the move called `name`, which is given its standard spelling.
-fn play(position: &dyn AnyPosition, name: &mut String) -> Option<Arc<dyn AnyPosition>> {
+fn play(position: &AnyPosition, name: &mut String) -> Option<Arc<AnyPosition>> {
     if name == NULL_MOVES[0] {
         let null_move = Sequel::after_null_move(!position.side_to_move(), Vec::new());
         let fen = null_move.after(&position.fen(Style::default())).ok()?.fen;

@@ -32,7 +32,7 @@ impl Board {
         let (start, game) = games.look_up(name)?;
         let (number, labels) = game
             .sgf_game
-            .zip(start.picture())
+            .zip(start.board())
             .with_context(|| format!("{} has no SGF, but PGN is for any game", game.family))?;
         Ok(Self { number, size: Size::of(&labels), game, labels })
     }

@@ -27,7 +27,7 @@ const LEVEL: Score = 10;
 const LEVEL_PLIES: usize = 12;
 
 /// Searches, and begins no new depth after the player's nodes. The end of a game with a margin is solved.
-fn think(player: &mut Player, position: &dyn AnyPosition) -> Result<Line> {
+fn think(player: &mut Player, position: &AnyPosition) -> Result<Line> {
     let (nodes, (left, solvable)) = (player.nodes, position.learning().plies_to_solve());
     let settings = Settings { algorithm: Algorithm::AlphaBeta, ..Settings::default() };
     let mut search =
@@ -43,11 +43,11 @@ fn think(player: &mut Player, position: &dyn AnyPosition) -> Result<Line> {
 }
 
 /// The score to learn for `position`.
-pub fn label(player: &mut Player, position: &dyn AnyPosition) -> Result<i16> {
+pub fn label(player: &mut Player, position: &AnyPosition) -> Result<i16> {
     Ok(score_of(position, &think(player, position)?))
 }
 
-fn score_of(position: &dyn AnyPosition, best: &Line) -> i16 {
+fn score_of(position: &AnyPosition, best: &Line) -> i16 {
     if position.learning().is_quiet(best.moves[0]) { best.value.score() as i16 } else { NO_SCORE }
 }
 

@@ -50,7 +50,7 @@ impl Player {
 
     fn search(
         &mut self,
-        position: &dyn AnyPosition,
+        position: &AnyPosition,
         settings: Settings,
         limits: Limits,
     ) -> Result<Report> {
@@ -69,7 +69,7 @@ struct Table<'a, 'p> {
     subject: &'a Subject,
     players: &'a mut [&'p mut Player],
     random: Random,
-    position: Arc<dyn AnyPosition>,
+    position: Arc<AnyPosition>,
     episode: Episode,
 }
 
@@ -89,7 +89,7 @@ impl Table<'_, '_> {
     }
 
     /// The player to move, and its position.
-    fn turn(&mut self) -> (&mut Player, &dyn AnyPosition) {
+    fn turn(&mut self) -> (&mut Player, &AnyPosition) {
         (self.players[self.position.side_to_move().index() % self.players.len()], &*self.position)
     }
 

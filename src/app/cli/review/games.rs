@@ -31,7 +31,7 @@ pub type Checked = (LegalGame, Vec<Stretch>, Engine);
 
 /// Some moves in a row, and the position before them.
 pub struct Stretch {
-    pub start: Arc<dyn AnyPosition>,
+    pub start: Arc<AnyPosition>,
     pub moves: Vec<Move>,
     /// Whether play breaks off after them: at the end, or at an edit or a move out of turn.
     pub is_broken_off: bool,

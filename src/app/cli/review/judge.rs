@@ -26,7 +26,7 @@ const MOST_TESTS: usize = 3;
 
 /// A position in which a move was played.
 struct Turn {
-    position: Arc<dyn AnyPosition>,
+    position: Arc<AnyPosition>,
     played: Move,
     /// The moves that have been neither played nor tested.
     untested: Vec<Move>,
@@ -36,7 +36,7 @@ struct Turn {
 }
 
 /// A position, and the moves to search there. With none, all are searched.
-type Inquiry = (Arc<dyn AnyPosition>, Vec<Move>);
+type Inquiry = (Arc<AnyPosition>, Vec<Move>);
 
 pub struct Judge<'a> {
     pub engine: Engine,
@@ -99,7 +99,7 @@ impl Judge<'_> {
     }
 
     /// The outlook where play breaks off.
-    fn value_end(&mut self, end: Arc<dyn AnyPosition>) -> Result<Option<Outlook>> {
+    fn value_end(&mut self, end: Arc<AnyPosition>) -> Result<Option<Outlook>> {
         // A search would play on from a draw that can be left unclaimed.
         if !end.has_ended() && end.outcome().is_some() {
             return Ok(Some(Outlook::new(
@@ -150,7 +150,7 @@ impl Judge<'_> {
 }
 
 /// The turns of a stretch from the last to the first, and the position at its end.
-fn turns_of(stretch: &Stretch) -> (Vec<Turn>, Arc<dyn AnyPosition>) {
+fn turns_of(stretch: &Stretch) -> (Vec<Turn>, Arc<AnyPosition>) {
     let (mut position, mut turns) = (stretch.start.clone(), Vec::new());
     for &played in &stretch.moves {
         let untested = position.moves().into_iter().filter(|&it| it != played).collect();

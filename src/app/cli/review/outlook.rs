@@ -30,7 +30,7 @@ impl Outlook {
     }
 
     /// That of the best line in a search of `position`, whose evaluation has this `curve`.
-    pub fn of_search(position: &dyn AnyPosition, curve: WinCurve, report: &Report) -> Self {
+    pub fn of_search(position: &AnyPosition, curve: WinCurve, report: &Report) -> Self {
         let best = &report.lines[0];
         Self {
             lead: report.prospect().map(|it| it.lead).filter(|_| position.prisoners().is_some()),

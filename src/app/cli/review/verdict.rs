@@ -39,7 +39,7 @@ pub struct Verdict {
 impl Verdict {
     pub fn new(
         game: &LegalGame,
-        position: &dyn AnyPosition,
+        position: &AnyPosition,
         (mv, ply): (Move, usize),
         best: &Outlook,
         played: &Outlook,

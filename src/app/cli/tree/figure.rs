@@ -176,7 +176,7 @@ impl Subject {
     fn node(
         &self,
         sketch: &Sketch,
-        position: &dyn AnyPosition,
+        position: &AnyPosition,
         ply: usize,
         line: Option<&[Move]>,
     ) -> Node {
@@ -195,7 +195,7 @@ impl Subject {
             let name = position.move_name(branch.mv, Style::default());
             Node { name, ..self.node(branch, &*position.after(branch.mv), ply + 1, rest) }
         };
-        let shape = match (position.picture(), position.margin()) {
+        let shape = match (position.board(), position.margin()) {
             (Some(board), _) => {
                 let last = position.last_cells()[1].filter(|_| ply > 0).map(|it| board.index(it));
                 Shape::Board(board, last)

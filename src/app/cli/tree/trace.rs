@@ -33,12 +33,7 @@ pub fn describe(engine: &Engine, task: &Task, report: &Report) -> Vec<String> {
     lines
 }
 
-fn add(
-    lines: &mut Vec<String>,
-    simulation: &Simulation,
-    root: &dyn AnyPosition,
-    sides: &[String; 2],
-) {
+fn add(lines: &mut Vec<String>, simulation: &Simulation, root: &AnyPosition, sides: &[String; 2]) {
     let moves = Vec::from_iter(simulation.path.iter().map(|it| it.chosen.mv));
     let names = root.name_line(&[&moves[..], &simulation.rollout].concat(), Style::default());
     let (path, rollout) = names.split_at(moves.len());
@@ -75,7 +70,7 @@ fn record(child: &Candidate) -> String {
 }
 
 /// A line for each child that is known, in the order of the legal moves, and one for the rest.
-fn choices(selection: &Selection, position: &dyn AnyPosition) -> Vec<String> {
+fn choices(selection: &Selection, position: &AnyPosition) -> Vec<String> {
     let name = |mv: Move| position.move_name(mv, Style::default());
     let child_of = |mv| selection.children.iter().find(|it| it.mv == mv);
     let (untried, known): (Vec<&Candidate>, Vec<_>) =
