@@ -1,7 +1,7 @@
 //! One fast search for many board games.
 //!
-//! Implement [`Rules`] for a game, and test it with [`check`]. Then a [`Searcher`] plays it, scores
-//! it and solves it. It searches the built-in games too, as a [`Position`]:
+//! Implement [`Rules`] for a game, and test it with [`check`]. A [`Searcher`] can then play, score and solve
+//! it. A `Searcher` also takes a [`Position`] of a built-in game:
 //!
 //! ```
 //! use plyad::{Limits, Position, Searcher};
@@ -14,14 +14,17 @@
 //! # Ok::<(), plyad::Error>(())
 //! ```
 //!
-//! With the default feature `cli`, a `Program` is all of the `plyad` command with one more game: the
-//! protocol, `play`, `web`, `solve`, `match`, `tree` and `train`. Without it, the crate has few dependencies.
+//! - [`Game`] adds a name, sizes, options and networks to the rules.
+//! - [`Session`] speaks the engine's protocol inside your own program.
+//! - [`Trainer`] trains a network for a game by self-play.
+//! - `Program` (default feature `cli`) is the whole `plyad` command with your game added: the protocol,
+//!   `play`, `web`, `solve`, `match`, `tree` and `train`.
 //!
-//! The examples are `nim`, which is a whole program; `kalah`, which has extra turns and a margin; and
-//! `game_loop`, which plays through a `Searcher`.
+//! The examples are `nim` (a whole program), `kalah` (extra turns and a margin), `hex` (sizes, options, SGF
+//! and GTP), `fox` (unequal sides, captures and repetition) and `game_loop` (playing through a `Searcher`).
 
-// The command line is the only caller of much of `records` and `client`'s messages. The default
-// build still reports dead code.
+// Much of `records` and of the protocol's messages is used only by the command line, so dead code is
+// reported only in the default build.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]

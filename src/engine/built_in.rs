@@ -12,7 +12,7 @@ macro_rules! network {
     };
 }
 
-/// Gomoku's network serves both its rules, and large boards of m,n,k.
+/// The gomoku network serves both rule sets, and m,n,k on large boards.
 static GOMOKU: &[u8] = network!("gomoku");
 
 /// Every built-in game, in the order in which they are listed to users.
@@ -58,7 +58,7 @@ fn mnk() -> Game {
         .sides("X", "O");
     let game = Game::with_sizes(description, |sizes| {
         Ok(match *sizes {
-            // Five in a row on a board too large to solve is gomoku, which knows it better.
+            // Five in a row on a board too large to solve is played by the stronger gomoku code.
             [width @ 9..=20, height @ 9..=20, 5] => {
                 Some(Start::new(Gomoku::new(width, height, false)?))
             }

@@ -1,4 +1,4 @@
-//! A game at all its sizes: its description, its starting positions and its knowledge.
+//! `Game`: a description, a starting position for each size, and any networks, book and tablebase.
 
 use std::path::Path;
 use std::sync::atomic::AtomicU64;
@@ -38,7 +38,7 @@ pub(super) type Opener<T> = dyn Fn(&Path) -> Result<Arc<T>, Error> + Send + Sync
 #[must_use]
 pub struct Game {
     pub(super) description: Description,
-    /// Tells it from every other game, even one of the same name and type.
+    /// A unique number, which tells apart even games of the same name and type.
     pub(super) id: u64,
     starter: Arc<Starter>,
     networks: Vec<Arc<Embedded>>,
@@ -50,7 +50,7 @@ pub struct Game {
 pub struct Start(Arc<AnyPosition>);
 
 impl Start {
-    /// The game starts at `position`.
+    /// Wraps `position` as a game's starting position.
     pub fn new(position: impl Rules) -> Self {
         Self(start(position))
     }
@@ -146,7 +146,7 @@ impl Game {
         Self { tablebase: Some(Arc::new(open)), ..self }
     }
 
-    /// What it says about itself.
+    /// The game's description.
     pub fn description(&self) -> &Description {
         &self.description
     }
@@ -180,7 +180,7 @@ impl Game {
         networks.filter(|it| position.learning().check(it).is_ok())
     }
 
-    /// Refuses a name that could not be typed, and a built-in network that would never be used.
+    /// Rejects an untypable name, a bad option default, and a built-in network that does not fit.
     pub(super) fn check(&self) -> Result<(), Error> {
         let Description { family, aliases, options, .. } = &self.description;
         let is_word = |name: &String| {

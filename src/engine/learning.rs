@@ -17,7 +17,7 @@ use crate::search::Algorithm;
 pub const WALK: usize = 8;
 
 impl Engine {
-    /// The search to train a network for. `Auto` means MCTS if the engine plays by a network for it.
+    /// The algorithm to train a network for. `Auto` means MCTS if the engine uses a resnet, else alpha-beta.
     pub fn algorithm_to_train(&self, asked: Algorithm) -> Result<Algorithm> {
         let is_guided = || self.network().is_some_and(|it| it.resnet().is_some());
         Ok(match asked {
@@ -28,7 +28,7 @@ impl Engine {
         })
     }
 
-    /// The network whose file has these `bytes`, if it is for this game.
+    /// Parses a network file, and checks that it is for this game.
     pub fn read_network(&self, bytes: &[u8]) -> Result<Arc<Network>> {
         let network = Network::from_bytes(bytes)?;
         self.check_network(&network).map(|()| network.into())
@@ -61,19 +61,19 @@ pub trait Learning {
     fn choices(&self) -> Vec<Move>;
     /// See [`Logit::new`].
     fn logit(&self, mv: Move, geometry: PlaneSet, symmetry: usize) -> Logit;
-    /// Refuses a network that has other inputs.
+    /// Rejects a network whose inputs differ from this game's.
     fn check(&self, network: &Network) -> Result<()> {
         network.check_inputs(self.layout(), network.resnet().and_then(|_| self.geometry()))
     }
     /// Whose turn it is.
     fn mover(&self) -> Side;
-    /// The game's own evaluation.
+    /// The game's built-in evaluation, without a network.
     fn own_evaluation(&self) -> Score;
     /// Whether the search would trust an evaluation here, given the `best` move.
     fn is_quiet(&self, best: Move) -> bool;
     /// The moves that a random opening chooses from. There are none once the game is decided.
     fn opening_moves(&self) -> Vec<Move>;
-    /// The most plies that are left, and the most that the solver is worth trying for.
+    /// The most plies left in the game, and the most plies left at which the solver is worth trying.
     fn plies_to_solve(&self) -> (Option<u32>, u32);
     /// Whether `moves` can be played from here.
     fn allows(&self, moves: &[Move]) -> bool;

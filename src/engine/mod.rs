@@ -32,12 +32,12 @@ pub use position::{AnyPosition, start};
 pub use registry::{DEFAULT_GAME, Registry};
 pub use task::Task;
 
-/// The value of an option that is a path, unless it is to have none.
+/// The path in an option's value, or `None` if the value is empty or `<empty>`.
 fn given(path: &str) -> Option<&str> {
     Some(path).filter(|&it| !it.is_empty() && it != "<empty>")
 }
 
-/// An engine. A refused call changes nothing.
+/// The state behind every protocol. A call that fails changes nothing.
 pub struct Engine {
     games: Registry,
     options: Options,
@@ -47,7 +47,7 @@ pub struct Engine {
     /// The position, or why there is none.
     position: Result<Arc<AnyPosition>, String>,
     memory: Arc<Mutex<Memory>>,
-    /// Whether its play differs from run to run, unless `Seed` is set.
+    /// Whether play may differ from run to run. Setting `Seed` overrides this.
     may_vary: bool,
 }
 
@@ -99,7 +99,7 @@ impl Engine {
         Ok(self.position.as_deref().map_err(|cause| Error::new(ErrorKind::NoPosition, cause))?)
     }
 
-    /// Does now what would slow the next search's start, unless a search is running.
+    /// Warms up the tables so that the next search starts promptly. Does nothing during a search.
     pub fn get_ready(&mut self) {
         let request = self.request(Limits::default(), Vec::new());
         if let Some(Ok(memory)) = Arc::get_mut(&mut self.memory).map(Mutex::get_mut) {
@@ -127,14 +127,14 @@ impl Engine {
         self.network_for(self.algorithm())
     }
 
-    /// That of `EvalFile` if it is for this game and `algorithm`, or else a built-in one.
+    /// The network from `EvalFile` if it suits this game and `algorithm`, or else a built-in one.
     pub fn network_for(&self, algorithm: Algorithm) -> Option<Arc<Network>> {
         let loaded = self.options.network.clone().filter(|it| self.check_network(it).is_ok());
         let built_in = self.games.networks(&self.description, &*self.start);
         loaded.into_iter().chain(built_in).find(|it| algorithm.uses(it))
     }
 
-    /// What the evaluation says of the result.
+    /// The curve that maps an evaluation to the expected result.
     pub fn win_curve(&self) -> WinCurve {
         let stage = self.position().map_or(0, |position| position.learning().stage());
         self.network().and_then(|it| Some(it.nnue()?.curves[stage])).unwrap_or(WinCurve::ELO)
@@ -168,7 +168,7 @@ impl Engine {
         Ok(Arc::new(network.map_err(refuse)?))
     }
 
-    /// The games that it knows.
+    /// The games that the engine knows.
     pub fn games(&self) -> &Registry {
         &self.games
     }
@@ -213,7 +213,7 @@ impl Engine {
         self.options.show_visits
     }
 
-    /// Whether the client wants to know whose each cell will be, where a network tells.
+    /// Whether the client wants each cell's predicted owner, where a network gives one.
     pub fn shows_ownership(&self) -> bool {
         self.options.show_ownership
     }
@@ -238,7 +238,7 @@ impl Engine {
         self.start.clone()
     }
 
-    /// Goes to a position that has come from this game's start.
+    /// Sets the position, which must derive from this game's start.
     pub fn adopt(&mut self, position: Arc<AnyPosition>) {
         self.position = Ok(position);
     }
@@ -296,7 +296,8 @@ impl Engine {
             .map(|option| (option.name.as_str(), self.rule_value(option)))
     }
 
-    /// Games may share an option's name and not its values, so a value that is not this option's is ignored.
+    /// The value set for `option`, or its default. Games may share an option's name, so a value that is
+    /// invalid here is ignored.
     fn rule_value<'a>(&'a self, option: &'a GameOption) -> &'a str {
         self.options
             .rules

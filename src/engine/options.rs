@@ -16,11 +16,11 @@ use crate::text::is_same_option;
 
 /// The greatest value of `Threads`.
 pub const MOST_THREADS: u64 = 256;
-/// In half points.
+/// The default komi, in half points.
 pub const DEFAULT_KOMI: i32 = 15;
 
-/// The value of `Seed` that asks for other choices in every game. It is the declared default, and so
-/// must be a constant and no seed: clients store a default, and leave a value that equals it unsent.
+/// The value of `Seed` that asks for a new random seed in every game. It is the declared default, so it must
+/// be a constant that is not a real seed: clients store defaults, and do not send a value equal to one.
 const VARYING_SEED: i64 = -1;
 
 const POLICIES: [(&str, Policy); 2] = [("policy", Policy::Informed), ("uniform", Policy::Uniform)];
@@ -42,12 +42,12 @@ pub struct Options {
     pub ruleset: Ruleset,
     /// The games' own options that have been set, by name.
     pub rules: HashMap<String, String>,
-    /// In percent.
+    /// The chance of winning, in percent, below which to resign.
     pub resign: u32,
     pub eval_file: String,
-    /// What that file held.
+    /// The network loaded from `eval_file`.
     pub network: Option<Arc<Network>>,
-    /// Each of these has its path, and what is there.
+    /// The opened book and tablebase, each with its path.
     pub book: Option<(String, Arc<dyn AnyBook>)>,
     pub tablebase: Option<(String, Arc<dyn AnyTablebase>)>,
 }
@@ -79,9 +79,8 @@ impl Default for Options {
 
 /// An option as a client sees it.
 pub struct Declaration {
-    /// Its name.
     pub name: String,
-    /// Its type and value.
+    /// The option's type and current value.
     pub kind: Kind,
 }
 
@@ -113,7 +112,7 @@ fn combo<T: PartialEq>(
     Kind::Combo(index, choices.iter().map(|&(name, _)| name.into()).collect(), set)
 }
 
-/// Stores a value that nothing can refuse.
+/// A setter that cannot fail.
 fn put<T>(place: &mut T, value: T) -> Result<()> {
     *place = value;
     Ok(())
@@ -249,7 +248,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Refuses a game's option that one of the engine's would hide.
+    /// Rejects a game whose option has the same name as one of the engine's.
     pub fn check_options(&self) -> Result<()> {
         let own = self.declarations().into_iter().filter(|it| !matches!(it.kind, Kind::Rule(..)));
         for Declaration { name, .. } in own {

@@ -81,7 +81,7 @@ impl AnyPosition {
         self.read(text).map(|mv| self.play(mv)).map_err(|cause| refuse(cause).into())
     }
 
-    /// The names in `word`, if it is no move but several run together, as in `4453` or `h8g9j10`.
+    /// Splits `word` into move names if it is several moves run together, as in `4453` or `h8g9j10`.
     fn split_run<'a>(&self, word: &'a str) -> Option<Vec<&'a str>> {
         if !word.is_ascii() || self.read(word).is_ok() {
             return None;
@@ -91,7 +91,7 @@ impl AnyPosition {
         let is_legal =
             |name: &[u8]| legal.iter().any(|it| it.as_bytes().eq_ignore_ascii_case(name));
         let (bytes, length) = (word.as_bytes(), legal.first()?.len());
-        // The names have one length, or else each is a cell: a letter, and then a number.
+        // Either all names have the same length, or each is a cell: a letter and then a number.
         let by_length = (length > 0 && legal.iter().all(|it| it.len() == length))
             .then(|| Vec::from_iter(bytes.chunks(length)))
             .filter(|names| match length {
@@ -106,7 +106,7 @@ impl AnyPosition {
         names.into_iter().map(|name| str::from_utf8(name).ok()).collect()
     }
 
-    /// Moves no longer lead here once the turn has changed hands without one.
+    /// This position with `side` to move. Changing the turn discards the list of moves played.
     fn turned(&self, side: Side) -> Self {
         self.game
             .with_turn(side)
@@ -150,7 +150,7 @@ impl AnyPosition {
         if let Some(run) = words.peek().and_then(|first| played.split_run(first)) {
             words.next();
             for name in run {
-                // A run leaves out the passes that are forced.
+                // Moves that are run together omit forced passes.
                 if played.read(name).is_err()
                     && let Some(pass) = played.game.forced_pass()
                 {
@@ -178,7 +178,7 @@ impl AnyPosition {
         Arc::new(self.turned(side))
     }
 
-    /// This position under another rule. See [`Rules::set_option`].
+    /// This position with a rule option changed. See [`Rules::set_option`].
     pub fn with_option(&self, name: &str, value: &str) -> Arc<Self> {
         let mut played = self.clone();
         played.game.set_option(name, value);
@@ -211,7 +211,7 @@ impl AnyPosition {
         !self.game.has_moves()
     }
 
-    /// Whether the game has a longest length, so that every search of it ends.
+    /// Whether the game's length is bounded, so that every search of it ends.
     pub fn is_finite(&self) -> bool {
         self.game.plies_left().is_some()
     }
@@ -294,7 +294,7 @@ impl AnyPosition {
     pub fn step(&self, mv: Move) -> Arc<Self> {
         let (mut next, mut game) = (self.game.clone(), self.game.clone());
         next.play(mv);
-        // A game's `clone_from` leaves out what is too long ago to matter.
+        // A game's `clone_from` drops history that is too old to matter.
         game.copy_from(&*next);
         Arc::new(Self::new(game, self.compiled))
     }
@@ -304,7 +304,7 @@ impl AnyPosition {
         memory.warm_up(&*self.game, request);
     }
 
-    /// The number of lines of `depth` plies after each move, unless it is stopped.
+    /// The perft count to `depth` for each move, or `None` if stopped.
     pub fn perft(&self, depth: u32, signals: &Signals) -> Option<Vec<(Move, u64)>> {
         search::perft(&*self.game, depth, signals)
     }
@@ -335,12 +335,12 @@ impl AnyPosition {
         search::resigns(&*self.game, report, percent)
     }
 
-    /// What `network`, or else the game itself, makes of the position with no search.
+    /// The static evaluation, by `network` or else by the game itself.
     pub fn evaluate(&self, network: Option<&Network>) -> Value {
         search::evaluate(&*self.game, network)
     }
 
-    /// Refuses a request for a proof that cannot be had.
+    /// Rejects a request for an impossible proof.
     pub fn check(&self, request: &Request) -> Result<()> {
         search::check(&*self.game, request)
     }

@@ -24,7 +24,7 @@ impl Default for Registry {
 }
 
 impl Registry {
-    /// Unit tests make do with one game, as each takes long to compile.
+    /// A registry of chess alone, for unit tests: each game takes long to compile.
     #[cfg(test)]
     pub fn of_chess() -> Self {
         Self(Arc::new(vec![built_in::chess()]))
@@ -36,7 +36,7 @@ impl Registry {
         games.add(game.clone()).map(|()| games)
     }
 
-    /// Adds a game. It hides any other of that name.
+    /// Adds a game, replacing any other of that name.
     pub fn add(&mut self, game: Game) -> Result<(), Error> {
         game.check()?;
         let games = Arc::make_mut(&mut self.0);
@@ -49,7 +49,7 @@ impl Registry {
         &self.0
     }
 
-    /// The game that `description` is of.
+    /// The game that `description` describes.
     pub(super) fn game(&self, description: &Description) -> &Game {
         let game = self.0.iter().find(|it| it.description.family == description.family);
         game.expect("the description came from this registry")
@@ -68,7 +68,7 @@ impl Registry {
         })?)
     }
 
-    /// The built-in networks of the game that `description` is of, which suit `position`.
+    /// The described game's built-in networks that fit `position`.
     pub fn networks(
         &self,
         description: &Description,

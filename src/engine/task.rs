@@ -14,9 +14,8 @@ use crate::search::{Answer, Context, Memory, Observer, Request, Signals};
 /// A search, with all that it needs of the engine.
 #[derive(Clone)]
 pub struct Task {
-    /// What is searched.
     pub position: Arc<AnyPosition>,
-    /// How, and for how long.
+    /// The settings and limits.
     pub request: Request,
     memory: Arc<Mutex<Memory>>,
 }
@@ -30,7 +29,7 @@ impl Task {
         Self { position, request, memory }
     }
 
-    /// Gives it an empty memory of its own, in place of the engine's.
+    /// Gives the task an empty memory of its own, in place of the engine's.
     pub fn isolate(&mut self, mebibytes: usize) {
         self.memory = Arc::new(Mutex::new(Memory::new(mebibytes)));
     }
@@ -46,7 +45,7 @@ impl Task {
         self.run_in(&mut memory, signals, start, observer)
     }
 
-    /// The same from now, with nobody to watch or stop it.
+    /// Like [`run`](Self::run), but starts the clock now, with no observer and no way to stop.
     pub fn run_now(&self) -> Result<Answer> {
         self.run(&Signals::default(), Instant::now(), None)
     }
@@ -64,7 +63,7 @@ impl Task {
         catch(search).inspect_err(|_| memory.clear())
     }
 
-    /// The count after each move, unless it is stopped. See [`AnyPosition::perft`].
+    /// The perft count for each move, or `None` if stopped. See [`AnyPosition::perft`].
     pub fn perft(&self, depth: u32, signals: &Signals) -> Result<Option<Vec<(Move, u64)>>> {
         catch(|| Ok(self.position.perft(depth, signals)))
     }

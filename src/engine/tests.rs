@@ -1,4 +1,4 @@
-//! What cannot be brought about from outside.
+//! Tests of failures that cannot be triggered through the public interface.
 
 use super::*;
 use crate::game::{Outcome, Rules, Side, scramble};

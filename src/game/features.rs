@@ -1,18 +1,18 @@
-//! The set of features that hold in a position, and the changes from one set to another.
+//! The active features of a position, and the changes from one set to another.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-/// A feature, and how many more times it holds.
+/// A feature, and the change in its count.
 pub type Change = (u16, i16);
 /// Changes are listed this many at a time, for bits and for counts: writing a few too many costs
 /// less than a branch on their number.
 const BITS_AT_ONCE: usize = 2;
 const COUNTS_AT_ONCE: usize = 8;
-/// So a list of them needs this much room beyond its end.
+/// The spare room that a list of changes needs for those extra writes.
 pub const SPARE_CHANGES: usize = COUNTS_AT_ONCE;
 
-/// The features that hold in a position, for [`Rules::features`](crate::Rules::features).
+/// The active features of a position, for [`Rules::features`](crate::Rules::features).
 ///
 /// ```
 /// // Three counters of up to 15, and then a bit for each of 64 squares.
@@ -25,7 +25,7 @@ pub const SPARE_CHANGES: usize = COUNTS_AT_ONCE;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Features {
-    /// A bit for each feature, or in a layout that counts, a byte.
+    /// A bit for each feature, or a byte if the features are counts.
     pub(crate) words: Box<[u64]>,
 }
 
@@ -39,7 +39,7 @@ impl Features {
     ///
     /// # Panics
     ///
-    /// It may, unless `feature` is below [`Rules::FEATURES`](crate::Rules::FEATURES).
+    /// It may panic if `feature` is not below [`Rules::FEATURES`](crate::Rules::FEATURES).
     #[inline]
     pub fn insert(&mut self, feature: usize) {
         self.words[feature / 64] |= 1 << (feature % 64);
@@ -59,8 +59,8 @@ impl Features {
         }
     }
 
-    /// Lists each feature that differs from `old`, and by how much it is more. Returns their number.
-    /// `list` has room for them all, and [`SPARE_CHANGES`].
+    /// Writes each feature that differs from `old` to `list`, with its change, and returns their number.
+    /// `list` must have room for them all, plus [`SPARE_CHANGES`].
     #[inline(always)]
     pub(crate) fn changes<S: Simd>(
         &self,
@@ -126,13 +126,13 @@ impl Features {
         &mut self.words
     }
 
-    /// How many times each feature holds, in a set whose features [count](FeatureSet::counts).
+    /// The count of each feature, in a set whose features are [counts](FeatureSet::counts).
     #[inline]
     pub fn counts_mut(&mut self) -> &mut [u8] {
         bytemuck::cast_slice_mut(&mut self.words)
     }
 
-    /// Calls `visit` with each feature that holds, and how many times.
+    /// Calls `visit` with each active feature and its count.
     pub(crate) fn for_each(&self, counts: bool, mut visit: impl FnMut(usize, u8)) {
         for (index, &word) in self.words.iter().enumerate() {
             let word = if counts { u64::from_le(word) } else { word };
@@ -154,7 +154,7 @@ impl Features {
 /// The shape of a game's features.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FeatureSet {
-    /// A network is stored with this name, and loads only where the name is the same.
+    /// The set's name. A network is stored with it, and loads only into a set of the same name.
     pub name: String,
     /// Whether one network serves every size and rule that has this name. If not, a network is
     /// only for the game and size that it was trained on.
@@ -166,7 +166,7 @@ pub struct FeatureSet {
     pub counts: bool,
     /// 1 if the network sees only the view of the side to move, and 2 if it sees both sides' views.
     pub perspectives: usize,
-    /// The number of symmetries of [`Rules::mirror_feature`](crate::Rules::mirror_feature), including the identity.
+    /// The number of [symmetries](crate::Rules::mirror_feature), including the identity.
     pub symmetries: usize,
     /// The number of hidden units for each perspective that training uses by default.
     pub hidden: usize,

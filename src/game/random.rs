@@ -22,12 +22,12 @@ impl Random {
         (((self.0.next_u64() >> 32) * bound as u64) >> 32) as usize
     }
 
-    /// A number between 0 and 1, and never either.
+    /// A number strictly between 0 and 1.
     pub fn fraction(&mut self) -> f32 {
         (self.below(1 << 23) as f32 + 0.5) / (1 << 23) as f32
     }
 
-    /// An index, each as likely as its weight. There must be one.
+    /// A random index, with probability proportional to its weight. `weights` must not be empty.
     pub fn weighted(&mut self, weights: &[f32]) -> usize {
         let mut left = self.fraction() * weights.iter().sum::<f32>();
         let is_reached = |weight: &f32| {
@@ -37,7 +37,7 @@ impl Random {
         weights.iter().position(is_reached).unwrap_or(0)
     }
 
-    /// A source of a few small numbers, for the price of one.
+    /// A source of several small random numbers, from one draw of the generator.
     #[inline]
     pub fn dice(&mut self) -> Dice {
         Dice(self.0.next_u64())

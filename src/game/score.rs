@@ -6,7 +6,7 @@ use super::{Outcome, Side};
 /// Beyond that, 32,000 - `n` is a win in `n` plies from the root, and its negative is such a loss.
 pub type Score = i32;
 
-/// The lead in Elo that a share of the points stands for. `libm` rounds alike on every machine.
+/// The Elo difference for a scoring `rate`. `libm` rounds alike on every machine.
 pub fn elo(rate: f64) -> f64 {
     400.0 * libm::log10(rate / (1.0 - rate))
 }
@@ -15,15 +15,15 @@ pub fn elo(rate: f64) -> f64 {
 pub const WIN: Score = 32_000;
 /// Above every score.
 pub const INFINITY: Score = WIN + 1;
-/// The bound on a network's evaluation, and on that of `Rules`. It leaves room for margins on top.
+/// The bound on a network's evaluation and on `Rules::evaluate`. It leaves room for margins on top.
 pub const MAX_EVALUATION: Score = MAX_ESTIMATE / 3;
 /// Every evaluation is below this. Within a search, it stands for a presumed win.
 pub const MAX_ESTIMATE: Score = 30_000;
 /// In a report, a presumed win ranks just below a certain one of unknown length.
 const PRESUMED: Score = MAX_ESTIMATE - 1;
-/// A tablebase's win, less the plies to it. It is above every evaluation, and is no mate.
+/// The score of a tablebase win, before its distance is subtracted: above any evaluation, below any mate.
 pub const TABLEBASE_WIN: Score = 20_000;
-/// No search looks further from its root.
+/// The most plies that any search goes from its root.
 pub const MAX_PLY: usize = 512;
 
 /// Whether `score` is a win or a loss rather than an estimate.
@@ -138,7 +138,7 @@ impl Proof {
 pub enum Value {
     /// A guess, where 100 is about a pawn in chess.
     Estimate(Score),
-    /// A win or a loss against every defence that was tried. Some were not.
+    /// A win or a loss against every defence that was tried, though some defences were not.
     Presumed {
         /// Whether the side to move is the one that wins.
         wins: bool,
@@ -150,7 +150,7 @@ pub enum Value {
     },
     /// A certain final margin.
     Margin(i32),
-    /// A certainty, with its length.
+    /// A certain result, with its length.
     Proven(Proof),
 }
 
@@ -188,7 +188,7 @@ impl Value {
 
     /// The estimate for the results of some simulations, on the Elo curve.
     pub fn from_results(half_points: u64, games: u64) -> Self {
-        // One imagined draw keeps a move with few games or none from looking certain.
+        // One virtual draw keeps a move with few games or none from looking certain.
         Self::from_rate((half_points + 1) as f64 / (2 * games + 2) as f64)
     }
 
@@ -197,7 +197,7 @@ impl Value {
         Self::from_rate(f64::from(rate).clamp(1e-4, 1.0 - 1e-4))
     }
 
-    /// The estimate for an expected result between 0 and 1, but neither.
+    /// The estimate for an expected result strictly between 0 and 1.
     pub(crate) fn from_rate(rate: f64) -> Self {
         Self::Estimate(elo(rate).round() as Score)
     }
@@ -229,7 +229,7 @@ impl Value {
         matches!(self, Self::Proven(Proof::Win(needed)) if needed <= plies)
     }
 
-    /// The plies to a proven win, or less than none to a proven loss.
+    /// The plies to a proven win, or minus the plies to a proven loss.
     pub fn mate_plies(self) -> Option<i32> {
         match self {
             Self::Proven(Proof::Win(plies)) => Some(plies as i32),
@@ -238,7 +238,7 @@ impl Value {
         }
     }
 
-    /// The same in moves of the winner, as UCI counts them.
+    /// The distance to mate in the winner's moves, as UCI counts it.
     pub fn mate_moves(self) -> Option<i32> {
         self.mate_plies().map(|plies| (plies + plies.signum()) / 2)
     }
@@ -271,7 +271,7 @@ impl std::fmt::Display for Value {
 pub struct WinCurve {
     /// The estimate that wins half of its games. The higher it is, the more games are drawn.
     pub even_odds: f64,
-    /// The gain that multiplies the odds by e.
+    /// The increase in the estimate that multiplies the odds by e.
     pub spread: f64,
 }
 

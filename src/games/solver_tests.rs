@@ -1,4 +1,4 @@
-//! The solver's hints against plain search, in seeded random games on small boards.
+//! Tests the solver's hints against plain search, in seeded random games on small boards.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,4 @@
-//! Each built-in game against published counts of moves, and through the conformance suite.
+//! Tests each built-in game against published perft counts, and with the conformance suite.
 
 use super::*;
 
@@ -26,7 +26,7 @@ fn check_uniform_playouts<G: Rules>(start: &G) {
         surplus[outcome.half_points(Side::First) as usize] += 1;
         surplus[game.outcome().unwrap().half_points(Side::First) as usize] -= 1;
     }
-    // Four standard errors at the most.
+    // Allow at most four standard errors.
     assert!(surplus.iter().all(|surplus| surplus.abs() < 180), "{surplus:?}");
 }
 

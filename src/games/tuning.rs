@@ -1,4 +1,4 @@
-//! Ratings of moves that are sums of weights, and so can be fitted to games.
+//! Move ratings that are sums of weights, and so can be fitted to games.
 
 #[cfg(feature = "tune")]
 use crate::game::Move;
@@ -9,7 +9,7 @@ use crate::game::Move;
 pub struct Term {
     /// What the weights are for.
     pub name: &'static str,
-    /// The index of the first.
+    /// The index of the first weight.
     pub start: usize,
     /// The rows and the columns.
     pub shape: [usize; 2],
@@ -38,6 +38,6 @@ pub trait Imitable {
     /// The layout of the weights.
     const MOVE_TERMS: &[Term];
 
-    /// The moves that are rated so, each with the indices of its weights.
+    /// The rated moves, each with the indices of its weights.
     fn move_features(&self) -> Vec<(Move, Vec<usize>)>;
 }

@@ -71,7 +71,7 @@ impl<'a> Reader<'a> {
         Ok(Self { origin: Origin { game, features, fitted }, tensors, metadata })
     }
 
-    /// A value of the metadata, or nothing.
+    /// The metadata value for `key`, or an empty string.
     pub fn value(&self, key: &str) -> &str {
         self.metadata.get(key).map_or("", String::as_str)
     }
@@ -81,7 +81,7 @@ impl<'a> Reader<'a> {
         self.tensors.tensor(name).ok().and_then(|it| it.shape().get(axis).copied()).unwrap_or(0)
     }
 
-    /// The data of each of `forms`, if the checksum of those and of the values of `keys` is right.
+    /// The data of the tensor for each of `forms`. Fails unless the checksum over them and `keys` is right.
     pub fn read(&self, keys: &[&str], forms: &[Form]) -> Result<Vec<&'a [u8]>> {
         let read = |(name, dtype, shape): &Form| {
             let tensor =

@@ -27,16 +27,16 @@ pub enum Network {
 /// What a network is for.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Origin {
-    /// The game that it was trained on.
+    /// The game that the network was trained on.
     pub game: String,
     /// The name of its [`FeatureSet`] or its [`PlaneSet`].
     pub features: String,
-    /// How far its fit had got, from 0 to 1.
+    /// The share of its training fit that was done, from 0 to 1.
     pub fitted: f32,
 }
 
 impl Network {
-    /// The contents of its file.
+    /// Serialises the network as a safetensors file.
     pub fn to_bytes(&self) -> Vec<u8> {
         match self {
             Self::Nnue(nnue) => nnue.to_bytes(),
@@ -78,7 +78,7 @@ impl Network {
         }
     }
 
-    /// The same, marked as from a fit that had done only a `share`.
+    /// This network, marked as coming from a fit of which only `share` was done.
     pub fn unfinished(mut self, share: f32) -> Self {
         let (Self::Nnue(Nnue { origin, .. }) | Self::Resnet(Resnet { origin, .. })) = &mut self;
         origin.fitted = share;
@@ -93,7 +93,7 @@ impl Network {
         if let Self::Resnet(resnet) = self { Some(resnet) } else { None }
     }
 
-    /// Refuses a game that has other inputs.
+    /// Rejects a game whose inputs differ from the network's.
     pub fn check_inputs(
         &self,
         layout: Option<FeatureSet>,

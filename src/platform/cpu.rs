@@ -1,6 +1,6 @@
 //! The processor's newer instructions, chosen at run time so that a plain build is fast anywhere.
 
-/// Proof that the processor has POPCNT, BMI2 and AVX2, or is no x86.
+/// A token that proves the processor has POPCNT, BMI2 and AVX2, or is not an x86.
 #[derive(Clone, Copy)]
 pub struct Fast(());
 
@@ -16,8 +16,8 @@ impl Fast {
 
     /// Runs `work`, compiled for those instructions.
     ///
-    /// Only code that is inlined into `work` gains. So a hot function that is too large for the compiler
-    /// to inline is marked, and a recursive search comes through here at each level.
+    /// Only code inlined into `work` gains. So hot functions too large for the compiler to inline are marked
+    /// `#[inline(always)]`, and a recursive search comes through here at each level.
     #[inline(always)]
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         #[cfg(target_arch = "x86_64")]

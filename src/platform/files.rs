@@ -22,7 +22,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     draft.commit()
 }
 
-/// Writes a file that is not there yet, whole or not at all. Says whether the name was free.
+/// Creates a new file, whole or not at all. Returns false if the name was taken.
 pub fn create_new(path: &Path, bytes: &[u8]) -> Result<bool> {
     if !is_vacant(path) {
         return Ok(false);
@@ -36,7 +36,7 @@ pub fn create_new(path: &Path, bytes: &[u8]) -> Result<bool> {
     }
 }
 
-/// Writes a file under the first of `paths` that is free, and returns that.
+/// Writes a file under the first of `paths` that is free, and returns that path.
 pub fn create(paths: impl IntoIterator<Item = PathBuf>, bytes: &[u8]) -> Result<PathBuf> {
     for path in paths {
         if create_new(&path, bytes)? {
@@ -56,7 +56,7 @@ pub fn is_filled(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|it| it.len() > 0)
 }
 
-/// The one full name of the file that a write to `path` would reach, even if it is still to be made.
+/// The canonical path of the file that a write to `path` would reach, even if it does not exist yet.
 pub fn resolve(path: &Path) -> Result<PathBuf> {
     path.canonicalize().or_else(|_| {
         let target = |link: PathBuf| path.with_file_name("").join(link);
@@ -67,9 +67,9 @@ pub fn resolve(path: &Path) -> Result<PathBuf> {
     })
 }
 
-/// The sole right to write some file, among processes that ask. It ends with its process.
+/// An advisory lock on writing a file. It is released when its process ends.
 pub struct Claim {
-    /// A hidden file beside that one, which is locked in its stead, since a write replaces that one.
+    /// A hidden lock file beside the target. The target itself cannot be locked, since writes replace it.
     path: PathBuf,
     _lock: File,
 }
@@ -111,7 +111,7 @@ fn is_removed(_file: &File) -> io::Result<bool> {
     Ok(false)
 }
 
-/// The new contents of a file, which take its place only once they are whole.
+/// A temporary file that replaces its target only once it is complete.
 pub struct Draft {
     file: NamedTempFile,
     path: PathBuf,
@@ -155,7 +155,7 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 /// A text file that records are added to, each whole or not at all.
 pub struct Appender {
     file: File,
-    /// What the next record needs before it to start on a line of its own.
+    /// A newline if the file does not end in one, so that the next record starts on its own line.
     separator: &'static str,
 }
 

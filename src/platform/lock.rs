@@ -1,4 +1,4 @@
-//! Locking that outlasts a panic.
+//! Locking that ignores poisoning.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -9,5 +9,5 @@ pub mod panics;
 pub mod signals;
 pub mod threads;
 
-/// The standard library's, except in a browser, which has a clock of its own.
+/// The standard library's clock, except in a browser, which has its own.
 pub use web_time::{Instant, SystemTime};

@@ -23,8 +23,8 @@ fn map(bytes: usize) -> io::Result<Mapping> {
     bytemuck::try_zeroed_slice_box(bytes).map_err(|()| io::ErrorKind::OutOfMemory.into())
 }
 
-/// An array in its own memory mapping, on huge pages where the system has them. Table probes
-/// land anywhere, and on small pages most of them would miss the address cache too.
+/// An array in its own memory mapping, on huge pages where the system has them. Table probes land anywhere,
+/// and on small pages most of them would miss the TLB too.
 pub struct Pages<T> {
     start: NonNull<u8>,
     len: usize,
@@ -42,7 +42,7 @@ impl<T: Zeroable> Pages<T> {
     pub fn new(bytes: usize) -> io::Result<Self> {
         let mut mapping = map(bytes.saturating_add(ALIGNMENT))?;
         let offset = mapping.as_ptr().addr().wrapping_neg() % ALIGNMENT;
-        // Without huge pages it is only slower.
+        // If huge pages are refused, the array is only slower.
         #[cfg(target_os = "linux")]
         let _ = mapping.advise_range(memmap2::Advice::HugePage, offset, bytes);
         let start = NonNull::from(&mut mapping[offset..]).cast();

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 #[cfg(all(feature = "cli", unix))]
 pub fn on_interrupt(mut handler: impl FnMut() + Send + 'static) -> Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-    // Only Linux tells safely what is ignored. Elsewhere a hang-up keeps its usual effect.
+    // Only Linux can safely report which signals are ignored. Elsewhere a hang-up keeps its usual effect.
     let ignored = std::fs::read_to_string("/proc/self/status").ok().and_then(|status| {
         let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
         u128::from_str_radix(mask.trim(), 16).ok()

@@ -12,7 +12,7 @@ pub const ARE_AVAILABLE: bool = cfg!(not(target_family = "wasm"));
 const STACK: usize = 32 << 20;
 /// The address space that a thread may take: its stack, and a heap of its own.
 const ADDRESS_SPACE: usize = STACK + (128 << 20);
-/// Beyond this, threads only keep each other from finishing.
+/// The most threads per core. More only keep each other from finishing.
 const MOST_PER_CORE: usize = 4;
 
 /// A builder for threads whose stack holds the deepest search.
@@ -49,8 +49,8 @@ pub fn with_big_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T>
 /// Work for another thread.
 pub type Helper<'a> = Box<dyn FnOnce() + Send + 'a>;
 
-/// Runs `lead` on this thread and each helper on a new one, and waits for them all. A helper is
-/// left out if the system has no room for it. A panic on any of the threads goes on from here.
+/// Runs `lead` on this thread and each helper on a new one, and waits for them all. A helper is left out if
+/// the system has no room for it. A panic on any thread is resumed on this one.
 pub fn run_together<'a>(lead: Box<dyn FnOnce() + '_>, mut helpers: Vec<Helper<'a>>) {
     if helpers.is_empty() {
         return lead();

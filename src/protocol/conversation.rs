@@ -1,4 +1,4 @@
-//! An engine and the dialect that it is spoken to in, with no threads and no input or output.
+//! An engine paired with its dialect, with no threads and no input or output.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use crate::search::{Goal, Request};
 pub struct Conversation {
     pub engine: Engine,
     pub dialect: Box<dyn Dialect>,
-    /// Its protocol is set once the command line, or a command that only one dialect has, chooses it.
+    /// `mode.protocol` is set by the command line, or by the first command that only one dialect has.
     pub mode: Mode,
 }
 
@@ -48,7 +48,7 @@ impl Conversation {
         next
     }
 
-    /// Whether `task` is a move in a game, and not analysis, a proof or a trace, which repeat.
+    /// Whether `task` is a move in a game. Analysis, proofs and traces must be repeatable instead.
     fn may_vary(&self, task: &Task) -> bool {
         let Request { limits, settings, .. } = task.request;
         // In GTP only `plyad-nodes` limits the nodes, and its purpose is games that repeat.

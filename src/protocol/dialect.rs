@@ -14,13 +14,13 @@ use crate::search::{Answer, Observer, Report, Signals};
 /// A command that does not wait for a search to end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Urgent {
-    /// It can be carried out at once, as it changes nothing.
+    /// Runs at once, as it changes nothing.
     Harmless,
-    /// It ends the searches asked for so far.
+    /// Ends the searches asked for so far.
     Stop,
-    /// It starts the clock of the pondering searches asked for so far.
+    /// Starts the clock of the pondering searches asked for so far.
     PonderHit,
-    /// It ends the searches, and then the session.
+    /// Ends the searches, and then the session.
     Quit,
 }
 
@@ -37,7 +37,7 @@ impl Work {
         task
     }
 
-    /// Does it, on a clock that began at `start`. The thread needs a big stack.
+    /// Runs the work, on a clock that began at `start`. The thread needs a big stack.
     pub fn run(&self, signals: &Signals, start: Instant, observer: Observer) -> Done {
         match self {
             Self::Search(task) => Done::Search(task.run(signals, start, Some(observer))),
@@ -45,7 +45,7 @@ impl Work {
         }
     }
 
-    /// Its result if it could not be begun.
+    /// The result to report if the work could not be started.
     pub fn failed(&self, error: anyhow::Error) -> Done {
         match self {
             Self::Search(_) => Done::Search(Err(error)),
@@ -54,7 +54,7 @@ impl Work {
     }
 }
 
-/// What came of [`Work`].
+/// The result of [`Work`].
 #[expect(clippy::large_enum_variant, reason = "there is one for each search")]
 pub enum Done {
     Search(Result<Answer>),
@@ -69,7 +69,7 @@ pub enum Next {
     Quit,
 }
 
-/// The words of a protocol.
+/// A protocol's commands and replies.
 pub trait Dialect: Send {
     /// Whether `line` acts at once during a search.
     fn urgency(&self, line: &Line) -> Option<Urgent>;

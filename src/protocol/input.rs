@@ -6,9 +6,9 @@ use std::sync::{Arc, Condvar, Mutex};
 use crate::platform::Instant;
 use crate::text::lines::{Flaw, Lines};
 
-/// The most bytes of input that may wait their turn.
+/// The most bytes of input that may be queued.
 const MOST_WAITING: usize = 8 << 20;
-/// What a waiting line costs besides its text.
+/// The bytes charged for a queued line besides its text.
 const LINE_OVERHEAD: usize = 128;
 
 /// The bytes that have been read but not yet dealt with.
@@ -45,7 +45,7 @@ impl Drop for Line {
     }
 }
 
-/// What the reader has to say.
+/// A message from the reader thread.
 pub enum Input {
     Line(Line),
     /// Too much is waiting, so the reader pauses until half of it is dealt with.

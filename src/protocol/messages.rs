@@ -10,12 +10,12 @@ pub struct View {
     /// The game's name, as it was set.
     pub game: String,
     pub fen: String,
-    /// 1 or 2.
+    /// The side to move: 1 or 2.
     pub turn: usize,
-    /// As `query result` has it.
+    /// The result, as `query result` gives it.
     pub result: String,
     pub board: Option<Board>,
-    /// For a game that has no board.
+    /// A text diagram, for a game that has no board.
     pub diagram: Vec<String>,
     pub moves: Vec<LegalMove>,
     /// The moves so far, as the protocol writes them, and as a record does.
@@ -40,10 +40,10 @@ pub struct Board {
 /// A legal move.
 #[derive(Debug, Serialize)]
 pub struct LegalMove {
-    /// As the protocol writes it.
+    /// The move as the protocol writes it.
     #[serde(rename = "move")]
     pub mv: String,
-    /// As people write it.
+    /// The move as people write it.
     pub name: String,
     /// The cells that it starts from and ends on.
     pub from: Option<usize>,
@@ -77,11 +77,11 @@ pub struct Node {
     #[serde(rename = "pruned")]
     pub is_pruned: bool,
     pub value: Option<TracedValue>,
-    /// α and β as it was entered, where they are finite.
+    /// α and β on entering the node, each if it is finite.
     pub window: Option<[Option<TracedValue>; 2]>,
 }
 
-/// An estimate, or an end so many plies from the root.
+/// An estimate, or a win or loss with its plies from the root.
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 pub enum TracedValue {
@@ -96,7 +96,7 @@ pub struct Simulated {
     /// From the root down.
     pub path: Vec<Choice>,
     pub rollout: Vec<String>,
-    /// As `query result` has it.
+    /// The result, as `query result` gives it.
     pub result: String,
 }
 
@@ -131,15 +131,15 @@ pub struct Child {
 /// `query error`: the last refusal.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ErrorReport {
-    /// What was refused.
+    /// The code that says what was refused.
     pub code: String,
     /// The code of its cause, if that has one.
     pub cause: Option<String>,
-    /// Which move it was, from 1.
+    /// The number of the refused move, from 1.
     pub ply: Option<usize>,
     /// The text after `error:`.
     pub message: String,
-    /// The part of it that says why.
+    /// The part of `message` that gives the reason.
     pub reason: String,
 }
 

@@ -1,4 +1,4 @@
-//! The engine's side of the conversation.
+//! Buffering and writing the engine's replies.
 
 use std::fmt::{Display, Write as _};
 use std::io;
@@ -27,7 +27,7 @@ impl Sink for io::Stdout {
     }
 }
 
-/// Lines on their way out. A reply goes in one piece, and only flushing can fail.
+/// A buffer of reply lines. A reply is written in one piece, and only flushing can fail.
 #[derive(Default)]
 pub struct Output(String);
 
@@ -37,7 +37,7 @@ impl Output {
         writeln!(self.0, "{text}").expect("a string takes any text");
     }
 
-    /// Empties it, by calling `reply` with each line.
+    /// Drains the buffer, calling `reply` with each line.
     pub fn hand_over(&mut self, reply: &mut dyn FnMut(&str)) {
         os_text::readable(&std::mem::take(&mut self.0)).lines().for_each(reply);
     }

@@ -18,7 +18,7 @@ use crate::engine::{Engine, Task};
 use crate::platform::{Instant, threads};
 use crate::search::{Report, Signals};
 
-/// How often a search looks whether anyone is still there to answer.
+/// How often to check during a search that the client is still connected.
 const CLIENT_CHECK: Duration = Duration::from_millis(200);
 
 enum Event {
@@ -36,7 +36,7 @@ struct Running {
 }
 
 impl Running {
-    /// Whether the client must speak before this can be answered.
+    /// Whether the answer must wait for `stop` or `ponderhit`.
     fn is_held(&self) -> bool {
         let limits = self.task.request.limits;
         !self.signals.is_stopped() && (limits.infinite || (limits.ponder && !self.signals.is_hit()))
@@ -49,11 +49,11 @@ struct Server {
     events: Sender<Event>,
     waiting: VecDeque<Line>,
     running: Option<Running>,
-    /// When the last work ended. A search that had to wait is not charged for that.
+    /// When the last work ended. A queued search's clock starts no earlier.
     idle_since: Instant,
     /// Searches asked for before this line are stopped.
     stop_line: u64,
-    /// Those before this line have had their `ponderhit`.
+    /// Searches asked for before this line have had their `ponderhit`.
     hit_line: u64,
     /// Whether the reader has paused, so that no `stop` can arrive.
     flooded: bool,
@@ -120,7 +120,7 @@ impl Server {
         }
     }
 
-    /// `None` if the client has gone. A search that prints nothing would not notice that itself.
+    /// The next event, or `None` if the client has gone, which a silent search would not notice.
     fn next_event(&self, inbox: &Receiver<Event>, sink: &dyn Sink) -> Option<Event> {
         while self.running.is_some() {
             match inbox.recv_timeout(CLIENT_CHECK) {
@@ -177,7 +177,7 @@ impl Server {
         let started = threads::builder().spawn(move || {
             let done =
                 sent.run(&signals, start, &|report| drop(events.send(Event::Progress(report))));
-            // The memory must be the engine's alone by the time that the answer is out.
+            // Release the task first, so that the engine alone holds the memory when the answer goes out.
             drop(sent);
             drop(events.send(Event::Done(done)));
         });

@@ -35,7 +35,7 @@ impl Session {
         Self::with(Engine::new(&Registry::default()))
     }
 
-    /// An engine that has only your `game`. It starts on `name`, as [`Position::of`](crate::Position::of) does.
+    /// An engine with only your `game`. It starts on `name`, like [`Position::of`](crate::Position::of).
     ///
     /// # Errors
     ///

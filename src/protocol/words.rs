@@ -37,7 +37,7 @@ pub fn keyword<'a>(name: &str) -> impl Parser<&'a str, Output = &'a str, Error =
     verify(word, move |found: &str| found.eq_ignore_ascii_case(name))
 }
 
-/// One of the words of `table`, as its meaning.
+/// Parses one of the words in `table`, and returns its value.
 pub fn one_of<'a, T: Copy>(table: &[(&str, T)]) -> impl FnMut(&'a str) -> Parsed<'a, T> {
     let meaning =
         |text: &str| Some(table.iter().find(|(name, _)| name.eq_ignore_ascii_case(text))?.1);
@@ -55,7 +55,7 @@ pub fn words_before<'a>(ends: &[&str]) -> impl Parser<&'a str, Output = &'a str,
     recognize(many0_count(verify(word, is_inside))).map(str::trim)
 }
 
-/// `parser`, or else a final error that says `what` was expected and what stood there.
+/// Runs `parser`. On failure, gives a fatal error that says `what` was expected and what was found.
 pub fn expect<'a, T>(
     what: &str,
     mut parser: impl Parser<&'a str, Output = T, Error = Fault>,
@@ -81,7 +81,7 @@ pub fn parse_all<'a, T>(
     }
 }
 
-/// What a parser that has failed has to say.
+/// The message of a parse error.
 pub fn message(error: Err<Fault>) -> String {
     match error {
         Err::Error(Fault(message)) | Err::Failure(Fault(message)) => message,

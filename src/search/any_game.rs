@@ -29,7 +29,7 @@ pub fn boxed<G: Rules>(game: G) -> Box<dyn AnyGame> {
 /// Declares [`AnyGame`] and implements it, from one list of methods. In each, `$game` is the position.
 macro_rules! any_game {
     ($game:ident; $($(#[$doc:meta])* fn $name:ident(&$($mut:ident)? ; $($arg:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {
-        /// A position of any game. A method is that of [`Rules`] or of a capability, unless it says more.
+        /// A position of any game. Undocumented methods forward to [`Rules`] or to a capability.
         pub trait AnyGame: Any + Send + Sync {
             $($(#[$doc])* fn $name(&$($mut)? self, $($arg: $type),*) $(-> $result)?;)*
         }
@@ -150,7 +150,7 @@ impl dyn AnyGame {
         moves
     }
 
-    /// What `look` makes of the position after `mv`.
+    /// Calls `look` on the position after `mv`, and returns its result.
     pub fn after<T>(&mut self, mv: Move, mut look: impl FnMut(&mut dyn AnyGame) -> T) -> T {
         let mut seen = None;
         self.visit(mv, &mut |next| seen = Some(look(next)));

@@ -1,4 +1,4 @@
-//! Alpha-beta and the exact solver by turns, so that whichever suits the position finishes first,
+//! `Auto`: alternates alpha-beta with the exact solver, so that whichever suits the position finishes first,
 //! and there is a good move whenever the search is stopped.
 
 use crate::search::any_game::AnyGame;
@@ -55,7 +55,7 @@ pub fn find_mate(job: &Job, kernels: Kernels, plies: u32, memory: &mut Memory) -
     Ok(choose(searched, !is_found && solved.bounds.low > 0, solved))
 }
 
-/// The solver's best line takes the place of alpha-beta's, if it is `better`.
+/// If `better` is set, replaces alpha-beta's best line with the solver's.
 fn choose(mut searched: Answer, better: bool, mut solved: Answer) -> Answer {
     if better {
         let (report, mut best) = (&mut searched.report, solved.report.lines.swap_remove(0));

@@ -10,7 +10,7 @@ pub fn answer(job: &Job) -> Option<Answer> {
     is_wanted.then(|| by_weight(job).or_else(|| proven(job)))?
 }
 
-/// A move from a user's book, drawn by its weight.
+/// A move from a user's book, drawn at random by weight.
 fn by_weight(job: &Job) -> Option<Answer> {
     let offer = |(mv, weight): (_, u16)| {
         let line = job.root.iter().find(|line| line.moves[0] == mv && weight > 0)?;
@@ -23,7 +23,7 @@ fn by_weight(job: &Job) -> Option<Answer> {
     Some(Answer::unproven(Report::new(1, 1, vec![line])))
 }
 
-/// The winning move in the game's own book. A weak level does without it.
+/// The winning move in the game's own book. Weak levels do not use it.
 fn proven(job: &Job) -> Option<Answer> {
     let (mv, plies) = job.game.known_win().filter(|_| job.level.is_none())?;
     let bounds = Bounds { low: Proof::Win(plies).score(0), high: WIN };

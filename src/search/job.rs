@@ -1,4 +1,4 @@
-//! A search in progress, and what every algorithm does alike with its request.
+//! `Job`: a search in progress, with the handling of its request that all algorithms share.
 
 use crate::search::any_game::AnyGame;
 use std::sync::atomic::AtomicU64;
@@ -21,7 +21,7 @@ fn generator(game: &dyn AnyGame, settings: Settings, stream: usize) -> Random {
     Random::new((scramble(settings.seed) ^ game.zobrist()).wrapping_add(stream as u64))
 }
 
-/// Simulations know only results, and `go solve` and `go mate` ask for a distance.
+/// The objective. Simulations know only results, and `go solve` and `go mate` ask for a distance.
 fn objective(game: &dyn AnyGame, request: &Request) -> Objective {
     let simulates = matches!(request.algorithm(game), Algorithm::MonteCarlo | Algorithm::Mcts);
     match request.limits.goal {
@@ -31,7 +31,7 @@ fn objective(game: &dyn AnyGame, request: &Request) -> Objective {
     }
 }
 
-/// Only alpha-beta at full strength does. A proof needs a distance to mate, which no table has.
+/// Only alpha-beta at full strength uses a tablebase. Proofs need a distance to mate, which no table has.
 fn uses_tablebase(game: &dyn AnyGame, request: &Request) -> bool {
     matches!(request.algorithm(game), Algorithm::Auto | Algorithm::AlphaBeta)
         && request.limits.goal == Goal::Play
@@ -39,9 +39,9 @@ fn uses_tablebase(game: &dyn AnyGame, request: &Request) -> bool {
         && Level::of(request).is_none()
 }
 
-/// Only the algorithms that play to win do, at full strength. A lesson shows what its search
-/// found, and self-play learns from that. In a game with komi, only a pass lets the other side end
-/// the game, and [`etiquette`] decides on passes.
+/// Whether to run the final blunder check: only for algorithms that play to win, at full strength. A traced
+/// search must show what it found, and self-play learns from that too. In a game with komi, only a pass lets
+/// the other side end the game, and [`etiquette`] decides on passes.
 fn avoids_blunders(game: &dyn AnyGame, request: &Request) -> bool {
     let Settings { sketch, traced, is_self_play, .. } = request.settings;
     matches!(request.algorithm(game), Algorithm::Auto | Algorithm::AlphaBeta | Algorithm::Mcts)
@@ -56,16 +56,16 @@ pub struct Job<'a> {
     pub game: &'a dyn AnyGame,
     pub request: &'a Request,
     pub objective: Objective,
-    /// The root moves, the most promising first, each valued by a look at where it leads.
+    /// The root moves, the most promising first, each valued by a one-ply lookahead.
     pub root: Vec<Line>,
-    /// How well to play, unless at full strength.
+    /// The weak level, or `None` for full strength.
     pub level: Option<Level>,
     /// What a tablebase says of the root moves. Those that it rules out are left out of `root`.
     ranking: Option<Ranking>,
     tablebase: Option<Probing<'a>>,
     /// See [`Manners::ending`](crate::game::Manners::ending).
     pub ending: Option<Ending>,
-    /// The game's unseemly move, which is left out of `root`.
+    /// The move that `Manners::unseemly_move` names, which is left out of `root`.
     held_back: Option<Line>,
     signals: &'a Signals,
     start: Instant,
@@ -87,7 +87,7 @@ impl<'a> Job<'a> {
             request.resnet().is_none().then(|| root::evaluator(game, request.network.as_deref()));
         let mut root = root::lines(game, &request.search_moves, objective, evaluator.as_mut());
         if is_play && request.settings.seed != 0 {
-            // Of moves that are equally good, the first is played.
+            // Ties go to the first move, so shuffle the undecided ones.
             let is_open = |line: &Line| matches!(line.value, Value::Estimate(_));
             let first = root.iter().position(is_open).unwrap_or(0);
             let count = root[first..].iter().take_while(|line| is_open(line)).count();
@@ -179,7 +179,7 @@ impl<'a> Job<'a> {
         generator(self.game, self.request.settings, thread_id)
     }
 
-    /// For each root move, what alpha-beta overrates it by: at a weak level, and to vary the opening.
+    /// The random bonus for each root move: a weak level's errors, variety in the opening, or a tie-break.
     pub fn root_noise(&self) -> impl FnMut(Move) -> Score {
         let (settings, plays) = (&self.request.settings, self.request.is_playing());
         let is_seeded = plays && settings.seed != 0;
@@ -249,7 +249,7 @@ impl<'a> Job<'a> {
         report.tablebase_hits = self.tablebase.as_ref().map(|it| it.hits() + at_root);
         report.lines.truncate(self.line_count());
         for line in &mut report.lines {
-            // A move that draws or ends the count on the spot needs no estimate.
+            // A move that draws or fixes the margin at once keeps its exact value.
             let is_settled = |first: &&Line| {
                 matches!(first.value, Value::Proven(Proof::Draw) | Value::Margin(_))
             };

@@ -1,4 +1,4 @@
-//! What the searches remember from one move to the next, all within one allowance.
+//! The tables and trees kept from one move to the next, all within the `Hash` size.
 
 use crate::search::any_game::AnyGame;
 use std::io;
@@ -18,14 +18,14 @@ use crate::platform::threads;
 /// The bytes of new table that a second of search can fill. A probe lands anywhere, so in a larger
 /// table a short search would do little but wait for the system to provide pages.
 const BYTES_PER_SECOND: f64 = (64 << 20) as f64;
-/// Likewise for a node.
+/// The bytes of new table that one node of search can fill.
 const BYTES_PER_NODE: u64 = 64;
-/// No table is made smaller for lack of time.
+/// The smallest size that a table is reduced to for a short search.
 const LEAST_BYTES: usize = 8 << 20;
 /// The address space that tables and trees leave free for all else.
 const HEADROOM: usize = 16 << 20;
 
-/// The result of `make` for `bytes`, or for as much less as the system will give.
+/// Calls `make` with `bytes`, and then with smaller sizes until the allocation succeeds.
 fn shrinking<T>(mut bytes: usize, make: impl Fn(usize) -> io::Result<T>) -> io::Result<T> {
     let _headroom = Pages::<u8>::new(HEADROOM)?;
     loop {
@@ -40,12 +40,12 @@ fn shrinking<T>(mut bytes: usize, make: impl Fn(usize) -> io::Result<T>) -> io::
 /// In a game with keys, the solver has three quarters of the allowance and alpha-beta the rest.
 pub struct Memory {
     bytes: usize,
-    /// The most of those for the tables.
+    /// A further cap on the bytes for the tables.
     most_for_tables: usize,
     tables: Option<(Knowledge, Option<ProofTable>)>,
-    /// The bytes that were asked for them.
+    /// The bytes requested for the current tables.
     table_bytes: usize,
-    /// How long they have been searched with.
+    /// The search time spent on the current tables.
     pub time_used: Duration,
     /// Whether the tables' pages have all been touched.
     is_warm: bool,
@@ -54,7 +54,7 @@ pub struct Memory {
     common: Option<Common>,
 }
 
-/// The table of some threads that only solve, as one of them has it.
+/// One thread's handle on a proof table that several solver threads share.
 struct Common {
     table: Arc<OnceLock<Option<ProofTable>>>,
     threads: usize,
@@ -97,7 +97,7 @@ impl Memory {
         (0..count).map(|_| Self { most_for_tables, ..Self::new(mebibytes) }).collect()
     }
 
-    /// Forgets everything, but keeps the pages that are dear to get again.
+    /// Forgets everything, but keeps the pages, which are slow to get again.
     pub fn forget(&mut self) {
         if let Some((knowledge, proofs)) = &mut self.tables {
             knowledge.clear();
@@ -107,7 +107,7 @@ impl Memory {
         self.shared_tree = None;
     }
 
-    /// Checks that the system will give this much.
+    /// Checks that the system can allocate this memory.
     pub fn check(&self) -> Result<()> {
         Pages::<u8>::new(self.bytes).map(drop).with_context(|| self.refusal())
     }
@@ -137,8 +137,8 @@ impl Memory {
         }
     }
 
-    /// The tables for a search of about `time`. Unless they are warm, they are made anew if they
-    /// are too small for it, or mostly untouched and too large.
+    /// The tables for a search of about `time`. They are reallocated if they are too small for it, or if they
+    /// are mostly untouched and far too large.
     pub fn tables(
         &mut self,
         game: &dyn AnyGame,
@@ -168,12 +168,12 @@ impl Memory {
         Ok((knowledge, proofs.as_ref()))
     }
 
-    /// What alpha-beta knows, for `job`.
+    /// Alpha-beta's table and histories, sized for `job`.
     pub fn knowledge(&mut self, job: &Job) -> Result<&mut Knowledge> {
         Ok(self.tables(job.game, job.allowance().usual())?.0)
     }
 
-    /// The solver's table, if the game has keys, and this memory's number if others share it.
+    /// The solver's table, if the game has keys, and this thread's index if the table is shared.
     pub fn proofs(
         &mut self,
         game: &dyn AnyGame,

@@ -53,15 +53,13 @@ pub use textbook::perft::perft;
 #[cfg(feature = "tune")]
 pub use params::tunable::Tunable;
 
-/// A search's ties to its caller.
+/// What a caller lends to a search.
 pub struct Context<'a> {
-    /// Steers it.
     pub signals: &'a Signals,
-    /// When it was asked for.
+    /// When the search was requested.
     pub start: Instant,
-    /// What earlier searches left.
+    /// The tables and trees from earlier searches.
     pub memory: &'a mut Memory,
-    /// Who watches.
     pub observer: Option<Observer<'a>>,
 }
 
@@ -160,12 +158,12 @@ fn run(job: &Job, kernels: &Kernels, memory: &mut Memory) -> Result<Answer> {
 fn choose_at_random(job: &Job) -> Answer {
     let mut report = Report::new(1, 1, job.root.clone());
     job.random(0).shuffle(&mut report.lines);
-    // The first line's value is read as the position's, of which nothing is known.
+    // Callers read the first line's value as the position's, which is unknown here.
     report.lines.iter_mut().for_each(|line| line.value = Value::Estimate(0));
     Answer::unproven(report)
 }
 
-/// Refuses a request for a proof that cannot be had.
+/// Rejects a request for an impossible proof.
 pub fn check(game: &dyn AnyGame, request: &Request) -> Result<()> {
     let (algorithm, goal) = (request.settings.algorithm, request.limits.goal);
     ensure!(

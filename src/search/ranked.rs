@@ -2,7 +2,7 @@
 
 use crate::game::Move;
 
-/// A move under its rank, so that the greatest number is the move to try next.
+/// A move with its rank in the high bits, so that the greatest value is the move to try next.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ranked(i64);
 
@@ -32,7 +32,7 @@ pub fn take_best(stack: &mut Vec<Ranked>, first: usize) -> Option<Move> {
 
 #[inline]
 pub fn best_index(stack: &[Ranked], first: usize) -> Option<usize> {
-    // Two plain passes become vector code, and one that carries the index does not.
+    // Two plain passes are vectorised, and a single pass that tracks the index is not.
     let mut best = i64::MIN;
     for ranked in &stack[first..] {
         best = best.max(ranked.0);

@@ -26,19 +26,19 @@ pub struct Entry {
     pub score: Score,
     pub depth: i32,
     pub bound: Bound,
-    /// For alpha-beta, 1 if the position has been on a principal variation. The search for mates has its own use.
+    /// For alpha-beta, 1 if the position has been a PV node. The mate search packs its own data here.
     pub note: u16,
-    /// Whether the moves that led to the position may have changed the score. Such an entry is
-    /// lost to later searches, which may come by other moves.
+    /// Whether the moves that led to the position may have changed the score. Such an entry is hidden from
+    /// later searches, which may arrive by other moves.
     pub depends_on_path: bool,
 }
 
 impl Entry {
-    /// Its move, if it has one. That may be of another position with the same hash.
+    /// The entry's move, if it is legal. After a hash collision it may not be.
     pub fn legal_move(self, game: &impl Rules) -> Option<Move> {
         (self.mv != NO_MOVE && game.is_legal(self.mv)).then_some(self.mv)
     }
-    /// What is known before any move is searched to `depth`.
+    /// An entry with no move and no score yet, for a search to `depth`.
     #[inline]
     pub fn blank(depth: i32) -> Self {
         Self {
@@ -94,8 +94,8 @@ impl Entry {
     }
 }
 
-/// `check` is the hash xor `data`, so a slot that two threads wrote at once matches no position.
-/// For an entry that depends on its path, it has the search's salt too.
+/// A lockless slot. `check` is the hash xor `data`, so a torn write matches no position. For a path-dependent
+/// entry, `check` also includes the search's salt.
 #[derive(Zeroable)]
 struct Slot {
     check: AtomicU64,
@@ -120,12 +120,12 @@ pub struct Table {
     buckets: Pages<Bucket>,
     /// Counts the searches, so that old entries give way.
     age: u8,
-    /// Differs in each search.
+    /// Changes with each search, which hides the older path-dependent entries.
     salt: u64,
 }
 
 impl Table {
-    /// Makes it as new.
+    /// Empties the table.
     pub fn clear(&mut self) {
         self.buckets.clear();
         (self.age, self.salt) = (0, 0);
@@ -135,7 +135,7 @@ impl Table {
         Ok(Self { buckets: Pages::new(bytes)?, age: 0, salt: 0 })
     }
 
-    /// Makes the system provide every page.
+    /// Touches every page, so that the search takes no page faults.
     pub fn touch(&self) {
         self.buckets
             .sample()
@@ -148,7 +148,7 @@ impl Table {
         self.salt = scramble(self.salt);
     }
 
-    /// The thousandths of its first slots that the present search has written.
+    /// UCI's `hashfull`: how many of the first 1,000 slots the current search has written.
     pub fn fill(&self) -> u32 {
         let data = self.buckets.iter().flatten().take(1000).map(|slot| slot.data.load(Relaxed));
         data.filter(|&data| data != 0 && (data >> 59) as u8 == self.age).count() as u32

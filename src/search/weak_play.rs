@@ -6,18 +6,18 @@ use super::root::skill::{FIRST_SEARCHING, Level, misjudgement};
 use super::{Forecast, Job, Line, Report};
 use crate::game::{Move, Proof, Random, Score, Value};
 
-/// The share of the moves that a careless look takes in.
+/// The share of the legal moves that a careless move is chosen from.
 const NOTICED: f32 = 0.5;
-/// With a score below this, it does not give more away to put off the end.
+/// Below this score, a level does not give up material to delay the loss.
 const HOPELESS: Score = -500;
-/// With a score above this, what is left is routine, and no move is careless.
+/// Above this score the win is routine, and no move is careless.
 const ROUTINE: Score = 2000;
 /// A capture that wins this much is never missed.
 const OBVIOUS_GAIN: Score = 450;
-/// What each skill further down adds to the temperature of the priors.
+/// The temperature added to the priors for each skill level below `FIRST_SEARCHING`.
 const WARMING: f32 = 0.2;
 
-/// Brings the line to play to the front of the search's `report`, and leaves so many `lines`.
+/// Moves the line to play to the front of `report`, and keeps only `lines` lines.
 pub fn choose(level: Level, job: &Job, report: &mut Report, lines: usize) {
     let mut random = job.random(job.request.settings.games_begun);
     let (best, has_cell) = (&report.lines[0], |mv| job.game.target_cell(mv).is_some());
@@ -31,7 +31,7 @@ pub fn choose(level: Level, job: &Job, report: &mut Report, lines: usize) {
         None => best,
     }
     .clone();
-    // The first line's value is read as the position's, which a careless move does not make lost.
+    // Callers read the first line's value as the position's, and a careless move does not prove it lost.
     if chosen.value.is_lost() && !best.value.is_lost() {
         chosen.value = Value::Presumed { wins: false };
     }
@@ -39,7 +39,7 @@ pub fn choose(level: Level, job: &Job, report: &mut Report, lines: usize) {
     report.lines.truncate(lines);
 }
 
-/// The lines have the likeliest moves, so even the worst looks like a move.
+/// Samples a line by its prior. The lines hold only the likeliest moves, so even the worst is plausible.
 fn by_prior<'a>(
     level: Level,
     report: &'a Report,
@@ -60,8 +60,8 @@ fn by_prior<'a>(
     &report.lines[random.weighted(&Vec::from_iter(report.lines.iter().map(weight)))]
 }
 
-/// The move that looks best with no thought for the reply, among a `share` of them. It takes a win
-/// at once, and puts nothing where it can be taken for less.
+/// The move that looks best without considering the reply, among a random `share` of the moves. It always
+/// takes a win in one, and avoids losing a static exchange.
 fn greedy_line<'a>(job: &'a Job, share: f32, random: &mut Random) -> &'a Line {
     let (mut game, mut evaluator, mover) =
         (job.game.duplicate(), job.evaluator(), job.game.side_to_move());

@@ -49,13 +49,13 @@ pub struct Analysis {
 pub struct Variation {
     /// The moves, from the position that was searched.
     pub moves: Vec<u16>,
-    /// Their names.
+    /// The names of the moves.
     pub names: Vec<String>,
-    /// Their value, as in [`Analysis::score`].
+    /// The line's score, as in [`Analysis::score`].
     pub score: i32,
-    /// The result after their first move, if it is certain.
+    /// The result after the first move, if it is certain.
     pub proof: Option<Proof>,
-    /// The final margin after their first move, if it is certain.
+    /// The final margin after the first move, if it is certain.
     pub margin: Option<i32>,
 }
 
@@ -78,7 +78,7 @@ impl Variation {
 impl Analysis {
     pub(super) fn of_report(report: &Report, position: &AnyPosition) -> Self {
         let (lines, best) = (report.lines.iter(), &report.lines[0]);
-        // A move that draws, or ends the count, leaves open whether another does better.
+        // A draw or a margin is proven only for that move: another move may do better.
         let proof = match best.value {
             Value::Proven(proof) if proof != Proof::Draw => Some(proof),
             _ => None,

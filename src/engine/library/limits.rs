@@ -67,7 +67,7 @@ impl Limits {
         Self(search::Limits { goal: Goal::SolveMargin, ..Default::default() })
     }
 
-    /// Both: the first limit to be reached ends the search. Of two of a kind, `other` stands.
+    /// Combines two limits: the first reached ends the search. If both are of one kind, `other` is used.
     pub fn and(self, Self(other): Self) -> Self {
         Self(search::Limits {
             goal: if other.goal == Goal::Play { self.0.goal } else { other.goal },

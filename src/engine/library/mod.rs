@@ -29,7 +29,7 @@ pub use searcher::{Searcher, Stopper};
 ///
 /// # Panics
 ///
-/// If the rules do, or if the system will not give it a thread or its memory.
+/// If the rules panic, or if the system refuses a thread or memory.
 pub fn best_move(position: &impl Rules, algorithm: Algorithm, time: Duration) -> Option<u16> {
     let analysis =
         Searcher::new().algorithm(algorithm).memory(16).search(position, Limits::time(time));

@@ -1,4 +1,4 @@
-//! A position of any game, and what a [`Searcher`](crate::Searcher) can be given.
+//! The public `Position`, and the `Searchable` trait that a [`Searcher`](crate::Searcher) accepts.
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
@@ -134,7 +134,7 @@ impl Position {
         Ok(())
     }
 
-    /// Takes back the last move, and returns its name. There is none at the start, or at a FEN.
+    /// Takes back the last move, and returns its name. `None` if no move was played since the start or FEN.
     pub fn undo(&mut self) -> Option<String> {
         let (before, last) = self.position.before()?;
         self.position = before;
@@ -191,7 +191,7 @@ impl Position {
         Ok(engine)
     }
 
-    /// What the game says about itself, at this size.
+    /// The game's description, at this size.
     pub fn description(&self) -> &Description {
         &self.description
     }
@@ -266,7 +266,7 @@ fn points(half_points: i32) -> String {
     (f64::from(half_points) / 2.0).to_string()
 }
 
-/// Tells one game from another, so that a searcher knows when to forget.
+/// Identifies a game, so that a searcher can clear its memory when the game changes.
 #[derive(PartialEq)]
 pub enum Identity {
     /// A bare [`Rules`] has only its type.
@@ -279,11 +279,11 @@ pub enum Identity {
 pub struct Root {
     pub(super) game: Identity,
     pub(super) position: Arc<AnyPosition>,
-    /// The built-in networks that fit it.
+    /// The built-in networks that fit the position.
     pub(super) networks: Vec<Arc<Network>>,
 }
 
-/// Nobody outside can name this.
+/// Seals `Searchable`: other crates cannot name this trait.
 pub trait Sealed {
     fn root(&self) -> Root;
 }

@@ -1,4 +1,4 @@
-//! The search, for a program's own code.
+//! `Searcher`, the library's entry point to the search.
 
 use std::sync::{Arc, Mutex};
 
@@ -13,7 +13,7 @@ use crate::platform::panics::catch;
 use crate::platform::{Instant, threads};
 use crate::search::{Algorithm, Context, FULL_SKILL, Memory, Observer, Request, Settings, Signals};
 
-/// A game's opponent. It keeps its tables from one move to the next, so use one for a whole game.
+/// Searches positions. It keeps its tables from one move to the next, so use one for a whole game.
 ///
 /// ```
 /// use plyad::{Algorithm, Limits, Position, Searcher};
@@ -32,10 +32,10 @@ pub struct Searcher {
     settings: Settings,
     memory: Memory,
     network: Option<Arc<Network>>,
-    /// The game that the memory is of.
+    /// The game that `memory` holds results for.
     game: Option<Identity>,
     is_on_callers_thread: bool,
-    /// Those of the next search.
+    /// The signals that the next search will obey.
     signals: Arc<Signals>,
 }
 
@@ -75,7 +75,7 @@ impl Default for Searcher {
 }
 
 impl Searcher {
-    /// One that plays its best, by [`Algorithm::Auto`], on one thread and in 64 MiB.
+    /// A searcher at full strength, with [`Algorithm::Auto`], one thread and 64 MiB.
     pub fn new() -> Self {
         Self {
             settings: Settings::default(),
@@ -87,20 +87,19 @@ impl Searcher {
         }
     }
 
-    /// Sets how it searches.
+    /// Sets the search algorithm.
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
         self.settings.algorithm = algorithm;
         self
     }
 
-    /// Sets how well it plays, from a beginner's 0 to 20, which holds nothing back.
+    /// Sets the skill level, from 0 for a beginner to 20 for full strength.
     pub fn skill(mut self, level: u32) -> Self {
         self.settings.skill = level.min(FULL_SKILL);
         self
     }
 
-    /// Sets the source of every random choice. Unless it is 0, that includes the choice among moves
-    /// that seem equally good.
+    /// Sets the random seed. Any seed but 0 also randomises the choice among moves that seem equally good.
     pub fn seed(mut self, seed: u64) -> Self {
         self.settings.seed = seed;
         self
@@ -112,7 +111,7 @@ impl Searcher {
         self
     }
 
-    /// Sets the number of moves that it reports on.
+    /// Sets how many of the best moves are reported (MultiPV).
     pub fn lines(mut self, count: usize) -> Self {
         self.settings.lines = count.max(1);
         self
@@ -151,15 +150,15 @@ impl Searcher {
     ///
     /// # Errors
     ///
-    /// If it is no network, or is damaged.
+    /// If the file is not a network, or is damaged.
     pub fn network(mut self, file: &[u8]) -> Result<Self, Error> {
         self.network = Some(Arc::new(Network::from_bytes(file).map_err(bad_network)?));
         self.memory.clear();
         Ok(self)
     }
 
-    /// Forgets what earlier searches found. It does so itself for a game of another type, but it
-    /// cannot tell when one type is given other rules.
+    /// Forgets what earlier searches found. This is automatic when the game's type changes, but a searcher
+    /// cannot detect a change of rules within one type.
     pub fn clear(&mut self) {
         self.memory.clear();
         self.settings.games_begun += 1;
@@ -174,8 +173,8 @@ impl Searcher {
     ///
     /// # Errors
     ///
-    /// If the game's rules panic, if the system will not give a thread or memory, or if what is to
-    /// be solved cannot be: by [`Algorithm::MonteCarlo`], or for the margin of a game that has none.
+    /// If the game's rules panic, if the system refuses a thread or memory, or if the proof asked for is
+    /// impossible: a solve by [`Algorithm::MonteCarlo`], or a margin in a game that has none.
     pub fn search(
         &mut self,
         position: &impl Searchable,
@@ -184,8 +183,8 @@ impl Searcher {
         self.search_with(position, limits, |_| {})
     }
 
-    /// The same, and calls `progress` after each depth, or every so many simulations of MCTS. The
-    /// solver, flat Monte Carlo and a weakened search have nothing to tell until they end.
+    /// Like [`search`](Self::search), but calls `progress` after each depth, or periodically in MCTS. The
+    /// solver, flat Monte Carlo and a weakened search report nothing until they end.
     ///
     /// # Errors
     ///

@@ -22,7 +22,7 @@ pub struct Suite {
     pub games: u64,
     /// The most positions, over all games.
     pub positions: usize,
-    /// Whether a FEN has all that the hash, the key and the evaluation depend on.
+    /// Whether a FEN holds everything that the hash, the key and the evaluation depend on.
     pub has_whole_fens: bool,
 }
 
@@ -96,7 +96,7 @@ impl Suite {
             names.push(game.move_name(mv));
             game.apply(mv);
             played.push(mv);
-            // A playout of a game that never ends would not either, so the first game goes without.
+            // Playouts would hang in a game that never ends, so the first game, which detects that, has none.
             if seed > 0 && seen.positions < self.positions {
                 hints::check_playouts(&mut game, &mut random)?;
             }

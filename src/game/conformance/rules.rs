@@ -139,7 +139,7 @@ fn check_fen<G: Rules>(game: &G, style: Style, is_whole: bool) -> Result<()> {
         is_same && notices.is_empty(),
         "`read_fen` must give the position that `fen` wrote as '{fen}'"
     );
-    // What was kept up move by move must equal what is computed afresh.
+    // Incrementally updated state must equal state computed from scratch.
     ensure!(
         !is_whole || read.zobrist() == game.zobrist(),
         "the hash of '{fen}' must not depend on the moves"

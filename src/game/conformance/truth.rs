@@ -1,4 +1,4 @@
-//! What is true of a position by the rules alone.
+//! Reference values, computed by brute force from the rules alone.
 
 use crate::game::{Derived, Outcome, Probe, Proof, Rules, Score};
 

@@ -1,5 +1,5 @@
-//! What a colour's men do: their mobility, threats, passed pawns and attack on the king.
-//! A network would need hundreds of millions of positions to find these in the squares alone.
+//! Activity features: a colour's mobility, threats, passed pawns and attack on the king. A network would need
+//! hundreds of millions of positions to learn these from the squares alone.
 
 use cozy_chess::{BitBoard, Board, Color, Square, get_king_moves, get_knight_moves};
 
@@ -8,10 +8,10 @@ use super::generation::beside;
 use super::moves::piece_sets;
 use super::sliders::{bishop_attacks, rook_attacks};
 
-/// The words of features for a colour.
+/// The 64-bit words of features for each colour.
 pub const WORDS: usize = 4;
 
-/// Up to 64 features. Each that is added moves the others up.
+/// A builder for up to 64 feature bits. Each addition shifts the earlier ones up.
 #[derive(Clone, Copy, Default)]
 struct Word(u64);
 
@@ -29,7 +29,7 @@ impl Word {
         self.flag(!set.is_empty())
     }
 
-    /// One of `most` features, or none for a count of zero.
+    /// Adds `count` one-hot in `most` bits, saturating. A count of zero sets none.
     fn count(self, count: u32, most: u32) -> Self {
         self.bits(1 << count.min(most) >> 1, most)
     }
@@ -52,7 +52,7 @@ fn ahead(set: BitBoard, colour: Color) -> BitBoard {
 pub struct Army {
     colour: Color,
     men: BitBoard,
-    /// By piece, as are the `attacks`.
+    /// The men of each piece type. `attacks` is indexed in the same way.
     pieces: [BitBoard; 6],
     king: Square,
     attacks: [BitBoard; 6],
@@ -60,7 +60,7 @@ pub struct Army {
     attacked_twice: BitBoard,
     /// Eight features for each kind of piece, by how many safe squares one has.
     mobility: u64,
-    /// The pieces that bear on the other king's surroundings.
+    /// The number of pieces that attack the zone around the other king.
     king_attackers: u32,
 }
 
@@ -92,7 +92,7 @@ impl Army {
         for from in knights {
             army.add(1, get_knight_moves(from), safe, zone);
         }
-        // A bishop looks through its queen, and a rook through its queen and rooks.
+        // X-rays: a bishop sees through its own queen, and a rook through its own queen and rooks.
         for from in bishops {
             army.add(2, bishop_attacks(from, occupied - queens), safe, zone);
         }
@@ -116,7 +116,7 @@ impl Army {
         self.king_attackers += u32::from(!attacks.is_disjoint(zone));
     }
 
-    /// Its features against `other`.
+    /// This army's features against `other`.
     #[inline(always)]
     pub fn words(&self, other: &Self) -> [u64; WORDS] {
         [
@@ -188,7 +188,7 @@ impl Army {
             .count(((diagonal | straight) - other.men).len() / 3 * has_queen, 7)
     }
 
-    /// Their number, and how the race stands for the one in front.
+    /// The number of passed pawns, and how the race stands for the most advanced one.
     #[inline(always)]
     fn passed_pawns(&self, other: &Self) -> Word {
         let (colour, pawns) = (self.colour, self.pieces[0]);

@@ -1,4 +1,4 @@
-//! What is known of endings that are too long to search, and too rare in training to learn.
+//! Knowledge of endings that are too long to search, and too rare in training to learn.
 
 use cozy_chess::{BitBoard, Board, Color, File, Piece, Rank, Square};
 
@@ -8,16 +8,16 @@ use crate::game::Score;
 
 /// The least score against a bare king that can be mated.
 const KNOWN_WIN: Score = 2000;
-/// The same against a king and one piece that is outweighed, such as a rook by a queen, and for
-/// any other win that a bitbase finds.
+/// The least score against a king and one outweighed piece, such as a rook against a queen, and for any other
+/// win that a bitbase finds.
 const LIKELY_WIN: Score = 400;
-/// The same for a pawn that will queen.
+/// The least score for a pawn that will queen.
 const WINNING_PAWN: Score = 600;
-/// With more pieces than this, and pawns on both sides, the network knows best.
+/// With more pieces than this, and pawns on both sides, no endgame rule overrides the network.
 const MOST_PIECES: u32 = 2;
 const ROOK_FILES: BitBoard = BitBoard(File::A.bitboard().0 | File::H.bitboard().0);
 
-// What the score of an ending is divided by.
+// Divisors of an ending's score, by how drawn it is.
 const DRAWN: Score = 32;
 const DRAWISH: Score = 8;
 const HARD_TO_WIN: Score = 2;
@@ -28,18 +28,18 @@ struct Imbalance<'a> {
     strong: Color,
 }
 
-/// The files between two squares, and the ranks.
+/// The distance between two squares in files, and in ranks.
 fn gaps(a: Square, b: Square) -> [Score; 2] {
     [(a.file() as Score - b.file() as Score).abs(), (a.rank() as Score - b.rank() as Score).abs()]
 }
 
-/// In a king's moves.
+/// The distance between two squares in king moves.
 pub fn distance(a: Square, b: Square) -> Score {
     let [files, ranks] = gaps(a, b);
     files.max(ranks)
 }
 
-/// From 2 in the centre to 14 in a corner.
+/// A square's distance from the centre: 2 in the centre, and 14 in a corner.
 fn off_centre(square: Square) -> Score {
     (2 * square.file() as Score - 7).abs() + (2 * square.rank() as Score - 7).abs()
 }
@@ -62,13 +62,13 @@ impl Imbalance<'_> {
         self.men(!self.strong, piece)
     }
 
-    /// The strong side's, and the other's.
+    /// The strong side's king, and then the weak side's.
     fn kings(&self) -> [Square; 2] {
         let king = |colour| self.board.king(colour).relative_to(self.strong);
         [king(self.strong), king(!self.strong)]
     }
 
-    /// Each side's pieces, in pawns.
+    /// The value of each side's pieces, without pawns, where a pawn is 1. The strong side is first.
     fn forces(&self) -> [Score; 2] {
         let force = |colour| {
             let count = |piece| self.men(colour, piece).len() as Score;
@@ -102,9 +102,9 @@ impl Imbalance<'_> {
         self.can_mate().then(|| self.after_defence(least + 100 * lead + self.mop_up()))
     }
 
-    /// What is left of a win's `score` if the other side is to move, and is stalemated or can take
-    /// something with its king. The search would miss both at its horizon: it does not look for
-    /// stalemate there, and it skips a capture that is worth far less than the score.
+    /// Lowers a win's `score` if the weak side is to move, and is stalemated or can capture with its king.
+    /// The search would miss both at its horizon: it does not look for stalemate there, and it skips a
+    /// capture that is worth far less than the score.
     fn after_defence(&self, mut score: Score) -> Score {
         if self.board.side_to_move() == self.strong {
             return score;
@@ -173,7 +173,7 @@ impl Imbalance<'_> {
         })
     }
 
-    /// What the strong side's score is divided by.
+    /// The divisor of the strong side's score: 1, or more in a drawish ending.
     fn drawishness(&self) -> Score {
         let ([ours, theirs], pawns) = (self.forces(), self.ours(Piece::Pawn));
         match pawns.len() {
@@ -203,7 +203,7 @@ impl Imbalance<'_> {
         }
     }
 
-    /// The one pair of minor pieces that beats a third.
+    /// Two bishops against a knight: the only two minor pieces that beat one.
     fn has_two_bishops_against_a_knight(&self) -> bool {
         self.forces() == [6, 3]
             && self.ours(Piece::Bishop).len() == 2
@@ -218,7 +218,7 @@ impl Imbalance<'_> {
             && at_home.into_iter().any(|it| distance(self.kings()[1], it) == 1)
     }
 
-    /// A rook on its third rank, which that pawn guards, keeps the king out, and a queen can do nothing.
+    /// Whether the rook is on its third rank, guarded by such a pawn, and keeps the king out: a fortress.
     fn has_rook_fortress(&self) -> bool {
         self.has_fortress_pawn()
             && self.kings()[0].rank() < Rank::Sixth
@@ -317,8 +317,8 @@ impl Imbalance<'_> {
     }
 }
 
-/// The network's `score` for the side to move, with what is known of the ending. It fades as the
-/// fifty-move `clock` runs, so that the better side makes progress.
+/// Adjusts the network's `score` for the side to move by endgame knowledge. The score fades as the fifty-move
+/// `clock` runs, so that the better side makes progress.
 pub fn adjust(board: &Board, score: Score, clock: u16) -> Score {
     let (pawns, clock) = (board.pieces(Piece::Pawn), Score::from(clock.min(FIFTY_MOVES)));
     let is_ending = (board.occupied() ^ pawns).len() <= 2 + MOST_PIECES
@@ -327,7 +327,7 @@ pub fn adjust(board: &Board, score: Score, clock: u16) -> Score {
     if is_ending { adjust_ending(board, score, clock) } else { fade(score, clock) }
 }
 
-/// Slowly at first, and to nothing at the hundredth ply.
+/// Scales `score` down as the fifty-move clock runs: slowly at first, and to zero at 100 plies.
 fn fade(score: Score, clock: Score) -> Score {
     score * ((100 - clock) * (160 + clock)) / 16_000
 }

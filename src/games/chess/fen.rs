@@ -1,4 +1,4 @@
-//! Chess FENs as people write them. What can be mended is; what cannot is refused by its cause.
+//! Chess FENs as people write them. Small faults are repaired, and others are refused with a reason.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cozy_chess::{Board, BoardBuilder, Color, File, Piece, Rank, Square, get_king_moves};
@@ -99,7 +99,7 @@ fn colour_of(letter: char) -> Color {
     if letter.is_ascii_uppercase() { Color::White } else { Color::Black }
 }
 
-/// The board, if the pieces can stand so.
+/// Builds the board, if the placement of the pieces is legal.
 fn check_pieces(setup: &BoardBuilder) -> Result<Board> {
     let find = |piece, colour| {
         Square::ALL.into_iter().filter(move |&square| setup.square(square) == Some((piece, colour)))
@@ -187,8 +187,8 @@ pub fn write(game: &Chess, style: Style) -> String {
     )
 }
 
-/// `text` with a `_` for each byte between a pair of double quotes. An EPD's comment is quoted, and
-/// may hold a `;` or a keyword that is not to be found.
+/// Replaces each byte between double quotes with `_`. An EPD's quoted comment may hold a `;` or a keyword
+/// that the parser must not see.
 pub fn mask_quotes(text: &str) -> String {
     let parts: Vec<&str> = text.split('"').collect();
     let mask = |(index, part): (usize, &&str)| match index % 2 == 1 && index + 1 < parts.len() {

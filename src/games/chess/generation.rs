@@ -9,8 +9,8 @@ use cozy_chess::{
 use super::moves::piece_sets;
 use super::sliders::{bishop_attacks, rook_attacks};
 
-/// Calls `visit` with each piece, its square, and where it can legally go: if `NOISY` by a capture
-/// or a promotion, and otherwise by any other move. The other side has `attacked` some squares.
+/// Calls `visit` with each piece, its square and its legal targets: captures and promotions if `NOISY`, and
+/// otherwise all other moves. `attacked` is the squares that the other side attacks.
 #[inline(always)]
 pub fn generate<const NOISY: bool>(
     board: &Board,
@@ -96,7 +96,7 @@ pub fn beside(set: BitBoard) -> BitBoard {
     BitBoard((set - File::A.bitboard()).0 >> 1 | (set - File::H.bitboard()).0 << 1)
 }
 
-/// The squares that the other side attacks, through the king of the side to move.
+/// The squares that the other side attacks, with sliders seeing through the mover's king.
 #[inline(always)]
 pub fn attacked(board: &Board) -> BitBoard {
     let (us, [pawns, knights, bishops, rooks, queens, _]) =

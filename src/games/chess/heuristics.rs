@@ -1,4 +1,4 @@
-//! What chess tells alpha-beta. Captures and queenings are noisy, and a check forces.
+//! Chess heuristics for alpha-beta. Captures and queen promotions are noisy, and checks are forcing.
 
 use cozy_chess::{BitBoard, Piece, Rank, get_knight_moves, get_line_rays, get_pawn_attacks};
 
@@ -11,7 +11,7 @@ use crate::game::{
     Candidates, Margin, Move, Ordering, Reductions, Rules, Score, Shortcuts, Threats,
 };
 
-/// What a check adds to a quiet move's history, from a safe square and from an attacked one.
+/// The rank bonus of a quiet check, given from a safe square and from an attacked one.
 const CHECK_RANKS: [i32; 2] = [8000, 3000];
 const UNDERPROMOTION_RANK: i32 = -20_000;
 
@@ -72,7 +72,7 @@ impl Chess {
 }
 
 impl Candidates for Chess {
-    /// The most valuable victim first, and for it the least valuable attacker.
+    /// MVV-LVA: the most valuable victim first, and for it the least valuable attacker.
     #[inline(always)]
     fn noisy_moves(&self, mut visit: impl FnMut(Move, i32)) {
         let board = self.cozy();
@@ -130,7 +130,7 @@ impl Ordering for Chess {
         (2 * piece_index(board, mv.from) + board.side_to_move() as usize) * 64 + mv.to as usize
     }
 
-    /// Whether it leaves an attacked square, and whether it goes to one.
+    /// Whether the move leaves an attacked square, and whether it goes to one.
     fn quiet_context(&self, mv: Move) -> usize {
         let (attacked, mv) = (self.now.attacked, decode(mv));
         2 * usize::from(attacked.has(mv.from)) + usize::from(attacked.has(mv.to))
@@ -144,7 +144,7 @@ impl Ordering for Chess {
 }
 
 impl Threats for Chess {
-    /// Discovered checks are missed.
+    /// Whether the move gives a direct check. Discovered checks are missed.
     fn is_forcing(&self, mv: Move) -> bool {
         let mv = decode(mv);
         self.checking_squares()[piece_index(self.cozy(), mv.from) % 6].has(mv.to)
@@ -154,7 +154,7 @@ impl Threats for Chess {
         true
     }
 
-    /// Any check. The moves that may give one in an unusual way are played out.
+    /// Whether the move gives any check. Possible discovered checks and special moves are played to find out.
     #[inline(always)]
     fn is_threat(&self, mv: Move) -> bool {
         let (board, played) = (self.cozy(), decode(mv));

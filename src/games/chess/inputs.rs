@@ -32,7 +32,7 @@ impl Inputs for Chess {
         (0..960).map(|number| Self::from_board(Board::chess960_startpos(number), 0)).collect()
     }
 
-    /// The pawns, and each side's pieces.
+    /// Keys for the pawn structure, White's pieces and Black's pieces.
     fn correction_keys(&self) -> [u64; 3] {
         let [pawns, knights, _, rooks, queens, _] = piece_sets(self.cozy());
         let (white, black) = (self.cozy().colors(Color::White), self.cozy().colors(Color::Black));

@@ -51,17 +51,17 @@ pub struct Chess {
 #[derive(Clone, Debug)]
 struct State {
     board: Board,
-    /// Unlike the board's own, it counts en passant only where a pawn can take.
+    /// The Zobrist hash. Unlike the board's own, it counts en passant only where the capture is legal.
     hash: u64,
-    /// The squares that the side to move has to fear.
+    /// The squares that the other side attacks.
     attacked: BitBoard,
     /// The plies since a capture or a pawn move. The board's own count stops at 100.
     clock: u16,
-    /// How many of the past positions could be the same as this one.
+    /// How many of the latest past positions could equal this one: those since an irreversible move.
     comparable: u16,
     /// The plies back to the last time that this position occurred, or `u16::MAX`.
     period: u16,
-    /// How often it has occurred before.
+    /// How often this position has occurred before.
     occurrences: u8,
     /// Whether any comparable position has occurred twice, so that reaching it would draw.
     has_repeats: bool,
@@ -72,7 +72,7 @@ impl Clone for Chess {
         Self { now: self.now.clone(), past: self.past.clone() }
     }
 
-    /// Leaves out what is too long ago to matter, so that a long game costs a simulation nothing.
+    /// Drops history too old to repeat, so that a long game does not slow each simulation.
     fn clone_from(&mut self, source: &Self) {
         self.now = source.now.clone();
         self.past.clear();
@@ -94,7 +94,7 @@ fn hash_of(board: &Board) -> u64 {
     if is_idle { board.hash_without_ep() } else { board.hash() }
 }
 
-/// A lone knight, or bishops that all share a colour.
+/// Insufficient material: a lone knight, or bishops that are all on one colour.
 fn cannot_end_in_mate(board: &Board) -> bool {
     let men = board.occupied() ^ board.pieces(Piece::King);
     let (bishops, dark) = (board.pieces(Piece::Bishop), BitBoard::DARK_SQUARES);
@@ -133,7 +133,7 @@ impl Chess {
         !self.cozy().checkers().is_empty()
     }
 
-    /// Plays a move, and keeps up all but the attacked squares, which the rules do not need.
+    /// Plays a move, updating everything but the attacked squares, which the rules do not need.
     #[inline(always)]
     fn move_piece(&mut self, mv: cozy_chess::Move) {
         self.now.board.play_unchecked(mv);
@@ -283,7 +283,7 @@ impl Rules for Chess {
         }
     }
 
-    /// With only pawns left, or only one piece short of a queen, having to move is too often a harm.
+    /// No null move with only pawns, or with one piece less than a queen: zugzwang is too common there.
     #[inline(always)]
     fn null_move(&self) -> Option<Self> {
         let board = self.cozy();

@@ -49,7 +49,7 @@ impl Notation for Chess {
         fen::write(self, style)
     }
 
-    /// Either way of writing castling is read, whatever the style: no other move looks like them.
+    /// Accepts both ways of writing castling, whatever the style, since no other move looks like them.
     fn read_move(&self, text: &str) -> Result<Move, Error> {
         let Some(wanted) = parse_move(&text.to_ascii_lowercase().replace('-', "")) else {
             return Ok(san::read(self, text)?);

@@ -54,7 +54,7 @@ impl Book<Chess> for Polyglot {
     }
 }
 
-/// A board, as the crate that has Polyglot's keys reads one.
+/// Adapts a board for the crate that computes Polyglot keys.
 struct Keyed<'a>(&'a Board);
 
 impl BoardPosition for Keyed<'_> {
@@ -74,7 +74,7 @@ impl BoardPosition for Keyed<'_> {
         bits(Color::White) | bits(Color::Black) << 2
     }
 
-    /// It counts if a pawn stands ready to take, even one that is pinned.
+    /// Polyglot counts en passant if a pawn stands ready to capture, even a pinned one.
     fn en_passant_file(&self) -> Option<u8> {
         let (us, file) = (self.0.side_to_move(), self.0.en_passant()?);
         let takers = get_pawn_attacks(Square::new(file, Rank::Sixth.relative_to(us)), !us);

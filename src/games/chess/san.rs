@@ -7,7 +7,7 @@ use super::Chess;
 use super::moves::decode;
 use crate::game::{Error, ErrorKind, Move, Notation, Rules};
 
-/// A name in capitals for pieces, without the marks that people add or leave out at will.
+/// Normalises a move name: figurines become letters, and optional marks such as `x` and `+` are dropped.
 fn bare(text: &str) -> String {
     let letter = |symbol| match symbol {
         '♔' | '♚' => Some('K'),
@@ -25,7 +25,7 @@ fn bare(text: &str) -> String {
 /// What a name says of a move that is not castling.
 struct Pattern<'a> {
     piece: Piece,
-    /// Its file, its rank, both or neither.
+    /// The origin's file, its rank, both or neither.
     from: &'a str,
     to: Square,
     promotion: Option<Piece>,
@@ -71,7 +71,7 @@ pub fn read(game: &Chess, text: &str) -> Result<Move> {
                 .filter(|&mv| pattern.as_ref().is_some_and(|it| it.fits(game, mv))),
         )
     };
-    // Letter case matters only in that `B` is always a bishop, and `b` first of all a pawn.
+    // Letter case matters only for `B`, always a bishop, and `b`, which is tried as a pawn first.
     let meant = match typed.chars().next() {
         Some('O') => Vec::from_iter(
             moves.iter().copied().filter(|&mv| bare(&game.recorded_name(mv)) == typed),

@@ -42,7 +42,7 @@ static RANKS_REACHED: [[u64; 64]; 8] = {
     let mut index = 0;
     while index < 8 * 64 {
         let (rank, inner) = (index / 64, index as u64 % 64);
-        // The bits of `inner`, stood up on a2 to a7.
+        // The bits of `inner`, placed on a2 to a7.
         let occupied = ((inner * 0x0000_0008_1020_4081) & A_FILE) << 8;
         let moves = get_rook_moves_const(Square::index_const(8 * rank), BitBoard(occupied));
         table[rank][file_index(occupied)] = moves.0 & A_FILE;

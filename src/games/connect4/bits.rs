@@ -107,7 +107,7 @@ pub trait Bits:
             (two_left & (right | (self << (3 * step))))
                 | (two_right & (left | (self >> (3 * step))))
         };
-        // Columns need less, but four alike become the lanes of one vector.
+        // Columns could take a shortcut, but four identical computations become the lanes of one vector.
         along(1) | along(7) | along(8) | along(9)
     }
 }

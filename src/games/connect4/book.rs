@@ -1,7 +1,7 @@
 //! The first player's winning moves on the 7x6 board, wherever they take long to find.
 //!
-//! `plyad tune book` writes `book.txt`. A line is the columns played, the last of which is the move
-//! to make, and then the most plies that the win takes from before it.
+//! `plyad tune book` writes `book.txt`. Each line has the columns played, ending with the move to make, and
+//! then the most plies that the win takes, counting that move.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;

@@ -1,4 +1,4 @@
-//! What the solver is told of Connect Four.
+//! Connect Four's bounds, move order and book for the solver.
 
 use super::{Bits, Connect4, book};
 use crate::game::{Move, Proof, Solving};

@@ -1,4 +1,4 @@
-//! What the opponent can make sure of by only answering the mover: Allis's *claimeven*,
+//! Bounds from the follow-up strategy, in which the opponent only answers the mover: Allis's *claimeven*,
 //! *baseinverse* and *aftereven*.
 //!
 //! The empty cells of each column are paired off from the top, and the opponent answers a move on
@@ -30,7 +30,7 @@ impl<B: Bits> Connect4<B> {
         // The game ends at the opponent's first claimed threat in a column.
         let reach = empty & (self.their_wins & claimed).up_to_lowest();
         let (ours, theirs) = (self.own | (reach & !claimed), self.theirs() | (reach & claimed));
-        // A row of the mover's that lies above one of the opponent's, column for column, comes too late.
+        // A four of the mover's that lies above one of the opponent's, column for column, comes too late.
         let in_time = |step| ours.fours(step) & theirs.fours(step).up_to_lowest();
         if (in_time(1) | in_time(7) | in_time(8) | in_time(9)).any() {
             return None;

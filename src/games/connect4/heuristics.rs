@@ -3,9 +3,9 @@
 use super::{Bits, Connect4};
 use crate::game::{Candidates, Move, Score};
 
-/// For each row of four that a side can still complete, per stone that it has there.
+/// The score per stone in each row of four that its side can still complete.
 const STONE_IN_OPEN_ROW: Score = 4;
-/// For an empty cell that would complete a four.
+/// The score for an empty cell that would complete a four.
 const THREAT: Score = 25;
 /// Extra for a threat on a cell that falls to its owner when the board fills up in turn.
 const TIMELY_THREAT: Score = 60;

@@ -3,11 +3,11 @@
 use super::{Bits, Connect4};
 use crate::game::{FeatureSet, Features, Inputs, Side};
 
-/// The sets of cells. After them comes the number of empty ones.
+/// The number of cell planes. The count of empty cells follows them.
 const PLANES: usize = 5;
 
 impl<B: Bits> Connect4<B> {
-    /// The features of a set of cells.
+    /// The features in one plane.
     const PLANE: usize = 8 * B::COLUMNS as usize;
 }
 

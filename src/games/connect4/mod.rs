@@ -34,7 +34,7 @@ pub struct Connect4<B> {
     filled: B,
     /// The cells, filled or not, that complete a four for the side to move.
     own_wins: B,
-    /// The same for the other side.
+    /// The cells, filled or not, that complete a four for the other side.
     their_wins: B,
     /// Every cell of the board.
     board: B,

@@ -1,14 +1,14 @@
-//! How quickly a position is likely to be proven good for the side that has just moved.
+//! The solver's move ordering: how quickly a move is likely to be proven good.
 
 use super::weights::WEIGHTS;
 use super::{Bits, Connect4};
 use crate::game::Move;
 
-/// With no more empty cells than this, a look at the rows costs more time than it saves.
+/// With at most this many empty cells, counting open rows costs more time than it saves.
 const FEW_CELLS: u32 = 17;
 
-/// Indices of weights. Each of the first three is for an even number of empty cells, and the one
-/// after it for an odd. A cell is *due* to the side that gets it if the board fills up in turn.
+/// Indices of weights. Each of the first three has two: for an even number of empty cells, then for an odd. A
+/// cell is *due* to the side that gets it if the board fills up in turn.
 const DUE_THREAT: usize = 0;
 const OTHER_THREAT: usize = 2;
 const DUE_CELL: usize = 4;

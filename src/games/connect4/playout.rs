@@ -20,7 +20,7 @@ impl<B: Bits> Connect4<B> {
         (self.own, self.filled, self.side) = (self.theirs(), self.filled | stone, !self.side);
     }
 
-    /// Needs no threats, so it keeps only the stones up to date.
+    /// A uniform playout. It needs no threats, so it updates only the stones.
     #[inline(always)]
     fn uniform_playout(mut self, random: &mut Random) -> Outcome {
         while self.filled != self.board {

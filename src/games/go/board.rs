@@ -10,12 +10,12 @@ use crate::game::{Side, scramble};
 /// An index into the board. Rows are one point longer than the board, and that point is the edge.
 pub type Point = u16;
 
-/// The corner of the edge, which stands for no point.
+/// An off-board corner, which stands for no point.
 pub const NOWHERE: Point = 0;
-/// More than any point.
+/// An upper bound on the index of a point.
 pub const POINTS: usize = 512;
 
-/// What is on a point. The codes of shapes rest on this order.
+/// What is on a point. The 3x3 shape codes depend on this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
     Black,
@@ -67,12 +67,12 @@ impl Liberties {
         self.0 as u32 >> 12
     }
 
-    /// Whether they are all one point. The square of a mean is the mean square only then.
+    /// Whether all the pseudo-liberties are one point: only then does the mean squared equal the mean square.
     pub fn is_atari(self) -> bool {
         u64::from(self.count()) * (self.0 >> 32) == u64::from(self.sum()).pow(2)
     }
 
-    /// That point.
+    /// The only liberty of a chain in atari.
     pub fn last(self) -> Point {
         (self.sum() / self.count().max(1)) as Point
     }
@@ -80,11 +80,11 @@ impl Liberties {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Link {
-    /// The stone that stands for this one's chain. Other points have `NOWHERE`.
+    /// The stone that represents this stone's chain, or `NOWHERE` for a point without a stone.
     head: Point,
-    /// The chain's next stone, in a ring. For an empty point, its place in the list of them.
+    /// The chain's next stone, in a ring. For an empty point, its index in `empties`.
     next: Point,
-    /// For a head, the chain's stones.
+    /// For a head, the number of stones in the chain.
     stones: u16,
 }
 
@@ -93,13 +93,13 @@ pub struct Board {
     pub size: u16,
     contents: PerPoint<Content>,
     links: PerPoint<Link>,
-    /// For each head. The entry for `NOWHERE` takes whatever is meant for no chain.
+    /// Each chain's liberties, stored at its head. `NOWHERE` absorbs the updates for points with no chain.
     liberties: PerPoint<Liberties>,
     empties: PerPoint<Point>,
     empty_count: u16,
     /// Black's stones less White's.
     pub stone_lead: i16,
-    /// Where the next move may not retake.
+    /// The ko point, where the next move may not retake.
     pub ko: Point,
 }
 
@@ -235,7 +235,7 @@ impl Board {
         self.liberties(stone).is_atari()
     }
 
-    /// Plays a stone that the board allows, and calls `captured` with each that it takes.
+    /// Plays a stone that the board allows, and calls `captured` with each stone that it captures.
     #[inline(always)]
     pub fn play(&mut self, side: Side, point: Point, mut captured: impl FnMut(Point)) {
         let empties_before = self.empty_count;
@@ -246,7 +246,7 @@ impl Board {
         self.links[point] = Link { head: point, next: point, stones: 1 };
         self.stone_lead += 1 - 2 * side as i16;
 
-        // No branches yet: they could not be predicted.
+        // This loop is branchless, as its branches could not be predicted.
         let (mut liberties, mut friends, mut doomed) = (0, 0u8, 0u8);
         let beside = self.beside(point);
         for (index, next) in beside.into_iter().enumerate() {
@@ -298,7 +298,7 @@ impl Board {
             let next = self.links[stone].next;
             self.make_empty(stone);
             self.stone_lead -= 1 - 2 * side as i16;
-            // The chain's own stones and the empty points gain too, and nobody reads that.
+            // The chain's own stones and the empty points also gain a liberty, which is never read.
             for neighbour in self.beside(stone) {
                 let liberties = &mut self.liberties[self.links[neighbour].head];
                 liberties.0 = liberties.0.wrapping_add(Liberties::of(stone));

@@ -5,15 +5,15 @@ use super::{Go, HISTORY};
 use crate::game::{CellPlanes, Counting, PLANE_ONE, PLANES, PlaneSet, Planes, Regions};
 
 const BOARD: usize = 0;
-// Each of these has the planes of the side to move, and then the other's.
+// From here to `KOMI`, each feature has the planes of the side to move, and then the other's.
 const STONES: usize = 1;
 /// Chains with one to four liberties.
 const LIBERTIES: usize = 3;
-/// Chains that a ladder takes.
+/// Chains that a ladder captures.
 const LADDERED: usize = 11;
 /// What a strict count would give each side.
 const AREA: usize = 13;
-/// The komi that each side gets, an eighth for a point.
+/// The komi that each side gets, at 1/8 per point.
 const KOMI: usize = 15;
 /// Points where a stone would have one to three liberties; for the other side, one or two.
 const LIBERTIES_AFTER: usize = 17;
@@ -23,7 +23,7 @@ const KO: usize = 23;
 /// Ataris that start a ladder, and escapes that run into one.
 const LADDER_START: usize = 24;
 const INTO_LADDER: usize = 25;
-/// The stones that a move takes, a half for each.
+/// The stones that a move captures, at 1/2 per stone.
 const CAPTURES: usize = 26;
 const LAST_MOVES: usize = PLANES - HISTORY;
 

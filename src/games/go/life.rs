@@ -1,4 +1,4 @@
-//! Life and death at the end of a game, as a jury of playouts sees them.
+//! Life and death at the end of a game, judged by a set of playouts (a *jury*).
 
 use super::Go;
 use super::board::{Board, Content, NOWHERE, POINTS, PerPoint, Point, sign};
@@ -8,39 +8,39 @@ use crate::game::{Fate, Random, Rules, Side};
 pub const SETTLED: f32 = 0.6;
 /// The playouts that decide which stones are dead.
 pub const JURY: usize = if cfg!(fuzzing) { 4 } else { 1000 };
-/// Those that a search can spare for it.
+/// The playouts for that decision inside a search.
 pub const QUICK_JURY: usize = if cfg!(fuzzing) { 4 } else { 48 };
-/// Those that show whether more are needed.
+/// The playouts that decide whether a full survey is worth running.
 const FIRST_JURY: usize = 6;
-/// Those that label the end of a game that was not played out.
+/// The playouts that label the ownership of a game that was not played out.
 const LABELLING_JURY: usize = 16;
 /// A chain is safe if its side leads by this much on its points, from 0 to 1.
 const SAFE: f32 = 0.4;
 /// A region's wall must have this many stones for each stray one inside.
 const WALL_PER_STRAY: usize = 3;
 
-/// How some playouts ended.
+/// Averages over the final boards of some playouts.
 struct Tally {
-    /// Whose each point was, from 1 for Black to -1 for White.
+    /// Each point's mean owner, from 1 for Black to -1 for White.
     owners: PerPoint<f32>,
-    /// How often it was nobody's.
+    /// The share of playouts in which each point was neutral.
     neutral: PerPoint<f32>,
 }
 
-/// The board, as the players would leave it.
+/// The final board as players would judge it.
 pub struct Survey {
-    /// Of each stone.
+    /// Each stone's fate: alive, dead or in seki.
     pub fates: PerPoint<Fate>,
-    /// See [`Board::areas`]. The dead stones are off.
+    /// [`Board::areas`] with the dead stones removed.
     pub areas: PerPoint<Content>,
-    /// Whether a point of those is surrounded by stones in seki.
+    /// Whether each point is an eye of stones in seki.
     pub is_seki_eye: PerPoint<bool>,
     /// See [`Tally::owners`].
     pub owners: PerPoint<f32>,
 }
 
 impl Board {
-    /// Calls `visit` with each point that can be reached from `start`. It says whether to go on from there.
+    /// Flood fill from `start`. `visit` returns whether to spread from each point.
     fn flood(&self, start: Point, mut visit: impl FnMut(Point) -> bool) {
         let (mut seen, mut waiting) = (PerPoint([false; POINTS]), vec![start]);
         while let Some(point) = waiting.pop() {
@@ -108,7 +108,7 @@ impl Go {
         self.board.empties().iter().filter(|&&point| owners[point].abs() < SETTLED).count()
     }
 
-    /// Whose each point is: as counted once the game is over, and until then by playouts.
+    /// Each point's owner: by the count once the game is over, and until then by playouts.
     pub(super) fn final_owners(&self) -> PerPoint<f32> {
         match self.has_moves() {
             true => self.tally(LABELLING_JURY, false, None).owners,
@@ -143,7 +143,7 @@ impl Go {
         }));
         let areas = board.areas(|point| living[point]);
 
-        // A seki has a liberty that neither side dares to fill. It takes in the chains around its eyes.
+        // A seki has a liberty that neither side dares to fill. It includes the chains around its eyes.
         let is_shared = |&&point: &&Point| {
             areas[point] == Content::Empty && cautious.iter().any(|it| it.neutral[point] > 0.5)
         };

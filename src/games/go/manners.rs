@@ -5,7 +5,7 @@ use super::life::{QUICK_JURY, SETTLED};
 use super::{Go, PASS};
 use crate::game::{Ending, Fate, Manners, Move, MovesLeft, Outcome, Side};
 
-/// A game is all but over when no more than one point in this many is open.
+/// A game is nearly over when at most one point in this many is unsettled.
 const OPEN_SHARE: usize = 7;
 
 /// On a board up to this size, a pass can be the best move from the start.
@@ -60,8 +60,8 @@ impl Manners for Go {
         })
     }
 
-    /// A pass in the opening, as of a network that has no hope against a handicap. Or a second pass
-    /// that wins, but with much of the board open or because dead stones count as alive.
+    /// Holds back a pass in the opening, which a network without hope against a handicap may choose. Also a
+    /// second pass that wins only with much of the board open, or because dead stones count as alive.
     fn unseemly_move(&self, ending: Option<&Ending>) -> Option<Move> {
         let wins = || Outcome::of_lead(self.count()) == Outcome::Win(self.now.side);
         let is_opening = self.board.size > TINY && self.concession().is_none();

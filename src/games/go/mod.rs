@@ -30,7 +30,7 @@ const PASS: Move = NOWHERE;
 /// A game is counted after this many stones, which bounds the cost of looking for repetitions.
 const MOST_STONES: usize = 5000;
 
-/// The moves that the network is shown.
+/// The number of recent moves that the network sees.
 const HISTORY: usize = 4;
 
 /// A Go position, with the earlier ones that it may not repeat.
@@ -52,9 +52,9 @@ pub struct Go {
 pub struct Turn {
     side: Side,
     stones_hash: u64,
-    /// The passes in a row.
+    /// The number of consecutive passes.
     passes: u8,
-    /// Each side's stones, with those that have been captured.
+    /// The stones that each side has placed, including those since captured.
     placed: [i16; 2],
     /// The points of the last moves, the newest first.
     last: [Point; HISTORY],
@@ -196,7 +196,7 @@ impl Rules for Go {
         mv == PASS || self.may_play(mv)
     }
 
-    /// `vacated` is not restored: to mark too many points is safe.
+    /// `vacated` is not restored, since marking too many points is safe.
     fn play_undoably(&mut self, mv: Move) -> impl FnOnce(&mut Self) + use<> {
         let (board, turn) = (self.board.clone(), self.now);
         self.play(mv);
@@ -232,7 +232,7 @@ impl Rules for Go {
         if self.now.side == Side::First { lead } else { -lead }
     }
 
-    /// By area, after a pass, the side that leads on the board as it stands wins by passing too.
+    /// Under a strict area count, after a pass, the side that leads wins by passing too.
     fn probe(&self) -> Probe {
         let wins = || self.result(self.board.area_lead()) == Outcome::Win(self.now.side);
         match self.outcome() {

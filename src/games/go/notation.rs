@@ -41,8 +41,8 @@ impl Go {
 }
 
 impl Go {
-    /// After the side to move may come the point of a ko, or `pass` for each pass just played. Last
-    /// may come Black's lead in prisoners, with its sign.
+    /// Reads a FEN. After the side to move may come a ko point, or `pass` for each pass just played. Last may
+    /// come Black's lead in prisoners, with its sign.
     pub(super) fn with_fen(&self, fen: &str) -> Result<Self> {
         let mut fields: Vec<&str> = fen.split_whitespace().collect();
         let signed = fields.iter().skip(2).next_back().filter(|it| it.starts_with(['+', '-']));
@@ -102,7 +102,7 @@ impl Go {
 }
 
 impl Notation for Go {
-    /// Quicker than listing the moves. It lets a position repeat, which does no harm.
+    /// Faster than listing the moves. It skips the superko check, which does no harm here.
     fn can_replay(&self, mv @ point: Move) -> bool {
         let is_empty = usize::from(point) < POINTS && self.board.at(point) == Content::Empty;
         self.has_moves() && (mv == PASS || (is_empty && self.board.allows(self.now.side, point)))

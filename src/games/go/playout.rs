@@ -1,4 +1,4 @@
-//! Go's playouts. They go by simple ko, and a cap on their length ends any longer cycle.
+//! Go's playouts. They use simple ko, and a cap on their length ends any longer cycle.
 
 use super::board::{Board, Content, NOWHERE, Point};
 use super::small::SmallBoard;
@@ -41,7 +41,7 @@ impl Board {
         self.allows(side, point) && !self.is_self_atari(side, point)
     }
 
-    /// Takes the last stone's chain, or saves what it put in atari, unless that runs into a ladder.
+    /// Adds replies that capture the last stone's chain, or save what it put in atari without a ladder.
     #[inline(always)]
     fn answer_atari(&self, side: Side, last: Point, replies: &mut Replies) {
         let mut capture = |point| {
@@ -70,7 +70,7 @@ impl Board {
         }
     }
 
-    /// Where a chain at the last stone has two liberties, takes the one that would give it more.
+    /// For each chain at or beside the last stone with two liberties, adds the one that would give it more.
     #[inline(always)]
     fn answer_shortage(&self, side: Side, last: Point, replies: &mut Replies) {
         let [a, b, c, d] = self.beside(last);
@@ -90,8 +90,8 @@ impl Board {
         }
     }
 
-    /// The middle of the space around the empty `start`, if that is an enemy's eye of three to five
-    /// points and has one.
+    /// The vital point of the space around the empty `start`, if that is an enemy eye of three to five points
+    /// and has one.
     #[inline(always)]
     fn vital_point(&self, side: Side, start: Point) -> Option<Point> {
         let mut space = Few::<6>::new();
@@ -152,8 +152,8 @@ impl Board {
         }
     }
 
-    /// A local answer to the `last` move if there is one, and otherwise any move that is no blunder.
-    /// A side that `sacrifices` also fills its false eyes, and at last gives up stones in the other's eye.
+    /// A local answer to the `last` move if there is one, and otherwise any move but a blunder. A side that
+    /// `sacrifices` also fills its false eyes, and as a last resort throws stones into an enemy eye.
     #[inline(always)]
     fn informed_move(
         &mut self,
@@ -163,7 +163,7 @@ impl Board {
         random: &mut Random,
     ) -> Point {
         let mut replies = Replies::new();
-        // Two rules are sometimes skipped, so that no mistake of theirs is made in every playout.
+        // Two rules are skipped at random, so that their mistakes are not made in every playout.
         let dice = random.below(1 << 6);
         if last != NOWHERE {
             if dice & 15 != 0 {
@@ -218,7 +218,7 @@ impl Board {
         self.rather_capture(side, point)
     }
 
-    /// A lone stone that could be taken at once does better on its own last liberty.
+    /// If a lone stone on `point` would be in self-atari, plays on its last liberty instead.
     #[inline(always)]
     fn rather_capture(&self, side: Side, point: Point) -> Point {
         if point == NOWHERE

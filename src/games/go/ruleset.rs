@@ -12,7 +12,7 @@ pub enum Ruleset {
     Chinese,
     /// Territory and prisoners. A seki has no territory.
     Japanese,
-    /// The American Go Association's, which count as the Chinese do.
+    /// The American Go Association's rules, which count by area as the Chinese do.
     Aga,
     /// As `Area`, with suicide.
     TrompTaylor,
@@ -23,7 +23,7 @@ pub enum Ruleset {
 }
 
 impl Ruleset {
-    /// Each, by the value of the `Rules` option.
+    /// Every rule set, with its name in the `Rules` option.
     pub const ALL: [(&str, Self); 7] = [
         ("area", Self::Area),
         ("chinese", Self::Chinese),
@@ -43,7 +43,7 @@ impl Ruleset {
         ["Tromp-Taylor", "Chinese", "Japanese", "AGA", "Tromp-Taylor", "NZ", "GOE"][self as usize]
     }
 
-    /// The one that counts as the rules do that servers and files call `name`.
+    /// The rule set that counts like the rules that servers and files call `name`.
     pub fn from_name(name: &str) -> Option<Self> {
         match &*name.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "") {
             "area" => Some(Self::Area),
@@ -61,7 +61,7 @@ impl Ruleset {
         }
     }
 
-    /// The likeliest for a record that names none. Only a count by area has a komi of 7 or more.
+    /// The likeliest rules for a record that names none. Only area scoring has a komi of 7 or more.
     pub fn usual_for(half_points: i32) -> Self {
         if half_points < 14 { Self::Japanese } else { Self::Chinese }
     }
@@ -87,7 +87,7 @@ impl Ruleset {
     }
 }
 
-/// A komi in half points. Only its side of a whole number matters, so 6.75 is as good as 6.5.
+/// Parses a komi into half points. Any fraction counts as a half, since 6.75 plays the same as 6.5.
 pub fn read_komi(text: &str) -> Result<i32, Error> {
     let points = text.parse::<f64>().ok().filter(|points| points.abs() <= 1000.0);
     let refuse = || {

@@ -1,4 +1,4 @@
-//! Counting: strictly, quickly, roughly, and as people do, with the dead stones taken off.
+//! Scoring: the strict count, quick and rough estimates, and the count with dead stones removed.
 
 use super::board::{Board, Content, POINTS, PerPoint, Point, sign};
 use super::life::{JURY, QUICK_JURY, Survey};
@@ -79,7 +79,7 @@ impl Go {
         }
     }
 
-    /// The same with the dead stones off.
+    /// Black's lead in half points, with the `survey`'s dead stones removed.
     pub(super) fn count_by(&self, survey: &Survey) -> i32 {
         2 * self.counted(survey).map(|point| sign(survey.areas[point])).sum::<i32>()
             - self.area_komi()
@@ -97,8 +97,8 @@ impl Go {
         self.board.points().filter(|&point| self.board.at(point) == side.into()).count()
     }
 
-    /// What to take off Black's area, in half points. Territory with prisoners is the same as area
-    /// less a point for each stone that was ever placed.
+    /// What to subtract from Black's area, in half points. Territory with prisoners equals area less a point
+    /// for each stone that was ever placed.
     pub(super) fn area_komi(&self) -> i32 {
         self.komi
             + if self.ruleset == Ruleset::Japanese {

@@ -41,17 +41,17 @@ fn ring_of(code: u16) -> Ring {
     std::array::from_fn(|place| [Black, White, Empty, Edge][usize::from(code) >> (2 * place) & 3])
 }
 
-/// The code under each turn and reflection.
+/// The code under each rotation and reflection.
 fn images(code: u16) -> impl Iterator<Item = u16> {
     let mirrored =
         (0..8).fold(0, |sum, place| sum | (code >> (2 * place) & 3) << (2 * ((8 - place) % 8)));
     (0..4).flat_map(move |turn| [code, mirrored].map(|code| code.rotate_left(4 * turn)))
 }
 
-/// A bit for each code.
+/// One bit per ring code: whether its centre is urgent.
 static URGENT: LazyLock<Vec<u64>> = LazyLock::new(|| {
     use Content::{Black, White};
-    // A bit at the start of each point that is off the board: none, a side, or a corner.
+    // The patterns of off-board points, by the low bit of each: none, a side, or a corner.
     let edges: Vec<u16> = [0, 0x0540, 0x0554].into_iter().flat_map(images).collect();
     let is_first = |&code: &u16| {
         edges.contains(&(code & code >> 1 & 0x5555)) && images(code).all(|image| image >= code)

@@ -19,7 +19,7 @@ const ROW: usize = LARGEST as usize + 1;
 /// Stands for no chain. It is a point of the edge.
 const NO_CHAIN: u8 = 0;
 
-/// The numbers from 0. Counted in a loop instead, they would be compared as wide integers.
+/// The numbers 0 to 127 as bytes. A loop counter would be compared as a wide integer instead.
 static PLACES: [u8; 128] = {
     let (mut places, mut index) = ([0; 128], 0);
     while index < 128 {
@@ -45,7 +45,7 @@ pub struct SmallBoard {
     ko: Set,
     /// The points on the first line.
     rim: Set,
-    /// For each side and point, the name of the side's chain there: one of its points.
+    /// For each side and point, the name of the side's chain there. A chain is named by one of its points.
     names: [[u8; 128]; 2],
     chains: [Chain; 128],
 }
@@ -64,7 +64,7 @@ fn only_if(condition: bool, set: Set) -> Set {
     set & Set::from(condition).wrapping_neg()
 }
 
-/// The place of the point that has `rank` points of `set` before it.
+/// The bit index of the point that has `rank` points of `set` before it.
 fn select(set: Set, mut rank: u32) -> usize {
     static IN_BYTE: [[u8; 8]; 256] = {
         let (mut table, mut index) = ([[0; 8]; 256], 0);
@@ -109,7 +109,7 @@ impl SmallBoard {
             names: [[NO_CHAIN; 128]; 2],
             chains: [Chain::default(); 128],
         };
-        // A `for` would call the filter at each point, where this inlines it.
+        // `for_each` inlines the filter, where a `for` loop would call it at each point.
         board.heads().for_each(|head| {
             let side = usize::from(board.at(head) == Content::White);
             let (name, mut stones) = (place_of(board, head), 0);
@@ -125,7 +125,7 @@ impl SmallBoard {
         small
     }
 
-    /// The points where `side` may play, but for its own eyes.
+    /// The points where `side` may play, except its own eyes.
     fn choices(&self, side: Side) -> Set {
         let (ours, theirs) = (self.stones[side.index()], self.stones[(!side).index()]);
         let legal = beside(self.empty | ours & !self.in_atari | theirs & self.in_atari) & !self.ko;
@@ -184,7 +184,7 @@ impl SmallBoard {
         self.in_atari = self.in_atari & !joined.stones | in_atari;
     }
 
-    /// Has `side` take the chains of `victims`, and returns their stones.
+    /// Captures for `side` the chains that contain `victims`, and returns their stones.
     fn capture(&mut self, side: Side, mut victims: Set) -> Set {
         let mut taken = 0;
         while victims != 0 {

@@ -3,7 +3,7 @@
 use super::board::{Board, Content, NOWHERE, Point};
 use crate::game::Side;
 
-/// A set of a few points. When it is full, it takes no more.
+/// A set of at most `N` points. Insertions into a full set are ignored.
 #[derive(Clone, Copy)]
 pub struct Few<const N: usize> {
     points: [Point; N],
@@ -92,7 +92,7 @@ impl Board {
         (*self.breath::<3>(stone)).try_into().ok()
     }
 
-    /// How many liberties, up to `N`, a stone on `point` would have. Taking two stones counts as two.
+    /// How many liberties, up to `N`, a stone on `point` would have. Capturing several stones gives two.
     pub fn liberties_after<const N: usize>(&self, side: Side, point: Point) -> usize {
         let beside = self.beside(point);
         if self.count(beside, Content::Empty) as usize >= N {
@@ -145,7 +145,7 @@ impl Board {
         };
         let (most, sum) =
             stones().map(links).fold((0, 0), |(most, sum), links| (links.max(most), sum + links));
-        // One stone must touch all the others, but for the far corner of a square.
+        // One stone must touch all the others, except the far corner of a square.
         let has_square = sum >= 2 * size;
         most + u32::from(has_square) + 1 >= size
     }
@@ -163,7 +163,7 @@ impl Board {
         four.iter().all(|point| edges(point) > 0) && four.iter().any(bends)
     }
 
-    /// The stones that a stone on `point` would take.
+    /// The number of stones that a stone on `point` would capture.
     pub fn captures(&self, side: Side, point: Point) -> u16 {
         let taken = self.chains_beside(point, (!side).into()).filter(|&head| self.is_atari(head));
         taken.map(|head| self.chain_size(head)).sum()
@@ -181,7 +181,7 @@ impl Board {
         }
     }
 
-    /// Whether a chain that runs to `way_out`, once its other liberty is filled, has two at most.
+    /// Whether a chain that runs to `way_out`, once its other liberty is filled, has at most two liberties.
     pub fn is_cramped(&self, side: Side, way_out: Point) -> bool {
         self.liberties_after::<4>(side, way_out) < 4
     }

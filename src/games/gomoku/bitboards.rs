@@ -5,8 +5,8 @@ use std::ops::{BitAnd, BitOr, Not};
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-/// Where the bitboards take more registers than this, each operation is a call. Inlined, they would
-/// fill hundreds of kilobytes.
+/// Operations on bitboards that need more registers than this are calls. Inlined, they would add hundreds of
+/// kilobytes of code.
 const MOST_INLINE_REGISTERS: usize = 8;
 
 /// Eight bitboards of `N` words each. The first four lanes are the first side's directions.
@@ -53,7 +53,7 @@ impl<S: Simd, const N: usize> Bitboards<S, N> {
         )
     }
 
-    /// Moves each lane up by its number of `bits`, from 1 to 63.
+    /// Shifts each lane up by its own number of `bits`, from 1 to 63.
     #[inline(always)]
     pub fn up(&self, bits: u64x8<S>) -> Self {
         self.map(
@@ -65,7 +65,7 @@ impl<S: Simd, const N: usize> Bitboards<S, N> {
         )
     }
 
-    /// Likewise down.
+    /// Shifts each lane down by its own number of `bits`, from 1 to 63.
     #[inline(always)]
     pub fn down(&self, bits: u64x8<S>) -> Self {
         self.map(

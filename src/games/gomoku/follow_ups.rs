@@ -1,5 +1,5 @@
-//! What threats lead to. A shape tells of one cell, but an attack is a chain: the stone that makes a
-//! threat on one line also builds on another, where the next threat is then made (Allis's *dependency*).
+//! Follow-ups: what threats lead to. A shape describes one cell, but an attack is a chain: the stone that
+//! threatens on one line also builds on another, where the next threat is made (Allis's *dependency*).
 //!
 //! This counts the links of such chains, as if the defender's replies were out of the way, and the
 //! cells that both sides need. It is only for the network, so a row of six counts under both rules.
@@ -12,9 +12,9 @@ use crate::game::Side;
 use crate::game::grid::{Cell, Size};
 use crate::games::rows::MAX_SIDE;
 
-/// The counts for each side.
+/// The number of counts for each side.
 pub const FOLLOW_UPS: usize = 32;
-/// The words of a bitboard, up to 15x15 and beyond.
+/// The words of a bitboard for boards up to 15x15. Larger boards take `WORDS`.
 const FEW_WORDS: usize = 4;
 const WORDS: usize = (MAX_SIDE * (MAX_SIDE + 1)).div_ceil(64);
 /// The most that one direction adds to a count, so that four fit a byte.
@@ -48,7 +48,7 @@ impl Stones {
         self.stones[side.index()][bit / 64] ^= 1 << (bit % 64);
     }
 
-    /// The counts, by side.
+    /// Each side's follow-up counts.
     #[inline(never)]
     pub fn follow_ups(&self, level: Level) -> [[u8; FOLLOW_UPS]; 2] {
         match self.stride() * usize::from(self.size.height) <= 64 * FEW_WORDS {
@@ -61,7 +61,7 @@ impl Stones {
 /// A position, for each side and direction.
 #[derive(Clone, Copy)]
 struct Board<S: Simd, const N: usize> {
-    /// The bits from a cell to the next.
+    /// The shift from one cell to the next, in each lane's direction.
     step: u64x8<S>,
     own: Bitboards<S, N>,
     /// The cells that are empty or the side's own.
@@ -136,22 +136,22 @@ impl<S: Simd, const N: usize> Board<S, N> {
 
     #[inline(always)]
     fn follow_ups(&self) -> [[u8; FOLLOW_UPS]; 2] {
-        // What a stone would make along the line. One more stone turns a budding row into a threat.
+        // What a stone would make along the line. A *budding* row is one stone short of a threat.
         let Rows { open_one, two, open_two, three, open_three, four, open_four } = self.rows();
         let (threat, building) = (open_three | four, open_two | three);
         let budding = building & !threat;
         let (weak, bare) = (two & !building, open_one & !building);
 
-        // What it would do on its other lines.
+        // What a stone would make on the cell's other three lines.
         let threatens = threat.across();
         let builds = building.across() & !threatens;
 
-        // The cells that a first threat helps, and those that a second does, which the first made possible.
+        // The cells helped by a first threat, and by a second threat that the first made possible.
         let helped = self.reach(threatens);
         let next = helped & budding;
         let threatens_next = next.across() & !threatens;
         let helped_next = self.reach(threatens_next);
-        // And those helped by a threat that also makes a budding row grow.
+        // The cells helped by a threat that also extends a budding row.
         let helped_well = self.reach((budding & threatens).across() & threatens);
 
         // What the other side would make there.

@@ -1,4 +1,4 @@
-//! What alpha-beta is told of gomoku.
+//! Gomoku's heuristics for alpha-beta.
 
 use super::patterns::Pattern;
 use super::shape::Threat;
@@ -8,17 +8,17 @@ use crate::game::{
     Candidates, Margin, Move, Ordering, Pressure, Rave, Reductions, Shortcuts, Threats,
 };
 
-/// How much of a rank a hundredth of log-odds is, beside the histories.
+/// The move rank per hundredth of log-odds, which sets its weight against the histories.
 pub const RANK: i32 = 285;
 
-/// In 1024ths of a ply: the further reduction of a defence, and of one that only puts it off by a four;
-/// that of any other move at even odds, and what each hundredth of log-odds takes off that.
+/// Extra reductions, in 1024ths of a ply: for a defence, for a four that only delays the defence, and for any
+/// other move at even odds. Each hundredth of log-odds takes `REDUCTION_PER_LOGIT` off the last.
 const DEFENCE_REDUCTION: i32 = 1290;
 const DELAY_REDUCTION: i32 = 2290;
 const BASE_REDUCTION: i32 = 410;
 const REDUCTION_PER_LOGIT: i32 = 3;
 
-/// What a hundredth of log-odds adds to the chance of winning.
+/// The MCTS prior per hundredth of log-odds.
 const PRIOR: f32 = 0.0006;
 
 pub const SHORTCUTS: Shortcuts = Shortcuts {
@@ -92,8 +92,8 @@ impl Candidates for Gomoku {
 }
 
 impl Ordering for Gomoku {
-    /// The less likely a move, the more it is reduced; defences are few, and their odds are not asked.
-    /// An open three that builds on another line too is how most attacks go on.
+    /// Less likely moves are reduced more. Defences are few, and get a fixed reduction. An open three that
+    /// also builds on another line is reduced far less, since that is how most attacks continue.
     #[inline(always)]
     fn reduction(&self, mv: Move, usual: i32) -> i32 {
         let extra = match self.is_threatened() {

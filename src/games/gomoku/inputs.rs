@@ -40,7 +40,7 @@ impl Inputs for Gomoku {
             rest[half * FOLLOW_UPS..][..FOLLOW_UPS].copy_from_slice(&follow_ups[side.index()]);
             let counts = &mut kinds[half * KINDS..][..KINDS];
             counts.copy_from_slice(&self.tally.kinds[side.index()]);
-            // The first kinds are idle, so there is room for the threats.
+            // The first kinds are unused, so their slots hold the threat flags.
             for (index, threat) in THREATS.into_iter().enumerate() {
                 counts[index] = 4 * u8::from(self.count(side, threat) > 0);
             }

@@ -33,27 +33,27 @@ use ordering::NOWHERE;
 use patterns::{Patterns, pack};
 use shape::{KINDS, Meanings, Shape, Threat};
 
-/// More than the number of any move.
+/// An upper bound on the number of any move.
 const MOVES: usize = 32 * MAX_SIDE;
 
 /// A gomoku position.
 #[derive(Debug)]
 pub struct Gomoku {
-    /// Whether a longer row than five counts for nothing.
+    /// Whether exactly five are needed, so that an overline does not win.
     is_exact: bool,
     patterns: &'static Patterns,
     meanings: &'static Meanings,
     side: Side,
     lines: Lines,
     stones: Stones,
-    /// By move, each side's shape. That of a filled cell stays as it last was.
+    /// Each side's shape at each cell. A filled cell keeps its last shape.
     shapes: [[Shape; 2]; MOVES],
     tally: Tally,
-    /// The shapes that the moves made so far have overwritten.
+    /// The undo log: the shapes that the moves so far have overwritten.
     trail: Vec<(Move, [Shape; 2])>,
 }
 
-/// The sums over the empty cells, and all else that a move changes. Arrays go by side.
+/// Totals over the empty cells, and the other state that a move changes. Arrays are indexed by side.
 #[derive(Clone, Copy, Debug)]
 pub struct Tally {
     empty_cells: u32,
@@ -61,9 +61,9 @@ pub struct Tally {
     hash: u64,
     /// The last two moves, the latest first.
     last: [Move; 2],
-    /// The number of cells with each kind of shape. That of kind 0 means nothing.
+    /// The number of cells with each kind of shape. The count for kind 0 is meaningless.
     kinds: [[u8; KINDS]; 2],
-    /// The number of cells with each threat. That of `Threat::None` means nothing.
+    /// The number of cells with each threat. The count for `Threat::None` is meaningless.
     threats: [[u16; 6]; 2],
     /// The cells that would make a four or more.
     fours: [CellSet; 2],
@@ -137,7 +137,7 @@ impl Gomoku {
         self.tally.threats[side.index()][threat as usize]
     }
 
-    /// Moves the sums from one shape of a cell to another.
+    /// Updates the tally when a cell's shape changes from `old` to `new`.
     fn retally(&mut self, side: usize, mv: Move, old: Shape, new: Shape) {
         let (old, new, tally) = (self.meanings.of(old), self.meanings.of(new), &mut self.tally);
         let kinds = &mut tally.kinds[side];
@@ -151,7 +151,7 @@ impl Gomoku {
         }
     }
 
-    /// Reads an empty cell's patterns in one direction again. Returns its shapes from before.
+    /// Recomputes an empty cell's patterns in one direction. Returns its previous shapes.
     #[inline(always)]
     fn refresh(&mut self, mv: Move, direction: usize, line: u64, place: u32) -> [Shape; 2] {
         let (old, patterns) = (self.shapes[usize::from(mv)], self.patterns.at(line, place));

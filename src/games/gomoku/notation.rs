@@ -1,4 +1,4 @@
-//! Gomoku as text, which is that of the other row games.
+//! Gomoku as text, in the same notation as the other row games.
 
 use super::Gomoku;
 use super::ordering::NOWHERE;
@@ -12,7 +12,7 @@ impl Gomoku {
         let mut game = Self::new(size.width.into(), size.height.into(), is_exact)?;
         game.side = layout.side;
         layout.placed().for_each(|(cell, side)| game.place(side, cell.into(), false));
-        // A five that was made on the way may have grown too long since.
+        // A five made while the stones were placed may since have become an overline.
         game.tally.winner = game.lines.winner(self.row(), &layout)?;
         // A FEN does not say which stones came last.
         game.tally.last = [NOWHERE; 2];

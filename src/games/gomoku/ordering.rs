@@ -6,9 +6,9 @@ use super::weights::WEIGHTS;
 use crate::game::Move;
 use crate::games::tuning::Term;
 
-/// By the two offsets from the opponent's last move, and then from the mover's own, where near.
+/// Weights by a move's two offsets from the opponent's last move, and then from the mover's own.
 const NEARNESS: Term = Term::new("nearness", SHAPES.end(), [10, 5]);
-/// By the worst that the opponent has in hand: a row for the grade made, and a column for that blocked.
+/// Weights by the opponent's worst threat, then the grade made (row) and the grade blocked (column).
 const TENSION: Term = Term::new("tension", NEARNESS.end(), [5 * GRADES, GRADES]);
 const _: () = assert!(WEIGHTS.len() == TENSION.end());
 
@@ -17,7 +17,7 @@ pub const NOWHERE: Move = 42 * 32;
 /// Differences of moves are taken modulo this, which keeps those of all cells and `NOWHERE` apart.
 const SPAN: usize = 2048;
 
-/// The index in `NEARNESS` for a difference of two moves. That of no difference serves for far ones.
+/// The index in `NEARNESS` for a difference of two moves. Far moves use the slot of a zero difference.
 const fn nearness(age: usize, difference: usize) -> usize {
     // A row is 32 moves, so this counts from the cell four down and four to the left.
     let from_corner = (difference + 4 * 32 + 4) % SPAN;
@@ -47,7 +47,7 @@ impl Gomoku {
         worst.map_or(0, |index| GRADES * (index + 1))
     }
 
-    /// Gives for a move the log-odds, in hundredths, that it is the one to play.
+    /// Returns a function from a move to the log-odds, in hundredths, that it is the one to play.
     #[inline(always)]
     pub(super) fn policy_logits(&self) -> impl Fn(Move) -> i32 {
         let (row, us, meanings) = (self.tension(), self.side, self.meanings);

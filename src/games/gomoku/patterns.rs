@@ -1,7 +1,7 @@
 //! What a stone on an empty cell would make of one line through it.
 //!
-//! Only the five cells on either hand matter, up to the first that is blocked. Each such *half* has
-//! a number below 64: its stones, the nearest first, under a marker bit.
+//! Only the five cells on each side matter, up to the first that is blocked. Each such *half* is coded as a
+//! number below 64: its stones, the nearest first, under a marker bit.
 
 use std::sync::LazyLock;
 
@@ -19,7 +19,7 @@ pub enum Pattern {
     OpenTwo,
     /// An open two with three ways to grow.
     WideTwo,
-    /// An open two with more.
+    /// An open two with more than three ways to grow.
     FreeTwo,
     Three,
     OpenThree,
@@ -35,7 +35,7 @@ pub const PATTERNS: usize = Five as usize + 1;
 /// The patterns under one rule, by the two halves.
 #[derive(Debug)]
 pub struct Patterns {
-    /// For each hand: by the five cells open to each side, the half that each side sees.
+    /// For left and right: a table from the five cells open to each side to the half that each side sees.
     halves: [[[u8; 2]; 1 << 10]; 2],
     patterns: [[Pattern; 64]; 64],
 }

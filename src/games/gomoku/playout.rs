@@ -1,4 +1,4 @@
-//! Gomoku's playouts and priors.
+//! Gomoku's playouts.
 
 use super::Gomoku;
 use super::heuristics::RANK;
@@ -7,7 +7,7 @@ use crate::games::rows::Row;
 
 /// A playout that has lasted this long has little to do with where it began, and counts as a draw.
 const LONGEST_PLAYOUT: usize = 60;
-/// The most that chance adds to a move's log-odds, in hundredths.
+/// The greatest random bonus on a move's log-odds, in hundredths.
 const NOISE: usize = 300;
 
 impl Gomoku {

@@ -6,8 +6,8 @@ use super::patterns::{PATTERNS, Pattern};
 use super::weights::WEIGHTS;
 use crate::games::tuning::Term;
 
-/// A weight for each pattern, and then one for each two that cross, by the greater and the lesser.
-/// A table has these for the side to move, and then for the other.
+/// The rows of shape weights: one for single patterns, then one per greater pattern of a crossing pair, with
+/// a column for the lesser. `SHAPES` has these for the side to move, and then for the other.
 const ROWS: usize = 1 + PATTERNS;
 pub const SHAPES: Term = Term::new("shapes", 0, [2 * ROWS, PATTERNS]);
 
@@ -33,9 +33,9 @@ pub enum Threat {
 /// What a shape means.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Meaning {
-    /// The same for all shapes whose best three patterns are alike. It is 0 for lone stones.
+    /// A number shared by all shapes whose best three patterns are alike. It is 0 for lone stones.
     pub kind: u8,
-    /// The log-odds, in tenths, that its side should play there, and that the other should.
+    /// The log-odds, in tenths, that the shape's side should play there, and that the other side should.
     pub logit: [i8; 2],
     pub threat: Threat,
 }
@@ -44,13 +44,13 @@ pub struct Meaning {
 #[derive(Debug)]
 pub struct Meanings {
     by_shape: Box<[Meaning; 1 << 16]>,
-    /// By kind.
+    /// The grade of each kind.
     grades: [u8; KINDS],
 }
 
-/// More than there are kinds of shape.
+/// An upper bound on the number of kinds of shape.
 pub const KINDS: usize = 256;
-/// The number of grades, which are coarser.
+/// The number of grades, which group shapes more coarsely than kinds do.
 pub const GRADES: usize = 16;
 
 impl Shape {
@@ -59,7 +59,7 @@ impl Shape {
         usize::from(self.0 >> (4 * direction) & 15)
     }
 
-    /// The same shape, but for one direction.
+    /// This shape with the pattern in one direction replaced.
     pub fn with(self, direction: usize, pattern: Pattern) -> Self {
         Self(self.0 & !(15 << (4 * direction)) | (pattern as u16) << (4 * direction))
     }
@@ -76,8 +76,8 @@ impl Shape {
         (0..4).filter(|&direction| self.pattern(direction) >= least as usize).count()
     }
 
-    /// Calls `count` with the index in `SHAPES` of each weight that the shape earns. Lone stones earn
-    /// nothing, and an open line is what the others are measured against.
+    /// Calls `count` with the index in `SHAPES` of each weight that applies to the shape. Lone stones have
+    /// none, and an open line is the baseline for crossing patterns.
     pub fn features(self, is_to_move: bool, mut count: impl FnMut(usize)) {
         let first_row = if is_to_move { 0 } else { ROWS };
         let patterns = self.sorted();
@@ -90,7 +90,7 @@ impl Shape {
         }
     }
 
-    /// Numbers the sets of three patterns, leaving 1 to 7 idle. Those that win are not told apart.
+    /// Numbers the shape by its best three patterns, leaving 1 to 7 unused. Winning shapes go by the best.
     fn kind(self) -> u8 {
         let patterns = self.sorted();
         // A dead line and a lone blocked stone count alike.
@@ -149,7 +149,7 @@ impl Meanings {
     pub fn get() -> &'static Self {
         static TABLE: LazyLock<Meanings> = LazyLock::new(|| {
             let (mut by_shape, mut grades) = (vec![Meaning::default(); 1 << 16], [0; KINDS]);
-            // The order of the directions does not matter, and falling order has the least code.
+            // The order of the directions does not matter, so compute each shape once, at its smallest code.
             for shape in (0..=u16::MAX).map(Shape) {
                 let patterns = shape.sorted();
                 let least = patterns.iter().fold(0, |code, pattern| code << 4 | pattern);

@@ -7,7 +7,7 @@ use crate::game::{Move, NO_MOVE, Probe, Proof, Rules, Side};
 use crate::games::rows::{Crossing, way_to};
 
 impl Gomoku {
-    /// Each win here is the quickest there is, since all quicker ones are looked for first.
+    /// The probe. Each win that it finds is the quickest, since quicker ones are tested first.
     #[inline(always)]
     pub(super) fn read_threats(&self) -> Probe {
         let (us, them) = (self.side, !self.side);
@@ -43,7 +43,7 @@ impl Gomoku {
         self.count(!self.side, Threat::Five) + self.count(!self.side, Threat::Unstoppable) > 0
     }
 
-    /// Calls `visit` with each cell where `side` would make `least` or more, which is a four at least.
+    /// Calls `visit` with each cell where `side` would make `least` or more. `least` must be a four or more.
     #[inline(always)]
     fn for_each_threat(&self, side: Side, least: Threat, mut visit: impl FnMut(Move)) {
         self.tally.fours[side.index()].for_each(|cell| {
@@ -53,9 +53,9 @@ impl Gomoku {
         });
     }
 
-    /// The moves of a threatened side. Against a four that is the block. Against an open three they
-    /// are its own fours, and the moves that stop the three: any other lets it become unstoppable,
-    /// and so loses as soon as a move can.
+    /// The moves of a threatened side. Against a four, the block. Against an open three, its own fours and
+    /// the moves that stop the three: any other move lets the three become unstoppable, and so loses as
+    /// quickly as possible.
     #[inline(always)]
     pub(super) fn defences(&self, mut visit: impl FnMut(Move)) {
         let (us, them) = (self.side, !self.side);

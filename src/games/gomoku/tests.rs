@@ -1,4 +1,4 @@
-//! The incremental patterns against a plain scan of the board.
+//! Tests the incremental patterns against a plain scan of the board.
 
 use super::patterns::Pattern;
 use super::patterns::Pattern::*;

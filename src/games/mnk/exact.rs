@@ -1,4 +1,4 @@
-//! What the solver is told of m,n,k games. Small boards are reduced to their live windows.
+//! Keys, bounds and move pruning for the solver. Small boards are reduced to their live windows.
 
 use super::Mnk;
 use super::threats::WinningCells;
@@ -11,8 +11,8 @@ use crate::games::rows::quiet_bounds;
 const KEYED_CELLS: usize = 70;
 /// With more stones than this, a position's mirror images are seldom met.
 const SYMMETRIC_STONES: u32 = 7;
-/// The moves that a side that can only block may choose from. That favours the other side further,
-/// so a win in the relaxed game proves nothing, and its keys keep it apart.
+/// The number of moves that the blocker may choose from in the relaxed game. This favours the other side
+/// further, so a win there proves nothing, and the relaxed game has keys of its own.
 const BLOCKS: usize = 3;
 
 impl Mnk {
@@ -29,8 +29,8 @@ impl Mnk {
         self.tally.stones.map(|stones| stones as Cells)
     }
 
-    /// The windows that `side` can still fill. Where only it can win, those that are sure to be
-    /// blocked at no cost are as good as gone.
+    /// The windows that `side` can still fill. In the relaxed game, those that are sure to be blocked at no
+    /// cost are dropped.
     #[inline(always)]
     fn windows(&self, placement: &Placement, stones: [Cells; 2], side: Side) -> Windows {
         let blocked = if self.can_win(side) { stones[(!side).index()] } else { Cells::MAX };
@@ -66,9 +66,9 @@ impl Mnk {
 }
 
 impl Mnk {
-    /// For each side, the cells of its live windows. A cell in no live window matters to nobody,
-    /// filled or not, since a stone there is a pass. The other empty cells are put in both sets, so
-    /// the stones are the cells that are in only one, and the same windows can be read back.
+    /// The key: for each side, the cells of its live windows. A cell in no live window is ignored, filled or
+    /// not, since a stone there is a pass. Other empty cells go in both sets, so the stones are the cells in
+    /// only one, and the windows can be read back.
     #[inline(always)]
     pub(super) fn window_key(&self) -> Option<u128> {
         let Some(placement) = &self.placement else {
@@ -88,9 +88,9 @@ impl Mnk {
         )
     }
 
-    /// Leaves out each cell whose live windows all pass through some other empty cell. A stone on
-    /// that other is as good: play on as if the two had changed places, and every window is filled
-    /// as soon for the mover, and no sooner for the opponent.
+    /// The moves, less the dominated cells: those whose live windows all pass through some other empty cell.
+    /// That other cell is as good: play on as if the two were swapped, and every window is filled as soon for
+    /// the mover, and no sooner for the opponent.
     #[inline(always)]
     pub(super) fn undominated_moves(&self, mut visit: impl FnMut(Move, i32)) {
         let Some(placement) = self.placement.as_ref().filter(|_| self.block().is_none()) else {
@@ -108,7 +108,7 @@ impl Mnk {
                 }
             }
         }
-        // Of cells that have the same windows, the first stays.
+        // Of cells that have the same windows, only the first is kept.
         let is_outdone = |&place: &usize| {
             places(companions[place])
                 .any(|other| other < place || companions[other] >> place & 1 == 0)
@@ -147,8 +147,8 @@ impl Solving for Mnk {
         quiet_bounds(self.tally.empty_cells, may_win, may_lose)
     }
 
-    /// The other side can then only block, and only on its few best cells. With no threats of its
-    /// own to weigh, far more positions are alike.
+    /// In the relaxed game the other side can only block, and only on its few best cells. Without its
+    /// threats, far more positions share a key.
     fn relaxed(&self, side: Side) -> Option<Self> {
         self.placement?;
         let (mut tally, blocker) = (self.tally, (!side).index());

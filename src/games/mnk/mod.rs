@@ -30,14 +30,13 @@ pub struct Mnk {
     side: Side,
     lines: Lines,
     tally: Tally,
-    /// For a small board.
+    /// Where the windows lie, on a small board only.
     placement: Option<Placement>,
     /// In the solver's relaxed game, the one side whose rows count.
     only_winner: Option<Side>,
 }
 
-/// All that is kept up to date move by move, so that no node scans the board.
-/// The arrays have an entry for each side.
+/// The incrementally updated state, so that no node scans the board. Arrays are indexed by side.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     empty_cells: u32,
@@ -48,7 +47,7 @@ pub struct Tally {
     threats: [WinningCells; 2],
     /// The sum of `window_worth` over the live windows.
     worth: [Score; 2],
-    /// The sum of 2 to the number of stones over the live windows.
+    /// The sum of 2^stones over the live windows.
     potential: [u32; 2],
 }
 

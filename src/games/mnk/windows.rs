@@ -20,7 +20,7 @@ pub fn places(mut cells: Cells) -> impl Iterator<Item = usize> {
 /// Where the windows of a board lie.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
-    /// For each direction, the cells on which a window can start, and the window that starts on the first.
+    /// For each direction, the cells where a window can start, and (`shapes`) the window at cell 0.
     starts: [Cells; 4],
     shapes: [Cells; 4],
 }
@@ -88,8 +88,8 @@ impl Windows {
         self.len = kept;
     }
 
-    /// Drops the windows that have two empty cells to themselves. The blocker can answer a stone on
-    /// one with a stone on the other, and that costs it nothing elsewhere.
+    /// Drops the windows that have two empty cells in no other window. The blocker can answer a stone on one
+    /// with a stone on the other, at no cost elsewhere.
     pub fn drop_the_private(&mut self) {
         loop {
             let tally = |(once, twice), window: &Cells| (once | window, twice | once & window);

@@ -12,8 +12,8 @@ const STEPS: [u64; 4] = [1, 8, 9, 7];
 /// The corners, by half of the board's size.
 pub const CORNERS: [Squares; 5] = [0, 0, 0x0900_0009, 0x2100_0000_0021, 0x8100_0000_0000_0081];
 
-/// For each square, the squares beyond it in each direction of `STEPS`, those against each, and the
-/// steps themselves: were they known to the compiler, it would shift by each in turn.
+/// For each square: its rays along `STEPS`, its rays in the opposite directions, and the steps. The steps are
+/// loaded from here because constant shifts would be compiled one by one, not as a vector.
 static RAYS: [[[Squares; 4]; 3]; 64] = {
     let (mut rays, mut index) = ([[[0; 4], [0; 4], STEPS]; 64], 0);
     while index < 64 * 8 {
@@ -35,7 +35,7 @@ pub fn board(size: u8) -> Squares {
     (Squares::MAX / 255 * ((1 << size) - 1)) >> (64 - 8 * size)
 }
 
-/// The number of each square.
+/// The index of each square in `set`.
 pub fn squares(mut set: Squares) -> impl Iterator<Item = u16> {
     std::iter::from_fn(move || {
         let square = (set != 0).then_some(set.trailing_zeros() as u16);
@@ -59,7 +59,7 @@ pub fn around(set: Squares) -> Squares {
 /// The four lines are written alike, so that they become the lanes of one vector.
 #[inline(always)]
 pub fn mobility(own: Squares, other: Squares) -> Squares {
-    // Were the steps known to the compiler, it would shift by each in turn.
+    // Hide the steps from the compiler, which would compile constant shifts one by one.
     let (steps, mut lanes) =
         (std::hint::black_box(&STEPS), [INNER_COLUMNS, Squares::MAX, INNER_COLUMNS, INNER_COLUMNS]);
     for line in 0..4 {

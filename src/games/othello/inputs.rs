@@ -4,7 +4,7 @@ use super::Othello;
 use super::bitboard::{Squares, beside, board, mobility};
 use crate::game::Features;
 
-/// The sets of squares. After them comes the number of empty ones.
+/// The number of square planes. The count of empty squares follows them.
 const PLANES: usize = 12;
 pub const FEATURES: usize = 64 * PLANES + 65;
 
@@ -14,7 +14,7 @@ impl Othello {
         let Self { own, other, empty, legal, .. } = *self;
         let (across, down) = (beside(empty), empty << 8 | empty >> 8);
         let (sides, slants) = (across | down, beside(down));
-        // A disc goes by how it lies on the frontier.
+        // Discs are split into four planes by how they touch empty squares.
         let exposures = [across & down, across ^ down, slants & !sides, !(slants | sides)];
         for (index, exposure) in exposures.into_iter().enumerate() {
             features.insert_bits(128 * index, own & exposure);

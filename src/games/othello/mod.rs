@@ -13,7 +13,7 @@ use crate::game::{BoardView, Features, Outcome, Rules, Shortcuts, Side};
 use bitboard::{Squares, flips, mobility, squares, stable_discs};
 
 const PASS: u16 = 64;
-/// With no more empty squares than this, the moves come in the order that suits the solver.
+/// With at most this many empty squares, moves are generated in the solver's preferred order.
 const FEW_EMPTY: u32 = 6;
 
 /// An Othello position. Black is the first player.
@@ -195,7 +195,7 @@ impl Rules for Othello {
     #[inline(always)]
     fn can_reach(&self, margin: i32) -> bool {
         let most = |lost: Squares| i32::from(self.size).pow(2) - 2 * lost.count_ones() as i32;
-        // Finding them seldom pays unless the margin is large for what is left to play.
+        // Finding stable discs seldom pays unless the margin is large for the squares left.
         let is_likely =
             margin > 2 * self.empty.count_ones() as i32 + 8 && most(self.other) < margin;
         margin <= most(0)

@@ -7,8 +7,8 @@ fn next_to_corners(empty: Squares, corners: Squares) -> Squares {
     around(corners & empty) & !corners
 }
 
-/// Where to play first when few squares are left, the weightiest first. The last move in a region
-/// is an advantage, hence the lone squares and the odd quadrants.
+/// The squares to prefer when few are left, in order of importance. The last move in a region is an
+/// advantage, hence the lone squares and the odd quadrants.
 pub fn endgame_preferences(empty: Squares, corners: Squares) -> [Squares; 3] {
     let wide = empty | beside(empty);
     let lone = !(beside(empty) | wide << 8 | wide >> 8);
@@ -22,7 +22,7 @@ pub fn square_rank(square: Squares, empty: Squares, corners: Squares) -> i32 {
         + 20 * is_in(odd_quadrants(empty))
 }
 
-/// The `legal` moves, of which corners count most, and those that may come: the squares beside the `other` side's discs.
+/// A mobility score: the `legal` moves, corners most, plus the empty squares beside `other`'s discs.
 #[inline(always)]
 pub fn mobility(legal: Squares, other: Squares, empty: Squares, corners: Squares) -> i32 {
     let count = |set: Squares| set.count_ones() as i32;

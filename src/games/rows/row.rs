@@ -1,4 +1,4 @@
-//! What the row games share above their board: the rule, text, and uniform playouts.
+//! Code shared by the row games: the winning rule, notation and uniform playouts.
 
 use super::{Crossing, Lines};
 use crate::game::grid::{Cell, Stones};
@@ -7,9 +7,9 @@ use crate::game::{Error, ErrorKind, Move, Outcome, Random, Side, scramble};
 /// The row that wins.
 #[derive(Clone, Copy, Debug)]
 pub struct Row {
-    /// Its stones.
+    /// The number of stones needed.
     pub length: u32,
-    /// Whether a longer one counts for nothing.
+    /// Whether a longer row does not win.
     pub is_exact: bool,
 }
 
@@ -31,7 +31,7 @@ impl Row {
         })
     }
 
-    /// Whether any of four lines has enough stones in a row. It is quicker, two lines to a word.
+    /// A quick filter: whether any of four lines has enough stones in a row, testing two lines per word.
     #[inline(always)]
     fn may_be_in(self, [a, b, c, d]: [u32; 4]) -> bool {
         let starts = |low: u32, high: u32| {
@@ -51,7 +51,7 @@ pub fn stone_hash(side: Side, cell: Cell) -> u64 {
     scramble(u64::from(Move::from(cell)) << 1 | side as u64)
 }
 
-/// Takes a move out of `moves`, by the index that `below` gives for their number.
+/// Removes a move from `moves` and returns it. `below(len)` chooses its index.
 #[inline(always)]
 pub fn draw(moves: &mut &mut [Move], below: impl FnOnce(usize) -> usize) -> Option<Move> {
     let index = below(moves.len());
@@ -82,7 +82,7 @@ impl Lines {
         Ok(cell.into())
     }
 
-    /// Who has won, once the stones of `layout` are on the board. It cannot be the side to move.
+    /// The winner once the stones of `layout` are on the board. Fails if that is the side to move.
     pub fn winner(&self, row: Row, layout: &Stones) -> Result<Option<Side>, Error> {
         let has_won = |side| layout.placed().any(|it| it.1 == side && self.wins(row, side, it.0));
         if has_won(layout.side) {

@@ -10,7 +10,7 @@ const REACH: usize = 3;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CellSet {
     rows: [u32; MAX_SIDE + 2 * REACH],
-    /// A bit for each row that `set` has left a cell in.
+    /// A bit for each row that has a cell added by `set`.
     used_rows: u32,
 }
 
@@ -47,8 +47,8 @@ impl CellSet {
         }
     }
 
-    /// Adds the cells within two steps of `cell`, and within three along its lines, on the board or
-    /// not. Only `row` tells of them.
+    /// Adds the cells within two steps of `cell`, and within three along its lines, on the board or not. They
+    /// are visible to `row`, but not to `for_each`.
     #[inline(always)]
     pub fn insert_around(&mut self, cell: Cell) {
         const AROUND: [u32; 2 * REACH + 1] = [0x49, 0x3e, 0x3e, 0x7f, 0x3e, 0x3e, 0x49];

@@ -11,7 +11,7 @@ use crate::game::{Outcome, Rules, Side};
 #[derive(Default)]
 struct Node {
     parent: usize,
-    /// The plies from the root, and the most to a leaf.
+    /// The plies from the root, and (`height`) the most plies to a leaf.
     depth: u32,
     height: u32,
     children: Vec<usize>,

@@ -1,4 +1,4 @@
-//! Reading a typed tree. Commas or spaces part the children, and brackets are round or square.
+//! Reading a typed tree. Commas or spaces separate the children, and brackets are round or square.
 
 use anyhow::{Result, anyhow};
 use nom::Parser;
@@ -74,7 +74,7 @@ impl Reader<'_> {
     }
 
     fn score(&mut self) -> Result<i32> {
-        // Slides and books write a minus sign that is not the keyboard's.
+        // Slides and books use the Unicode minus sign.
         let read: nom::IResult<_, _, ()> = (opt(one_of("+-−")), digit1).parse(self.rest);
         let (rest, (sign, digits)) = read.map_err(|_| self.expected("a number or a bracket"))?;
         let size =

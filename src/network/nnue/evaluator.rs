@@ -1,4 +1,4 @@
-//! One thread's way to evaluate positions.
+//! One thread's evaluator.
 //!
 //! An accumulator is updated from the last position that it was used for, by the features that
 //! differ. In a depth-first search that is a move or two away, and games need no hooks in their moves.
@@ -12,23 +12,23 @@ use crate::game::{
 };
 use crate::network::Network;
 
-/// The scores that are remembered, where the game asks for that. They fit a core's own cache.
+/// The entries in the score cache, for games that use one. It fits in a core's own cache.
 const CACHED: usize = 1 << 15;
 
-/// A network, if there is one, and else the game's own evaluation.
+/// Evaluates by an NNUE if there is one, and else by the game's own evaluation.
 pub struct Evaluator<'a> {
     state: Option<State<'a>>,
     uses_own: bool,
-    /// Each is a hash, with the score in place of its low 16 bits.
+    /// Each entry is a hash, with the score in place of its low 16 bits.
     cache: Vec<u64>,
 }
 
 /// One side's view.
 struct Perspective {
     accumulator: Vec<Tile>,
-    /// The features that are summed there.
+    /// The features that are summed in the accumulator.
     summed: Features,
-    /// Those of the position in hand. It is empty between evaluations.
+    /// The features of the position being evaluated. Empty between evaluations.
     wanted: Features,
 }
 
@@ -50,7 +50,7 @@ impl<'a> Evaluator<'a> {
         Self::for_features(&|| game.inputs().feature_set(), G::SHORTCUTS.caches_scores, network)
     }
 
-    /// As [`new`](Self::new), for a game with these `features`. They are asked for only if there is a network.
+    /// Like [`new`](Self::new), but `features` is called only if there is a network.
     pub fn for_features(
         features: &dyn Fn() -> Option<FeatureSet>,
         caches: bool,
@@ -62,7 +62,7 @@ impl<'a> Evaluator<'a> {
         Self { uses_own: network.is_none_or(|it| it.is_residual), state, cache }
     }
 
-    /// The same on other vector instructions.
+    /// This evaluator, on another set of vector instructions.
     #[cfg(test)]
     pub fn at_level(mut self, level: Level) -> Self {
         self.state.iter_mut().for_each(|state| state.level = level);
@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
         game.inputs().adjust(self.unadjusted(game))
     }
 
-    /// The same before [`Inputs::adjust`].
+    /// The score before [`Inputs::adjust`].
     #[inline(always)]
     pub fn unadjusted<G: Rules>(&mut self, game: &G) -> Score {
         if const { !G::SHORTCUTS.caches_scores } {
@@ -131,7 +131,7 @@ impl<'a> State<'a> {
     fn forward(&mut self, mover: Side, stage: usize) -> Score {
         let sum = dispatch!(self.level, simd => self.sum(simd, mover, stage));
         let output = i64::from(sum) + i64::from(self.network.output_bias[stage]);
-        // One product of floats rounds alike everywhere.
+        // A single float multiplication rounds the same on every machine.
         (output as f64 * self.scale).clamp(-1e6, 1e6) as Score
     }
 

@@ -1,4 +1,4 @@
-//! An NNUE in a file.
+//! Reading and writing an NNUE's file.
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::Zeroable;

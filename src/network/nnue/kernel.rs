@@ -10,7 +10,7 @@ use crate::game::Change;
 #[inline(always)]
 pub fn update<S: Simd>(simd: S, accumulator: &mut [Tile], weights: &[Tile], changes: &[Change]) {
     let width = accumulator.len();
-    // Four tiles stay in registers while all the rows pass by.
+    // Four tiles stay in registers while all the changed rows are added.
     let (fours, rest) = accumulator.as_chunks_mut::<4>();
     let (twos, ones) = rest.as_chunks_mut::<2>();
     let mut weights = weights;
@@ -25,7 +25,7 @@ pub fn update<S: Simd>(simd: S, accumulator: &mut [Tile], weights: &[Tile], chan
     }
 }
 
-/// Returns the weights from the next tile on.
+/// Updates `N` tiles, and returns the weights from the next tile on.
 #[inline(always)]
 fn update_tiles<'a, S: Simd, const N: usize>(
     simd: S,

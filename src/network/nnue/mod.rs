@@ -21,9 +21,9 @@ pub use evaluator::Evaluator;
 pub const TILE: usize = 32;
 /// The most hidden units for a perspective.
 pub const MOST_HIDDEN: usize = 1024;
-/// A hidden unit's 1.
+/// The integer that stands for an activation of 1.
 pub const ONE: i16 = 255;
-/// An accumulator has this many bits more, since a weight's rounding error may be summed many times.
+/// An accumulator's extra bits of precision, since a weight's rounding error may be summed many times.
 pub const FINER_BITS: u32 = 2;
 /// The greatest output weight. Times `ONE`, it still fits 16 bits.
 pub const MOST_OUTPUT_WEIGHT: i16 = 127;
@@ -37,9 +37,9 @@ pub struct Tile(pub [i16; TILE]);
 #[derive(Clone, Debug, PartialEq)]
 pub struct Nnue {
     pub origin: Origin,
-    /// Whether its score is added to the game's own evaluation, or takes its place.
+    /// Whether the score is added to the game's own evaluation, rather than replacing it.
     pub is_residual: bool,
-    /// By stage, what its scores said of the results in its training games.
+    /// For each stage, the curve from scores to results, fitted to the training games.
     pub curves: [WinCurve; STAGES],
     /// A row of hidden units for each feature.
     pub feature_weights: Vec<Tile>,
@@ -67,7 +67,7 @@ impl Nnue {
         self.output_weights.len() / self.width() / STAGES
     }
 
-    /// Whether it is for these features.
+    /// Whether the network was trained for this feature set.
     pub fn fits(&self, layout: &FeatureSet) -> bool {
         let shape = (self.feature_weights.len() / self.width(), self.perspectives());
         layout.name == self.origin.features && (layout.features, layout.perspectives) == shape

@@ -1,4 +1,4 @@
-//! Each kernel, updated incrementally, against plain arithmetic from nothing.
+//! Tests each kernel's incremental updates against plain arithmetic from scratch.
 
 use super::*;
 use crate::game::{Derived, FeatureSet, Features, Inputs, Random, Rules, STAGES, WinCurve};

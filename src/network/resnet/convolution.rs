@@ -1,7 +1,7 @@
 //! A convolution in eight-bit integers.
 //!
-//! Without VNNI, products are summed in 16 bits over a *run* of inputs, which on AVX2 is nearly twice as fast as
-//! widening each. Weights are scaled so that no such sum can overflow.
+//! Without VNNI, products are summed in 16 bits over a *run* of inputs, which on AVX2 is nearly twice as fast
+//! as widening each. Weights are scaled so that no such sum can overflow.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, i16x16, i32x16};
@@ -13,20 +13,20 @@ use crate::game::PLANE_ONE;
 
 /// The inputs of a run. Any three cells side by side have a whole number of runs.
 const RUN: usize = 3 * GROUP;
-/// The most that the weights of one sign may come to, in one 16-bit sum.
+/// The greatest total of the weights of one sign in one 16-bit sum.
 const MOST_SUM: i32 = i16::MAX as i32 / MOST_ACTIVE as i32;
 
-/// It reads three cells side by side, in three rows or in one.
+/// A quantised convolution. It reads three adjacent cells, in three rows or in one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Convolution {
-    /// By group of outputs, and then by input.
+    /// The weights, by group of outputs and then by input.
     quads: Vec<Quad>,
-    /// For each output, what a weight of 1 stands for.
+    /// For each output, the real value of a weight of 1.
     pub(super) scales: Vec<f32>,
     pub bias: Vec<f32>,
 }
 
-/// What a weight of 1 may stand for, for each output of a `group` with these rows of weights.
+/// For each output of a `group` of weight rows, the smallest scale at which no sum overflows.
 #[inline(always)]
 fn least_scales<S: Simd>(simd: S, group: &[f32x16<S>]) -> f32x16<S> {
     let zero = f32x16::splat(simd, 0.0);
@@ -61,7 +61,7 @@ fn quantise<S: Simd>(simd: S, group: &mut [f32x16<S>]) -> f32x16<S> {
 }
 
 impl Convolution {
-    /// The one that is nearest to `layer`.
+    /// Quantises `layer`.
     pub fn new(layer: &Layer) -> Self {
         let (mut quads, mut scales) = (Vec::new(), Vec::new());
         dispatch!(Level::new(), simd => {
@@ -83,7 +83,7 @@ impl Convolution {
         Self { quads, scales, bias: layer.bias.clone() }
     }
 
-    /// One with these weights, all those of each output in turn.
+    /// A convolution from quantised weights, listed output by output.
     pub(super) fn of_columns(weights: &[i8], scales: Vec<f32>, bias: Vec<f32>) -> Self {
         let (fours, height) = (weights.as_chunks::<4>().0, weights.len() / 4 / bias.len());
         let quad = |index: usize| {
@@ -100,7 +100,7 @@ impl Convolution {
         columns.flat_map(|(quads, output)| quads.iter().flat_map(move |it| it.0[output])).collect()
     }
 
-    /// The same weights in floats.
+    /// The weights, converted back to floats.
     pub fn to_layer(&self) -> Layer {
         let (columns, outputs) = (self.columns(), self.bias.len());
         let mut weights = vec![0.0; columns.len()];
@@ -113,7 +113,7 @@ impl Convolution {
         Layer { weights, bias: self.bias.clone() }
     }
 
-    /// Adds the outputs of each cell, `times` over, to `outputs`.
+    /// Adds each cell's outputs, multiplied by `times`, to `outputs`.
     pub fn add_to(&self, level: Level, inputs: &Padded, times: f32, outputs: &mut [f32]) {
         let work = Work { convolution: self, inputs, times };
         // Each block is the largest whose sums stay in registers.

@@ -6,7 +6,7 @@ use fearless_simd::{f32x16, i16x16, i32x16, u32x8};
 
 use super::GROUP;
 
-/// For each of a group of outputs, four factors.
+/// Four weights for each output of a group.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Quad(pub [[i8; 4]; GROUP]);
@@ -17,7 +17,7 @@ pub fn has_vnni<S: Simd>(_: S) -> bool {
     size_of::<S::f32s>() == size_of::<Quad>()
 }
 
-/// `sums`, with the dot product of `four` bytes of seven bits and each output's factors.
+/// Adds to `sums` the dot product of `four` seven-bit inputs with each output's weights.
 #[inline(always)]
 pub fn add_products<S: Simd>(sums: i32x16<S>, four: u32, quad: &Quad) -> i32x16<S> {
     let simd = sums.simd;
@@ -37,7 +37,7 @@ pub fn add_products<S: Simd>(sums: i32x16<S>, four: u32, quad: &Quad) -> i32x16<
     sums + widen(half_products(simd, four, quad))
 }
 
-/// The same dot products in 16 bits, each in two halves.
+/// The dot products of [`add_products`] in 16 bits, each as two partial sums.
 #[inline(always)]
 pub fn half_products<S: Simd>(simd: S, four: u32, quad: &Quad) -> [i16x16<S>; 2] {
     let [low, high]: &[[i16; 16]; 2] = bytemuck::cast_ref(quad);
@@ -48,7 +48,7 @@ pub fn half_products<S: Simd>(simd: S, four: u32, quad: &Quad) -> [i16x16<S>; 2]
     ]
 }
 
-/// Adds up the halves.
+/// Adds each pair of partial sums, widening to 32 bits.
 #[inline(always)]
 pub fn widen<S: Simd>([low, high]: [i16x16<S>; 2]) -> i32x16<S> {
     let ones = i16x16::splat(low.simd, 1);

@@ -1,4 +1,4 @@
-//! A residual network in a file.
+//! Reading and writing a residual network's file.
 
 use anyhow::{Context, Result, ensure};
 use safetensors::Dtype;
@@ -6,10 +6,10 @@ use safetensors::Dtype;
 use super::{Convolution, Layer, POOLS, Resnet, Shape};
 use crate::network::file::{Form, Reader, write};
 
-/// No sum of weights this small overflows.
+/// The bound on a weight in a file. No sum of weights this small overflows.
 const GREATEST: f32 = 1e4;
 
-/// With so many `regional` layers.
+/// The tensors of a network with this `shape` and this many `regional` layers.
 fn forms(shape: Shape, regional: usize) -> Vec<Form> {
     let mut forms = Vec::new();
     let mut in_bytes = |name: String, weights: Vec<usize>| {

@@ -1,4 +1,4 @@
-//! One thread's way to run a network.
+//! One thread's forward pass.
 
 use fearless_simd::{Level, dispatch};
 
@@ -7,15 +7,15 @@ use super::vectors::round;
 use super::{GROUP, Padded, Resnet, activate};
 use crate::game::{CellPlanes, PLANE_ONE, PLANES, PlaneSet, Regions};
 
-/// A network, with room for its work on one size of board.
+/// A network, with scratch buffers for one size of board.
 pub struct Inference<'a> {
     pub network: &'a Resnet,
     level: Level,
-    /// The inputs of the stem, and then of the other convolutions, which may share the last.
+    /// The inputs of the stem, then of the other convolutions, which share one buffer except in training.
     pub inputs: Vec<Padded>,
     /// The inputs of each dense layer.
     pub pooled: Vec<Vec<f32>>,
-    /// Blocks take turns between the two.
+    /// The two partitions into regions. Blocks alternate between them.
     pub partitions: [Partition; 2],
     pub regional: Vec<RegionalPools>,
     trunk: Vec<f32>,
@@ -39,13 +39,13 @@ impl<'a> Inference<'a> {
         }
     }
 
-    /// The same, but it keeps the inputs of every convolution, as a gradient needs them.
+    /// Keeps the inputs of every convolution, as the backward pass needs them.
     pub fn keeping_inputs(mut self) -> Self {
         self.inputs.resize(self.network.convolutions.len(), self.inputs[1].clone());
         self
     }
 
-    /// The same on other vector instructions.
+    /// Uses another set of vector instructions.
     #[cfg(test)]
     pub fn at_level(self, level: Level) -> Self {
         Self { level, ..self }
@@ -92,7 +92,7 @@ impl<'a> Inference<'a> {
     }
 }
 
-/// Makes `values` the `inputs` of a convolution.
+/// Activates and quantises `values` into the `inputs` of a convolution.
 fn activate_all<'a>(level: Level, values: &[f32], inputs: &'a mut Padded) -> &'a Padded {
     dispatch!(level, _ => inputs.fill(values, |_, it| round(activate(it) * f32::from(PLANE_ONE))));
     inputs

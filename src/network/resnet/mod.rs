@@ -37,9 +37,9 @@ pub const GROUP: usize = 16;
 pub const TAPS: usize = 9;
 /// The greatest activation, in its seven bits.
 pub const MOST_ACTIVE: u8 = 127;
-/// The same as a float. ReLU is clipped there.
+/// `MOST_ACTIVE` as a real value. ReLU is clipped there.
 pub const CEILING: f32 = MOST_ACTIVE as f32 / PLANE_ONE as f32;
-/// Pooling gives each channel's mean, that mean by the board's size, and its maximum.
+/// Pooling gives three values per channel: the mean, the mean scaled by board size, and the maximum.
 pub const POOLS: usize = 3;
 /// The hidden units of the global head.
 pub const HIDDEN: usize = 64;
@@ -60,7 +60,7 @@ impl Shape {
         [vec![[PLANES, self.channels]], trunk, vec![[self.channels, GROUP]]].concat()
     }
 
-    /// The same for the dense layers: one for each block's pooling, and two for the global head.
+    /// The inputs and outputs of each dense layer: one for each block's pooling, two for the global head.
     pub fn dense_layers(self) -> Vec<[usize; 2]> {
         let pools = vec![[POOLS * self.channels, self.channels]; self.blocks];
         [pools, vec![[POOLS * self.channels, HIDDEN], [HIDDEN, GROUP]]].concat()
@@ -92,13 +92,13 @@ impl FromStr for Shape {
 /// A layer in floats.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
-    /// A row of outputs for each input, and in a convolution that for each tap, in reading order.
+    /// A row of outputs for each input. A convolution repeats that for each tap, in reading order.
     pub weights: Vec<f32>,
     pub bias: Vec<f32>,
 }
 
 impl Layer {
-    /// One of the same size, with only zeros.
+    /// A layer of the same size, filled with zeros.
     pub fn blank(&self) -> Self {
         Self { weights: vec![0.0; self.weights.len()], bias: vec![0.0; self.bias.len()] }
     }
@@ -140,6 +140,6 @@ pub struct Resnet {
     pub shape: Shape,
     pub convolutions: Vec<Convolution>,
     pub dense_layers: Vec<Layer>,
-    /// For each block, from a region's pools to its bias. A game without regions has none.
+    /// For each block, the layer from a region's pools to its bias. Empty in a game without regions.
     pub regional: Vec<Convolution>,
 }

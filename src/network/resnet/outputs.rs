@@ -6,18 +6,18 @@ use std::f32::consts::{LN_2, LOG2_E};
 use super::GROUP;
 use crate::game::{Move, PlaneSet, Rules};
 
-// For each cell. The logit of a move is the sum of those of its target and its origin.
+// Cell outputs. A move's logit is `TARGET` at its target cell plus `ORIGIN` at its origin.
 const TARGET: usize = 0;
 const ORIGIN: usize = 1;
-/// Its tanh is the ownership.
+/// The cell output whose tanh is the ownership.
 pub const OWNER: usize = 2;
 /// The logits of the targets of the two moves after this one. Only training reads them.
 pub const LATER: [usize; 2] = [3, 4];
 
-// For the board. The logit of winning is the first, plus the second times the count.
+// Board outputs. The logit of winning is `WIN` plus `CERTAINTY` times the count.
 pub const WIN: usize = 0;
 pub const CERTAINTY: usize = 1;
-/// What the lead is beyond the count.
+/// The board output that is added to the count to give the lead.
 pub const LEAD: usize = 2;
 /// The logits of moves that have no cell, such as a pass, begin here.
 const NO_CELL: usize = 3;
@@ -27,7 +27,7 @@ const NO_CELL: usize = 3;
 pub struct Logit(usize, Option<usize>);
 
 impl Logit {
-    /// That of `mv`, where the network sees the board under `symmetry`.
+    /// The outputs for `mv`, when the network sees the board under `symmetry`.
     pub fn new(game: &impl Rules, mv: Move, geometry: PlaneSet, symmetry: usize) -> Self {
         let first = |cell| GROUP * geometry.mirrored(symmetry, cell);
         let no_cell = GROUP * geometry.cells() + NO_CELL + usize::from(mv) % (GROUP - NO_CELL);
@@ -51,8 +51,8 @@ impl Logit {
     }
 }
 
-/// e to a `power`, which is held within ±30 so that no chance is zero. Unlike the library's, it
-/// works in vectors, and it rounds alike on every machine.
+/// e to a `power`, which is clamped to ±30 so that no probability is zero. Unlike the standard `exp`, it
+/// vectorises, and rounds alike on every machine.
 #[inline]
 fn exp(power: f32) -> f32 {
     /// Adding this leaves the nearest integer in the low bits, with the bias of an exponent.
@@ -65,7 +65,7 @@ fn exp(power: f32) -> f32 {
     f32::from_bits(twos.to_bits() << 23) * series
 }
 
-/// Turns logits into chances.
+/// Turns logits into probabilities.
 pub fn softmax(logits: &mut [f32]) {
     let greatest = logits.iter().fold(f32::MIN, |most, &it| if it > most { it } else { most });
     logits.iter_mut().for_each(|it| *it = exp(*it - greatest));
@@ -80,11 +80,11 @@ fn sigmoid(logit: f32) -> f32 {
 
 /// What a network expects of the end of the game.
 pub struct Prospects {
-    /// For each cell, from -1 to 1.
+    /// Each cell's predicted owner, from -1 to 1.
     pub ownership: Vec<f32>,
-    /// The root of the number of cells, which leads are measured in here.
+    /// The unit of `count` and `lead`: the square root of the number of cells.
     pub unit: f32,
-    /// The sum of the ownership, with the komi. Resting the rest on it makes a few games teach much.
+    /// The total ownership plus komi. Lead and value are derived from it, so that few games teach much.
     pub count: f32,
     pub lead: f32,
     /// The expected result, from 0 to 1.

@@ -5,9 +5,9 @@ use crate::game::PlaneSet;
 #[derive(Clone)]
 pub struct Padded {
     pub channels: usize,
-    /// The cells in a row. One margin serves as both the right and the next left.
+    /// The cells in a padded row. One margin cell serves as this row's right and the next row's left.
     pub stride: usize,
-    /// For each cell, the first byte of the three by three around it.
+    /// For each cell, the offset of the first byte of its 3x3 neighbourhood.
     pub(super) corners: Vec<usize>,
     pub bytes: Vec<u8>,
 }
@@ -25,7 +25,7 @@ impl Padded {
         }
     }
 
-    /// Room for what a convolution of one row reads: three cells' bytes for each of `count` places.
+    /// Resizes for a one-row convolution, which reads three cells' bytes at each of `count` places.
     pub fn resize_to_triples(&mut self, count: usize) {
         self.corners.clear();
         self.corners.extend((0..count).map(|place| 3 * self.channels * place));
@@ -42,7 +42,7 @@ impl Padded {
         &self.bytes[self.corners[cell] + (self.stride + 1) * self.channels..][..self.channels]
     }
 
-    /// Sets each byte of the board to what `convert` makes of its index and of one of `values`.
+    /// Sets each byte of the board to `convert(index, values[index])`.
     pub fn fill<T: Copy>(&mut self, values: &[T], convert: impl Fn(usize, T) -> u8) {
         let length = (self.stride - 1) * self.channels;
         for (row, values) in values.chunks_exact(length).enumerate() {

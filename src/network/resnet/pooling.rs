@@ -7,7 +7,7 @@ use super::vectors::{add, round, spread};
 use super::{Convolution, GROUP, MOST_ACTIVE, POOLS, Padded, size_factor};
 use crate::game::{PLANE_ONE, PlaneSet, Regions};
 
-/// A region's sums are divided by this, so that they can count some way before they are clipped.
+/// A region's sums are divided by this, so that larger regions fit before the sum is clipped.
 pub const SUM_DIVISOR: f32 = 4.0;
 
 /// The [`POOLS`] of the board.
@@ -34,14 +34,14 @@ pub fn pool(level: Level, active: &Padded) -> Vec<f32> {
 /// The cells of each region of a partition.
 #[derive(Default)]
 pub struct Partition {
-    /// Those of each region in turn.
+    /// The cells, grouped by region.
     cells: Vec<usize>,
-    /// Where each region's begin, and where the last one's end.
+    /// The start of each region in `cells`, and then the end of the last.
     bounds: Vec<usize>,
 }
 
 impl Partition {
-    /// Makes it the one of the `regions` that has an `index`.
+    /// Rebuilds this as partition number `index` of `regions`.
     pub fn set(&mut self, regions: &[Regions], index: usize) {
         // A counting sort, with the cells of no region first.
         let count = regions.iter().map(|it| it[index]).max().map_or(0, usize::from);
@@ -108,7 +108,7 @@ impl RegionalPools {
         });
     }
 
-    /// Adds what `layer` makes of each region's pools to the `outputs` of its cells.
+    /// Applies `layer` to each region's pools, and adds the result to the `outputs` of its cells.
     pub fn add_to(
         &mut self,
         level: Level,

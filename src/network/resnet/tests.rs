@@ -1,4 +1,4 @@
-//! Each kernel against plain arithmetic.
+//! Tests each kernel against plain arithmetic.
 
 use super::*;
 use crate::game::{CellPlanes, PlaneSet, Random, Regions};

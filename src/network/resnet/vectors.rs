@@ -11,7 +11,7 @@ pub fn load<S: Simd>(simd: S, floats: &[f32], first: usize) -> f32x16<S> {
     f32x16::from_slice(simd, &floats[first..first + GROUP])
 }
 
-/// Adds `vector` to that group.
+/// Adds `vector` to the group of `floats` that begins at `first`.
 #[inline(always)]
 pub fn add<S: Simd>(floats: &mut [f32], first: usize, vector: f32x16<S>) {
     (load(vector.simd, floats, first) + vector).store_slice(&mut floats[first..first + GROUP]);
@@ -27,7 +27,7 @@ pub fn spread<S: Simd>(simd: S, bytes: &[u8]) -> u32x16<S> {
     u32x16::from_slice(simd, &lanes)
 }
 
-/// The byte that is nearest to `value`, which is from 0 to 255. Unlike `as`, it is quick in a vector.
+/// Rounds `value`, which is from 0 to 255, to a byte. Unlike `as`, this vectorises well.
 #[inline]
 pub fn round(value: f32) -> u8 {
     // Adding this leaves the nearest integer in the low bits.

@@ -12,7 +12,7 @@ use crate::protocol::Protocol;
 use crate::protocol::words::{Parsed, expect, message, number, one_of, word, words_before};
 use crate::search::{Clock, Goal, Limits};
 
-/// A line of garbage gets no more notices than this.
+/// The most notices for one `go`, so that a line of garbage cannot cause a flood.
 const MOST_NOTICES: usize = 8;
 
 /// What a `go` asks for.
@@ -22,7 +22,7 @@ pub struct Go<'a> {
     times: [Option<Duration>; 2],
     increments: [Duration; 2],
     moves_to_go: Option<u32>,
-    /// In plies.
+    /// The longest mate to look for, in plies.
     mate: Option<u32>,
     search_moves: &'a str,
     pub is_traced: bool,
@@ -67,7 +67,7 @@ const PARAMETERS: [(&str, Parameter); 18] = [
     ("trace", Parameter::Trace),
 ];
 
-/// A time. That of a clock that has run over is negative, and becomes 1 ns, as a zero may be a placeholder.
+/// Parses a time. An overrun clock's negative time becomes 1 ns, since zero may be a placeholder.
 fn milliseconds(input: &str) -> Parsed<'_, Duration> {
     let duration = |time: f64| {
         Duration::try_from_secs_f64(time.min(1e15) / 1000.0).unwrap_or(Duration::from_nanos(1))
@@ -87,8 +87,8 @@ fn small_count(input: &str) -> Parsed<'_, u32> {
 }
 
 impl<'a> Go<'a> {
-    /// Reads the text after `go`. `protocol` says whether `mate` counts moves or plies.
-    /// It is refused only if it meant to set a limit, and none can be read.
+    /// Parses the text after `go`. `protocol` says whether `mate` counts moves or plies. Fails only if the
+    /// command tried to set a limit, and no limit could be read.
     pub fn parse(mut text: &'a str, protocol: Protocol) -> Result<Self> {
         use Parameter::{Depth, Mate, MoveTime, Nodes, Time};
         let (mut go, mut bad_limit) = (Self::default(), None);
@@ -196,7 +196,7 @@ impl<'a> Go<'a> {
         self
     }
 
-    /// The legal ones of `searchmoves`. It is an error if some were given, and none is legal.
+    /// The legal moves among `searchmoves`. Fails if some were given and none is legal.
     pub fn legal_moves(&mut self, position: &AnyPosition) -> Result<Vec<Move>> {
         let (mut moves, mut first_error) = (Vec::new(), None);
         for text in self.search_moves.split_whitespace() {
@@ -219,7 +219,7 @@ impl<'a> Go<'a> {
         first_error.filter(|_| moves.is_empty()).map_or(Ok(moves), Err)
     }
 
-    /// The limits when `side` is to move. Given only the opponent's clock, it goes by that.
+    /// The limits when `side` is to move. If only the opponent's clock is given, that is used.
     pub fn limits(&self, side: Side) -> Limits {
         let clock = |side: Side| {
             let (increment, moves_to_go) = (self.increments[side.index()], self.moves_to_go);

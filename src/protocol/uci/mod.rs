@@ -229,7 +229,7 @@ impl Dialect for Uci {
     }
 
     fn progress(&mut self, task: &Task, report: &Report, engine: &Engine, out: &mut Output) {
-        // Rules that panic here will do so again in the answer, which reports it.
+        // If the rules panic here, they will again in the final answer, which reports it.
         let _ = catch(|| {
             self.info(report, &*task.position, engine, out);
             Ok(())

@@ -28,7 +28,7 @@ pub enum Verb {
     Display,
     Evaluate,
     Help,
-    /// Part of UCI, and of no use here.
+    /// A UCI command that this engine ignores.
     Ignored,
     Quit,
 }
@@ -57,7 +57,7 @@ const VERBS: [(&str, Verb); 17] = [
 pub fn verb(line: &str) -> Option<(Verb, &str)> {
     let names = VERBS.map(|(name, _)| name);
     let (rest, (skipped, verb)) = (words_before(&names), one_of(&VERBS)).parse(line).ok()?;
-    // `d` is also a move and `go` a game, so in a mistyped line they may be no command.
+    // `d` is also a move and `go` a game, so after unknown words they may be arguments, not commands.
     let is_argument = match verb {
         Verb::Display | Verb::Evaluate | Verb::Help => !skipped.is_empty(),
         _ => skipped.split_whitespace().any(|word| word.eq_ignore_ascii_case("value")),

@@ -15,10 +15,10 @@ use crate::search::{
 /// The limits when none is given.
 const DEPTH: u32 = 2;
 const SIMULATIONS: u64 = 100;
-/// Pruned nodes count too.
+/// The most nodes in a trace, including pruned ones.
 const MOST_NODES: usize = 20_000;
 const MOST_SIMULATIONS: u64 = 1000;
-/// Enough for a tree of that many simulations.
+/// Enough memory for a tree of `MOST_SIMULATIONS` simulations.
 const MEBIBYTES: usize = 32;
 
 /// Makes `task` the textbook's search, with a record of its steps.

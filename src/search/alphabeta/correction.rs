@@ -1,4 +1,4 @@
-//! Correction history: what the evaluation has lately got wrong, in positions that are alike in some way.
+//! Correction history: the static evaluation's recent error in positions that share a key.
 
 use super::history::{Recent, apply_bonus};
 use crate::game::{Inputs, Rules, Score};
@@ -42,7 +42,7 @@ impl Corrections {
         sum * correction_limit() / (4 * LIMIT)
     }
 
-    /// Notes that a search of `depth` has found `error` more than the corrected evaluation.
+    /// Records that a search of `depth` scored `error` above the corrected evaluation.
     pub fn update<G: Rules>(&mut self, game: &G, recent: Recent, error: Score, depth: i32) {
         let bonus = (error * depth * correction_rate() / 100).clamp(-LIMIT / 4, LIMIT / 4);
         for slot in Self::slots(game, recent) {

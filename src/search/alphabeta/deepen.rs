@@ -16,16 +16,16 @@ use crate::search::{Goal, Job, Line, Report};
 /// A root move.
 struct Candidate {
     line: Line,
-    /// The nodes spent on it. A move that is hard to refute is likely to be good.
+    /// The nodes spent on this move. A move that is hard to refute is likely to be good.
     effort: u64,
-    /// What it is overrated by, when it is compared with the others.
+    /// A random bonus added to its score when root moves are compared.
     noise: Score,
     is_lost: bool,
-    /// Whether it is tried only when the others lose.
+    /// Whether this is a remote move, searched only if all the others lose.
     is_remote: bool,
 }
 
-/// An estimate plus `noise`. Nothing is added to a result.
+/// Adds `noise` to an estimate. Wins and losses are left unchanged.
 fn shifted(score: Score, noise: Score) -> Score {
     if is_extreme(score) {
         score
@@ -34,7 +34,7 @@ fn shifted(score: Score, noise: Score) -> Score {
     }
 }
 
-/// Puts the first `wanted` in order by their scores, and the others by their effort.
+/// Sorts the first `wanted` candidates by score, and the rest by effort.
 fn sort(candidates: &mut [Candidate], wanted: usize) {
     let (wanted, others) = candidates.split_at_mut(wanted);
     wanted.sort_by_key(|candidate| Reverse(candidate.line.value.score()));
@@ -46,7 +46,7 @@ pub struct Deepening<'a> {
     job: &'a Job<'a>,
     kernel: Kernel,
     worker: Worker<'a>,
-    /// The best first. Only the wanted lines have exact values.
+    /// The root moves, best first. Only the lines to be reported have exact values.
     candidates: Vec<Candidate>,
     is_leader: bool,
 }
@@ -83,7 +83,7 @@ impl<'a> Deepening<'a> {
         for depth in 1..=limit {
             let last = report.lines[0].clone();
             if self.iterate(depth).is_err() {
-                // A sketch is of a whole depth, and the line must be the one that it shows.
+                // A sketch shows the last completed depth, so the line must come from that depth too.
                 if self.job.line_count() == 1 && self.worker.sketcher.is_none() {
                     report.lines[0] = self.salvage(last);
                 }
@@ -116,8 +116,8 @@ impl<'a> Deepening<'a> {
         report
     }
 
-    /// The line to play when a depth is left unfinished: a move that has beaten the `last`
-    /// favourite, or else that one, but never a move known to lose while another may not.
+    /// The line to play when a depth is interrupted: a move that has beaten the `last` best move, or else
+    /// that move, but never a move known to lose while another may not.
     fn salvage(&self, last: Line) -> Line {
         match self.candidates.iter().enumerate().find(|(_, candidate)| !candidate.is_lost) {
             Some((_, Candidate { line, .. }))
@@ -131,7 +131,7 @@ impl<'a> Deepening<'a> {
         }
     }
 
-    /// Fills the table for the leader, until dismissed. Every other helper keeps a ply ahead.
+    /// A Lazy SMP helper: fills the shared table until dismissed. Every other helper searches one ply deeper.
     /// The `deepest` search that any helper finishes is kept.
     pub fn help(mut self, thread: usize, deepest: &Mutex<Report>) {
         let mut depth = thread % 2;
@@ -212,7 +212,7 @@ impl<'a> Deepening<'a> {
                 }
                 (root.alpha, root.depth) = (bound(score - margin), depth);
             } else if score >= root.beta {
-                // A move that surprises is seldom wrong, so it is confirmed less deeply.
+                // A move that fails high is seldom wrong, so its re-search is shallower.
                 root.beta = bound(score + margin);
                 root.depth -= i32::from(
                     self.job.game.shortcuts().hastens_re_searches
@@ -224,7 +224,7 @@ impl<'a> Deepening<'a> {
         }
     }
 
-    /// Brings the best of the candidates from `first` on to that place, and returns its score.
+    /// Searches the candidates from `first` on, moves the best to index `first`, and returns its score.
     fn find_best(&mut self, first: usize, mut root: NodeParams) -> Result<Score, Aborted> {
         let (mut game, mut best) = (self.job.game.duplicate(), -INFINITY);
         let is_exhaustive = game.plies_left().is_some_and(|plies| root.depth >= plies as i32);
@@ -249,7 +249,7 @@ impl<'a> Deepening<'a> {
             candidate.is_lost &= score <= root.alpha.max(-MAX_ESTIMATE);
             best = best.max(score);
             if score > root.alpha {
-                // Beyond the window the line is cut short, so a win's length is not shown.
+                // A fail high cuts the line short, so the win's length is not shown.
                 let value = match score >= root.beta && score > MAX_ESTIMATE {
                     true => Value::Decided { wins: true },
                     false => Value::from_score(found),

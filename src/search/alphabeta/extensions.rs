@@ -1,4 +1,4 @@
-//! Extending the table's move where it seems to be the only good one.
+//! Singular extensions: extending the table move when it seems to be the only good one.
 
 use super::pruning::NodeInfo;
 use super::reductions::Verdict;
@@ -28,7 +28,7 @@ impl Worker<'_> {
         if ply as i32 >= 2 * self.root_depth || info.is_exhaustive {
             return extend(0);
         }
-        // Where that search would cost too much, a move that cut against the odds is taken to be singular.
+        // At low depth, skip that search: extend a move that failed high despite an evaluation below alpha.
         if depth < singular_depth() {
             let evaluation = self.frames[ply].evaluation;
             let seems_lost =

@@ -6,7 +6,7 @@ use crate::search::params::{
     history_per_point,
 };
 
-/// Moves are filed by their low bits.
+/// Moves are indexed by their low bits.
 const MOVE_SLOTS: usize = 1 << 12;
 const CONTEXTS: usize = 4;
 const NOISY_CONTEXTS: usize = 16;
@@ -15,14 +15,14 @@ const NOISY_CONTEXTS: usize = 16;
 pub type Recent = [usize; 2];
 
 pub struct History {
-    /// One more than the game has, to stand for no move.
+    /// The game's move kinds, plus one that stands for no move.
     kinds: usize,
 
-    /// By side, move and context.
+    /// Butterfly history, indexed by side, move and context.
     quiet: Vec<i16>,
-    /// By kind and context.
+    /// Capture history, indexed by move kind and context.
     noisy: Vec<i16>,
-    /// By the kind of a recent move, and then of this one.
+    /// Continuation history, indexed by the kinds of a recent move and of this one.
     continuations: Vec<i16>,
 }
 
@@ -43,7 +43,7 @@ impl History {
         }
     }
 
-    /// How well a quiet move has done.
+    /// The history score of a quiet move.
     #[inline(always)]
     pub fn of_quiet<G: Rules>(&self, game: &G, mv: Move, recent: Recent) -> i32 {
         if G::SHORTCUTS.move_kinds == 0 {
@@ -56,12 +56,12 @@ impl History {
             + i32::from(self.continuations[before])
     }
 
-    /// How well a noisy move has done.
+    /// The history score of a noisy move.
     pub fn of_noisy<G: Rules>(&self, game: &G, mv: Move) -> i32 {
         self.noisy[noisy_slot(game, mv)].into()
     }
 
-    /// What a noisy move may lose in the exchange, for having done well.
+    /// How much a noisy move may lose in the static exchange, given its history.
     pub fn allowance<G: Rules>(&self, game: &G, mv: Move) -> Score {
         G::SHORTCUTS.exchange.map_or(0, |_| self.of_noisy(game, mv) / history_per_point())
     }
@@ -84,7 +84,7 @@ impl History {
         }
     }
 
-    /// Rewards the move that refuted a node of this depth, and marks down those that failed to.
+    /// Rewards the move that caused a beta cutoff at this depth, and penalises the moves tried before it.
     pub fn update<G: Rules>(
         &mut self,
         game: &G,
@@ -119,7 +119,7 @@ fn noisy_slot<G: Rules>(game: &G, mv: Move) -> usize {
     game.ordering().move_kind(mv) * NOISY_CONTEXTS + game.ordering().noisy_context(mv)
 }
 
-/// What a cutoff at `depth` is worth.
+/// The history bonus for a cutoff at `depth`.
 #[inline]
 pub fn bonus(depth: i32) -> i32 {
     (history_bonus_per_ply() * depth - history_bonus_offset()).min(history_bonus_limit())

@@ -1,4 +1,4 @@
-//! What a node teaches the killers, the histories and the corrections.
+//! Updating the killers and the move and correction histories from a node's result.
 
 use super::history::{bonus, move_slot};
 use super::worker::{Frame, NO_EVALUATION, NodeParams, Worker};
@@ -7,7 +7,7 @@ use crate::search::params::*;
 use crate::search::table::{Bound, Entry};
 
 impl Worker<'_> {
-    /// Credits the quiet move that led to a new position by what it did to the evaluation.
+    /// Updates the history of the last quiet move by how much it changed the static evaluation.
     pub fn learn_from_evaluation<G: Rules>(&mut self, ply: usize) {
         if G::SHORTCUTS.eager_histories
             && let Some(slot) = self.frames[ply].last_slot
@@ -18,7 +18,7 @@ impl Worker<'_> {
         }
     }
 
-    /// Credits the quiet move of an `entry` that settles `node`.
+    /// Rewards the quiet move of a table `entry` that fails high.
     pub fn learn_from_table<G: Rules>(&mut self, game: &G, node: NodeParams, entry: Entry) {
         let Entry { mv, score, .. } = entry;
         if G::SHORTCUTS.eager_histories
@@ -58,7 +58,7 @@ impl Worker<'_> {
         }
     }
 
-    /// Step 19. Credits the move before if no move here was good enough, and corrects the evaluation.
+    /// Step 19. On a fail low, rewards the previous move. Also updates the correction history.
     pub fn learn_from_result<G: Rules>(&mut self, game: &G, node: NodeParams, best: Entry) {
         let NodeParams { depth, ply, .. } = node;
         let Frame { evaluation, recent, last_slot, .. } = self.frames[ply];

@@ -78,13 +78,13 @@ impl Knowledge {
         Ok(Self { table: Table::new(bytes)?, histories: Vec::new() })
     }
 
-    /// Makes it as new.
+    /// Clears the table and the histories.
     pub fn clear(&mut self) {
         self.table.clear();
         self.histories.clear();
     }
 
-    /// Makes the system provide every page.
+    /// Touches every page of the table, so that the search takes no page faults.
     pub fn touch(&self) {
         self.table.touch();
     }
@@ -94,8 +94,8 @@ pub fn search(job: &Job, kernel: Kernel, knowledge: &mut Knowledge) -> Answer {
     run(job, kernel, job.budget(), knowledge, &mut |_, _| false)
 }
 
-/// Searches, and after each depth calls `interlude` with its best move and the nodes so far.
-/// True ends the search.
+/// Searches, calling `interlude` after each depth with the best move and the nodes so far. The search ends if
+/// `interlude` returns true.
 pub fn run(
     job: &Job,
     kernel: Kernel,

@@ -70,8 +70,8 @@ impl Worker<'_> {
         let is_exhaustive = node.depth >= plies_left;
         node.depth = node.depth.min(plies_left);
 
-        // Step 6. Static evaluation. It takes about as long as the table's line takes to arrive
-        // from memory, so it comes first, and the table does not store it.
+        // Step 6. Static evaluation. It takes about as long as prefetching the table's cache line, so it
+        // comes first, and the table does not store it.
         if excluded == NO_MOVE {
             let is_wanted = G::SHORTCUTS.evaluates_inner_nodes() && !is_forced && !is_exhaustive;
             self.frames[ply].evaluation =
@@ -96,7 +96,7 @@ impl Worker<'_> {
             return Ok(score);
         }
 
-        // Hindsight revises the reduction of the move that led here.
+        // Hindsight: adjust the depth if the move that led here was reduced too much or too little.
         node.depth += self.hindsight::<G>(node);
 
         // Steps 8 to 10. Razoring, reverse futility pruning, null move pruning and ProbCut.
@@ -118,8 +118,8 @@ impl Worker<'_> {
         Ok(best.score)
     }
 
-    /// No move is pruned until one scores above this. A loss must be a proof, and a score far below
-    /// the evaluation shows a threat that any of the other moves may meet.
+    /// The score that some move must beat before any move is pruned. A loss must be proven, and a score far
+    /// below the evaluation signals a threat that any of the other moves may parry.
     #[inline]
     fn disaster(&self, ply: usize) -> Score {
         match (self.frames[ply].evaluation, self.frames[ply - 1].evaluation) {

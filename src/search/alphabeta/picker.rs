@@ -14,10 +14,10 @@ const KILLER_BONUS: i32 = 1 << 20;
 pub enum Stage {
     Start,
     Table,
-    /// Noisy moves that hold their own in the exchange.
+    /// Noisy moves that do not lose the static exchange.
     Noisy,
     Quiet,
-    /// The other noisy moves.
+    /// Noisy moves that lose the static exchange.
     Losing,
     Remote,
 }
@@ -25,9 +25,9 @@ pub enum Stage {
 /// The moves of one node. They live at the end of a stack that all nodes share: first the losing
 /// moves that were set aside, and then the present stage's.
 pub struct Picker {
-    /// The kind of the last move handed out.
+    /// The stage of the last move returned.
     pub stage: Stage,
-    /// The last kind that is wanted.
+    /// The last stage to generate.
     pub last_stage: Stage,
     /// Whether quiet moves are still wanted.
     pub wants_quiet: bool,
@@ -84,7 +84,7 @@ impl Picker {
         None
     }
 
-    /// Gives the node's part of the stack back.
+    /// Pops this node's moves off the stack.
     #[inline]
     pub fn finish(self, stack: &mut Vec<Ranked>) {
         stack.truncate(self.base);

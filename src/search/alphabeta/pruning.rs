@@ -1,5 +1,4 @@
-//! Pruning of whole nodes.
-//! A game turns each kind on in its `Selectivity`. The steps are numbered as in `node.rs`.
+//! Pruning of whole nodes. A game enables each kind in its `Shortcuts`. Steps are numbered as in `node.rs`.
 
 use super::picker::{Picker, Stage};
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
@@ -19,7 +18,7 @@ pub struct NodeInfo {
     pub entry: Option<Entry>,
     /// The entry's move if it is legal, or else `NO_MOVE`.
     pub table_move: Move,
-    /// The best guess at the score: the evaluation, or what the table knows better.
+    /// The static evaluation, refined by the table's score where its bound allows.
     guess: Score,
     /// Whether the evaluation has risen since the side's last turn.
     pub is_improving: bool,
@@ -33,8 +32,8 @@ impl NodeInfo {
         G::SHORTCUTS.presumes_losses && !self.is_exhaustive && node.alpha >= -MAX_ESTIMATE
     }
 
-    /// A node is searched a ply less if it was never worth storing a move for, and if it is all but sure
-    /// to fail high.
+    /// The plies to reduce the node by: one if it has no table move (internal iterative reduction), and one
+    /// if it is almost sure to fail high.
     pub fn reduction<G: Rules>(&self, node: NodeParams) -> i32 {
         let Some(rules) = G::SHORTCUTS.reductions.filter(|_| !self.is_exhaustive) else {
             return 0;
@@ -50,7 +49,7 @@ impl NodeInfo {
     }
 }
 
-/// What to believe of a `score` from a search of `depth`. A shallow one seldom earns its whole lead over `beta`.
+/// Pulls a fail-high `score` towards `beta`, the more so the shallower the search that found it.
 pub fn softened<G: Rules>(score: Score, beta: Score, depth: i32) -> Score {
     let applies = score > beta && !is_extreme(score) && !is_extreme(beta);
     match G::SHORTCUTS.softens_fail_high && applies {
@@ -121,7 +120,7 @@ impl Worker<'_> {
             return Ok(Some(beta + lead / 2));
         }
 
-        // Step 10. ProbCut, in a game where a pass proves nothing.
+        // Step 10. ProbCut, for games where a null move proves nothing.
         if let Some(margin) = scaled_at(G::SHORTCUTS.probcut, depth, probcut_percent())
             && depth >= probcut_depth()
             && lead.abs() >= margin
@@ -141,7 +140,7 @@ impl Worker<'_> {
         }
     }
 
-    /// If even a pass reaches beta, some real move surely does.
+    /// Null move pruning: if even a pass reaches beta, some real move surely does.
     #[inline(always)]
     fn null_move<G: Rules, const HOT: bool>(
         &mut self,
@@ -176,7 +175,7 @@ impl Worker<'_> {
         Ok(None)
     }
 
-    /// The score of a search of half the depth, less `margin`, if it is that far from beta too.
+    /// ProbCut: if a half-depth search is also `margin` away from beta, returns its score less `margin`.
     #[inline(always)]
     fn probcut<G: Rules>(
         &mut self,
@@ -192,7 +191,7 @@ impl Worker<'_> {
         Ok(holds.then_some(if is_extreme(score) { score } else { score - margin }))
     }
 
-    /// The score of a noisy move, less `margin`, if a shallow search puts it that far above beta.
+    /// ProbCut by noisy moves: if a shallow search puts one `margin` above beta, returns its score less that.
     #[inline(always)]
     fn noisy_probcut<G: Rules, const HOT: bool>(
         &mut self,
@@ -220,7 +219,7 @@ impl Worker<'_> {
                 continue;
             }
             let (mover, undo) = (game.side_to_move(), self.make::<G, HOT>(game, mv, node.ply));
-            // Most are refuted by the quiescence search alone.
+            // Most moves are refuted by the quiescence search alone.
             let score = self.quiesce(game, raised.null_window(0, false).after_move(game, mover))?;
             let mut score = game.for_mover(mover, score);
             if score >= beta && depth > 0 {

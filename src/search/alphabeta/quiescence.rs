@@ -55,7 +55,7 @@ impl Worker<'_> {
             }
             let Some(mv) = picker.next(game, self.history, &mut self.moves) else { break };
 
-            // Step 4. Delta pruning: far below alpha, a move must win most of the way there.
+            // Step 4. Delta pruning: far below alpha, a capture must make up most of the shortfall.
             let is_futile = |margin| {
                 let shortfall = node.alpha - standing - margin * delta_margin() / 100;
                 let is_exempt = is_extreme(node.alpha) || game.threats().is_forcing(mv);

@@ -12,7 +12,7 @@ use crate::search::params::*;
 /// What to do with a move.
 pub enum Verdict {
     Prune,
-    /// The node reaches beta even without it.
+    /// The node fails high even without this move.
     MultiCut(Score),
     Search {
         extension: i32,
@@ -41,7 +41,7 @@ pub fn root_reduction<G: Rules>(game: &G, mv: Move, depth: i32, count: i32) -> i
 }
 
 impl Worker<'_> {
-    /// The plies to add to a reduced node, now that its evaluation shows what the move to it was worth.
+    /// The plies to add to a reduced node, or take off, given how the last move changed the evaluation.
     pub fn hindsight<G: Rules>(&mut self, node: NodeParams) -> i32 {
         if !G::SHORTCUTS.has_hindsight() {
             return 0;

@@ -9,7 +9,7 @@ use crate::search::control::budget::Aborted;
 use crate::search::params::{LONGEST_THREAT_RUN, MOST_THREAT_NODES};
 use crate::search::ranked::{Ranked, take_best};
 
-/// Where a run of threats has got to.
+/// The state of a sequence of threats.
 #[derive(Clone, Copy)]
 struct Run {
     ply: usize,
@@ -34,7 +34,7 @@ impl Worker<'_> {
         self.attack(game, Run { ply, last: NO_MOVE, room: LONGEST_THREAT_RUN, is_pv })
     }
 
-    /// The score of a win by some threat that goes on with `run`, if one is found.
+    /// Tries each threat that continues `run`, and returns the score of a win if it finds one.
     #[inline(always)]
     fn attack<G: Rules>(&mut self, game: &mut G, run: Run) -> Result<Option<Score>, Aborted> {
         let (first, mut win) = (self.moves.len(), None);

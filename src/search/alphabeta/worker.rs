@@ -1,4 +1,4 @@
-//! One thread's state, and the ways into the search of a node.
+//! One thread's alpha-beta state, and the entry points to the search of a node.
 
 use super::correction::Corrections;
 use super::history::{History, Recent, move_slot};
@@ -17,28 +17,28 @@ use crate::search::report::watch::Sketcher;
 use crate::search::root::tablebase::Probing;
 use crate::search::table::{Entry, Table};
 
-/// What a node is asked. Its score is exact if between `alpha` and `beta`, and otherwise a bound.
+/// The arguments of a node's search. Its score is exact if between `alpha` and `beta`, else a bound.
 #[derive(Clone, Copy)]
 pub struct NodeParams {
     pub depth: i32,
     pub ply: usize,
     pub alpha: Score,
     pub beta: Score,
-    /// Whether the node may be on the principal variation. The others have a null window.
+    /// Whether this is a PV node. All other nodes have a null window.
     pub is_pv: bool,
-    /// Whether the node is expected to reach `beta`.
+    /// Whether the node is expected to fail high (a cut node).
     pub expects_cut: bool,
 }
 
 impl NodeParams {
-    /// Asks a child whether the move to it beats `alpha`.
+    /// The parameters for a null-window search of a child: does the move beat `alpha`?
     #[inline]
     pub fn null_window(self, depth: i32, expects_cut: bool) -> Self {
         let (alpha, beta) = (-self.alpha - 1, -self.alpha);
         Self { depth, ply: self.ply + 1, alpha, beta, is_pv: false, expects_cut }
     }
 
-    /// Asks a child for the score of the move to it.
+    /// The parameters for a full-window search of a child.
     #[inline]
     pub fn full_window(self, depth: i32) -> Self {
         Self {
@@ -51,7 +51,7 @@ impl NodeParams {
         }
     }
 
-    /// The same question, turned round if `mover`, who has just moved, is to move again.
+    /// Flips a child's window back if `mover`, who has just moved, has an extra turn.
     pub fn after_move(self, game: &impl Rules, mover: Side) -> Self {
         let expects_cut = !self.is_pv && !self.expects_cut;
         let turned = Self { alpha: -self.beta, beta: -self.alpha, expects_cut, ..self };
@@ -66,7 +66,7 @@ pub struct Frame {
     pub evaluation: Score,
     /// The kinds of the moves that led here.
     pub recent: Recent,
-    /// Where the history has the move that led here, if that was quiet.
+    /// The history slot of the move that led here, if it was quiet.
     pub last_slot: Option<usize>,
     /// The plies that were taken off the move that led here.
     pub reduction: i32,
@@ -74,13 +74,13 @@ pub struct Frame {
     pub was_pv: bool,
     /// The beta cutoffs at this ply, since the grandparent was entered.
     pub cutoffs: u32,
-    /// The last quiet move that refuted a node at this ply.
+    /// The last quiet move that caused a beta cutoff at this ply.
     pub killer: Move,
-    /// A move that this node is to do without.
+    /// The move to skip during a singular extension search.
     pub excluded: Move,
 }
 
-/// Stands in where a position is too sharp to evaluate, or the game has no use for it.
+/// Stands for no static evaluation: the move is forced, or the search does not need one.
 pub const NO_EVALUATION: Score = -INFINITY;
 
 /// One thread's search.
@@ -89,7 +89,7 @@ pub const NO_EVALUATION: Score = -INFINITY;
 /// the processor's newer instructions, and no hooks. The other serves the principal variation, a
 /// search that is sketched, and an old processor.
 pub struct Worker<'a> {
-    /// `None` keeps to the other copy.
+    /// The processor's newer instructions. If `None`, the `HOT` copy is never used.
     fast: Option<Fast>,
     pub sketcher: Option<Sketcher>,
     pub objective: Objective,
@@ -101,11 +101,11 @@ pub struct Worker<'a> {
     pub root_depth: i32,
     /// The count of nodes at which the present threat-space search gives up.
     pub threat_search_ends: u64,
-    /// There is no null move nearer to the root than this.
+    /// The first ply at which a null move is allowed.
     pub first_null_ply: usize,
     /// The tablebase, if it is to be probed.
     pub tablebase: Option<&'a Probing<'a>>,
-    /// Keeps the table's entries for this objective from those for the other.
+    /// Mixed into table keys, to keep the two objectives' entries apart.
     salt: u64,
     pub table: &'a Table,
     pub history: &'a mut History,
@@ -113,7 +113,7 @@ pub struct Worker<'a> {
     pub frames: Vec<Frame>,
     /// The moves still to try at every node on the current path, end to end.
     pub moves: Vec<Ranked>,
-    /// Likewise, those that were tried in vain.
+    /// The moves already tried without raising alpha, stacked in the same way.
     pub failed: Vec<Move>,
 }
 
@@ -211,7 +211,7 @@ impl<'a> Worker<'a> {
         undo
     }
 
-    /// The score for `mover`, who has just moved. `child` is what the other side would be asked.
+    /// Searches a child and returns the score for `mover`. `child` assumes that the turn has passed.
     #[inline(always)]
     pub fn search_child<G: Rules>(
         &mut self,
@@ -235,7 +235,7 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Searches a node beyond the horizon.
+    /// Runs the quiescence search on a node.
     #[inline(always)]
     pub fn quiesce<G: Rules>(&mut self, game: &mut G, node: NodeParams) -> Result<Score, Aborted> {
         match self.fast.filter(|_| !node.is_pv) {
@@ -270,14 +270,14 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// The static evaluation, with its correction. What the game knows for sure overrides both.
+    /// The static evaluation plus its correction, then adjusted by the game's endgame knowledge.
     #[inline(always)]
     pub fn evaluate<G: Rules>(&mut self, game: &G, ply: usize) -> Score {
         let correction = self.corrections.of(game, self.frames[ply].recent);
         game.inputs().adjust(self.evaluator.unadjusted(game) + correction)
     }
 
-    /// What the move that led to `ply` added to its side's evaluation.
+    /// How much the move that led to `ply` raised the evaluation for the side that made it.
     #[inline]
     pub fn last_gain(&self, ply: usize) -> Option<Score> {
         let (before, after) = (self.frames[ply - 1].evaluation, self.frames[ply].evaluation);
@@ -298,7 +298,7 @@ impl<'a> Worker<'a> {
         game.zobrist() ^ self.salt
     }
 
-    /// The table's entry. It loses its depth if the moves that led here may spoil its score.
+    /// Probes the table. The entry's depth is set to -1 if the path to this node may invalidate its score.
     #[inline(always)]
     pub fn probe_table<G: Rules>(&self, game: &G, ply: usize) -> Option<Entry> {
         let mut entry = self.table.get(self.key(game), ply)?;
@@ -315,7 +315,7 @@ impl<'a> Worker<'a> {
         Some(entry)
     }
 
-    /// Puts an entry in the table. Where repeating draws, any score of zero may come from that.
+    /// Stores an entry. In a game with repetition draws, a score of zero is marked as path-dependent.
     #[inline(always)]
     pub fn store<G: Rules>(&self, game: &G, ply: usize, mut entry: Entry) {
         let may_be_repetition =
@@ -326,7 +326,7 @@ impl<'a> Worker<'a> {
     }
 }
 
-/// Whether a search of this depth, with its extensions, can get to where the game's past matters.
+/// Whether a search of this depth, with extensions, can reach positions where the game's history matters.
 fn meets_past<G: Rules>(game: &G, depth: i32) -> bool {
     (2 * depth + 4) as u32 > game.repetition().plies_free_of_past()
 }

@@ -8,18 +8,18 @@ use std::time::Duration;
 use super::time::Allowance;
 use crate::platform::Instant;
 
-/// How often a meter aims to look at the clock.
+/// The target interval between two checks of the clock.
 const POLL_INTERVAL: Duration = Duration::from_micros(50);
-/// The most nodes between two looks, in case they suddenly get dearer.
+/// The most nodes between two checks of the clock, in case nodes suddenly get slower.
 const LONGEST_STRIDE: u64 = 1024;
 /// Even a search that is out of time runs this long, which is enough to avoid plain blunders.
 const GRACE: Duration = Duration::from_micros(500);
 
-/// The budget ran out. A search that gets this unwinds, and stores nothing on the way.
+/// The error returned when the budget runs out. The search unwinds, storing nothing on the way.
 #[derive(Clone, Copy, Debug)]
 pub struct Aborted;
 
-/// How another thread steers a search.
+/// Flags by which another thread stops a search or starts its clock.
 #[derive(Debug, Default)]
 pub struct Signals {
     stop: AtomicBool,
@@ -33,7 +33,7 @@ impl Signals {
         self.stop.store(true, Relaxed);
     }
 
-    /// Stops a search that has not begun, and spares it even the briefest thought.
+    /// Stops a search that has not begun, without even the grace period.
     pub fn cancel(&self) {
         self.cancel.store(true, Relaxed);
         self.stop();
@@ -82,12 +82,12 @@ impl Budget<'_> {
         self.spent.load(Relaxed)
     }
 
-    /// The share of the ordinary time for a move that is used up, if there is such a time.
+    /// The fraction of the soft time limit that is used up, if there is a soft limit.
     pub fn share_used(&self) -> Option<f64> {
         Some(self.used(Instant::now())?.as_secs_f64() / self.time.soft?.as_secs_f64().max(1e-9))
     }
 
-    /// Whether `share` of that time is used up.
+    /// Whether `share` of the soft time limit is used up.
     pub fn is_past(&self, share: f64) -> bool {
         self.share_used().is_some_and(|used| used >= share)
     }
@@ -103,13 +103,13 @@ impl Budget<'_> {
     }
 }
 
-/// One thread's count against a [`Budget`]. It looks at the clock more often when nodes are dear.
+/// One thread's node counter for a [`Budget`]. It checks the clock more often when nodes are slow.
 pub struct Meter<'a> {
     budget: Budget<'a>,
     /// Set when the thread's work is no longer wanted.
     dismissed: Option<&'a AtomicBool>,
     nodes: u64,
-    /// The part of `nodes` that the budget knows of.
+    /// The part of `nodes` already added to the budget.
     flushed: u64,
     next_poll: u64,
     stride: u64,

@@ -1,4 +1,4 @@
-//! What a search is asked for.
+//! The goal and the limits of a search.
 
 use std::time::Duration;
 

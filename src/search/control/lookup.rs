@@ -1,4 +1,4 @@
-//! Books and tablebases, with the type of their game hidden. They know nothing of any other game.
+//! Type-erased books and tablebases. Given a position of another game, they find nothing.
 
 use std::marker::PhantomData;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! What makes one finished game better than another.
+//! The search's objective: distance to the win, or final margin.
 
 use crate::game::score::{margin_score, score_margin};
 use crate::game::{Derived, Proof, Rules, Score, Value};
@@ -13,7 +13,6 @@ pub enum Objective {
 }
 
 impl Objective {
-    /// Whether it is the margin.
     #[inline]
     pub fn is_margin(self) -> bool {
         self == Self::Margin
@@ -37,7 +36,7 @@ impl Objective {
         }
     }
 
-    /// Keeps the tables' entries for one objective from those for the other. It has 112 bits.
+    /// A 112-bit value mixed into table keys, to keep the two objectives' entries apart.
     #[inline]
     pub fn salt(self) -> u128 {
         if self.is_margin() { 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced } else { 0 }

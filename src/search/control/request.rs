@@ -14,22 +14,22 @@ pub struct Request {
     pub settings: Settings,
 
     pub limits: Limits,
-    /// The root moves to choose from. None means all.
+    /// The root moves to choose from. Empty means all.
     pub search_moves: Vec<Move>,
-    /// What evaluates positions, if not the game itself. It must fit the game.
+    /// The network to evaluate with, in place of the game's own evaluation. It must fit the game.
     pub network: Option<Arc<Network>>,
     /// A user's opening book. It is ignored unless it is for the game.
     pub book: Option<Arc<dyn AnyBook>>,
-    /// A user's tablebase, likewise.
+    /// A user's tablebase. It is ignored unless it is for the game.
     pub tablebase: Option<Arc<dyn AnyTablebase>>,
-    /// What MCTS with a network leaves out below the root.
+    /// Restrictions on the moves below the root, for MCTS with a network.
     pub restrictions: Vec<Restriction>,
     /// Whether a proven line is to be followed to its end, even with no observer.
     pub wants_variations: bool,
 }
 
 impl Request {
-    /// Whether it is for a move in a game, and not for analysis or a proof.
+    /// Whether the request is for a move in a game, and not for analysis or a proof.
     pub fn is_playing(&self) -> bool {
         self.limits.goal == Goal::Play && !self.limits.infinite && self.settings.lines == 1
     }
@@ -39,7 +39,7 @@ impl Request {
         self.network.as_ref().filter(|it| is_wanted && self.settings.algorithm.uses(it))?.resnet()
     }
 
-    /// `Auto` means MCTS where that has a network, or is the strongest without.
+    /// The algorithm to run. `Auto` becomes MCTS if there is a resnet, or if the game prefers MCTS.
     pub fn algorithm(&self, game: &dyn AnyGame) -> Algorithm {
         match self.settings.algorithm {
             Algorithm::Auto if game.shortcuts().prefers_mcts || self.resnet().is_some() => {
@@ -56,12 +56,12 @@ pub struct Restriction {
     pub side: Side,
     pub moves: Vec<Move>,
     pub plies: usize,
-    /// Whether these are the only ones allowed.
+    /// Whether `moves` are the only moves allowed, rather than forbidden.
     pub allows: bool,
 }
 
 impl Restriction {
-    /// Those of `moves` that `side` may play at `ply`. If that would be none, it may play any.
+    /// The `moves` that `side` may play at `ply`. If that would leave none, all are allowed.
     pub fn filter(all: &[Self], side: Side, ply: usize, moves: Vec<Move>) -> Vec<Move> {
         let kind = |allows| {
             all.iter().filter(move |it| it.side == side && ply < it.plies && it.allows == allows)
@@ -74,5 +74,5 @@ impl Restriction {
     }
 }
 
-/// Gets reports along the way. With one thread, they come at the same nodes on every run.
+/// A callback for progress reports. With one thread, they come at the same node counts on every run.
 pub type Observer<'a> = &'a (dyn Fn(Report) + Sync);

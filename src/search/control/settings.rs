@@ -1,4 +1,4 @@
-//! How to search.
+//! The search's settings and the list of algorithms.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use crate::network::Network;
 pub const RATINGS: [u32; 2] = [600, 2800];
 /// The rating that each `Skill Level` adds to the least.
 pub const RATING_PER_SKILL: u32 = 110;
-/// The skill level at which nothing is held back.
+/// The skill level that means full strength.
 pub const FULL_SKILL: u32 = 20;
 
 /// A way to search.
@@ -35,12 +35,12 @@ pub enum Algorithm {
     Mcts,
     /// The textbook's alpha-beta: minimax's value, with the moves in their own order.
     PlainAlphaBeta,
-    /// Any legal move, by the seed.
+    /// A random legal move, chosen by the seed.
     Random,
 }
 
 impl Algorithm {
-    /// Each, by the value of the `Algorithm` option.
+    /// Every algorithm, with its name in the `Algorithm` option.
     pub(crate) const ALL: [(&str, Self); 7] = [
         ("auto", Self::Auto),
         ("minimax", Self::Minimax),
@@ -54,7 +54,7 @@ impl Algorithm {
     pub(crate) fn name(self) -> &'static str {
         Self::ALL[self as usize].0
     }
-    /// Whether it can search with `network`.
+    /// Whether this algorithm can search with `network`.
     pub(crate) fn uses(self, network: &Network) -> bool {
         self == Self::Auto || (self == Self::Mcts) == network.resnet().is_some()
     }
@@ -63,9 +63,8 @@ impl Algorithm {
 /// How to search.
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
-    /// The algorithm.
     pub algorithm: Algorithm,
-    /// What simulations may know.
+    /// Whether playouts are uniform or use the game's knowledge.
     pub policy: Policy,
     /// The weight of UCT's exploration term, in hundredths.
     pub exploration: u32,
@@ -89,9 +88,9 @@ pub struct Settings {
     pub uses_book: bool,
     /// A tablebase is probed only in positions with at most this many pieces, kings included.
     pub probe_limit: u32,
-    /// It varies the mistakes of a low skill from game to game.
+    /// The number of games begun, which varies a weak level's mistakes from game to game.
     pub games_begun: usize,
-    /// Whether MCTS with a network tries moves as self-play needs, by Gumbel's sampling.
+    /// Whether MCTS with a network samples root moves by Gumbel noise, as self-play needs.
     pub is_self_play: bool,
     /// If set, MCTS reports by the clock instead of by its count.
     pub report_interval: Option<Duration>,
@@ -107,18 +106,18 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The same for a search that is to be followed step by step: one walk, on one thread, with no
+    /// These settings, for a search that is to be followed step by step: one walk, on one thread, with no
     /// book and no weakening.
     pub fn by_the_book(self) -> Self {
         Self { walks_once: true, threads: 1, lines: 1, uses_book: false, ..self.at_full_strength() }
     }
 
-    /// The same with no weakening.
+    /// These settings, with no weakening.
     pub fn at_full_strength(self) -> Self {
         Self { skill: FULL_SKILL, limits_strength: false, ..self }
     }
 
-    /// The rating to play at, unless nothing is held back.
+    /// The rating to play at, or `None` for full strength.
     pub fn limited_rating(self) -> Option<u32> {
         let by_skill = RATINGS[0] + RATING_PER_SKILL * self.skill;
         self.limits_strength

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::budget::{Budget, Meter};
 use crate::platform::threads::{Helper, run_together};
 
-/// Dismisses the other threads when one leaves, even by a panic.
+/// A guard that dismisses the other threads when one returns or panics.
 struct Leaving<'a>(&'a AtomicBool);
 
 impl Drop for Leaving<'_> {

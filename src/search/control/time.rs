@@ -5,21 +5,21 @@ use std::time::Duration;
 use crate::game::MovesLeft;
 use crate::search::{Clock, Limits, Settings};
 
-/// What even an instant move takes in the engine, besides `Move Overhead`.
+/// The engine's own time for even an instant move, besides `Move Overhead`.
 const INSTANT_MOVE: Duration = Duration::from_millis(2);
 /// What is kept back from byo-yomi besides `Move Overhead`, since one late move loses the game.
 const BYO_YOMI_RESERVE: Duration = Duration::from_millis(20);
-/// Of a clock that is too short for its reserve, one part in this many is spent.
+/// When the clock is too short for its reserve, the spare time is divided by this.
 const SHORT_CLOCK_DIVISOR: u32 = 3;
-/// No clock is spread over more moves.
+/// The most moves that the remaining time is divided among.
 const MOST_SHARES: u32 = 150;
 
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Allowance {
-    /// What a move of ordinary difficulty should take. `None` means all of `hard`.
+    /// The soft limit: the time for a move of ordinary difficulty. `None` means all of `hard`.
     pub soft: Option<Duration>,
-    /// What no move may pass. `Duration::MAX` means that time is no limit.
+    /// The hard limit, which no move may exceed. `Duration::MAX` means no time limit.
     pub hard: Duration,
 }
 
@@ -28,8 +28,8 @@ impl Allowance {
     pub fn usual(self) -> Duration {
         self.soft.unwrap_or(self.hard)
     }
-    /// The time for a move under `limits`. Only `movetime` is filled to the brim: from every other
-    /// limit `Move Overhead` is kept back, and from a clock enough to make the moves to come.
+    /// The time for a move under `limits`. Only `movetime` is used in full. Every other limit keeps back
+    /// `Move Overhead`, and a clock also keeps a reserve for the moves to come.
     pub fn new(limits: &Limits, settings: &Settings, moves: MovesLeft) -> Self {
         let movetime = limits.movetime.or(limits.default_time());
         let deadline = limits.deadline.map(|time| time.saturating_sub(settings.overhead));
@@ -43,7 +43,7 @@ impl Allowance {
 }
 
 impl Clock {
-    /// The usual time for this move, and the most.
+    /// The soft and hard limits for this move.
     fn share(self, overhead: Duration, moves: MovesLeft) -> (Duration, Duration) {
         let to_come = moves.most.min(self.moves_to_go.unwrap_or(u32::MAX)).max(1);
         let shares = self.moves_to_go.unwrap_or(moves.likely).min(to_come).clamp(1, MOST_SHARES);
@@ -54,7 +54,7 @@ impl Clock {
         }
         let least = overhead + INSTANT_MOVE;
         let reserve = least + least.saturating_sub(self.increment) * (to_come - 1);
-        // Where even instant moves could not cover so much overhead, it is taken to be less.
+        // If even instant moves could not cover the overhead of all the moves to come, assume less overhead.
         let spare =
             || self.time.saturating_sub(overhead + INSTANT_MOVE * to_come) / SHORT_CLOCK_DIVISOR;
         let available = self.time.checked_sub(reserve).unwrap_or_else(spare);
@@ -75,8 +75,8 @@ mod tests {
         Duration::from_millis(count as u64)
     }
 
-    /// The moves that are made in time, of a game of `length`. Each takes all of its allowance, or
-    /// none of it, and then all the overhead.
+    /// Counts the moves made in time in a game of `length`. Each takes the whole overhead, plus its whole
+    /// allowance if `thinks`.
     fn moves_made(start: Clock, overhead: Duration, length: u32, thinks: bool) -> u32 {
         let (settings, mut clock) = (Settings { overhead, ..Settings::default() }, start);
         let is_in_time = |made: &u32| {

@@ -1,27 +1,27 @@
-//! What a node of the search for mates is asked, and what it finds.
+//! The arguments and the result of a node in the mate search.
 
 use crate::game::{Move, NO_MOVE};
 
-/// What the attacker gets from a position.
+/// The result of a node, for the attacker.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Finding {
     /// A win within so many plies.
     Win(u32),
     /// No win within the plies that are left.
     NoWin,
-    /// No win at this depth.
+    /// No win found at this depth, though a deeper search may find one.
     Unknown,
 }
 
-/// What a node is asked.
+/// The arguments of a node's search.
 #[derive(Clone, Copy)]
 pub struct Attempt {
     pub depth: i32,
-    /// The most that a win may take from here.
+    /// The most plies that a win may take from here.
     pub plies: u32,
     pub ply: usize,
     pub last: Move,
-    /// What the defender's replies cost when it was last free to choose. A quiet move expects the same.
+    /// The depth that the defender's replies cost at its last unforced turn: the estimate after a quiet move.
     pub freedom: i32,
 }
 

@@ -6,7 +6,7 @@ use super::node::ending;
 use crate::game::{Candidates, Derived, Move, Proof, Rules, Value};
 use crate::search::Line;
 
-/// The most plies to a win, and as many of them as are known, the last first.
+/// An upper bound on the plies to a win, and the known moves of its line in reverse order.
 type Win = (u32, Vec<Move>);
 
 impl MateFinder<'_> {
@@ -39,7 +39,7 @@ impl MateFinder<'_> {
         (length, moves)
     }
 
-    /// Follows the reply that seems to last longest, until one is found that does.
+    /// Finds the defender's longest line, by following the reply with the highest bound until one holds.
     fn longest_defence<G: Rules>(&self, game: &mut G, most: u32) -> Win {
         let mut replies = Vec::new();
         game.candidates().all_moves(|mv, _| replies.push((most, Vec::new(), mv)));

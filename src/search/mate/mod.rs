@@ -21,7 +21,7 @@ use crate::search::any_game::AnyGame;
 use attempt::{Attempt, Finding};
 use ordering::MoveOrder;
 
-/// No search goes deeper, which keeps a depth within the table's scores.
+/// The greatest depth. Depths are stored as table scores, and so must fit in one.
 const DEEPEST: i32 = MAX_ESTIMATE - 1;
 
 /// The parts of the search for mates that are compiled for one game.
@@ -49,7 +49,7 @@ impl Kernel {
     }
 }
 
-/// A search for a win by the side to move, which can be taken up again.
+/// A resumable search for a win by the side to move.
 pub struct MateSearch<'a> {
     job: &'a Job<'a>,
     kernel: Kernel,
@@ -58,18 +58,18 @@ pub struct MateSearch<'a> {
     depth: i32,
     step: i32,
     nodes: u64,
-    /// Those before the present iteration.
+    /// The nodes searched before the current iteration.
     earlier_nodes: u64,
-    /// Whether it has shown that there is no win within the plies.
+    /// Whether the search has proven that there is no win within `plies`.
     is_disproven: bool,
-    /// Those of alpha-beta that it has had its share of.
+    /// Alpha-beta's node count at this search's last turn.
     shared: u64,
-    /// The most plies of a win that would be news. Once it is 0, there is none to find.
+    /// The most plies of a win that would improve on the best known. At 0, there is none to find.
     plies: u32,
     mate: Option<Line>,
 }
 
-/// What a node is searched with.
+/// The state that all nodes share.
 struct MateFinder<'a> {
     table: &'a Table,
     attacker: Side,
@@ -79,7 +79,7 @@ struct MateFinder<'a> {
 }
 
 impl<'a> MateSearch<'a> {
-    /// `None` if the job has no use for one.
+    /// A mate search for `job`, or `None` if it needs none.
     pub fn new(job: &'a Job<'a>, kernel: Kernel, table: &'a Table) -> Option<Self> {
         let (game, limits) = (job.game, job.request.limits);
         let may_play = game.shortcuts().seeks_mates
@@ -115,8 +115,8 @@ impl<'a> MateSearch<'a> {
         Some(search)
     }
 
-    /// Takes its share of the `nodes` that alpha-beta has had, and puts a better mate than alpha-beta's
-    /// into its `report`. Returns whether the job is done.
+    /// Searches for a share of the `nodes` that alpha-beta has used, and puts any better mate into `report`.
+    /// Returns whether the job is done.
     pub fn take_turn(
         &mut self,
         report: &mut Report,
@@ -152,7 +152,7 @@ impl<'a> MateSearch<'a> {
         }
     }
 
-    /// Its nodes for each hundred of alpha-beta's. Where one side is far ahead, alpha-beta can spare them.
+    /// The mate search's nodes per 100 of alpha-beta's, which can spare them when one side is far ahead.
     fn share(&self, value: Value, evaluation: Option<Score>) -> u64 {
         let limits = self.job.request.limits;
         let lead = value.score().abs();
@@ -191,7 +191,7 @@ impl<'a> MateSearch<'a> {
         }
     }
 
-    /// Keeps each iteration to about as many nodes as all before it.
+    /// Increases the depth, adapting the step so that each iteration costs about as much as all before it.
     fn deepen(&mut self) {
         let (before, now) = (self.earlier_nodes, self.nodes);
         if now < before * 3 / 2 {

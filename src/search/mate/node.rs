@@ -1,4 +1,4 @@
-//! One node of the search for mates: the attacker needs one move that wins, and the defender one that does not lose.
+//! One node of the mate search: the attacker needs one winning move, the defender one that does not lose.
 
 use std::sync::LazyLock;
 
@@ -15,7 +15,7 @@ use crate::search::control::budget::{Aborted, Meter};
 use crate::search::params::*;
 use crate::search::ranked::{Ranked, take_best};
 
-/// A hundred times the logarithm, times `percent`.
+/// 100 ln(`count`), scaled by `percent`.
 fn log(count: usize, percent: i32) -> i32 {
     static LOGS: LazyLock<[i32; 256]> =
         LazyLock::new(|| std::array::from_fn(|n| (100.0 * libm::log(n.max(1) as f64)) as i32));
@@ -88,7 +88,7 @@ impl MateFinder<'_> {
         Ok(finding)
     }
 
-    /// Tries the moves from `first` on. A quiet one needs the depth for the replies that it is likely to leave.
+    /// Tries the attacker's moves from `first` on. Quiet moves need enough depth for their likely replies.
     pub(super) fn attack<G: Rules>(
         &mut self,
         game: &mut G,
@@ -126,8 +126,8 @@ impl MateFinder<'_> {
         Ok((NO_MOVE, result))
     }
 
-    /// Tries the replies from `first` on. The more of them there are, the more depth they cost, and
-    /// each that is beaten gives some back. Returns no move if there is no depth for any.
+    /// Tries the defender's replies from `first` on. More replies cost more depth, and each refuted reply
+    /// refunds some. Returns no move if there is no depth for any.
     fn defend<G: Rules>(
         &mut self,
         game: &mut G,

@@ -5,16 +5,16 @@ use crate::game::score::MAX_PLY;
 use crate::game::{Move, NO_MOVE};
 use crate::search::params::HISTORY_LIMIT;
 
-// What lifts a move in the order. The arrays have the defender's, and then the attacker's.
+// Move ordering bonuses. Each array holds the defender's, then the attacker's.
 pub const TABLE_BONUS: i32 = 1 << 24;
 pub const THREAT_BONUS: i32 = 12_000;
 const KILLER_BONUS: [i32; 2] = [5000, 40_000];
 const COUNTER_BONUS: [i32; 2] = [10_000, 40_000];
-/// How slowly a history moves: for a win, for a reply that does not do as expected, and for one that does.
+/// Divisors of a history update: for a win, for a reply that surprises, and for one that does not.
 pub const WIN_SLOWNESS: i32 = 32;
 pub const SURPRISE_SLOWNESS: i32 = 16;
 pub const EXPECTED_SLOWNESS: i32 = 256;
-/// Moves are filed by their low bits.
+/// Moves are indexed by their low bits.
 const SLOTS: usize = 1 << 12;
 
 /// The moves that have done well: killers, countermoves and a history, for each side.
@@ -45,7 +45,7 @@ impl MoveOrder {
             + COUNTER_BONUS[side] * i32::from(mv == self.counters[slot(attempt.last, attacks)])
     }
 
-    /// Its history goes one part in `slowness` of the way to the limit.
+    /// Makes `mv` a killer and a countermove, and moves its history `1 / slowness` of the way to the limit.
     pub fn reward(&mut self, attempt: Attempt, mv: Move, attacks: bool, slowness: i32) {
         let (killers, history) =
             (&mut self.killers[attempt.ply], &mut self.history[slot(mv, attacks)]);
@@ -56,7 +56,7 @@ impl MoveOrder {
         *history += (HISTORY_LIMIT - *history) / slowness;
     }
 
-    /// Marks down a reply that has been beaten.
+    /// Lowers the history of a refuted reply.
     pub fn punish(&mut self, mv: Move) {
         let history = &mut self.history[slot(mv, false)];
         *history -= (HISTORY_LIMIT + *history) / SURPRISE_SLOWNESS;

@@ -7,9 +7,9 @@ use crate::game::score::MAX_ESTIMATE;
 use crate::game::{Derived, Move, NO_MOVE, Repetition, Rules, scramble};
 use crate::search::table::{Bound, Entry};
 
-/// What a win is worth to the table, in plies of alpha-beta, before its length is added.
+/// The table depth of a win, for replacement, before its length is added.
 const WIN_WORTH: i32 = 12;
-/// A failure is worth a ply for so much depth, and always less than a win.
+/// Mate search depth per ply of a failure's table depth, which always stays below a win's.
 const DEPTH_PER_PLY: i32 = 200;
 
 /// A search that found no win.
@@ -17,9 +17,9 @@ const DEPTH_PER_PLY: i32 = 200;
 pub struct Failure {
     /// The defender's move that held.
     pub mv: Move,
-    /// How many of its moves did not.
+    /// How many of the defender's moves were refuted.
     pub beaten: u8,
-    /// `MAX_ESTIMATE` if nothing was left out.
+    /// The depth searched, or `MAX_ESTIMATE` if the search was exhaustive.
     depth: i32,
     plies: u32,
 }
@@ -27,7 +27,7 @@ pub struct Failure {
 impl Failure {
     pub const NONE: Self = Self { mv: NO_MOVE, beaten: 0, depth: 0, plies: 0 };
 
-    /// The same again, unless `attempt` asks for more.
+    /// The stored finding, unless `attempt` asks for more depth or more plies.
     pub fn answer(self, attempt: Attempt) -> Option<Finding> {
         let finding = if self.depth == MAX_ESTIMATE { Finding::NoWin } else { Finding::Unknown };
         (self.plies >= attempt.plies && self.depth >= attempt.depth).then_some(finding)

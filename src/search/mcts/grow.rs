@@ -1,4 +1,4 @@
-//! One simulation after another.
+//! Running simulations: selection, expansion, playout and backup.
 //!
 //! Results are proven as in alpha-beta: a window goes down the tree, and moves whose bounds put
 //! them outside it are not selected. So no simulation is spent on what is already known.
@@ -21,7 +21,7 @@ use crate::search::{Bounds, Goal, Job};
 /// The visits of the root at which all counts are halved.
 const MOST_VISITS: u32 = 1 << 30;
 
-/// The game's RAVE, unless `policy` is the textbook's.
+/// The game's RAVE settings, or `None` under the uniform policy.
 pub fn rave_of<G: Rules>(policy: Policy) -> Option<Rave> {
     const { assert!(G::ALTERNATES || G::SHORTCUTS.rave.is_none(), "`rave` needs `ALTERNATES`") };
     G::SHORTCUTS.rave.filter(|_| policy == Policy::Informed)
@@ -44,7 +44,7 @@ pub struct Grower<'a, G> {
     random: Random,
     moves: Vec<Move>,
     children: Vec<Node>,
-    /// For RAVE: by move, 1 or 2 for the side that played it first, by the parity of its ply.
+    /// For RAVE, indexed by move: 1 or 2 for the side that played it first (by ply parity), or 0.
     first_player: Vec<u8>,
     /// The nodes below the root that the current simulation went through.
     path: Vec<usize>,
@@ -229,7 +229,7 @@ impl<'a, G: Rules> Grower<'a, G> {
         changed
     }
 
-    /// AMAF: credits the moves beside the path that their side went on to play before the other did.
+    /// AMAF: credits each sibling along the path whose side played it later, before the other side did.
     #[inline(always)]
     fn update_amaf(&mut self, tree: &mut Tree, mut half_points: u32, rave: Rave) {
         let player = |ply: usize| 1 + (ply % 2) as u8;

@@ -63,7 +63,7 @@ impl Forest {
         Ok(Self { trees, root: None })
     }
 
-    /// Makes the system provide every page.
+    /// Touches every page, so that the search takes no page faults.
     pub fn touch(&mut self) {
         self.trees.iter_mut().for_each(Tree::touch);
     }

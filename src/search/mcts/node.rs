@@ -14,8 +14,8 @@ use crate::search::params::IMAGINED_VISITS;
 pub struct Node {
     /// The expected result, from 0 to 1. Selection reads it far more often than backup changes it.
     pub mean: f32,
-    /// The exploration term, before the parent's weight. Under UCT it is one over the
-    /// square root of the visits, and under RAVE and PUCT the prior.
+    /// The exploration term, before it is multiplied by the parent's weight: 1 / sqrt(visits) under UCT, and
+    /// the prior under RAVE and PUCT.
     pub bonus: f32,
     pub visits: u32,
     pub half_points: u32,
@@ -27,8 +27,8 @@ pub struct Node {
     /// Proven bounds, with distances counted from before the move.
     low: i16,
     high: i16,
-    /// For RAVE, all moves as first (AMAF): the simulations in which the side played this move at any later time.
-    /// PUCT keeps its [`lead`](Self::lead) in these four bytes.
+    /// For RAVE, all moves as first (AMAF): the simulations in which the side played this move at any later
+    /// time. PUCT keeps its [`lead`](Self::lead) in these four bytes.
     amaf_visits: u16,
     amaf_half_points: u16,
 }
@@ -41,14 +41,14 @@ const EXTRA_TURN: u16 = 1 << 15;
 pub const MOST_CHILDREN: usize = EXTRA_TURN as usize - 1;
 
 impl Node {
-    /// A move never tried. Its mean is beyond any other's UCT value, so it soon will be.
+    /// An unvisited move. Its mean exceeds any visited move's UCT value, so it is selected first.
     #[inline]
     pub fn new(mv: Move) -> Self {
         let high = WIN as i16 - 1;
         Self { mean: 1e6, mv, low: -high, high, ..Self::zeroed() }
     }
 
-    /// A move never tried, for RAVE.
+    /// An unvisited move with a prior, for RAVE.
     #[inline]
     pub fn with_prior(mv: Move, bonus: f32) -> Self {
         let (amaf_visits, amaf_half_points) = (IMAGINED_VISITS, IMAGINED_VISITS);
@@ -111,8 +111,8 @@ impl Node {
         before != self.bounds()
     }
 
-    /// Whether the move's score may still turn out to lie on either side of some point between
-    /// `alpha` and `beta`.
+    /// Whether the move's proven bounds overlap the window from `alpha` to `beta`, so that it is still worth
+    /// searching.
     #[inline]
     pub fn is_open(&self, alpha: Score, beta: Score) -> bool {
         alpha.max(self.low.into()) < beta.min(self.high.into())
@@ -130,8 +130,8 @@ impl Node {
         }
     }
 
-    /// Counts a simulation in which the move was played, now or later. The credited results stand
-    /// in for the move's own, but for no more than `equivalence` of them.
+    /// Counts a simulation in which the move was played, now or later. AMAF results are blended with the
+    /// move's own, and weigh at most `equivalence` visits.
     #[inline(always)]
     pub fn update_amaf(&mut self, half_points: u32, rave: Rave) {
         if self.amaf_visits >= u16::MAX / 2 {

@@ -8,7 +8,7 @@ use crate::search::Job;
 use crate::search::control::budget::Budget;
 use crate::search::params::{MCTS_CATCH_UP, MCTS_OVERTIME, MCTS_RIVAL_DIVISOR, PUCT_LEAST_TIME};
 
-/// The simulations between two looks at the root.
+/// The simulations between two checks of whether to report or stop.
 pub const STRETCH: u64 = 128;
 /// The schedule of reports: by the clock if that is asked for, or else at ever longer intervals.
 pub struct Reports {
@@ -21,7 +21,7 @@ pub struct Reports {
 impl Reports {
     pub fn new(job: &Job) -> Self {
         let shortcuts = job.game.shortcuts();
-        // The dearer a simulation, the fewer between reports.
+        // The slower a simulation, the fewer between reports.
         let (next, longest_gap) = match job.request.resnet() {
             Some(_) => (1 << 7, 1 << 11),
             None if shortcuts.rave.is_some() || shortcuts.prefers_mcts => (1 << 10, 1 << 15),
@@ -51,8 +51,8 @@ pub fn is_too_soon(budget: Budget) -> bool {
     !budget.can_save() && !budget.is_past(PUCT_LEAST_TIME)
 }
 
-/// Whether to answer now: the most visited move cannot be caught in the usual time, or that time
-/// is over and no well-tried move looks better.
+/// Whether to stop now: the most visited move cannot be overtaken within the soft time limit, or that limit
+/// has passed and no well-visited move has a better mean.
 pub fn has_seen_enough(tree: &Tree, budget: Budget, simulations: u64) -> bool {
     let Some(used) = budget.share_used() else { return false };
     let children = || tree.children(tree.root()).iter().filter(|child| child.bounds().high >= 0);

@@ -6,7 +6,7 @@ use super::node::Node;
 use super::tree::Tree;
 use crate::game::{Rave, Score};
 
-/// Among no more children than this, it pays to load the children of each before the choice.
+/// With at most this many children, it pays to prefetch the grandchildren before selecting.
 const FEW: usize = 9;
 /// The children that `best_index` takes together.
 const GROUP: usize = 8;
@@ -28,7 +28,7 @@ pub fn select(tree: &Tree, children: &[Node], weight: f32, alpha: Score, beta: S
     if children.len() <= FEW {
         children.iter().for_each(|child| tree.prefetch_children(child));
     }
-    // Most moves are open, so at first only the favourite is asked.
+    // Most moves are unproven, so check the bounds of the best one alone first.
     let favourite = best_index(children, value);
     if children[favourite].is_open(alpha, beta) {
         return favourite;
@@ -36,8 +36,8 @@ pub fn select(tree: &Tree, children: &[Node], weight: f32, alpha: Score, beta: S
     best_index(children, |child| if child.is_open(alpha, beta) { value(child) } else { f32::MIN })
 }
 
-/// The square root of the logarithm of `visits`, rounded down to six digits in base 2. Each step
-/// down the tree waits for it, so it comes from a table.
+/// sqrt(ln(`visits`)), with `visits` rounded down to six significant bits. It is on the critical path of
+/// every step down the tree, so it comes from a table.
 #[inline]
 fn root_log(visits: f32) -> f32 {
     const ONE: u32 = 1f32.to_bits();
@@ -47,8 +47,8 @@ fn root_log(visits: f32) -> f32 {
     TABLE[((visits.to_bits() - ONE) >> 18) as usize % 1024]
 }
 
-/// The first child with the greatest value. Each comparison waits for the one before, so a long
-/// list is first narrowed to a group, whose comparisons do not wait for the other groups'.
+/// The first child with the greatest value. A plain scan is one long chain of dependent comparisons, so a
+/// long list is split into groups whose maxima are found independently.
 #[inline(always)]
 fn best_index(children: &[Node], value: impl Fn(&Node) -> f32) -> usize {
     let mut group = Best::NONE;

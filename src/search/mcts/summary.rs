@@ -1,4 +1,4 @@
-//! From trees to an answer.
+//! Turning the trees into the search's answer.
 
 use std::cmp::Reverse;
 
@@ -15,9 +15,9 @@ struct Verdict {
     visits: u64,
     half_points: u64,
     bounds: Bounds,
-    /// What the search thinks of it, for the choice among moves that are not proven.
+    /// The sort key among moves that are not proven: normally the visits.
     favour: u64,
-    /// A network's expected result. It needs no imagined draw.
+    /// The expected result under a network. Unlike playout counts, it is not smoothed by a virtual draw.
     rate: Option<f32>,
 }
 
@@ -51,7 +51,7 @@ impl Verdict {
         let promising = high > 0 && self.half_points > self.visits;
         match (low, high) {
             (1.., _) => (low, 0),
-            // Of two losses that may be as slow, one may be sure to be.
+            // Between losses with the same upper bound, prefer the better lower bound.
             (_, ..0) => (high, (low + WIN) as u64),
             _ if !draw_is_sure || promising => (2, self.favour),
             _ => (i32::from(low == 0), self.favour),
@@ -81,7 +81,7 @@ fn line_from<'a>(tree: &'a Tree, mut node: &'a Node) -> Vec<Move> {
     }
 }
 
-/// `top`, which stands for `node`, with the children that have been tried below it, the best first.
+/// Adds the visited children of `node` to its sketch `top`, the best first.
 fn sketch(tree: &Tree, node: &Node, mut top: Sketch, size: usize) -> Sketch {
     let children = tree.children(node);
     let verdicts: Vec<Verdict> = children.iter().map(|child| Verdict::of([child])).collect();
@@ -103,7 +103,7 @@ pub fn summarise(job: &Job, trees: &[Tree], forecast: Option<Forecast>) -> Answe
     let nodes = |index: usize| trees.iter().map(move |tree| &tree.children(tree.root())[index]);
     let mut verdicts: Vec<Verdict> = (0..job.root.len()).map(|i| Verdict::of(nodes(i))).collect();
     for (verdict, prospect) in verdicts.iter_mut().zip(forecast.iter().flat_map(|it| &it.moves)) {
-        // Gumbel's visits go by chance. Otherwise the policy only breaks ties.
+        // In self-play, Gumbel sampling makes visits random, so the policy decides. Otherwise it breaks ties.
         let visits = if job.request.settings.is_self_play { 0 } else { verdict.visits };
         (verdict.favour, verdict.rate) =
             (visits << 32 | u64::from(prospect.policy.to_bits()), Some(prospect.value));
@@ -119,7 +119,7 @@ pub fn summarise(job: &Job, trees: &[Tree], forecast: Option<Forecast>) -> Answe
     };
     let mut order = ranking(&verdicts);
     let favourite = verdicts[order[0]];
-    // Self-play goes on to the count, which it learns from.
+    // Self-play never concedes, since it learns from the final count.
     let visits = if job.request.settings.is_self_play { 0 } else { favourite.visits };
     let prospect = forecast.as_ref().map(|it| &it.moves[order[0]]);
     let giving_up =

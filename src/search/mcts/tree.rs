@@ -12,8 +12,8 @@ use crate::search::{Bounds, Goal, Line};
 
 /// The most nodes kept from the last search, in all trees. Copying more would delay a `stop`.
 const MOST_KEPT: usize = 100_000;
-/// The new root is looked for this many plies below the old one, among the nodes that had at least
-/// one in so many of its visits.
+/// The new root is sought up to `FURTHEST_ROOT` plies below the old one, among nodes with at least `1 /
+/// LEAST_KEPT_SHARE` of its visits.
 const FURTHEST_ROOT: u32 = 4;
 const LEAST_KEPT_SHARE: u32 = 256;
 /// Even the smallest arena holds the root's children.
@@ -66,7 +66,7 @@ impl Tree {
         Some(())
     }
 
-    /// The scores that are still worth telling apart among the best `lines` at the root, if any are.
+    /// The window of scores still to be resolved for the best `lines` root moves, or `None` if all is proven.
     pub fn window(&self, goal: Goal, lines: usize) -> Option<(Score, Score)> {
         let children = self.children(self.root());
         let mut lows: Vec<Score> = children.iter().map(|child| child.bounds().low).collect();
@@ -168,7 +168,7 @@ impl Tree {
                 kept[index].prove(Bounds::UNKNOWN);
             }
         }
-        // A proof whose line was cut off is found again, so that every proof can be shown.
+        // Recompute the bounds, dropping any proof whose line was cut off, so that every proof can be shown.
         for index in (1..kept.len()).rev() {
             if kept[index].child_count() > 0 {
                 let bounds = best_of(&kept[kept[index].children()]);

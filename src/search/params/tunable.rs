@@ -1,4 +1,4 @@
-//! Constants that a build with the feature `tune` makes options of, for SPSA.
+//! Constants that become engine options in a build with the feature `tune`, for SPSA.
 
 #[cfg(feature = "tune")]
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 pub struct Tunable {
     pub name: &'static str,
     pub range: [u64; 2],
-    /// It is one for the whole process.
+    /// The value, shared by the whole process.
     pub value: &'static AtomicI32,
 }
 

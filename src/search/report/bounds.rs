@@ -1,4 +1,4 @@
-//! What is proven of a value.
+//! Proven bounds on a value.
 
 use crate::game::score::{MAX_MARGIN, MAX_PLY, WIN, margin_score};
 use crate::game::{Proof, Score, Value};
@@ -6,9 +6,7 @@ use crate::game::{Proof, Score, Value};
 /// A value lies in `low..=high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds {
-    /// The worst that it can be.
     pub low: Score,
-    /// The best that it can be.
     pub high: Score,
 }
 
@@ -26,7 +24,7 @@ impl Bounds {
         Proof::from_score(self.low).filter(|_| self.low == self.high)
     }
 
-    /// The result, if that is known. A win or loss may come sooner than it says.
+    /// The result, if it is known. A win or loss may come sooner than the distance given.
     pub fn result(self) -> Option<Proof> {
         let nearest_draw = 0.clamp(self.low, self.high);
         Proof::from_score(nearest_draw).filter(|_| self.low.signum() == self.high.signum())
@@ -37,8 +35,8 @@ impl Bounds {
         Self { low: -self.high, high: -self.low }
     }
 
-    /// What bounds on the margin say of the result, in a game that ends within `plies`. No proof is
-    /// longer than a search can be.
+    /// Converts bounds on the margin to bounds on the result, in a game that ends within `plies`. The
+    /// distance is capped at `MAX_PLY`.
     pub fn of_margin(margin: Self, plies: Option<u32>) -> Self {
         let slowest = Proof::Win(plies.unwrap_or(u32::MAX).min(MAX_PLY as u32)).score(0);
         let low = |margin: Score| [-WIN, 0, slowest][(margin.signum() + 1) as usize];
@@ -52,7 +50,7 @@ impl Bounds {
         Value::Estimate(guess.clamp(low, high))
     }
 
-    /// The value to show, given what was thought before.
+    /// The value to report: what these bounds prove, or else `guess` clamped to them.
     pub fn value(self, guess: Value) -> Value {
         match (self.exact(), self.result(), guess) {
             (Some(proof), ..) | (_, _, Value::Proven(proof)) => Value::Proven(proof),

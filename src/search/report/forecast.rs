@@ -2,12 +2,12 @@
 
 use crate::game::Move;
 
-/// All is for the side to move at the root.
+/// The network's predictions, all for the side to move at the root.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Forecast {
     /// One for each root move.
     pub moves: Vec<Prospect>,
-    /// Whose each cell will be, from -1 to 1, in reading order.
+    /// Each cell's predicted owner, from -1 to 1, in reading order.
     pub ownership: Vec<f32>,
 }
 
@@ -16,10 +16,10 @@ pub struct Forecast {
 pub struct Prospect {
     pub mv: Move,
     pub visits: u32,
-    /// The network's chance for it, and that chance as the search has improved it.
+    /// The network's probability for the move, and (`policy`) that probability improved by the search.
     pub prior: f32,
     pub policy: f32,
-    /// The result, from 0 to 1.
+    /// The expected result, from 0 to 1.
     pub value: f32,
     /// The final lead in points, in a game that is counted.
     pub lead: f32,

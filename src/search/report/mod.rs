@@ -36,7 +36,7 @@ pub struct Report {
     pub lines: Vec<Line>,
     /// The simulations behind each line, if there were any.
     pub visits: Vec<u64>,
-    /// There is one if a network guided them.
+    /// The network's predictions, if one guided the simulations.
     pub forecast: Option<Forecast>,
     /// The thousandths of the transposition table that this search has filled, if it has one.
     pub table_fill: Option<u32>,
@@ -57,7 +57,7 @@ impl Report {
     pub fn prospect(&self) -> Option<&Prospect> {
         self.forecast.as_ref()?.of(*self.lines[0].moves.first()?)
     }
-    /// The curve from its scores to chances, given the game's `own`. Simulations have Elo's.
+    /// The curve from this report's scores to chances: the game's `own`, or Elo's after simulations.
     pub fn win_curve(&self, own: WinCurve) -> WinCurve {
         if self.visits.is_empty() { own } else { WinCurve::ELO }
     }
@@ -74,7 +74,7 @@ impl Report {
         self.lines.insert(0, line);
     }
 
-    /// Puts `line` last, in place of the first, whose move it has.
+    /// Replaces the first line with `line`, which has the same move, and moves it to the end.
     pub fn demote(&mut self, line: Line) {
         self.lines[0] = line;
         self.lines.rotate_left(1);
@@ -88,14 +88,14 @@ impl Report {
     }
 }
 
-/// The end of a search.
+/// The final result of a search.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     /// The last report. Its first line starts with the move to play.
     pub report: Report,
     /// What was proven. The move to play achieves the lower bound.
     pub bounds: Bounds,
-    /// The same for the final margin, in points.
+    /// The proven bounds on the final margin, in points.
     pub margin: Bounds,
 }
 
@@ -120,7 +120,7 @@ impl Answer {
         (self.margin.low == self.margin.high).then_some(self.margin.low)
     }
 
-    /// `mv` is a move for a client that plays on in a drawn game.
+    /// The answer for a finished game. `mv` is a move for a client that plays on in a drawn one.
     pub fn game_over(outcome: Outcome, side: Side, margin: Option<i32>, mv: Option<Move>) -> Self {
         let proof = Proof::of(outcome, side);
         let line = Line { value: Value::Proven(proof), moves: Vec::from_iter(mv) };

@@ -8,18 +8,18 @@ use crate::search::Bounds;
 
 /// A node with up to this many branches shows them all. One with more shows fewer, and their number.
 const ALL_BRANCHES: usize = 9;
-/// Of those, this many are the best that were searched, and up to this many more were pruned.
+/// A node with more shows its best searched branches, and a few pruned ones, up to these numbers.
 const BEST_BRANCHES: usize = 6;
 const PRUNED_BRANCHES: usize = 2;
 
-/// What a search made of a position.
+/// What a search found for a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finding {
     /// A score for the side to move, and for alpha-beta the window that it was sought in.
     Value(Score, Option<(Score, Score)>),
-    /// It was never looked at: because a sibling reached beta, or else by some shortcut.
+    /// The position was never searched: pruned by a sibling's beta cutoff, or else skipped by a shortcut.
     Untried { is_pruned: bool },
-    /// The results of the simulations through it, and what is proven, for the side that moved there.
+    /// The results of the simulations through the position, and its bounds, for the side that moved there.
     Games { visits: u64, half_points: u64, bounds: Bounds },
 }
 
@@ -29,14 +29,14 @@ pub struct Sketch {
     /// The move that leads here.
     pub mv: Move,
     pub finding: Finding,
-    /// In the order that they were searched, or after simulations the best first.
+    /// The children in search order, or best first after simulations.
     pub branches: Vec<Sketch>,
     /// The number of branches that are left out.
     pub omitted: usize,
 }
 
 impl Sketch {
-    /// One with no branch left out.
+    /// A sketch with no branch omitted.
     pub fn new(mv: Move, finding: Finding, branches: Vec<Self>) -> Self {
         Self { mv, finding, branches, omitted: 0 }
     }
@@ -63,7 +63,7 @@ impl Sketch {
         order.sort_by_key(|&index| {
             let merit = match self.branches[index].finding {
                 Finding::Value(score, _) => -i64::from(score),
-                // These come sorted.
+                // Simulation branches are already sorted.
                 Finding::Games { .. } => 0,
                 Finding::Untried { .. } => i64::MIN,
             };
@@ -110,7 +110,7 @@ impl Sketch {
         kept
     }
 
-    /// The part of the ranking that there is room for.
+    /// The indices of the branches that there is room to show, in ranking order.
     fn shown(&self, chosen: Option<Move>) -> Vec<usize> {
         let order = self.ranking(chosen);
         if order.len() <= ALL_BRANCHES {

@@ -14,7 +14,7 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// One of flat Monte Carlo's, which weighs no children. The counts are those after it.
+    /// A simulation of flat Monte Carlo, which compares no children. The counts include it.
     pub fn flat(
         mv: Move,
         [visits, half_points]: [u32; 2],
@@ -30,7 +30,7 @@ impl Simulation {
 /// The choice of one child.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
-    /// The visits of their parent.
+    /// The parent's visits.
     pub visits: u32,
     pub children: Vec<Candidate>,
     /// The child that was chosen, as it is after the backup.

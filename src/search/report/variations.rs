@@ -3,7 +3,7 @@
 use crate::game::Move;
 use crate::game::score::MAX_PLY;
 
-/// A line for each ply. They keep their room, so a search soon stops allocating.
+/// A line for each ply. The vectors keep their capacity, so a search soon stops allocating.
 pub struct Variations(Vec<Vec<Move>>);
 
 impl Variations {

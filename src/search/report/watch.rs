@@ -4,7 +4,7 @@ use super::sketch::{Finding, Sketch};
 use crate::game::{Move, NO_MOVE, Score};
 use crate::search::any_game::AnyGame;
 
-/// Is told of each step of minimax or alpha-beta, and keeps a sketch of them in bounded memory.
+/// Records the steps of minimax or alpha-beta as a sketch, in bounded memory.
 pub struct Sketcher {
     most: usize,
     /// By ply, the last move that led there.
@@ -15,7 +15,7 @@ pub struct Sketcher {
 }
 
 impl Sketcher {
-    /// One whose sketches have about `most` nodes.
+    /// A sketcher whose sketches have about `most` nodes.
     pub fn new(most: usize) -> Self {
         Self { most, moves: vec![NO_MOVE], path: Vec::new(), finished: None }
     }
@@ -26,12 +26,12 @@ impl Sketcher {
         self.moves[ply] = mv;
     }
 
-    /// The search of a node begins. It may be searched again, even before this search is left.
+    /// Begins the search of a node. The same node may be entered again before this search leaves it.
     pub fn enter(&mut self, ply: usize, window: Option<(Score, Score)>) {
         self.path.push((ply, Sketch::new(self.moves[ply], Finding::Value(0, window), Vec::new())));
     }
 
-    /// It ends. A search that is aborted leaves no more nodes.
+    /// Ends the search of the last node entered. An aborted search does not call this.
     pub fn leave(&mut self, game: &dyn AnyGame, score: Score) {
         let (ply, mut node) = self.path.pop().expect("it was entered");
         if let Finding::Value(value, _) = &mut node.finding {
@@ -45,7 +45,7 @@ impl Sketcher {
         add_untried(&mut node, game);
         match self.path.last_mut() {
             None => self.finished = Some(node),
-            // The null move is no move of the game.
+            // A null move is not a move of the game, so it is not drawn.
             Some(_) if node.mv == NO_MOVE => {}
             Some((_, parent)) => {
                 let node = node.trimmed(self.most, &[]);
@@ -63,7 +63,7 @@ impl Sketcher {
     }
 }
 
-/// Adds the moves that were not tried, where some were.
+/// Adds a branch for each untried move, unless the node is a leaf.
 fn add_untried(node: &mut Sketch, game: &dyn AnyGame) {
     let tried = node.branches.len();
     let is_pruned = matches!(node.finding, Finding::Value(score, Some((_, beta))) if score >= beta);

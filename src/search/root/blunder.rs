@@ -18,7 +18,7 @@ pub fn avoid(game: &dyn AnyGame, root: &[Line], report: &mut Report) {
     }
     let mut position = game.duplicate();
     let Some(refuted) = refutation(&mut *position, first.moves[0]) else { return };
-    // The search has not ranked the other moves, so the next best keeps its material and looks good.
+    // The search has not ranked the other moves, so prefer those that lose no material, then by score.
     let mut others =
         Vec::from_iter(root.iter().filter(|it| it.value != Value::Proven(Proof::Loss(2))));
     others.sort_by_key(|it| Reverse((game.static_exchange(it.moves[0], 0), it.value.score())));

@@ -1,4 +1,4 @@
-//! When to pass and when to resign, in games where people agree on the result.
+//! When to pass and when to resign, in games that end by agreement.
 
 use crate::game::{Ending, Move, Outcome, Value};
 use crate::search::any_game::AnyGame;
@@ -17,7 +17,7 @@ pub fn hold_back(
     root.extract_if(.., |line| line.moves[0] == unseemly).next()
 }
 
-/// Brings the move that was held back to the front, if all the others lose. The position does not.
+/// Puts the held-back move first if all the others lose, so that the position is not reported as lost.
 pub fn release(held_back: &Line, report: &mut Report) {
     if report.lines[0].value.is_lost() {
         report.lines.insert(0, held_back.clone());
@@ -25,7 +25,7 @@ pub fn release(held_back: &Line, report: &mut Report) {
     }
 }
 
-/// Whether the deficit is too great to make up. A network has no hope long before then.
+/// Whether the deficit is too great to make up. A network's win rate nears zero long before then.
 fn is_far_behind(game: &dyn AnyGame, prospect: &Prospect) -> bool {
     -2.0 * prospect.lead > game.moves_left().likely as f32
 }
@@ -38,7 +38,7 @@ pub fn concession(
     visits: u64,
     prospect: Option<&Prospect>,
 ) -> Option<Move> {
-    // To play on with futile moves loses points, unless the count is wrong.
+    // Playing futile moves only loses points, unless the count is wrong.
     if prospect.is_some_and(|it| it.is_futile)
         && best.win_rate() < DOUBTFUL_COUNT
         && let Some(ending) = ending

@@ -25,17 +25,17 @@ pub fn known_result(game: &dyn AnyGame) -> Option<Proof> {
     }
 }
 
-/// That result as a score, `ply` plies from the root.
+/// [`known_result`] as a score, `ply` plies from the root.
 fn known_score(game: &dyn AnyGame, ply: usize) -> Option<Score> {
     known_result(game).map(|proof| proof.score(ply))
 }
 
-/// An evaluator by `network`, or else by the game's own evaluation.
+/// An evaluator that uses `network`, or else the game's own evaluation.
 pub fn evaluator<'a>(game: &dyn AnyGame, network: Option<&'a Network>) -> Evaluator<'a> {
     Evaluator::for_features(&|| game.feature_set(), game.shortcuts().caches_scores, network)
 }
 
-/// What `network`, or else the game itself, makes of a position with no search.
+/// The static evaluation of a position, by `network` or else by the game itself.
 pub fn evaluate(game: &dyn AnyGame, network: Option<&Network>) -> Value {
     let Some((resnet, geometry)) = network.and_then(Network::resnet).zip(game.plane_set()) else {
         return Value::Estimate(game.evaluate(&mut evaluator(game, network)));
@@ -90,7 +90,7 @@ pub fn lines(
     lines
 }
 
-/// Searches stop where the probe knows the result. This adds the last moves of a won or lost line.
+/// Completes a won or lost line, which the search ended as soon as the probe knew the result.
 pub fn finish_line(game: &dyn AnyGame, line: &mut Line) {
     let Value::Proven(Proof::Win(plies) | Proof::Loss(plies)) = line.value else { return };
     let (mover, mut game) = (game.side_to_move(), game.duplicate());

@@ -10,8 +10,8 @@ use crate::search::control::settings::{RATING_PER_SKILL, RATINGS};
 use crate::search::control::time::Allowance;
 use crate::search::{Algorithm, Goal, Limits, Request, Settings};
 
-/// At some ratings: the nodes after which no new depth begins, and the share of careless moves.
-/// They are fitted to chess: see `docs/levels.md`.
+/// Each rung is a rating, the nodes after which no new depth begins, and the share of careless moves. They
+/// are fitted to chess: see `docs/levels.md`.
 const LADDER: [(u32, f32, f32); 7] = [
     (600, 60.0, 0.48),
     (1000, 210.0, 0.12),
@@ -21,33 +21,33 @@ const LADDER: [(u32, f32, f32); 7] = [
     (2600, 48_000.0, 0.0),
     (2800, 125_000.0, 0.0),
 ];
-/// The most by which chance overrates a move.
+/// The greatest random bonus on a move's score.
 const NOISE: usize = 20;
-/// The last depth is cut off at this many times the level's nodes,
+/// The last depth is cut off at this many times the level's nodes.
 const OVERRUN: u64 = 4;
-/// but never before this many.
+/// The last depth is never cut off before this many nodes.
 const FEWEST_NODES: u64 = 2000;
 /// The memory of a level's search.
 pub const MEBIBYTES: usize = 2;
 
-/// With a network for MCTS, the skills below this play by its priors, and each one above doubles the search.
+/// With a resnet, lower skills play by its priors, and each higher skill doubles `FEWEST_VISITS`.
 pub const FIRST_SEARCHING: u32 = 12;
 const FEWEST_VISITS: u64 = 8;
 /// The moves that skill 0 chooses among. Each skill above has one fewer.
 const MOST_CHOICES: u32 = 22;
 
-/// How well to play.
+/// The parameters of a weak level.
 #[derive(Clone, Copy)]
 pub struct Level {
-    /// The nearest `Skill Level` below.
+    /// The `Skill Level`, rounded down from the rating.
     pub skill: u32,
     nodes: u64,
-    /// The share of its moves that it makes without a search.
+    /// The share of moves that are chosen without a search.
     pub carelessness: f32,
 }
 
 impl Level {
-    /// That of `request`, unless it is for full strength.
+    /// The level that `request` asks for, or `None` for full strength.
     pub fn of(Request { settings, limits, .. }: &Request) -> Option<Self> {
         let searches = limits.goal == Goal::Play && settings.algorithm != Algorithm::Random;
         let rating = settings.limited_rating().filter(|_| searches)?;
@@ -61,7 +61,7 @@ impl Level {
         })
     }
 
-    /// The search to run in place of `request`. Time stops it only to save a loss on the clock.
+    /// The weakened request. It has a node limit, and its time limit only prevents a loss on the clock.
     pub fn weaken(self, game: &dyn AnyGame, request: &Request) -> Request {
         let Request { mut settings, limits, .. } = *request;
         let nodes = match (request.resnet(), request.algorithm(game)) {
@@ -89,7 +89,7 @@ impl Level {
     }
 }
 
-/// What a level overrates a move by.
+/// The bonus that a weak level adds to a move's score: its natural appeal, plus noise.
 pub fn misjudgement(game: &dyn AnyGame, mv: Move, random: &mut Random) -> Score {
     game.appeal(mv) + random.below(NOISE) as Score
 }

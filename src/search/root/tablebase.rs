@@ -11,7 +11,7 @@ use crate::game::score::{TABLEBASE_WIN, is_decisive};
 use crate::game::{Move, Proof, Score, TablebaseMove, TablebaseRoot, Value, Wdl, WdlRange};
 use crate::search::{AnyTablebase, Line, Request};
 
-/// Stands in for an unknown distance. A move that makes progress at once is known to, and has 1.
+/// Stands in for an unknown distance. A distance of 1, for immediate progress, is always known.
 const LEAST_UNKNOWN_DISTANCE: u32 = 2;
 
 /// The score of a result that is `plies` away.
@@ -61,7 +61,7 @@ pub struct Ranking {
     moves: Vec<TablebaseMove>,
     /// The moves that may be played.
     wanted: Vec<Move>,
-    /// Whether the result of each of those is known.
+    /// Whether the result of every wanted move is known.
     is_sure: bool,
 }
 
@@ -86,12 +86,12 @@ impl Ranking {
         Some(ranking)
     }
 
-    /// The probes that it took.
+    /// The number of probes behind the ranking.
     pub fn hits(&self) -> u64 {
         self.moves.len() as u64
     }
 
-    /// Whether it can make progress by itself.
+    /// Whether every wanted move has a known distance, so that the ranking alone makes progress.
     pub fn has_distances(&self) -> bool {
         self.is_sure && self.wanted.iter().all(|&mv| self.of(mv).distance.is_some())
     }
@@ -100,8 +100,8 @@ impl Ranking {
         self.moves.iter().find(|it| it.mv == mv).expect("it has every root move")
     }
 
-    /// The wanted moves first. Then by the result, a mate's length, and the distance: short for a
-    /// win, and long for a loss.
+    /// The sort key: wanted moves first, then by result, mate length and distance (short for a win, long for
+    /// a loss).
     fn rank(&self, line: &Line) -> (bool, Option<(Wdl, Score, Score)>) {
         let TablebaseMove { mv, result, distance } = *self.of(line.moves[0]);
         let (is_wanted, score) = (self.wanted.contains(&mv), line.value.score());
@@ -135,7 +135,7 @@ impl Ranking {
 fn wanted(moves: &[TablebaseMove], at_least: Wdl) -> Option<Vec<&TablebaseMove>> {
     let WdlRange { worst: assured, best: possible } =
         moves.iter().map(|it| it.result).reduce(WdlRange::or)?;
-    // A win has to move on some time, even into a table that is missing.
+    // A won position must make progress at some point, even into a missing table.
     let may_progress = |it: &TablebaseMove| it.result.best == Wdl::Win && it.distance == Some(1);
     let is_stuck = !moves.iter().any(|it| may_progress(it) && it.result.worst == Wdl::Win);
     let is_wanted = |it: &&TablebaseMove| {

@@ -1,6 +1,6 @@
 //! How threads that share a table keep out of each other's way, after Weill's ABDADA.
 //!
-//! All run the same search. Each marks the nodes that it is in, and the others leave those till last.
+//! All threads run the same search. Each marks the nodes that it is in, and the others search those last.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -11,7 +11,7 @@ use crate::game::{Rules, Score};
 use crate::search::control::budget::Aborted;
 use crate::search::params::LARGE_PROOF;
 
-/// One thread's part.
+/// One thread's ABDADA state.
 pub struct Abdada<'a> {
     table: &'a ProofTable,
     /// The marked nodes on the current path.
@@ -37,7 +37,7 @@ impl<'a> Abdada<'a> {
         self.mark(place).load(Relaxed) == place.fingerprint()
     }
 
-    /// Marks a node. If a node above it is settled, the search unwinds as far as that one.
+    /// Marks a node as busy. Aborts if another thread has settled an ancestor, to unwind to it.
     #[inline]
     pub fn enter<G: Rules>(&mut self, place: Place, test: Test) -> Result<(), Aborted> {
         let large_proofs = self.table.large_proofs.load(Relaxed);
@@ -54,7 +54,7 @@ impl<'a> Abdada<'a> {
         Ok(())
     }
 
-    /// Ends the last node entered. Returns its `score`, or the one that the unwinding was for.
+    /// Unmarks the last node entered. Returns its `score`, or the other thread's bound if it was overtaken.
     #[inline]
     pub fn leave(&mut self, score: Result<Score, Aborted>, work: u64) -> Result<Score, Aborted> {
         let (place, _) = self.path.pop().expect("it was entered");

@@ -76,7 +76,7 @@ fn cheap_node<G: Rules>(game: &G, test: Test, nodes: &mut u64) -> Score {
     )
 }
 
-/// The plies that are left beyond where shallow searches begin, up to those of the deepest.
+/// The plies left beyond the threshold for shallow searches, capped where their depth stops growing.
 fn plies_beyond<G: Rules>(game: &G) -> Option<u32> {
     let beyond = game.plies_left()?.checked_sub(G::SHORTCUTS.endgame.shallow_search?)?;
     Some(beyond.min(MOST_SHALLOW_DEPTH * PLIES_PER_SHALLOW_DEPTH))
@@ -87,8 +87,8 @@ pub fn shallow_depth<G: Rules>(game: &G) -> Option<u32> {
     Some(plies_beyond(game)? / PLIES_PER_SHALLOW_DEPTH)
 }
 
-/// The same at a node of a proof. One that is likely to fail low must try every move, so their
-/// order matters less.
+/// The [`shallow_depth`] at a node of a proof. It is one less at a likely fail low, where every move must be
+/// tried and order matters less.
 #[inline]
 pub fn ordering_depth<G: Rules>(game: &G, test: Test, evaluator: &mut Evaluator) -> Option<u32> {
     let depth = shallow_depth(game)?;
@@ -97,8 +97,8 @@ pub fn ordering_depth<G: Rules>(game: &G, test: Test, evaluator: &mut Evaluator)
     depth.checked_sub(fails_low.into())
 }
 
-/// What the `score` of a shallow search adds to a move's rank. The further the end, the more a good
-/// move saves beside one that merely leaves few replies.
+/// What the `score` of a shallow search adds to a move's rank. It counts for more far from the end, where a
+/// good move saves more than one that merely leaves few replies.
 pub fn shallow_rank<G: Rules>(game: &G, score: Score) -> i32 {
     let beyond = plies_beyond(game).unwrap_or(0) as i32;
     score * (SHALLOW_PERCENT + SHALLOW_PERCENT_PER_PLY * beyond) / 100

@@ -3,12 +3,12 @@
 use crate::game::{Move, Rules};
 use crate::search::params::PROOF_HISTORY_RATE;
 
-/// Moves are filed by their low bits.
+/// Moves are indexed by their low bits.
 const SLOTS: usize = 128;
-/// An entry has this many bits more than a rank.
+/// The extra bits of precision that an entry has over a rank.
 const FINER_BITS: u32 = 4;
 
-/// By side and move.
+/// The history, indexed by side and move.
 pub struct History([[i32; SLOTS]; 2]);
 
 impl History {
@@ -22,7 +22,7 @@ impl History {
         if G::SHORTCUTS.endgame.history > 0 { entry >> FINER_BITS } else { 0 }
     }
 
-    /// Moves an entry up if `mv` has `settled` a node, and else down: the further, the more `nodes` that took.
+    /// Raises the entry if `mv` has `settled` a node, and else lowers it. More `nodes` mean a larger step.
     pub fn update<G: Rules>(&mut self, game: &G, mv: Move, settled: bool, nodes: u64) {
         let entry = &mut self.0[game.side_to_move().index()][usize::from(mv) % SLOTS];
         let rate = PROOF_HISTORY_RATE * (nodes + 1).ilog2() as i32;

@@ -25,7 +25,7 @@ pub use prover::Kernel;
 pub use strategy::Question;
 pub use table::ProofTable;
 
-/// What finding the rest of the proven lines may cost.
+/// The node budget for completing the proven lines.
 const NODES_FOR_LINES: u64 = 200_000;
 
 /// Solves for as many root moves as there are lines to report. There is a `thread_id` if other searches
@@ -44,7 +44,7 @@ pub fn search(
         solving.advance_with(prover, job.line_count());
         solving
     };
-    // A helper that left would dismiss the leader, which is a few looks at the table behind it.
+    // A helper must not return, as that would dismiss the leader just before it finishes too.
     let help = |thread_id, meter: Meter| {
         let mut prover = Prover::new(job, kernel, table, Some(thread_id), meter);
         solve(&mut prover);
@@ -56,14 +56,14 @@ pub fn search(
     threads::run(budget, 1..=helpers, help, lead).answer(budget)
 }
 
-/// A proof in progress. It can be taken up again cheaply, since the table keeps what is proven.
+/// A proof in progress. It resumes cheaply, since the table keeps what is proven.
 pub struct Solving<'a> {
     job: &'a Job<'a>,
     kernel: Kernel,
     question: Question,
     table: Option<&'a ProofTable>,
     lines: Vec<Line>,
-    /// For each of the first lines, the bounds on the best of it and those after it.
+    /// For each reported line, the bounds on the best of that line and those after it.
     bounds: Vec<Bounds>,
     deepest: usize,
 }
@@ -226,7 +226,7 @@ fn try_relaxed(
     bounds: &mut Bounds,
 ) -> Result<(), Aborted> {
     let mover = game.side_to_move();
-    // The first move that reaches `beta` with the rules in favour of `side`, if they can be.
+    // The first move that reaches `beta` under rules relaxed in favour of `side`, if the game has them.
     let mut reach = |side, beta, lines: &[Line]| {
         let test = Test { ply: 0, beta, is_margin: false };
         game.relaxed(side).map(|mut relaxed| first_to_reach(prover, &mut *relaxed, test, lines))

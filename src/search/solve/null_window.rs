@@ -1,4 +1,4 @@
-//! The one question that the solver asks.
+//! The solver's only question: a null-window test.
 
 use crate::game::Score;
 
@@ -12,7 +12,7 @@ pub struct Test {
 }
 
 impl Test {
-    /// The same question, `plies` moves later. If `turn_changes`, it is put to the other side.
+    /// This test, `plies` moves later. If `turn_changes`, it is restated for the other side.
     #[inline]
     pub fn after(self, plies: u8, turn_changes: bool) -> Self {
         let beta = if turn_changes { 1 - self.beta } else { self.beta };

@@ -23,10 +23,10 @@ struct Child {
     mv: Move,
     /// One for the move, and one for each forced reply that follows.
     plies: u8,
-    /// Whether it is the other side's turn after all those.
+    /// Whether it is the other side's turn after those plies.
     turn_changes: bool,
     rank: i32,
-    /// Where the position after all those belongs in the table.
+    /// The table place of the position after those plies.
     place: Place,
 }
 
@@ -44,7 +44,7 @@ impl Child {
     }
 }
 
-/// What a position shows without a search.
+/// What can be told of a position without a search.
 #[derive(Clone, Copy)]
 enum Sight {
     Settled(Score),
@@ -82,9 +82,9 @@ pub struct Prover<'a> {
     kernel: Kernel,
     pub meter: Meter<'a>,
     pub deepest: usize,
-    /// It only orders moves, in a game that has a shallow search.
+    /// Used only to order moves, in a game that has a shallow search.
     pub evaluator: Evaluator<'a>,
-    /// The plies from the root at which it gives up.
+    /// The ply at which the search aborts.
     horizon: usize,
     table: Option<&'a ProofTable>,
     parts: [Part; 2],
@@ -96,7 +96,7 @@ pub struct Prover<'a> {
     children: Vec<Child>,
 }
 
-/// The ways to take back a run of forced replies. Most runs are short.
+/// The undo closures of a run of forced replies. Most runs are short.
 type Replies<Undo> = SmallVec<[Undo; 4]>;
 
 fn take_back<G>(game: &mut G, replies: &mut Replies<impl FnOnce(&mut G)>) {
@@ -114,7 +114,7 @@ fn only_move<G: Rules>(game: &G) -> Option<Move> {
 }
 
 impl<'a> Prover<'a> {
-    /// There is a `thread_id` if others use the table at the same time.
+    /// `thread_id` is given if other threads use the table at the same time.
     pub fn new(
         job: &Job<'a>,
         kernel: Kernel,
@@ -136,7 +136,7 @@ impl<'a> Prover<'a> {
                 Some(_) => job.evaluator(),
                 None => root::evaluator(job.game, None),
             },
-            // A test of a distance looks no further than that distance, but one of a margin has no such end.
+            // A distance test limits its own depth, but a margin test needs an explicit horizon.
             horizon: job
                 .request
                 .limits
@@ -188,8 +188,8 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// The bound that the game itself gives for `mv`, if that is enough. A position with only one
-    /// move is not worth a node, so the glance goes on past it.
+    /// Tries to settle `mv` by the game's static bounds, and else returns the child to search. Forced replies
+    /// are played out, as a position with one move is not worth a node.
     #[inline(always)]
     fn glance<G: Rules>(
         &mut self,
@@ -306,7 +306,7 @@ impl<'a> Prover<'a> {
         score
     }
 
-    /// Looks at all the children in the cheap ways before it searches any.
+    /// Searches a node, trying the cheap tests on all its children before searching any.
     #[inline(always)]
     fn expand<G: Rules>(
         &mut self,
@@ -336,8 +336,8 @@ impl<'a> Prover<'a> {
             }
         }
 
-        // Step 2. Enhanced transposition cutoffs. By now the table's lines are on their way into
-        // the cache, all at once.
+        // Step 2. Enhanced transposition cutoffs. Step 1 prefetched all the children's buckets, so they load
+        // in parallel.
         for index in first..self.children.len() {
             if let Some(score) = self.probe_table::<G>(&self.children[index], test) {
                 (best, self.children[index].rank) = (best.max(score), DONE);
@@ -369,7 +369,7 @@ impl<'a> Prover<'a> {
                 continue;
             }
             self.children[index].rank = DONE;
-            // The search of a sibling may have met it.
+            // The search of a sibling may have settled this child by transposition.
             let known = if is_first { None } else { self.probe_table::<G>(&child, test) };
             best = best.max(match known {
                 Some(score) => score,

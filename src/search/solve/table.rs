@@ -21,14 +21,14 @@ const TAG_BITS: u32 = 42;
 /// The widest key for which that is the whole tag, given at least 2¹⁴ buckets.
 const NARROW_KEY_BITS: u32 = TAG_BITS + 14;
 
-/// The first buckets are kept for positions near the end of the game. Those are many and cheap to
-/// solve again, so they are worth storing only where a core's own cache can hold them. Hence each
-/// thread has this many to itself, if the table has room.
+/// The first buckets are kept for positions near the end of the game. Those are many and cheap to solve
+/// again, so they are worth storing only within a core's own cache. Each thread gets this many buckets to
+/// itself, if the table has room.
 const NEAR_BUCKETS: usize = 1 << 15;
-/// There is such a part for every so many of its size.
+/// The table has one near-end part per this many times `NEAR_BUCKETS`.
 const ROOM_FOR_NEAR: usize = 24;
 
-/// The nodes that threads can mark as busy.
+/// The number of slots for ABDADA's busy marks.
 const BUSY_MARKS: usize = 1 << 12;
 
 /// A run of buckets.
@@ -80,16 +80,16 @@ fn unpack(byte: u8, ply: usize) -> Score {
 
 pub struct ProofTable {
     buckets: Pages<[AtomicU64; 4]>,
-    /// Whether the main part is in use. Its pages take longer to come by than small proofs do.
+    /// Whether the main part is in use. Faulting its pages in takes longer than a small proof does.
     is_grown: AtomicBool,
-    /// For ABDADA: the fingerprints of the nodes that threads are in. No proof rests on them.
+    /// For ABDADA: the fingerprints of the nodes being searched. No proof depends on them.
     pub(super) busy: Box<[AtomicU64; BUSY_MARKS]>,
-    /// Likewise, a count of the results that were much work.
+    /// For ABDADA: a count of the proofs that took at least `LARGE_PROOF` nodes.
     pub(super) large_proofs: Box<AtomicU64>,
 }
 
 impl ProofTable {
-    /// Makes it as new.
+    /// Empties the table.
     pub fn clear(&mut self) {
         self.buckets.clear();
         self.is_grown = false.into();
@@ -112,7 +112,7 @@ impl ProofTable {
         self.parts(0)[0]
     }
 
-    /// Where a thread keeps most positions, and where those near the end.
+    /// A thread's part of the table for most positions, and its part for those near the end.
     pub fn parts(&self, thread: usize) -> [Part; 2] {
         let all = self.buckets.len();
         if all < 2 * NEAR_BUCKETS {
@@ -125,14 +125,14 @@ impl ProofTable {
         [if self.is_grown.load(Relaxed) { main } else { near(thread + 1) }, near(thread)]
     }
 
-    /// Makes the system provide every page.
+    /// Touches every page, so that the search takes no page faults.
     pub fn touch(&self) {
         self.buckets
             .sample()
             .for_each(|bucket| _ = bucket[0].fetch_add(std::hint::black_box(0), Relaxed));
     }
 
-    /// Finds the place for `key`, and starts to load it.
+    /// Finds the place for `key`, and prefetches its bucket.
     pub fn place<G: Rules>(&self, key: u128, Part { first, count }: Part) -> Place {
         const ODD: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
         let (top, tag) = if is_narrow::<G>() {

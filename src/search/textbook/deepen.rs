@@ -1,4 +1,4 @@
-//! Running minimax or plain alpha-beta to one depth after another.
+//! Iterative deepening for minimax and plain alpha-beta.
 
 use super::walk::Walk;
 use super::walk::Window;
@@ -31,8 +31,8 @@ pub fn value<G: Rules>(
     }
 }
 
-/// Walks ever deeper, so that there is an answer when time runs out. To solve, it walks once, and
-/// so does plain alpha-beta when it is given a depth.
+/// Searches ever deeper, so that there is an answer when time runs out. A solve searches only once, and so
+/// does plain alpha-beta when it is given a depth.
 pub fn search(job: &Job, kernel: Kernel) -> Answer {
     let (budget, limits, settings) = (job.budget(), job.request.limits, job.request.settings);
     let is_by_the_book = settings.algorithm == Algorithm::PlainAlphaBeta || settings.walks_once;
@@ -62,7 +62,7 @@ pub fn search(job: &Job, kernel: Kernel) -> Answer {
         }
         let is_exact = |line: &Line| !walk.guessed || is_decisive(line.value.score());
         let settled = lines[..job.line_count()].iter().all(is_exact);
-        // Pruning may have spared it the deepest leaves.
+        // With pruning, the deepest ply visited may be less than the depth searched.
         let reach = if walks_once && limits.goal == Goal::Play { depth } else { walk.deepest };
         answer.report = Report::new(reach, reach, lines);
         answer.report.sketch =
@@ -76,7 +76,7 @@ pub fn search(job: &Job, kernel: Kernel) -> Answer {
     answer
 }
 
-/// The lines, the best first. For more than one, no root move may narrow another's window.
+/// The lines, best first. With more than one, each root move gets a full window.
 fn lines(walk: &mut Walk, job: &Job, kernel: Kernel) -> Result<Vec<Line>, Aborted> {
     let prunes = job.request.settings.algorithm == Algorithm::PlainAlphaBeta;
     let window = prunes.then_some((-INFINITY, INFINITY));

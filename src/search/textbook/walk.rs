@@ -55,7 +55,7 @@ impl<'a> Walk<'a> {
         if self.is_max(game) { score } else { -score }
     }
 
-    /// Counts a node. If the game or the depth ends there, this is its score.
+    /// Counts a node. Returns its score if it is a leaf: the game or the depth ends there.
     pub fn leaf<G: Rules>(&mut self, game: &G) -> Result<Option<Score>, Aborted> {
         self.meter.tick()?;
         self.variations.clear(self.ply);
@@ -85,7 +85,7 @@ impl<'a> Walk<'a> {
         moves
     }
 
-    /// What `search` makes of the position after `mv`. The `window` is only for the sketch.
+    /// Calls `search` on the position after `mv`. The `window` is only for the sketch.
     pub fn after<G: Rules>(
         &mut self,
         game: &mut G,

@@ -82,7 +82,7 @@ impl Bitbases {
         }
     }
 
-    /// Where White has a move that is known to win.
+    /// The squares where White has a move that is known to win.
     fn white_to_move(&self, setup: Setup) -> BitBoard {
         let mut wins = BitBoard::EMPTY;
         for king in get_king_moves(setup.king) - setup.squares_of(White) {
@@ -110,7 +110,7 @@ impl Setup {
         self.men.into_iter().flatten().filter(move |it| it.colour == colour)
     }
 
-    /// Kings are left out.
+    /// The squares of `colour`'s men, without the king.
     fn squares_of(self, colour: Color) -> BitBoard {
         self.men_of(colour).fold(BitBoard::EMPTY, |all, it| all | it.square.bitboard())
     }
@@ -142,7 +142,7 @@ impl Setup {
         !(self.occupied() | get_king_moves(self.king))
     }
 
-    /// Where it is not in check either.
+    /// Where Black's king can stand and not be in check.
     fn safe_squares(self) -> BitBoard {
         self.men_of(White).fold(self.free_squares(), |safe, it| safe - self.attacks(it))
     }
@@ -157,7 +157,7 @@ impl Setup {
                 targets |= get_pawn_quiets(man.square, colour, self.occupied());
             }
             for square in targets {
-                // White takes a rook to avoid stalemate, and Black a knight to fork.
+                // Underpromotions: White may need a rook to avoid stalemate, and Black a knight to fork.
                 let pieces: &[_] = match (man.piece, square.rank()) {
                     (Piece::Pawn, Rank::Eighth) => &[Piece::Queen, Piece::Rook],
                     (Piece::Pawn, Rank::First) => &[Piece::Queen, Piece::Knight],
@@ -172,7 +172,7 @@ impl Setup {
         }
     }
 
-    /// Where Black has a move to a setup whose `goal` has Black's king.
+    /// The squares from which Black can move to a setup with its king on a `goal` square.
     fn reaching(self, goal: impl Fn(Self) -> BitBoard) -> BitBoard {
         let taking = |man: Man| goal(self.without(man.square)) & man.square.bitboard();
         let mut squares =

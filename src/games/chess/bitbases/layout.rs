@@ -1,7 +1,7 @@
 //! Which endings have a bitbase, and where a position is in it.
 //!
-//! White is the side that tries to win. An entry is for every place of Black's king at once: it has
-//! two sets of squares, one for each side to move.
+//! White is the side that tries to win. An entry covers every square of Black's king at once, as two sets of
+//! squares: one for each side to move.
 
 use cozy_chess::Color::{Black, White};
 use cozy_chess::Piece::{Bishop, Knight, Pawn, Queen, Rook};
@@ -11,7 +11,7 @@ use cozy_chess::{BitBoard, Color, File, Piece, Rank, Square};
 #[derive(Clone, Copy)]
 pub struct Setup {
     pub king: Square,
-    /// A piece of White's, and then a pawn or a man of Black's. Either may be missing.
+    /// A white piece, and then a white pawn or a black man. Either may be missing.
     pub men: [Option<Man>; 2],
 }
 
@@ -37,7 +37,7 @@ const DRAWING_PAWNS: BitBoard = BitBoard(0x0005_0500);
 /// Without pawns, White's king is mirrored into the triangle of a1, d1 and d4.
 const TRIANGLE: BitBoard = BitBoard(0x080c_0e0f);
 
-/// Each comes after those that it can turn into.
+/// The endings with a bitbase. Each comes after the endings that it can turn into.
 pub const ENDINGS: [Material; 8] = [
     Material { piece: Some(Queen), other: (Black, Queen), squares: BitBoard::FULL },
     Material { piece: Some(Queen), other: (Black, Knight), squares: BitBoard::FULL },
@@ -49,7 +49,7 @@ pub const ENDINGS: [Material; 8] = [
     Material { piece: Some(Rook), other: (Black, Knight), squares: BitBoard::FULL },
 ];
 
-/// The first two endings serve only to work out promotions, so the program keeps the entries from here on.
+/// The first entry in `entries.bin`. The two endings before it serve only to work out promotions.
 pub const FIRST_KEPT: usize = ENDINGS[0].size() + ENDINGS[1].size();
 
 impl Material {
@@ -63,13 +63,13 @@ impl Material {
         if self.piece.is_some() { BitBoard::FULL } else { Square::A1.bitboard() }
     }
 
-    /// The number of its entries.
+    /// The number of entries for this ending.
     pub const fn size(&self) -> usize {
         (self.squares.len() * self.kings().len() * self.pieces().len()) as usize
     }
 }
 
-/// How a position is turned to reach its entry.
+/// The reflections that map a position to its entry.
 #[derive(Clone, Copy)]
 pub struct Mirror {
     files: bool,
@@ -92,7 +92,7 @@ impl Mirror {
         Square::index(if self.diagonal { at % 8 * 8 + at / 8 } else { at })
     }
 
-    /// The squares of an entry, as they lie in the position itself.
+    /// Maps an entry's squares back to the position's own orientation.
     pub fn turn_back(self, BitBoard(mut bits): BitBoard) -> BitBoard {
         if self.diagonal {
             // Swaps the blocks across the diagonal: first those of 4 by 4 squares, then 2 by 2, then 1.
@@ -108,7 +108,7 @@ impl Mirror {
 }
 
 impl Setup {
-    /// The number of its entry among those of all the endings, if it has one.
+    /// The setup's entry index over all the endings, and its mirroring, if it has a bitbase.
     pub fn locate(&self) -> Option<(usize, Mirror)> {
         let (piece, other) = (self.men[0], self.men[1]?);
         let men = (piece.map(|it| it.piece), (other.colour, other.piece));

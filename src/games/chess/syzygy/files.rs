@@ -13,10 +13,10 @@ use super::table;
 use super::table::{Kind, Table};
 use crate::game::{MappedFile, quote};
 
-/// Tables of more men take too long to read through.
+/// The checksum is verified only up to this many men, as larger tables take too long to read.
 const MOST_MEN_SUMMED: usize = 5;
 
-/// A file that was sound when it was found.
+/// A table file that passed its checks when it was found.
 pub struct TableFile {
     path: PathBuf,
     kind: Kind,
@@ -39,7 +39,7 @@ impl TableFile {
         let bytes =
             MappedFile::open(&self.path).with_context(|| format!("cannot read {}", name()))?;
         let check = || {
-            // A wrong checksum is the plainer cause, so it is given before any fault in the header.
+            // Check the checksum before the header, as it is the clearer error.
             let (body, sum) = table::split(&bytes, self.kind)?;
             let is_intact = self.material.men() > MOST_MEN_SUMMED || checksum(body) == sum;
             ensure!(is_intact, "its checksum is wrong");
@@ -65,7 +65,7 @@ impl TableFile {
 /// The tables in some `folders`, by their kind and the [key](Material::key) of their men. All are
 /// checked, and of two with one name the first is used.
 pub fn find(folders: &Path) -> Result<HashMap<(Kind, Material), TableFile>> {
-    // The name of a single folder may contain the character that parts a list.
+    // A single folder's name may contain the path list separator.
     let folders = match folders.is_dir() {
         true => vec![folders.to_owned()],
         false => std::env::split_paths(folders).filter(|it| !it.as_os_str().is_empty()).collect(),

@@ -66,7 +66,7 @@ fn pawns_behind(file: usize, rank: usize, count: usize) -> u64 {
 /// How one list of values numbers its positions.
 pub struct Index {
     pub men: Vec<Man>,
-    /// Each group's places in `men`, and what a unit of its digit is worth.
+    /// Each group's range in `men`, and the place value of its digit.
     groups: Vec<(Range<usize>, u64)>,
     /// How many of the first groups are pawns.
     pawn_groups: usize,
@@ -75,8 +75,8 @@ pub struct Index {
 }
 
 impl Index {
-    /// `digits` says which digit is the leaders', from the lowest, and then which is the other
-    /// side's pawns', if both have some. `file` is that of the leading pawn.
+    /// `digits` gives the position of the leaders' digit, counting from the lowest, and then that of the
+    /// other side's pawns if both sides have pawns. `file` is the leading pawn's file.
     pub fn new(men: Vec<Man>, digits: &[usize], file: usize) -> Result<Self> {
         let material = Material::new(&men);
         let pawn_groups = material.sides_with_pawns();
@@ -123,8 +123,8 @@ impl Index {
         Ok(Self { men, groups, pawn_groups, size })
     }
 
-    /// The index of `board`, which must have these men, or else have them when `is_swapped`
-    /// turns it upside down and swaps its colours.
+    /// The index of `board`, which must have this table's men. If `is_swapped`, the board is first flipped
+    /// and its colours swapped.
     pub fn of(&self, board: &Board, is_swapped: bool) -> u64 {
         let (mut squares, mut left) = ([0; MOST_MEN], board.occupied());
         let squares = &mut squares[..self.men.len()];

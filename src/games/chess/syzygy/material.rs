@@ -58,12 +58,12 @@ impl Material {
         (0..16).map(|place| (self.0 >> (4 * place) & 15) as usize).sum()
     }
 
-    /// With the colours swapped.
+    /// This material with the colours swapped.
     pub fn swapped(self) -> Self {
         Self(self.0.rotate_left(32))
     }
 
-    /// The same value for both colourings, since one table serves both.
+    /// A key that is equal for both colourings, since one table serves both.
     pub fn key(self) -> Self {
         Self(self.0.max(self.swapped().0))
     }

@@ -40,7 +40,7 @@ impl fmt::Debug for Syzygy {
 }
 
 impl Syzygy {
-    /// The tables in some `folders`, which are parted as in `PATH`.
+    /// Opens the tables in `folders`, which are separated as in `PATH`.
     pub fn open(folders: &Path) -> Result<Self> {
         let files = files::find(folders)?;
         let results = files.keys().filter(|(kind, _)| *kind == Kind::Results);
@@ -48,7 +48,7 @@ impl Syzygy {
         Ok(Self { most_men: most_men.context("there are no .rtbw files there")?, files })
     }
 
-    /// Whether `game` may be in the tables. None has castling.
+    /// Whether `game` may be in the tables, which have no positions with castling rights.
     #[inline]
     fn may_have(&self, game: &Chess, most_men: u32) -> bool {
         let may_castle = |colour| {
@@ -65,7 +65,7 @@ impl Syzygy {
 }
 
 impl Tablebase<Chess> for Syzygy {
-    /// A table's result takes the fifty moves to have just begun, and knows nothing of a mate on the board.
+    /// Tables assume a fifty-move clock of zero, and do not recognise a mate on the board.
     fn probe(&self, game: &Chess, most_men: u32) -> Option<Wdl> {
         let applies = game.now.clock == 0 && self.may_have(game, most_men) && game.has_moves();
         applies.then(|| self.result(game.cozy()).known())?

@@ -1,4 +1,4 @@
-//! The result and the distance of a position, as if the fifty moves had just begun.
+//! The result and the distance of a position, assuming a fifty-move clock of zero.
 //!
 //! Where a capture is best, a file stores whatever compresses well, and no file knows of en passant.
 //! So a probe tries the captures too, which takes it into the tables of fewer men.
@@ -30,7 +30,7 @@ impl Distance {
     }
 }
 
-/// Whether `mv` starts the count of the fifty moves again.
+/// Whether `mv` resets the fifty-move clock.
 pub fn is_zeroing(board: &Board, mv: Move) -> bool {
     board.pieces(Piece::Pawn).has(mv.from) || is_capture(board, mv)
 }
@@ -51,7 +51,7 @@ pub fn after(board: &Board, mv: Move) -> Board {
 }
 
 impl Syzygy {
-    /// The result for the side to move. It is a single one unless a table is missing.
+    /// The result for the side to move. The range is a single result unless a table is missing.
     pub fn result(&self, board: &Board) -> WdlRange {
         if cannot_end_in_mate(board) {
             return WdlRange::exactly(Wdl::Draw);

@@ -1,4 +1,4 @@
-//! The results of the moves in a game, where the fifty-move clock has run and positions have occurred.
+//! The results of the root moves, allowing for the fifty-move clock and for repetitions.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -11,12 +11,12 @@ use crate::game::{Outcome, Rules, TablebaseMove, TablebaseRoot, Wdl, WdlRange};
 use crate::games::chess::moves::encode;
 use crate::games::chess::{Chess, FIFTY_MOVES};
 
-/// The plies after a move in which a third repetition is looked for. Without the table of
-/// distances, this is also how far off the end of the fifty moves is seen.
+/// How many plies after a move to look for a threefold repetition. Without a DTZ table, this is also how far
+/// ahead the fifty-move limit is seen.
 const SIGHT: u32 = 3;
-/// Without that table, a win may come too late once the clock has passed this, so the search scores it.
+/// Without a DTZ table, a win may come too late once the clock passes this, so the search scores it.
 const DOUBTFUL_CLOCK: u16 = FIFTY_MOVES / 2;
-/// The positions that are looked up for one root before the time is asked for, and the most of all.
+/// The lookups for one root before the time is first checked, and the most in all.
 const LOOKUPS: Range<u32> = 300..400_000;
 
 impl Syzygy {
@@ -50,11 +50,11 @@ impl Syzygy {
 /// is near, the moves are searched until it does tell.
 struct WinCheck<'a> {
     tables: &'a Syzygy,
-    /// The answers where the past plays no part, by the position's hash and its clock.
+    /// Cached answers that do not depend on repetitions, by the position's hash and its clock.
     known: HashMap<(u64, u16), bool>,
     lookups: u32,
     has_time: &'a dyn Fn() -> bool,
-    /// Whether it has run out of time or of lookups, so that its answers are no longer sure.
+    /// Whether time or lookups have run out, so that the answers are no longer certain.
     has_guessed: bool,
 }
 
@@ -103,7 +103,7 @@ impl WinCheck<'_> {
         if let Some(&holds) = self.known.get(&key).filter(|_| !may_repeat) {
             return holds;
         }
-        // Where the distance would take a look at every move, the first one that decides is enough.
+        // If finding the distance means trying every move, search them here instead, and stop early.
         let must_step = sight < SIGHT && self.tables.stores_other_side(game.cozy());
         let told = if must_step { None } else { self.by_distance(game, result, sight, may_repeat) };
         let holds = told.unwrap_or_else(|| {
@@ -117,7 +117,7 @@ impl WinCheck<'_> {
         holds
     }
 
-    /// The same answer, unless it takes a search of the moves.
+    /// Answers [`holds`](Self::holds) from the distance alone, or `None` if the moves must be searched.
     fn by_distance(
         &mut self,
         game: &Chess,

@@ -75,10 +75,10 @@ impl Part {
     }
 }
 
-/// A file's header. The methods that look up a position want that same file's bytes.
+/// A file's header. The methods that look up a position take that same file's bytes.
 pub struct Table {
     material: Material,
-    /// How many sides to move it stores.
+    /// How many sides to move the table stores: 1 or 2.
     sides: usize,
     parts: Vec<Part>,
 }

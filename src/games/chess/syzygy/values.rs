@@ -20,7 +20,7 @@ const NO_SYMBOL: u16 = 0xfff;
 /// The Huffman codes that have one length. They count up, and so do their symbols.
 struct Codes {
     bits: u32,
-    /// The lowest of them, in the top bits of the word. Every longer code is lower still.
+    /// The lowest code, in the top bits of the word. Every longer code is lower still.
     first_code: u64,
     first_symbol: u64,
 }
@@ -28,14 +28,14 @@ struct Codes {
 /// How to decode a list, and where its parts are in the file.
 #[derive(Default)]
 pub struct Values {
-    /// The shortest first.
+    /// The codes by length, the shortest first.
     codes: Vec<Codes>,
     pairs: Vec<[u16; 2]>,
     /// How many values each symbol stands for.
     runs: Vec<u16>,
     block_bytes: u64,
     block_count: u64,
-    /// The list of the blocks' lengths has this many entries more, which the last signpost may use.
+    /// Extra entries at the end of the block lengths, which the last signpost may use.
     spare_lengths: u64,
     /// The values from one signpost to the next.
     stride: u64,

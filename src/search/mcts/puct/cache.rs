@@ -15,11 +15,11 @@ struct Entry {
     value: f32,
     lead: f32,
     moves: [Move; FIRST_WIDTH],
-    /// Places without a move have 0.
+    /// Unused slots have a prior of 0.
     priors: [f32; FIRST_WIDTH],
 }
 
-/// Each key has one place, and takes it from whatever was there.
+/// A direct-mapped cache: each key has one slot, and overwrites it.
 pub struct Cache(Mutex<Pages<Entry>>);
 
 impl Cache {
@@ -39,7 +39,7 @@ impl Cache {
         Some(Evaluation { value, lead, priors, ownership: Vec::new() })
     }
 
-    /// Keeps an evaluation of no more than [`FIRST_WIDTH`] moves, but for its ownership.
+    /// Stores an evaluation of at most [`FIRST_WIDTH`] moves, without its ownership.
     pub fn insert(&self, key: u64, evaluation: &Evaluation) {
         let mut entry =
             Entry { key, value: evaluation.value, lead: evaluation.lead, ..Entry::zeroed() };

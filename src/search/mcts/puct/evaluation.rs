@@ -5,21 +5,21 @@ use crate::game::{Move, NO_MOVE};
 /// The children that a node has at first. Few nodes are visited often enough to need more.
 pub const FIRST_WIDTH: usize = 8;
 
-/// The last child of a node that has only its likeliest moves. It has the prior of the next.
+/// A placeholder child for the moves not yet added. Its prior is that of the likeliest of them.
 pub const REST: Move = NO_MOVE;
 
-/// What is expected for the side to move.
+/// The network's predictions, for the side to move.
 #[derive(Default)]
 pub struct Evaluation {
     pub value: f32,
-    /// In points.
+    /// The expected lead, in points.
     pub lead: f32,
     pub priors: Vec<(Move, f32)>,
     pub ownership: Vec<f32>,
 }
 
 impl Evaluation {
-    /// The same with only the likeliest moves, in order: `width` of them, with the [`REST`].
+    /// Keeps only the likeliest moves, sorted by prior: at most `width`, counting the [`REST`] placeholder.
     pub fn narrowed(mut self, width: usize) -> Self {
         let order = |&(mv, prior): &(Move, f32)| u64::from(!prior.to_bits()) << 16 | u64::from(mv);
         let mut rest = None;

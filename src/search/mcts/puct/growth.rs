@@ -19,13 +19,13 @@ pub struct PendingLeaf {
     path: Vec<usize>,
     generation: u32,
     pub moves: Vec<Move>,
-    /// The children that it is to have.
+    /// The number of children to give the leaf.
     pub width: usize,
 }
 
 pub enum Step {
     Evaluate(PendingLeaf),
-    /// Other threads have the only leaves that are worth it.
+    /// Every leaf worth evaluating is already taken by another thread.
     Wait,
 }
 
@@ -33,14 +33,14 @@ pub enum Step {
 pub struct Growth<'a> {
     pub tree: &'a mut Tree,
     root: &'a [Line],
-    /// How many root moves need a value.
+    /// The number of root moves to report (MultiPV).
     lines: usize,
     utility: Utility,
-    /// What is taken off the utility of each root move.
+    /// A penalty on the utility of each root move.
     costs: Vec<f32>,
-    /// The paths of the pending_leafs that are out.
+    /// The paths to the leaves that threads are evaluating.
     pending: Vec<Vec<usize>>,
-    /// How often the tree has been cut back, which voids those pending_leafs.
+    /// How many times the tree has been pruned. Pruning invalidates the pending leaves.
     generation: u32,
 }
 
@@ -165,7 +165,7 @@ impl<'a> Growth<'a> {
         let usual = self.utility.of_position(children);
         let logit = |(node, cost): (&Node, &f32)| {
             let (Bounds { low, high }, visits) = (node.bounds(), node.visits as f32);
-            // One imagined visit of the usual kind damps the noise of the first few.
+            // One virtual visit at the position's mean utility damps the noise of the first few.
             let estimate = (visits * self.utility.of(node) + usual) / (visits + 1.0) - cost;
             let utility = match (low, high) {
                 (1.., _) => 3.0,

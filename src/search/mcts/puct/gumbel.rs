@@ -8,7 +8,7 @@ use crate::game::Random;
 use crate::platform::lock::lock;
 
 const MOST_DRAWN: usize = 16;
-/// A move is drawn for each so many simulations.
+/// One root move is sampled per this many simulations.
 const SIMULATIONS_PER_MOVE: usize = 4;
 
 /// Calls `simulate` with root moves until it gives `None`, which should be after about `simulations`.
@@ -18,7 +18,7 @@ pub fn search(
     random: &mut Random,
     simulate: &mut dyn FnMut(usize) -> Option<()>,
 ) -> Option<()> {
-    // The greatest of logits with Gumbel's noise are a sample without replacement.
+    // Gumbel-top-k: the greatest logits plus Gumbel noise are a sample without replacement.
     let moves = lock(growth).tree.root().child_count();
     let mut drawn = Vec::from_iter(
         (0..moves).map(|index| (index, -libm::logf(-libm::logf(random.fraction())))),

@@ -14,16 +14,16 @@ pub struct Leaf {
     /// Whether the side that moved last is to move again.
     pub is_extra_turn: bool,
     pub proof: Option<Proof>,
-    /// It has no priors if the leaf is to have no children.
+    /// The evaluation has no priors if the leaf is to have no children.
     pub evaluation: Evaluation,
 }
 
-/// A count takes playouts, so only the games that end this near the root get one.
+/// Counting a finished board takes playouts, so it is done only within this many plies of the root.
 const COUNTED_PLIES: usize = 2;
-/// The weight that the network's value keeps beside it.
+/// The weight of the network's value when it is blended with such a count.
 const COUNT_DOUBT: f32 = 0.1;
 
-/// One thread's means to value leaves.
+/// One thread's leaf evaluator.
 pub struct Leaves<'a> {
     job: &'a Job<'a>,
     cache: &'a Cache,
@@ -53,7 +53,7 @@ impl<'a> Leaves<'a> {
         let mut priors = Vec::from_iter(
             moves.iter().map(|&mv| game.logit(mv, geometry, symmetry).read(outputs)),
         );
-        // Self-play's priors go into its targets, which would grow flatter with each fit.
+        // No temperature in self-play: its priors feed the targets, which would flatten with each fit.
         if !self.job.request.settings.is_self_play {
             priors.iter_mut().for_each(|it| *it /= PRIOR_TEMPERATURE);
         }
@@ -98,7 +98,7 @@ impl<'a> Leaves<'a> {
         if self.game.is_judged() { None } else { root::known_result(&*self.game) }
     }
 
-    /// A game that passes have ended, if it is settled, is mostly as it is counted.
+    /// Evaluates a game ended by passes: mostly by the count if the board is settled, else by the network.
     fn count(&mut self, ply: usize) -> Evaluation {
         let key = scramble(
             !self.game.zobrist() ^ u64::from(self.game.compensation().unwrap_or(0.0).to_bits()),
@@ -125,7 +125,7 @@ impl<'a> Leaves<'a> {
         if width > FIRST_WIDTH {
             return self.evaluate(&moves).narrowed(width);
         }
-        // The past can change the moves and the komi of a position.
+        // History can change a position's legal moves and komi, so both are part of the key.
         let komi = u64::from(game.compensation().unwrap_or(0.0).to_bits());
         let key = moves.iter().fold(game.zobrist() ^ scramble(komi), |key, &mv| {
             key.wrapping_add(scramble(mv.into()))

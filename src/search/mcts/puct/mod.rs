@@ -1,6 +1,6 @@
 //! MCTS with a network: its priors guide the selection, by PUCT, and its value stands for a rollout.
 //!
-//! The network is so much dearer than the tree that all threads share one, under one lock. A thread
+//! The network is so much slower than the tree that all threads share one tree, under one lock. A thread
 //! takes a [`leaf`] from the [`growth`], evaluates it without the lock, and brings the result back.
 
 mod cache;
@@ -28,7 +28,7 @@ use growth::{Growth, Step};
 use leaf::{Leaf, Leaves};
 use utility::Utility;
 
-/// The cache gets one in this many bytes.
+/// The cache gets `1 / CACHE_SHARE` of the memory.
 const CACHE_SHARE: usize = 8;
 
 /// The tree, and the network's latest answers.
@@ -46,10 +46,10 @@ impl SharedTree {
     }
 }
 
-/// Gives the root moves their priors. Returns what is taken off the utility of each.
+/// Gives the root moves their priors. Returns each one's utility penalty.
 ///
-/// A futile move costs little, so noise would often hide that. Its prior goes to the pass instead,
-/// and it has to be clearly better.
+/// A futile move loses so little that noise would often hide the loss. So its prior goes to the pass, and it
+/// is played only if clearly better.
 fn prepare_root(tree: &mut Tree, root: &Evaluation, ending: Option<&Ending>) -> Vec<f32> {
     let is_futile = |mv: Move| ending.is_some_and(|it| it.futile.contains(&mv));
     let futile_share: f32 = root.priors.iter().filter(|it| is_futile(it.0)).map(|it| it.1).sum();

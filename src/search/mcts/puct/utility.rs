@@ -7,18 +7,18 @@ use crate::search::params::{
     PUCT_GROWTH_RATE,
 };
 
-/// As one side sees it.
+/// The utility function, from one side's point of view.
 #[derive(Clone, Copy)]
 pub struct Utility {
     exploration: f32,
     lead_weight: f32,
-    /// Points matter most near this lead, and on this scale. So it plays well when far ahead or behind.
+    /// The lead near which points matter most, and their scale, for sensible play far ahead or behind.
     centre: f32,
     unit: f32,
 }
 
 impl Utility {
-    /// That of the side to move at the `root`. `exploration` is in hundredths of the usual.
+    /// The utility for the side to move at the `root`. `exploration` is a percentage of the default.
     pub fn new(root: &Evaluation, is_counted: bool, exploration: u32) -> Self {
         Self {
             exploration: PUCT_EXPLORATION * exploration as f32 / 100.0,
@@ -28,7 +28,7 @@ impl Utility {
         }
     }
 
-    /// The other side's.
+    /// The utility for the other side.
     pub fn negated(self) -> Self {
         Self { centre: -self.centre, ..self }
     }
@@ -38,7 +38,7 @@ impl Utility {
         node.mean + self.lead_weight * lead / (1.0 + lead.abs())
     }
 
-    /// That of a position with these moves. One not yet tried still has the network's view of the position.
+    /// The visit-weighted mean utility of `children`. One unvisited child adds the network's own value.
     pub fn of_position(self, children: &[Node]) -> f32 {
         let (tried, untried) =
             (children.iter().filter(|it| it.visits > 0), children.iter().find(|it| it.visits == 0));
@@ -48,8 +48,8 @@ impl Utility {
         sum / visits
     }
 
-    /// PUCT's score for each of `children`, given the simulations now under way below it. Those count
-    /// as virtual losses, so that threads spread out.
+    /// PUCT's score for each of `children`, given the simulations under way below it. Those count as virtual
+    /// losses, so that threads spread out.
     pub fn scorer(self, children: &[Node]) -> impl Fn(&Node, usize) -> f32 {
         let visits = 1.0 + children.iter().map(|it| it.visits as f32).sum::<f32>();
         let weight = self.exploration
