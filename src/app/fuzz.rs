@@ -52,7 +52,9 @@ fn shard(engine: &mut Engine, data: &[u8]) {
     if let Ok(Shard { game, records }) = Shard::from_bytes(data)
         && choose_game(engine, game.as_bytes()).is_some()
     {
-        records.iter().for_each(|record| _ = engine.start().learning().allows(&record.moves));
+        records.iter().for_each(|record| {
+            _ = crate::train::lines::is_playable(engine.start().game(), &record.moves)
+        });
     }
 }
 

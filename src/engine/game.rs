@@ -177,7 +177,7 @@ impl Game {
     /// The built-in networks that fit `position`.
     pub(super) fn networks(&self, position: &AnyPosition) -> impl Iterator<Item = Arc<Network>> {
         let networks = self.networks.iter().filter_map(|it| it.read().ok());
-        networks.filter(|it| position.learning().check(it).is_ok())
+        networks.filter(|it| position.game().check_network(it).is_ok())
     }
 
     /// Rejects an untypable name, a bad option default, and a built-in network that does not fit.
@@ -204,7 +204,7 @@ impl Game {
         let trained_on = &network.origin().game;
         let size = trained_on.find(':').map_or("", |colon| &trained_on[colon..]);
         match self.start(&format!("{}{size}", self.description.family))? {
-            Some((start, _)) => Ok(start.learning().check(&network)?),
+            Some((start, _)) => Ok(start.game().check_network(&network)?),
             None => Err(format!("it is a network for {}", quote(trained_on)).into()),
         }
     }

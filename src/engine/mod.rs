@@ -26,7 +26,7 @@ use crate::text::os_text::to_path;
 use options::Options;
 
 pub use game::{Game, Start};
-pub use learning::{Learning, WALK};
+
 pub use options::{DEFAULT_KOMI, Declaration, Kind, MOST_THREADS};
 pub use position::{AnyPosition, start};
 pub use registry::{DEFAULT_GAME, Registry};
@@ -136,17 +136,17 @@ impl Engine {
 
     /// The curve that maps an evaluation to the expected result.
     pub fn win_curve(&self) -> WinCurve {
-        let stage = self.position().map_or(0, |position| position.learning().stage());
+        let stage = self.position().map_or(0, |position| position.game().stage());
         self.network().and_then(|it| Some(it.nnue()?.curves[stage])).unwrap_or(WinCurve::ELO)
     }
 
     /// Refuses a network that is for another game.
     fn check_network(&self, network: &Network) -> Result<()> {
-        self.start.learning().check(network)?;
+        self.start.game().check_network(network)?;
         let game = &network.origin().game;
         let is_for_this = match network {
             Network::Nnue(_) => {
-                self.start.learning().layout().is_some_and(|it| it.is_own)
+                self.start.game().feature_set().is_some_and(|it| it.is_own)
                     || *game == self.games.canonical(self.game())
             }
             Network::Resnet(_) => game.split(':').next() == Some(&self.description.family),

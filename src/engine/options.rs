@@ -193,7 +193,10 @@ impl Engine {
                 put(&mut e.options.search.probe_limit, n as u32)
             })),
         ];
-        let options = options.into_iter();
+        // A combo needs a choice, and an engine for one game may have no variant.
+        let options = options
+            .into_iter()
+            .filter(|(_, kind)| !matches!(kind, Combo(_, choices, _) if choices.is_empty()));
         #[cfg(feature = "tune")]
         let options =
             options.chain(crate::search::TUNABLES.iter().map(|it| (it.name, Kind::Tunable(it))));

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::learning::Learning;
 use crate::game::{
     BoardView, Cell, Error, ErrorKind, Judgement, Move, Outcome, Rules, Side, Style, Value, quote,
 };
@@ -16,15 +15,7 @@ use crate::search::{Answer, Context, Memory, Report, Request, Signals};
 
 /// The position where `game` starts.
 pub fn start<G: Rules>(game: G) -> Arc<AnyPosition> {
-    let compiled =
-        &const { Compiled { kernels: Kernels::of::<G>(), learning: |game| game.typed::<G>() } };
-    Arc::new(AnyPosition::new(search::boxed(game), compiled))
-}
-
-/// The code that is compiled for one game.
-struct Compiled {
-    kernels: Kernels,
-    learning: fn(&dyn AnyGame) -> &dyn Learning,
+    Arc::new(AnyPosition::new(search::boxed(game), &const { Kernels::of::<G>() }))
 }
 
 /// A position of any game, with the moves that led to it. It never changes, so threads can share it.
@@ -34,7 +25,7 @@ pub struct AnyPosition {
     /// The position before `moves`.
     origin: Box<dyn AnyGame>,
     moves: Vec<Move>,
-    compiled: &'static Compiled,
+    kernels: &'static Kernels,
 }
 
 /// The cell of `game`'s board with this `index`.
@@ -58,8 +49,8 @@ fn names(
 }
 
 impl AnyPosition {
-    fn new(game: Box<dyn AnyGame>, compiled: &'static Compiled) -> Self {
-        Self { origin: game.clone(), game, moves: Vec::new(), compiled }
+    fn new(game: Box<dyn AnyGame>, kernels: &'static Kernels) -> Self {
+        Self { origin: game.clone(), game, moves: Vec::new(), kernels }
     }
 
     fn play(&mut self, mv: Move) {
@@ -108,9 +99,7 @@ impl AnyPosition {
 
     /// This position with `side` to move. Changing the turn discards the list of moves played.
     fn turned(&self, side: Side) -> Self {
-        self.game
-            .with_turn(side)
-            .map_or_else(|| self.clone(), |game| Self::new(game, self.compiled))
+        self.game.with_turn(side).map_or_else(|| self.clone(), |game| Self::new(game, self.kernels))
     }
 }
 
@@ -144,7 +133,7 @@ impl AnyPosition {
             };
             self.game.read_position(fen, style, notices).map_err(refuse)
         };
-        let begin = |game| Self::new(game, self.compiled);
+        let begin = |game| Self::new(game, self.kernels);
         let mut played = fen.map(read).transpose()?.map_or_else(|| self.clone(), begin);
         let mut words = moves.split_whitespace().peekable();
         if let Some(run) = words.peek().and_then(|first| played.split_run(first)) {
@@ -273,7 +262,7 @@ impl AnyPosition {
     /// The position before the last move, and that move.
     pub fn before(&self) -> Option<(Arc<Self>, Move)> {
         let (&last, earlier) = self.moves.split_last()?;
-        let mut before = Self::new(self.origin.clone(), self.compiled);
+        let mut before = Self::new(self.origin.clone(), self.kernels);
         earlier.iter().for_each(|&mv| before.play(mv));
         Some((Arc::new(before), last))
     }
@@ -296,7 +285,7 @@ impl AnyPosition {
         next.play(mv);
         // A game's `clone_from` drops history that is too old to matter.
         game.copy_from(&*next);
-        Arc::new(Self::new(game, self.compiled))
+        Arc::new(Self::new(game, self.kernels))
     }
 
     /// Touches the memory that a search will use.
@@ -310,23 +299,23 @@ impl AnyPosition {
     }
 
     pub fn search(&self, request: &Request, context: Context) -> Result<Answer> {
-        search::search(&*self.game, &self.compiled.kernels, request, context)
+        search::search(&*self.game, self.kernels, request, context)
     }
 
     pub fn margin(&self) -> Option<i32> {
         self.game.margin()
     }
 
-    /// This position, as training sees it.
-    pub fn learning(&self) -> &dyn Learning {
-        (self.compiled.learning)(&*self.game)
+    /// The bare position, without the moves that led to it.
+    pub fn game(&self) -> &dyn AnyGame {
+        &*self.game
     }
 
     pub fn other_starts(&self) -> Vec<Arc<Self>> {
         self.game
             .other_starts()
             .into_iter()
-            .map(|game| Arc::new(Self::new(game, self.compiled)))
+            .map(|game| Arc::new(Self::new(game, self.kernels)))
             .collect()
     }
 

@@ -1,7 +1,5 @@
 //! A position as people see it.
 
-use super::Description;
-
 /// A picture of a board, as a rectangle of cells. A cell's *index* is its place in reading order,
 /// from 0 at the top left.
 ///
@@ -100,12 +98,6 @@ impl BoardView {
     /// The label of the row that is `down` from the top.
     pub(crate) fn row_label(&self, down: usize) -> usize {
         if self.rows_from_top { down + 1 } else { self.height() - down }
-    }
-
-    /// Whether a side has pieces with letters of their own, and not only plain stones.
-    pub(crate) fn has_pieces(&self, game: &Description) -> bool {
-        let is_neutral = |symbol| game.piece_for(symbol).is_some_and(|it| it.is_neutral);
-        self.cells.iter().any(|&it| !matches!(it, 'x' | 'o' | Self::EMPTY) && !is_neutral(it))
     }
 
     /// Whether what is on a cell is the first player's, as `x` and the capitals are.

@@ -29,8 +29,9 @@ pub enum Behind {
 
 /// Where the next game begins, and its format.
 pub fn find_game(text: &str, behind: Behind) -> Option<(usize, Format)> {
-    let is_lost = matches!(behind, Behind::Error(_));
-    let mut pgn = pgn::Finder::new(text, behind);
+    let failed = if let Behind::Error(format) = behind { Some(format) } else { None };
+    let is_lost = failed.is_some();
+    let mut pgn = pgn::Finder::new(text, failed);
     let (mut is_line_start, mut is_remark) = (true, false);
     for (at, symbol) in text.char_indices() {
         let rest = &text[at..];

@@ -9,8 +9,8 @@ use std::any::Any;
 use bytemuck::TransparentWrapper;
 
 use crate::game::*;
-use crate::network::Evaluator;
 use crate::network::resnet::outputs::Logit;
+use crate::network::{Evaluator, Network};
 
 #[derive(TransparentWrapper)]
 #[repr(transparent)]
@@ -72,6 +72,8 @@ any_game! { game;
         game.candidates().all_moves(|mv, rank| moves.push((mv, rank)));
         moves
     }
+    fn noisy_moves(&; visit: &mut dyn FnMut(Move, i32)) { game.candidates().noisy_moves(visit) }
+    fn is_noisy(&; mv: Move) -> bool { game.is_noisy(mv) }
     fn remote_moves(&; visit: &mut dyn FnMut(Move, i32)) { game.candidates().remote_moves(visit) }
     fn static_exchange(&; mv: Move, threshold: Score) -> bool { game.ordering().static_exchange(mv, threshold) }
     /// False if `mv` surely does not win on the spot.
@@ -88,6 +90,15 @@ any_game! { game;
     // Networks.
     fn feature_set(&;) -> Option<FeatureSet> { game.inputs().feature_set() }
     fn evaluate(&; evaluator: &mut Evaluator) -> Score { evaluator.evaluate(game) }
+    /// The score before [`Inputs::adjust`].
+    fn unadjusted(&; evaluator: &mut Evaluator) -> Score { evaluator.unadjusted_apart(game) }
+    fn own_evaluation(&;) -> Score { game.bounded_evaluation() }
+    fn write_features(&; side: Side, features: &mut Features) { game.inputs().write_features(side, features) }
+    fn mirror_feature(&; symmetry: usize, feature: usize) -> usize {
+        if symmetry == 0 { feature } else { game.mirror_feature(symmetry, feature) }
+    }
+    fn stage(&;) -> usize { game.bounded_stage() }
+    fn ownership(&;) -> Vec<f32> { game.planes().ownership() }
     fn other_starts(&;) -> Vec<Box<dyn AnyGame>> { game.inputs().other_starts().into_iter().map(boxed).collect() }
     fn plane_set(&;) -> Option<PlaneSet> { game.planes().plane_set() }
     fn cell_planes(&;) -> Vec<CellPlanes> { game.planes().cell_planes() }
@@ -111,6 +122,7 @@ any_game! { game;
     // Text and pictures.
     fn read_move(&; text: &str) -> Result<Move, Error> { game.notation().read_move(text) }
     fn read_imposed_move(&; text: &str) -> Result<Move, Error> { game.notation().read_imposed_move(text) }
+    fn can_replay(&; mv: Move) -> bool { game.notation().can_replay(mv) }
     fn spell(&; mv: Move, style: Style) -> String { game.notation().spell(mv, style) }
     fn recorded_name(&; mv: Move) -> String { game.notation().recorded_name(mv) }
     fn write_position(&; style: Style) -> String { game.notation().write_position(style) }
@@ -126,6 +138,21 @@ any_game! { game;
 }
 
 impl dyn AnyGame {
+    /// The candidates that are not remote. There are none where the probe decides the game.
+    pub fn near_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        if self.has_moves() && !matches!(self.probe(), Probe::Decided(_)) {
+            moves.extend(self.candidates().into_iter().map(|(mv, _)| mv));
+            self.remote_moves(&mut |remote, _| moves.retain(|&mv| mv != remote));
+        }
+        moves
+    }
+
+    /// Refuses a network that has other inputs.
+    pub fn check_network(&self, network: &Network) -> anyhow::Result<()> {
+        network.check_inputs(self.feature_set(), network.resnet().and_then(|_| self.plane_set()))
+    }
+
     /// The position, if its type is `G`.
     pub fn downcast<G: Rules>(&self) -> Option<&G> {
         (self as &dyn Any).downcast_ref().map(|Typed(game)| game)

@@ -47,7 +47,7 @@ pub use report::sketch::{Finding, Sketch};
 pub use report::trace::{Candidate, Selection, Simulation};
 pub use report::{Answer, Line, Report};
 pub use root::etiquette::resigns;
-pub use root::evaluate;
+pub use root::{evaluate, evaluator};
 pub use textbook::perft::perft;
 
 #[cfg(feature = "tune")]

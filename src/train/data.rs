@@ -1,5 +1,6 @@
 //! The folder of shards: writing games to it, and reading them back.
 
+use super::lines;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -53,7 +54,7 @@ impl Folder<'_> {
         let name = game.strip_suffix(&self.subject.variant());
         let name = name.with_context(|| format!("its games are of {}", quote(&game)))?;
         let starts = self.subject.starts_of(name)?;
-        let cells = starts[0].learning().geometry().map(|it| it.cells());
+        let cells = starts[0].game().plane_set().map(|it| it.cells());
         let check = |episode: Episode| {
             let start =
                 starts.get(usize::from(episode.start)).context("it has an unknown start")?;
@@ -64,7 +65,7 @@ impl Folder<'_> {
             );
             let fits = episode.targets.iter().all(|it| Some(it.owners.len()) == cells);
             ensure!(fits, "its board has another size");
-            ensure!(start.learning().allows(&episode.moves), "it has an illegal move");
+            ensure!(lines::is_playable(start.game(), &episode.moves), "it has an illegal move");
             Ok(Replay { start: start.clone(), episode })
         };
         records.into_iter().map(check).collect()

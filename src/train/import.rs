@@ -184,7 +184,7 @@ fn convert(
             _ => None,
         };
         let targets = Targets { is_imported: true, komi, lead, ..Targets::default() };
-        episode.targets = Some(targets.with_owners(end.learning()));
+        episode.targets = Some(targets.with_owners(end.game()));
     } else {
         let mut position = start.clone();
         for (&mv, score) in episode.moves.iter().zip(&mut episode.scores) {

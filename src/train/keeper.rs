@@ -77,7 +77,8 @@ impl Keeper {
         if !path.exists() {
             return Ok(None);
         }
-        let check = |network| run.subject.starts[0].learning().check(&network).map(|()| network);
+        let check =
+            |network| run.subject.starts[0].game().check_network(&network).map(|()| network);
         match Network::load(path).and_then(check) {
             Ok(network) if run.design.has_room_for(&network) => return Ok(Some(network.into())),
             Ok(_) => {}

@@ -15,6 +15,7 @@ mod import;
 mod keeper;
 mod lanes;
 mod learner;
+pub mod lines;
 mod nnue;
 mod output;
 mod plan;

@@ -11,8 +11,9 @@ use nom::multi::{length_count, length_data, many0};
 use nom::number::complete::{i8, le_i16, le_u16, le_u32, u8};
 use nom::{IResult, Parser};
 
-use crate::engine::{AnyPosition, Learning};
+use crate::engine::AnyPosition;
 use crate::game::{Move, checksum};
+use crate::search::AnyGame;
 
 const MAGIC: &[u8] = b"plyad-shard\n";
 const VERSION: u16 = 2;
@@ -63,7 +64,7 @@ pub struct Targets {
 
 impl Targets {
     /// Notes whose each cell is at the `end` of the game.
-    pub fn with_owners(self, end: &dyn Learning) -> Self {
+    pub fn with_owners(self, end: &dyn AnyGame) -> Self {
         Self { owners: end.ownership().iter().map(|it| (it * OWNED) as i8).collect(), ..self }
     }
 

@@ -43,7 +43,7 @@ impl Run<'_> {
         !self.plan.restarts
             && network.origin().fitted < 1.0
             && network.origin().game == self.subject.name
-            && self.subject.starts[0].learning().check(network).is_ok()
+            && self.subject.starts[0].game().check_network(network).is_ok()
             && self.design.is_that_of(network)
             && is_residual == self.start.is_residual()
     }

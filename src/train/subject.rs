@@ -38,7 +38,7 @@ impl Subject {
 
     /// The size of a network for MCTS that suits the board.
     pub fn shape(&self) -> Shape {
-        let is_large = self.starts[0].learning().geometry().is_some_and(|it| it.cells() > 64);
+        let is_large = self.starts[0].game().plane_set().is_some_and(|it| it.cells() > 64);
         if is_large { Shape { blocks: 6, channels: 48 } } else { Shape { blocks: 3, channels: 32 } }
     }
 
@@ -47,13 +47,13 @@ impl Subject {
         let algorithm = engine.algorithm_to_train(algorithm)?;
         let (start, description) =
             (engine.start().with_ruleset(Ruleset::Area), engine.description().clone());
-        let has_board = start.learning().geometry().is_some();
+        let has_board = start.game().plane_set().is_some();
         let can_play = has_board || algorithm != Algorithm::Mcts;
         ensure!(can_play, "a network for MCTS needs the game's `board`");
-        let layout = start.learning().layout();
+        let layout = start.game().feature_set();
         let layout = layout.context("a network needs the game's `features`, or its `board`")?;
         let mirror = |symmetry| {
-            let image = |feature| start.learning().mirror_feature(symmetry, feature) as u16;
+            let image = |feature| start.game().mirror_feature(symmetry, feature) as u16;
             (0..layout.features).map(image).collect()
         };
         let options = Vec::from_iter(engine.rule_values().map(|(a, b)| (a.into(), b.into())));

@@ -64,8 +64,7 @@ impl Variation {
         let (proof, margin) = match line.value {
             Value::Proven(proof) => (Some(proof), None),
             Value::Margin(margin) => (
-                Bounds::of_margin(Bounds::exactly(margin), position.learning().plies_to_solve().0)
-                    .result(),
+                Bounds::of_margin(Bounds::exactly(margin), position.game().plies_left()).result(),
                 Some(margin),
             ),
             _ => (None, None),

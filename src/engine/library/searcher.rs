@@ -18,7 +18,7 @@ use crate::search::{Algorithm, Context, FULL_SKILL, Memory, Observer, Request, S
 /// ```
 /// use plyad::{Algorithm, Limits, Position, Searcher};
 ///
-/// let mut searcher = Searcher::new().algorithm(Algorithm::AlphaBeta).threads(2).memory(8).skill(15).seed(7).lines(1);
+/// let mut searcher = Searcher::new().algorithm(Algorithm::AlphaBeta).threads(2).memory(8).skill(15);
 /// let mut position = Position::new("connect4")?;
 /// while let Some(best) = searcher.search(&position, Limits::nodes(1000))?.best {
 ///     position.play(&position.move_name(best).unwrap())?;
@@ -210,7 +210,7 @@ impl Searcher {
             self.game = Some(game);
         }
         if let Some(own) = &self.network {
-            position.learning().check(own).map_err(bad_network)?;
+            position.game().check_network(own).map_err(bad_network)?;
         }
         let network = self
             .network

@@ -162,7 +162,9 @@ fn check_capabilities<G: Rules>(game: &mut G) -> Result<()> {
             "a threat must force the reply"
         );
     }
-    if let Some(passed) = game.null_move().filter(|_| game.probe() == Probe::Open) {
+    if game.probe() == Probe::Open
+        && let Some(passed) = game.null_move()
+    {
         ensure!(
             passed.side_to_move() != side && passed.zobrist() != hash,
             "`null_move` must change the turn and the hash"

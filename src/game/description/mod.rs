@@ -197,6 +197,15 @@ impl Description {
         goals.flat_map(|(side, edges)| edges.iter().map(move |&edge| (side, edge)))
     }
 
+    /// Whether a side has pieces with letters of their own on `board`, and not only plain stones.
+    pub(crate) fn has_pieces(&self, board: &BoardView) -> bool {
+        let is_neutral = |symbol| self.piece_for(symbol).is_some_and(|it| it.is_neutral);
+        board
+            .cells()
+            .iter()
+            .any(|&it| !matches!(it, 'x' | 'o' | BoardView::EMPTY) && !is_neutral(it))
+    }
+
     /// The symbol that stands for `side`: that of its first piece, or else its stone's.
     pub(crate) fn symbol_of(&self, side: Side) -> char {
         let mut symbols = self.pieces.iter().filter(|it| !it.is_neutral).map(|it| it.symbol);

@@ -145,6 +145,7 @@ impl Ordering for Chess {
 
 impl Threats for Chess {
     /// Whether the move gives a direct check. Discovered checks are missed.
+    #[inline(always)]
     fn is_forcing(&self, mv: Move) -> bool {
         let mv = decode(mv);
         self.checking_squares()[piece_index(self.cozy(), mv.from) % 6].has(mv.to)

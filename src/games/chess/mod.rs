@@ -275,6 +275,7 @@ impl Rules for Chess {
         }
     }
 
+    #[inline(always)]
     fn is_noisy(&self, mv: Move) -> bool {
         let mv = decode(mv);
         match mv.promotion {

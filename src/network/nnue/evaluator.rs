@@ -70,9 +70,14 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The score for the side to move. Hot paths use [`unadjusted`](Self::unadjusted), which is inlined.
-    #[inline(never)]
     pub fn evaluate<G: Rules>(&mut self, game: &G) -> Score {
-        game.inputs().adjust(self.unadjusted(game))
+        game.inputs().adjust(self.unadjusted_apart(game))
+    }
+
+    /// [`unadjusted`](Self::unadjusted), compiled once for all its callers.
+    #[inline(never)]
+    pub fn unadjusted_apart<G: Rules>(&mut self, game: &G) -> Score {
+        self.unadjusted(game)
     }
 
     /// The score before [`Inputs::adjust`].

@@ -2,7 +2,6 @@
 
 use super::syntax::{begins_tag, first_number};
 use crate::records::Format;
-use crate::records::scanner::Behind;
 
 /// Follows a text line by line. A game begins at a tag, or at a line that starts with a numbered move.
 /// After an error, that must not be a part of the game that had it.
@@ -17,11 +16,12 @@ pub struct Finder {
 }
 
 impl Finder {
-    pub fn new(text: &str, behind: Behind) -> Self {
+    /// `failed` is the format of the game before `text`, if that game had an error.
+    pub fn new(text: &str, failed: Option<Format>) -> Self {
         let mut first_line = text.chars().take_while(|it| !"\r\n".contains(*it)).take(256);
         Self {
-            is_lost: matches!(behind, Behind::Error(_)),
-            takes_bare_moves: behind != Behind::Error(Format::Sgf),
+            is_lost: failed.is_some(),
+            takes_bare_moves: failed != Some(Format::Sgf),
             is_first_line: true,
             is_among_tags: first_line.any(|it| it == '"'),
             is_after_blank_line: false,

@@ -16,6 +16,7 @@ impl Corrections {
         Self(vec![0; if is_used { 2 * 4 * SLOTS } else { 0 }])
     }
 
+    #[inline(always)]
     fn slots<G: Rules>(game: &G, recent: Recent) -> [usize; 4] {
         let [first, second, third] = game.inputs().correction_keys();
         let (mut slots, side) = ([0; 4], game.side_to_move().index());

@@ -56,11 +56,8 @@ impl<'a> Deepening<'a> {
         if job.game.probe() == Probe::Open {
             worker.frames[0].evaluation = job.game.evaluate(&mut worker.evaluator);
         }
-        let mut near = Vec::new();
-        if job.game.shortcuts().presumes_losses && !matches!(job.game.probe(), Probe::Decided(_)) {
-            near.extend(job.game.candidates().into_iter().map(|(mv, _)| mv));
-            job.game.remote_moves(&mut |remote, _| near.retain(|&mv| mv != remote));
-        }
+        let near =
+            if job.game.shortcuts().presumes_losses { job.game.near_moves() } else { Vec::new() };
         let mut noise = job.root_noise();
         let candidates = job.root.iter().map(|line| Candidate {
             line: line.clone(),

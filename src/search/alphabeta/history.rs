@@ -57,6 +57,7 @@ impl History {
     }
 
     /// The history score of a noisy move.
+    #[inline(always)]
     pub fn of_noisy<G: Rules>(&self, game: &G, mv: Move) -> i32 {
         self.noisy[noisy_slot(game, mv)].into()
     }

@@ -39,6 +39,7 @@ impl Worker<'_> {
     }
 
     /// Records a beta cutoff by `mv`. The moves that were tried in vain begin at `first_failed`.
+    #[inline(always)]
     pub fn learn_from_cutoff<G: Rules>(
         &mut self,
         game: &G,

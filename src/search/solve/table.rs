@@ -68,7 +68,7 @@ fn work_of(word: u64) -> u64 {
 #[inline]
 fn pack(score: Score, ply: usize) -> u64 {
     let nearness = 127 - (WIN - score.abs() - ply as Score);
-    debug_assert!(score == 0 || nearness > 0, "see `Exact::key` for the longest game");
+    debug_assert!(score == 0 || nearness > 0, "see `Derived::distance_key` for the longest game");
     (128 + if score.abs() > MAX_ESTIMATE { score.signum() * nearness } else { 0 }) as u64 & 255
 }
 

@@ -2,10 +2,11 @@
 //! of a game, so samples are made a buffer at a time.
 
 use super::rows::Input;
-use crate::engine::{Learning, WALK};
 use crate::game::score::margin_score;
 use crate::game::{FeatureSet, Features, Random, Score, Side};
 use crate::platform::cpu::prefetch;
+use crate::search::AnyGame;
+use crate::train::lines::{self, WALK};
 use crate::train::self_play::Evaluation;
 use crate::train::shard::NO_SCORE;
 use crate::train::shard::Replay;
@@ -86,15 +87,15 @@ impl Samples {
         self.inputs.clear();
         let (mut features, mut signs) = (Features::new(&subject.layout), Vec::new());
         let mut symmetries = Random::new(random.below(1 << 30) as u64);
-        let mut sample = |game: &dyn Learning, score: Score| {
+        let mut sample = |game: &dyn AnyGame, score: Score| {
             let (mover, mirror) =
-                (game.mover(), &subject.mirrors[symmetries.below(subject.mirrors.len())]);
+                (game.side_to_move(), &subject.mirrors[symmetries.below(subject.mirrors.len())]);
             let mut bounds = [self.inputs.len() as u32; 3];
             for (index, side) in
                 [mover, !mover].into_iter().enumerate().take(subject.layout.perspectives)
             {
                 features.words.fill(0);
-                game.features(side, &mut features);
+                game.write_features(side, &mut features);
                 features.for_each(subject.layout.counts, |it, times| {
                     self.inputs.push((mirror[it], times))
                 });
@@ -107,10 +108,10 @@ impl Samples {
             Sample { bounds, stage: game.stage() as u8, base, label, result: 0 }
         };
         for Replay { start, episode } in games {
-            let start = start.learning();
-            start.replay(&episode.moves, &mut |ply, game| {
+            let start = start.game();
+            lines::replay(start, &episode.moves, |ply, game| {
                 if episode.scores[ply] != NO_SCORE {
-                    signs.push(if game.mover() == Side::First { 1.0 } else { -1.0 });
+                    signs.push(if game.side_to_move() == Side::First { 1.0 } else { -1.0 });
                     self.samples.push(sample(game, episode.scores[ply].into()));
                 }
             });
@@ -127,8 +128,15 @@ impl Samples {
             if let Some(Teacher { evaluation, ratio }) = teacher {
                 let walks =
                     ((ratio * episode.positions() as f32) as usize + random.below(WALK)) / WALK;
-                let mut add = |score, game: &dyn Learning| self.samples.push(sample(game, score));
-                start.random_walks(&episode.moves, walks, evaluation.as_deref(), random, &mut add);
+                let mut add = |score, game: &dyn AnyGame| self.samples.push(sample(game, score));
+                lines::random_walks(
+                    start,
+                    &episode.moves,
+                    walks,
+                    evaluation.as_deref(),
+                    random,
+                    &mut add,
+                );
             }
         }
         random.shuffle(&mut self.samples);

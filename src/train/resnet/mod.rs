@@ -66,7 +66,7 @@ impl ResnetLearner {
             [floats(&old.convolutions), old.dense_layers.clone(), floats(&old.regional)].concat()
         };
         let mut layers = old.map_or_else(|| first_layers(shape, random), layers_of);
-        let geometry = subject.starts[0].learning().geometry().expect("it has a board");
+        let geometry = subject.starts[0].game().plane_set().expect("it has a board");
         if geometry.has_regions {
             // New regional layers are zero, so that they change nothing at first.
             let others = shape.convolutions().len() + shape.dense_layers().len();

@@ -1,9 +1,10 @@
 //! Turning games into samples. A game is replayed each time it is drawn, which costs little
 //! beside the passes through the network.
 
-use crate::engine::Learning;
 use crate::game::{CellPlanes, PLANES, PlaneSet, Random, Regions};
 use crate::network::resnet::outputs::{Logit, Prospects};
+use crate::search::AnyGame;
+use crate::train::lines;
 use crate::train::shard::Replay;
 use crate::train::shard::{NO_SCORE, OWNED, SURE, Targets};
 
@@ -85,7 +86,7 @@ impl<'a> Draw<'a> {
     /// A random draw, which may be empty. All positions on boards of one size are equally likely.
     pub fn new(games: &[&'a Replay], random: &mut Random) -> Self {
         let game = games[random.below(games.len())];
-        let geometry = game.start.learning().geometry().expect("it has a board");
+        let geometry = game.start.game().plane_set().expect("it has a board");
         let plies =
             (random.below(geometry.width)..game.episode.moves.len()).step_by(geometry.width);
         Self {
@@ -116,8 +117,8 @@ impl<'a> Draw<'a> {
         let (mut samples, mut signs) = (Vec::<Sample>::new(), Vec::new());
         let (start, mut random) =
             (start.with_komi(self.targets.komi.into()), Random::new(self.seed));
-        start.learning().replay(&episode.moves, &mut |ply, game| {
-            signs.push(game.mover().sign());
+        lines::replay(start.game(), &episode.moves, |ply, game| {
+            signs.push(game.side_to_move().sign());
             for (sample, &first) in samples.iter_mut().zip(&self.plies) {
                 if let Some(later) = sample.later.get_mut(ply - first - 1) {
                     let cell = game.logit(episode.moves[ply], geometry, sample.symmetry).cell();
@@ -135,7 +136,7 @@ impl<'a> Draw<'a> {
         samples
     }
 
-    fn sample(&self, ply: usize, game: &dyn Learning, random: &mut Random) -> Sample {
+    fn sample(&self, ply: usize, game: &dyn AnyGame, random: &mut Random) -> Sample {
         let (geometry, symmetry) = (self.geometry, random.below(self.geometry.symmetries));
         let searched =
             Vec::from_iter(self.targets.policies.iter().filter(|it| usize::from(it.0) == ply));
@@ -143,17 +144,17 @@ impl<'a> Draw<'a> {
             true => f32::from(mv == self.game.episode.moves[ply]),
             false => searched.iter().find(|it| it.1 == mv).map_or(0.0, |it| it.2.into()),
         };
-        let mut planes = geometry.mirror(symmetry, &game.planes());
+        let mut planes = geometry.mirror(symmetry, &game.cell_planes());
         if random.below(WITHOUT_HISTORY) == 0 {
             planes.iter_mut().for_each(|it| it[PLANES - geometry.history..].fill(0));
         }
         let policy =
-            game.choices().into_iter().map(|mv| (game.logit(mv, geometry, symmetry), weight(mv)));
+            game.move_list().into_iter().map(|mv| (game.logit(mv, geometry, symmetry), weight(mv)));
         Sample {
             planes,
             regions: geometry.mirror(symmetry, &game.regions()),
             symmetry,
-            sign: game.mover().sign(),
+            sign: game.side_to_move().sign(),
             komi: game.compensation().unwrap_or(0.0),
             policy: policy.collect(),
             ..Sample::default()

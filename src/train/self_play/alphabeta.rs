@@ -1,5 +1,6 @@
 //! A game of self-play by alpha-beta.
 
+use crate::game::Probe;
 use anyhow::Result;
 
 use super::{Player, Table};
@@ -28,7 +29,8 @@ const LEVEL_PLIES: usize = 12;
 
 /// Searches, and begins no new depth after the player's nodes. The end of a game with a margin is solved.
 fn think(player: &mut Player, position: &AnyPosition) -> Result<Line> {
-    let (nodes, (left, solvable)) = (player.nodes, position.learning().plies_to_solve());
+    let (nodes, game) = (player.nodes, position.game());
+    let (left, solvable) = (game.plies_left(), game.shortcuts().endgame.solvable);
     let settings = Settings { algorithm: Algorithm::AlphaBeta, ..Settings::default() };
     let mut search =
         |limits| player.search(position, settings, limits).map(|mut it| it.lines.swap_remove(0));
@@ -48,7 +50,9 @@ pub fn label(player: &mut Player, position: &AnyPosition) -> Result<i16> {
 }
 
 fn score_of(position: &AnyPosition, best: &Line) -> i16 {
-    if position.learning().is_quiet(best.moves[0]) { best.value.score() as i16 } else { NO_SCORE }
+    let is_quiet =
+        position.game().probe() == Probe::Open && !position.game().is_noisy(best.moves[0]);
+    if is_quiet { best.value.score() as i16 } else { NO_SCORE }
 }
 
 /// Plays a random opening. A match takes the first that is drawn, so that both games of a pair share it.
@@ -76,7 +80,7 @@ fn open(table: &mut Table, plies_left: Option<u32>) -> Result<()> {
 
 /// Returns the result for the first player.
 pub fn play(table: &mut Table) -> Result<i16> {
-    let plies_left = table.position.learning().plies_to_solve().0;
+    let plies_left = table.position.game().plies_left();
     open(table, plies_left)?;
     let may_be_called = table.random.below(PLAYED_OUT) > 0;
     // The scores so far, for the first player.

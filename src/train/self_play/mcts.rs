@@ -24,7 +24,7 @@ fn random_komi(usual: i32, width: usize, random: &mut Random) -> i32 {
 
 /// Returns the result for the first player.
 pub fn play(table: &mut Table) -> Result<i16> {
-    let width = table.position.learning().geometry().context("the game has no board")?.width;
+    let width = table.position.game().plane_set().context("the game has no board")?.width;
     let komi = random_komi(table.subject.komi, width, &mut table.random);
     // Capturing the dead stones would take time and teach nothing.
     table.position = table.position.with_komi(komi).with_ruleset(Ruleset::Chinese);
@@ -59,8 +59,8 @@ pub fn play(table: &mut Table) -> Result<i16> {
             if is_settled { best.moves[0] } else { prospects[table.random.weighted(&weights)].mv };
         table.play(mv, (SURE * (2.0 * best.value.win_rate() as f32 - 1.0)) as i16);
     };
-    let end = table.position.learning();
-    let lead = end.lead().map(|it| (2.0 * it * end.mover().sign()) as i16);
+    let end = table.position.game();
+    let lead = end.lead().map(|it| (2.0 * it * end.side_to_move().sign()) as i16);
     table.episode.targets =
         Some(Targets { komi: komi as i16, lead, policies, ..Targets::default() }.with_owners(end));
     Ok(result)

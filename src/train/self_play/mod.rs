@@ -82,7 +82,7 @@ impl Table<'_, '_> {
 
     fn open_at_random(&mut self, plies: usize) {
         for _ in 0..plies {
-            let moves = self.position.learning().opening_moves();
+            let moves = self.position.game().near_moves();
             let Some(&mv) = moves.get(self.random.below(moves.len())) else { break };
             self.play(mv, NO_SCORE);
         }

@@ -39,7 +39,7 @@ impl GameSession<'_> {
         let lines = match self.referee.board()? {
             Some((mut board, last)) => {
                 let faces_second =
-                    board.has_pieces(&description) && self.human() == Some(Side::Second);
+                    description.has_pieces(&board) && self.human() == Some(Side::Second);
                 let theme = Theme {
                     game: &description,
                     look: (has_colour || self.console.is_watched()).then_some(description.look),

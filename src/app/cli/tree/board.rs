@@ -23,7 +23,7 @@ fn line([x, y]: [f32; 2], [end_x, end_y]: [f32; 2]) -> String {
 
 impl<'a> Artist<'a> {
     pub fn new(game: &'a Description, board: &'a BoardView) -> Self {
-        let has_letters = board.has_pieces(game) || game.pieces.iter().any(|it| it.glyph.is_some());
+        let has_letters = game.has_pieces(board) || game.pieces.iter().any(|it| it.glyph.is_some());
         let cell =
             (60 / board.width().max(board.height())).clamp(if has_letters { 12 } else { 6 }, 16);
         Self { game, board, cell: cell as f32 }
