@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::cli;
-use crate::engine::{Engine, Game, Registry};
+use crate::engine::{DEFAULT_GAME, Engine, Game, Registry};
 use crate::game::Rules;
 
 /// Runs the `plyad` program on this process's arguments.
@@ -66,7 +66,7 @@ impl Program {
         let mut registry = Registry::default();
         for game in self.games {
             registry.add(game)?;
-            Engine::new(&registry).check_options()?;
+            Engine::for_game(&registry, DEFAULT_GAME)?;
         }
         Ok(registry)
     }

@@ -6,9 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use super::position::{AnyPosition, start};
-use crate::game::{Book, Description, Error, ErrorKind, Rules, Tablebase, quote};
+use crate::game::{BoardView, Book, Description, Error, ErrorKind, Rules, Tablebase, quote};
 use crate::network::Network;
 use crate::search::{AnyBook, AnyTablebase, any_book, any_tablebase};
+use crate::text::is_same_option;
+
+/// The engine's options that can be part of a game's rules.
+const STANDARD_OPTIONS: [&str; 3] = ["Komi", "Rules", "UCI_Chess960"];
 
 /// A starting position, and the description of its game at that size.
 pub(super) type Started = (Arc<AnyPosition>, Description);
@@ -41,6 +45,8 @@ pub struct Game {
     /// A unique number, which tells apart even games of the same name and type.
     pub(super) id: u64,
     starter: Arc<Starter>,
+    /// The size that the name alone stands for, if the game has said.
+    pub(super) usual: Option<u32>,
     networks: Vec<Arc<Embedded>>,
     pub(super) book: Option<Arc<Opener<dyn AnyBook>>>,
     pub(super) tablebase: Option<Arc<Opener<dyn AnyTablebase>>>,
@@ -83,12 +89,13 @@ impl Game {
         usual: u32,
         start: impl Fn(u32) -> Result<R, E> + Send + Sync + 'static,
     ) -> Self {
-        Self::with_sizes(description, move |sizes| match *sizes {
+        let game = Self::with_sizes(description, move |sizes| match *sizes {
             [] | [_] => start(*sizes.first().unwrap_or(&usual))
                 .map(|it| Some(Start::new(it)))
                 .map_err(E::into),
             _ => Ok(None),
-        })
+        });
+        Self { usual: Some(usual), ..game }
     }
 
     /// A game whose name may end in several sizes, as `mnk:5x4x3` does. `start` gets them, and
@@ -116,6 +123,7 @@ impl Game {
             description: description.into(),
             id: MADE.fetch_add(1, Relaxed),
             starter: Arc::new(start),
+            usual: None,
             networks: Vec::new(),
             book: None,
             tablebase: None,
@@ -130,6 +138,24 @@ impl Game {
     }
 
     /// Says how to open the book that a user names in the option `BookFile`.
+    ///
+    /// ```
+    /// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/game/pile.rs"));
+    /// # impl Rules for Pile { six_methods!(); }
+    /// /// A file with a byte for each size of pile: the move to play there.
+    /// struct Table(Vec<u8>);
+    ///
+    /// impl Book<Pile> for Table {
+    ///     fn moves(&self, pile: &Pile) -> Vec<(Move, u16)> {
+    ///         Vec::from_iter(self.0.get(usize::from(pile.sticks)).map(|&mv| (mv.into(), 1)))
+    ///     }
+    /// }
+    ///
+    /// # fn main() {
+    /// let open = |path: &std::path::Path| std::fs::read(path).map(Table).map_err(|error| error.to_string());
+    /// let game = plyad::Game::new("pile", START).book(open);
+    /// # }
+    /// ```
     pub fn book<R: Rules, B: Book<R>, E: Into<Error>>(
         self,
         open: impl Fn(&Path) -> Result<B, E> + Send + Sync + 'static,
@@ -165,6 +191,7 @@ impl Game {
             position = position.with_option(&option.name, &option.default);
         }
         let board = position.board();
+        self.check_board(board.as_ref())?;
         let description = Description {
             board: board.as_ref().map(|it| [it.width() as u8, it.height() as u8]),
             rows_from_top: board.is_some_and(|it| it.rows_from_top),
@@ -182,7 +209,7 @@ impl Game {
 
     /// Rejects an untypable name, a bad option default, and a built-in network that does not fit.
     pub(super) fn check(&self) -> Result<(), Error> {
-        let Description { family, aliases, options, .. } = &self.description;
+        let Description { family, aliases, .. } = &self.description;
         let is_word = |name: &String| {
             !name.is_empty() && !name.contains(|it: char| it.is_whitespace() || it == ':')
         };
@@ -191,11 +218,58 @@ impl Game {
                 format!("a game's name must be one word without a colon, not {}", quote(name));
             return Err(Error::new(ErrorKind::BadGame, message));
         }
-        options.iter().try_for_each(|option| option.read(&option.default).map(drop))?;
+        self.check_options().map_err(|cause| {
+            Error::new(ErrorKind::BadGame, format!("bad description of {family}")).because(cause)
+        })?;
         self.networks.iter().try_for_each(|it| self.check_network(it)).map_err(|cause| {
             Error::new(ErrorKind::BadNetwork, format!("cannot use the network of {family}"))
                 .because(cause)
         })
+    }
+
+    fn check_options(&self) -> Result<(), Error> {
+        let Description { options, rule_options, .. } = &self.description;
+        for option in options {
+            let refusal = Error::from(format!("the default of {} is wrong", option.name));
+            option.read(&option.default).map_err(|cause| refusal.because(cause))?;
+        }
+        for (index, name) in rule_options.iter().enumerate() {
+            if rule_options[..index].iter().any(|it| is_same_option(it, name)) {
+                return Err(format!("it has two options called {}", quote(name)).into());
+            }
+            if !STANDARD_OPTIONS.contains(&name.as_str())
+                && options.iter().all(|it| it.name != *name)
+            {
+                return Err(format!(
+                    "the standard options are {}, not {}",
+                    STANDARD_OPTIONS.join(", "),
+                    quote(name)
+                )
+                .into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a description that does not fit the game's `board` at this size.
+    fn check_board(&self, board: Option<&BoardView>) -> Result<(), Error> {
+        let Description { gtp, sgf_game, geometry, .. } = &self.description;
+        let Some(board) = board else {
+            let needs_board = gtp.is_some() || sgf_game.is_some() || geometry.is_some();
+            return if needs_board {
+                Err("its description has GTP, SGF or a geometry, but it has no `board`".into())
+            } else {
+                Ok(())
+            };
+        };
+        let mut ends = geometry.iter().flat_map(|it| &it.lines).flatten();
+        match ends.find(|&&cell| cell >= board.cells().len()) {
+            Some(cell) => {
+                Err(format!("its geometry has a line to cell {cell}, which is off the board")
+                    .into())
+            }
+            None => Ok(()),
+        }
     }
 
     /// A network must fit the size that it was trained on, whatever the game was called then.

@@ -71,6 +71,9 @@ impl Engine {
             memory,
             may_vary: false,
         };
+        if games.descriptions().any(|it| !it.options.is_empty()) {
+            engine.check_options()?;
+        }
         engine.apply_terms();
         Ok(engine)
     }
@@ -130,7 +133,7 @@ impl Engine {
     /// The network from `EvalFile` if it suits this game and `algorithm`, or else a built-in one.
     pub fn network_for(&self, algorithm: Algorithm) -> Option<Arc<Network>> {
         let loaded = self.options.network.clone().filter(|it| self.check_network(it).is_ok());
-        let built_in = self.games.networks(&self.description, &*self.start);
+        let built_in = self.games.networks(&self.description, &self.start);
         loaded.into_iter().chain(built_in).find(|it| algorithm.uses(it))
     }
 
@@ -268,7 +271,7 @@ impl Engine {
     fn set_game(&mut self, name: &str, drops: bool) -> Result<()> {
         let (start, description) = self.games.look_up(name)?;
         self.description = description;
-        self.start = self.on_terms(&*start);
+        self.start = self.on_terms(&start);
         self.options.game = name.to_ascii_lowercase();
         self.options.style.drops = drops;
         self.new_game();
@@ -307,9 +310,9 @@ impl Engine {
     }
 
     fn apply_terms(&mut self) {
-        self.start = self.on_terms(&*self.start);
+        self.start = self.on_terms(&self.start);
         if let Ok(position) = &self.position {
-            self.position = Ok(self.on_terms(&**position));
+            self.position = Ok(self.on_terms(position));
         }
         self.forget();
     }

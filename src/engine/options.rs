@@ -11,6 +11,7 @@ use super::registry::DEFAULT_GAME;
 use crate::game::{Description, Error, ErrorKind, GameOption, OptionKind, Policy, Style, quote};
 use crate::games::Ruleset;
 use crate::network::Network;
+use crate::platform::panics::catch;
 use crate::search::{Algorithm, AnyBook, AnyTablebase, FULL_SKILL, RATINGS, Settings};
 use crate::text::is_same_option;
 
@@ -246,19 +247,29 @@ impl Engine {
             Kind::Rule(option, _) => {
                 self.options.rules.insert(name, option.read(value)?);
                 self.apply_terms();
+                if let Ok(position) = &self.position
+                    && !self.description.options.is_empty()
+                {
+                    self.position =
+                        catch(|| position.replayed()).map_err(|error| format!("{error:#}"));
+                }
             }
         }
         Ok(())
     }
 
     /// Rejects a game whose option has the same name as one of the engine's.
-    pub fn check_options(&self) -> Result<()> {
+    pub(super) fn check_options(&self) -> Result<()> {
         let own = self.declarations().into_iter().filter(|it| !matches!(it.kind, Kind::Rule(..)));
         for Declaration { name, .. } in own {
             let has_it =
                 |game: &&Description| game.options.iter().any(|it| is_same_option(&it.name, &name));
             if let Some(game) = self.games.descriptions().find(has_it) {
-                bail!("{} cannot have an option called {name}, as the engine has one", game.family);
+                let message = format!(
+                    "{} cannot have an option called {name}, as the engine has one",
+                    game.family
+                );
+                bail!(Error::new(ErrorKind::BadGame, message));
             }
         }
         Ok(())

@@ -1,6 +1,5 @@
 //! A position of any game, as the protocols and the front ends use it.
 
-use crate::search::{AnyGame, Kernels};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -11,7 +10,7 @@ use crate::game::{
 use crate::games::Ruleset;
 use crate::network::Network;
 use crate::search;
-use crate::search::{Answer, Context, Memory, Report, Request, Signals};
+use crate::search::{Answer, AnyGame, Context, Kernels, Memory, Report, Request, Signals};
 
 /// The position where `game` starts.
 pub fn start<G: Rules>(game: G) -> Arc<AnyPosition> {
@@ -104,6 +103,21 @@ impl AnyPosition {
 }
 
 impl AnyPosition {
+    /// This position, with its moves played again from the start. After a change of the rules they
+    /// may lead elsewhere, or be illegal.
+    pub fn replayed(&self) -> Result<Arc<Self>> {
+        let mut position = Self::new(self.origin.clone(), self.kernels);
+        for (&mv, ply) in self.moves.iter().zip(1..) {
+            let refusal = || format!("the move at ply {ply} is illegal under the new rules");
+            ensure!(
+                position.moves().contains(&mv),
+                Error::new(ErrorKind::IllegalMove, refusal()).at_ply(ply)
+            );
+            position.play(mv);
+        }
+        Ok(Arc::new(position))
+    }
+
     /// This position under another komi.
     pub fn with_komi(&self, half_points: i32) -> Arc<Self> {
         self.with_option("Komi", &(f64::from(half_points) / 2.0).to_string())

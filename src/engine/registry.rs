@@ -77,23 +77,34 @@ impl Registry {
         self.game(description).networks(position)
     }
 
-    /// A game's `name` without aliases: its family, and its size as typed unless that is the usual one.
+    /// A game's `name` without aliases: its family, and what follows the colon unless that is the usual size.
     pub fn canonical(&self, name: &str) -> String {
-        let Ok((_, Description { family, board, .. })) = self.find(name) else {
-            return name.into();
-        };
-        let is_usual = self.find(&family).is_ok_and(|(_, usual)| usual.board == board);
-        family + name.find(':').filter(|_| !is_usual).map_or("", |colon| &name[colon..])
+        let Ok((_, description)) = self.find(name) else { return name.into() };
+        match name.split_once(':').filter(|_| !self.is_same(name, &description.family)) {
+            Some((_, parameter)) => format!("{}:{parameter}", description.family),
+            None => description.family,
+        }
     }
 
     /// Whether two names stand for one game, as `gomoku:9` and `gomoku:9x9` do.
     pub fn is_same(&self, first: &str, second: &str) -> bool {
-        let start = |name| {
-            self.find(name)
-                .ok()
-                .map(|(start, it)| (it.family, it.board, start.fen(Style::default())))
+        self.identity(first).is_some_and(|it| Some(it) == self.identity(second))
+    }
+
+    /// What tells the game called `name` from others: its family, its parameter and its start. A
+    /// parameter can change any rule, so two spellings are alike only if both just give the board's size.
+    fn identity(&self, name: &str) -> Option<[String; 3]> {
+        let (start, description) = self.find(name).ok()?;
+        let given = name.split_once(':').map(|it| it.1.to_owned());
+        let parameter = match (self.game(&description).usual, description.board) {
+            (Some(usual), _) => given.map_or(Some(usual), |it| it.parse().ok())?.to_string(),
+            (None, Some([width, height])) => {
+                let is_size = |text: &String| width == height && *text == width.to_string();
+                given.filter(|it| !is_size(it)).unwrap_or(format!("{width}x{height}"))
+            }
+            (None, None) => given.unwrap_or_default(),
         };
-        start(first).is_some_and(|it| Some(it) == start(second))
+        Some([description.family, parameter, start.fen(Style::default())])
     }
 
     fn find(&self, name: &str) -> Result<(Arc<AnyPosition>, Description)> {

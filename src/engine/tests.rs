@@ -67,3 +67,28 @@ fn a_panic_in_any_search_thread_ends_in_an_error_and_a_legal_move() {
         }
     }
 }
+
+/// A row of three on any board, so that one board has several games.
+fn rows() -> Registry {
+    let start = |sizes: &[u32]| {
+        let [width, height, k] = <[u32; 3]>::try_from(sizes).unwrap_or([4, 4, 3]);
+        Ok(Some(Start::new(crate::games::Mnk::new(width, height, k)?)))
+    };
+    Registry::of(&Game::with_sizes(Description::new("rows").sgf(99), start)).unwrap()
+}
+
+#[test]
+fn a_parameter_that_is_more_than_the_size_survives_a_record() {
+    use crate::records::{Format, Reader, Record};
+    let games = rows();
+    assert_eq!(
+        ["rows:4x4x4", "rows:4", "rows"].map(|it| games.canonical(it)),
+        ["rows:4x4x4", "rows", "rows"]
+    );
+    for game in ["rows:4x4x4", "rows:5x4x3", "rows"] {
+        let record = Record { game: game.into(), ..Record::default() };
+        let text = record.write(&games, Format::Sgf, &[], &[]).unwrap();
+        let read = Reader::new(std::io::Cursor::new(text), &games).unwrap().records().next();
+        assert_eq!(read.unwrap().unwrap().game, game);
+    }
+}

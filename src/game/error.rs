@@ -196,21 +196,3 @@ impl From<anyhow::Error> for Error {
         layers.reduce(|cause, outer| outer.because(cause)).expect("a chain has the error itself")
     }
 }
-
-/// A user's text in quotes, made safe and short enough for a one-line message.
-///
-/// ```
-/// assert_eq!(plyad::game::quote("a\nb"), r"'a\nb'");
-/// ```
-pub fn quote(text: &str) -> String {
-    const LONGEST: usize = 100;
-    let mut quoted = String::from("'");
-    for symbol in text.chars().take(LONGEST) {
-        if symbol.is_control() || (symbol.is_whitespace() && symbol != ' ') {
-            quoted.extend(symbol.escape_default());
-        } else {
-            quoted.push(symbol);
-        }
-    }
-    quoted + if text.chars().nth(LONGEST).is_some() { "...'" } else { "'" }
-}

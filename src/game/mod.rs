@@ -38,6 +38,7 @@ mod shortcuts;
 mod side;
 mod style;
 
+pub use crate::text::quote;
 pub use board::BoardView;
 pub use capabilities::candidates::Candidates;
 pub use capabilities::counting::{Counting, Fate, Judgement};
@@ -53,7 +54,7 @@ pub use capabilities::threats::{Pressure, Threats};
 pub use description::{
     Description, Edge, GameOption, Geometry, Look, OptionKind, Piece, RecordFormat, Tiling,
 };
-pub use error::{Error, ErrorKind, quote};
+pub use error::{Error, ErrorKind};
 pub use features::{FeatureSet, Features};
 pub use lookup::{Book, MappedFile, Tablebase, TablebaseMove, TablebaseRoot, Wdl, WdlRange};
 pub use random::{Dice, Random, scramble};

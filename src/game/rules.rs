@@ -204,8 +204,8 @@ pub trait Rules: Clone + Hash + Send + Sync + 'static {
         None
     }
 
-    /// The most moves that the game can still last, if there is such a bound. The solver needs one
-    /// to prove a draw, except by the margin. It must fall with each move.
+    /// The most moves that the game can still last, if there is such a bound. It must fall with each move.
+    /// Without it, the solver proves a draw only by the margin, or if every line ends within its reach.
     fn plies_left(&self) -> Option<u32> {
         None
     }

@@ -41,7 +41,21 @@ pub fn write(
     let views = forms.into_iter().zip(data).map(|((name, dtype, shape), data)| {
         (name, TensorView::new(dtype, shape, data).expect("the shape fits"))
     });
-    safetensors::serialize(views, Some(metadata)).expect("the header is small")
+    let mut file = safetensors::serialize(views, Some(metadata)).expect("the header is small");
+    sort_header(&mut file);
+    file
+}
+
+/// Puts the header's keys in order, so that one network is always the same bytes. The crate writes
+/// them in the order of a `HashMap`.
+fn sort_header(file: &mut [u8]) {
+    let (length, rest) =
+        file.split_first_chunk_mut().expect("a file begins with its header's length");
+    let header = &mut rest[..u64::from_le_bytes(*length) as usize];
+    let mut fields: serde_json::Value = serde_json::from_slice(header).expect("the header is JSON");
+    fields.sort_all_objects();
+    let sorted = fields.to_string();
+    header[..sorted.len()].copy_from_slice(sorted.as_bytes());
 }
 
 /// A file that is being read.

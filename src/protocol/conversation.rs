@@ -59,7 +59,10 @@ impl Conversation {
 
 pub(super) fn dialect(mode: Mode, engine: &mut Engine) -> Box<dyn Dialect> {
     match mode.protocol {
-        Some(Protocol::Gtp) => Box::new(Gtp::new(engine, mode.batch)),
+        Some(Protocol::Gtp) => match Gtp::new(engine, mode.batch) {
+            Some(gtp) => Box::new(gtp),
+            None => Box::new(Uci::new(Mode { protocol: None, ..mode })),
+        },
         Some(Protocol::Pbrain) => Box::new(Pbrain::new(engine, mode.batch)),
         _ => Box::new(Uci::new(mode)),
     }

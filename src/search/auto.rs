@@ -4,7 +4,7 @@
 use crate::search::any_game::AnyGame;
 use anyhow::Result;
 
-use super::solve::{Question, Solving};
+use super::solve::{Proving, Question};
 use super::{Answer, Goal, Job, Memory, alphabeta, params};
 use crate::game::{Proof, Value};
 
@@ -87,13 +87,13 @@ fn alternate(
     memory: &mut Memory,
 ) -> Result<(Answer, Answer)> {
     let (knowledge, proofs) = memory.tables(job.game, job.allowance().usual())?;
-    let (budget, mut solving) = (job.budget(), Solving::new(job, solver, question, proofs));
+    let (budget, mut proving) = (job.budget(), Proving::new(job, solver, question, proofs));
     let mut flushed = 0;
     let searched = alphabeta::run(job, searcher, budget, knowledge, &mut |favourite, nodes| {
         let is_far = question.goal == Goal::Solve && is_far_off(job.game, nodes);
         let share = if is_far { share.min(params::SOLVER_SHARE_FAR) } else { share };
         let turn = (share * (nodes - std::mem::replace(&mut flushed, nodes))).div_ceil(100);
-        solving.advance(budget.ordinary().at_most(turn), favourite)
+        proving.advance(budget.ordinary().at_most(turn), favourite)
     });
-    Ok((searched, solving.answer(budget)))
+    Ok((searched, proving.answer(budget)))
 }

@@ -29,7 +29,7 @@ impl Flaw {
             Self::TooLong => "is longer than 1 MiB",
             Self::NotText => "is not UTF-8",
         };
-        anyhow::anyhow!("the line {} {cause}", crate::game::quote(&os_text::readable(text)))
+        anyhow::anyhow!("the line {} {cause}", super::quote(&os_text::readable(text)))
     }
 }
 

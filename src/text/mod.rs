@@ -28,3 +28,21 @@ pub fn is_same_option(a: &str, b: &str) -> bool {
     }
     letters(a).eq(letters(b))
 }
+
+/// A user's text in quotes, made safe and short enough for a one-line message.
+///
+/// ```
+/// assert_eq!(plyad::game::quote("a\nb"), r"'a\nb'");
+/// ```
+pub fn quote(text: &str) -> String {
+    const LONGEST: usize = 100;
+    let mut quoted = String::from("'");
+    for symbol in text.chars().take(LONGEST) {
+        if symbol.is_control() || (symbol.is_whitespace() && symbol != ' ') {
+            quoted.extend(symbol.escape_default());
+        } else {
+            quoted.push(symbol);
+        }
+    }
+    quoted + if text.chars().nth(LONGEST).is_some() { "...'" } else { "'" }
+}

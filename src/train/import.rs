@@ -163,7 +163,7 @@ fn convert(
             transcript.set_up(&board.context("it begins at a position that no game can")?)?
         }
     };
-    game.replay(&*starts[0], |position, mv| {
+    game.replay(&starts[0], |position, mv| {
         transcript.play(position.side_to_move(), &position.move_name(mv, style), 0)
     })?;
 
@@ -188,7 +188,7 @@ fn convert(
     } else {
         let mut position = start.clone();
         for (&mv, score) in episode.moves.iter().zip(&mut episode.scores) {
-            *score = label(player, &*position)?;
+            *score = label(player, &position)?;
             position = position.after(mv);
         }
     }

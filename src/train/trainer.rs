@@ -70,7 +70,7 @@ impl Trainer {
     }
 
     /// Trains for `count` rounds, however long they take. Each has so many `games` of self-play, a
-    /// fit and a match. With a [`seed`](Self::seed) and one thread, the result repeats.
+    /// fit and a match, whose games are learned from too. With a [`seed`](Self::seed) and one thread, the result repeats.
     pub fn rounds(self, count: usize, games: usize) -> Self {
         Self { plan: Plan { rounds: Some(count), games: Some(games.max(1)), ..self.plan }, ..self }
     }

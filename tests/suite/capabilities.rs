@@ -365,3 +365,39 @@ fn komi_decides_a_game_of_go_that_is_counted() {
     assert_eq!(position.outcome(), Some(Outcome::Win(Side::Second)));
     assert_eq!(position.board().unwrap().cells()[4], 'x');
 }
+
+#[test]
+fn a_change_of_rules_replays_the_moves_or_is_refused() {
+    let mut position = Position::of(&lure(), "lure").unwrap();
+    position.play("0 1").unwrap();
+    let error = position.set_option("Compulsory", "true").unwrap_err();
+    assert_eq!((error.kind(), error.ply()), (ErrorKind::IllegalMove, Some(2)));
+    assert_eq!(position.option("Compulsory"), Some("false"));
+
+    let commands = "position startpos moves 0 1\nsetoption name Compulsory value true\nquery fen";
+    let lines = replies(&mut Session::of(&lure(), "lure").unwrap(), commands);
+    assert!(lines[0].contains("illegal under the new rules"), "{lines:?}");
+}
+
+#[test]
+fn a_description_that_cannot_work_is_refused_with_its_cause() {
+    let (plain, check) = (|| Description::new("lure"), |name| GameOption::check(name, false));
+    for (description, cause) in [
+        (plain().option(check("K")).option(check("k")), "two options called 'k'"),
+        (plain().option(check("Hash")), "as the engine has one"),
+        (plain().option(check("Komi")), "as the engine has one"),
+        (plain().option(GameOption::spin("Z", 0, 1..=9)), "lure: the default of Z"),
+        (plain().standard_option("Kom"), "not 'Kom'"),
+        (plain().gtp("Lure"), "no `board`"),
+    ] {
+        let game = Game::new(description, Lure { moves: Vec::new(), must_capture: false });
+        let error = Position::of(&game, "lure").unwrap_err();
+        assert!(error.kind() == ErrorKind::BadGame && error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_session_refuses_gtp_if_no_game_speaks_it() {
+    let lines = replies(&mut Session::of(&lure(), "lure").unwrap(), "name\nisready");
+    assert!(lines[0].contains("unknown command") && lines[1] == "readyok", "{lines:?}");
+}

@@ -127,7 +127,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<ExitCode> {
         Ok(((text, task.position.clone()), vec![task]))
     };
     let describe = |(text, position): (String, Arc<AnyPosition>), answers: Vec<Answer>| {
-        let analysis = Analysis::new(text, &*position, &answers[0], style);
+        let analysis = Analysis::new(text, &position, &answers[0], style);
         Ok(if args.json { json_line(analysis) } else { analysis.rows() })
     };
     let memories = Memory::for_fresh_searches(engine.hash(), settings.threads, &limits);

@@ -43,7 +43,7 @@ pub fn records(engine: &mut Engine, data: &[u8]) {
             Ok(())
         };
         if engine.set_option("Game", &record.game).is_err()
-            || record.replay(&*engine.start(), &mut note).is_err()
+            || record.replay(&engine.start(), &mut note).is_err()
             || format == Format::Lines
         {
             continue;
@@ -54,7 +54,7 @@ pub fn records(engine: &mut Engine, data: &[u8]) {
             reader(text.as_bytes()).first().unwrap_or_else(|error| panic!("{error:#} in {text}"));
         // Moves may have been given their standard names, so the positions are compared.
         let essence = |it: Record| {
-            let end = it.replay(&*engine.start(), |_, _| Ok(())).expect("it is legal");
+            let end = it.replay(&engine.start(), |_, _| Ok(())).expect("it is legal");
             (end.fen(Default::default()), it.game, it.rules, it.handicap, it.result.map(|it| it.0))
         };
         assert_eq!(essence(again), essence(record), "{text}");

@@ -104,7 +104,7 @@ pub fn run(args: &Args) -> Result<()> {
     let (seed, book) = args.seed_and_book().map_err(wrong_call)?;
     let (mut engine, mut random) = (Engine::new(&Registry::default()), Random::new(seed));
     let starts = match &book {
-        Some(path) => read_book(path, &*engine.start())
+        Some(path) => read_book(path, &engine.start())
             .with_context(|| format!("cannot use {}", path.display()))?,
         None => vec![engine.start()],
     };

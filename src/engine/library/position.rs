@@ -69,7 +69,8 @@ impl Position {
     }
 
     fn start(games: Registry, name: &str) -> Result<Self, Error> {
-        let (position, description) = catch(|| games.look_up(name))?;
+        let engine = catch(|| Engine::for_game(&games, name))?;
+        let (position, description) = (engine.start(), engine.description().clone());
         let options =
             description.options.iter().map(|it| (it.name.clone(), it.default.clone())).collect();
         let mut start =
@@ -158,7 +159,8 @@ impl Position {
     ///
     /// # Errors
     ///
-    /// [`UnknownOption`](ErrorKind::UnknownOption) or [`BadValue`](ErrorKind::BadValue).
+    /// [`UnknownOption`](ErrorKind::UnknownOption), [`BadValue`](ErrorKind::BadValue), or
+    /// [`IllegalMove`](ErrorKind::IllegalMove) if a move that has been played breaks the new rule.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let Description { family, rule_options, options, .. } = &self.description;
         let unknown = || {
@@ -172,9 +174,19 @@ impl Position {
                 OptionKind::Combo { choices: Ruleset::ALL.map(|it| it.0.into()).into() }
                     .read(name, value)?
             }
-            (None, _) => return Err(unknown()),
+            (None, _) => {
+                return Err(Error::new(
+                    ErrorKind::UnknownOption,
+                    format!("{name} changes only how the protocol writes moves"),
+                ));
+            }
         };
-        self.position = catch(|| Ok(self.position.with_option(name, &value)))?;
+        // Komi and Go's rules change only the count.
+        let is_own = options.iter().any(|it| it.name == *name);
+        self.position = catch(|| {
+            let changed = self.position.with_option(name, &value);
+            if is_own { changed.replayed() } else { Ok(changed) }
+        })?;
         self.options.insert(name.clone(), value);
         Ok(())
     }
@@ -203,11 +215,12 @@ impl Position {
 
     /// The indices in the [`board`](Self::board) of the cells that a legal move starts from and ends on.
     pub fn move_cells(&self, mv: Move) -> [Option<usize>; 2] {
-        let Some(board) = self.board().filter(|_| self.moves().contains(&mv)) else {
-            return [None; 2];
-        };
-        [self.position.origin_of(mv), self.position.cell_of(mv)]
-            .map(|cell| Some(board.index(cell?)))
+        let game = self.position.game();
+        if self.moves().contains(&mv) {
+            [game.origin_cell(mv), game.target_cell(mv)]
+        } else {
+            [None; 2]
+        }
     }
 
     /// The legal moves. Their numbers may change from one release to the next, and their names do not.
@@ -291,7 +304,7 @@ pub trait Sealed {
 impl Sealed for Position {
     fn root(&self) -> Root {
         let (game, position) = (self.games.game(&self.description), self.position.clone());
-        let networks = game.networks(&*position).collect();
+        let networks = game.networks(&position).collect();
         Root {
             game: Identity::Game(game.id, self.name.clone(), self.options.clone()),
             position,

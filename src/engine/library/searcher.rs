@@ -228,7 +228,7 @@ impl Searcher {
         position.check(&request).map_err(|it| Error::from(it).or_kind(ErrorKind::BadRequest))?;
         let progress = Mutex::new(progress);
         let observer: Observer =
-            &|report| lock(&progress)(&Analysis::of_report(&report, &*position));
+            &|report| lock(&progress)(&Analysis::of_report(&report, &position));
         let context = Context {
             signals: &signals,
             start,
@@ -236,7 +236,7 @@ impl Searcher {
             observer: Some(observer),
         };
         let search =
-            || catch(|| Ok(Analysis::of_answer(&position.search(&request, context)?, &*position)));
+            || catch(|| Ok(Analysis::of_answer(&position.search(&request, context)?, &position)));
         let result =
             if self.is_on_callers_thread { search() } else { threads::with_big_stack(search)? };
         if progress.is_poisoned() {

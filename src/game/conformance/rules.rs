@@ -31,7 +31,7 @@ pub fn check_moves<G: Rules>(
     let facts = (sorted, game.outcome(), game.bounded_margin());
     ensure!(
         *by_hash.entry(game.history_hash()).or_insert(facts.clone()) == facts,
-        "`Hash` must cover all that the game depends on, and an earlier position with this hash had other moves, or another outcome or margin"
+        "`Hash` must cover all that the game depends on, and an earlier position with this hash had other moves, or another outcome or margin. If the past decides that, return it from `Rules::repetition`"
     );
     for &mv in played.iter().rev().take(400).filter(|_| !moves.is_empty()) {
         ensure!(

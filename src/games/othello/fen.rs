@@ -2,17 +2,11 @@
 
 use super::bitboard::{Squares, board, squares};
 use crate::game::Side;
+use crate::game::grid::{Size, write_rows};
 
 pub fn write(symbols: impl Iterator<Item = char>, size: u8, side: Side) -> String {
-    let run =
-        |run: &[char]| if run[0] == '.' { run.len().to_string() } else { run.iter().collect() };
-    let symbols: Vec<char> = symbols.collect();
-    let rows = symbols.chunks(size.into()).map(|row| row.chunk_by(char::eq).map(run).collect());
-    format!(
-        "{} {}",
-        rows.collect::<Vec<String>>().join("/"),
-        if side == Side::First { 'x' } else { 'o' }
-    )
+    let size = Size { width: size, height: size };
+    format!("{} {}", write_rows(&Vec::from_iter(symbols), size), side.letter())
 }
 
 fn owner(symbol: char) -> Option<Side> {

@@ -101,11 +101,11 @@ fn cleaning_moves(position: &AnyPosition) -> Option<Vec<Move>> {
 }
 
 impl Gtp {
-    /// Keeps the engine's game and board, if GTP has a name for it.
-    pub fn new(engine: &mut Engine, batch: bool) -> Self {
-        let history = empty_board(engine, None).expect("Go is built in");
-        let snapshots = history.replay(engine).expect("an empty board is legal");
-        Self {
+    /// Keeps the engine's game and board, if GTP has a name for it. `None` if it has a name for no game.
+    pub fn new(engine: &mut Engine, batch: bool) -> Option<Self> {
+        let history = empty_board(engine, None).ok()?;
+        let snapshots = history.replay(engine).ok()?;
+        Some(Self {
             batch,
             history,
             snapshots,
@@ -114,7 +114,7 @@ impl Gtp {
             id: String::new(),
             purpose: Purpose::Play,
             analysis: None,
-        }
+        })
     }
 
     fn obey(&mut self, command: Command, engine: &mut Engine) -> Result<Reply> {
@@ -286,14 +286,14 @@ impl Gtp {
             task.request.settings = task.request.settings.at_full_strength();
         }
         if purpose == Purpose::CleanUp
-            && let Some(moves) = cleaning_moves(&*task.position)
+            && let Some(moves) = cleaning_moves(&task.position)
         {
             task.request.search_moves = moves;
             // By territory, the count would charge for the captures that are now asked for.
             task.position = task.position.with_ruleset(Ruleset::Area);
         }
         if let Some(analysis) = &analysis {
-            analysis.prepare(&mut task, &*engine.start());
+            analysis.prepare(&mut task, &engine.start());
             task.request.network = engine.network_for(Algorithm::Mcts);
             task.request.settings.report_interval.take_if(|_| self.batch);
         }

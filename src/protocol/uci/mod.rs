@@ -147,7 +147,7 @@ impl Uci {
         out: &mut Output,
     ) -> Result<()> {
         trace::print(task, &answer.report, engine, out)?;
-        self.info(&answer.report, &*task.position, engine, out);
+        self.info(&answer.report, &task.position, engine, out);
         if task.request.limits.goal.is_solve() {
             out.line(format_args!(
                 "info string {}",
@@ -231,7 +231,7 @@ impl Dialect for Uci {
     fn progress(&mut self, task: &Task, report: &Report, engine: &Engine, out: &mut Output) {
         // If the rules panic here, they will again in the final answer, which reports it.
         let _ = catch(|| {
-            self.info(report, &*task.position, engine, out);
+            self.info(report, &task.position, engine, out);
             Ok(())
         });
     }
@@ -249,7 +249,7 @@ impl Dialect for Uci {
             }
             Done::Perft(counts) => {
                 if let Err(error) =
-                    catch(|| counts.map(|it| print::perft(it, &*task.position, engine, out)))
+                    catch(|| counts.map(|it| print::perft(it, &task.position, engine, out)))
                 {
                     self.complain(&error, out);
                 }

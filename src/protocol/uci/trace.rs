@@ -113,7 +113,7 @@ impl Preorder {
         let hidden = if is_pruned && self.is_typed { at.moves() } else { Vec::new() };
         let hidden = hidden.into_iter().map(|mv| Sketch::new(mv, sketch.finding, Vec::new()));
         for branch in sketch.branches.iter().chain(&Vec::from_iter(hidden)) {
-            self.add(branch, &*at.after(branch.mv), ply + 1, names(at, branch.mv, self.style));
+            self.add(branch, &at.after(branch.mv), ply + 1, names(at, branch.mv, self.style));
         }
     }
 

@@ -1,5 +1,6 @@
 //! From a record to PGN, in the standard's export format.
 
+use crate::platform::SystemTime;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -44,7 +45,10 @@ pub fn write(record: &Record, games: &Registry, tags: Tags, notes: &[Note]) -> R
 fn document_of(record: &Record, games: &Registry) -> Result<Document> {
     let date = match &record.source {
         Source::Sgf(document) => document.value("DT").and_then(|it| date_of(&it)),
-        _ => date_of(&humantime::format_rfc3339(std::time::SystemTime::now()).to_string()),
+        _ => {
+            let now = std::time::UNIX_EPOCH + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+            date_of(&humantime::format_rfc3339(now).to_string())
+        }
     };
     let (rules, [first, second]) = (record.rules_in_full(), record.players.clone());
     let colours =
@@ -121,7 +125,7 @@ fn standardise_moves(document: &mut Document, start: Arc<AnyPosition>) {
     for token in &mut document.tokens {
         match token {
             Token::Move(name) => {
-                let after = line[1].as_ref().and_then(|position| play(&**position, name));
+                let after = line[1].as_ref().and_then(|position| play(position, name));
                 line = [line[1].take(), after];
             }
             Token::Open => {

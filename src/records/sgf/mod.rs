@@ -25,6 +25,8 @@ const HEX: u8 = 11;
 
 /// The private property that holds a game's own options.
 const OPTIONS: &str = "XO";
+/// The private property that holds a game's full name, where `GM` and `SZ` do not give it.
+const GAME: &str = "XG";
 
 /// Whether `document` is a game of Go, as it is unless `GM` says otherwise.
 pub fn is_go(document: &Document) -> bool {

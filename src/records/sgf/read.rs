@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Board, Document, GO, GOMOKU, HEX, OPTIONS, OTHELLO, sized_name, terms};
+use super::{Board, Document, GAME, GO, GOMOKU, HEX, OPTIONS, OTHELLO, sized_name, terms};
 use crate::engine::Registry;
 use crate::game::grid::Size;
 use crate::game::{Cell, Description, Side, quote};
@@ -94,6 +94,10 @@ fn game_name(
         .or(candidates.iter().min_by_key(|it| it.sgf_rules.is_some()))
         .with_context(|| format!("its GM is {}, and no game here has that number", quote(&text)))?;
 
+    if let Some(name) = document.value(GAME).filter(|it| it.split(':').next() == Some(&game.family))
+    {
+        return Ok(name);
+    }
     let Some(text) = document.value("SZ") else { return Ok(game.family.clone()) };
     ensure!(document.values("SZ").all(|it| it == text), "it has two sizes");
     let sides = <[&str; 2]>::from(text.split_once(':').unwrap_or((&text, &text)));

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::notes::annotate;
 use super::terms::{read_result, write_result};
-use super::{Board, Document, GO, Node, OPTIONS, colour};
+use super::{Board, Document, GAME, GO, Node, OPTIONS, colour, sized_name};
 use crate::engine::Registry;
 use crate::game::Side;
 use crate::game::grid::{Size, Stones};
@@ -19,6 +19,9 @@ pub fn write(record: &Record, games: &Registry, tags: Tags, notes: &[Note]) -> R
     };
     document.set("CA", "UTF-8");
     record.rules.own_text().iter().for_each(|text| document.set(OPTIONS, text));
+    if !games.is_same(&record.game, &sized_name(games, &board.game.family, board.size)) {
+        document.set(GAME, &record.game);
+    }
     annotate(&mut document, board, notes)?;
     Ok(document.to_string())
 }

@@ -40,7 +40,7 @@ pub fn search(
     let helpers = if table.is_some() { job.threads() - 1 } else { 0 };
     let thread_id = thread_id.or((helpers > 0).then_some(0));
     let solve = |prover: &mut Prover| {
-        let mut solving = Solving::new(job, kernel, question, table);
+        let mut solving = Proving::new(job, kernel, question, table);
         solving.advance_with(prover, job.line_count());
         solving
     };
@@ -57,7 +57,7 @@ pub fn search(
 }
 
 /// A proof in progress. It resumes cheaply, since the table keeps what is proven.
-pub struct Solving<'a> {
+pub struct Proving<'a> {
     job: &'a Job<'a>,
     kernel: Kernel,
     question: Question,
@@ -68,7 +68,7 @@ pub struct Solving<'a> {
     deepest: usize,
 }
 
-impl<'a> Solving<'a> {
+impl<'a> Proving<'a> {
     pub fn new(
         job: &'a Job<'a>,
         kernel: Kernel,

@@ -108,7 +108,7 @@ fn check(
 fn play_through(record: &Record, engine: &Engine) -> Result<(Vec<Stretch>, Vec<String>)> {
     let (mut stretches, mut names) = (Vec::<Stretch>::new(), Vec::new());
     let (style, mut reached) = (engine.style(), None);
-    record.replay(&*engine.start(), |position, mv| {
+    record.replay(&engine.start(), |position, mv| {
         names.push(position.recorded_name(mv));
         let is_break = !record.sequels.is_empty()
             && reached

@@ -63,7 +63,7 @@ impl Judge<'_> {
             for (turn, [played, best]) in turns.iter().zip(&outlooks) {
                 verdicts.push(Verdict::new(
                     &game,
-                    &*turn.position,
+                    &turn.position,
                     (turn.played, ply),
                     best,
                     played,
@@ -92,9 +92,7 @@ impl Judge<'_> {
         }
         let answers = self.searches.run(tasks)?.into_iter().zip(subjects);
         Ok(answers
-            .map(|(answer, (position, curve))| {
-                Outlook::of_search(&*position, curve, &answer.report)
-            })
+            .map(|(answer, (position, curve))| Outlook::of_search(&position, curve, &answer.report))
             .collect())
     }
 

@@ -193,7 +193,7 @@ impl Subject {
         let child = |branch: &Sketch| {
             let rest = line.and_then(|line| line.strip_prefix(&[branch.mv]));
             let name = position.move_name(branch.mv, Style::default());
-            Node { name, ..self.node(branch, &*position.after(branch.mv), ply + 1, rest) }
+            Node { name, ..self.node(branch, &position.after(branch.mv), ply + 1, rest) }
         };
         let shape = match (position.board(), position.margin()) {
             (Some(board), _) => {

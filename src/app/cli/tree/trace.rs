@@ -23,7 +23,7 @@ pub fn describe(engine: &Engine, task: &Task, report: &Report) -> Vec<String> {
     ];
     for (simulation, number) in report.trace.iter().zip(1..) {
         lines.push(format!("Simulation {number}"));
-        add(&mut lines, simulation, &*task.position, &engine.description().sides);
+        add(&mut lines, simulation, &task.position, &engine.description().sides);
         lines.push(String::new());
     }
     match report.nodes - report.trace.len() as u64 {
