@@ -50,7 +50,7 @@ impl Features {
     /// # Panics
     ///
     /// As for [`insert`](Self::insert).
-    #[inline]
+    #[inline(always)]
     pub fn insert_bits(&mut self, first: usize, bits: u64) {
         let wide = u128::from(bits) << (first % 64);
         self.words[first / 64] |= wide as u64;

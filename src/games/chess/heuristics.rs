@@ -125,6 +125,7 @@ impl Ordering for Chess {
     }
 
     /// The piece, its colour, and where it goes.
+    #[inline(always)]
     fn move_kind(&self, mv: Move) -> usize {
         let (board, mv) = (self.cozy(), decode(mv));
         (2 * piece_index(board, mv.from) + board.side_to_move() as usize) * 64 + mv.to as usize

@@ -66,6 +66,7 @@ impl Inputs for Chess {
         write_view(board, Color::Black, black.words(&white), second);
     }
 
+    #[inline(always)]
     fn adjust(&self, score: Score) -> Score {
         endings::adjust(self.cozy(), score, self.now.clock)
     }

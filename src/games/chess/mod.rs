@@ -265,6 +265,7 @@ impl Rules for Chess {
         Some(self.spelled(mv, false).to.flip_rank() as usize)
     }
 
+    #[inline(always)]
     fn probe(&self) -> Probe {
         if self.is_drawn_by_rule() {
             Probe::Decided(Proof::of(self.outcome().unwrap_or(Outcome::Draw), self.side_to_move()))

@@ -9,6 +9,7 @@ pub fn encode(mv: cozy_chess::Move) -> Move {
     mv.from as u16 | (mv.to as u16) << 6 | mv.promotion.map_or(0, |piece| piece as u16) << 12
 }
 
+#[inline(always)]
 pub fn decode(bits: Move) -> cozy_chess::Move {
     let square = |bits: u16| Square::index(usize::from(bits & 63));
     let promotion = Piece::try_index(usize::from(bits >> 12)).filter(|&piece| piece != Piece::Pawn);
@@ -26,6 +27,7 @@ pub fn piece_sets(board: &Board) -> [BitBoard; 6] {
 
 /// The index of the piece on `square`, without a branch. An empty square gives a pawn, which is
 /// what en passant takes.
+#[inline(always)]
 pub fn piece_index(board: &Board, square: Square) -> usize {
     let [_, knights, bishops, rooks, queens, kings] = piece_sets(board);
     let bit = |set: BitBoard| (set.0 >> square as u32 & 1) as usize;
@@ -33,6 +35,7 @@ pub fn piece_index(board: &Board, square: Square) -> usize {
 }
 
 /// Whether `mv` takes something.
+#[inline(always)]
 pub fn is_capture(board: &Board, mv: cozy_chess::Move) -> bool {
     board.colors(!board.side_to_move()).has(mv.to)
         || (board.pieces(Piece::Pawn).has(mv.from) && mv.from.file() != mv.to.file())

@@ -36,13 +36,12 @@ impl Board {
         NOWHERE
     }
 
-    #[inline(always)]
     fn is_sound(&self, side: Side, point: Point) -> bool {
         self.allows(side, point) && !self.is_self_atari(side, point)
     }
 
     /// Adds replies that capture the last stone's chain, or save what it put in atari without a ladder.
-    #[inline(always)]
+
     fn answer_atari(&self, side: Side, last: Point, replies: &mut Replies) {
         let mut capture = |point| {
             if point != self.ko {
@@ -71,7 +70,7 @@ impl Board {
     }
 
     /// For each chain at or beside the last stone with two liberties, adds the one that would give it more.
-    #[inline(always)]
+
     fn answer_shortage(&self, side: Side, last: Point, replies: &mut Replies) {
         let [a, b, c, d] = self.beside(last);
         for (stone, owner) in [(last, !side), (a, side), (b, side), (c, side), (d, side)] {
@@ -92,7 +91,7 @@ impl Board {
 
     /// The vital point of the space around the empty `start`, if that is an enemy eye of three to five points
     /// and has one.
-    #[inline(always)]
+
     fn vital_point(&self, side: Side, start: Point) -> Option<Point> {
         let mut space = Few::<6>::new();
         space.insert(start);
@@ -120,7 +119,7 @@ impl Board {
     }
 
     /// Takes a point beside the last stone that decides whether an eye of `side` is false.
-    #[inline(always)]
+
     fn save_eye(&self, side: Side, last: Point, replies: &mut Replies) {
         let is_at_stake = |eye: Point| {
             self.at(eye) == Content::Empty
@@ -139,7 +138,6 @@ impl Board {
         }
     }
 
-    #[inline(always)]
     fn answer_shapes(&self, side: Side, last: Point, replies: &mut Replies) {
         let ([a, b, c, d], [e, f, g, h]) = (self.beside(last), self.diagonal(last));
         for point in [a, b, c, d, e, f, g, h] {
@@ -219,7 +217,7 @@ impl Board {
     }
 
     /// If a lone stone on `point` would be in self-atari, plays on its last liberty instead.
-    #[inline(always)]
+
     fn rather_capture(&self, side: Side, point: Point) -> Point {
         if point == NOWHERE
             || self.count(self.beside(point), Content::Empty) != 1

@@ -58,7 +58,6 @@ impl Gomoku {
 }
 
 impl Candidates for Gomoku {
-    #[inline(always)]
     fn priors(&self, mut visit: impl FnMut(Move, f32)) {
         if self.is_empty() {
             self.quiet_moves(|centre, _| visit(centre, 1.0));

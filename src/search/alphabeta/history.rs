@@ -86,6 +86,7 @@ impl History {
     }
 
     /// Rewards the move that caused a beta cutoff at this depth, and penalises the moves tried before it.
+    #[inline(always)]
     pub fn update<G: Rules>(
         &mut self,
         game: &G,
@@ -111,6 +112,7 @@ impl History {
     }
 }
 
+#[inline(always)]
 pub fn move_slot<G: Rules>(game: &G, mv: Move) -> usize {
     (game.ordering().quiet_context(mv) * 2 + game.side_to_move().index()) * MOVE_SLOTS
         + usize::from(mv) % MOVE_SLOTS

@@ -8,6 +8,7 @@ use crate::search::table::{Bound, Entry};
 
 impl Worker<'_> {
     /// Updates the history of the last quiet move by how much it changed the static evaluation.
+    #[inline(always)]
     pub fn learn_from_evaluation<G: Rules>(&mut self, ply: usize) {
         if G::SHORTCUTS.eager_histories
             && let Some(slot) = self.frames[ply].last_slot
@@ -60,6 +61,7 @@ impl Worker<'_> {
     }
 
     /// Step 19. On a fail low, rewards the previous move. Also updates the correction history.
+    #[inline(always)]
     pub fn learn_from_result<G: Rules>(&mut self, game: &G, node: NodeParams, best: Entry) {
         let NodeParams { depth, ply, .. } = node;
         let Frame { evaluation, recent, last_slot, .. } = self.frames[ply];

@@ -21,6 +21,7 @@ pub enum Verdict {
 }
 
 /// The usual late move reduction of the `count`th move, in fractions of a ply.
+#[inline(always)]
 fn late_move_reduction<G: Rules>(depth: i32, count: i32) -> i32 {
     static LOGS: LazyLock<[i32; 64]> = LazyLock::new(|| {
         std::array::from_fn(|n| (LATE_MOVE_SCALE * libm::log(n.max(1) as f64)) as i32)

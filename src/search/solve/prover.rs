@@ -212,7 +212,9 @@ impl<'a> Prover<'a> {
             child.turn_changes =
                 if G::ALTERNATES { !child.turn_changes } else { game.side_to_move() != mover };
         };
-        take_back(game, &mut replies);
+        if child.plies > 1 {
+            take_back(game, &mut replies);
+        }
         if !moves_again && !matches!(seen, Sight::Settled(_)) {
             child.rank += game.solving().order_bonus(mv);
         }
@@ -285,6 +287,8 @@ impl<'a> Prover<'a> {
 
     #[inline(always)]
     fn node<G: Rules>(&mut self, game: &mut G, place: Place, test: Test) -> Result<Score, Aborted> {
+        // In a game with no margin, this lets the compiler drop all that is for margins.
+        let test = Test { is_margin: test.is_margin && game.margin().is_some(), ..test };
         let (first, nodes_before) = (self.children.len(), self.meter.nodes());
         let is_shared =
             self.abdada.is_some() && game.plies_left().is_some_and(|n| n > SHARED_PLIES);
