@@ -288,7 +288,6 @@ impl Rules for Go {
 
 impl Candidates for Go {
     /// Captures first, and last the moves that fill an eye.
-
     fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
         let (board, side) = (&self.board, self.now.side);
         self.moves(|mv @ point| {

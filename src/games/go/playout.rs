@@ -41,7 +41,6 @@ impl Board {
     }
 
     /// Adds replies that capture the last stone's chain, or save what it put in atari without a ladder.
-
     fn answer_atari(&self, side: Side, last: Point, replies: &mut Replies) {
         let mut capture = |point| {
             if point != self.ko {
@@ -70,7 +69,6 @@ impl Board {
     }
 
     /// For each chain at or beside the last stone with two liberties, adds the one that would give it more.
-
     fn answer_shortage(&self, side: Side, last: Point, replies: &mut Replies) {
         let [a, b, c, d] = self.beside(last);
         for (stone, owner) in [(last, !side), (a, side), (b, side), (c, side), (d, side)] {
@@ -91,7 +89,6 @@ impl Board {
 
     /// The vital point of the space around the empty `start`, if that is an enemy eye of three to five points
     /// and has one.
-
     fn vital_point(&self, side: Side, start: Point) -> Option<Point> {
         let mut space = Few::<6>::new();
         space.insert(start);
@@ -119,7 +116,6 @@ impl Board {
     }
 
     /// Takes a point beside the last stone that decides whether an eye of `side` is false.
-
     fn save_eye(&self, side: Side, last: Point, replies: &mut Replies) {
         let is_at_stake = |eye: Point| {
             self.at(eye) == Content::Empty
@@ -217,7 +213,6 @@ impl Board {
     }
 
     /// If a lone stone on `point` would be in self-atari, plays on its last liberty instead.
-
     fn rather_capture(&self, side: Side, point: Point) -> Point {
         if point == NOWHERE
             || self.count(self.beside(point), Content::Empty) != 1

@@ -16,7 +16,6 @@ impl Gomoku {
     }
 
     /// Answers threats, and otherwise plays one of the likeliest moves.
-
     fn informed_playout(&mut self, random: &mut Random, moves: &mut Vec<Move>) -> Outcome {
         moves.clear();
         loop {

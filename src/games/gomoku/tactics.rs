@@ -100,7 +100,6 @@ impl Gomoku {
 
     /// The fours that may lead to more: those that also build on another line and, after the first,
     /// lie in line with the `last`.
-
     pub(super) fn promising_fours(&self, last: Move, mut visit: impl FnMut(Move)) {
         let (us, them) = (self.side, !self.side);
         if !self.has_four(us) {

@@ -6,7 +6,6 @@ use crate::games::rows::draw;
 
 impl Mnk {
     /// Takes a win, blocks a threat, and otherwise plays anywhere.
-
     #[inline(always)]
     fn informed_playout(&mut self, random: &mut Random, moves: &mut Vec<Move>) -> Outcome {
         moves.clear();

@@ -122,7 +122,6 @@ impl Windows {
 
     /// Whether separate pairs of empty cells can be found such that each window holds a pair. The
     /// blocker then answers a stone on one cell of a pair by taking the other. The search is greedy.
-
     fn can_be_paired(&mut self, by_cell: [u32; 64]) -> bool {
         loop {
             let Some(first) = self.all().first() else { return true };
