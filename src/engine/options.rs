@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use super::Engine;
 use super::registry::DEFAULT_GAME;
 use crate::game::{Description, Error, ErrorKind, GameOption, OptionKind, Policy, Style, quote};
-use crate::games::Ruleset;
+use crate::games::{Ruleset, points};
 use crate::network::Network;
 use crate::platform::panics::catch;
 use crate::search::{Algorithm, AnyBook, AnyTablebase, FULL_SKILL, RATINGS, Settings};
@@ -173,7 +173,7 @@ impl Engine {
             ("OwnBook", Check(search.uses_book, |e, on| e.options.search.uses_book = on)),
             ("UCI_Chess960", Check(style.chess960, |e, on| e.options.style.chess960 = on)),
             ("UCI_ShowWDL", Check(*show_wdl, |e, on| e.options.show_wdl = on)),
-            ("Komi", Text((f64::from(*komi) / 2.0).to_string(), Self::set_komi)),
+            ("Komi", Text(points(*komi), Self::set_komi)),
             ("Resign", Spin((*resign).into(), [0, 50], |e, n| put(&mut e.options.resign, n as u32))),
             ("ShowVisits", Check(*show_visits, |e, on| e.options.show_visits = on)),
             ("Max Move Time", Spin(longest, [0, i32::MAX as i64], |e, n| put(&mut e.options.search.longest_move, if n == 0 { Duration::MAX } else { Duration::from_millis(n as u64) }))),

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use crate::game::{
     BoardView, Cell, Error, ErrorKind, Judgement, Move, Outcome, Rules, Side, Style, Value, quote,
 };
-use crate::games::Ruleset;
+use crate::games::{Ruleset, points};
 use crate::network::Network;
 use crate::search;
 use crate::search::{Answer, AnyGame, Context, Kernels, Memory, Report, Request, Signals};
@@ -27,9 +27,9 @@ pub struct AnyPosition {
     kernels: &'static Kernels,
 }
 
-/// The cell of `game`'s board with this `index`.
-fn cell_at(game: &dyn AnyGame, index: Option<usize>) -> Option<Cell> {
-    let (index, board) = (index?, game.board()?);
+/// The cell of `board` with this `index`.
+fn cell_at(board: Option<&BoardView>, index: Option<usize>) -> Option<Cell> {
+    let (index, board) = (index?, board?);
     Some(board.cell(index).expect("a move's cells must be on the board"))
 }
 
@@ -120,7 +120,7 @@ impl AnyPosition {
 
     /// This position under another komi.
     pub fn with_komi(&self, half_points: i32) -> Arc<Self> {
-        self.with_option("Komi", &(f64::from(half_points) / 2.0).to_string())
+        self.with_option("Komi", &points(half_points))
     }
 
     /// This position under other rules of Go.
@@ -264,13 +264,22 @@ impl AnyPosition {
 
     /// The cell that a legal move ends on.
     pub fn cell_of(&self, mv: Move) -> Option<Cell> {
-        cell_at(&*self.game, self.game.target_cell(mv))
+        cell_at(self.board().as_ref(), self.game.target_cell(mv))
+    }
+
+    /// The cells that each of the legal `moves` starts from and ends on.
+    pub fn ends_of(&self, moves: &[Move]) -> Vec<[Option<Cell>; 2]> {
+        let board = self.board();
+        let ends = |&mv: &Move| {
+            [self.game.origin_cell(mv), self.game.target_cell(mv)]
+                .map(|index| cell_at(board.as_ref(), index))
+        };
+        moves.iter().map(ends).collect()
     }
 
     /// The cells that the last move started from and ended on.
     pub fn last_cells(&self) -> [Option<Cell>; 2] {
-        self.before()
-            .map_or([None; 2], |(before, last)| [before.origin_of(last), before.cell_of(last)])
+        self.before().map_or([None; 2], |(before, last)| before.ends_of(&[last])[0])
     }
 
     /// The position before the last move, and that move.
@@ -346,10 +355,5 @@ impl AnyPosition {
     /// Rejects a request for an impossible proof.
     pub fn check(&self, request: &Request) -> Result<()> {
         search::check(&*self.game, request)
-    }
-
-    /// The cell that a legal move starts from, if it moves a piece.
-    pub fn origin_of(&self, mv: Move) -> Option<Cell> {
-        cell_at(&*self.game, self.game.origin_cell(mv))
     }
 }

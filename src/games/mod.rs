@@ -18,7 +18,7 @@ mod tuning;
 
 pub use chess::Chess;
 pub use connect4::Connect4;
-pub use go::{Go, Ruleset, read_komi};
+pub use go::{Go, Ruleset, points, read_komi};
 pub use gomoku::Gomoku;
 
 pub use mnk::Mnk;

@@ -26,7 +26,7 @@ use anyhow::{Result, ensure};
 
 use crate::engine::Registry;
 use crate::game::{Outcome, Side, quote};
-use crate::games::Ruleset;
+use crate::games::{Ruleset, points};
 
 pub use handicap::handicap_stones;
 pub use notes::{Blame, Note, Recogniser};
@@ -139,11 +139,6 @@ impl SyntaxError {
         let line = String::from_iter(rest.chars().take_while(|it| !"\r\n".contains(*it)).take(200));
         Self::new(format!("cannot read {}", quote(&line)), rest)
     }
-}
-
-/// A number of half points, written in points: 13 is `6.5`.
-pub fn points(half_points: i32) -> String {
-    (f64::from(half_points) / 2.0).to_string()
 }
 
 /// Further tags of PGN, or properties of SGF's root.

@@ -14,8 +14,9 @@ use super::Engines;
 use crate::app::client::Referee;
 use crate::engine::Registry;
 use crate::game::{Outcome, Side};
+use crate::games::points;
 use crate::records::line::{entries, read_position};
-use crate::records::{Format, Manner, Reader, Record, RuleOptions, Setup, Stated, points};
+use crate::records::{Format, Manner, Reader, Record, RuleOptions, Setup, Stated};
 
 /// The most games of one file that are offered.
 const MOST_GAMES: usize = 1000;

@@ -10,7 +10,7 @@ use crate::engine::{AnyPosition, DEFAULT_KOMI, Engine, Game, Registry};
 use crate::game::{
     BoardView, Description, Error, ErrorKind, Move, OptionKind, Outcome, Rules, Side, Style, quote,
 };
-use crate::games::{Ruleset, read_komi};
+use crate::games::{Ruleset, points, read_komi};
 use crate::network::Network;
 use crate::platform::panics::catch;
 use crate::text::is_same_option;
@@ -273,11 +273,6 @@ impl fmt::Debug for Position {
 pub trait Searchable: Sealed {}
 
 impl<T: Sealed> Searchable for T {}
-
-/// A komi in half points, as an option's value.
-fn points(half_points: i32) -> String {
-    (f64::from(half_points) / 2.0).to_string()
-}
 
 /// Identifies a game, so that a searcher can clear its memory when the game changes.
 #[derive(PartialEq)]

@@ -218,13 +218,8 @@ impl Searcher {
             .into_iter()
             .chain(networks)
             .find(|it| self.settings.algorithm.uses(it));
-        let request = Request {
-            settings: self.settings,
-            limits: limits.0,
-            network,
-            wants_variations: true,
-            ..Request::default()
-        };
+        let request =
+            Request { settings: self.settings, limits: limits.0, network, ..Request::default() };
         position.check(&request).map_err(|it| Error::from(it).or_kind(ErrorKind::BadRequest))?;
         let progress = Mutex::new(progress);
         let observer: Observer =

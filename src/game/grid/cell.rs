@@ -160,13 +160,12 @@ impl BoardView {
     }
 
     /// The index of a cell.
-    pub(crate) fn index(&self, Cell { x, y }: Cell) -> usize {
-        (self.height() - 1 - usize::from(y)) * self.columns.len() + usize::from(x)
+    pub(crate) fn index(&self, cell: Cell) -> usize {
+        Size::of(self).index(cell)
     }
 
     /// The cell with an index, if there is one.
     pub(crate) fn cell(&self, index: usize) -> Option<Cell> {
-        let y = self.height().checked_sub(1 + index / self.columns.len())?;
-        Some(Cell { x: (index % self.columns.len()) as u8, y: y as u8 })
+        (index < self.cells.len()).then(|| Size::of(self).cell(index))
     }
 }

@@ -24,7 +24,7 @@ use crate::game::{
 };
 use board::{Board, Content, NOWHERE, POINTS, PerPoint, Point, stone_hash};
 
-pub use ruleset::{Ruleset, read_komi};
+pub use ruleset::{Ruleset, points, read_komi};
 
 const PASS: Move = NOWHERE;
 /// A game is counted after this many stones, which bounds the cost of looking for repetitions.

@@ -98,3 +98,8 @@ pub fn read_komi(text: &str) -> Result<i32, Error> {
     };
     points.map(|points| (points.floor() + points.ceil()) as i32).ok_or_else(refuse)
 }
+
+/// A number of half points, written in points: 13 is `6.5`.
+pub fn points(half_points: i32) -> String {
+    (f64::from(half_points) / 2.0).to_string()
+}

@@ -45,12 +45,13 @@ struct State<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    /// `network` must fit the game. Only an NNUE is used.
+    /// An evaluator for the features of `game`.
+    #[cfg(test)]
     pub fn new<G: Rules>(game: &G, network: Option<&'a Network>) -> Self {
         Self::for_features(&|| game.inputs().feature_set(), G::SHORTCUTS.caches_scores, network)
     }
 
-    /// Like [`new`](Self::new), but `features` is called only if there is a network.
+    /// `network` must fit the game. Only an NNUE is used, and only then is `features` called.
     pub fn for_features(
         features: &dyn Fn() -> Option<FeatureSet>,
         caches: bool,

@@ -9,8 +9,8 @@ use super::snapshots::{Snapshots, Stone};
 use crate::engine::{AnyPosition, Engine};
 use crate::game::grid::{Size, Stones};
 use crate::game::{BoardView, Side};
-use crate::games::Ruleset;
-use crate::records::{Format, Reader, Record, RuleOptions, Sequence, Source, Vertices, points};
+use crate::games::{Ruleset, points};
+use crate::records::{Format, Reader, Record, RuleOptions, Sequence, Source, Vertices};
 
 #[derive(Clone)]
 pub struct History {

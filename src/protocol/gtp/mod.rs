@@ -17,7 +17,7 @@ use super::output::Output;
 use crate::engine::{AnyPosition, Engine, Task};
 use crate::game::grid::Size;
 use crate::game::{BoardView, Cell, Description, Fate, Move, Outcome, Side, Style};
-use crate::games::Ruleset;
+use crate::games::{Ruleset, points};
 use crate::records::{Format, Reader, handicap_stones, is_replaceable, sized_name};
 use crate::search::{Algorithm, Answer, Limits, Report};
 use analysis::Analysis;
@@ -80,7 +80,7 @@ pub(super) fn empty_board(engine: &Engine, name: Option<&str>) -> Result<History
 /// The reply to `final_score`. A game that is not counted has only its winner.
 fn final_score(position: &AnyPosition) -> Option<String> {
     let lead = position.judge().map(|it| it.half_points);
-    let margin = lead.map_or(String::new(), |it| (f64::from(it.abs()) / 2.0).to_string());
+    let margin = lead.map_or(String::new(), |it| points(it.abs()));
     Some(match lead.map(Outcome::of_lead).or_else(|| position.outcome())? {
         Outcome::Win(side) => format!("{}+{margin}", ["B", "W"][side.index()]),
         Outcome::Draw => "0".into(),

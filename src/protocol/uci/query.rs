@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::engine::{AnyPosition, Engine};
 use crate::game::{Cell, Fate, Move, Outcome, Side, Style};
+use crate::games::points;
 use crate::protocol::messages::{Board, Count, ErrorReport, LegalMove, View};
 use crate::protocol::words::{expect, one_of, parse_all};
 
@@ -94,7 +95,7 @@ fn verdict(position: &AnyPosition, strict: Outcome) -> Outcome {
 }
 
 fn lead(position: &AnyPosition) -> String {
-    position.judge().map_or(String::new(), |it| (f64::from(it.half_points) / 2.0).to_string())
+    position.judge().map_or(String::new(), |it| points(it.half_points))
 }
 
 fn count(position: &AnyPosition) -> Option<Count> {
@@ -116,13 +117,18 @@ fn count(position: &AnyPosition) -> Option<Count> {
 fn legal_moves(position: &AnyPosition, style: Style) -> Vec<LegalMove> {
     let (picture, moves) = (position.board(), position.moves());
     let index = |cell: Option<Cell>| Some(picture.as_ref()?.index(cell?));
-    let describe = |(&mv, text)| LegalMove {
+    let describe = |((&mv, text), [from, to]): (_, [_; 2])| LegalMove {
         mv: text,
         name: position.recorded_name(mv),
-        from: index(position.origin_of(mv)),
-        to: index(position.cell_of(mv)),
+        from: index(from),
+        to: index(to),
     };
-    moves.iter().zip(position.name_each(&moves, style)).map(describe).collect()
+    moves
+        .iter()
+        .zip(position.name_each(&moves, style))
+        .zip(position.ends_of(&moves))
+        .map(describe)
+        .collect()
 }
 
 fn board(position: &AnyPosition) -> Option<Board> {

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Document, colour, mover};
 use crate::game::{Outcome, Side, quote};
-use crate::games::read_komi;
-use crate::records::{Manner, points};
+use crate::games::{points, read_komi};
+use crate::records::Manner;
 
 fn decimal(text: &str) -> Option<f64> {
     text.replace(',', ".").trim().parse().ok()

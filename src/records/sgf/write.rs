@@ -8,8 +8,8 @@ use super::{Board, Document, GAME, GO, Node, OPTIONS, colour, sized_name};
 use crate::engine::Registry;
 use crate::game::Side;
 use crate::game::grid::{Size, Stones};
-use crate::games::{Ruleset, read_komi};
-use crate::records::{Note, Record, Source, Tags, points};
+use crate::games::{Ruleset, points, read_komi};
+use crate::records::{Note, Record, Source, Tags};
 
 pub fn write(record: &Record, games: &Registry, tags: Tags, notes: &[Note]) -> Result<String> {
     let board = &Board::of_game(games, &record.game)?;

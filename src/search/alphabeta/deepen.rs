@@ -1,9 +1,10 @@
 //! The root of alpha-beta: one depth after another, for as many lines as are wanted.
 
-use super::Kernel;
 use std::cmp::Reverse;
 use std::sync::Mutex;
 
+use super::Kernel;
+use super::pruning::is_exhaustive;
 use super::worker::{NO_EVALUATION, NodeParams, Worker};
 use crate::game::score::{INFINITY, MAX_ESTIMATE, WIN, is_decisive, is_extreme};
 use crate::game::{Move, Probe, Score, Value};
@@ -224,7 +225,7 @@ impl<'a> Deepening<'a> {
     /// Searches the candidates from `first` on, moves the best to index `first`, and returns its score.
     fn find_best(&mut self, first: usize, mut root: NodeParams) -> Result<Score, Aborted> {
         let (mut game, mut best) = (self.job.game.duplicate(), -INFINITY);
-        let is_exhaustive = game.plies_left().is_some_and(|plies| root.depth >= plies as i32);
+        let is_exhaustive = is_exhaustive(game.plies_left(), root.depth);
         self.worker.meter.tick()?;
         self.worker.watch::<false>(|sketcher| sketcher.enter(0, Some((root.alpha, root.beta))));
         for (index, count) in (first..self.candidates.len()).zip(1..) {

@@ -9,8 +9,9 @@ use crate::search::params::*;
 use crate::search::table::{Bound, Entry};
 
 /// Whether `depth` reaches the end of the game. Such a search takes no shortcuts, and so is exact.
-pub fn is_exhaustive(game: &impl Rules, depth: i32) -> bool {
-    game.plies_left().is_some_and(|plies| depth >= plies as i32)
+#[inline]
+pub fn is_exhaustive(plies_left: Option<u32>, depth: i32) -> bool {
+    plies_left.is_some_and(|plies| depth >= plies as i32)
 }
 
 /// What is known of a node before its moves are searched.

@@ -34,7 +34,7 @@ fn late_move_reduction<G: Rules>(depth: i32, count: i32) -> i32 {
 /// The late move reduction of the root's `count`th move, in plies.
 pub fn root_reduction<G: Rules>(game: &G, mv: Move, depth: i32, count: i32) -> i32 {
     let applies = G::SHORTCUTS.reductions.is_some()
-        && !is_exhaustive(game, depth)
+        && !is_exhaustive(game.plies_left(), depth)
         && count > FULL_ROOT_MOVES
         && !game.is_noisy(mv)
         && !game.threats().is_forcing(mv);

@@ -90,7 +90,7 @@ fn check(
             "{}, {} rules, komi {}",
             record.game,
             engine.ruleset().name(),
-            crate::records::points(engine.komi())
+            crate::games::points(engine.komi())
         ),
         false => record.game.clone(),
     };
