@@ -1,4 +1,4 @@
-"""Go's figures: the network beside KataGo and PyTorch, threads, memory, and dead stones."""
+"""Go's figures: the network beside KataGo and PyTorch, threads, and memory."""
 
 import argparse
 import os
@@ -13,7 +13,6 @@ from pathlib import Path
 from harness import Plyad, field
 
 BLOCKS, PLANES, BATCH = 6, 32, 128
-LETTERS = "ABCDEFGHJKLMNOPQRST"
 KATAGO_CONFIG = """
 rules = tromp-taylor
 numSearchThreads = 1
@@ -114,29 +113,12 @@ def endure(args: argparse.Namespace) -> None:
     print(f"{nodes} nodes, {memory:.0f} MiB at most, `stop` in {1000 * seconds:.1f} ms")
 
 
-def dead(args: argparse.Namespace) -> None:
-    """A file has three lines of header, the board, and then a board of the stones to remove."""
-    paths, exact = sorted(args.path.rglob("*.game")), 0
-    for path in paths:
-        lines = [line.split() for line in path.read_text().splitlines() if line.strip()]
-        rows = [words for words in lines if words[0] != "#"][3:]
-        size, commands, expected = len(rows[0]), [], set()
-        for y, x in ((y, x) for y in range(size) for x in range(size) if rows[y][x] != "0"):
-            commands.append(f"play {'b' if rows[y][x] == '1' else 'w'} {LETTERS[x]}{size - y}")
-            if rows[size + y][x] != "0":
-                expected.add(f"{LETTERS[x]}{size - y}")
-        script = "\n".join([f"boardsize {size}", *commands, "final_status_list dead"])
-        replies = subprocess.check_output([args.plyad], input=script, text=True)
-        exact += set(replies.split()) - {"="} == expected
-    print(f"the dead stones are exact in {exact} of {len(paths)}")
-
-
 def main() -> None:
-    kinds: list[Callable[[argparse.Namespace], None]] = [evaluate, fit, threads, endure, dead]
+    kinds: list[Callable[[argparse.Namespace], None]] = [evaluate, fit, threads, endure]
     by_name = {kind.__name__: kind for kind in kinds}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=by_name)
-    parser.add_argument("path", type=Path, nargs="?", help="19x19 shards, or OGS's test_games")
+    parser.add_argument("path", type=Path, nargs="?", help="a folder of 19x19 shards")
     parser.add_argument("--plyad", type=Path, default="target/release/plyad")
     parser.add_argument("--katago", type=Path, default="katago")
     parser.add_argument("--model", type=Path, help="KataGo's b6c96 network")

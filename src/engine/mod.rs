@@ -17,7 +17,9 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
 
-use crate::game::{Description, Error, ErrorKind, GameOption, Move, Style, WinCurve, quote};
+use crate::game::{
+    Description, Error, ErrorKind, GameOption, Judgement, Move, Style, WinCurve, quote,
+};
 use crate::games::{Ruleset, read_komi};
 use crate::network::Network;
 use crate::platform::panics::catch;
@@ -135,6 +137,11 @@ impl Engine {
         let loaded = self.options.network.clone().filter(|it| self.check_network(it).is_ok());
         let built_in = self.games.networks(&self.description, &self.start);
         loaded.into_iter().chain(built_in).find(|it| algorithm.uses(it))
+    }
+
+    /// The count of `position`, as the players would agree on it.
+    pub fn judge(&self, position: &AnyPosition) -> Option<Judgement> {
+        position.judge(self.network_for(Algorithm::Mcts).as_deref())
     }
 
     /// The curve that maps an evaluation to the expected result.

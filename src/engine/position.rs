@@ -189,8 +189,14 @@ impl AnyPosition {
         Arc::new(played)
     }
 
-    pub fn judge(&self) -> Option<Judgement> {
-        self.game.judge()
+    /// The count, with the dead stones that `network` sees, or else that the game finds itself.
+    pub fn judge(&self, network: Option<&Network>) -> Option<Judgement> {
+        self.game.judge(self.owners(network).as_deref())
+    }
+
+    /// What `network` expects of each cell, in a game with stones that may be dead.
+    pub fn owners(&self, network: Option<&Network>) -> Option<Vec<f32>> {
+        self.prisoners().and_then(|_| search::settled_owners(&*self.game, network))
     }
 
     pub fn prisoners(&self) -> Option<[usize; 2]> {

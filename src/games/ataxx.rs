@@ -231,7 +231,7 @@ impl Rules for Ataxx {
 
 /// The count of a game that is won, for front ends to show.
 impl Counting for Ataxx {
-    fn judge(&self) -> Option<Judgement> {
+    fn judge(&self, _: Option<&[f32]>) -> Option<Judgement> {
         let [black, white] = self.stones.map(|it| it.count_ones() as i32);
         let is_won = matches!(self.outcome(), Some(Outcome::Win(_)));
         is_won.then(|| Judgement { half_points: 2 * (black - white), ..Judgement::default() })

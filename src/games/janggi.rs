@@ -500,7 +500,7 @@ impl Repetition for Janggi {
 
 /// The count of a game that is won on points, for front ends to show.
 impl Counting for Janggi {
-    fn judge(&self) -> Option<Judgement> {
+    fn judge(&self, _: Option<&[f32]>) -> Option<Judgement> {
         let is_counted =
             !self.now.is_in_check() && self.outcome()? == Outcome::Win(self.now.leader());
         is_counted

@@ -75,6 +75,8 @@ any_game! { game;
         game.candidates().all_moves(|mv, rank| moves.push((mv, rank)));
         moves
     }
+    /// Adds the candidates to the end of `moves`, without working out their ranks.
+    fn push_candidates(&; moves: &mut Vec<Move>) { game.candidates().unranked_moves(|mv| moves.push(mv)) }
     fn noisy_moves(&; visit: &mut dyn FnMut(Move, i32)) { game.candidates().noisy_moves(visit) }
     fn has_null_move(&;) -> bool { game.null_move().is_some() }
     fn is_noisy(&; mv: Move) -> bool { game.is_noisy(mv) }
@@ -116,19 +118,21 @@ any_game! { game;
     fn plane_set(&;) -> Option<PlaneSet> { game.planes().plane_set() }
     fn cell_planes(&;) -> Vec<CellPlanes> { game.planes().cell_planes() }
     fn regions(&;) -> Vec<Regions> { game.planes().regions() }
-    fn logit(&; mv: Move, planes: PlaneSet, symmetry: Symmetry) -> Logit { Logit::new(game, mv, planes, symmetry) }
+    fn logits(&; moves: &[Move], planes: PlaneSet, symmetry: Symmetry) -> Vec<Logit> {
+        moves.iter().map(|&mv| Logit::new(game, mv, planes, symmetry)).collect()
+    }
 
     // Counting, and manners.
     fn margin(&;) -> Option<i32> { game.bounded_margin() }
     fn lead(&;) -> Option<f32> { game.counting().lead() }
     fn compensation(&;) -> Option<f32> { game.counting().compensation() }
-    fn judge(&;) -> Option<Judgement> { game.counting().judge() }
+    fn judge(&; owners: Option<&[f32]>) -> Option<Judgement> { game.counting().judge(owners) }
     fn is_judged(&;) -> bool { game.counting().is_judged() }
     fn prisoners(&;) -> Option<[usize; 2]> { game.counting().prisoners() }
     fn appeal(&; mv: Move) -> Score { game.manners().appeal(mv) }
     fn is_opening(&;) -> bool { game.manners().is_opening() }
     fn moves_left(&;) -> MovesLeft { game.manners().moves_left() }
-    fn ending(&;) -> Option<Ending> { game.manners().ending() }
+    fn ending(&; owners: Option<&[f32]>) -> Option<Ending> { game.manners().ending(owners) }
     fn unseemly_move(&; ending: Option<&Ending>) -> Option<Move> { game.manners().unseemly_move(ending) }
     fn may_resign(&;) -> bool { game.manners().may_resign() }
 

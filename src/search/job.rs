@@ -8,6 +8,7 @@ use super::control::budget::{Budget, Signals};
 use super::control::objective::Objective;
 use super::control::request::Observer;
 use super::control::time::Allowance;
+use super::mcts::puct::{Evaluation, Forecaster};
 use super::root::skill::Level;
 use super::root::tablebase::{Probing, Ranking};
 use super::root::{blunder, etiquette, skill};
@@ -66,6 +67,10 @@ pub struct Job<'a> {
     /// What a tablebase says of the root moves. Those that it rules out are left out of `root`.
     ranking: Option<Ranking>,
     tablebase: Option<Probing<'a>>,
+    /// See [`Request::is_for_points`].
+    pub is_for_points: bool,
+    /// What the network of MCTS makes of the position, with a prior for each of `root`.
+    pub impression: Option<Evaluation>,
     /// See [`Manners::ending`](crate::game::Manners::ending).
     pub ending: Option<Ending>,
     /// The move that `Manners::unseemly_move` names, which is left out of `root`.
@@ -88,7 +93,11 @@ impl<'a> Job<'a> {
         // A network that guides MCTS values the moves itself.
         let mut evaluator =
             request.resnet().is_none().then(|| root::evaluator(game, request.network.as_deref()));
-        let mut root = root::lines(game, &request.search_moves, objective, evaluator.as_mut());
+        let is_for_points = request.is_for_points(game);
+        let mut root = match is_for_points {
+            true => root::unvalued_lines(game),
+            false => root::lines(game, &request.search_moves, objective, evaluator.as_mut()),
+        };
         let mut shortcuts = *game.shortcuts();
         if let Some((learned, evaluator)) = request.selectivity().zip(evaluator.as_mut())
             && shortcuts.is_learned
@@ -109,9 +118,15 @@ impl<'a> Job<'a> {
         let tablebase = Probing::new(game, request).filter(|_| uses_tablebase(game, request));
         let ranked = tablebase.as_ref().and_then(|it| it.rank_moves(game, &has_time));
         let ranking = ranked.and_then(|it| Ranking::new(it, &mut root, request.settings.lines));
-        let ending = game.ending();
+        let moves = Vec::from_iter(root.iter().map(|line| line.moves[0]));
+        let mut impression = Forecaster::of(game, request).map(|mut it| it.evaluate(game, &moves));
+        let mut ending = game.ending(impression.as_ref().map(|it| &it.ownership[..]));
+        ending.iter_mut().for_each(|it| it.is_lost &= !is_for_points);
         let held_back =
             is_play.then(|| etiquette::hold_back(game, ending.as_ref(), &mut root)).flatten();
+        if let Some((impression, line)) = impression.as_mut().zip(held_back.as_ref()) {
+            impression.priors.retain(|it| it.0 != line.moves[0]);
+        }
         Self {
             game,
             request,
@@ -121,6 +136,8 @@ impl<'a> Job<'a> {
             level: Level::of(request),
             tablebase,
             ranking,
+            is_for_points,
+            impression,
             ending,
             held_back,
             signals,

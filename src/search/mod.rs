@@ -12,7 +12,7 @@ mod job;
 mod mate;
 mod mcts;
 mod memory;
-mod params;
+pub(crate) mod params;
 mod ranked;
 mod report;
 mod root;
@@ -39,7 +39,7 @@ pub use control::limits::{Clock, Goal, Limits};
 pub use control::lookup::{AnyBook, AnyTablebase, any_book, any_tablebase};
 pub use control::request::{Observer, Request, Restriction};
 pub use control::settings::{Algorithm, FULL_SKILL, RATINGS, Settings};
-pub use mcts::puct::{Evaluation, glance};
+pub use mcts::puct::{Evaluation, glance, settled_owners};
 pub use memory::Memory;
 #[cfg(feature = "tune")]
 pub use params::TUNABLES;

@@ -4,6 +4,7 @@ use super::lines;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 
 use super::shard::{EXTENSION, Episode, Replay, Shard};
 use super::subject::Subject;
@@ -46,9 +47,10 @@ impl Folder<'_> {
         paths.sort_by(|a, b| a.file_name().cmp(&b.file_name()));
         let read = |path: &PathBuf| {
             let skipped = || format!("{} is skipped", path.display());
-            self.read(path).with_context(skipped).map_err(&warn).ok()
+            self.read(path).with_context(skipped)
         };
-        Ok(paths.iter().filter_map(read).flatten().collect())
+        let shards: Vec<_> = paths.par_iter().map(read).collect();
+        Ok(shards.into_iter().filter_map(|it| it.map_err(&warn).ok()).flatten().collect())
     }
 
     fn read(&self, path: &Path) -> Result<Vec<Replay>> {

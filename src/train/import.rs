@@ -13,6 +13,7 @@ use super::shard::{Episode, NO_SCORE, Replay, Targets};
 use super::subject::Subject;
 use crate::engine::AnyPosition;
 use crate::game::{BoardView, Move, Side, Style, quote};
+use crate::games::Ruleset;
 use crate::platform::lock::lock;
 use crate::records;
 use crate::records::{Manner, Reader, Setup};
@@ -185,7 +186,8 @@ fn convert(
             _ => None,
         };
         let targets = Targets { is_imported: true, komi, lead, ..Targets::default() };
-        episode.targets = Some(targets.with_owners(end.game()));
+        // People leave dead stones on the board.
+        episode.targets = Some(targets.with_owners(end.with_ruleset(Ruleset::Chinese).game()));
     } else {
         let mut position = start.clone();
         for (&mv, score) in episode.moves.iter().zip(&mut episode.scores) {

@@ -55,13 +55,17 @@ impl Task<'_> {
     }
 }
 
+/// One game in this many is left out. Its moves decide, so it is left out of every round or of none.
+const HELD_OUT: u64 = 24;
+
+pub fn is_held_out(game: &Replay) -> bool {
+    game.episode.fingerprint().is_multiple_of(HELD_OUT)
+}
+
 /// Divides `games` into those to fit, and those to measure the fit by.
 pub fn hold_out<'a>(games: &[&'a Replay]) -> Result<[Vec<&'a Replay>; 2]> {
-    /// One game in this many is left out. Its moves decide, so it is left out of every round or of none.
-    const HELD_OUT: u64 = 24;
     let games = games.iter().filter(|it| it.episode.positions() > 0);
-    let (left_out, kept): (Vec<&Replay>, Vec<_>) =
-        games.partition(|it| it.episode.fingerprint().is_multiple_of(HELD_OUT));
+    let (left_out, kept): (Vec<&Replay>, Vec<_>) = games.partition(|it| is_held_out(it));
     anyhow::ensure!(!kept.is_empty(), "there are no games to learn from");
     // With a handful of games, none may be left out, and there has to be a loss to show.
     Ok([kept.clone(), if left_out.is_empty() { kept } else { left_out }])

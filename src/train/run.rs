@@ -120,6 +120,7 @@ impl<'a> Run<'a> {
             let new = games.len() - before;
             self.say(format!("{}: {new} new games, {skipped} skipped", path.display()));
         }
+        self.subject.note_records(&games);
         Ok(games)
     }
 

@@ -120,6 +120,11 @@ impl Episode {
         self.targets.as_ref().is_some_and(|it| it.is_imported)
     }
 
+    /// Whether its first move is not to be learned from, as a stone that was set up is not.
+    pub fn has_unscored_start(&self) -> bool {
+        self.scores.first() == Some(&NO_SCORE)
+    }
+
     pub fn is_converted(&self) -> bool {
         self.targets.as_ref().is_some_and(|it| it.is_converted)
     }

@@ -4,10 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 
+use super::shard::Replay;
 use super::survey::survey;
 use crate::engine::{AnyPosition, Engine, Registry};
 use crate::game::score::margin_score;
-use crate::game::{Description, PlaneSet, Tiling, quote};
+use crate::game::{Description, Move, PlaneSet, Tiling, quote};
 use crate::games::Ruleset;
 use crate::network::Origin;
 use crate::network::nnue::lens::Lens;
@@ -26,6 +27,8 @@ pub struct Subject {
     options: Vec<(String, String)>,
     /// The usual start, and then any others.
     pub starts: Vec<Arc<AnyPosition>>,
+    /// The moves of people's games from the usual start, once they have been read.
+    pub records: OnceLock<Vec<Vec<Move>>>,
     survey: OnceLock<Lens>,
 }
 
@@ -45,11 +48,21 @@ impl Subject {
 
             starts: all_starts(start.clone(), &options),
             options,
+            records: OnceLock::new(),
             survey: OnceLock::new(),
             description,
             komi: engine.komi(),
             games: engine.games().clone(),
         }
+    }
+
+    /// Keeps the records among `games` that are of this size, for self-play to begin in.
+    pub fn note_records(&self, games: &[Replay]) {
+        let planes = |start: &AnyPosition| start.game().plane_set();
+        let records = games.iter().filter(|Replay { start, episode }| {
+            episode.is_imported() && episode.start == 0 && planes(start) == planes(&self.starts[0])
+        });
+        self.records.get_or_init(|| records.map(|it| it.episode.moves.clone()).collect());
     }
 
     /// What random games show of the game.

@@ -64,6 +64,11 @@ pub trait Candidates<R: Rules = Self>: Borrow<R> {
         self.remote_moves(&mut visit);
     }
 
+    /// The same moves, for a network that ranks them itself. Override it if ranks take time.
+    fn unranked_moves(&self, mut visit: impl FnMut(Move)) {
+        self.all_moves(|mv, _| visit(mv));
+    }
+
     /// The moves that the solver tries: the candidates, or fewer that are as good. Rank first the
     /// ones that lead to the smallest proof.
     #[inline(always)]

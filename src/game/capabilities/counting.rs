@@ -42,8 +42,10 @@ pub trait Counting<R: Rules = Self>: Borrow<R> {
         None
     }
 
-    /// The score as the players would agree on it. It may be slow.
-    fn judge(&self) -> Option<Judgement> {
+    /// The score as the players would agree on it. It may be slow, unless there are `owners`:
+    /// what a network expects of each cell, from 1 for the side to move to -1.
+    fn judge(&self, owners: Option<&[f32]>) -> Option<Judgement> {
+        let _ = owners;
         let rules: &R = self.borrow();
         let margin =
             rules.margin()?.clamp(-MAX_MARGIN, MAX_MARGIN) * rules.side_to_move().sign() as i32;

@@ -47,7 +47,9 @@ pub trait Manners<R: Rules = Self>: Borrow<R> {
     }
 
     /// What is left to do, if a game that ends by passing is nearly over. It may be slow.
-    fn ending(&self) -> Option<Ending> {
+    /// `owners` is what a network expects of each cell, from 1 for the side to move to -1.
+    fn ending(&self, owners: Option<&[f32]>) -> Option<Ending> {
+        let _ = owners;
         None
     }
 

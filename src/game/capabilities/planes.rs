@@ -93,6 +93,9 @@ pub struct PlaneSet {
     /// How many of the last planes show recent moves. Training blanks them now and then, since a
     /// position from a FEN has none.
     pub history: usize,
+    /// A bit for each plane that training keeps a network from using. The networks that were
+    /// trained before a plane was listed here still see it.
+    pub ignored: u32,
     /// Whether its cells are in [`Regions`].
     pub has_regions: bool,
 }
@@ -101,7 +104,15 @@ impl PlaneSet {
     /// The default planes, for a board of this size and with this many symmetries.
     pub fn of_board(width: usize, height: usize, symmetries: usize) -> Self {
         let symmetries = if width == height { symmetries } else { symmetries.min(4) };
-        Self { name: "board", width, height, symmetries, history: 0, has_regions: false }
+        Self {
+            name: "board",
+            width,
+            height,
+            symmetries,
+            history: 0,
+            ignored: 0,
+            has_regions: false,
+        }
     }
 
     pub(crate) fn cells(self) -> usize {

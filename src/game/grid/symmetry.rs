@@ -39,6 +39,11 @@ impl Symmetry {
         images
     }
 
+    /// The symmetry that undoes this one.
+    pub fn inverse(self) -> Self {
+        self.then(self).then(self)
+    }
+
     /// This symmetry, followed by `next`.
     pub fn then(self, next: Self) -> Self {
         // Once rows and columns have been swapped, so have the meanings of the two flips.
@@ -53,5 +58,6 @@ fn two_symmetries_in_turn_are_their_composition() {
     for (first, second) in (0..64).map(|it| (Symmetry(it / 8), Symmetry(it % 8))) {
         let twice = second.apply(3, &first.apply(3, &cells));
         assert_eq!(first.then(second).apply(3, &cells), twice);
+        assert_eq!(first.inverse().apply(3, &first.apply(3, &cells)), cells);
     }
 }

@@ -162,10 +162,13 @@ impl Board {
         (1..size + 1).flat_map(move |y| y * stride + 1..y * stride + 1 + size)
     }
 
-    /// The value of each point, from the top left.
-    pub fn in_reading_order<T: Copy>(&self, values: &PerPoint<T>) -> Vec<T> {
-        let rows = (0..self.size).rev().map(|y| usize::from(self.point(0, y)));
-        Vec::from_iter(rows.map(|first| &values.0[first..first + usize::from(self.size)])).concat()
+    /// The `value` of each point, from the top left.
+    pub fn map_in_reading_order<T>(&self, mut value: impl FnMut(Point) -> T) -> Vec<T> {
+        let mut values = Vec::with_capacity(usize::from(self.size).pow(2));
+        for first in (0..self.size).rev().map(|y| self.point(0, y)) {
+            values.extend((first..first + self.size).map(&mut value));
+        }
+        values
     }
 
     pub fn beside(&self, point: Point) -> [Point; 4] {
@@ -201,6 +204,22 @@ impl Board {
     /// The stone that stands for each chain.
     pub fn heads(&self) -> impl Iterator<Item = Point> {
         (self.stride()..self.stride().pow(2)).filter(|&point| self.head(point) == point)
+    }
+
+    /// The same, as a list.
+    pub fn head_list(&self) -> Vec<Point> {
+        self.select(|point| self.head(point) == point)
+    }
+
+    /// The points that are `wanted`, in order. It has no branch that depends on them, so it is quick.
+    #[inline]
+    pub fn select(&self, wanted: impl Fn(Point) -> bool) -> Vec<Point> {
+        let (mut points, mut count) = (PerPoint([NOWHERE; POINTS]), 0);
+        for point in self.stride()..self.stride().pow(2) {
+            points[count] = point;
+            count += Point::from(wanted(point));
+        }
+        points.0[..usize::from(count)].into()
     }
 
     pub fn liberties(&self, stone: Point) -> Liberties {

@@ -14,6 +14,8 @@ pub const QUICK_JURY: usize = if cfg!(fuzzing) { 4 } else { 48 };
 const FIRST_JURY: usize = 6;
 /// The playouts that label the ownership of a game that was not played out.
 const LABELLING_JURY: usize = 16;
+/// The weight of a network's opinion of a chain, beside that of the playouts.
+const NETWORK_SHARE: f32 = 0.5;
 /// A chain is safe if its side leads by this much on its points, from 0 to 1.
 const SAFE: f32 = 0.4;
 /// A region's wall must have this many stones for each stray one inside.
@@ -66,12 +68,17 @@ impl Board {
         !has_support && wall >= WALL_PER_STRAY * strays
     }
 
+    /// The empty points that neither side is likely to own.
+    pub(super) fn contested_points(&self, owners: &PerPoint<f32>) -> usize {
+        self.empties().iter().filter(|&&point| owners[point].abs() < SETTLED).count()
+    }
+
     /// How much of the chain of `stone` its side kept, from -1 to 1. 0 for an empty point.
-    fn kept(&self, stone: Point, tally: &Tally) -> f32 {
+    fn kept(&self, stone: Point, owners: &PerPoint<f32>) -> f32 {
         match sign(self.at(stone)) {
             0 => 0.0,
             sign => {
-                sign as f32 * self.chain(stone).map(|it| tally.owners[it]).sum::<f32>()
+                sign as f32 * self.chain(stone).map(|it| owners[it]).sum::<f32>()
                     / f32::from(self.chain_size(stone))
             }
         }
@@ -104,21 +111,37 @@ impl Go {
 
     /// The empty points that a few playouts share out about evenly.
     pub(super) fn contested_points(&self) -> usize {
-        let owners = self.tally(FIRST_JURY, true, None).owners;
-        self.board.empties().iter().filter(|&&point| owners[point].abs() < SETTLED).count()
+        self.board.contested_points(&self.tally(FIRST_JURY, true, None).owners)
     }
 
     /// Each point's owner: by the count once the game is over, and until then by playouts.
     pub(super) fn final_owners(&self) -> PerPoint<f32> {
         match self.has_moves() {
             true => self.tally(LABELLING_JURY, false, None).owners,
-            false => PerPoint(self.survey(QUICK_JURY).areas.0.map(|it| sign(it) as f32)),
+            false if !self.ruleset.agrees_on_dead() => {
+                PerPoint(self.board.areas(|it| self.board.at(it)).0.map(|it| sign(it) as f32))
+            }
+            false => PerPoint(self.survey(QUICK_JURY, None).areas.0.map(|it| sign(it) as f32)),
         }
     }
 
-    /// Killing a group can take a sacrifice, but in a seki that is suicide. So a chain is dead only if
-    /// it is lost both when its side sacrifices and when it does not.
-    pub(super) fn survey(&self, jury: usize) -> Survey {
+    /// A network's `owners`, which are in reading order and for the side to move, by point and for Black.
+    pub(super) fn expected_owners(&self, owners: &[f32]) -> PerPoint<f32> {
+        let (board, mut expected) = (&self.board, PerPoint([0.0; POINTS]));
+        for (owners, y) in owners.chunks(board.size.into()).zip((0..board.size).rev()) {
+            for (owner, point) in owners.iter().zip(board.point(0, y)..) {
+                expected[point] = self.now.side.sign() * owner;
+            }
+        }
+        expected
+    }
+
+    /// Killing a group can take a sacrifice, but in a seki that is suicide. So playouts find a chain
+    /// dead only if it is lost both when its side sacrifices and when it does not.
+    ///
+    /// The owners that a network has `expected` get a vote too. It knows shapes that playouts spoil,
+    /// while they know the sekis that it has seldom seen.
+    pub(super) fn survey(&self, jury: usize, expected: Option<&PerPoint<f32>>) -> Survey {
         let board = &self.board;
         let (bold, cautious) = (
             self.tally(jury / 2, true, None),
@@ -126,32 +149,44 @@ impl Go {
         );
         let mut kept = PerPoint([0.0; POINTS]);
         for head in board.heads() {
-            let best =
-                board.kept(head, &bold).max(board.kept(head, &cautious[board.at(head) as usize]));
-            board.chain(head).for_each(|stone| kept[stone] = best);
+            let played = board
+                .kept(head, &bold.owners)
+                .max(board.kept(head, &cautious[board.at(head) as usize].owners));
+            let seen = expected.map_or(played, |it| board.kept(head, it));
+            board
+                .chain(head)
+                .for_each(|stone| kept[stone] = played + NETWORK_SHARE * (seen - played));
         }
+        let is_dead = |head| kept[head] < 0.0 || board.has_strayed(head, |it| kept[it] > SAFE);
+        let is_shared = |point| cautious.iter().any(|it| it.neutral[point] > 0.5);
+        board.conclude(bold.owners, is_dead, is_shared)
+    }
+}
+
+impl Board {
+    /// The survey in which a chain `is_dead`, and a neutral point `is_shared` by the sides of a seki.
+    fn conclude(
+        &self,
+        owners: PerPoint<f32>,
+        is_dead: impl Fn(Point) -> bool,
+        is_shared: impl Fn(Point) -> bool,
+    ) -> Survey {
         let mut fates = PerPoint([Fate::Alive; POINTS]);
-        for head in board
-            .heads()
-            .filter(|&it| kept[it] < 0.0 || board.has_strayed(it, |stone| kept[stone] > SAFE))
-        {
-            board.chain(head).for_each(|stone| fates[stone] = Fate::Dead);
+        for head in self.heads().filter(|&it| is_dead(it)) {
+            self.chain(head).for_each(|stone| fates[stone] = Fate::Dead);
         }
         let living = PerPoint(std::array::from_fn(|point| match fates.0[point] {
             Fate::Dead => Content::Empty,
-            _ => board.at(point as Point),
+            _ => self.at(point as Point),
         }));
-        let areas = board.areas(|point| living[point]);
+        let areas = self.areas(|point| living[point]);
 
         // A seki has a liberty that neither side dares to fill. It includes the chains around its eyes.
-        let is_shared = |&&point: &&Point| {
-            areas[point] == Content::Empty && cautious.iter().any(|it| it.neutral[point] > 0.5)
-        };
+        let is_shared = |&&point: &&Point| areas[point] == Content::Empty && is_shared(point);
         let mut is_seki_eye = PerPoint([false; POINTS]);
-        for stone in board.empties().iter().filter(is_shared).flat_map(|&point| board.beside(point))
-        {
+        for stone in self.empties().iter().filter(is_shared).flat_map(|&point| self.beside(point)) {
             if sign(living[stone]) != 0 && fates[stone] != Fate::Seki {
-                board.flood(stone, |point| {
+                self.flood(stone, |point| {
                     let is_own = areas[point] == living[stone];
                     if is_own && living[point] == Content::Empty {
                         is_seki_eye[point] = true;
@@ -162,6 +197,6 @@ impl Go {
                 });
             }
         }
-        Survey { fates, areas, is_seki_eye, owners: bold.owners }
+        Survey { fates, areas, is_seki_eye, owners }
     }
 }

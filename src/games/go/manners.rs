@@ -8,6 +8,9 @@ use crate::game::{Ending, Fate, Manners, Move, MovesLeft, Outcome, Side};
 /// A game is nearly over when at most one point in this many is unsettled.
 const OPEN_SHARE: usize = 7;
 
+/// Where a network is less sure of a point's owner than this, from 0 to 1, a move there may gain.
+const SURE: f32 = 0.96;
+
 /// On a board up to this size, a pass can be the best move from the start.
 const TINY: u16 = 5;
 
@@ -44,30 +47,39 @@ impl Manners for Go {
         MovesLeft { likely: empty / 3 + 10, most: empty + 20 }
     }
 
-    fn ending(&self) -> Option<Ending> {
+    fn ending(&self, owners: Option<&[f32]>) -> Option<Ending> {
         let (board, side) = (&self.board, self.now.side);
-        let survey = self.may_be_ending().then(|| self.survey(QUICK_JURY))?;
+        let expected = owners.map(|it| self.expected_owners(it));
+        let is_nearly_over =
+            |open: usize| OPEN_SHARE * open <= usize::from(board.size).pow(2).max(3 * OPEN_SHARE);
+        let is_worth_a_survey = match &expected {
+            Some(owners) => is_nearly_over(board.contested_points(owners)),
+            None => self.may_be_ending(),
+        };
+        let survey = is_worth_a_survey.then(|| self.survey(QUICK_JURY, expected.as_ref()))?;
         // Playouts give a high handicap the whole board, before White has begun.
         let lives = |side: Side| survey.areas.0.contains(&side.into());
         if !Side::BOTH.into_iter().all(lives) && !self.may_resign() {
             return None;
         }
-        let is_settled =
-            |&point: &Point| sign(survey.areas[point]) as f32 * survey.owners[point] >= SETTLED;
-        let (mut settled, open): (Vec<Point>, Vec<Point>) =
-            board.empties().iter().partition(|it| is_settled(it));
+        let hold = |owners: &PerPoint<f32>, point| sign(survey.areas[point]) as f32 * owners[point];
+        let likely = expected.as_ref().unwrap_or(&survey.owners);
+        let open = board.empties().iter().filter(|&&it| hold(likely, it) < SETTLED).count();
+        let is_settled = |&point: &Point| {
+            hold(&survey.owners, point) >= SETTLED
+                && expected.as_ref().is_none_or(|it| hold(it, point) >= SURE)
+        };
+        let mut settled = Vec::from_iter(board.empties().iter().copied().filter(is_settled));
         if !self.ruleset.agrees_on_dead() {
             let is_prey =
                 |point| board.at(point) == (!side).into() && survey.fates[point] == Fate::Dead;
             settled.retain(|&point| !board.beside(point).into_iter().any(is_prey));
         }
-        (OPEN_SHARE * open.len() <= usize::from(board.size).pow(2).max(3 * OPEN_SHARE)).then(|| {
-            Ending {
-                pass: PASS,
-                futile: settled.into_iter().collect(),
-                has_open_border: self.has_open_border(&survey.areas),
-                is_lost: Outcome::of_lead(self.count_by(&survey)) == Outcome::Win(!side),
-            }
+        is_nearly_over(open).then(|| Ending {
+            pass: PASS,
+            futile: settled,
+            has_open_border: self.has_open_border(&survey.areas),
+            is_lost: Outcome::of_lead(self.count_by(&survey)) == Outcome::Win(!side),
         })
     }
 

@@ -2,11 +2,13 @@
 //! Where the rules allow suicide, it is accepted from a player, but is not among the moves searched.
 
 mod board;
+mod census;
 mod inputs;
 mod life;
 mod manners;
 mod notation;
 mod playout;
+mod regions;
 mod ruleset;
 mod scoring;
 mod shapes;
@@ -56,6 +58,8 @@ pub struct Turn {
     passes: u8,
     /// The stones that each side has placed, including those since captured.
     placed: [i16; 2],
+    /// The fewest empty points that any earlier position had.
+    fewest_empties: u16,
     /// The points of the last moves, the newest first.
     last: [Point; HISTORY],
 }
@@ -88,6 +92,7 @@ impl Go {
             stones_hash: 0,
             passes: 0,
             placed: [0; 2],
+            fewest_empties: u16::MAX,
             last: [NOWHERE; HISTORY],
         };
         let (board, vacated) = (Board::new(size as u16), PerPoint([false; POINTS]));
@@ -100,17 +105,22 @@ impl Go {
             return false;
         }
         let (board, side) = (&self.board, self.now.side);
+        let is_fullest = board.empties().len() <= usize::from(self.now.fewest_empties);
+
         let mut hash = self.now.stones_hash ^ stone_hash(side, point);
         for head in board.chains_beside(point, (!side).into()).filter(|&head| board.is_atari(head))
         {
             hash = board.chain(head).fold(hash, |hash, stone| hash ^ stone_hash(!side, stone));
         }
-        self.past.contains(&hash)
+        // A move that captures nothing, on a board that has never been fuller, makes a new position.
+        (!is_fullest || hash != self.now.stones_hash ^ stone_hash(side, point))
+            && self.past.contains(&hash)
     }
 
     fn may_play(&self, point: Point) -> bool {
         self.board.at(point) == Content::Empty
-            && self.board.allows(self.now.side, point)
+            && (self.board.count(self.board.beside(point), Content::Empty) > 0
+                || self.board.allows(self.now.side, point))
             && !self.repeats(point)
     }
 
@@ -162,6 +172,7 @@ impl Rules for Go {
             now.passes = now.passes.saturating_add(1);
         } else {
             self.past.push(now.stones_hash);
+            now.fewest_empties = now.fewest_empties.min(self.board.empties().len() as u16);
             now.stones_hash ^= stone_hash(side, point);
             now.passes = 0;
             now.placed[side.index()] += 1;
@@ -287,6 +298,10 @@ impl Rules for Go {
 }
 
 impl Candidates for Go {
+    fn unranked_moves(&self, visit: impl FnMut(Move)) {
+        self.moves(visit);
+    }
+
     /// Captures first, and last the moves that fill an eye.
     fn quiet_moves(&self, mut visit: impl FnMut(Move, i32)) {
         let (board, side) = (&self.board, self.now.side);

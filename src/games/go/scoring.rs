@@ -14,31 +14,37 @@ impl Board {
 
     /// The colour of each stone, and of each empty region that touches only one.
     pub fn areas(&self, content: impl Fn(Point) -> Content) -> PerPoint<Content> {
-        let (mut areas, mut region) = (PerPoint([Content::Edge; POINTS]), PerPoint([0; POINTS]));
-        for start in self.points() {
-            if areas[start] != Content::Edge {
-                continue;
+        // A row is a word with a bit for each point: Black's in the low half, and White's in the high.
+        let (size, mut empty, mut reached) = (usize::from(self.size), [0u64; 21], [0u64; 21]);
+        for y in 0..self.size {
+            for (x, point) in (self.point(0, y)..self.point(self.size, y)).enumerate() {
+                reached[usize::from(y) + 1] |= [1, 1 << 32, 0, 0][content(point) as usize] << x;
             }
-            areas[start] = content(start);
-            let (mut size, mut index, mut touches) =
-                (u16::from(content(start) == Content::Empty), 0, [false; 4]);
-            region[0] = start;
-            while index < size {
-                for next in self.beside(region[index]) {
-                    touches[content(next) as usize] = true;
-                    if content(next) == Content::Empty && areas[next] == Content::Edge {
-                        (areas[next], region[size]) = (Content::Empty, next);
-                        size += 1;
-                    }
+            let stones = reached[usize::from(y) + 1];
+            empty[usize::from(y) + 1] =
+                !(stones | stones.rotate_left(32)) & (((1 << size) - 1) * (1 | 1 << 32));
+        }
+        // Each colour spreads through the empty points, up the board and then down, until it stops.
+        let mut before = [0; 21];
+        while before != reached {
+            before = reached;
+            for y in (1..=size).chain((1..size).rev()) {
+                let (mut row, mut open) =
+                    (reached[y] | (reached[y - 1] | reached[y + 1]) & empty[y], [empty[y]; 2]);
+                for step in [1, 2, 4, 8, 16] {
+                    row |= row << step & open[0] | row >> step & open[1];
+                    open = [open[0] & open[0] << step, open[1] & open[1] >> step];
                 }
-                index += 1;
+                reached[y] = row;
             }
-            let owner = match touches {
-                [true, false, ..] => Content::Black,
-                [false, true, ..] => Content::White,
-                _ => Content::Empty,
-            };
-            (0..size).for_each(|index| areas[region[index]] = owner);
+        }
+        let mut areas = PerPoint([Content::Edge; POINTS]);
+        for (y, row) in (0..self.size).zip(&reached[1..]) {
+            for (x, point) in (self.point(0, y)..self.point(self.size, y)).enumerate() {
+                let colours = (row >> x & 1) | (row >> (31 + x) & 2);
+                areas[point] = [Content::Empty, Content::Black, Content::White, Content::Empty]
+                    [colours as usize];
+            }
         }
         areas
     }
@@ -75,7 +81,7 @@ impl Go {
     pub(super) fn count(&self) -> i32 {
         match self.ruleset.agrees_on_dead() {
             false => 2 * self.board.area_lead() - self.komi,
-            true => self.count_by(&self.survey(QUICK_JURY)),
+            true => self.count_by(&self.survey(QUICK_JURY, None)),
         }
     }
 
@@ -109,6 +115,29 @@ impl Go {
     }
 }
 
+impl Go {
+    fn judgement(&self, survey: &Survey) -> Judgement {
+        let chain = |head| (survey.fates[head], self.board.chain(head).collect());
+        let [black, white] = Side::BOTH.map(|side| {
+            let area = self.counted(survey).filter(|&point| survey.areas[point] == side.into());
+            area.partition::<Vec<_>, _>(|&point| self.board.at(point) == side.into())
+        });
+        let others = |own: &[Point], theirs: &[Point], side: Side| match self.ruleset {
+            Ruleset::Japanese => self.now.placed[(!side).index()] as usize - theirs.len(),
+            _ => own.len(),
+        };
+        Judgement {
+            half_points: self.count_by(survey),
+            chains: self.board.heads().map(chain).collect(),
+            points: [
+                black.1.len() + others(&black.0, &white.0, Side::First),
+                white.1.len() + others(&white.0, &black.0, Side::Second),
+            ],
+            territory: [black, white].map(|(_, territory)| territory.into_iter().collect()),
+        }
+    }
+}
+
 impl Counting for Go {
     fn is_judged(&self) -> bool {
         !self.has_moves() && self.ruleset.agrees_on_dead()
@@ -125,26 +154,14 @@ impl Counting for Go {
         Some(self.now.side.sign() * self.count() as f32 / 2.0)
     }
 
-    fn judge(&self) -> Option<Judgement> {
-        let survey = self.survey(JURY);
-        let chain = |head| (survey.fates[head], self.board.chain(head).collect());
-        let [black, white] = Side::BOTH.map(|side| {
-            let area = self.counted(&survey).filter(|&point| survey.areas[point] == side.into());
-            area.partition::<Vec<_>, _>(|&point| self.board.at(point) == side.into())
-        });
-        let others = |own: &[Point], theirs: &[Point], side: Side| match self.ruleset {
-            Ruleset::Japanese => self.now.placed[(!side).index()] as usize - theirs.len(),
-            _ => own.len(),
-        };
-        Some(Judgement {
-            half_points: self.count_by(&survey),
-            chains: self.board.heads().map(chain).collect(),
-            points: [
-                black.1.len() + others(&black.0, &white.0, Side::First),
-                white.1.len() + others(&white.0, &black.0, Side::Second),
-            ],
-            territory: [black, white].map(|(_, territory)| territory.into_iter().collect()),
-        })
+    fn judge(&self, owners: Option<&[f32]>) -> Option<Judgement> {
+        let survey = self.survey(JURY, owners.map(|it| self.expected_owners(it)).as_ref());
+        Some(self.judgement(&survey))
+    }
+
+    fn judge_as_agreed(&self, dead: &[usize]) -> Option<Judgement> {
+        let is_dead = |point| self.target_cell(point).is_some_and(|it| dead.contains(&it));
+        Some(self.judgement(&self.agreed_survey(is_dead)))
     }
 
     fn prisoners(&self) -> Option<[usize; 2]> {

@@ -22,6 +22,10 @@ pub const LEAD: usize = 2;
 /// The logits of moves that have no cell, such as a pass, begin here.
 const NO_CELL: usize = 3;
 
+/// The bounds of [`Prospects::spread`]: in points, and in units.
+const NARROWEST_SPREAD: f32 = 1.5;
+const WIDEST_SPREAD: f32 = 0.7;
+
 /// The outputs that add up to the logit of a move.
 #[derive(Clone, Copy)]
 pub struct Logit(usize, Option<usize>);
@@ -78,6 +82,25 @@ fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + exp(-logit))
 }
 
+/// The chance of a win, as a logistic curve of the points that a side is given.
+#[derive(Clone, Copy)]
+pub struct Odds {
+    pub logit: f32,
+    pub per_point: f32,
+}
+
+impl Odds {
+    /// The expected result with so many more `points` of komi.
+    pub fn chance(self, points: f32) -> f32 {
+        sigmoid(self.logit + self.per_point * points)
+    }
+
+    /// The same odds if `sign` is 1, and the other side's if it is -1.
+    pub fn signed(self, sign: f32) -> Self {
+        Self { logit: sign * self.logit, ..self }
+    }
+}
+
 /// What a network expects of the end of the game.
 pub struct Prospects {
     /// Each cell's predicted owner, from -1 to 1.
@@ -87,8 +110,7 @@ pub struct Prospects {
     /// The total ownership plus komi. Lead and value are derived from it, so that few games teach much.
     pub count: f32,
     pub lead: f32,
-    /// The expected result, from 0 to 1.
-    pub value: f32,
+    pub odds: Odds,
 }
 
 impl Prospects {
@@ -99,7 +121,20 @@ impl Prospects {
         ownership.iter_mut().for_each(|it| *it = 2.0 * sigmoid(2.0 * *it) - 1.0);
         let unit = (cells.len() as f32).sqrt();
         let count = (ownership.iter().sum::<f32>() + komi) / unit;
-        let value = sigmoid(global[WIN] + global[CERTAINTY] * count);
-        Self { ownership, unit, count, lead: count + global[LEAD], value }
+        let odds = Odds {
+            logit: global[WIN] + global[CERTAINTY] * count,
+            per_point: global[CERTAINTY] / unit,
+        };
+        Self { ownership, unit, count, lead: count + global[LEAD], odds }
+    }
+
+    /// The expected result, from 0 to 1.
+    pub fn value(&self) -> f32 {
+        self.odds.chance(0.0)
+    }
+
+    /// How unsure the lead is: the points that would add 1 to the logit of winning.
+    pub fn spread(&self) -> f32 {
+        (1.0 / self.odds.per_point.max(1.0 / (WIDEST_SPREAD * self.unit))).max(NARROWEST_SPREAD)
     }
 }

@@ -19,8 +19,9 @@ use crate::engine::{AnyPosition, Engine, Task};
 use crate::game::grid::Size;
 use crate::game::{BoardView, Cell, Description, Fate, Move, Outcome, Side, Style};
 use crate::games::{Ruleset, points};
+use crate::network::Network;
 use crate::records::{Format, Reader, handicap_stones, is_replaceable, sized_name};
-use crate::search::{Algorithm, Answer, Limits, Report};
+use crate::search::{Algorithm, Answer, Limits, Report, glance};
 use analysis::Analysis;
 use clock::Clocks;
 use history::History;
@@ -79,8 +80,8 @@ pub(super) fn empty_board(engine: &Engine, name: Option<&str>) -> Result<History
 }
 
 /// The reply to `final_score`. A game that is not counted has only its winner.
-fn final_score(position: &AnyPosition) -> Option<String> {
-    let lead = position.judge().map(|it| it.half_points);
+fn final_score(position: &AnyPosition, engine: &Engine) -> Option<String> {
+    let lead = engine.judge(position).map(|it| it.half_points);
     let margin = lead.map_or(String::new(), |it| points(it.abs()));
     Some(match lead.map(Outcome::of_lead).or_else(|| position.outcome())? {
         Outcome::Win(side) => format!("{}+{margin}", ["B", "W"][side.index()]),
@@ -91,17 +92,22 @@ fn final_score(position: &AnyPosition) -> Option<String> {
 /// A position of Go whose client has named no rules, as Sabaki and gtp2ogs do not. People leave dead stones on
 /// the board. It is counted by area, unless its end is near and a count by territory wins, so that no
 /// needless move throws that win away.
-fn under_likely_rules(position: &AnyPosition) -> Arc<AnyPosition> {
+fn under_likely_rules(position: &AnyPosition, network: Option<&Network>) -> Arc<AnyPosition> {
     let japanese = position.with_ruleset(Ruleset::Japanese);
-    let wins = japanese.game().ending().is_some_and(|it| !it.is_lost);
+    let owners = glance(position.game(), network).map(|it| it.ownership);
+    let wins = japanese.game().ending(owners.as_deref()).is_some_and(|it| !it.is_lost);
     if wins { japanese } else { position.with_ruleset(Ruleset::Chinese) }
 }
 
 /// The moves that may be played in the clean-up: no pass, while a dead stone can be approached.
-fn cleaning_moves(position: &AnyPosition) -> Option<Vec<Move>> {
+fn cleaning_moves(position: &AnyPosition, engine: &Engine) -> Option<Vec<Move>> {
     let (board, is_first) = (position.board()?, position.side_to_move() == Side::First);
-    let dead =
-        position.judge()?.chains.into_iter().filter(|it| it.0 == Fate::Dead).flat_map(|it| it.1);
+    let dead = engine
+        .judge(position)?
+        .chains
+        .into_iter()
+        .filter(|it| it.0 == Fate::Dead)
+        .flat_map(|it| it.1);
     let is_theirs = |&cell: &Cell| BoardView::is_firsts(board.cells[board.index(cell)]) != is_first;
     let prey = Vec::from_iter(dead.filter_map(|mv| position.cell_of(mv)).filter(is_theirs));
     let (moves, cells): (Vec<_>, Vec<_>) =
@@ -201,10 +207,12 @@ impl Gtp {
             Command::TimeSettings(clocks) => self.clocks = clocks,
             Command::TimeLeft(side, time, stones) => self.clocks.set(side, time, stones),
             Command::Nodes(nodes) => self.nodes = Some(nodes).filter(|&nodes| nodes > 0),
-            Command::Score => text = final_score(engine.position()?).context("cannot score")?,
+            Command::Score => {
+                text = final_score(engine.position()?, engine).context("cannot score")?
+            }
             Command::Status(wanted) => {
                 let position = engine.position()?;
-                let mut chains = position.judge().context("cannot score")?.chains;
+                let mut chains = engine.judge(position).context("cannot score")?.chains;
                 chains.retain(|&(fate, _)| fate == wanted);
                 let line = |(_, stones): &(_, Vec<_>)| {
                     position.name_each(stones, engine.style()).join(" ")
@@ -299,14 +307,16 @@ impl Gtp {
         };
         let mut task = engine.task(limits, Vec::new())?;
         task.position = match self.history.ruleset {
-            None if position.prisoners().is_some() => under_likely_rules(&position),
+            None if position.prisoners().is_some() => {
+                under_likely_rules(&position, task.request.network.as_deref())
+            }
             _ => position,
         };
         if purpose == Purpose::Analyse {
             task.request.settings = task.request.settings.at_full_strength();
         }
         if purpose == Purpose::CleanUp
-            && let Some(moves) = cleaning_moves(&task.position)
+            && let Some(moves) = cleaning_moves(&task.position, engine)
         {
             task.request.search_moves = moves;
             // By territory, the count would charge for the captures that are now asked for.

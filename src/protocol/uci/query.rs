@@ -13,6 +13,8 @@ use crate::protocol::words::{expect, one_of, parse_all};
 #[derive(Clone, Copy)]
 enum Query {
     Of(fn(&AnyPosition, Style) -> String),
+    Verdict,
+    Lead,
     Count,
     View,
     Game,
@@ -25,8 +27,8 @@ const QUERIES: [(&str, Query); 19] = [
     ("p1turn", Of(|position, _| (position.side_to_move() == Side::First).to_string())),
     ("gameover", Of(|position, _| position.outcome().is_some().to_string())),
     ("result", Of(|position, _| result_word(position.outcome()))),
-    ("verdict", Of(|position, _| result_word(position.outcome().map(|it| verdict(position, it))))),
-    ("lead", Of(|position, _| lead(position))),
+    ("verdict", Query::Verdict),
+    ("lead", Query::Lead),
     ("moves", Of(|position, style| position.name_each(&position.moves(), style).join(" "))),
     (
         "names",
@@ -58,7 +60,11 @@ pub fn answer(text: &str, engine: &Engine, last_error: Option<&ErrorReport>) -> 
     let expected = format!("{} or {last}", names.join(", "));
     match parse_all(text, expect(&expected, one_of(&QUERIES)))? {
         Of(answer) => Ok(answer(engine.position()?, engine.style())),
-        Query::Count => json(count(engine.position()?)),
+        Query::Verdict => Ok(result_word(verdict(engine.position()?, engine))),
+        Query::Lead => {
+            Ok(engine.judge(engine.position()?).map_or(String::new(), |it| points(it.half_points)))
+        }
+        Query::Count => json(count(engine.position()?, engine)),
         Query::View => json(view(engine)?),
         Query::Game => json(engine.description()),
         Query::Games => json(engine.games().descriptions().collect::<Vec<_>>()),
@@ -90,16 +96,14 @@ pub fn result_word(outcome: Option<Outcome>) -> String {
     })
 }
 
-fn verdict(position: &AnyPosition, strict: Outcome) -> Outcome {
-    position.judge().map_or(strict, |judgement| Outcome::of_lead(judgement.half_points))
+fn verdict(position: &AnyPosition, engine: &Engine) -> Option<Outcome> {
+    let strict = position.outcome()?;
+    Some(engine.judge(position).map_or(strict, |judgement| Outcome::of_lead(judgement.half_points)))
 }
 
-fn lead(position: &AnyPosition) -> String {
-    position.judge().map_or(String::new(), |it| points(it.half_points))
-}
-
-fn count(position: &AnyPosition) -> Option<Count> {
-    let (picture, judgement) = (position.prisoners().and(position.board())?, position.judge()?);
+fn count(position: &AnyPosition, engine: &Engine) -> Option<Count> {
+    let (picture, judgement) =
+        (position.prisoners().and(position.board())?, engine.judge(position)?);
     let indices = |moves: Vec<Move>| {
         Vec::from_iter(
             moves.into_iter().filter_map(|mv| Some(picture.index(position.cell_of(mv)?))),

@@ -35,6 +35,12 @@ impl Request {
         self.limits.goal == Goal::Play && !self.limits.infinite && self.settings.lines == 1
     }
 
+    /// Whether only the lead matters. Self-play in a game with komi is played so: then one game
+    /// teaches the result under every komi, and a game that is decided still teaches good moves.
+    pub fn is_for_points(&self, game: &dyn AnyGame) -> bool {
+        self.settings.is_self_play && self.resnet().is_some() && game.compensation().is_some()
+    }
+
     /// What training has measured of alpha-beta with this network.
     pub fn selectivity(&self) -> Option<Selectivity> {
         self.network.as_deref()?.nnue()?.selectivity

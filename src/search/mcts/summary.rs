@@ -119,16 +119,17 @@ pub fn summarise(job: &Job, trees: &[Tree], forecast: Option<Forecast>) -> Answe
     };
     let mut order = ranking(&verdicts);
     let favourite = verdicts[order[0]];
-    let prospect = forecast.as_ref().map(|it| &it.moves[order[0]]);
-    let giving_up = prospect.and_then(|it| etiquette::concession(job.ending.as_ref(), it));
-    let concedes = |&index: &usize| {
-        job.request.limits.goal == Goal::Play && Some(job.root[index].moves[0]) == giving_up
-    };
-    let concession = order.iter().position(concedes);
-    order[..=concession.unwrap_or(0)].rotate_right(1);
+    let polite =
+        forecast.as_ref().filter(|_| job.request.limits.goal == Goal::Play).and_then(|it| {
+            let (ending, best) = (job.ending.as_ref(), &it.moves[order[0]]);
+            let mv = etiquette::concession(ending, best)
+                .or_else(|| etiquette::unfinished_business(ending, best, &it.moves))?;
+            order.iter().position(|&index| job.root[index].moves[0] == mv)
+        });
+    order[..=polite.unwrap_or(0)].rotate_right(1);
     order.truncate(job.line_count());
     let mut lines: Vec<Line> = order.iter().copied().map(line).collect();
-    if concession.is_some() {
+    if polite.is_some() {
         lines[0].value = favourite.value();
     }
 

@@ -303,18 +303,27 @@ pub const PUCT_GROWTH_RATE: f32 = 0.5;
 pub const FIRST_PLAY_PENALTY: f32 = 0.07;
 /// What the policy's logits are divided by in play, so that fewer good moves go untried.
 pub const PRIOR_TEMPERATURE: f32 = 1.25;
-/// The most that a lead in points adds to a move's utility.
-pub const LEAD_UTILITY: f32 = 0.15;
-/// The utility of a lead is centred on this share of the root's lead.
-pub const LEAD_CENTRING: f32 = 0.8;
+/// In a game with komi: the most that a lead adds to a move's utility, and how many times the lead's
+/// spread it takes to add half of that.
+pub const POINTS_UTILITY: f32 = 0.2;
+pub const POINTS_SCALE: f32 = 2.0;
+/// In a game with a margin: the most that it adds, and the share of the root's that this is centred on.
+pub const MARGIN_UTILITY: f32 = 0.15;
+pub const MARGIN_CENTRING: f32 = 0.8;
 /// The weight of utility in the logits of the improved policy.
 pub const POLICY_SHARPNESS: f32 = 20.0;
 /// The utility penalty of a futile move: a constant, and a multiple of the variance of the result.
 pub const FUTILE_COST: [f32; 2] = [0.02, 0.6];
+/// The same penalty in points, where only they matter.
+pub const FUTILE_POINTS: f32 = 0.25;
 /// The share of its prior that a futile move keeps.
 pub const FUTILE_PRIOR: f32 = 0.1;
 /// The prior added to a pass near the end, since human game records teach no passes.
 pub const PASS_PRIOR: f32 = 0.03;
+/// A pass is played only if no other move is found to gain this many points...
+pub const PASSING_MARGIN: f32 = 1.0;
+/// ...for less than this much of the chance.
+pub const PASSING_RISK: f32 = 0.01;
 
 // Giving up.
 

@@ -2,7 +2,7 @@
 
 use crate::game::{Ending, Move, Outcome};
 use crate::search::any_game::AnyGame;
-use crate::search::params::{DOUBTFUL_COUNT, RESIGNATION_NODES};
+use crate::search::params::{DOUBTFUL_COUNT, PASSING_MARGIN, PASSING_RISK, RESIGNATION_NODES};
 use crate::search::{Line, Prospect, Report};
 
 /// Takes an unseemly move out of the root moves, if there is a choice.
@@ -35,6 +35,23 @@ pub fn concession(ending: Option<&Ending>, best: &Prospect) -> Option<Move> {
     ending.filter(|it| it.is_lost && has_nothing_to_gain).map(|it| it.pass)
 }
 
+/// The move to play in place of a `best` one that is a pass: the most visited of those that gain
+/// points. In a decided game points count for so little that the priors could outweigh them.
+pub fn unfinished_business(
+    ending: Option<&Ending>,
+    best: &Prospect,
+    all: &[Prospect],
+) -> Option<Move> {
+    ending.filter(|it| it.pass == best.mv)?;
+    let gains = |it: &&Prospect| {
+        it.visits > 0
+            && !it.is_futile
+            && it.lead > best.lead + PASSING_MARGIN
+            && it.value > best.value - PASSING_RISK
+    };
+    all.iter().filter(gains).max_by_key(|it| it.visits).map(|it| it.mv)
+}
+
 /// Whether to resign instead of playing the report's move, if a chance below `percent` is hopeless.
 pub fn resigns(game: &dyn AnyGame, report: &Report, percent: u32) -> bool {
     let (Line { value, moves }, is_late) = (&report.lines[0], game.may_resign());
@@ -49,7 +66,7 @@ pub fn resigns(game: &dyn AnyGame, report: &Report, percent: u32) -> bool {
         && percent > 0
         && moves.first().is_some_and(|&mv| !game.duplicate().after(mv, |next| next.has_moves()));
     let loses_count = || {
-        game.judge()
+        game.judge(report.forecast.as_ref().map(|it| &it.ownership[..]))
             .map(|it| Outcome::of_lead(it.half_points) == Outcome::Win(!game.side_to_move()))
     };
     // Where the margin counts, a lost game is still worth playing.

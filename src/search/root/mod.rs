@@ -67,7 +67,10 @@ pub fn lines(
     let mover = game.side_to_move();
     let look = |mv| {
         let value = game.after(mv, |next| {
-            match (known_score(next, 1), next.margin().filter(|_| objective.is_margin())) {
+            // A network knows more of dead stones than the quick count does.
+            let is_open = evaluator.is_none() && next.is_judged();
+            let known = if is_open { None } else { known_score(next, 1) };
+            match (known, next.margin().filter(|_| objective.is_margin())) {
                 (Some(_), Some(margin)) => Value::Margin(next.for_mover(mover, margin)),
                 (Some(score), None) => objective.exact_value(next.for_mover(mover, score)),
                 (None, _) => Value::Estimate(
@@ -82,6 +85,12 @@ pub fn lines(
         ranks.iter().find(|(mv, _)| *mv == line.moves[0]).map(|&(_, rank)| rank)
     });
     lines
+}
+
+/// A line for each legal move, with nothing known of it.
+pub fn unvalued_lines(game: &dyn AnyGame) -> Vec<Line> {
+    let line = |mv| Line { value: Value::Estimate(0), moves: vec![mv] };
+    game.move_list().into_iter().map(line).collect()
 }
 
 /// Completes a won or lost line, which the search ended as soon as the probe knew the result.

@@ -1,23 +1,28 @@
-//! Training a residual network: [`fit`] draws [`samples`], runs the network on them for a
-//! [`loss`], goes [`backward`] from that, and lets [`muon`] and Adam move the weights.
+//! Training a residual network. A [`fit`] draws [`samples`] from a [`syllabus`]. Its [`passes`] run
+//! the network on them, take each one's [`loss`] against its [`lesson`], and go [`backward`] from
+//! that. Then [`muon`] and Adam move the weights.
 
 mod backward;
 mod convolution;
 mod fit;
+mod lesson;
 mod loss;
 mod matrix;
 mod muon;
+mod passes;
 mod regional;
 mod samples;
+mod syllabus;
 #[cfg(test)]
 mod tests;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::learner::{Learner, Report, Task};
 use super::progress::FitProgress;
 use super::subject::Subject;
-use crate::game::Random;
+use crate::game::{PLANES, Random};
 use crate::network::resnet::{Bearings, Convolution, Layer, POOLS, Shape, TAPS};
 use crate::network::{Network, Origin, Resnet};
 
@@ -26,6 +31,8 @@ pub struct ResnetLearner {
     shape: Shape,
     /// The convolutions, the dense layers, and any regional ones.
     layers: Vec<Layer>,
+    /// See [`PlaneSet::ignored`](crate::game::PlaneSet::ignored).
+    ignored: u32,
     /// The share of the samples that come from records, where there is self-play too.
     records_share: f32,
     bearings: Option<Bearings>,
@@ -90,7 +97,15 @@ impl ResnetLearner {
         if let Some(old) = old {
             adopt(&mut layers, shape, old);
         }
-        Ok(Self { origin: subject.origin(geometry.name), shape, layers, records_share, bearings })
+        let (origin, ignored) = (subject.origin(geometry.name), geometry.ignored);
+        Ok(Self { origin, shape, layers, ignored, records_share, bearings })
+    }
+
+    /// Clears the stem's weights for the planes that it is not to use.
+    fn ignore_planes(&mut self) {
+        let rows = self.layers[0].weights.chunks_mut(self.shape.channels).enumerate();
+        rows.filter(|(row, _)| self.ignored >> (row % PLANES) & 1 == 1)
+            .for_each(|it| it.1.fill(0.0));
     }
 
     /// The weights, rounded to the integers that a search uses.
@@ -100,10 +115,10 @@ impl ResnetLearner {
         Resnet {
             origin: self.origin.clone(),
             shape: self.shape,
-            convolutions: convolutions.iter().map(Convolution::new).collect(),
+            convolutions: convolutions.par_iter().map(Convolution::new).collect(),
             dense_layers: dense.to_vec(),
             bearings: self.bearings.clone(),
-            regional: regional.iter().map(Convolution::new).collect(),
+            regional: regional.par_iter().map(Convolution::new).collect(),
         }
     }
 }

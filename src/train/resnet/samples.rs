@@ -3,11 +3,11 @@
 
 use crate::game::{CellPlanes, PLANES, PlaneSet, Random, Regions, Symmetry};
 use crate::network::resnet::Bearings;
-use crate::network::resnet::outputs::{Logit, Prospects};
+use crate::network::resnet::outputs::Logit;
 use crate::search::AnyGame;
 use crate::train::lines;
 use crate::train::shard::Replay;
-use crate::train::shard::{NO_SCORE, OWNED, SURE, Targets};
+use crate::train::shard::{NO_SCORE, SURE, Targets};
 
 /// One sample in this many is shown without the last moves, as a position from a FEN is.
 const WITHOUT_HISTORY: usize = 16;
@@ -16,8 +16,8 @@ const HORIZON: f32 = 0.25;
 
 /// Some positions of a game, as many plies apart as its board is wide.
 pub struct Draw<'a> {
-    game: &'a Replay,
-    targets: &'a Targets,
+    pub game: &'a Replay,
+    pub targets: &'a Targets,
     pub geometry: PlaneSet,
     pub plies: Vec<usize>,
     pub seed: u64,
@@ -31,7 +31,8 @@ pub struct Sample {
     pub symmetry: Symmetry,
     /// 1 if the first player is to move, and else -1.
     pub sign: f32,
-    pub komi: f32,
+    /// The points that it gets besides its cells, in a game that has komi.
+    pub komi: Option<f32>,
     /// Each legal move, with its weight.
     pub policy: Vec<(Logit, f32)>,
     /// The cells of the two moves after this one.
@@ -40,53 +41,9 @@ pub struct Sample {
     pub value: Option<f32>,
 }
 
-/// How a game is to end, for one side.
-pub struct Outlook {
-    /// For each cell, from -1 to 1.
-    pub owners: Vec<f32>,
-    /// From 0 to 1.
-    pub value: f32,
-    /// In points.
-    pub lead: Option<f32>,
-}
-
-impl Outlook {
-    /// Turns the first player's outlook into the target of `sample`: for its side, and mirrored as it is.
-    pub fn for_sample(&self, sample: &Sample, geometry: PlaneSet) -> Self {
-        let owners = Vec::from_iter(self.owners.iter().map(|it| sample.sign * it));
-        Self {
-            owners: geometry.mirror(sample.symmetry, &owners),
-            value: sample.value.unwrap_or(0.5 + sample.sign * (self.value - 0.5)),
-            lead: self.lead.map(|it| sample.sign * it),
-        }
-    }
-
-    /// Moves the first player's outlook a `share` of the way to what the network expects of `sample`.
-    pub fn blend(&mut self, share: f32, seen: &Prospects, sample: &Sample, geometry: PlaneSet) {
-        self.blend_owners(share, seen, sample, geometry);
-        self.value += share * (0.5 + sample.sign * (seen.value - 0.5) - self.value);
-        self.lead = self.lead.map(|it| it + share * (sample.sign * seen.lead * seen.unit - it));
-    }
-
-    /// The same for the owners alone.
-    pub fn blend_owners(
-        &mut self,
-        share: f32,
-        seen: &Prospects,
-        sample: &Sample,
-        geometry: PlaneSet,
-    ) {
-        for (cell, owner) in self.owners.iter_mut().enumerate() {
-            let expected = sample.sign * seen.ownership[geometry.mirrored(sample.symmetry, cell)];
-            *owner += share * (expected - *owner);
-        }
-    }
-}
-
 impl<'a> Draw<'a> {
-    /// A random draw, which may be empty. All positions on boards of one size are equally likely.
-    pub fn new(games: &[&'a Replay], random: &mut Random) -> Self {
-        let game = games[random.below(games.len())];
+    /// A random draw, which may be empty. Each position of `game` is equally likely to be in it.
+    pub fn new(game: &'a Replay, random: &mut Random) -> Self {
         let geometry = game.start.game().plane_set().expect("it has a board");
         let plies =
             (random.below(geometry.width)..game.episode.moves.len()).step_by(geometry.width);
@@ -99,20 +56,6 @@ impl<'a> Draw<'a> {
         }
     }
 
-    /// Whether it is a record with no count, so that its owners are a guess.
-    pub fn is_unfinished(&self) -> bool {
-        self.targets.is_imported && self.targets.lead.is_none()
-    }
-
-    /// How the game ended for the first player.
-    pub fn ending(&self) -> Outlook {
-        Outlook {
-            owners: self.targets.owners.iter().map(|&it| f32::from(it) / OWNED).collect(),
-            value: 0.5 + 0.5 * f32::from(self.game.episode.result.signum()),
-            lead: self.targets.lead.map(|it| f32::from(it) / 2.0),
-        }
-    }
-
     pub fn samples(&self, bearings: Option<&Bearings>) -> Vec<Sample> {
         let (Replay { start, episode }, geometry) = (self.game, self.geometry);
         let (mut samples, mut signs) = (Vec::<Sample>::new(), Vec::new());
@@ -122,7 +65,8 @@ impl<'a> Draw<'a> {
             signs.push(game.side_to_move().sign());
             for (sample, &first) in samples.iter_mut().zip(&self.plies) {
                 if let Some(later) = sample.later.get_mut(ply - first - 1) {
-                    let cell = game.logit(episode.moves[ply], geometry, sample.symmetry).cell();
+                    let cell =
+                        game.logits(&[episode.moves[ply]], geometry, sample.symmetry)[0].cell();
                     *later = (cell < geometry.cells()).then_some(cell);
                 }
             }
@@ -146,25 +90,33 @@ impl<'a> Draw<'a> {
     ) -> Sample {
         let geometry = self.geometry;
         let (symmetry, mut planes, regions) = game.show(geometry, bearings, random.below(1 << 16));
+        let all = &self.targets.policies;
+        let [first, end] =
+            [ply, ply + 1].map(|ply| all.partition_point(|it| usize::from(it.0) < ply));
+        let played = [(0, self.game.episode.moves[ply], 1)];
         let searched =
-            Vec::from_iter(self.targets.policies.iter().filter(|it| usize::from(it.0) == ply));
-        let weight = |mv| match self.targets.is_imported {
-            true => f32::from(mv == self.game.episode.moves[ply]),
-            false => searched.iter().find(|it| it.1 == mv).map_or(0.0, |it| it.2.into()),
-        };
+            if self.targets.is_imported { &played } else { all.get(first..end).unwrap_or(&[]) };
+        let moves = game.move_list();
+        let mut policy =
+            Vec::from_iter(game.logits(&moves, geometry, symmetry).into_iter().map(|it| (it, 0.0)));
+        for &(_, mv, weight) in searched {
+            moves
+                .iter()
+                .position(|&it| it == mv)
+                .into_iter()
+                .for_each(|it| policy[it].1 = weight.into());
+        }
 
         if random.below(WITHOUT_HISTORY) == 0 {
             planes.iter_mut().for_each(|it| it[PLANES - geometry.history..].fill(0));
         }
-        let policy =
-            game.move_list().into_iter().map(|mv| (game.logit(mv, geometry, symmetry), weight(mv)));
         Sample {
             planes,
             regions,
             symmetry,
             sign: game.side_to_move().sign(),
-            komi: game.compensation().unwrap_or(0.0),
-            policy: policy.collect(),
+            komi: game.compensation(),
+            policy,
             ..Sample::default()
         }
     }

@@ -1,8 +1,8 @@
 //! The passes in bytes, against a plain network in floats and its finite differences.
 
 use super::backward::{Backward, Reversed};
-use super::loss::Loss;
-use super::samples::{Outlook, Sample};
+use super::loss::{Loss, Target};
+use super::samples::Sample;
 use super::{ResnetLearner, blank_regional, first_layers};
 use crate::game::{Derived, PLANE_ONE, PlaneSet, Planes, Random, Rules, Symmetry};
 use crate::games::Go;
@@ -15,7 +15,7 @@ const SIDE: usize = 7;
 const CELLS: usize = SIDE * SIDE;
 
 /// Layers with no zeros, and a position from a random game.
-fn example(shape: Shape) -> (ResnetLearner, Sample, PlaneSet) {
+pub fn example(shape: Shape) -> (ResnetLearner, Sample, PlaneSet) {
     let (mut random, mut moves) = (Random::new(3), Vec::new());
     let mut layers = first_layers(shape, &mut random);
     layers.extend(vec![blank_regional(shape); shape.blocks]);
@@ -41,13 +41,17 @@ fn example(shape: Shape) -> (ResnetLearner, Sample, PlaneSet) {
         ..Sample::default()
     };
     let origin = Origin { game: "go".into(), features: "go".into(), fitted: 1.0 };
-    (ResnetLearner { origin, shape, layers, records_share: 0.0, bearings: None }, sample, geometry)
+    (
+        ResnetLearner { origin, shape, layers, ignored: 0, records_share: 0.0, bearings: None },
+        sample,
+        geometry,
+    )
 }
 
 fn loss(sample: &Sample, outputs: &[f32]) -> Loss {
     let owners = (0..CELLS).map(|cell| (cell % 3) as f32 - 1.0).collect();
-    let outlook = Outlook { owners, value: 0.9, lead: Some(4.0) };
-    Loss::new(sample, &outlook, outputs, &Prospects::new(outputs, 2.5))
+    let target = Target { owners, lead: Some(4.0), chances: vec![(0.0, 0.9), (-6.0, 0.3)] };
+    Loss::new(sample, Some(&target), outputs, &Prospects::new(outputs, 2.5), true)
 }
 
 /// The channels of each cell.

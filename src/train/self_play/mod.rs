@@ -2,6 +2,7 @@
 
 mod alphabeta;
 mod mcts;
+mod opening;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -67,7 +68,7 @@ pub struct Player {
     effort: Effort,
     memory: Memory,
     signals: Arc<Signals>,
-    /// Its last game of self-play by alpha-beta, which the next may branch off.
+    /// Its last game of self-play, which the next may branch off.
     last: Option<Episode>,
 }
 

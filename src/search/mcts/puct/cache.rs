@@ -36,7 +36,7 @@ impl Cache {
         let Entry { value, lead, moves, priors, .. } =
             self.with_entry(key, |it| (it.key == key).then_some(*it))?;
         let priors = moves.into_iter().zip(priors).filter(|it| it.1 > 0.0).collect();
-        Some(Evaluation { value, lead, priors, ownership: Vec::new() })
+        Some(Evaluation { value, lead, priors, ..Evaluation::default() })
     }
 
     /// Stores an evaluation of at most [`FIRST_WIDTH`] moves, without its ownership.

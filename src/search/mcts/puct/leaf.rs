@@ -1,13 +1,10 @@
 //! Valuing a leaf: by the rules, from the cache, or by the network.
 
 use super::cache::Cache;
-use super::evaluation::{Evaluation, FIRST_WIDTH};
+use super::evaluation::{Evaluation, FIRST_WIDTH, Forecaster};
 use crate::game::score::MAX_PLY;
-use crate::game::{Move, PlaneSet, Proof, scramble};
-use crate::network::resnet::Inference;
-
+use crate::game::{Move, Proof, scramble};
 use crate::search::any_game::AnyGame;
-use crate::search::params::PRIOR_TEMPERATURE;
 use crate::search::{Job, Restriction, root};
 
 pub struct Leaf {
@@ -18,9 +15,7 @@ pub struct Leaf {
     pub evaluation: Evaluation,
 }
 
-/// Counting a finished board takes playouts, so it is done only within this many plies of the root.
-const COUNTED_PLIES: usize = 2;
-/// The weight of the network's value when it is blended with such a count.
+/// The weight of the network's value when it is blended with the count of a finished board.
 const COUNT_DOUBT: f32 = 0.1;
 
 /// One thread's leaf evaluator.
@@ -28,34 +23,21 @@ pub struct Leaves<'a> {
     job: &'a Job<'a>,
     cache: &'a Cache,
     game: Box<dyn AnyGame>,
-    geometry: PlaneSet,
-    inference: Inference<'a>,
+    forecaster: Forecaster<'a>,
     /// How often the network has run.
     pub runs: u64,
 }
 
 impl<'a> Leaves<'a> {
     pub fn new(job: &'a Job<'a>, cache: &'a Cache) -> Self {
-        let geometry = job.game.plane_set().expect("the network fits the game");
-        let inference = Inference::new(job.request.resnet().expect("there is a network"), geometry);
-        Self { job, cache, game: job.game.duplicate(), geometry, inference, runs: 0 }
+        let forecaster = Forecaster::of(job.game, job.request).expect("there is a network");
+        Self { job, cache, game: job.game.duplicate(), forecaster, runs: 0 }
     }
 
-    /// Runs the network on the last position looked at, or else the root. The priors are those of `moves`.
-    pub fn evaluate(&mut self, moves: &[Move]) -> Evaluation {
-        let settings = &self.job.request.settings;
+    /// Runs the network on the last position looked at. The priors are those of `moves`.
+    fn evaluate(&mut self, moves: &[Move]) -> Evaluation {
         self.runs += 1;
-        // The errors of different symmetries cancel out.
-        let number = scramble(self.game.zobrist() ^ settings.seed) as usize;
-        // No temperature in self-play: its priors feed the targets, which would flatten with each fit.
-        let temperature = if settings.is_self_play { 1.0 } else { PRIOR_TEMPERATURE };
-        Evaluation::new(
-            &*self.game,
-            moves,
-            (&mut self.inference, self.geometry),
-            number,
-            temperature,
-        )
+        self.forecaster.evaluate(&*self.game, moves)
     }
 
     /// The leaf that `moves` lead to, with up to `width` children.
@@ -74,26 +56,46 @@ impl<'a> Leaves<'a> {
                 let value = proof.outcome(side).half_points(side) as f32 / 2.0;
                 Evaluation { value, lead: self.game.lead().unwrap_or(0.0), ..Evaluation::default() }
             }
-            None if moves.len() <= COUNTED_PLIES && self.game.is_judged() => {
-                self.count(moves.len())
-            }
+            None if self.job.is_for_points => self.for_points(moves, width),
+            None if self.game.is_judged() => self.count(),
             None => self.estimate(moves.len(), width),
         };
         Leaf { is_extra_turn, proof, evaluation }
     }
 
     fn proof(&self) -> Option<Proof> {
-        if self.game.is_judged() { None } else { root::known_result(&*self.game) }
+        let proves_nothing = self.job.is_for_points || self.game.is_judged();
+        if proves_nothing { None } else { root::known_result(&*self.game) }
+    }
+
+    /// The count stands once the game is over. It also does if the side to move can end the game
+    /// by passing too, and expects no more from playing on.
+    fn for_points(&mut self, moves: &[Move], width: usize) -> Evaluation {
+        let estimate = self.estimate(moves.len(), width);
+        let (game, last) = (&mut self.game, moves[moves.len() - 1]);
+        let is_over = !game.has_moves();
+        let may_end = is_over
+            || game.target_cell(last).is_none()
+                && game.can_replay(last)
+                && game.after(last, |next| !next.has_moves());
+        match may_end.then(|| game.lead()).flatten() {
+            Some(lead) if is_over || lead >= estimate.lead => {
+                Evaluation { lead, priors: Vec::new(), ..estimate }
+            }
+            _ => estimate,
+        }
     }
 
     /// Evaluates a game ended by passes: mostly by the count if the board is settled, else by the network.
-    fn count(&mut self, ply: usize) -> Evaluation {
+    fn count(&mut self) -> Evaluation {
         let key = scramble(
             !self.game.zobrist() ^ u64::from(self.game.compensation().unwrap_or(0.0).to_bits()),
         );
         self.cache.get(key).unwrap_or_else(|| {
-            let mut evaluation = self.estimate(ply, FIRST_WIDTH);
-            if let Some(lead) = self.job.ending.as_ref().and_then(|_| self.game.lead()) {
+            let mut evaluation = self.evaluate(&[]);
+            let judge = |_| self.game.judge(Some(&evaluation.ownership));
+            if let Some(judgement) = self.job.ending.as_ref().and_then(judge) {
+                let lead = self.game.side_to_move().sign() * judgement.half_points as f32 / 2.0;
                 let result = 0.5 + lead.clamp(-0.5, 0.5);
                 (evaluation.value, evaluation.lead) =
                     (result + COUNT_DOUBT * (evaluation.value - result), lead);
@@ -106,7 +108,7 @@ impl<'a> Leaves<'a> {
     fn estimate(&mut self, ply: usize, width: usize) -> Evaluation {
         let (game, mut moves) = (&self.game, Vec::new());
         if game.has_moves() && ply < MAX_PLY {
-            moves.extend(game.candidates().into_iter().map(|(mv, _)| mv));
+            game.push_candidates(&mut moves);
         }
         let moves =
             Restriction::filter(&self.job.request.restrictions, game.side_to_move(), ply, moves);

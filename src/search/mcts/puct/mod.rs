@@ -16,14 +16,14 @@ use super::Forest;
 use super::pace::{Reports, has_seen_enough, is_too_soon};
 use super::summary::summarise;
 use super::tree::Tree;
-use crate::game::{Ending, Move};
+use crate::game::Move;
 use crate::platform::lock::lock;
 use crate::search::control::budget::Meter;
 use crate::search::control::threads;
-use crate::search::params::{FUTILE_COST, FUTILE_PRIOR, PASS_PRIOR};
+use crate::search::params::{FUTILE_COST, FUTILE_POINTS, FUTILE_PRIOR, PASS_PRIOR};
 use crate::search::{Answer, Job};
 use cache::Cache;
-pub use evaluation::{Evaluation, glance};
+pub use evaluation::{Evaluation, Forecaster, glance, settled_owners};
 use growth::{Growth, Step};
 use leaf::{Leaf, Leaves};
 use utility::Utility;
@@ -50,23 +50,29 @@ impl SharedTree {
 ///
 /// A futile move loses so little that noise would often hide the loss. So its prior goes to the pass, and it
 /// is played only if clearly better.
-fn prepare_root(tree: &mut Tree, root: &Evaluation, ending: Option<&Ending>) -> Vec<f32> {
-    let is_futile = |mv: Move| ending.is_some_and(|it| it.futile.contains(&mv));
+fn prepare_root(job: &Job, tree: &mut Tree, root: &Evaluation, utility: Utility) -> Vec<f32> {
+    // Self-play learns from its priors, so it must not learn to neglect a move that is needed.
+    let (kept_share, cost) = match job.is_for_points {
+        true => (1.0, FUTILE_POINTS * utility.per_point()),
+        false => (FUTILE_PRIOR, FUTILE_COST[0] + FUTILE_COST[1] * root.value * (1.0 - root.value)),
+    };
+    let ending = job.ending.as_ref();
+    let mut futile = ending.map_or(Vec::new(), |it| it.futile.clone());
+    futile.sort_unstable();
+    let is_futile = |mv: Move| futile.binary_search(&mv).is_ok();
     let futile_share: f32 = root.priors.iter().filter(|it| is_futile(it.0)).map(|it| it.1).sum();
     let (children, mut costs) = (tree.root().children(), Vec::new());
     for (node, &(mv, prior)) in tree.nodes[children.clone()].iter_mut().zip(&root.priors) {
+        let is_futile = is_futile(mv);
         node.bonus = match ending {
-            Some(ending) if mv == ending.pass => prior + futile_share + PASS_PRIOR,
-            _ if is_futile(mv) => FUTILE_PRIOR * prior,
+            Some(it) if mv == it.pass => prior + (1.0 - kept_share) * futile_share + PASS_PRIOR,
+            _ if is_futile => kept_share * prior,
             _ => prior,
         };
         if node.visits == 0 {
             node.expect(root.value, root.lead);
         }
-        costs.push(
-            f32::from(is_futile(mv))
-                * (FUTILE_COST[0] + FUTILE_COST[1] * root.value * (1.0 - root.value)),
-        );
+        costs.push(f32::from(is_futile) * cost);
     }
     let total: f32 = tree.nodes[children.clone()].iter().map(|it| it.bonus).sum();
     tree.nodes[children].iter_mut().for_each(|it| it.bonus /= total);
@@ -100,10 +106,9 @@ pub fn search(job: &Job, SharedTree { forest, cache }: &mut SharedTree) -> Answe
     forest.root.take_if(|_| is_restricted);
 
     let (tree, mut leaves) = (&mut forest.trees[0], Leaves::new(job, cache));
-    let root = leaves.evaluate(&Vec::from_iter(job.root.iter().map(|line| line.moves[0])));
-    let costs = prepare_root(tree, &root, ending);
-    let is_counted = job.game.compensation().is_some() || job.game.margin().is_some();
-    let utility = Utility::new(&root, is_counted, job.request.settings.exploration);
+    let root = job.impression.as_ref().expect("there is a network");
+    let utility = Utility::new(job, root);
+    let costs = prepare_root(job, tree, root, utility);
     let growth = Mutex::new(Growth::new(tree, &job.root, job.line_count(), utility, costs));
     let answer = || {
         let growth = lock(&growth);

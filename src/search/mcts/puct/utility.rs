@@ -1,16 +1,19 @@
 //! What a move is worth to PUCT: its expected result, and a little for its lead.
 
 use super::evaluation::Evaluation;
+use crate::search::Job;
 use crate::search::mcts::node::Node;
 use crate::search::params::{
-    FIRST_PLAY_PENALTY, LEAD_CENTRING, LEAD_UTILITY, PUCT_EXPLORATION, PUCT_GROWTH,
-    PUCT_GROWTH_RATE,
+    FIRST_PLAY_PENALTY, MARGIN_CENTRING, MARGIN_UTILITY, POINTS_SCALE, POINTS_UTILITY,
+    PUCT_EXPLORATION, PUCT_GROWTH, PUCT_GROWTH_RATE,
 };
 
 /// The utility function, from one side's point of view.
 #[derive(Clone, Copy)]
 pub struct Utility {
     exploration: f32,
+    /// Whether the utility is just the lead. It then rises as fast as the chance would in a level game.
+    is_for_points: bool,
     lead_weight: f32,
     /// The lead near which points matter most, and their scale, for sensible play far ahead or behind.
     centre: f32,
@@ -18,14 +21,24 @@ pub struct Utility {
 }
 
 impl Utility {
-    /// The utility for the side to move at the `root`. `exploration` is a percentage of the default.
-    pub fn new(root: &Evaluation, is_counted: bool, exploration: u32) -> Self {
-        Self {
-            exploration: PUCT_EXPLORATION * exploration as f32 / 100.0,
-            lead_weight: if is_counted { LEAD_UTILITY } else { 0.0 },
-            centre: LEAD_CENTRING * root.lead,
-            unit: (root.ownership.len() as f32).sqrt(),
-        }
+    /// The utility for the side to move at the `root`.
+    pub fn new(job: &Job, root: &Evaluation) -> Self {
+        let (lead_weight, centre, unit) = match (job.game.compensation(), job.game.margin()) {
+            _ if job.is_for_points => (0.25, root.lead, root.spread),
+            // Points count around the lead that is expected, so they still do when the game is decided.
+            (Some(_), _) => (POINTS_UTILITY, root.lead, POINTS_SCALE * root.spread),
+            (None, Some(_)) => {
+                (MARGIN_UTILITY, MARGIN_CENTRING * root.lead, (root.ownership.len() as f32).sqrt())
+            }
+            (None, None) => (0.0, 0.0, 1.0),
+        };
+        let exploration = PUCT_EXPLORATION * job.request.settings.exploration as f32 / 100.0;
+        Self { exploration, is_for_points: job.is_for_points, lead_weight, centre, unit }
+    }
+
+    /// What a point of lead adds, near the centre.
+    pub fn per_point(self) -> f32 {
+        self.lead_weight / self.unit
     }
 
     /// The utility for the other side.
@@ -35,7 +48,10 @@ impl Utility {
 
     pub fn of(self, node: &Node) -> f32 {
         let lead = (node.lead() - self.centre) / self.unit;
-        node.mean + self.lead_weight * lead / (1.0 + lead.abs())
+        match self.is_for_points {
+            true => 0.5 + self.lead_weight * lead,
+            false => node.mean + self.lead_weight * lead / (1.0 + lead.abs()),
+        }
     }
 
     /// The visit-weighted mean utility of `children`. One unvisited child adds the network's own value.
