@@ -11,6 +11,8 @@ mod adam;
 mod curve;
 mod data;
 mod design;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod history;
 mod import;
 mod keeper;
