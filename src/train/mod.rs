@@ -11,8 +11,6 @@ mod adam;
 mod curve;
 mod data;
 mod design;
-#[cfg(feature = "gpu")]
-mod gpu;
 mod history;
 mod import;
 mod keeper;

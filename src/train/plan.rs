@@ -33,11 +33,6 @@ pub struct Plan {
     pub rate: Option<f32>,
     pub threads: Option<usize>,
     pub seed: Option<u64>,
-    /// Whether a fit is on a graphics card, with self-play beside it.
-    pub uses_card: bool,
-    /// Other sizes for that self-play, each with its share.
-    #[cfg(feature = "gpu")]
-    pub other_sizes: Vec<(String, f32)>,
 }
 
 impl Plan {

@@ -96,7 +96,7 @@ impl<'a> Run<'a> {
     /// Adds the plan's records to the shards, and returns the games of all the shards.
     pub fn load_games(&self) -> Result<Vec<Replay>> {
         let Some(folder) = &self.folder else { return Ok(Vec::new()) };
-        if !self.plan.records.is_empty() || self.plan.uses_card {
+        if !self.plan.records.is_empty() {
             folder.create()?;
         }
         let mut games = folder.load(|error| self.warn(error))?;

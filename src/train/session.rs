@@ -1,9 +1,8 @@
 //! The one loop that plays games on every thread, for self-play and for matches.
 
+use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -13,7 +12,6 @@ use super::run::{Run, SAVING_INTERVAL};
 use super::self_play::{Effort, Entrant, Evaluation, Player, play};
 use super::shard::Replay;
 use super::tally::Tally;
-use crate::network::resnet::Accelerator;
 use crate::platform::Instant;
 use crate::platform::lock::lock;
 use crate::platform::panics::catch;
@@ -29,13 +27,6 @@ pub enum Pairing<'a> {
     Varied(&'a (dyn Fn(u64) -> [Entrant; 2] + Sync)),
 }
 
-/// What ties self-play to a fit that goes on beside it.
-pub struct Link {
-    /// Gives a player its way to the fit's latest network.
-    pub seat: Box<dyn Fn() -> Result<Arc<dyn Accelerator>> + Send + Sync>,
-    pub games: Sender<Replay>,
-}
-
 /// Who plays, and for how long. It ends at the first of its two limits.
 #[derive(Clone)]
 pub struct Session<'a> {
@@ -47,7 +38,6 @@ pub struct Session<'a> {
     pub keeps_games: bool,
     /// Whether a lopsided match is cut short.
     pub stops_when_decided: bool,
-    pub link: Option<Arc<Link>>,
 }
 
 impl Run<'_> {
@@ -59,15 +49,7 @@ impl Run<'_> {
     /// A session at the run's nodes, whose games are learned from.
     pub fn session<'s>(&self, pairing: Pairing<'s>, time: Duration) -> Session<'s> {
         let (effort, games) = (Effort::Nodes(self.nodes()), self.plan.games.unwrap_or(usize::MAX));
-        Session {
-            pairing,
-            effort,
-            time,
-            games,
-            keeps_games: true,
-            stops_when_decided: false,
-            link: None,
-        }
+        Session { pairing, effort, time, games, keeps_games: true, stops_when_decided: false }
     }
 
     /// `--only self-play`: adds games to the folder.
@@ -97,7 +79,6 @@ impl Run<'_> {
         let work = || {
             let [mut first, mut second] =
                 [(); 2].map(|()| Player::new(session.effort, self.signals.clone()));
-            first.accelerator = session.link.as_ref().map(|it| (it.seat)()).transpose()?;
             while let Some(number) = Some(next.fetch_add(1, Relaxed))
                 && number < end.load(Relaxed)
             {
@@ -114,10 +95,6 @@ impl Run<'_> {
                         vec![play(self.subject, seed, &mut [first.enter(entrant)])?]
                     }
                 };
-                session
-                    .link
-                    .iter()
-                    .for_each(|link| games.iter().for_each(|it| _ = link.games.send(it.clone())));
                 let (tally, saved, saved_at) = &mut *lock(&state);
                 tally.add(seed, games);
                 (self.observer)(Progress::Games {

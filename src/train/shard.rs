@@ -30,7 +30,6 @@ pub const SURE: f32 = 10_000.0;
 pub const OWNED: f32 = 127.0;
 
 /// An episode with its starting position, so that it can be played through.
-#[derive(Clone)]
 pub struct Replay {
     pub start: Arc<AnyPosition>,
     pub episode: Episode,

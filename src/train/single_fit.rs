@@ -5,28 +5,25 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::learner::Learner;
 use super::output::{Output, keep_beside};
 use super::run::Run;
-use super::self_play::Evaluation;
-use super::shard::{Replay, positions};
+use super::shard::positions;
 use crate::network::Network;
 
 impl Run<'_> {
     /// Fits a network to all the shards. It goes to `output`, or else beside it.
     pub fn only_fit(&mut self, mut output: Output) -> Result<()> {
-        let mut games = self.load_games()?;
-
+        let games = self.load_games()?;
+        let data = self.folder.as_ref().context("a fit needs a folder of games")?.path;
+        ensure!(!games.is_empty(), "there are no games in {}", data.display());
         let (partial, earlier) = output.partial(|it| self.is_unfinished_fit(it));
         let done = earlier.as_ref().map_or(0.0, |it| it.origin().fitted);
         if earlier.is_some() {
             self.say(format!("resuming from {}, at {:.0}%", partial.display(), 100.0 * done));
         }
-        let fit = |run: &mut Run, learner: &mut dyn Learner, games: &[Replay]| {
-            let span = (run.plan.time, done);
-            Ok((run.fit(learner, &Vec::from_iter(games), span, Some(&partial))?, learner.network()))
-        };
-        let (progress, network) = self.with_learner(earlier.map(Arc::new), &mut games, fit)?;
+        let (mut learner, span) = (self.learner(earlier.map(Arc::new))?, (self.plan.time, done));
+        let progress = self.fit(&mut *learner, &Vec::from_iter(&games), span, Some(&partial))?;
+        let network = learner.network();
 
         // Save the fit in a file of its own first, so that a failure or a kill cannot lose it.
         let is_file = std::fs::metadata(&output.path).ok().is_none_or(|it| it.is_file());
@@ -39,24 +36,6 @@ impl Run<'_> {
             Some(kept) => self.offer(network, &kept, &mut output),
             None => output.write(&network),
         }
-    }
-
-    /// Calls `fit` with a learner that goes on from any `earlier` network, and with the `games` for it.
-    #[cfg_attr(not(feature = "gpu"), expect(clippy::ptr_arg, reason = "a card may add games"))]
-    fn with_learner<T>(
-        &mut self,
-        earlier: Evaluation,
-        games: &mut Vec<Replay>,
-        fit: impl FnOnce(&mut Run, &mut dyn Learner, &[Replay]) -> Result<T>,
-    ) -> Result<T> {
-        #[cfg(feature = "gpu")]
-        if self.plan.uses_card {
-            return self.with_card(earlier, games, fit);
-        }
-        let data = self.folder.as_ref().context("a fit needs a folder of games")?.path;
-        ensure!(!games.is_empty(), "there are no games in {}", data.display());
-        let mut learner = self.learner(earlier)?;
-        fit(self, &mut *learner, games)
     }
 
     /// Whether `network` is a checkpoint of a fit like the one that is planned.

@@ -16,7 +16,6 @@ use crate::search::Algorithm;
 const ZERO: &str = "zero";
 const OWN: &str = "the game's own evaluation";
 
-#[derive(Clone)]
 pub struct Start {
     pub evaluation: Evaluation,
     /// The search that the run begins with.

@@ -15,7 +15,6 @@ use crate::network::nnue::lens::Lens;
 use crate::network::resnet::Bearings;
 use crate::search::Algorithm;
 
-#[derive(Clone)]
 pub struct Subject {
     /// The game's name, in its canonical spelling.
     pub name: String,
@@ -55,16 +54,6 @@ impl Subject {
             komi: engine.komi(),
             games: engine.games().clone(),
         }
-    }
-
-    /// The same game in the size called `name`, for a network for MCTS.
-    #[cfg(feature = "gpu")]
-    pub fn of_size(&self, name: &str) -> Result<Self> {
-        let name = self.canonical(name);
-        let starts = self.starts_of(&name, Algorithm::Mcts);
-        let starts =
-            starts.ok().with_context(|| format!("{} is no size of this game", quote(&name)))?;
-        Ok(Self { name, starts, records: OnceLock::new(), ..self.clone() })
     }
 
     /// Keeps the records among `games` that are of this size, for self-play to begin in.

@@ -177,7 +177,7 @@ impl Trainer {
 
 /// Runs `work` in a pool of threads whose stacks hold a deep search. Every use of `rayon` inside it
 /// goes to that pool, and a panic on any of the threads comes back as an error.
-pub fn on_pool<T: Send>(
+fn on_pool<T: Send>(
     count: Option<usize>,
     work: impl FnOnce() -> anyhow::Result<T> + Send,
 ) -> anyhow::Result<T> {

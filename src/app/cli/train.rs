@@ -65,14 +65,6 @@ pub struct Args {
     /// Do one part alone
     #[arg(long, value_name = "PART")]
     only: Option<Part>,
-    /// For mcts: play and fit at once, on an NVIDIA graphics card
-    #[cfg(feature = "gpu")]
-    #[arg(long, conflicts_with = "only", requires = "minutes")]
-    gpu: bool,
-    /// With --gpu: give this share of self-play to another size, as in go:9=0.2
-    #[cfg(feature = "gpu")]
-    #[arg(long, value_name = "G=SHARE", requires = "gpu", value_parser = other_size)]
-    also: Vec<(String, f32)>,
     /// The nodes for a move of self-play [default: 400, or for mcts 32]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     nodes: Option<u32>,
@@ -139,13 +131,6 @@ fn up_to(most: f32) -> impl Fn(&str) -> Result<f32> + Clone {
     }
 }
 
-#[cfg(feature = "gpu")]
-fn other_size(text: &str) -> Result<(String, f32)> {
-    let (name, share) =
-        text.split_once('=').context("expected a game and a share, as in go:9=0.2")?;
-    Ok((name.into(), up_to(1.0)(share)?))
-}
-
 fn hidden(text: &str) -> Result<usize> {
     let units: usize = text.parse()?;
     ensure!(
@@ -156,15 +141,6 @@ fn hidden(text: &str) -> Result<usize> {
 }
 
 impl Args {
-    /// The part to do alone. A run on a card is one fit, with its own self-play.
-    fn part(&self) -> Option<Part> {
-        #[cfg(feature = "gpu")]
-        if self.gpu {
-            return Some(Part::Fit);
-        }
-        self.only
-    }
-
     /// Refuses flags that would have no effect.
     fn check(&self, algorithm: Algorithm) -> Result<()> {
         let (for_alphabeta, for_mcts) = (
@@ -177,11 +153,6 @@ impl Args {
             }
             _ => ensure!(!for_mcts, "--mix and --shape need --algorithm mcts"),
         }
-        #[cfg(feature = "gpu")]
-        ensure!(
-            self.also.iter().map(|it| it.1).sum::<f32>() < 1.0,
-            "the shares of --also must add up to less than 1"
-        );
         if self.only == Some(Part::SelfPlay) {
             ensure!(self.records.is_empty(), "self-play alone reads no --records");
             ensure!(!self.restart, "self-play alone has nothing to --restart");
@@ -223,7 +194,7 @@ impl Args {
             "self-play alone needs --data, and anything else needs --output"
         );
         Ok(Plan {
-            only: self.part().map(|part| match part {
+            only: self.only.map(|part| match part {
                 Part::SelfPlay => train::Part::SelfPlay,
                 Part::Fit => train::Part::Fit,
                 Part::Round => train::Part::Round,
@@ -249,9 +220,6 @@ impl Args {
             rate: Some(self.rate),
             threads: self.threads.map(usize::from),
             seed: self.seed.map(u64::from),
-            uses_card: self.part() != self.only,
-            #[cfg(feature = "gpu")]
-            other_sizes: self.also.clone(),
         })
     }
 }
@@ -300,7 +268,7 @@ pub fn run(args: &Args, games: &Registry) -> Result<()> {
         ErrorKind::BadRequest => wrong_call(error),
         _ => error.into(),
     })?;
-    if let Some(output) = args.output.as_ref().filter(|_| args.part().is_none()) {
+    if let Some(output) = args.output.as_ref().filter(|_| args.only.is_none()) {
         bar.finish_and_clear();
         writeln!(io::stdout(), "to play against it: {}", printable(args.command_to_play(output)))?;
     }

@@ -22,7 +22,7 @@ pub struct Convolution {
     /// The weights, by group of outputs and then by input.
     quads: Vec<Quad>,
     /// For each output, the real value of a weight of 1.
-    pub scales: Vec<f32>,
+    pub(super) scales: Vec<f32>,
     pub bias: Vec<f32>,
 }
 

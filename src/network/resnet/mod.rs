@@ -26,7 +26,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
 use super::Origin;
-use crate::game::{CellPlanes, PLANE_ONE, PLANES, PlaneSet, Regions};
+use crate::game::{PLANE_ONE, PLANES};
 
 pub use bearings::Bearings;
 pub use convolution::Convolution;
@@ -133,12 +133,6 @@ pub fn activate(value: f32) -> f32 {
 /// What a mean is multiplied by, to tell the network the size of a board of `cells`.
 pub fn size_factor(cells: usize) -> f32 {
     ((cells as f32).sqrt() - 14.0) / 8.0
-}
-
-/// Something that runs a network in place of this processor.
-pub trait Accelerator: Send + Sync {
-    /// As [`Inference::run`].
-    fn run(&self, geometry: PlaneSet, cells: &[CellPlanes], regions: &[Regions]) -> Vec<f32>;
 }
 
 /// A network's weights, in the order of its [`Shape`].

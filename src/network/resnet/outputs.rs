@@ -13,9 +13,6 @@ const ORIGIN: usize = 1;
 pub const OWNER: usize = 2;
 /// The logits of the targets of the two moves after this one. Only training reads them.
 pub const LATER: [usize; 2] = [3, 4];
-/// The outputs of a cell that have a meaning.
-#[cfg(feature = "gpu")]
-pub const CELL_OUTPUTS: usize = 5;
 
 // Board outputs. The logit of winning is `WIN` plus `CERTAINTY` times the count.
 pub const WIN: usize = 0;

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use crate::game::{Move, Policy, Side};
 use crate::network::nnue::Selectivity;
-use crate::network::resnet::Accelerator;
 use crate::network::{Network, Resnet};
 use crate::search::{Algorithm, Goal, Limits, Report, Settings};
 
@@ -20,8 +19,6 @@ pub struct Request {
     pub search_moves: Vec<Move>,
     /// The network to evaluate with, in place of the game's own evaluation. It must fit the game.
     pub network: Option<Arc<Network>>,
-    /// What runs the network of MCTS, if this processor does not.
-    pub accelerator: Option<Arc<dyn Accelerator>>,
     /// A user's opening book. It is ignored unless it is for the game.
     pub book: Option<Arc<dyn AnyBook>>,
     /// A user's tablebase. It is ignored unless it is for the game.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::lesson::Purpose;
-use super::passes::{Passes, Totals};
+use super::passes::{BATCH, Passes, Totals};
 use super::syllabus::Syllabus;
 use super::{ResnetLearner, muon};
 use crate::game::Random;
@@ -34,7 +34,7 @@ const MOST_MEASURED: usize = 40_000;
 
 struct Fit<'a> {
     learner: &'a mut ResnetLearner,
-    passes: &'a mut (dyn Passes + Sync),
+    passes: Passes,
     /// The learner's weights, rounded as a search will use them, so that the fit allows for rounding.
     network: Resnet,
     /// For each layer: Adam for its weights and for its biases, and Muon's momentum.
@@ -43,24 +43,22 @@ struct Fit<'a> {
 
 pub fn fit(
     learner: &mut ResnetLearner,
-    passes: &mut (dyn Passes + Sync),
-    mut syllabus: Syllabus,
     task: Task,
     random: &mut Random,
     report: Report,
 ) -> Result<FitProgress> {
+    let mut syllabus = Syllabus::new(task.games, learner.records_share)?;
     let planned = task.epochs.saturating_mul(syllabus.epoch()).max(FEWEST_SAMPLES);
     let rate = task.rate * if task.is_fine_tuning { FINE_TUNING } else { 1.0 };
-    let (batch, mut fit) = (passes.batch(), Fit::new(learner, passes)?);
+    let mut fit = Fit::new(learner);
     let (start, mut reported) = (Instant::now(), (Instant::now(), 0));
     loop {
         let seen = syllabus.seen();
         let share = task.share(start, seen, planned);
         if share >= 1.0 || task.signals.is_stopped() || reported.0.elapsed() >= REPORT_INTERVAL {
-            syllabus.log();
             let samples_per_second = seen as f64 / start.elapsed().as_secs_f64();
             let count = if share >= 1.0 { seen } else { seen - reported.1 } / FITTED_PER_MEASURED;
-            let [loss, guessed] = fit.measure(&syllabus, count.min(MOST_MEASURED))?;
+            let [loss, guessed] = fit.measure(&syllabus, count.min(MOST_MEASURED));
             let progress = FitProgress { share, samples_per_second, loss, guessed: Some(guessed) };
             if share >= 1.0 {
                 return Ok(progress);
@@ -69,24 +67,24 @@ pub fn fit(
             reported = (Instant::now(), seen);
         }
         let purpose = syllabus.purpose();
-        fit.passes.run(&fit.network, syllabus.draw(batch, random), purpose)?;
-        let warmth = ((syllabus.seen() / batch) as f32 / WARM_UP).max(share / WARM_UP_SHARE);
-        fit.step(rate * (1.0 - share) * warmth.min(1.0))?;
+        fit.passes.run(&fit.network, syllabus.draw(BATCH, random), purpose);
+        let warmth = ((syllabus.seen() / BATCH) as f32 / WARM_UP).max(share / WARM_UP_SHARE);
+        fit.step(rate * (1.0 - share) * warmth.min(1.0));
     }
 }
 
 impl<'a> Fit<'a> {
-    fn new(learner: &'a mut ResnetLearner, passes: &'a mut (dyn Passes + Sync)) -> Result<Self> {
+    fn new(learner: &'a mut ResnetLearner) -> Self {
         let (network, layers) = (learner.rounded(), &learner.layers);
         let optimisers = |Layer { weights, bias }: &Layer| {
             ([weights, bias].map(|it| Adam::new(it.len(), FORGETTING)), vec![0.0; weights.len()])
         };
-        passes.load(&network, layers)?;
-        Ok(Self { network, optimisers: layers.iter().map(optimisers).collect(), learner, passes })
+        let passes = Passes::new(network.shape, layers);
+        Self { network, optimisers: layers.iter().map(optimisers).collect(), learner, passes }
     }
 
     /// Moves the weights against the last gradient, at a share of the full `rate`.
-    fn step(&mut self, rate: f32) -> Result<()> {
+    fn step(&mut self, rate: f32) {
         let convolutions = self.network.convolutions.len();
         let heads = [convolutions - 1, convolutions + self.network.dense_layers.len() - 1];
         let layers = self.learner.layers.par_iter_mut().zip(&mut self.optimisers);
@@ -102,17 +100,17 @@ impl<'a> Fit<'a> {
         });
         self.learner.ignore_planes();
         self.network = self.learner.rounded();
-        self.passes.load(&self.network, &self.learner.layers)
+        self.passes.load(self.network.shape, &self.learner.layers);
     }
 
     /// The mean loss, and the share of moves guessed, on about `count` positions that are held out.
-    fn measure(&mut self, syllabus: &Syllabus, count: usize) -> Result<[f64; 2]> {
+    fn measure(&self, syllabus: &Syllabus, count: usize) -> [f64; 2] {
         let (mut random, mut totals, mut drawn) = (Random::new(0), Totals::default(), 0);
         while drawn <= count {
-            let draws = syllabus.draw_held_out(self.passes.batch(), &mut random);
+            let draws = syllabus.draw_held_out(BATCH, &mut random);
             drawn += draws.iter().map(|it| it.plies.len()).sum::<usize>();
-            totals = totals.plus(self.passes.run(&self.network, draws, Purpose::Measuring)?);
+            totals = totals.plus(self.passes.run(&self.network, draws, Purpose::Measuring));
         }
-        Ok([totals.loss, totals.guessed as f64].map(|it| it / drawn as f64))
+        [totals.loss, totals.guessed as f64].map(|it| it / drawn as f64)
     }
 }

@@ -2,19 +2,19 @@
 //! the network on them, take each one's [`loss`] against its [`lesson`], and go [`backward`] from
 //! that. Then [`muon`] and Adam move the weights.
 
-pub mod backward;
+mod backward;
 mod convolution;
-pub mod fit;
-pub mod lesson;
+mod fit;
+mod lesson;
 mod loss;
 mod matrix;
 mod muon;
-pub mod passes;
+mod passes;
 mod regional;
-pub mod samples;
-pub mod syllabus;
+mod samples;
+mod syllabus;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -25,19 +25,16 @@ use super::subject::Subject;
 use crate::game::{PLANES, Random};
 use crate::network::resnet::{Bearings, Convolution, Layer, POOLS, Shape, TAPS};
 use crate::network::{Network, Origin, Resnet};
-use passes::Processor;
-use syllabus::Syllabus;
 
-#[derive(Clone)]
 pub struct ResnetLearner {
     origin: Origin,
     shape: Shape,
     /// The convolutions, the dense layers, and any regional ones.
-    pub layers: Vec<Layer>,
+    layers: Vec<Layer>,
     /// See [`PlaneSet::ignored`](crate::game::PlaneSet::ignored).
     ignored: u32,
     /// The share of the samples that come from records, where there is self-play too.
-    pub records_share: f32,
+    records_share: f32,
     bearings: Option<Bearings>,
 }
 
@@ -112,7 +109,7 @@ impl ResnetLearner {
     }
 
     /// The weights, rounded to the integers that a search uses.
-    pub fn rounded(&self) -> Resnet {
+    fn rounded(&self) -> Resnet {
         let (convolutions, others) = self.layers.split_at(self.shape.convolutions().len());
         let (dense, regional) = others.split_at(self.shape.dense_layers().len());
         Resnet {
@@ -132,7 +129,6 @@ impl Learner for ResnetLearner {
     }
 
     fn fit(&mut self, task: Task, random: &mut Random, report: Report) -> Result<FitProgress> {
-        let syllabus = Syllabus::new(task.games, self.records_share, None)?;
-        fit::fit(self, &mut Processor::default(), syllabus, task, random, report)
+        fit::fit(self, task, random, report)
     }
 }

@@ -14,7 +14,6 @@ use super::subject::Subject;
 use crate::engine::AnyPosition;
 use crate::game::{Outcome, Random, Side};
 use crate::network::Network;
-use crate::network::resnet::Accelerator;
 use crate::platform::Instant;
 use crate::search::{Algorithm, Context, Limits, Memory, Report, Request, Settings, Signals};
 
@@ -69,7 +68,6 @@ pub struct Player {
     effort: Effort,
     memory: Memory,
     signals: Arc<Signals>,
-    pub accelerator: Option<Arc<dyn Accelerator>>,
     /// Its last game of self-play, which the next may branch off.
     last: Option<Episode>,
 }
@@ -78,14 +76,7 @@ impl Player {
     /// Alpha-beta with no network. It fails with [`Stopped`] once `signals` say stop.
     pub fn new(effort: Effort, signals: Arc<Signals>) -> Self {
         let entrant = Entrant::new(None, Algorithm::AlphaBeta);
-        Self {
-            entrant,
-            effort,
-            memory: Memory::new(MEBIBYTES),
-            signals,
-            accelerator: None,
-            last: None,
-        }
+        Self { entrant, effort, memory: Memory::new(MEBIBYTES), signals, last: None }
     }
 
     /// Plays as `entrant` from now on.
@@ -103,13 +94,8 @@ impl Player {
         let is_self_play = matches!(effort, Effort::Nodes(_));
         let settings =
             Settings { algorithm: *algorithm, seed, is_self_play, ..Settings::default() };
-        let request = Request {
-            settings,
-            limits,
-            network: evaluation.clone(),
-            accelerator: self.accelerator.clone(),
-            ..Request::default()
-        };
+        let request =
+            Request { settings, limits, network: evaluation.clone(), ..Request::default() };
         let context = Context { signals, start: Instant::now(), memory, observer: None };
         let report = position.search(&request, context)?.report;
         ensure!(!signals.is_stopped(), Stopped);

@@ -65,7 +65,6 @@ impl Run<'_> {
             games: 2 * count,
             keeps_games: false,
             stops_when_decided: true,
-            link: None,
         }
     }
 }

@@ -1,8 +1,8 @@
 //! What the network says of one position.
 
 use crate::game::{Move, NO_MOVE, PlaneSet, scramble};
+use crate::network::resnet::Inference;
 use crate::network::resnet::outputs::{Prospects, softmax};
-use crate::network::resnet::{Accelerator, Inference};
 use crate::network::{Network, Resnet};
 use crate::search::params::PRIOR_TEMPERATURE;
 use crate::search::{AnyGame, Request};
@@ -28,14 +28,14 @@ pub struct Evaluation {
 /// What a network for MCTS makes of a position and all its moves, with no search.
 pub fn glance(game: &dyn AnyGame, network: Option<&Network>) -> Option<Evaluation> {
     let moves = if game.has_moves() { game.move_list() } else { Vec::new() };
-    Some(Forecaster::new(game, network?.resnet()?, None)?.evaluate_as(game, &moves, 0))
+    Some(Forecaster::new(game, network?.resnet()?)?.evaluate_as(game, &moves, 0))
 }
 
 /// What a network expects of each cell for the side to move, whoever plays first. It is the mean over
 /// every symmetry. `None` in a game where the turn cannot be changed.
 pub fn settled_owners(game: &dyn AnyGame, network: Option<&Network>) -> Option<Vec<f32>> {
     let (turned, mut forecaster) =
-        (game.with_turn(!game.side_to_move())?, Forecaster::new(game, network?.resnet()?, None)?);
+        (game.with_turn(!game.side_to_move())?, Forecaster::new(game, network?.resnet()?)?);
     let (mut owners, symmetries) =
         (vec![0.0; forecaster.geometry.cells()], forecaster.geometry.symmetries);
     for (game, sign) in [(game, 1.0), (&*turned, -1.0)] {
@@ -50,37 +50,29 @@ pub fn settled_owners(game: &dyn AnyGame, network: Option<&Network>) -> Option<V
     Some(owners)
 }
 
-/// What runs a network.
-enum Runner<'a> {
-    Processor(Box<Inference<'a>>),
-    Accelerator(&'a dyn Accelerator),
-}
-
 /// One thread's way to evaluate the positions of one size of board.
 pub struct Forecaster<'a> {
-    network: &'a Resnet,
     geometry: PlaneSet,
-    runner: Runner<'a>,
+    inference: Inference<'a>,
     /// What the logits of the priors are divided by.
     temperature: f32,
     seed: u64,
 }
 
 impl<'a> Forecaster<'a> {
-    fn new(
-        game: &dyn AnyGame,
-        network: &'a Resnet,
-        accelerator: Option<&'a dyn Accelerator>,
-    ) -> Option<Self> {
+    fn new(game: &dyn AnyGame, network: &'a Resnet) -> Option<Self> {
         let geometry = game.plane_set()?;
-        let processor = || Runner::Processor(Box::new(Inference::new(network, geometry)));
-        let runner = accelerator.map_or_else(processor, Runner::Accelerator);
-        Some(Self { network, geometry, runner, temperature: 1.0, seed: 0 })
+        Some(Self {
+            geometry,
+            inference: Inference::new(network, geometry),
+            temperature: 1.0,
+            seed: 0,
+        })
     }
 
     /// The one for a search, if that is guided by a network.
     pub fn of(game: &dyn AnyGame, request: &'a Request) -> Option<Self> {
-        let plain = Self::new(game, request.resnet()?, request.accelerator.as_deref())?;
+        let plain = Self::new(game, request.resnet()?)?;
         // No temperature in self-play: its priors feed the targets, which would flatten with each fit.
         let temperature = if request.settings.is_self_play { 1.0 } else { PRIOR_TEMPERATURE };
         Some(Self { temperature, seed: request.settings.seed, ..plain })
@@ -96,11 +88,8 @@ impl<'a> Forecaster<'a> {
     fn evaluate_as(&mut self, game: &dyn AnyGame, moves: &[Move], number: usize) -> Evaluation {
         let geometry = self.geometry;
         let (symmetry, planes, regions) =
-            game.show(geometry, self.network.bearings.as_ref(), number);
-        let outputs = match &mut self.runner {
-            Runner::Processor(inference) => inference.run(&planes, &regions),
-            Runner::Accelerator(accelerator) => &accelerator.run(geometry, &planes, &regions),
-        };
+            game.show(geometry, self.inference.network.bearings.as_ref(), number);
+        let outputs = self.inference.run(&planes, &regions);
         let logits = game.logits(moves, geometry, symmetry);
         let mut priors =
             Vec::from_iter(logits.iter().map(|it| it.read(outputs) / self.temperature));
