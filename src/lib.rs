@@ -37,7 +37,9 @@ mod network;
 mod platform;
 mod protocol;
 mod records;
+mod review;
 mod search;
+mod study;
 mod text;
 mod train;
 

@@ -23,7 +23,7 @@ use crate::game::{
 use crate::games::{Ruleset, read_komi};
 use crate::network::Network;
 use crate::platform::panics::catch;
-use crate::search::{Algorithm, AnyGame, Limits, Memory, Request, evaluator};
+use crate::search::{Algorithm, Limits, Memory, Request};
 use crate::text::os_text::to_path;
 use options::Options;
 
@@ -146,11 +146,7 @@ impl Engine {
 
     /// The curve that maps an evaluation to the expected result.
     pub fn win_curve(&self) -> WinCurve {
-        let curve = |network: Arc<Network>| {
-            let stage = |game: &dyn AnyGame| game.stage_for(&mut evaluator(game, Some(&network)));
-            Some(network.nnue()?.curves[self.position().map_or(0, |it| stage(it.game()))])
-        };
-        self.network().and_then(curve).unwrap_or(WinCurve::ELO)
+        self.position().unwrap_or(&self.start).win_curve(self.network().as_deref())
     }
 
     /// Refuses a network that is for another game.

@@ -1,5 +1,6 @@
 //! A position of any game, as the protocols and the front ends use it.
 
+use crate::game::WinCurve;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -361,6 +362,12 @@ impl AnyPosition {
     /// The static evaluation, by `network` or else by the game itself.
     pub fn evaluate(&self, network: Option<&Network>) -> Value {
         search::evaluate(&*self.game, network)
+    }
+
+    /// The curve that maps the evaluation of `network` here to the expected result.
+    pub fn win_curve(&self, network: Option<&Network>) -> WinCurve {
+        let stage = || self.game.stage_for(&mut search::evaluator(&*self.game, network));
+        network.and_then(Network::nnue).map_or(WinCurve::ELO, |it| it.curves[stage()])
     }
 
     /// Rejects a request for an impossible proof.

@@ -111,7 +111,10 @@ impl Registry {
         if let Some(found) = self.0.iter().find_map(|game| game.start(name).transpose()) {
             return Ok(found?);
         }
-        let forms: Vec<&str> = self.descriptions().map(|it| it.form.as_str()).collect();
+        let family = self.descriptions().find(|it| name.split(':').next() == Some(&it.family));
+        let likely =
+            self.descriptions().filter(|it| family.is_none_or(|own| own.family == it.family));
+        let forms = Vec::from_iter(likely.map(|it| it.form.as_str()));
         match forms.split_last().ok_or_else(|| anyhow!("there is no game"))? {
             (only, []) => bail!("expected {only}"),
             (last, others) => bail!("expected {} or {last}", others.join(", ")),

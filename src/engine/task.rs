@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 
 use super::AnyPosition;
-use crate::game::Move;
+use crate::game::{Move, WinCurve};
 use crate::platform::Instant;
 use crate::platform::lock::lock;
 use crate::platform::panics::catch;
@@ -66,6 +66,11 @@ impl Task {
     /// The perft count for each move, or `None` if stopped. See [`AnyPosition::perft`].
     pub fn perft(&self, depth: u32, signals: &Signals) -> Result<Option<Vec<(Move, u64)>>> {
         catch(|| Ok(self.position.perft(depth, signals)))
+    }
+
+    /// The curve that maps the search's scores to the expected result.
+    pub fn win_curve(&self) -> WinCurve {
+        self.position.win_curve(self.request.network.as_deref())
     }
 
     /// A move to play if the search fails.

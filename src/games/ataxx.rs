@@ -258,6 +258,10 @@ impl Repetition for Ataxx {
 }
 
 impl Notation for Ataxx {
+    fn ending_cause(&self) -> Option<&'static str> {
+        (self.wait >= LONGEST_WAIT).then_some("no-progress")
+    }
+
     /// Also reads a pass as `0000`, and a copy as `P@g2` or with the stone that it grows from: `g1g2`.
     fn read_move(&self, text: &str) -> Result<Move, Error> {
         let refuse = |kind, why: &str| Err(Error::new(kind, why));

@@ -350,6 +350,31 @@ impl Repetition for Checkers {
 }
 
 impl Notation for Checkers {
+    fn ending_cause(&self) -> Option<&'static str> {
+        Some(if !self.has_moves() {
+            "no-move"
+        } else if self.past.is_full() {
+            "no-progress"
+        } else {
+            "repetition"
+        })
+    }
+
+    /// A piece on a light square gets the number 0, which is then refused.
+    fn fen_of(&self, board: &BoardView, side: Side) -> Option<String> {
+        let squares = |is_black: bool| {
+            let own = (0..)
+                .zip(board.cells())
+                .filter(|it| *it.1 != BoardView::EMPTY && it.1.is_uppercase() == is_black);
+            let name = |(cell, &symbol): (usize, &char)| {
+                let number = (1..=32).find(|&it| numbered(it) == Some(cell)).unwrap_or(0);
+                format!("{}{number}", if "Mm".contains(symbol) { "" } else { "K" })
+            };
+            Vec::from_iter(own.map(name)).join(",")
+        };
+        Some(format!("{}:W{}:B{}", ["B", "W"][side.index()], squares(false), squares(true)))
+    }
+
     /// People mix up `-` and `x`, and leave out the middle of a jump. They may name cells too: `c3d4`.
     fn read_move(&self, text: &str) -> Result<Move, Error> {
         let cell = |name: &str| match name.parse() {

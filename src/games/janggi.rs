@@ -509,6 +509,22 @@ impl Counting for Janggi {
 }
 
 impl Notation for Janggi {
+    fn checked_cell(&self) -> Option<usize> {
+        self.now.is_in_check().then(|| self.now.general(self.now.side))
+    }
+
+    fn ending_cause(&self) -> Option<&'static str> {
+        let is_counted = self.now.is_agreed || self.past.is_full() || self.past.occurrences() >= 3;
+        let is_perpetual = self.outcome() != Some(Outcome::Win(self.now.leader()));
+        Some(if !is_counted {
+            "checkmate"
+        } else if is_perpetual {
+            "perpetual-check"
+        } else {
+            "count"
+        })
+    }
+
     fn recorded_name(&self, mv: Move) -> String {
         if mv == PASS { "pass".into() } else { self.move_name(mv) }
     }

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::input::Line;
 use super::output::Output;
 use crate::engine::{Engine, Task};
 use crate::game::Move;
 use crate::platform::Instant;
+use crate::platform::panics::catch;
+use crate::review::{Appraisal, Judge, Outlook};
 use crate::search::{Answer, Observer, Report, Signals};
 
 /// A command that does not wait for a search to end.
@@ -29,11 +31,13 @@ pub enum Urgent {
 pub enum Work {
     Search(Arc<Task>),
     Perft(Arc<Task>, u32),
+    /// Appraises a move, given any outlook of the position after it.
+    Review(Arc<Task>, Move, Option<Outlook>),
 }
 
 impl Work {
     pub fn task(&self) -> &Arc<Task> {
-        let (Self::Search(task) | Self::Perft(task, _)) = self;
+        let (Self::Search(task) | Self::Perft(task, _) | Self::Review(task, ..)) = self;
         task
     }
 
@@ -42,6 +46,22 @@ impl Work {
         match self {
             Self::Search(task) => Done::Search(task.run(signals, start, Some(observer))),
             Self::Perft(task, depth) => Done::Perft(task.perft(*depth, signals)),
+            Self::Review(task, played, later) => {
+                // A search that was cut short would give a false verdict.
+                let search = |it: &Task| {
+                    Some(it.run(signals, Instant::now(), None)).filter(|_| !signals.is_stopped())
+                };
+                let judge = Judge {
+                    model: Task::clone(task),
+                    run: &|tasks| tasks.iter().map_while(search).collect(),
+                };
+                let found = catch(|| judge.appraise(task.position.clone(), *played, later.clone()));
+                Done::Review(if signals.is_stopped() {
+                    Err(anyhow!("the review was stopped"))
+                } else {
+                    found
+                })
+            }
         }
     }
 
@@ -50,6 +70,7 @@ impl Work {
         match self {
             Self::Search(_) => Done::Search(Err(error)),
             Self::Perft(..) => Done::Perft(Err(error)),
+            Self::Review(..) => Done::Review(Err(error)),
         }
     }
 }
@@ -62,11 +83,11 @@ pub struct Errand {
 }
 
 /// The result of [`Work`].
-#[expect(clippy::large_enum_variant, reason = "there is one for each search")]
 pub enum Done {
     Search(Result<Answer>),
     /// The count after each move, unless it was stopped.
     Perft(Result<Option<Vec<(Move, u64)>>>),
+    Review(Result<Appraisal>),
 }
 
 /// What the session is to do after a command.

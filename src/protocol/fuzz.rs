@@ -28,7 +28,7 @@ pub fn converse(protocol: Protocol, engine: &mut Engine, data: &[u8]) {
                 let answer = task.run(&cancelled, Instant::now(), None).expect("the search works");
                 dialect.finish(&task, Done::Search(Ok(answer)), engine, &mut out);
             }
-            Next::Start(Work::Perft(..)) | Next::Listen => {}
+            Next::Start(Work::Perft(..) | Work::Review(..)) | Next::Listen => {}
             Next::Quit => return None,
         }
         while let Some(Errand { task, .. }) = dialect.next_errand(engine) {

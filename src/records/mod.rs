@@ -17,6 +17,7 @@ mod scanner;
 mod sequel;
 mod setup;
 mod sgf;
+pub mod tree;
 mod trial;
 mod vertices;
 
@@ -36,6 +37,7 @@ pub use rule_options::RuleOptions;
 pub use sequel::{Sequel, Sequence};
 pub use setup::Setup;
 pub use sgf::sized_name;
+pub use trial::needs_chess960;
 pub use vertices::{SWAP, Vertices};
 
 /// The bytes of text that one game may have.
@@ -210,11 +212,22 @@ impl Record {
     }
 
     /// The event that its file names.
-    fn event(&self) -> Option<String> {
+    pub fn event(&self) -> Option<String> {
         match &self.source {
             Source::None => None,
             Source::Pgn(document) => document.tag("Event").map(Into::into),
             Source::Sgf(document) => document.value("EV"),
+        }
+    }
+
+    /// The date that its file gives, as that has it.
+    pub fn date(&self) -> Option<String> {
+        match &self.source {
+            Source::None => None,
+            Source::Pgn(document) => {
+                document.tag("Date").filter(|it| !it.starts_with('?')).map(Into::into)
+            }
+            Source::Sgf(document) => document.value("DT"),
         }
     }
 }
@@ -223,6 +236,13 @@ impl Record {
 pub fn move_number(fen: &str) -> Option<u16> {
     let [_, _, .., plies, number] = Vec::from_iter(fen.split(' '))[..] else { return None };
     plies.parse::<u32>().ok().and(number.parse().ok())
+}
+
+/// Today's date in UTC: `2024-03-09`.
+fn today() -> String {
+    let now = std::time::UNIX_EPOCH
+        + crate::platform::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    humantime::format_rfc3339(now).to_string()[..10].into()
 }
 
 /// The result as PGN has it.

@@ -23,6 +23,11 @@ impl Sequel {
         Self { size: None, edits: Vec::new(), turn, moves }
     }
 
+    /// The play after `edits` of a board of stones, with `turn` to move.
+    pub fn of_edits(size: Size, edits: Vec<(Cell, Option<Side>)>, turn: Side) -> Self {
+        Self { size: Some(size), edits, turn, moves: Vec::new() }
+    }
+
     /// Whether it is in a game of stones, and leaves the board as it was.
     pub fn is_turn_change(&self) -> bool {
         self.size.is_some() && self.edits.is_empty()

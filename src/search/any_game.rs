@@ -127,6 +127,7 @@ any_game! { game;
     fn lead(&;) -> Option<f32> { game.counting().lead() }
     fn compensation(&;) -> Option<f32> { game.counting().compensation() }
     fn judge(&; owners: Option<&[f32]>) -> Option<Judgement> { game.counting().judge(owners) }
+    fn judge_as_agreed(&; dead: &[usize]) -> Option<Judgement> { game.counting().judge_as_agreed(dead) }
     fn is_judged(&;) -> bool { game.counting().is_judged() }
     fn prisoners(&;) -> Option<[usize; 2]> { game.counting().prisoners() }
     fn appeal(&; mv: Move) -> Score { game.manners().appeal(mv) }
@@ -134,6 +135,7 @@ any_game! { game;
     fn moves_left(&;) -> MovesLeft { game.manners().moves_left() }
     fn ending(&; owners: Option<&[f32]>) -> Option<Ending> { game.manners().ending(owners) }
     fn unseemly_move(&; ending: Option<&Ending>) -> Option<Move> { game.manners().unseemly_move(ending) }
+    fn can_win(&; side: Side) -> bool { game.manners().can_win(side) }
     fn may_resign(&;) -> bool { game.manners().may_resign() }
 
     // Text and pictures.
@@ -150,6 +152,9 @@ any_game! { game;
     fn forced_pass(&;) -> Option<Move> { forced_pass(game) }
     fn board(&;) -> Option<BoardView> { game.board() }
     fn forbidden_cells(&;) -> Vec<usize> { game.notation().forbidden_cells() }
+    fn checked_cell(&;) -> Option<usize> { game.notation().checked_cell() }
+    fn ending_cause(&;) -> Option<&'static str> { game.notation().ending_cause() }
+    fn fen_of(&; board: &BoardView, side: Side) -> Option<String> { game.notation().fen_of(board, side) }
     fn diagram(&;) -> Vec<String> { game.diagram() }
     fn origin_cell(&; mv: Move) -> Option<usize> { game.origin_cell(mv) }
     fn target_cell(&; mv: Move) -> Option<usize> { game.target_cell(mv) }

@@ -38,7 +38,7 @@ pub use report::bounds::Bounds;
 pub use control::limits::{Clock, Goal, Limits};
 pub use control::lookup::{AnyBook, AnyTablebase, any_book, any_tablebase};
 pub use control::request::{Observer, Request, Restriction};
-pub use control::settings::{Algorithm, FULL_SKILL, RATINGS, Settings};
+pub use control::settings::{Algorithm, FULL_SKILL, LEVELS, RATINGS, Settings};
 pub use mcts::puct::{Evaluation, glance, settled_owners};
 pub use memory::Memory;
 #[cfg(feature = "tune")]

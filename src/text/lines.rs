@@ -7,7 +7,7 @@ use encoding_rs::{Decoder, Encoding, UTF_8};
 
 use super::os_text;
 
-const LONGEST_LINE: usize = 1 << 20;
+pub const LONGEST_LINE: usize = 1 << 20;
 /// What is kept of a longer line: enough to tell which command it was.
 const KEPT_PREFIX: usize = 100;
 /// The most bytes that are read at once. Each becomes at most three.
@@ -47,6 +47,7 @@ pub struct Lines<R> {
     /// Whether any UTF-16 so far could not be decoded. `encoding_rs_io` does not tell this, and it waits
     /// for three bytes before the first line, so the decoder is fed by hand.
     has_errors: bool,
+    longest: usize,
 }
 
 enum Stage {
@@ -58,8 +59,13 @@ enum Stage {
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
+        Self::up_to(input, LONGEST_LINE)
+    }
+
+    /// With another limit than 1 MiB: the bytes of the `longest` line.
+    pub fn up_to(input: R, longest: usize) -> Self {
         let (stage, piece) = (Stage::Start, Vec::new());
-        Self { input, stage, piece, used: 0, is_after_cr: false, has_errors: false }
+        Self { input, stage, piece, used: 0, is_after_cr: false, has_errors: false, longest }
     }
 
     /// Adds what has arrived to `piece`, and says whether the input goes on.
@@ -110,7 +116,7 @@ impl<R: Read> Lines<R> {
             let rest = &self.piece[self.used..];
             let end = rest.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
             let (text, ending) = rest.split_at(end.unwrap_or(rest.len()));
-            if line.len() <= LONGEST_LINE {
+            if line.len() <= self.longest {
                 line.extend(text);
             }
             self.used +=
@@ -132,7 +138,7 @@ impl<R: Read> Iterator for Lines<R> {
             let text = os_text::from_bytes(&bytes);
             // Files that were joined have a byte-order mark at each joint.
             let line = text.trim_start_matches('\u{feff}');
-            if bytes.len() > LONGEST_LINE {
+            if bytes.len() > self.longest {
                 return (
                     line.trim_start().chars().take(KEPT_PREFIX).collect(),
                     Some(Flaw::TooLong),

@@ -24,8 +24,7 @@ test("Hex has hexagons, goal edges and an option that its saved games keep", asy
     const text = await tab.save(format);
     assert.match(text, /Swap=true/);
     await tab.start("Chess", "Two people");
-    await tab.paste(text);
-    await tab.closed();
+    await tab.load(text);
     assert.equal(await tab.fen(), fen);
   }
 });
@@ -37,8 +36,8 @@ test(
     await tab.cell("d3").dragTo(tab.cell("d4"));
     await tab.settle();
     await tab.click("d5 d3");
-    assert.equal(await tab.cell("d3").getAttribute("aria-label"), "d3, Fox 狐, last move");
-    assert.equal(await tab.cell("a1").getAttribute("aria-label"), "a1, not on the board");
+    assert.equal(await tab.label("d3"), "d3, Fox 狐, last move");
+    assert.equal(await tab.label("a1"), "a1, not on the board");
     for (const screen of ["Analyse", "Learn"]) {
       await tab.press(screen);
       await tab.sees(".board .described", "狐");

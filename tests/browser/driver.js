@@ -1,26 +1,45 @@
-// Starts `plyad web`, and drives its page in Chromium. PLYAD and CHROMIUM name the two programs.
+// Starts `plyad web`, and drives its page. PLYAD names the program, and PLYAD_BROWSER may be `firefox`.
+// CHROMIUM or FIREFOX names the browser's program, if it is not on the PATH.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const BINARY = process.env.PLYAD ?? "target/debug/plyad";
 
+export const IS_FIREFOX = process.env.PLYAD_BROWSER === "firefox";
+
 export function launch() {
-  const program = process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
-  return chromium.launch({ executablePath: program, args: ["--disable-quic"] });
+  const find = (name) =>
+    process.env[name.toUpperCase()] ?? execFileSync("which", [name]).toString().trim();
+  return IS_FIREFOX
+    ? firefox.launch({ channel: "moz-firefox", executablePath: find("firefox") })
+    : chromium.launch({ executablePath: find("chromium"), args: ["--disable-quic"] });
 }
 
-export async function serve(args = [], { program = BINARY, port = 0 } = {}) {
-  const server = spawn(program, ["web", "--port", port, "--no-open", ...args]);
+const scratch = mkdtempSync(join(tmpdir(), "plyad-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
+/** Each server has a shelf of its own, unless it is given one. */
+export async function serve(args = [], { program = BINARY, port = 0, shelf } = {}) {
+  shelf ??= join(mkdtempSync(join(scratch, "home-")), "shelf");
+  const server = spawn(program, ["web", "--port", port, "--no-open", "--shelf", shelf, ...args]);
   const exited = once(server, "exit");
   const [url] = await once(createInterface(server.stdout), "line");
-  return { url, pid: server.pid, stop: (signal = "SIGINT") => server.kill(signal) && exited };
+  return {
+    url,
+    shelf,
+    pid: server.pid,
+    stop: (signal = "SIGINT") => server.kill(signal) && exited,
+  };
 }
 
 /** A tab, as a user sees it. */
@@ -68,7 +87,8 @@ export class Tab {
       const label = this.page.locator(`.field:has(> span:text-is("${name}")):visible`).last();
       const control = label.locator("select, input");
       const isMenu = await control.evaluate((element) => element.tagName === "SELECT");
-      await (isMenu ? control.selectOption(value) : control.fill(value));
+      await (isMenu ? control.selectOption(value) : control.clear());
+      if (!isMenu) await control.pressSequentially(value);
     }
   }
 
@@ -111,8 +131,27 @@ export class Tab {
 
   async paste(text) {
     await this.button("Open").click();
-    await this.page.locator("textarea").fill(text);
+    await this.page.locator("dialog textarea").fill(text);
     await this.button("Open the text").click();
+  }
+
+  /** Opens a text that is one game. */
+  async load(text) {
+    await this.paste(text);
+    await this.closed();
+  }
+
+  /** Goes on with the game on the shelf that has this text. */
+  async resume(text) {
+    await this.button("My games").click();
+    await this.page.locator(".listing button", { hasText: text }).first().click();
+    await this.closed();
+  }
+
+  /** Presses a button, and then answers its question with the button of the same name. */
+  async confirm(name) {
+    await this.button(name).click();
+    await this.page.locator("dialog .end").last().getByRole("button", { name }).click();
   }
 
   async upload(buffer) {
@@ -122,6 +161,17 @@ export class Tab {
   }
 
   async download(name) {
+    // Playwright hears of no download in a stock Firefox, so there the file is taken on its way.
+    if (IS_FIREFOX) {
+      const trap = await this.page.evaluateHandle(() => ({
+        text: new Promise((resolve) => {
+          URL.createObjectURL = (file) => resolve(file.text()) ?? "#";
+          HTMLAnchorElement.prototype.click = () => {};
+        }),
+      }));
+      await this.button(name).click();
+      return trap.evaluate((it) => it.text);
+    }
     const download = this.page.waitForEvent("download");
     await this.button(name).click();
     return readFile(await (await download).path(), "utf8");
@@ -145,6 +195,14 @@ export class Tab {
     return this.page.locator(selector).count();
   }
 
+  label(cell) {
+    return this.cell(cell).getAttribute("aria-label");
+  }
+
+  moves() {
+    return this.texts(".moves button");
+  }
+
   fen() {
     return this.page.locator(".board").getAttribute("data-fen");
   }
@@ -156,19 +214,26 @@ let browser;
 export function tests() {
   after(async () => (await browser)?.close());
   return (name, body, { args, program, expected = /^$/, ...options } = {}) =>
-    test(name, async () => {
-      const server = await serve(args, { program });
-      const context = await (await (browser ??= launch())).newContext({ locale: "en", ...options });
-      try {
-        const tab = await Tab.open(context, server.url);
-        await body(tab, { server, context });
-        assert.deepEqual(
-          tab.errors.filter((error) => !expected.test(error)),
-          [],
-        );
-      } finally {
-        await context.close();
-        await server.stop();
-      }
-    });
+    test(
+      name,
+      { skip: IS_FIREFOX && options.hasTouch && "it cannot be given a finger" },
+      async () => {
+        const server = await serve(args, { program });
+        const context = await (
+          await (browser ??= launch())
+        ).newContext({ locale: "en", ...options });
+        context.setDefaultTimeout(Number(process.env.PATIENCE ?? 30_000));
+        try {
+          const tab = await Tab.open(context, server.url);
+          await body(tab, { server, context });
+          assert.deepEqual(
+            tab.errors.filter((error) => !expected.test(error)),
+            [],
+          );
+        } finally {
+          await context.close();
+          await server.stop();
+        }
+      },
+    );
 }

@@ -11,18 +11,13 @@ const RING = "B:W6,7,14,15,K22,30,31:BK2,4";
 
 async function checkers(tab, fen) {
   await tab.start("Checkers", "Two people");
-  await tab.paste(fen);
-  await tab.closed();
+  await tab.load(fen);
   await tab.press("Play");
 }
 
 async function drag(tab, from, to) {
   await tab.cell(from).dragTo(tab.cell(to));
   await tab.settle();
-}
-
-function label(tab, cell) {
-  return tab.cell(cell).getAttribute("aria-label");
 }
 
 test("Ataxx starts with the gaps that are shown, and a stone clones or jumps", async (tab) => {
@@ -33,7 +28,7 @@ test("Ataxx starts with the gaps that are shown, and a stone clones or jumps", a
   await tab.page.locator("dialog .wall").nth(3).waitFor();
   await tab.button("Start").click();
   await tab.closed();
-  assert.equal(await label(tab, "c3"), "c3, gap");
+  assert.equal(await tab.label("c3"), "c3, gap");
 
   await tab.click("f2 a1");
   assert.deepEqual([await tab.count(".target:not(.far)"), await tab.count(".far")], [3, 4]);
@@ -41,12 +36,12 @@ test("Ataxx starts with the gaps that are shown, and a stone clones or jumps", a
   await drag(tab, "a7", "b7");
   await drag(tab, "g7", "e7");
   await tab.click("f2 e2");
-  assert.deepEqual(await tab.texts(".moves button"), ["1.f2", "a1c2", "2.b7", "g7e7", "3.e2"]);
+  assert.deepEqual(await tab.moves(), ["1.f2", "a1c2", "2.b7", "g7e7", "3.e2"]);
 });
 
 test("a multiple jump is made a square at a time, by clicks, drags or keys", async (tab) => {
   await checkers(tab, RING);
-  assert.deepEqual([await label(tab, "2"), await tab.count(".crown")], ["2, Black king", 2]);
+  assert.deepEqual([await tab.label("2"), await tab.count(".crown")], ["2, Black king", 2]);
   await tab.click("4");
   assert.equal(await tab.count(".selected"), 1, "the only man that can move is pointed out");
   await tab.click("2 9 18");
@@ -82,17 +77,17 @@ test(
   async (tab) => {
     await tab.button("새 게임").click();
     await tab.choose("장기");
-    await tab.choose("사람 둘");
+    await tab.choose("2인 대국");
     await tab.set({ "초 상차림": "상마상마", "한 상차림": "상마마상" });
     await tab.page.locator("dialog .board[data-fen^=rbna1anbr][data-fen*=RBNA1ABNR]").waitFor();
     await tab.button("시작").click();
     await tab.closed();
     assert.equal(await tab.count(".board .octagon"), 32);
-    assert.equal(await label(tab, "b1"), "b1, 초 상");
+    assert.equal(await tab.label("b1"), "b1, 초 상");
     for (const cell of ["a4", "b4"]) await tab.cell(cell).tap();
     await tab.sees(".status", "한 차례입니다.");
     await tab.press("패스");
-    assert.deepEqual(await tab.texts(".moves button"), ["1.a4b4", "패스"]);
+    assert.deepEqual(await tab.moves(), ["1.a4b4", "패스"]);
     assert.equal(await tab.count(".barred"), 0);
     assert.ok((await tab.page.evaluate("document.documentElement.scrollWidth")) <= 360);
   },
@@ -104,7 +99,7 @@ test("renju marks a forbidden point while Black is to move, on every screen", as
   await tab.type("f8 a1 g8 a3 h6 a5 h7");
   assert.equal(await tab.count(".barred"), 0);
   await tab.click("a7 h8");
-  assert.equal(await label(tab, "h8"), "h8, empty, forbidden");
+  assert.equal(await tab.label("h8"), "h8, empty, forbidden");
   for (const screen of ["Play", "Analyse", "Learn"]) {
     await tab.press(screen);
     assert.equal(await tab.count(".barred"), 1);

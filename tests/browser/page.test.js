@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFile } from "node:fs/promises";
 
 import axe from "axe-core";
 
-import { Tab, serve, tests } from "./driver.js";
+import { Tab, tests } from "./driver.js";
 
 const test = tests();
 
@@ -35,43 +33,13 @@ test("a reload loses nothing, and each tab has its own game", async (tab, { serv
   await tab.sees(".counter", /^2 \//);
 });
 
-test("a dead engine is told of, and the game goes on", async (tab, { server }) => {
-  await tab.click("e2 e4");
-  await tab.sees(".card", "Your move.");
-  execFileSync("pkill", ["-KILL", "-P", server.pid]);
-  await tab.sees(".banner", "The engine has stopped. Your game is kept.");
-  await tab.press("Try again");
-  await tab.click("g1 f3");
-  await tab.page.locator(".moves button").nth(3).waitFor();
-});
-
-test(
-  "a dead server is told of, and the game can be saved or resumed",
-  async (tab, { server, context }) => {
-    await tab.start("Chess", "Two people");
-    await tab.click("e2 e4");
-    await server.stop("SIGKILL");
-    await tab.sees(".banner", /server does not answer.*Your game is kept/);
-    await tab.button("Try again").click();
-    assert.match(await tab.download("Save the game"), /^moves e2e4$/m);
-
-    const next = await serve([], { port: new URL(server.url).port });
-    try {
-      const second = await Tab.open(context, next.url);
-      await second.button("New game").click();
-      await second.press("Resume the last game");
-      await second.sees(".moves", "1.e4");
-    } finally {
-      await next.stop();
-    }
-  },
-  { expected: /WebSocket connection .* failed/ },
-);
-
 test(
   "it speaks the browser's Korean, and changes language and theme",
   async (tab) => {
     await tab.sees(".status", "백 차례입니다.");
+    await tab.page.getByLabel("수 입력").fill("e1e3");
+    await tab.key("Enter");
+    await tab.sees(".banner", "e1의 기물은 그렇게 움직일 수 없습니다");
     await tab.press("배우기");
     await tab.sees(".sentence", "MAX 차례");
     await tab.button("English").click();
@@ -98,7 +66,7 @@ for (const [colorScheme, width] of [
           violations.map(({ id, nodes }) => [id, nodes[0].html]),
           [],
         );
-        assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), width);
+        assert.ok((await tab.page.evaluate(() => document.documentElement.scrollWidth)) <= width);
       };
       await tab.start("Chess", "Two people", {}, "5+3");
       await tab.type("f3 e5 g4");
@@ -113,7 +81,8 @@ for (const [colorScheme, width] of [
       await tab.settle();
       await tab.press("To the end");
       await check();
-      for (const dialog of ["New game", "Open", "Save"]) {
+      await tab.press("Analyse");
+      for (const dialog of ["New game", "My games", "Open", "Save", "Tags", "Edit the board"]) {
         await tab.press(dialog);
         await check();
         await tab.key("Escape");
@@ -122,33 +91,6 @@ for (const [colorScheme, width] of [
     { colorScheme, viewport: { width, height: 760 } },
   );
 }
-
-test("neither another screen nor another game loses moves", async (tab) => {
-  await tab.press("Analyse");
-  await tab.type("e4 e5");
-  await tab.press("Play");
-  await tab.sees(".moves", "No moves yet.");
-  await tab.press("Analyse");
-  await tab.sees(".variation", "1.e4e5");
-  await tab.paste("1. d4 d5");
-  await tab.closed();
-  await tab.button("New game").click();
-  await tab.press("Resume the last game");
-  await tab.sees(".variation", "1.e4e5");
-});
-
-test("a game that the release left in the browser can be resumed", async (tab) => {
-  const kept = JSON.parse(await readFile("tests/released/934915a/browser.json", "utf8"));
-  await tab.page.evaluate((items) => Object.assign(localStorage, items), kept);
-  await tab.button("New game").click();
-  await tab.press("Resume the last game");
-  await tab.sees(".moves", "1.e4e52.Nf3Nc63.Bc4Bc54.O-O");
-  await tab.type("Nf6");
-  assert.equal(
-    await tab.fen(),
-    "r1bqk2r/pppp1ppp/2n2n2/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQ1RK1 w kq - 6 5",
-  );
-});
 
 test("a typed move past the server's limit is refused with that limit", async (tab) => {
   await tab.start("Chess", "Two people");

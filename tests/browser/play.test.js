@@ -14,15 +14,15 @@ test("chess is dragged, clicked and typed to a mate", async (tab) => {
   await tab.click("e5");
   await tab.cell("g2").dragTo(tab.cell("g5"));
   await tab.type("g4 d8h4");
-  await tab.sees(".status", "Black wins.");
-  assert.deepEqual(await tab.texts(".moves button"), ["1.f3", "e5", "2.g4", "Qh4#"]);
+  await tab.sees(".status", "Checkmate. Black wins.");
+  assert.equal(await tab.label("e1"), "e1, White king, in check");
+  assert.deepEqual(await tab.moves(), ["1.f3", "e5", "2.g4", "Qh4#"]);
   assert.equal(await tab.count(".last"), 2);
   assert.match(await tab.save("PGN"), /1\. f3 e5 2\. g4 Qh4# 0-1/);
 });
 
 test("a pawn promotes to the man that is chosen, on a flipped board too", async (tab) => {
-  await tab.paste("7k/P7/8/8/8/8/7p/K7 w - - 0 40");
-  await tab.closed();
+  await tab.load("7k/P7/8/8/8/8/7p/K7 w - - 0 40");
   await tab.press("Play");
   await tab.press("Flip the board");
   const [a7, h2] = [await tab.cell("a7").boundingBox(), await tab.cell("h2").boundingBox()];
@@ -47,9 +47,10 @@ test("Chess960 starts from a shuffled rank", async (tab) => {
 test("the engine wins at tic-tac-toe, and hint, undo and resign work", async (tab) => {
   await tab.start("Tic-tac-toe", "You and Plyad", { Level: "perfect" });
   // From here, taking the first open cell loses to every best reply.
+  assert.equal(await tab.button("Undo").isDisabled(), true);
   await tab.click("b3");
-  while ((await tab.texts(".status"))[0] !== "O wins.") {
-    await tab.sees(".card", /Your move|O wins/);
+  while (!(await tab.texts(".status"))[0].endsWith("3 in a row. You lost.")) {
+    await tab.sees(".card", /Your move|You lost/);
     const open = tab.page.locator("[aria-description]");
     if ((await open.count()) > 0) await open.first().click();
     await tab.settle();
@@ -61,14 +62,17 @@ test("the engine wins at tic-tac-toe, and hint, undo and resign work", async (ta
   assert.equal(await tab.count(".moves button"), played - 2);
   await tab.press("Hint");
   await tab.sees(".status", /^Try [a-c][1-3]\.$/);
-  await tab.press("Resign");
-  await tab.sees(".status", "O wins by resignation.");
+  await tab.confirm("Resign");
+  await tab.sees(".status", "X resigned. You lost.");
+  await tab.press("Rematch");
+  await tab.sees(".player", /^O.*You.*to move/);
 });
 
 test("discs drop down the column that is clicked", async (tab) => {
   await tab.start("Connect Four", "Two people");
   for (const column of "1212121") await tab.click(`column ${column} row 6`);
   await tab.sees(".status", "Red wins.");
+  assert.deepEqual((await tab.moves()).slice(0, 2), ["1.col 1", "2.col 2"]);
   assert.equal(await tab.fen(), "7/7/x6/xo5/xo5/xo5 o");
   assert.equal(await tab.count("[aria-label*='winning line']"), 4);
 });
@@ -81,10 +85,7 @@ test("gomoku is played by keyboard alone", async (tab) => {
   }
   await tab.key("Enter");
   await tab.sees(".status", "Black wins.");
-  assert.equal(
-    await tab.cell("l8").getAttribute("aria-label"),
-    "l8, Black, last move, winning line",
-  );
+  assert.equal(await tab.label("l8"), "l8, Black, last move, winning line");
 });
 
 test("Othello's discs turn over, and two algorithms play it out", async (tab) => {
@@ -100,7 +101,7 @@ test("Othello's discs turn over, and two algorithms play it out", async (tab) =>
   await tab.sees(".player", /White.*discs 11/);
 });
 
-test("Go ends in a count, with the dead stones marked", async (tab) => {
+test("Go ends in a count, which can be corrected, put off and accepted", async (tab) => {
   const fields = { Size: "", "Size, like 19": "7", Rules: "japanese", Komi: "0.5" };
   await tab.start("Go", "Two people", fields);
   await tab.click("D1 E1 D2 E2 D3 E3 D4 E4 D5 E5 D6 E6 D7 E7");
@@ -108,10 +109,19 @@ test("Go ends in a count, with the dead stones marked", async (tab) => {
   await tab.click("A1");
   await tab.press("Pass");
   await tab.press("Pass");
+  await tab.sees(".card", "Black has 22, and White has 14 + komi 0.5.");
+  await tab.cell("A1").click();
+  await tab.sees(".card", "Red squares mark 20 points");
+  await tab.press("Play on");
+  await tab.sees(".status", "White to move.");
+  await tab.press("Pass");
+  await tab.cell("A1").click();
+  await tab.settle();
+  await tab.press("Accept the count");
   // 21 points and a prisoner, against 14 and the komi.
   await tab.sees(".status", "Black wins by 7.5.");
   assert.equal(await tab.count(".owner.black"), 21);
-  assert.match(await tab.cell("A1").getAttribute("aria-label"), /dead/);
+  assert.match(await tab.label("A1"), /dead/);
   assert.match(await tab.save("SGF"), /RE\[B\+7\.5\]/);
 });
 
@@ -120,6 +130,11 @@ test("in a handicap game, the engine starts as White", async (tab) => {
   await tab.sees(".card", "Your move.");
   const sgf = await tab.save("SGF");
   for (const part of ["HA[3]", "KM[0.5]", "PW[Plyad]", ";W["]) assert.ok(sgf.includes(part), sgf);
+  await tab.sees(".facts", "komi 0.5 + 3 for the handicap");
+  await tab.button("New game").click();
+  assert.equal(await tab.page.getByLabel("Handicap").inputValue(), "3");
+  await tab.set({ Handicap: "none", Rules: "japanese" });
+  assert.equal(await tab.page.getByLabel("Komi").inputValue(), "6.5");
 });
 
 test(
@@ -128,6 +143,7 @@ test(
     await tab.start("Go", "Two people");
     await tab.cell("Q16").tap();
     assert.deepEqual([await tab.count(".ghost"), await tab.count(".moves button")], [1, 0]);
+    await tab.sees(".toast", "Tap again");
     await tab.cell("Q16").tap();
     await tab.sees(".moves", "Q16");
   },
@@ -143,7 +159,7 @@ test("a clock gains its increment, lasts through a reload, and loses the game", 
   await tab.sees(".player", /^X.*3:02$/);
   await tab.sees(".player", /^O.*1:[01]\d$/);
   await tab.page.clock.fastForward(100_000);
-  await tab.sees(".status", "X wins on time.");
+  await tab.sees(".status", "O ran out of time. X wins.");
 });
 
 test("a wrong size or move gets its cause, and the game stays", async (tab) => {
@@ -172,3 +188,74 @@ test(
   },
   { program: `${dirname(BINARY)}/examples/kalah` },
 );
+
+/** Goes on from a position. */
+async function playOn(tab, text, players, fields, clock = "None") {
+  await tab.load(text);
+  await tab.button("New game").click();
+  await tab.page.getByLabel("Go on from the position on the board").check();
+  for (const name of [players, clock]) await tab.choose(name);
+  await tab.set(fields);
+  await tab.button("Start").click();
+  await tab.closed();
+}
+
+test("a flag that falls against a bare king is a draw", async (tab) => {
+  await tab.page.clock.install();
+  await playOn(tab, "4k3/8/8/8/8/8/8/QR2K3 b", "Two people", {}, "1+0");
+  await tab.type("Ke7");
+  await tab.page.clock.fastForward(61_000);
+  await tab.sees(".status", "nothing to win with. It is a draw.");
+  assert.match(await tab.save("PGN"), /Ke7 .*1\/2-1\/2/s);
+});
+
+test("each ending is named, and captures and castling are as players know them", async (tab) => {
+  await playOn(tab, "7k/8/5Kq1/8/8/8/8/6Q1 w", "Two people", {});
+  await tab.sees(".status", "Check. White to move.");
+  await tab.type("Qxg6");
+  await tab.sees(".status", "Stalemate. It is a draw.");
+  assert.equal(
+    await tab.page.locator(".captured").getAttribute("aria-label"),
+    "Captured: Black queen",
+  );
+  await playOn(tab, "4k3/8/8/8/8/8/8/4K2R w K", "Two people", {});
+  await tab.cell("e1").dragTo(tab.cell("h1"));
+  await tab.sees(".moves", "O-O");
+  await tab.type("Ke7 Kh1 Ke8 Kg1 Ke7 Kh1 Ke8 Kg1");
+  await tab.sees(".status", "The position has been repeated. It is a draw.");
+});
+
+test("a premove is played when its turn comes, and a sound with it unless muted", async (tab) => {
+  await tab.page.evaluate(() => {
+    const { start } = OscillatorNode.prototype;
+    window.sounds = 0;
+    OscillatorNode.prototype.start = function (time) {
+      window.sounds++;
+      start.call(this, time);
+    };
+  });
+  await tab.start("Chess", "You and Plyad", { Level: "perfect" });
+  await tab.click("a2 a3");
+  for (const cell of ["h2", "h3"]) await tab.cell(cell).click();
+  await tab.sees(".moves", "2.h3");
+  await tab.sees(".card", "Your move.");
+  const heard = await tab.page.evaluate("sounds");
+  assert.ok(heard >= 4);
+  await tab.press("Sound");
+  await tab.type("Rh2");
+  assert.equal(await tab.page.evaluate("sounds"), heard);
+});
+
+test("a click on a ko says why not", async (tab) => {
+  await playOn(tab, "(;SZ[5];B[ba];W[ca];B[ab];W[db];B[bc];W[cc];B[cb];W[bb])", "Two people", {});
+  await tab.cell("C4").click();
+  await tab.sees(".banner", "the ko cannot be retaken at once");
+});
+
+test("the engine resigns a hopeless game of Go", async (tab) => {
+  const rows = [..."abcdefghi"];
+  const moves = rows.map((it) => `;B[e${it}];W[g${it}]`).join("");
+  const game = `(;SZ[9]KM[0.5]AB[ca:ci][ae][be][de]${moves};B[fe];W[fa];B[ff];W[fb];B[fd];W[fc];B[fg];W[fi];B[fh])`;
+  await playOn(tab, game.replace("KM[0.5]", "KM[-30.5]"), "You and Plyad", { Level: "perfect" });
+  await tab.sees(".status", "White resigned. You won!");
+});

@@ -39,6 +39,7 @@ mod rules_only;
 mod session;
 mod soak;
 mod solve;
+mod study;
 mod terminal;
 mod textbook;
 mod training;

@@ -16,7 +16,11 @@ struct Server {
 
 impl Server {
     fn start() -> Self {
-        Self::of(Plyad::start(&["web", "--port", "0", "--no-open"]))
+        Self::with_shelf(&scratch("web-shelf"))
+    }
+
+    fn with_shelf(folder: &str) -> Self {
+        Self::of(Plyad::start(&["web", "--port", "0", "--no-open", "--shelf", folder]))
     }
 
     fn of(mut plyad: Plyad) -> Self {
@@ -94,12 +98,12 @@ fn only_its_own_url_host_and_origin_are_served() {
         ("GET /", 403),
         ("GET /main.js", 403),
         ("GET /$0/", 403),
-        ("POST /0/open?game=chess", 403),
+        ("GET /0/shelf", 403),
         ("GET /$/\nHost: plyad.example", 403),
         ("GET /$/\nHost: localhost.example:80", 403),
-        ("POST /$/open?game=chess\nOrigin: http://plyad.example", 403),
-        ("POST /$/open?game=chess\nOrigin: http://127.0.0.1:1", 403),
-        ("POST /$/open?game=chess\nOrigin: null", 403),
+        ("PUT /$/shelf/a/2\nOrigin: http://plyad.example", 403),
+        ("PUT /$/shelf/a/2\nOrigin: http://127.0.0.1:1", 403),
+        ("PUT /$/shelf/a/2\nOrigin: null", 403),
         ("GET /$/../../Cargo.toml", 404),
         ("GET /$/%2Fetc%2Fpasswd", 404),
     ] {
@@ -137,17 +141,16 @@ fn the_page_can_name_no_path_and_take_no_more_memory() {
 
 #[test]
 fn a_record_cannot_bring_a_command_with_it() {
-    let game = r#"[{"name":"go:9","options":{"Rules":"aga\nsetoption name EvalFile value x"},"steps":[],"players":[null,null]},2]"#;
-    let (_, reply) =
-        Server::start().ask("POST /$/handicap\nContent-Type: application/json", game.as_bytes());
-    assert!(reply.contains("there is a line break"), "{reply}");
+    let request = r#"study {"do":"new","options":{"Game":"go:9","Rules":"aga\nisready"}}"#;
+    let reply = Server::start().engine().ask(request).unwrap();
+    assert!(reply.starts_with("info string error:") && !reply.contains('\n'), "{reply}");
 }
 
 #[test]
 fn requests_and_commands_have_a_largest_size() {
     let server = Server::start();
-    let (status, reply) = server.ask("POST /$/open?game=chess", &vec![b'\n'; (8 << 20) + 1]);
-    assert!(status == 413 && reply.ends_with("larger than 8 MiB."), "{reply}");
+    let (status, reply) = server.ask("PUT /$/shelf/a/2", &vec![b'\n'; (16 << 20) + 1]);
+    assert!(status == 413 && reply.ends_with("larger than 16 MiB."), "{reply}");
     let padded = |length: usize| format!("isready{}", " ".repeat(length - 7));
     assert_eq!(server.engine().ask(&padded(1 << 19)).unwrap(), "readyok");
     assert!(server.engine().ask(&padded((1 << 20) + 1)).is_err());
@@ -159,7 +162,6 @@ fn engines_are_limited_and_a_closed_socket_makes_room() {
     let mut sockets = Vec::from_iter((0..24).map(|_| server.engine()));
     sockets.iter_mut().for_each(|it| assert_eq!(it.ask("query p1turn").unwrap(), "response true"));
     assert_eq!(server.engine().ask("query p1turn"), Err(Some(4001)));
-    assert!(server.ask("POST /$/open?game=chess", b"e4").1.contains("24 engines are running"));
     assert!(sockets[0].ask("go infinite").unwrap().starts_with("info"));
     // The server answers a close once the engine has ended.
     sockets[0].0.close(None).unwrap();
@@ -226,23 +228,18 @@ fn the_browser_is_given_a_private_file_and_not_the_secret() {
 }
 
 #[test]
-fn a_game_that_is_opened_and_saved_keeps_its_terms() {
-    let server = Server::start();
-    let body = |head: &str, sent: &[u8]| {
-        let reply = server.ask(head, sent).1;
-        serde_json::from_str::<serde_json::Value>(reply.split_once("\r\n\r\n").unwrap().1).unwrap()
-    };
-    for (terms, expected) in [
-        ("KM[3.75]RU[Chinese]RE[B+0.75]", "KM[7.5]RU[Chinese]RE[B+1.5]"),
-        ("KM[7]RU[NZ]RE[Void]", "KM[7]RU[NZ]RE[Void]"),
-        ("HA[3]KM[0.5]RU[Chinese]", "KM[0.5]RU[Chinese]HA[3]"),
-    ] {
-        let game = format!("(;SZ[9]{terms};B[cc];W[];B[gg];W[];B[cg];W[ee])");
-        let opened = body("POST /$/open?game=chess", game.as_bytes());
-        let wanted = serde_json::json!({ "sgf": opened["Ok"]["game"]["game"] }).to_string();
-        let saved = body("POST /$/save\nContent-Type: application/json", wanted.as_bytes());
-        assert!(saved["Ok"].as_str().unwrap().contains(expected), "{saved}");
+fn servers_share_a_shelf_that_keeps_the_highest_version_and_stays_in_its_folder() {
+    let home = crate::driver::folder("web-shared-shelf");
+    let [first, second] = [(); 2].map(|()| Server::with_shelf(&format!("{home}/shelf")));
+    assert!(first.ask("GET /$/shelf", b"").1.ends_with("[]"));
+    for (server, version) in [(&first, 4), (&second, 10), (&first, 6)] {
+        let sent = format!("version {version}");
+        assert_eq!(server.ask(&format!("PUT /$/shelf/a-1/{version}"), sent.as_bytes()).0, 200);
     }
-    let letter = body("POST /$/open?game=chess", b"Dear all,\nthe club is shut.\n");
-    assert!(letter["Err"].as_str().unwrap().contains("no game record"), "{letter}");
+    assert!(first.ask("GET /$/shelf", b"").1.ends_with(r#"[["a-1",10]]"#));
+    assert!(first.ask("GET /$/shelf/a-1/10", b"").1.ends_with("version 10"));
+    for id in ["..%2Fout", "a.b", &"a".repeat(41)] {
+        assert!(first.ask(&format!("PUT /$/shelf/{id}/2"), b"").1.ends_with("no game's id"));
+    }
+    assert_eq!(std::fs::read_dir(home).unwrap().count(), 1);
 }

@@ -2,12 +2,13 @@
 
 use std::io;
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
 use super::{Options, warn};
 use crate::app::client::{Launch, exit_on_interrupt};
-use crate::app::web::{Launcher, Server};
+use crate::app::web::{Launcher, Server, Shelf};
 use crate::engine::Registry;
 
 const EXAMPLES: &str = "\
@@ -28,6 +29,9 @@ pub struct Args {
     /// Only print the page's URL
     #[arg(long)]
     no_open: bool,
+    /// Where the page's games are kept, for every port [default: plyad/shelf among your programs' data]
+    #[arg(long, value_name = "FOLDER")]
+    shelf: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
 }
@@ -39,8 +43,10 @@ pub fn run(args: &Args, games: &Registry) -> Result<()> {
     args.options.engine(games, game, None)?;
     let flags =
         args.options.with(game, None).map(|(name, value)| format!("--option={name}={value}"));
+    let shelf = Shelf::new(args.shelf.clone())?;
     let launcher = Launcher::default();
-    let server = Server::bind(args.port, Launch::plyad()?.with(flags), games, launcher.clone())?;
+    let server =
+        Server::bind(args.port, Launch::plyad()?.with(flags), games, launcher.clone(), shelf)?;
     let on_interrupt = launcher.clone();
     exit_on_interrupt(move || on_interrupt.remove())?;
     writeln!(io::stdout(), "{}", server.url())?;

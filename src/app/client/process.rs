@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 
 use crate::game::quote;
 use crate::platform::lock::lock;
-use crate::text::lines::Lines;
+use crate::text::lines::{LONGEST_LINE, Lines};
 use crate::text::{os_text, printable};
 
 /// The environment variable that gives a Plyad engine its first `Seed`.
@@ -120,7 +120,16 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(Launch(words): &Launch, farewell: &'static str) -> Result<Self> {
+    pub fn start(launch: &Launch, farewell: &'static str) -> Result<Self> {
+        Self::start_with(launch, farewell, LONGEST_LINE)
+    }
+
+    /// One whose lines may have up to `longest` bytes.
+    pub fn start_with(
+        Launch(words): &Launch,
+        farewell: &'static str,
+        longest: usize,
+    ) -> Result<Self> {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
         // Our commands choose their own seeds, and promise to repeat. This reaches a Plyad in any
@@ -155,7 +164,7 @@ impl Process {
             outbox.iter().try_for_each(|line| stdin.write_all(&os_text::to_bytes(&line)))
         })?;
         thread::Builder::new().spawn(move || {
-            let mut lines = Lines::new(stdout).map_while(Result::ok);
+            let mut lines = Lines::up_to(stdout, longest).map_while(Result::ok);
             // An engine's name, moves and errors end up on the terminal.
             lines.try_for_each(|(line, _)| sender.send(printable(line.replace('\t', " "))))
         })?;

@@ -10,18 +10,20 @@ macro_rules! embedded {
 }
 
 const FILES: &[(&str, &str)] = embedded! {
-    "app.js" "dom.js" "engine.js" "game.js" "icon.svg" "icons.js" "language.js" "main.js"
-    "referee.js" "search.js" "server.js" "state.js"
-    "analyse/graph.js" "analyse/live.js" "analyse/review.js" "analyse/screen.js" "analyse/values.js"
-    "board/board.js" "board/chessmen.js" "board/geometry.js" "board/input.js" "board/looks.js"
-    "board/figures.js" "board/marks.js" "board/routes.js"
+    "app.js" "dom.js" "engine.js" "icon.svg" "icons.js" "language.js" "main.js" "migration.js"
+    "preferences.js" "pulse.js" "referee.js" "search.js" "shelf.js" "state.js" "study.js"
+    "analyse/graph.js" "analyse/lines.js" "analyse/live.js" "analyse/notes.js" "analyse/retry.js"
+    "analyse/review.js" "analyse/screen.js" "analyse/tags.js" "analyse/values.js"
+    "board/board.js" "board/chessmen.js" "board/figures.js" "board/geometry.js" "board/input.js"
+    "board/looks.js" "board/marks.js" "board/routes.js"
     "learn/canvas.js" "learn/depth-first.js" "learn/layout.js" "learn/lesson.js" "learn/screen.js"
     "learn/settings.js" "learn/simulations.js"
-    "phrases/game.js" "phrases/learn.js" "phrases/page.js"
-    "play/clock.js" "play/screen.js"
-    "style/base.css" "style/board.css" "style/panel.css" "style/tree.css"
-    "widgets/dialog.js" "widgets/files.js" "widgets/header.js" "widgets/moves.js"
-    "widgets/new-game.js" "widgets/starts.js" "widgets/board-pane.js"
+    "phrases/errors.js" "phrases/game.js" "phrases/learn.js" "phrases/page.js" "phrases/study.js"
+    "play/clock.js" "play/screen.js" "play/sound.js"
+    "style/base.css" "style/board.css" "style/panel.css" "style/study.css" "style/tree.css"
+    "widgets/banner.js" "widgets/board-pane.js" "widgets/dialog.js" "widgets/editor.js"
+    "widgets/header.js" "widgets/listing.js" "widgets/moves.js" "widgets/new-game.js"
+    "widgets/open.js" "widgets/save.js" "widgets/starts.js" "widgets/status.js"
 };
 
 pub async fn index() -> Html<&'static str> {

@@ -1,11 +1,11 @@
-//! The server of `plyad web`. It serves the page, relays its commands to engines, and converts
-//! records. The page keeps the game, so the server remembers nothing.
+//! The server of `plyad web`. It serves the page, relays its commands to engines, and keeps a
+//! copy of its shelf of games.
 
 mod assets;
-mod games;
 mod guard;
 mod launcher;
 mod relay;
+mod shelf;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
 use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::get;
 use axum::serve::ListenerExt;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
@@ -24,10 +24,12 @@ use super::client::Launch;
 use crate::engine::Registry;
 
 pub use launcher::Launcher;
+pub use shelf::Shelf;
 
 /// A tab has two: one keeps the rules, and answers at once while the other searches.
 const MOST_ENGINES: usize = 24;
-const LARGEST_REQUEST: usize = 8 << 20;
+/// A game on the shelf is JSON, in which a record of the largest size may take twice its room.
+const LARGEST_REQUEST: usize = 16 << 20;
 
 /// How engines are started, and how many more may be.
 #[derive(Clone)]
@@ -71,7 +73,13 @@ pub struct Server {
 
 impl Server {
     /// Listens on the loopback address. `launch` starts an engine.
-    pub fn bind(port: u16, launch: Launch, games: &Registry, launcher: Launcher) -> Result<Self> {
+    pub fn bind(
+        port: u16,
+        launch: Launch,
+        games: &Registry,
+        launcher: Launcher,
+        shelf: Shelf,
+    ) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
             .with_context(|| format!("cannot listen on port {port} (--port 0 picks a free one)"))?;
         listener.set_nonblocking(true)?;
@@ -83,9 +91,11 @@ impl Server {
             .route("/{secret}/{*path}", get(assets::file))
             .route("/{secret}/engine", get(relay::engine))
             .route("/{secret}/referee", get(relay::referee))
-            .route("/{secret}/open", post(games::open))
-            .route("/{secret}/save", post(games::save))
-            .route("/{secret}/handicap", post(games::handicap))
+            .route("/{secret}/shelf", get(shelf::list).with_state(shelf.clone()))
+            .route(
+                "/{secret}/shelf/{id}/{version}",
+                get(shelf::read).put(shelf::write).with_state(shelf),
+            )
             .layer(DefaultBodyLimit::max(LARGEST_REQUEST))
             .layer(map_response(name_the_limit))
             .layer(from_fn_with_state(secret, guard::check))

@@ -11,10 +11,13 @@ use crate::app::client::{Launch, Process};
 use crate::engine::Registry;
 
 const LONGEST_COMMAND: usize = 1 << 20;
+/// A reply may hold the whole tree of a game.
+const LONGEST_REPLY: usize = 64 << 20;
 /// The lines that may wait for the page.
 const BACKLOG: usize = 256;
 
-const COMMANDS: [&str; 7] = ["ugi", "uginewgame", "isready", "position", "go", "stop", "query"];
+const COMMANDS: [&str; 8] =
+    ["study", "ugi", "uginewgame", "isready", "position", "go", "stop", "query"];
 /// The page may set these, and the games' own options. None names a file, or takes more memory or
 /// threads than the command line gave.
 const OPTIONS: [&str; 12] = [
@@ -66,7 +69,11 @@ fn accept(upgrade: WebSocketUpgrade, launch: Launch, engines: Engines) -> Respon
 
 fn start(launch: Launch) -> Result<(Process, mpsc::Receiver<String>)> {
     // The other dialects have commands that read and write files.
-    let mut process = Process::start(&launch.with(["--protocol=ugi".into()].into_iter()), "quit")?;
+    let mut process = Process::start_with(
+        &launch.with(["--protocol=ugi".into()].into_iter()),
+        "quit",
+        LONGEST_REPLY,
+    )?;
     let (sender, lines) = mpsc::channel(BACKLOG);
     process.forward(move |line| sender.blocking_send(line).ok())?;
     Ok((process, lines))

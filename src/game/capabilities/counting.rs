@@ -42,6 +42,12 @@ pub trait Counting<R: Rules = Self>: Borrow<R> {
         None
     }
 
+    /// The score if the players have agreed that just the stones on the `dead` cells are dead.
+    fn judge_as_agreed(&self, dead: &[usize]) -> Option<Judgement> {
+        let _ = dead;
+        None
+    }
+
     /// The score as the players would agree on it. It may be slow, unless there are `owners`:
     /// what a network expects of each cell, from 1 for the side to move to -1.
     fn judge(&self, owners: Option<&[f32]>) -> Option<Judgement> {

@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use super::Defaults;
-use crate::game::{Move, Rules, Score};
+use crate::game::{Move, Rules, Score, Side};
 
 /// What people expect of an opponent, beyond strong moves: natural openings, a sensible use of the
 /// clock, and passing or resigning at the right time.
@@ -58,6 +58,13 @@ pub trait Manners<R: Rules = Self>: Borrow<R> {
     fn unseemly_move(&self, ending: Option<&Ending>) -> Option<Move> {
         let _ = ending;
         None
+    }
+
+    /// Whether `side` has the means to win, however badly the other plays. If not, it only draws when
+    /// the other's time runs out.
+    fn can_win(&self, side: Side) -> bool {
+        let _ = side;
+        true
     }
 
     /// Whether it is late enough in the game to resign on an estimate, without a proof.

@@ -109,6 +109,24 @@ pub trait Notation<R: Rules = Self>: Borrow<R> {
         Vec::new()
     }
 
+    /// The index in [`Rules::board`] of the king that is in check, for front ends to point out.
+    fn checked_cell(&self) -> Option<usize> {
+        None
+    }
+
+    /// Why the game is over, where people have a word for it. The page knows `checkmate`, `stalemate`,
+    /// `repetition`, `perpetual-check`, `no-progress`, `no-material`, `no-move` and `count`.
+    fn ending_cause(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The FEN for a board that someone has set up, with `side` to move. It is needed only if the
+    /// game's FEN does not begin with its rows and then the side.
+    fn fen_of(&self, board: &BoardView, side: Side) -> Option<String> {
+        let _ = (board, side);
+        None
+    }
+
     /// This position with `side` to move, and resumed if passes had ended it. GTP and SGF need
     /// this, since they let a side move out of turn. `None` leaves the position as it is.
     ///

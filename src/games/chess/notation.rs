@@ -5,7 +5,7 @@ use cozy_chess::{File, Piece, Square};
 
 use super::fen::colour_name;
 use super::moves::{decode, encode};
-use super::{Chess, fen, san};
+use super::{Chess, FIFTY_MOVES, cannot_end_in_mate, fen, san};
 use crate::game::{Error, ErrorKind, Move, Notation, Rules, Style};
 
 impl Chess {
@@ -43,6 +43,21 @@ impl Notation for Chess {
         notices: &mut Vec<String>,
     ) -> Result<Self, Error> {
         Ok(fen::read(text, style, notices)?)
+    }
+
+    fn checked_cell(&self) -> Option<usize> {
+        let king = self.cozy().king(self.cozy().side_to_move());
+        self.is_in_check().then_some(king.flip_rank() as usize)
+    }
+
+    fn ending_cause(&self) -> Option<&'static str> {
+        Some(match self.has_moves() {
+            false if self.is_in_check() => "checkmate",
+            false => "stalemate",
+            true if cannot_end_in_mate(self.cozy()) => "no-material",
+            true if self.now.clock >= FIFTY_MOVES => "no-progress",
+            true => "repetition",
+        })
     }
 
     fn write_position(&self, style: Style) -> String {

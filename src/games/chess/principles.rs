@@ -35,6 +35,27 @@ fn appeal(board: &Board, mv: Move) -> Score {
 const OPENING_PLIES: usize = 8;
 
 impl Manners for Chess {
+    /// A lone knight, or bishops on one colour, can mate only a king that its own men hem in.
+    fn can_win(&self, side: crate::game::Side) -> bool {
+        use cozy_chess::{BitBoard, Color};
+        let (board, colour) = (self.cozy(), Color::index(side.index()));
+        let [own, theirs] =
+            [colour, !colour].map(|it| board.colors(it) & !board.pieces(Piece::King));
+        let (knights, bishops) = (board.pieces(Piece::Knight), board.pieces(Piece::Bishop));
+        if own.is_empty() {
+            false
+        } else if own.is_subset(bishops) {
+            let are_alike = [BitBoard::DARK_SQUARES, BitBoard::LIGHT_SQUARES]
+                .iter()
+                .any(|it| bishops.is_subset(*it));
+            !are_alike || !(knights | board.pieces(Piece::Pawn)).is_empty()
+        } else {
+            own.len() > 1
+                || !own.is_subset(knights)
+                || !theirs.is_subset(board.pieces(Piece::Queen))
+        }
+    }
+
     fn appeal(&self, mv: u16) -> Score {
         appeal(self.cozy(), decode(mv))
     }

@@ -158,18 +158,23 @@ impl Go {
                 .for_each(|stone| kept[stone] = played + NETWORK_SHARE * (seen - played));
         }
         let is_dead = |head| kept[head] < 0.0 || board.has_strayed(head, |it| kept[it] > SAFE);
-        let is_shared = |point| cautious.iter().any(|it| it.neutral[point] > 0.5);
-        board.conclude(bold.owners, is_dead, is_shared)
+        board.conclude(bold.owners, is_dead, &cautious)
+    }
+
+    /// The survey in which the players have said which chains are dead. Playouts still find the sekis.
+    pub(super) fn agreed_survey(&self, is_dead: impl Fn(Point) -> bool) -> Survey {
+        let cautious = Side::BOTH.map(|it| self.tally(JURY / 4, true, Some(it)));
+        self.board.conclude(cautious[0].owners.clone(), is_dead, &cautious)
     }
 }
 
 impl Board {
-    /// The survey in which a chain `is_dead`, and a neutral point `is_shared` by the sides of a seki.
+    /// The survey in which a chain `is_dead`, given the playouts in which each side was `cautious`.
     fn conclude(
         &self,
         owners: PerPoint<f32>,
         is_dead: impl Fn(Point) -> bool,
-        is_shared: impl Fn(Point) -> bool,
+        cautious: &[Tally; 2],
     ) -> Survey {
         let mut fates = PerPoint([Fate::Alive; POINTS]);
         for head in self.heads().filter(|&it| is_dead(it)) {
@@ -182,7 +187,9 @@ impl Board {
         let areas = self.areas(|point| living[point]);
 
         // A seki has a liberty that neither side dares to fill. It includes the chains around its eyes.
-        let is_shared = |&&point: &&Point| areas[point] == Content::Empty && is_shared(point);
+        let is_shared = |&&point: &&Point| {
+            areas[point] == Content::Empty && cautious.iter().any(|it| it.neutral[point] > 0.5)
+        };
         let mut is_seki_eye = PerPoint([false; POINTS]);
         for stone in self.empties().iter().filter(is_shared).flat_map(|&point| self.beside(point)) {
             if sign(living[stone]) != 0 && fates[stone] != Fate::Seki {

@@ -26,6 +26,9 @@ pub struct Go<'a> {
     mate: Option<u32>,
     search_moves: &'a str,
     pub is_traced: bool,
+    pub may_resign: bool,
+    /// The words after `review`, which come last.
+    pub review: Option<&'a str>,
     /// What was skipped, and why.
     pub notices: Vec<String>,
 }
@@ -44,6 +47,8 @@ enum Parameter {
     Ponder,
     Solve,
     Trace,
+    MayResign,
+    Review,
 }
 
 impl Parameter {
@@ -59,7 +64,7 @@ impl Parameter {
     }
 }
 
-const PARAMETERS: [(&str, Parameter); 18] = [
+const PARAMETERS: [(&str, Parameter); 20] = [
     ("searchmoves", Parameter::SearchMoves),
     ("wtime", Parameter::Time(Side::First)),
     ("btime", Parameter::Time(Side::Second)),
@@ -78,6 +83,8 @@ const PARAMETERS: [(&str, Parameter); 18] = [
     ("ponder", Parameter::Ponder),
     ("solve", Parameter::Solve),
     ("trace", Parameter::Trace),
+    ("mayresign", Parameter::MayResign),
+    ("review", Parameter::Review),
 ];
 
 /// Parses a time. An overrun clock's negative time becomes 1 ns, since zero may be a placeholder.
@@ -172,6 +179,14 @@ impl<'a> Go<'a> {
             Parameter::Ponder => {
                 limits.ponder = true;
                 Ok((input, ()))
+            }
+            Parameter::MayResign => {
+                self.may_resign = true;
+                Ok((input, ()))
+            }
+            Parameter::Review => {
+                self.review = Some(input);
+                Ok(("", ()))
             }
             Parameter::Trace => {
                 self.is_traced = true;

@@ -4,6 +4,7 @@ mod go;
 mod parse;
 mod print;
 mod query;
+mod study;
 mod trace;
 
 use anyhow::{Context, Result, ensure};
@@ -16,6 +17,7 @@ use super::{Mode, Protocol};
 use crate::engine::{AnyPosition, Engine, Task};
 use crate::game::{Error, ErrorKind, Move, quote};
 use crate::platform::panics::catch;
+use crate::review::Appraisal;
 use crate::search::{Answer, Limits, Report};
 use crate::text::is_same_option;
 use go::Go;
@@ -28,6 +30,9 @@ pub struct Uci {
     forced: bool,
     batch: bool,
     last_error: Option<ErrorReport>,
+    desk: study::Desk,
+    /// Whether the search under way may end by resigning.
+    may_resign: bool,
 }
 
 /// Whether `line` holds a command of UCI or of its dialects.
@@ -51,7 +56,14 @@ impl Uci {
             // If there is no such game, `uai` says so.
             let _ = choose_uai_game(engine);
         }
-        Self { protocol, forced: mode.protocol.is_some(), batch: mode.batch, last_error: None }
+        Self {
+            protocol,
+            forced: mode.protocol.is_some(),
+            batch: mode.batch,
+            last_error: None,
+            desk: Default::default(),
+            may_resign: false,
+        }
     }
 
     fn info(&self, report: &Report, position: &AnyPosition, engine: &Engine, out: &mut Output) {
@@ -95,6 +107,10 @@ impl Uci {
                 format!("response {}", query::answer(rest, engine, self.last_error.as_ref())?)
                     .trim(),
             ),
+            Verb::Study => out.line(format_args!(
+                "response {}",
+                study::line(&self.desk.answer(rest, engine.games())?)
+            )),
             Verb::Display => {
                 let position = engine.position()?;
                 position.diagram().iter().for_each(|row| out.line(row));
@@ -132,7 +148,7 @@ impl Uci {
         Ok(())
     }
 
-    fn go(&self, text: &str, engine: &Engine, out: &mut Output) -> Result<Next> {
+    fn go(&mut self, text: &str, engine: &Engine, out: &mut Output) -> Result<Next> {
         if let Some(depth) = parse::perft(text) {
             let (depth, task) = (depth?, engine.task(Limits::default(), Vec::new())?);
             if depth == 0 {
@@ -160,7 +176,15 @@ impl Uci {
             trace::prepare(&mut task)?;
         }
         go.notices.iter().for_each(|notice| out.line(format_args!("info string notice: {notice}")));
-        Ok(Next::Start(Work::Search(task.into())))
+        self.may_resign = go.may_resign;
+        let Some(words) = go.review else { return Ok(Next::Start(Work::Search(task.into()))) };
+        let (name, later) =
+            words.trim().split_once(char::is_whitespace).unwrap_or((words.trim(), ""));
+        let played = position.read_move(name)?;
+        let later = (!later.is_empty())
+            .then(|| Appraisal::read(later, &position.step(played)))
+            .transpose()?;
+        Ok(Next::Start(Work::Review(task.into(), played, later.map(|it| it.best))))
     }
 
     fn conclude(
@@ -180,6 +204,9 @@ impl Uci {
         }
         if answer.report.has_no_mate {
             out.line("info string no such mate");
+        }
+        if self.may_resign && task.position.resigns(&answer.report, engine.resigns_below()) {
+            out.line("info string resigns");
         }
         self.best_move(task, &answer.report.lines[0].moves, engine, out);
         Ok(())
@@ -272,6 +299,17 @@ impl Dialect for Uci {
                     let name = name.map(|name| self.protocol.write_moves(&name));
                     out.line(name.map_or(NO_MOVE.into(), |name| format!("bestmove {name}")));
                 }
+            }
+            Done::Review(Ok(appraisal)) => {
+                out.line(format_args!(
+                    "info string appraisal {}",
+                    appraisal.write(&task.position, engine.style())
+                ));
+                self.best_move(task, &appraisal.best.line, engine, out);
+            }
+            Done::Review(Err(error)) => {
+                self.complain(&error, out);
+                out.line(NO_MOVE);
             }
             Done::Perft(counts) => {
                 if let Err(error) = catch(|| {

@@ -25,6 +25,7 @@ pub enum Verb {
     Stop,
     PonderHit,
     Query,
+    Study,
     Display,
     Evaluate,
     Help,
@@ -33,7 +34,7 @@ pub enum Verb {
     Quit,
 }
 
-const VERBS: [(&str, Verb); 19] = [
+const VERBS: [(&str, Verb); 20] = [
     ("uci", Verb::Hello(Protocol::Uci)),
     ("ugi", Verb::Hello(Protocol::Ugi)),
     ("uai", Verb::Hello(Protocol::Uai)),
@@ -47,6 +48,7 @@ const VERBS: [(&str, Verb); 19] = [
     ("stop", Verb::Stop),
     ("ponderhit", Verb::PonderHit),
     ("query", Verb::Query),
+    ("study", Verb::Study),
     ("d", Verb::Display),
     ("eval", Verb::Evaluate),
     ("help", Verb::Help),
@@ -61,7 +63,7 @@ pub fn verb(line: &str) -> Option<(Verb, &str)> {
     let (rest, (skipped, verb)) = (words_before(&names), one_of(&VERBS)).parse(line).ok()?;
     // `d` is also a move and `go` a game, so after unknown words they may be arguments, not commands.
     let is_argument = match verb {
-        Verb::Display | Verb::Evaluate | Verb::Help => !skipped.is_empty(),
+        Verb::Display | Verb::Study | Verb::Evaluate | Verb::Help => !skipped.is_empty(),
         _ => skipped.split_whitespace().any(|word| word.eq_ignore_ascii_case("value")),
     };
     (!is_argument).then_some((verb, rest))

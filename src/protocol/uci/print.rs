@@ -18,14 +18,16 @@ ucinewgame | uginewgame     start a new game
 uai | uainewgame            uci and ucinewgame in UAI, which sets the game to ataxx
 position startpos | fen F   set the position; add `moves ...` to play on from it
 go                          search; limits: depth N, nodes N, movetime MS, mate N, infinite,
-                            ponder, searchmoves ..., wtime, btime, winc, binc, movestogo
+                            ponder, searchmoves ..., wtime, btime, winc, binc, movestogo, mayresign
 go solve [wdl | margin]     prove the value of the position
 go trace                    show each step of a textbook algorithm, as JSON
+go review MOVE              appraise a move, as a review does
 go perft N                  count the sequences of N moves
 stop | ponderhit            end the search | start its clock
 query Q                     Q is p1turn, gameover, result, verdict, lead, moves, names, cells,
                             fen, board, played, record, prisoners, count, view, game, games,
-                            starts or error
+                            starts, levels or error
+study JSON                  read, edit or save a game's tree
 d                           show the board
 eval                        give the evaluation, with no search
 help                        show this list

@@ -5,10 +5,11 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::engine::{AnyPosition, Engine};
-use crate::game::{Cell, Fate, Move, Outcome, Side, Style};
+use crate::game::{Cell, Fate, Judgement, Move, Outcome, Side, Style};
 use crate::games::points;
 use crate::protocol::messages::{Board, Count, ErrorReport, LegalMove, View};
 use crate::protocol::words::{expect, one_of, parse_all};
+use crate::search::LEVELS;
 
 #[derive(Clone, Copy)]
 enum Query {
@@ -20,10 +21,11 @@ enum Query {
     Game,
     Games,
     Starts,
+    Levels,
     Error,
 }
 
-const QUERIES: [(&str, Query); 19] = [
+const QUERIES: [(&str, Query); 20] = [
     ("p1turn", Of(|position, _| (position.side_to_move() == Side::First).to_string())),
     ("gameover", Of(|position, _| position.outcome().is_some().to_string())),
     ("result", Of(|position, _| result_word(position.outcome()))),
@@ -51,6 +53,7 @@ const QUERIES: [(&str, Query); 19] = [
     ("game", Query::Game),
     ("games", Query::Games),
     ("starts", Query::Starts),
+    ("levels", Query::Levels),
     ("error", Query::Error),
 ];
 
@@ -64,13 +67,16 @@ pub fn answer(text: &str, engine: &Engine, last_error: Option<&ErrorReport>) -> 
         Query::Lead => {
             Ok(engine.judge(engine.position()?).map_or(String::new(), |it| points(it.half_points)))
         }
-        Query::Count => json(count(engine.position()?, engine)),
-        Query::View => json(view(engine)?),
+        Query::Count => {
+            json(engine.judge(engine.position()?).and_then(|it| count(engine.position().ok()?, it)))
+        }
+        Query::View => json(view(engine, engine.position()?)),
         Query::Game => json(engine.description()),
         Query::Games => json(engine.games().descriptions().collect::<Vec<_>>()),
         Query::Starts => json(Vec::from_iter(
             engine.start().other_starts().iter().map(|it| it.fen(engine.style())),
         )),
+        Query::Levels => json(LEVELS),
         Query::Error => json(last_error),
     }
 }
@@ -101,9 +107,8 @@ fn verdict(position: &AnyPosition, engine: &Engine) -> Option<Outcome> {
     Some(engine.judge(position).map_or(strict, |judgement| Outcome::of_lead(judgement.half_points)))
 }
 
-fn count(position: &AnyPosition, engine: &Engine) -> Option<Count> {
-    let (picture, judgement) =
-        (position.prisoners().and(position.board())?, engine.judge(position)?);
+pub fn count(position: &AnyPosition, judgement: Judgement) -> Option<Count> {
+    let picture = position.prisoners().and(position.board())?;
     let indices = |moves: Vec<Move>| {
         Vec::from_iter(
             moves.into_iter().filter_map(|mv| Some(picture.index(position.cell_of(mv)?))),
@@ -154,9 +159,9 @@ fn board_words(board: Board) -> String {
     spaced(words.into_iter().chain(board.winning.iter().map(usize::to_string)))
 }
 
-fn view(engine: &Engine) -> Result<View> {
-    let (position, style) = (engine.position()?, engine.style());
-    Ok(View {
+pub fn view(engine: &Engine, position: &AnyPosition) -> View {
+    let style = engine.style();
+    View {
         game: engine.game().into(),
         fen: position.fen(style),
         turn: position.side_to_move().index() + 1,
@@ -166,5 +171,5 @@ fn view(engine: &Engine) -> Result<View> {
         moves: legal_moves(position, style),
         played: position.played(style, false),
         record: position.played(style, true),
-    })
+    }
 }

@@ -7,14 +7,17 @@ mod language;
 mod layout;
 mod notes;
 mod read;
+mod remarks;
 mod syntax;
+mod tree;
 mod write;
 
 pub use finder::Finder;
 pub use notes::remove_notes;
 pub use read::read;
-pub use syntax::Document;
-pub use write::write;
+pub use syntax::{Document, Token};
+pub use tree::{from_tree, is_free_tag, tag_result, to_tree};
+pub use write::{date_of, write};
 
 /// The tag that Plyad adds in a game that Black begins, such as Go.
 const FIRST_PLAYER: &str = "FirstPlayer";

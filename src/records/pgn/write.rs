@@ -1,6 +1,5 @@
 //! From a record to PGN, in the standard's export format.
 
-use crate::platform::SystemTime;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -13,7 +12,9 @@ use super::syntax::{NULL_MOVES, Token};
 use super::{Document, FIRST_PLAYER, OPTIONS, draughts, layout, notes};
 use crate::engine::{AnyPosition, Registry};
 use crate::game::{Side, Style, quote};
-use crate::records::{Note, Record, Sequel, Source, Tags, move_number, read_score, score, trial};
+use crate::records::{
+    Note, Record, Sequel, Source, Tags, move_number, read_score, score, today, trial,
+};
 
 /// The tags that every game begins with, and their values where nothing is known.
 const ROSTER: [(&str, &str); 7] = [
@@ -48,10 +49,7 @@ pub fn write(record: &Record, games: &Registry, tags: Tags, notes: &[Note]) -> R
 fn document_of(record: &Record, games: &Registry) -> Result<Document> {
     let date = match &record.source {
         Source::Sgf(document) => document.value("DT").and_then(|it| date_of(&it)),
-        _ => {
-            let now = std::time::UNIX_EPOCH + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-            date_of(&humantime::format_rfc3339(now).to_string())
-        }
+        _ => date_of(&today()),
     };
     let (rules, [first, second]) = (record.rules_in_full(), record.players.clone());
     let colours =
@@ -94,7 +92,7 @@ fn start_by_options(record: &Record, games: &Registry) -> Option<String> {
 }
 
 /// PGN's form of a date that begins as `2024-03-09` does.
-fn date_of(text: &str) -> Option<String> {
+pub fn date_of(text: &str) -> Option<String> {
     let fits = |(at, byte): (usize, u8)| {
         if at == 4 || at == 7 { byte == b'-' } else { byte.is_ascii_digit() }
     };

@@ -53,6 +53,47 @@ impl Board {
         (x - b'a' < self.size.width).then_some(Cell { x: x - b'a', y })
     }
 
+    /// A cell's index in reading order, and the cell that has an index.
+    pub fn index(&self, cell: Cell) -> usize {
+        self.labels.index(cell)
+    }
+
+    pub fn cell_at(&self, index: usize) -> Option<Cell> {
+        self.labels.cell(index)
+    }
+
+    /// The cell in a value of the property called `name`.
+    fn read_cell(&self, name: &str, text: &str) -> Result<Cell> {
+        let is_point = text.len() == 2 && text.chars().all(|c| c.is_ascii_alphabetic());
+        self.cell(text).with_context(|| match is_point {
+            true => format!("{name}[{text}] is off the board"),
+            false => format!("{name} has the value {}", quote(text)),
+        })
+    }
+
+    /// The same for a point, or for a rectangle such as `aa:cc`.
+    pub fn cells(&self, name: &str, text: &str) -> Result<Vec<Cell>> {
+        let (from, to) = text.split_once(':').unwrap_or((text, text));
+        let (a, b) = (self.read_cell(name, from)?, self.read_cell(name, to)?);
+        let row = |y| (a.x.min(b.x)..=a.x.max(b.x)).map(move |x| Cell { x, y });
+        Ok((a.y.min(b.y)..=a.y.max(b.y)).flat_map(row).collect())
+    }
+
+    /// The game's name for the move of `side` that has the value `text`.
+    pub fn read_move(&self, side: Side, text: &str) -> Result<String> {
+        let is_pass =
+            ["", "pass", "pa"].iter().any(|it| it.eq_ignore_ascii_case(text)) || text == "tt";
+        Ok(match self.read_cell(super::colour(side), text) {
+            Err(_) if is_pass => "pass".into(),
+            Err(_) if self.number == HEX && text.eq_ignore_ascii_case(SWAP_PIECES) => SWAP.into(),
+            // The game judges any other name, as long as it is one word.
+            Err(_) if !self.has_letter_points() && !text.contains(char::is_whitespace) => {
+                text.into()
+            }
+            cell => self.move_name(cell?),
+        })
+    }
+
     pub fn point(&self, cell @ Cell { x, y }: Cell) -> String {
         match self.has_letter_points() {
             true => [x, self.size.height - 1 - y].iter().map(|it| char::from(b'a' + it)).collect(),

@@ -1,10 +1,12 @@
 //! Smart Game Format, for each game whose description gives a number for `GM`.
 
 mod board;
+mod markup;
 mod notes;
 mod read;
 mod syntax;
 mod terms;
+mod tree;
 mod write;
 
 use super::Recogniser;
@@ -14,7 +16,8 @@ use board::Board;
 
 pub use board::sized_name;
 pub use read::read;
-pub use syntax::{Document, Node, begins_game, follows_value};
+pub use syntax::{Document, Node, Property, begins_game, follows_value};
+pub use tree::{from_tree, is_free_tag, tag_result, to_tree};
 pub use write::write;
 
 /// The values of `GM` for which the standard, or the habit of a game's programs, has special rules.

@@ -7,7 +7,7 @@ use crate::engine::Registry;
 use crate::game::grid::Size;
 use crate::game::{Cell, Description, Side, quote};
 use crate::games::Ruleset;
-use crate::records::vertices::{SWAP, SWAP_PIECES};
+use crate::records::vertices::SWAP;
 use crate::records::{Record, RuleOptions, Sequence, Source, Stated, handicap_stones, trial};
 
 const MOST_NODES: usize = 20_000;
@@ -33,8 +33,7 @@ pub fn read(
     let board = Board::of_game(games, &game)?;
     let (is_go, width) = (board.number == GO, board.size.width);
     let mut line = MainLine::new(&board, most_moves);
-    let stated =
-        document.value("HA").and_then(|it| it.parse::<u16>().ok()).filter(|&it| is_go && it > 1);
+    let stated = stated_handicap(&document, &board);
     for cell in stated.map_or(Ok(Vec::new()), |count| implied_stones(&document, width, count))? {
         line.edit(cell, Some(Side::First))?;
     }
@@ -115,8 +114,22 @@ fn game_name(
     Ok(sized_name(games, &game.family, Size { width, height }))
 }
 
+/// The number of handicap stones that a game of Go says it has.
+pub fn stated_handicap(document: &Document, board: &Board) -> Option<u16> {
+    document.value("HA").and_then(|it| it.parse().ok()).filter(|&it| board.number == GO && it > 1)
+}
+
+/// The side that a value of `PL` names.
+pub fn player(text: &str) -> Result<Side> {
+    match &*text.to_lowercase() {
+        "b" | "1" | "black" => Ok(Side::First),
+        "w" | "2" | "white" => Ok(Side::Second),
+        _ => bail!("PL has the value {}", quote(text)),
+    }
+}
+
 /// The handicap stones of a game that has White begin on a board with none.
-fn implied_stones(document: &Document, size: u8, count: u16) -> Result<Vec<Cell>> {
+pub fn implied_stones(document: &Document, size: u8, count: u16) -> Result<Vec<Cell>> {
     let first = document.nodes.iter().flat_map(|node| node.moves()).next().map(|it| it.0);
     if document.value("AB").is_some() || first == Some(Side::First) {
         return Ok(Vec::new());
@@ -167,17 +180,14 @@ impl<'a> MainLine<'a> {
                 [("AE", None), ("AB", Some(Side::First)), ("AW", Some(Side::Second))]
             {
                 for text in node.values(name).filter(|it| !it.is_empty()) {
-                    self.cells(name, text)?
+                    self.board
+                        .cells(name, text)?
                         .into_iter()
                         .try_for_each(|cell| self.edit(cell, stone))?;
                 }
             }
             for text in node.values("PL") {
-                self.sequence.give_turn(match &*text.to_lowercase() {
-                    "b" | "1" | "black" => Side::First,
-                    "w" | "2" | "white" => Side::Second,
-                    _ => bail!("PL has the value {}", quote(text)),
-                });
+                self.sequence.give_turn(player(text)?);
             }
             for (side, text) in node.moves() {
                 if self.moves == self.most_moves {
@@ -188,22 +198,6 @@ impl<'a> MainLine<'a> {
             }
         }
         Ok(())
-    }
-
-    fn cell(&self, name: &str, text: &str) -> Result<Cell> {
-        let is_point = text.len() == 2 && text.chars().all(|c| c.is_ascii_alphabetic());
-        self.board.cell(text).with_context(|| match is_point {
-            true => format!("{name}[{text}] is off the board"),
-            false => format!("{name} has the value {}", quote(text)),
-        })
-    }
-
-    /// A point, or a rectangle such as `aa:cc`.
-    fn cells(&self, name: &str, text: &str) -> Result<Vec<Cell>> {
-        let (from, to) = text.split_once(':').unwrap_or((text, text));
-        let (a, b) = (self.cell(name, from)?, self.cell(name, to)?);
-        let row = |y| (a.x.min(b.x)..=a.x.max(b.x)).map(move |x| Cell { x, y });
-        Ok((a.y.min(b.y)..=a.y.max(b.y)).flat_map(row).collect())
     }
 
     fn edit(&mut self, cell: Cell, stone: Option<Side>) -> Result<()> {
@@ -227,19 +221,7 @@ impl<'a> MainLine<'a> {
 
     fn play(&mut self, side: Side, text: &str) -> Result<()> {
         self.moves += 1;
-        let is_pass =
-            ["", "pass", "pa"].iter().any(|it| it.eq_ignore_ascii_case(text)) || text == "tt";
-        let name = match self.cell(super::colour(side), text) {
-            Err(_) if is_pass => "pass".into(),
-            Err(_) if self.board.number == HEX && text.eq_ignore_ascii_case(SWAP_PIECES) => {
-                SWAP.into()
-            }
-            // The game judges any other name, as long as it is one word.
-            Err(_) if !self.board.has_letter_points() && !text.contains(char::is_whitespace) => {
-                text.into()
-            }
-            cell => self.board.move_name(cell?),
-        };
+        let name = self.board.read_move(side, text)?;
         // Records of Othello leave out the passes, which are all forced.
         if self.board.number == OTHELLO && self.moves > 1 && side != self.sequence.side_to_move() {
             self.sequence.play(!side, "pass".into());

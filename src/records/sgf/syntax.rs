@@ -46,7 +46,7 @@ pub fn escape(text: &str) -> String {
     text.replace('\\', r"\\").replace(']', r"\]").replace('[', r"\[")
 }
 
-fn unescape(value: &str) -> String {
+pub fn unescape(value: &str) -> String {
     let mut symbols = value.chars();
     std::iter::from_fn(|| {
         symbols.next().and_then(|it| if it == '\\' { symbols.next() } else { Some(it) })
@@ -55,6 +55,10 @@ fn unescape(value: &str) -> String {
 }
 
 impl Node {
+    pub fn of(properties: Vec<Property>) -> Self {
+        Self { properties, variations: Vec::new() }
+    }
+
     pub fn of_move(side: Side, point: &str) -> Self {
         let mut node = Self::default();
         node.push(colour(side), point);
@@ -275,7 +279,7 @@ impl Document {
 
     /// The main line runs up to the first `)`. Each variation after that belongs to the node that
     /// follows the `(` that was last closed.
-    fn from_tokens(tokens: Vec<Token>) -> Self {
+    pub fn from_tokens(tokens: Vec<Token>) -> Self {
         let (mut nodes, mut forks, mut tokens) = (Vec::new(), Vec::new(), tokens.into_iter());
         for token in tokens.by_ref() {
             match token {
@@ -300,35 +304,39 @@ impl Document {
         }
         Self { nodes }
     }
-}
 
-fn write_node(f: &mut fmt::Formatter<'_>, properties: &[Property]) -> fmt::Result {
-    f.write_str(";")?;
-    for (name, values) in properties {
-        f.write_str(name)?;
-        values.iter().try_for_each(|value| write!(f, "[{value}]"))?;
+    /// The inverse of [`from_tokens`](Self::from_tokens).
+    pub fn into_tokens(self) -> Vec<Token> {
+        let (mut tokens, mut forks) = (vec![Token::Open], Vec::new());
+        for Node { properties, variations } in self.nodes {
+            tokens.extend((!variations.is_empty()).then_some(Token::Open));
+            tokens.push(Token::Node(properties));
+            forks.extend((!variations.is_empty()).then_some(variations));
+        }
+        for variations in forks.into_iter().rev() {
+            variations
+                .into_iter()
+                .for_each(|it| tokens.extend([Token::Close, Token::Open].into_iter().chain(it)));
+            tokens.push(Token::Close);
+        }
+        tokens.push(Token::Close);
+        tokens
     }
-    Ok(())
 }
 
 impl fmt::Display for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("(")?;
-        for node in &self.nodes {
-            f.write_str(if node.variations.is_empty() { "" } else { "(" })?;
-            write_node(f, &node.properties)?;
-        }
-        for node in self.nodes.iter().rev().filter(|it| !it.variations.is_empty()) {
-            for variation in &node.variations {
-                f.write_str(")(")?;
-                variation.iter().try_for_each(|token| match token {
-                    Token::Open => f.write_str("("),
-                    Token::Node(properties) => write_node(f, properties),
-                    Token::Close => f.write_str(")"),
-                })?;
+        for token in self.clone().into_tokens() {
+            let Token::Node(properties) = token else {
+                f.write_str(if token == Token::Open { "(" } else { ")" })?;
+                continue;
+            };
+            f.write_str(";")?;
+            for (name, values) in properties {
+                f.write_str(&name)?;
+                values.iter().try_for_each(|value| write!(f, "[{value}]"))?;
             }
-            f.write_str(")")?;
         }
-        writeln!(f, ")")
+        writeln!(f)
     }
 }

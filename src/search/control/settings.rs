@@ -9,6 +9,28 @@ use crate::network::Network;
 pub const RATINGS: [u32; 2] = [600, 2800];
 /// The rating that each `Skill Level` adds to the least.
 pub const RATING_PER_SKILL: u32 = 110;
+
+/// A `Skill Level` that people choose by name.
+#[derive(Clone, Copy, serde::Serialize)]
+pub struct NamedLevel {
+    pub name: &'static str,
+    pub skill: u32,
+    /// Its rating in chess, unless it is full strength.
+    pub rating: Option<u32>,
+}
+
+const fn level(name: &'static str, skill: u32) -> NamedLevel {
+    let rating = RATINGS[0] + skill * RATING_PER_SKILL;
+    NamedLevel { name, skill, rating: if rating < RATINGS[1] { Some(rating) } else { None } }
+}
+
+pub const LEVELS: [NamedLevel; 5] = [
+    level("beginner", 0),
+    level("easy", 2),
+    level("medium", 7),
+    level("hard", 13),
+    level("perfect", 20),
+];
 /// The skill level that means full strength.
 pub const FULL_SKILL: u32 = 20;
 

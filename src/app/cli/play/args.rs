@@ -9,6 +9,7 @@ use super::phrases::Language;
 use crate::app::cli::clocks::TimeControl;
 use crate::app::cli::{Options, algorithms, any_text};
 use crate::app::client::Launch;
+use crate::search::LEVELS;
 use crate::text::is_same_option;
 
 const EXAMPLES: &str = "\
@@ -79,25 +80,28 @@ pub enum Player {
     Engine,
 }
 
-/// Each stands for a `Skill Level`.
+/// Each stands for one of [`LEVELS`].
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Level {
     /// Rated 600 in chess
-    Beginner = 0,
+    Beginner,
     /// Rated 820
-    Easy = 2,
+    Easy,
     /// Rated 1370
-    Medium = 7,
+    Medium,
     /// Rated 2030
-    Hard = 13,
+    Hard,
     /// Full strength
-    Perfect = 20,
+    Perfect,
 }
 
 impl Level {
     /// The options that set it. A rating would override it, so that is turned off.
     pub fn options(self) -> Vec<(&'static str, String)> {
-        vec![("UCI_LimitStrength", "false".into()), ("Skill Level", (self as u8).to_string())]
+        vec![
+            ("UCI_LimitStrength", "false".into()),
+            ("Skill Level", LEVELS[self as usize].skill.to_string()),
+        ]
     }
 }
 

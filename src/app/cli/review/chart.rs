@@ -1,8 +1,9 @@
 //! The expected result through a game, as SVG.
 
 use super::report;
-use super::verdict::{Review, Verdict};
+
 use crate::records::Blame;
+use crate::review::{Review, Verdict, notes};
 use crate::text::svg::chart;
 use crate::text::svg::chart::{HEIGHT, TOP, WIDTH, label};
 
@@ -32,7 +33,7 @@ pub fn panel(review: &Review) -> String {
     for (blame, x) in [(Blame::Inaccuracy, 250.0), (Blame::Mistake, 150.0), (Blame::Blunder, 60.0)]
     {
         text += &dot(blame, (WIDTH - x, 38.0 - TOP), "");
-        text += &label("key", (WIDTH - x + 10.0, 42.0 - TOP), report::words(blame)[0]);
+        text += &label("key", (WIDTH - x + 10.0, 42.0 - TOP), notes::words(blame)[0]);
     }
 
     let [first, second] = game.description.sides.each_ref().map(|side| format!("{side} wins"));
@@ -54,7 +55,7 @@ pub fn panel(review: &Review) -> String {
     let points = Vec::from_iter(start.into_iter().chain(verdicts.iter().map(|it| after(it))));
     text += &chart::line(&points, Some(HEIGHT / 2.0));
     text += &marks(&verdicts, after);
-    for (line, y) in report::summary(review).iter().zip([44.0, 62.0, 80.0]) {
+    for (line, y) in notes::summary(review).iter().zip([44.0, 62.0, 80.0]) {
         text += &label("summary", (0.0, HEIGHT + y), line);
     }
     text
@@ -62,7 +63,7 @@ pub fn panel(review: &Review) -> String {
 
 /// It is larger for a worse move.
 fn dot(blame: Blame, at: (f64, f64), hint: &str) -> String {
-    chart::dot(report::words(blame)[0], at, [3, 4, 6][blame as usize], hint)
+    chart::dot(notes::words(blame)[0], at, [3, 4, 6][blame as usize], hint)
 }
 
 /// A dot for each bad move. The worst are named, as far as there is room.

@@ -1,41 +1,19 @@
 //! From a file to games that are ready to be judged.
 
-use std::sync::Arc;
-
 use anyhow::{Result, ensure};
 
-use super::notes;
 use crate::app::cli::Options;
 use crate::app::cli::batch::{Item, Submit};
-use crate::engine::{AnyPosition, Engine, Registry};
-use crate::game::{Description, Move, Style};
+use crate::engine::{Engine, Registry};
+
 use crate::records::{Format, Reader, Record};
+use crate::review::{LegalGame, Stretch, notes};
 
 /// A game is judged in stretches of at most this many moves, so that it need not keep every position.
 const STRETCH: usize = 64;
 
-/// A game whose moves are all legal.
-pub struct LegalGame {
-    /// Its place in the file, from 1.
-    pub number: usize,
-    pub record: Record,
-    pub plies: usize,
-    pub description: Description,
-    pub style: Style,
-    /// Its name, and the rules that it is judged under.
-    pub terms: String,
-}
-
 /// A game, in stretches, and an engine that is set to its rules.
 pub type Checked = (LegalGame, Vec<Stretch>, Engine);
-
-/// Some moves in a row, and the position before them.
-pub struct Stretch {
-    pub start: Arc<AnyPosition>,
-    pub moves: Vec<Move>,
-    /// Whether play breaks off after them: at the end, or at an edit or a move out of turn.
-    pub is_broken_off: bool,
-}
 
 pub struct Source {
     pub reader: Reader,
@@ -71,11 +49,8 @@ fn check(
     games: &Registry,
     options: &Options,
 ) -> Result<Checked> {
-    let mut engine = Engine::new(games);
-    engine.set_option("Game", &record.game)?;
-    let rules = record.options().settings(engine.description(), |_| None)?;
-    let own = rules.iter().map(|(name, value)| (&**name, &**value));
-    for (name, value) in own.chain(options.with(None, None)) {
+    let mut engine = crate::study::engine_for(&record, games)?;
+    for (name, value) in options.with(None, None) {
         engine.set_option(name, value)?;
     }
     let (style, description) = (engine.style(), engine.description().clone());

@@ -1,15 +1,12 @@
 //! `plyad review`: what each move of a game cost.
 //!
-//! A move's loss is the expected result before it, less that after it. [`judge`] has the method.
+//! A move's loss is the expected result before it, less that after it.  `review/judge.rs` has the method.
 
 mod chart;
 mod games;
-mod judge;
-mod notes;
-mod outlook;
+
 mod output;
 mod report;
-mod verdict;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -21,9 +18,10 @@ use clap::value_parser;
 use super::{Options, batch, positions, warn};
 use crate::engine::Registry;
 use crate::records::{Format, Reader};
+use crate::review::Judge;
 use crate::search::{Limits, Memory};
 use crate::text::is_same_option;
-use judge::Judge;
+
 use output::Output;
 
 const EXAMPLES: &str = "\
@@ -86,7 +84,13 @@ pub fn run(args: &Args, games: &Registry) -> Result<ExitCode> {
         memories,
         move |submit| source.read(submit),
         |(game, stretches, engine), searches| {
-            let review = Judge { engine, limits, searches }.review(game, &stretches)?;
+            let judge = Judge {
+                model: engine.task(limits, Vec::new())?,
+                run: &|tasks| searches.run(tasks),
+            };
+            let (number, plies) = (game.number, game.plies);
+            let show = |ply| searches.show(&format!("game {number}, move {ply} of {plies}"));
+            let review = judge.review(game, &stretches, show)?;
             if review.verdicts.is_empty() && review.game.plies > 0 {
                 // An interrupt came before it.
                 return Ok(String::new());

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::verdict::Review;
-use super::{chart, notes};
+use super::chart;
 use crate::app::cli::{warn, wrong_call};
 use crate::engine::Registry;
 use crate::platform::files;
 use crate::platform::files::Draft;
 use crate::records::{Format, Reader, Record};
+use crate::review::{Review, notes};
 
 /// A picture has to be whole before it is written, so it has a limit.
 const MOST_CHARTS: usize = 100;

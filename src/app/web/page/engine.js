@@ -1,6 +1,6 @@
 // An engine at the other end of a WebSocket.
 
-import { say } from "./language.js";
+import { explained, say } from "./language.js";
 
 /** @import { Phrase } from "./language.js" */
 /** @typedef {{ options: Record<string, string>, position: string }} Setup */
@@ -9,7 +9,12 @@ import { say } from "./language.js";
 export class Lost extends Error {}
 
 /** What the engine or the server said was wrong. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /** @param {string} message */
+  constructor(message) {
+    super(explained(message));
+  }
+}
 
 /**
  * The close codes of `relay.rs`.
@@ -18,10 +23,14 @@ export class Refusal extends Error {}
 const ENDINGS = { 4000: "engineDied", 4001: "tooManyEngines", 4002: "commandRefused" };
 /** The server hangs up on a longer command without a word. */
 const LONGEST_MIB = 1;
+/** Milliseconds between two looks at an engine that is at work. */
+const PULSE = 200;
 const ERROR = "info string error: ";
 
 /** It is started when it is first needed, and again after a loss. */
 export class Engine {
+  /** It counts the losses. An engine remembers nothing from an earlier run. */
+  run = 0;
   #path;
   #onLost;
   /** @type {WebSocket | null} */
@@ -30,6 +39,10 @@ export class Engine {
   #queue = Promise.resolve();
   /** @type {{ hear: (line: string) => void, fail: (error: Error) => void } | null} */
   #listener = null;
+  /** @type {{ patience: number, onSlow: (isSlow: boolean) => void } | null} */
+  #watcher = null;
+  /** Whether an `isready` of the watcher's is still to be answered. */
+  #isPinged = false;
   /** The options as they were last set. */
   #options = new Map();
 
@@ -69,9 +82,47 @@ export class Engine {
       if (error) throw new Refusal(error.slice(ERROR.length));
       return lines;
     };
-    const answer = this.#queue.then(run);
+    const answer = this.#queue.then(() => this.#timed(run()));
     this.#queue = answer.catch(() => {});
     return answer;
+  }
+
+  /**
+   * @param {number} patience the milliseconds after which a reply is slow
+   * @param {(isSlow: boolean) => void} onSlow It is told again when that reply has come.
+   */
+  watch(patience, onSlow) {
+    this.#watcher = { patience, onSlow };
+  }
+
+  /**
+   * @param {Promise<string[]>} reply
+   * @returns {Promise<string[]>}
+   */
+  #timed(reply) {
+    if (!this.#watcher) return reply;
+    const { patience, onSlow } = this.#watcher;
+    let [isSlow, since] = [false, performance.now()];
+    const timer = setInterval(() => {
+      // A search may take long, but a living engine answers `isready` meanwhile.
+      if (
+        this.#path === "engine" &&
+        !this.#isPinged &&
+        this.#socket?.readyState === WebSocket.OPEN
+      ) {
+        [this.#isPinged, since] = [true, performance.now()];
+        this.#socket.send("isready");
+      }
+      if (isSlow !== performance.now() - since > patience) onSlow((isSlow = !isSlow));
+    }, PULSE);
+    return reply.finally(() => {
+      clearInterval(timer);
+      if (isSlow) onSlow(false);
+    });
+  }
+
+  close() {
+    this.#socket?.close();
   }
 
   /**
@@ -111,11 +162,16 @@ export class Engine {
   #connect() {
     const socket = new WebSocket(new URL(this.#path, location.href.replace(/^http/, "ws")));
     socket.addEventListener("message", ({ data }) => {
-      for (const line of data.split("\n")) this.#listener?.hear(line);
+      for (const line of data.split("\n")) {
+        if (this.#isPinged && line === "readyok") this.#isPinged = false;
+        else this.#listener?.hear(line);
+      }
     });
     socket.addEventListener("close", ({ code }) => {
-      const error = new Lost(say(ENDINGS[code] ?? "serverGone"));
+      const error = new Lost(say(ENDINGS[code] ?? "connectionLost"));
       this.#socket = null;
+      this.#isPinged = false;
+      this.run++;
       this.#options.clear();
       this.#listener?.fail(error);
       this.#onLost(error);

@@ -17,6 +17,11 @@ const PATHS = {
   close: "M5 5l10 10M15 5L5 15",
   theme: "M16.5 12A7 7 0 0 1 8 3.5a7 7 0 1 0 8.5 8.5z",
   open: "M10 13V3M6 7l4-4 4 4M3 13v4h14v-4",
+  shelf: "M3 17h14M5 17V5M9 17V3M12 6l4 11",
+  bin: "M4 6h12M8 6V3h4v3M6 6l1 11h6l1-11",
+  undo: "M7 4L3 8l4 4M3 8h9a4 4 0 0 1 0 8H9",
+  redo: "M13 4l4 4-4 4M17 8H8a4 4 0 0 0 0 8h3",
+  sound: "M3 8v4h3l4 4V4L6 8zM13 7.5a3.5 3.5 0 0 1 0 5M15 5a7 7 0 0 1 0 10",
   save: "M10 3v10M6 9l4 4 4-4M3 13v4h14v-4",
 };
 

@@ -1,15 +1,20 @@
 // The page's words, in English or Korean.
 
+import { ERRORS } from "./phrases/errors.js";
 import { GAME_PHRASES, NAMES } from "./phrases/game.js";
 import { LEARN_PHRASES } from "./phrases/learn.js";
 import { PAGE_PHRASES } from "./phrases/page.js";
+import { STUDY_PHRASES } from "./phrases/study.js";
+import { recalled } from "./preferences.js";
 
-const PHRASES = { ...GAME_PHRASES, ...LEARN_PHRASES, ...PAGE_PHRASES };
+const PHRASES = { ...STUDY_PHRASES, ...GAME_PHRASES, ...LEARN_PHRASES, ...PAGE_PHRASES };
 
 /** @typedef {keyof typeof PHRASES} Phrase */
 
 /** The one that was chosen, or else the browser's. */
-export const language = (localStorage.getItem("language") ?? navigator.language).startsWith("ko")
+export const language = (recalled("localStorage", "language") ?? navigator.language).startsWith(
+  "ko",
+)
   ? "ko"
   : "en";
 const column = language === "ko" ? 1 : 0;
@@ -25,6 +30,24 @@ export function say(phrase, ...details) {
     const detail = details[index];
     return noun ? `${detail} ${noun}${detail === 1 ? "" : "s"}` : String(detail);
   });
+}
+
+/**
+ * An error of the engine's, in the page's language. Its causes follow one another after colons. One
+ * that is not known, such as that of a library user's game, stays as it is.
+ * @param {string} message
+ * @returns {string}
+ */
+export function explained(message) {
+  const translate = (/** @type {string} */ cause) => {
+    for (const [english, korean] of ERRORS) {
+      const pattern = english.replace(/[()$.*+?[\]]/g, "\\$&").replaceAll("{}", "(.+?)");
+      const found = new RegExp(`^${pattern}$`).exec(cause);
+      if (found) return korean.replace(/\{(\d)\}/g, (_, index) => called(found[Number(index) + 1]));
+    }
+    return cause;
+  };
+  return language === "ko" ? message.split(": ").map(translate).join(": ") : message;
 }
 
 /**

@@ -1,16 +1,18 @@
 // Starts the page.
 
 import { AnalyseScreen } from "./analyse/screen.js";
-import { App, connect } from "./app.js";
+import { App, Warning } from "./app.js";
 import { fill, html } from "./dom.js";
-import { Lost } from "./engine.js";
-import { newGame } from "./game.js";
+import { Lost, Refusal } from "./engine.js";
 import { language, say } from "./language.js";
 import { LearnScreen } from "./learn/screen.js";
+import { migrate } from "./migration.js";
 import { PlayScreen } from "./play/screen.js";
-import { newState, recall, remember } from "./state.js";
-import { banner, header } from "./widgets/header.js";
-import { USUAL_SEAT, usualRules } from "./widgets/new-game.js";
+import { recalled } from "./preferences.js";
+import { USUAL_SEAT, recall, remember } from "./state.js";
+import { banner } from "./widgets/banner.js";
+import { header } from "./widgets/header.js";
+import { startGame, usualRules } from "./widgets/new-game.js";
 
 /** @type {Record<string, number>} */
 const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
@@ -22,11 +24,14 @@ const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity
 function stepByKey(app, event) {
   const isTaken =
     event.target instanceof Element &&
-    event.target.closest("input:not([type=checkbox]), select, dialog");
-  const isChord = event.altKey || event.ctrlKey || event.metaKey;
-  if (!(event.key in STEP_KEYS) || event.defaultPrevented || isTaken || isChord) return;
-  event.preventDefault();
-  app.screen?.step(STEP_KEYS[event.key]);
+    event.target.closest("input:not([type=checkbox]), textarea, select, dialog");
+  if (event.defaultPrevented || isTaken || event.altKey) return;
+  if (event.key in STEP_KEYS && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    app.screen?.step(STEP_KEYS[event.key]);
+  } else if (app.screen?.key?.(event)) {
+    event.preventDefault();
+  }
 }
 
 /** A control that is set by a pointer gives up the focus, and with it the arrow keys. */
@@ -39,36 +44,49 @@ function releaseControls() {
   });
 }
 
-/** @returns {Promise<void>} */
-async function start() {
-  /** @type {App | undefined} */
-  let app = undefined;
-  const engines = connect((error) => app?.report(error));
-  const catalogue = await engines.referee.catalogue();
-  const game = newGame(catalogue.options.Game.start, usualRules(catalogue, catalogue.first));
-  game.players[1] = "Plyad";
-  app = new App(engines, catalogue, recall() ?? newState(game, [null, USUAL_SEAT]));
-  run(app);
+/**
+ * Opens the game from before a reload, or else a new one.
+ * @param {App} app
+ * @returns {Promise<void>}
+ */
+async function openFirstGame(app) {
+  const [state, { catalogue }] = [recall(), app];
+  if (state && !state.record) {
+    const kept = (await app.shelf.list()).find(({ id }) => id === state.shelved?.id);
+    state.record = kept?.state.record ?? "";
+  }
+  try {
+    if (state?.record) return await app.resume(state);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    app.report(new Warning(error.message));
+  }
+  const options = { Game: catalogue.options.Game.start, ...usualRules(catalogue, catalogue.first) };
+  await startGame(app, { options, fen: null, handicap: 0 }, [null, USUAL_SEAT], "none");
 }
 
-/** @param {App} app */
-function run(app) {
+/** @returns {Promise<void>} */
+async function start() {
+  const app = new App();
+  const parts = [header(app), banner(app), app.element];
+  app.catalogue = await app.referee.catalogue();
+  await openFirstGame(app);
   app.screens = {
     play: new PlayScreen(app),
     analyse: new AnalyseScreen(app),
     learn: new LearnScreen(app),
   };
-  fill(document.body, header(app), banner(app), app.element);
+  fill(document.body, ...parts);
   addEventListener("keydown", (event) => stepByKey(app, event));
   releaseControls();
   // The clock has run since the last change.
   addEventListener("pagehide", () => remember(app.state));
   addEventListener("pageshow", (event) => event.persisted && app.update());
-  app.update();
+  app.attempt((app.migration = migrate(app.shelf)));
 }
 
 document.documentElement.lang = language;
-document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
+document.documentElement.dataset.theme = recalled("localStorage", "theme") ?? "";
 start().catch((error) => {
   if (!(error instanceof Lost)) throw error;
   fill(

@@ -91,6 +91,102 @@ export interface Count {
   lead: number;
 }
 
+/** `query levels`. */
+export interface Level {
+  name: string;
+  skill: number;
+  rating: number | null;
+}
+
+/** A count is in half points. */
+export interface Ending {
+  winner: Side | 0;
+  manner: "unstated" | "resignation" | "time" | "forfeit" | { count: number };
+}
+
+/** What `study new` begins a game with. */
+export interface Terms {
+  options: Record<string, string>;
+  fen: string | null;
+  handicap: number;
+}
+
+export interface Mark {
+  shape: "circle" | "triangle" | "square" | "cross" | "highlight" | "label" | "arrow" | "line";
+  cell: number;
+  to?: number;
+  text?: string;
+}
+
+/** `study view`. A position outside the study has only the first two. */
+export interface Sight {
+  view: View;
+  plies: number;
+  marks?: Mark[];
+  count?: Count | null;
+  prisoners?: [number, number] | null;
+  captured?: [string, string];
+  check?: number | null;
+  cause?: string | null;
+  can_win?: [boolean, boolean];
+  other_targets?: Record<string, number>;
+}
+
+export interface Entry {
+  id: number;
+  children: number[];
+  name?: string;
+  number?: string;
+  side?: Side;
+  edits?: boolean;
+  lead_in?: string;
+  comment?: string;
+  glyphs?: number[];
+  flaw?: string;
+}
+
+export interface Judged {
+  node: number;
+  expected: [number, number];
+  lead: [number, number] | null;
+  loss: number;
+  points: number | null;
+  judgement: "inaccuracy" | "mistake" | "blunder" | null;
+  line: string[];
+  names: string[];
+}
+
+/** The reply to each change of a study. */
+export interface Outline {
+  description: Description;
+  options: Record<string, string>;
+  handicap_points: number;
+  format: "pgn" | "sgf";
+  tags: [name: string, value: string, isFree: boolean][];
+  players: [string | null, string | null];
+  player_tags: [string, string];
+  human: Side | null;
+  ending: Ending | null;
+  nodes: Entry[];
+  end: number;
+  review: Judged[];
+  accuracy: [number, number];
+  can_undo: boolean;
+  can_redo: boolean;
+}
+
+/** One game of `study list`. */
+export interface Summary {
+  players: [string | null, string | null];
+  event: string | null;
+  date: string | null;
+  ending: Ending | null;
+  plies: number;
+  remark: string | null;
+  /** Only the shelf knows them. */
+  sides?: [string, string];
+}
+
 export type TracedValue = number | { win: number } | { loss: number };
 
 /** `go trace`, by minimax or alpha-beta. */

@@ -31,6 +31,8 @@ const USUAL = {
   ShowVisits: "true",
   ShowOwnership: "true",
 };
+/** The milliseconds for each search of a review. */
+const REVIEW_TIME = 300;
 /** The `cp` of a proven result of unknown length. */
 const DECIDED = 30000;
 
@@ -63,6 +65,22 @@ export async function search(engine, setup, { limits, signal, options, onReport 
   const whole = { ...setup, options: { ...setup.options, ...USUAL, ...options } };
   const lines = await engine.ask(whole, [`go ${limits}`], "bestmove", { signal, onLine });
   return { best: lines[lines.length - 1].split(" ")[1], report, remarks };
+}
+
+/**
+ * What a review makes of a move, as the words that the study takes.
+ * @param {Engine} engine
+ * @param {Setup} setup the position before it
+ * @param {string} words the move, and any appraisal of the next one
+ * @param {AbortSignal} signal
+ * @returns {Promise<string>}
+ */
+export async function appraise(engine, setup, words, signal) {
+  const { remarks } = await search(engine, setup, {
+    limits: `movetime ${REVIEW_TIME} review ${words}`,
+    signal,
+  });
+  return remarks.find((it) => it.startsWith("appraisal "))?.slice("appraisal ".length) ?? "";
 }
 
 /**

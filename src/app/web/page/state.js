@@ -1,8 +1,9 @@
-// All that a reload must bring back, and the ways in which it changes.
+// All that a reload must bring back, and that the shelf keeps of a game.
 
-/** @import { Outlook } from "./analyse/review.js" */
-/** @import { Game, Played, Step } from "./game.js" */
-/** @import { Side } from "./messages.js" */
+import { recalled, retain } from "./preferences.js";
+
+/** @import { Side, Terms } from "./messages.js" */
+/** @import { Way } from "./study.js" */
 
 /** @typedef {{ algorithm: string, level: string } | null} Seat an engine, or `null` for a person */
 /** @typedef {{ control: string, left: [number, number], increment: number }} Clock in milliseconds */
@@ -21,14 +22,16 @@
 
 /**
  * @typedef {object} State
- * @property {Game} game
+ * @property {string} record the game with all its notes, as the engine last saved it
+ * @property {string} game its name, such as `go:9`
+ * @property {{ id: string, version: number } | null} shelved where it is on the shelf
+ * @property {Terms | null} terms how it began, unless it came from a file
  * @property {[Seat, Seat]} seats
  * @property {Clock | null} clock
  * @property {number} seed
- * @property {{ at: number, steps: Step[] } | null} variation moves that are tried beside the game
- * @property {Pick<State, "variation" | "cursor"> | null} aside where Analyse was, while Play shows the game
- * @property {number} cursor the steps that are on the board
- * @property {Outlook[]} review one for the start and for each step, as far as it has come
+ * @property {Way} way to the position on the board
+ * @property {Way | null} aside where Analyse was, while Play shows the game
+ * @property {{ way: Way, comment: string } | null} draft what has been typed, until the record has it
  * @property {boolean} isReviewing
  * @property {boolean} isAnalysing
  * @property {boolean} isPaused
@@ -37,25 +40,30 @@
  * @property {LearnSettings} learn
  */
 
-/** A release that changes `State` takes another key, and converts what is under this one. */
-const KEY = "plyad-state-1";
+/** A release that changes `State` takes another key, and converts what is under this one and on the shelf. */
+const KEY = "plyad-state-2";
+/** The record is kept apart, as it may be long and does not change at each step. */
+const RECORD_KEY = `${KEY}-record`;
+
+export const USUAL_SEAT = { algorithm: "auto", level: "medium" };
 
 /**
- * @param {Game} game
  * @param {[Seat, Seat]} seats
  * @param {LearnSettings} [learn]
  * @returns {State}
  */
-export function newState(game, seats, learn) {
+export function newState(seats, learn) {
   return {
-    game,
+    record: "",
+    game: "",
+    shelved: null,
+    terms: null,
     seats,
     clock: null,
     seed: 1 + Math.floor(Math.random() * 2 ** 30),
-    variation: null,
+    way: { depth: 0, turns: [] },
     aside: null,
-    cursor: game.steps.length,
-    review: [],
+    draft: null,
     isReviewing: false,
     isAnalysing: true,
     isPaused: false,
@@ -73,41 +81,23 @@ export function newState(game, seats, learn) {
   };
 }
 
-/** @returns {State | null} this tab's, as it was before a reload */
+/** @returns {State | null} this tab's, as it was before a reload. A record that had no room is empty. */
 export function recall() {
-  return JSON.parse(sessionStorage.getItem(KEY) ?? "null");
+  const state = JSON.parse(recalled("sessionStorage", KEY) ?? "null");
+  return state && { ...state, record: recalled("sessionStorage", RECORD_KEY) ?? "" };
 }
 
-/**
- * Keeps a game that is about to be replaced.
- * @param {State} state
- */
-export function retire(state) {
-  if (lineOf(state).length > 0) sessionStorage.setItem(`${KEY}-last`, JSON.stringify(state));
-}
-
-/**
- * The game that this tab last replaced, or else the last one of any other tab.
- * @param {State} present
- * @returns {State | null}
- */
-export function lastGame(present) {
-  const [own, other] = [sessionStorage.getItem(`${KEY}-last`), localStorage.getItem(KEY)].map(
-    (text) => JSON.parse(text ?? "null"),
-  );
-  return own ?? (other?.seed === present.seed ? null : other);
-}
+let lastRecord = "";
 
 /** @param {State} state */
-export function remember(state) {
-  const text = JSON.stringify(state);
-  sessionStorage.setItem(KEY, text);
-  if (state.game.steps.length > 0) localStorage.setItem(KEY, text);
+export function remember({ record, ...rest }) {
+  retain("sessionStorage", KEY, JSON.stringify(rest));
+  if (record !== lastRecord) retain("sessionStorage", RECORD_KEY, (lastRecord = record));
 }
 
 /**
  * The side that is played against the engine, if one is.
- * @param {State} state
+ * @param {Pick<State, "seats">} state
  * @returns {Side | null}
  */
 export function humanOf({ seats }) {
@@ -115,93 +105,19 @@ export function humanOf({ seats }) {
 }
 
 /**
- * The steps that the cursor moves along.
- * @param {State} state
- * @returns {Step[]}
+ * @param {State["seats"]} seats
+ * @returns {[string | null, string | null]} the names that a record gives the engines
  */
-export function lineOf({ game, variation }) {
-  return variation ? [...game.steps.slice(0, variation.at), ...variation.steps] : game.steps;
+export function playersOf(seats) {
+  const name = (/** @type {Seat} */ seat) =>
+    seat && (humanOf({ seats }) ? "Plyad" : `Plyad ${seat.algorithm}`);
+  return [name(seats[0]), name(seats[1])];
 }
 
 /**
- * Makes the game its first `kept` steps and then `more`.
- * @param {State} state
- * @param {number} kept
- * @param {Step[]} more
+ * @param {Side} side
+ * @returns {Side}
  */
-export function rewrite(state, kept, ...more) {
-  state.game.steps.splice(kept, Infinity, ...more);
-  state.game.ending = null;
-  state.review.splice(kept + 1);
-  state.variation = null;
-  if (kept < (state.aside?.variation?.at ?? 0)) state.aside = null;
-  state.cursor = state.game.steps.length;
-}
-
-/**
- * Tries a move at the cursor. Only an open game between people takes it for its own.
- * @param {State} state
- * @param {Played} step
- */
-export function explore(state, step) {
-  const { game, cursor, variation } = state;
-  const isAt = (/** @type {Step[]} */ steps) => {
-    const next = steps[cursor];
-    return next && "move" in next && next.move === step.move;
-  };
-  const isCasual = !state.seats.some(Boolean) && !state.clock && !game.ending;
-  if (isAt(lineOf(state))) {
-    state.cursor += 1;
-  } else if (isCasual && !variation && cursor === game.steps.length) {
-    rewrite(state, cursor, step);
-  } else {
-    const at = cursorInGame(state);
-    const steps = [...lineOf(state).slice(at, cursor), step];
-    state.variation = at === cursor && isAt(game.steps) ? null : { at, steps };
-    state.cursor += 1;
-  }
-}
-
-/**
- * Leaves any variation for a step of the game: by default, the one that it began at.
- * @param {State} state
- * @param {number} [cursor]
- */
-export function goToStep(state, cursor) {
-  state.cursor = cursor ?? cursorInGame(state);
-  state.variation = null;
-}
-
-/**
- * Play shows the game itself, so a variation is set aside until the other screens are back.
- * @param {State} state
- * @param {Mode} mode
- */
-export function enter(state, mode) {
-  const { variation, cursor } = state;
-  if (mode === "play") {
-    if (variation) state.aside = { variation, cursor };
-    goToStep(state, state.game.steps.length);
-  } else if (state.aside) {
-    Object.assign(state, state.aside, { aside: null });
-  }
-  state.mode = mode;
-}
-
-/**
- * The steps that lead to the position on the board.
- * @param {State} state
- * @returns {Step[]}
- */
-export function stepsShown(state) {
-  return lineOf(state).slice(0, state.cursor);
-}
-
-/**
- * How many of those are the game's own.
- * @param {State} state
- * @returns {number}
- */
-export function cursorInGame({ cursor, variation }) {
-  return Math.min(cursor, variation?.at ?? cursor);
+export function other(side) {
+  return side === 1 ? 2 : 1;
 }

@@ -1,119 +1,111 @@
-// The review's card: a graph of the expected result, with a button on each fault.
+// A review's graph of the chances or the points, with a button on each grave fault.
 
-import { button, fill, hide, html, refill, svg } from "../dom.js";
+import { button, html, refill, svg } from "../dom.js";
 import { say } from "../language.js";
-import { cursorInGame, goToStep } from "../state.js";
-import { moveName, numbers } from "../widgets/moves.js";
-import { sideName } from "../widgets/board-pane.js";
-import { BLAMES, faults } from "./review.js";
+import { BLAMES, moveName } from "../widgets/moves.js";
+import { sideName } from "../widgets/status.js";
 
 /** @import { App } from "../app.js" */
-/** @import { Description, Side } from "../messages.js" */
-/** @import { Fault } from "./review.js" */
+/** @import { Judged } from "../messages.js" */
+/** @import { Study } from "../study.js" */
 
-export class ReviewCard {
+/** The graph of a level game still reaches this many points either way. */
+const LEAST_POINTS = 10;
+
+/**
+ * @param {Study} study
+ * @param {Judged} verdict one that blames its move
+ * @returns {string}
+ */
+export function faultText({ nodes, outline }, { node, judgement, loss, points }) {
+  const { number, name = "" } = nodes[node];
+  const percent = Math.round(100 * loss);
+  const cost =
+    points === null ? say("costPercent", percent) : say("costPoints", points.toFixed(1), percent);
+  return say(
+    "fault",
+    `${number} ${moveName(name, outline.description)}`,
+    say(judgement ?? "inaccuracy"),
+    cost,
+  );
+}
+
+export class Graph {
+  element = html("div", { class: "graph", role: "group" });
+  isInPoints = true;
   #app;
-  #toggle = button(() => this.#app.update((state) => (state.isReviewing = !state.isReviewing)), {});
-  #progress = html("span", { class: "note" });
-  #graph = html("div", { class: "graph", role: "group" });
-  #summary = html("div", { class: "summary note", tabindex: -1 });
-  #verdict = html("p", { class: "verdict", role: "status" });
+  #cursor = svg("path", { class: "cursor" });
+  /** What it was drawn for. */
+  #drawn = /** @type {[Study, boolean] | null} */ (null);
 
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
-    const top = html(
-      "div",
-      { class: "row spread" },
-      html("h2", {}, say("review")),
-      this.#progress,
-      this.#toggle,
-    );
-    this.element = html(
-      "section",
-      { class: "card" },
-      top,
-      this.#graph,
-      this.#summary,
-      this.#verdict,
-    );
-    this.#graph.addEventListener("click", ({ target, clientX }) => {
+    this.element.addEventListener("click", ({ target, clientX }) => {
       if (target instanceof HTMLButtonElement) return;
-      const { left, width } = this.#graph.getBoundingClientRect();
-      this.#goTo(Math.round(((clientX - left) / width) * app.state.game.steps.length));
+      const [{ left, width }, { game }] = [this.element.getBoundingClientRect(), app.study];
+      app.goTo(game[Math.round(((clientX - left) / width) * (game.length - 1))] ?? app.study.end);
     });
   }
 
-  /** @param {number} cursor */
-  #goTo(cursor) {
-    this.#app.update((state) => goToStep(state, cursor));
+  show() {
+    const { study, node } = this.#app;
+    const x = (/** @type {number} */ id) =>
+      (100 * study.nodes[id].depth) / Math.max(study.game.length - 1, 1);
+    this.#cursor.setAttribute(
+      "d",
+      `M${x(study.path(node).findLast((id) => study.isInGame(id)) ?? node)} 0v100`,
+    );
+    if (this.#drawn?.[0] !== study || this.#drawn[1] !== this.isInPoints) this.#draw(study, x);
+    this.#drawn = [study, this.isInPoints];
   }
 
-  /** @param {Description} description */
-  show(description) {
-    const { state } = this.#app;
-    const { game, review, cursor, variation, isReviewing } = state;
-    const [found, total] = [faults(state), game.steps.length];
-    const labels = numbers(game, description, game.steps);
-    /** @type {(fault: Fault) => string} */
-    const tell = ({ index, name, blame, loss, best }) =>
-      say(
-        "fault",
-        `${labels[index]} ${moveName(name)}`,
-        say(blame.name),
-        Math.round(100 * loss),
-        moveName(best.name),
-      );
-    this.element.hidden = total === 0;
-    this.#graph.hidden = this.#summary.hidden = review.length < 2;
-    hide(this.#toggle, review.length > total, this.#summary);
-    this.#graph.ariaLabel = say("graph", sideName(description, 1));
-    fill(this.#toggle, say(isReviewing ? "stop" : "reviewGame"));
-    fill(this.#progress, isReviewing && `${Math.max(0, review.length - 1)} / ${total}`);
-
-    const x = (/** @type {number} */ ply) => (100 * ply) / Math.max(total, 1);
-    const y = (/** @type {number} */ ply) => 96 - 92 * review[ply].expected;
-    const curve = review.map((_, ply) => `${x(ply)} ${y(ply)}`).join(" ");
-    const marker = (/** @type {Fault} */ fault) => {
-      const { index, blame } = fault;
-      const attributes = {
-        class: blame.name,
-        "aria-label": tell(fault),
-        title: tell(fault),
-        "data-key": index + 1,
-      };
-      const element = button(() => this.#goTo(index + 1), attributes, blame.glyph);
-      Object.assign(element.style, { left: `${x(index + 1)}%`, top: `${y(index + 1)}%` });
+  /**
+   * @param {Study} study
+   * @param {(id: number) => number} x
+   */
+  #draw(study, x) {
+    const { review, description } = study.outline;
+    const leads = this.isInPoints ? review.flatMap(({ lead }) => lead ?? []) : [];
+    const reach = Math.ceil(leads.reduce((most, it) => Math.max(most, Math.abs(it)), LEAST_POINTS));
+    /** @type {(verdict: Judged, when: 0 | 1) => number} */
+    const y = ({ lead, expected }, when) =>
+      96 - 92 * (leads.length > 0 && lead ? 0.5 + lead[when] / reach / 2 : expected[when]);
+    const [first, last] = [review[0], review[review.length - 1]];
+    const start = x(study.nodes[first.node].parent);
+    const curve = [
+      `${start} ${y(first, 0)}`,
+      ...review.map((it) => `${x(it.node)} ${y(it, 1)}`),
+    ].join(" ");
+    const marker = (/** @type {Judged} */ verdict) => {
+      const [{ node, judgement }, label] = [verdict, faultText(study, verdict)];
+      const attributes = { class: judgement, "aria-label": label, title: label, "data-key": node };
+      const go = () => this.#app.goTo(study.nodes[node].parent, node);
+      const element = button(go, attributes, judgement && BLAMES[judgement]);
+      Object.assign(element.style, { left: `${x(node)}%`, top: `${y(verdict, 1)}%` });
       return element;
     };
     const picture = svg(
       "svg",
       { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" },
-      svg("polygon", {
-        class: "area",
-        points: `0 100 ${curve} ${x(Math.max(review.length - 1, 0))} 100`,
-      }),
+      svg("polygon", { class: "area", points: `${start} 100 ${curve} ${x(last.node)} 100` }),
       svg("path", { class: "even", d: "M0 50h100" }),
       svg("polyline", { class: "curve", points: curve }),
-      svg("path", { class: "cursor", d: `M${x(cursorInGame(state))} 0v100` }),
+      this.#cursor,
     );
     const ends = /** @type {const} */ ([1, 2]).map((side) =>
-      html("span", { class: `end side-${side}` }, sideName(description, side)),
+      html(
+        "span",
+        { class: `end side-${side}` },
+        sideName(description, side),
+        leads.length > 0 && ` +${reach}`,
+      ),
     );
-    const grave = found
-      .filter(({ blame }) => blame.name !== "inaccuracy")
-      .sort((a, b) => a.loss - b.loss);
-    refill(this.#graph, picture, ...ends, ...grave.map(marker));
-
-    const tally = (/** @type {Side} */ side) => {
-      const counts = BLAMES.map(
-        (blame) => found.filter((it) => it.side === side && it.blame === blame).length,
-      );
-      return html("span", {}, say("tally", sideName(description, side), ...counts));
-    };
-    fill(this.#summary, tally(1), tally(2));
-    const here = !variation && found.find(({ index }) => index + 1 === cursor);
-    const text = here ? tell(here) : "";
-    if (text !== this.#verdict.textContent) fill(this.#verdict, text);
+    const grave = review.filter(({ judgement }) => judgement && judgement !== "inaccuracy");
+    this.element.ariaLabel = say(
+      leads.length > 0 ? "pointsGraph" : "graph",
+      sideName(description, 1),
+    );
+    refill(this.element, picture, ...ends, ...grave.sort((a, b) => a.loss - b.loss).map(marker));
   }
 }

@@ -9,6 +9,7 @@ import {
   at,
   barredMarks,
   crosses,
+  drawnMarks,
   engineMarks,
   square,
   targetMarks,
@@ -16,12 +17,19 @@ import {
   trail,
   winningLine,
 } from "./marks.js";
-import { routesOf, stopsOf } from "./routes.js";
+import { earlyRoutes, routesOf, stopsOf } from "./routes.js";
 
-/** @import { Grid, LegalMove, View } from "../messages.js" */
+/** @import { Grid, View } from "../messages.js" */
 /** @import { Position } from "../referee.js" */
+/** @import { Listener } from "./input.js" */
 /** @import { Look } from "./looks.js" */
 /** @import { Centre, Marks } from "./marks.js" */
+
+/**
+ * What a click may do: nothing, make a move, plan one for the side that is waiting, or choose a cell.
+ * @typedef {boolean | "early" | ((cell: number) => unknown)} Access
+ */
+/** @typedef {Position & { open?: number[] }} Shown a position, with the cells that its count gives to nobody */
 
 /** The margin for the labels, as a share of the longer side. */
 const MARGIN = 0.045;
@@ -57,19 +65,19 @@ export class Board {
   /** @type {Map<number, SVGElement>} */
   #men = new Map();
 
-  /** @param {(move: LegalMove) => void} [onMove] Without it, the board is only a picture. */
-  constructor(onMove) {
-    this.#input = onMove && new BoardInput(onMove, () => this.#drawHand());
+  /** @param {Listener} [listener] Without it, the board is only a picture. */
+  constructor(listener) {
+    this.#input = listener && new BoardInput(listener, () => this.#drawHand());
   }
 
   /**
-   * @param {Position} position
-   * @param {boolean} isOpen whether a move may be made
+   * @param {Shown} position
+   * @param {Access} access
    * @param {boolean} isFlipped
    */
-  show(position, isOpen, isFlipped) {
+  show(position, access, isFlipped) {
     const { description, view } = position;
-    const before = this.#position?.view;
+    const before = this.#position;
     this.#position = position;
     const look = (this.#look = lookOf(description));
     set(this.element, { class: `board look-${description.look}`, "data-fen": view.fen });
@@ -79,18 +87,27 @@ export class Board {
     if (shape !== this.#shape) this.#drawGround(view.board, isFlipped);
     this.#shape = shape;
     this.#drawMen(position, view.board);
-    if (before && isNext(before, view)) this.#animate(before, view, view.board);
+    if (before && isNext(before, position)) this.#animate(before.view, view, view.board);
     this.mark({});
-    this.#input?.offer(isOpen ? routesOf(look, view, view.board) : [], look, (cell) =>
-      cellLabel(position, look, cell),
-    );
+    const routes =
+      access === true ? routesOf(position) : access === "early" ? earlyRoutes(position) : [];
+    this.#input?.offer(routes, access, look, (cell) => cellLabel(position, look, cell));
   }
 
   /** @param {Marks} marks */
   mark(marks) {
     const grid = this.#position?.view.board;
     this.marks = marks;
-    if (grid) fill(this.#layers.engine, ...engineMarks(this.#centre, grid, this.#look, marks));
+    // A badge would hide what an annotator has drawn on its cell.
+    const drawn = this.#position?.marks?.flatMap(({ cell, to }) => (to === undefined ? cell : []));
+    const advice = marks.advice?.filter(
+      ({ move }) => move.from !== null || !drawn?.includes(move.to ?? -1),
+    );
+    if (grid)
+      fill(
+        this.#layers.engine,
+        ...engineMarks(this.#centre, grid, this.#look, { ...marks, advice }),
+      );
   }
 
   /** @param {string[]} rows */
@@ -144,10 +161,13 @@ export class Board {
   }
 
   /**
-   * @param {Position} position
+   * @param {Shown} position
    * @param {Grid} grid
    */
-  #drawMen({ count, view }, { cells, last_from: from, last_to: to, winning, forbidden = [] }) {
+  #drawMen(
+    { count, view, check, marks = [], open = [] },
+    { cells, last_from: from, last_to: to, winning, forbidden = [] },
+  ) {
     const [look, centre] = [this.#look, this.#centre];
     const man = (/** @type {number} */ cell) =>
       svg("g", { class: count?.dead.includes(cell) && "dead" }, look.man(cells[cell]));
@@ -176,12 +196,15 @@ export class Board {
     fill(
       this.#layers.under,
       ...(isRound ? [] : last.map((cell) => at(centre, cell, square("last", 1)))),
+      typeof check === "number" && at(centre, check, svg("circle", { class: "checked", r: 0.5 })),
     );
     fill(
       this.#layers.over,
       ...(isRound ? last.map((cell) => at(centre, cell, ring(cell))) : []),
       ...crosses(centre, forbidden),
       ...(count ? territory(centre, count) : []),
+      ...open.map((cell) => at(centre, cell, square("unowned", 0.26))),
+      ...drawnMarks(centre, cells, marks),
       ...(look.geometry ? winning.map(dot) : winningLine(centre, winning)),
     );
   }
@@ -217,7 +240,11 @@ export class Board {
     const [input, view, centre] = [this.#input, this.#position?.view, this.#centre];
     if (!input || !view?.board) return;
     const { path, pointed, drag, reminded } = input;
-    const [look, targets, held] = [this.#look, input.targets(), path.at(-1)];
+    const [look, targets, held] = [
+      this.#look,
+      input.isEarly ? new Map() : input.targets(),
+      path.at(-1),
+    ];
     const isAway = drag !== null || path.length > 1;
     for (const [cell, man] of this.#men) man.classList.toggle("lifted", isAway && cell === path[0]);
     const letter = held === undefined ? look.letters[view.turn - 1] : view.board.cells[path[0]];
@@ -237,18 +264,19 @@ export class Board {
       pointed !== null &&
         isKnown &&
         at(centre, pointed, svg("g", { class: "ghost" }, look.man(letter))),
+      ...(input.stroke ? drawnMarks(centre, view.board.cells, [input.stroke]) : []),
       drag && svg("g", { transform: `translate(${drag}) scale(1.1)` }, look.man(letter)),
     );
   }
 }
 
 /**
- * @param {View} before
- * @param {View} after
+ * @param {Position} before
+ * @param {Position} after
  * @returns {boolean}
  */
 function isNext(before, after) {
-  return before.game === after.game && before.played.length + 1 === after.played.length;
+  return before.view.game === after.view.game && before.plies + 1 === after.plies;
 }
 
 /**
@@ -258,7 +286,7 @@ function isNext(before, after) {
  * @param {number} cell
  * @returns {string}
  */
-function cellLabel({ view: { board }, count }, look, cell) {
+function cellLabel({ view: { board }, count, check, marks = [] }, look, cell) {
   if (!board) return "";
   const [width, letter] = [board.columns.length, board.cells[cell]];
   const [column, row] = [board.columns[cell % width], board.rows[Math.floor(cell / width)]];
@@ -269,6 +297,10 @@ function cellLabel({ view: { board }, count }, look, cell) {
     board.winning.includes(cell) && say("winningCell"),
     board.forbidden?.includes(cell) && say("forbiddenCell"),
     count?.dead.includes(cell) && say("deadCell"),
+    cell === check && say("checkedCell"),
+    ...marks
+      .filter((it) => it.cell === cell)
+      .map((it) => (it.shape === "label" ? it.text : say(it.shape))),
   ];
   return words.filter(Boolean).join(", ");
 }

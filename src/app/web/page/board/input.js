@@ -5,10 +5,19 @@ import { called, say } from "../language.js";
 import { Dialog } from "../widgets/dialog.js";
 import { picture, range } from "./looks.js";
 
-/** @import { LegalMove } from "../messages.js" */
+/** @import { LegalMove, Mark } from "../messages.js" */
+/** @import { Access } from "./board.js" */
 /** @import { Layout } from "./geometry.js" */
 /** @import { Look } from "./looks.js" */
 /** @import { Route } from "./routes.js" */
+
+/**
+ * @typedef {object} Listener
+ * @property {(move: LegalMove) => void} move
+ * @property {(cell: number) => void} refuse for a click that does nothing
+ * @property {() => void} doubt for a first tap on a cell that takes two
+ * @property {(from: number, to: number) => void} draw for a click or a drag with the right button
+ */
 
 /** In pixels. A finger chooses a smaller cell with two taps. */
 const FINGER = 28;
@@ -27,9 +36,15 @@ export class BoardInput {
   drag = /** @type {[number, number] | null} */ (null);
   /** Whether the move that is being shown was dragged there, or taken there step by step. */
   wasCarried = false;
+  /** Whether the routes are those of a move ahead of its turn. */
+  isEarly = false;
+  /** What is being drawn with the right button. */
+  stroke = /** @type {Mark | null} */ (null);
   /** @type {Route[]} */
   #routes = [];
-  #onMove;
+  /** @type {Access} */
+  #access = false;
+  #listener;
   #onChange;
   /** These two are set before any input can come. */
   #layout = /** @type {Layout} */ ({});
@@ -40,11 +55,11 @@ export class BoardInput {
   #press = /** @type {{ wasSelected: boolean, lifts: boolean } | null} */ (null);
 
   /**
-   * @param {(move: LegalMove) => void} onMove
+   * @param {Listener} listener
    * @param {() => void} onChange
    */
-  constructor(onMove, onChange) {
-    this.#onMove = onMove;
+  constructor(listener, onChange) {
+    this.#listener = listener;
     this.#onChange = onChange;
     const { element } = this;
     element.addEventListener("pointerdown", (event) => this.#down(event));
@@ -56,8 +71,12 @@ export class BoardInput {
       (event) => event.pointerType === "touch" || this.#point(null),
     );
     element.addEventListener("keydown", (event) => this.#key(event));
-    // A click leaves the focus alone, so that the arrow keys go on stepping through the game.
-    element.addEventListener("mousedown", (event) => event.preventDefault());
+    element.addEventListener("contextmenu", (event) => event.preventDefault());
+    // After a click, the arrow keys must step through the game, and not through the cells or a text.
+    element.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      if (document.activeElement instanceof HTMLTextAreaElement) document.activeElement.blur();
+    });
   }
 
   /** @param {Layout} layout */
@@ -85,16 +104,22 @@ export class BoardInput {
 
   /**
    * @param {Route[]} routes the ways to make the moves that may be made now
+   * @param {Access} access
    * @param {Look} look
    * @param {(cell: number) => string} labelOf
    */
-  offer(routes, look, labelOf) {
+  offer(routes, access, look, labelOf) {
+    const [wasEarly, [held]] = [this.isEarly && this.#access !== access, this.path];
+    [this.#access, this.isEarly] = [access, access === "early"];
     [this.#routes, this.#look, this.wasCarried] = [routes, look, false];
-    this.pointed = this.drag = this.#press = null;
+    // A man that was picked up during the other side's turn stays in the hand.
+    const isStillHeld = wasEarly && this.origins().has(held);
+    if (!isStillHeld) this.drag = this.#press = null;
+    this.pointed = null;
     this.#cells.forEach((element, place) =>
       set(element, { "aria-label": labelOf(this.#layout.slot(place)) }),
     );
-    this.#hold([]);
+    this.#hold(isStillHeld ? [held] : []);
   }
 
   /** @returns {Set<number>} the cells that a man can be picked up from */
@@ -150,9 +175,9 @@ export class BoardInput {
     this.#cells.forEach((element, place) => {
       const here = this.#layout.slot(place);
       set(element, {
-        class: (origins.has(here) || here === held) && "origin",
+        class: (origins.has(here) || here === held) && (this.isEarly ? "early" : "origin"),
         "aria-selected": here === held && "true",
-        "aria-description": this.#routesTo(here).length > 0 && say("legalCell"),
+        "aria-description": !this.isEarly && this.#routesTo(here).length > 0 && say("legalCell"),
       });
     });
     this.#onChange();
@@ -160,7 +185,8 @@ export class BoardInput {
 
   /** @param {number | null} cell */
   #point(cell) {
-    const pointed = cell === null ? null : (this.#routesTo(cell)[0]?.move.to ?? null);
+    const pointed =
+      cell === null || this.isEarly ? null : (this.#routesTo(cell)[0]?.move.to ?? null);
     if (pointed === this.pointed) return;
     this.pointed = pointed;
     this.#onChange();
@@ -171,6 +197,7 @@ export class BoardInput {
    * @param {number} cell
    */
   #activate(cell) {
+    if (typeof this.#access === "function") return void this.#access(cell);
     const [{ path }, routes, origins] = [this, this.#routesTo(cell), this.origins()];
     const [moves, held] = [routes.map(({ move }) => move), path.at(-1)];
     if (routes.some(({ cells }) => cells[path.length] === cell && cells.length > path.length + 1)) {
@@ -178,7 +205,7 @@ export class BoardInput {
     }
     this.wasCarried ||= path.length > 1;
     // Castling in Chess960 may leave the king in place, which must not happen by a slip.
-    if (moves.length === 1 && cell !== held) return this.#onMove(moves[0]);
+    if (moves.length === 1 && cell !== held) return this.#listener.move(moves[0]);
     if (moves.length > 0) return this.#ask(moves);
     // A route may end where longer ones go on. A second click there ends the move.
     const ended = this.#routes.filter(({ cells }) => path.length > 1 && `${cells}` === `${path}`);
@@ -186,6 +213,7 @@ export class BoardInput {
     this.wasCarried = false;
     if (cell !== held && origins.has(cell)) return this.#hold([cell]);
     this.#hold([], held === undefined && origins.size <= FEW ? [...origins] : []);
+    this.#listener.refuse(cell);
   }
 
   /** @param {LegalMove[]} moves that have the same cells, such as promotions */
@@ -197,7 +225,7 @@ export class BoardInput {
       const choose = () => {
         dialog.close();
         // The clock may have run out meanwhile.
-        if (this.#routes.some((route) => route.move === move)) this.#onMove(move);
+        if (this.#routes.some((route) => route.move === move)) this.#listener.move(move);
       };
       if (!letter) return button(choose, {}, move.name);
       const man = picture(this.#look, [isWhite ? letter : letter.toLowerCase()]);
@@ -244,6 +272,10 @@ export class BoardInput {
   /** @param {PointerEvent} event */
   #down(event) {
     const { cell } = this.#locate(event);
+    if (event.button === 2 && cell !== null) {
+      this.stroke = { shape: "circle", cell };
+      this.element.setPointerCapture(event.pointerId);
+    }
     if (event.button !== 0 || cell === null) return;
     const wasSelected = cell === this.path.at(-1);
     const lifts = wasSelected || (this.origins().has(cell) && this.#routesTo(cell).length === 0);
@@ -256,7 +288,12 @@ export class BoardInput {
   /** @param {PointerEvent} event */
   #move(event) {
     const { point, cell } = this.#locate(event);
-    if (this.#press?.lifts) {
+    if (this.stroke && cell !== null) {
+      const from = this.stroke.cell;
+      this.stroke =
+        cell === from ? { shape: "circle", cell } : { shape: "arrow", cell: from, to: cell };
+      this.#onChange();
+    } else if (this.#press?.lifts) {
       this.drag = point;
       this.#onChange();
     } else if (event.pointerType !== "touch") {
@@ -266,13 +303,16 @@ export class BoardInput {
 
   /** @param {PointerEvent} event */
   #up(event) {
-    const [press, { cell, pixels }] = [this.#press, this.#locate(event)];
+    const [press, stroke, { cell, pixels }] = [this.#press, this.stroke, this.#locate(event)];
     this.#release();
+    if (stroke && cell !== null) return this.#listener.draw(stroke.cell, cell);
     if (!press || cell === null) return;
     if (!press.lifts) {
       const isUnsure = event.pointerType === "touch" && pixels < FINGER && this.path.length === 0;
-      if (isUnsure && this.pointed !== this.#routesTo(cell)[0]?.move.to) this.#point(cell);
-      else this.#activate(cell);
+      const to = this.#routesTo(cell)[0]?.move.to;
+      if (!isUnsure || to === undefined || to === this.pointed) return this.#activate(cell);
+      this.#point(cell);
+      if (!this.isEarly) this.#listener.doubt();
     } else if (cell === this.path.at(-1)) {
       if (press.wasSelected) this.#activate(cell);
     } else if (this.#routesTo(cell).length > 0) {
@@ -284,7 +324,7 @@ export class BoardInput {
   }
 
   #release() {
-    this.#press = this.drag = null;
+    this.#press = this.drag = this.stroke = null;
     this.#onChange();
   }
 
@@ -311,6 +351,7 @@ export class BoardInput {
       this.#activate(this.#layout.slot(place));
     } else if (event.key === "Escape") {
       this.#hold([]);
+      if (this.isEarly) this.#listener.refuse(this.#layout.slot(place));
     } else {
       return;
     }

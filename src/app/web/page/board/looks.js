@@ -197,7 +197,7 @@ const LOOKS = {
  * @param {string} letter
  * @returns {number} 0 or 1
  */
-function owner(letter) {
+export function owner(letter) {
   return letter === "x" || letter !== letter.toLowerCase() ? 0 : 1;
 }
 

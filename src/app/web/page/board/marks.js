@@ -4,7 +4,7 @@ import { svg } from "../dom.js";
 import { range } from "./looks.js";
 import { stopsOf } from "./routes.js";
 
-/** @import { Count, Grid, LegalMove } from "../messages.js" */
+/** @import { Count, Grid, LegalMove, Mark } from "../messages.js" */
 /** @import { Look } from "./looks.js" */
 
 /** @typedef {(cell: number) => [number, number]} Centre */
@@ -20,6 +20,7 @@ import { stopsOf } from "./routes.js";
 /**
  * @typedef {object} Marks
  * @property {Advice[]} [advice] the best first
+ * @property {number[]} [plan] the cells of a move that waits for its turn
  * @property {number[]} [ownership] for each cell, from 1 for the first player to -1
  */
 
@@ -123,7 +124,7 @@ export function territory(centre, count) {
  * @param {Marks} marks
  * @returns {SVGElement[]}
  */
-export function engineMarks(centre, { cells }, look, { advice = [], ownership = [] }) {
+export function engineMarks(centre, { cells }, look, { advice = [], ownership = [], plan = [] }) {
   const owners = ownership.flatMap((share, cell) => {
     const isOwnStone = cells[cell] === (share > 0 ? "x" : "o");
     if (Math.abs(share) < 0.2 || isOwnStone) return [];
@@ -150,7 +151,45 @@ export function engineMarks(centre, { cells }, look, { advice = [], ownership = 
     badge.classList.toggle("first", weight === 1);
     return at(centre, to, badge);
   });
-  return [...owners, ...shown];
+  return [...plan.map((cell) => at(centre, cell, square("planned", 0.96))), ...owners, ...shown];
+}
+
+/** The outlines of the shapes that lie on one cell. */
+const OUTLINES = {
+  circle: "M-.3 0a.3 .3 0 1 0 .6 0a.3 .3 0 1 0-.6 0z",
+  triangle: "M0-.32l.29.5h-.58z",
+  square: "M-.23-.23h.46v.46h-.46z",
+  cross: "M-.22-.22l.44.44M.22-.22l-.44.44",
+  highlight: "M-.46-.46h.92v.92h-.92z",
+};
+
+/**
+ * What an annotator has drawn.
+ * @param {Centre} centre
+ * @param {string[]} cells
+ * @param {Mark[]} marks
+ * @returns {SVGElement[]}
+ */
+export function drawnMarks(centre, cells, marks) {
+  return marks.map(({ shape, cell, to = cell, text = "" }) => {
+    const colour = shape !== "label" && /^[RYB]$/.test(text) ? text : "G";
+    const group = (/** @type {SVGElement} */ part) =>
+      svg(
+        "g",
+        { class: `drawn ${shape} colour-${colour}${cells[cell] === "x" ? " on-dark" : ""}` },
+        part,
+      );
+    if (shape === "arrow") return group(arrow(centre(cell), centre(to), "own", 0.8));
+    if (shape === "line") return group(svg("path", { d: `M${centre(cell)}L${centre(to)}` }));
+    const label = { class: text.length > 2 && "long", transform: "scale(.01)" };
+    return group(
+      at(
+        centre,
+        cell,
+        shape === "label" ? svg("text", label, text) : svg("path", { d: OUTLINES[shape] }),
+      ),
+    );
+  });
 }
 
 /**

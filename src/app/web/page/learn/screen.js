@@ -3,10 +3,9 @@
 import { Board } from "../board/board.js";
 import { fill, html, set } from "../dom.js";
 import { Refusal } from "../engine.js";
-import { newGame, setupOf } from "../game.js";
 import { icon, iconButton } from "../icons.js";
 import { called, say } from "../language.js";
-import { after } from "../referee.js";
+import { after, setupOf } from "../referee.js";
 import { search } from "../search.js";
 import { remember } from "../state.js";
 import { stepper } from "../widgets/moves.js";
@@ -99,7 +98,7 @@ export class LearnScreen {
     this.#settings.show(learn.isTyped || position.description.look === "tree");
     this.element.ariaBusy = "true";
     try {
-      const typed = setupOf(newGame(`tree:${learn.tree}`, {}));
+      const typed = setupOf({ Game: `tree:${learn.tree}` });
       const root = learn.isTyped ? await referee.look(typed) : position;
       signal.throwIfAborted();
       this.#showBoard(root);

@@ -1,12 +1,12 @@
-// The bar at the top, and the banner below it that tells of trouble.
+// The bar at the top.
 
-import { button, fill, html, set } from "../dom.js";
-import { Lost } from "../engine.js";
+import { button, html, set } from "../dom.js";
 import { icon, iconButton } from "../icons.js";
 import { language, say } from "../language.js";
-import { enter } from "../state.js";
-import { openDialog, saveDialog, saveOwnFormat } from "./files.js";
+import { retain } from "../preferences.js";
 import { newGameDialog } from "./new-game.js";
+import { openDialog, shelfDialog } from "./open.js";
+import { saveDialog } from "./save.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Mode } from "../state.js" */
@@ -19,15 +19,13 @@ const MODES = ["play", "analyse", "learn"];
  * @returns {HTMLElement}
  */
 export function header(app) {
-  const tabs = MODES.map((mode) =>
-    button(() => app.update((state) => enter(state, mode)), {}, say(mode)),
-  );
+  const tabs = MODES.map((mode) => button(() => app.enter(mode), {}, say(mode)));
   app.events.addEventListener("change", () => {
     tabs.forEach((tab, index) =>
       set(tab, { "aria-current": MODES[index] === app.state.mode && "page" }),
     );
   });
-  /** @type {(picture: "plus" | "open" | "save", label: string, action: (app: App) => void) => Node} */
+  /** @type {(picture: "plus" | "shelf" | "open" | "save", label: string, action: (app: App) => void) => Node} */
   const command = (picture, label, action) =>
     button(
       () => action(app),
@@ -45,6 +43,7 @@ export function header(app) {
       "div",
       { class: "commands" },
       command("plus", say("newGame"), newGameDialog),
+      command("shelf", say("shelf"), shelfDialog),
       command("open", say("open"), openDialog),
       command("save", say("save"), saveDialog),
       button(
@@ -59,7 +58,7 @@ export function header(app) {
 
 /** @param {string} chosen */
 function speak(chosen) {
-  localStorage.setItem("language", chosen);
+  retain("localStorage", "language", chosen);
   location.reload();
 }
 
@@ -69,26 +68,5 @@ function toggleTheme() {
   const chosen = (dataset.theme || system) === "dark" ? "light" : "dark";
   // Choosing the system's theme goes back to following it.
   dataset.theme = chosen === system ? "" : chosen;
-  localStorage.setItem("theme", dataset.theme);
-}
-
-/**
- * @param {App} app
- * @returns {HTMLElement}
- */
-export function banner(app) {
-  const element = html("div", { class: "banner", role: "alert" });
-  app.events.addEventListener("change", () => fill(element));
-  app.events.addEventListener("trouble", (event) => {
-    const error = /** @type {CustomEvent<Error>} */ (event).detail;
-    const isLost = error instanceof Lost;
-    fill(
-      element,
-      html("span", {}, isLost ? `${error.message} ${say("gameKept")}` : error.message),
-      isLost && button(() => app.update(), {}, say("tryAgain")),
-      isLost && button(() => saveOwnFormat(app.state), {}, say("saveTheGame")),
-      !isLost && iconButton("close", say("close"), () => fill(element)),
-    );
-  });
-  return element;
+  retain("localStorage", "theme", dataset.theme);
 }

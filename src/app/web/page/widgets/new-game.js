@@ -1,28 +1,21 @@
 // The dialog that starts a game. Its choices are those that the engine declares.
 
 import { emblem, lookOf } from "../board/looks.js";
-import { button, field, fill, html, radios, select } from "../dom.js";
-import { newGame, setupOf } from "../game.js";
+import { field, fill, html, radios, select } from "../dom.js";
 import { called, choiceCalled, say } from "../language.js";
-import { withHandicap } from "../server.js";
-import { humanOf, lastGame, newState, stepsShown } from "../state.js";
+import { setupOf } from "../referee.js";
+import { USUAL_SEAT, humanOf, newState, playersOf } from "../state.js";
 import { Dialog } from "./dialog.js";
 import { startsForm } from "./starts.js";
 
 /** @import { App } from "../app.js" */
-/** @import { Game } from "../game.js" */
-/** @import { Description, GameOption } from "../messages.js" */
-/** @import { Catalogue } from "../referee.js" */
+/** @import { Description, GameOption, Terms } from "../messages.js" */
+/** @import { Catalogue, Referee } from "../referee.js" */
 /** @import { Clock, Seat } from "../state.js" */
 
-/**
- * Each level's `Skill Level`, as in `plyad play`.
- * @type {Record<string, number>}
- */
-export const LEVELS = { beginner: 0, easy: 2, medium: 7, hard: 13, perfect: 20 };
-/** @type {Record<string, number | undefined>} */
-const CHESS_RATINGS = { beginner: 600, easy: 820, medium: 1370, hard: 2030 };
-export const USUAL_SEAT = { algorithm: "auto", level: "medium" };
+/** Territory scoring leaves Black's last stone out, so its fair komi is a point less. */
+const TERRITORY_KOMI = "6.5";
+const HANDICAP_KOMI = "0.5";
 /** Minutes, and the seconds that each move adds. */
 const CLOCKS = ["1+0", "3+2", "5+3", "10+5", "30+20"];
 
@@ -83,17 +76,17 @@ function optionField(option, value) {
  * The fields for a game's size and rules.
  * @param {App} app
  * @param {Description} description
- * @returns {{ element: HTMLElement, read: () => Promise<Game> }}
+ * @returns {{ element: HTMLElement, read: () => Promise<Terms | null> }} It reads `null` for the position on the board.
  */
 function termsForm(app, description) {
   const { family, form, sizes, look, rule_options: rules } = description;
-  const { game: present, cursor } = app.state;
+  const [present, last] = [app.study.outline, app.state.terms];
   const isPresent = app.shown?.description.family === family;
   const options = usualRules(app.catalogue, description);
   const own = (description.options ?? []).map((it) =>
     optionField(it, (isPresent && present.options[it.name]) || options[it.name]),
   );
-  const given = isPresent ? present.name.replace(/^[^:]*:?/, "") : "";
+  const given = isPresent ? present.options.Game.replace(/^[^:]*:?/, "") : "";
   const start = given || (look === "tree" ? app.state.learn.tree : (sizes[0] ?? ""));
   const usual = sizes.map((it) => /** @type {[string, string]} */ ([it, it.replaceAll("x", "×")]));
   const size = select([...usual, ["", say("otherSize")]], sizes.includes(start) ? start : "");
@@ -107,20 +100,25 @@ function termsForm(app, description) {
     type: "number",
     step: 0.5,
     required: true,
-    value: isPresent && !present.fen ? present.options.Komi : options.Komi,
+    value: isPresent && last ? last.options.Komi : options.Komi,
   });
-  const handicap = select(named(["none", ..."23456789"]), "none");
-  handicap.addEventListener(
-    "change",
-    () => (komi.value = handicap.value === "none" ? options.Komi : "0.5"),
+  const handicap = select(
+    named(["none", ..."23456789"]),
+    String((isPresent && last?.handicap) || "none"),
   );
+  const setUsualKomi = () => {
+    const even = ruleset.value === "japanese" ? TERRITORY_KOMI : options.Komi;
+    komi.value = handicap.value === "none" ? even : HANDICAP_KOMI;
+  };
+  for (const menu of [handicap, ruleset]) menu.addEventListener("change", setUsualKomi);
+  if (!isPresent || !last) setUsualKomi();
   const shuffled = checkbox(say("chess960"));
   const here = checkbox(say("fromHere"));
   /** The game, with its size and its own options as they are chosen now. */
   const chosen = () => {
     const suffix = form.includes(":") ? size.value || typed.value.trim().replaceAll("×", "x") : "";
     const name = suffix ? `${family}:${suffix.replace(/\s/g, " ")}` : family;
-    return newGame(name, { ...options, ...Object.fromEntries(own.map((it) => it.read())) });
+    return { Game: name, ...options, ...Object.fromEntries(own.map((it) => it.read())) };
   };
   const starts = startsForm(app, description, chosen);
   const fields = html(
@@ -140,7 +138,7 @@ function termsForm(app, description) {
     "div",
     { class: "stack" },
     html("div", { class: "terms" }, fields, starts.preview),
-    isPresent && (cursor > 0 || !!present.fen) && here.element,
+    isPresent && ((app.shown?.plies ?? 0) > 0 || !last) && here.element,
   );
   const refresh = () =>
     ([typedField.hidden, fields.disabled] = [size.value !== "", here.input.checked]);
@@ -148,18 +146,19 @@ function termsForm(app, description) {
   refresh();
 
   const read = async () => {
-    if (here.input.checked) {
-      return { ...present, steps: stepsShown(app.state), ending: null };
+    if (here.input.checked) return null;
+    /** @type {Terms} */
+    const terms = { options: chosen(), fen: starts.read(), handicap: 0 };
+    if (rules.includes("Komi")) {
+      Object.assign(terms.options, { Komi: komi.value, Rules: ruleset.value });
+      terms.handicap = Number(handicap.value) || 0;
     }
-    const game = { ...chosen(), fen: starts.read() };
-    if (rules.includes("Komi"))
-      game.options = { ...game.options, Komi: komi.value, Rules: ruleset.value };
     if (shuffled.input.checked) {
-      game.options = { ...game.options, UCI_Chess960: "true" };
-      const fens = await app.referee.starts(setupOf(game));
-      game.fen = fens[Math.floor(Math.random() * fens.length)];
+      terms.options.UCI_Chess960 = "true";
+      const fens = await app.referee.starts(setupOf(terms.options));
+      terms.fen = fens[Math.floor(Math.random() * fens.length)];
     }
-    return handicap.value === "none" ? game : withHandicap(game, Number(handicap.value));
+    return terms;
   };
   return { element, read };
 }
@@ -174,7 +173,7 @@ function seatsForm(app) {
   const human = humanOf(app.state);
   const last = seats.find(Boolean) ?? USUAL_SEAT;
   const algorithms = named(app.catalogue.options.Algorithm.choices);
-  const level = select(named(Object.keys(LEVELS)), last.level);
+  const level = select(named(app.catalogue.levels.map(({ name }) => name)), last.level);
   const algorithm = select(algorithms, last.algorithm);
   const rival = select(algorithms, human || !seats[1] ? "mcts" : seats[1].algorithm);
   const side = select(
@@ -216,7 +215,7 @@ function seatsForm(app) {
     name(game) {
       sides = game.sides.map(called);
       for (const option of level.options) {
-        const rating = game.variant === "chess" && CHESS_RATINGS[option.value];
+        const rating = game.variant === "chess" && app.catalogue.levels[option.index].rating;
         option.text = called(option.value) + (rating ? ` (${rating})` : "");
       }
       lay();
@@ -240,9 +239,31 @@ function readClock(text) {
     : null;
 }
 
+/**
+ * @param {App} app
+ * @param {Terms | null} terms or else it is a copy of the open game, up to the position on the board
+ * @param {[Seat, Seat]} seats
+ * @param {string} clock one of `CLOCKS`, or `none`
+ * @returns {Promise<void>}
+ */
+export function startGame(app, terms, seats, clock) {
+  const players = playersOf(seats);
+  const open = async (/** @type {Referee} */ referee) => {
+    if (terms) return referee.change({ do: "new", ...terms, players });
+    const tags = app.study.outline.player_tags.map((name, side) => [name, players[side] ?? "?"]);
+    await referee.change({ do: "tags", tags });
+    return referee.change({ do: "take_back", node: app.node });
+  };
+  return app.begin(
+    open,
+    () => ({ ...newState(seats, app.state.learn), terms, clock: readClock(clock) }),
+    false,
+  );
+}
+
 /** @param {App} app */
 export function newGameDialog(app) {
-  const dialog = new Dialog(say("newGame"));
+  const dialog = new Dialog(say("newGame"), app.hold());
   // A library user's game hides a later one of its name.
   const games = app.catalogue.games.filter(
     (game, index, all) => all.findIndex((it) => it.family === game.family) === index,
@@ -271,29 +292,12 @@ export function newGameDialog(app) {
   const clocks = radios(say("clock"), named(["none", ...CLOCKS]), clock, (it) => (clock = it));
 
   const begin = async () => {
-    const state = newState(await terms.read(), seats.read(), app.state.learn);
-    await app.referee.look(setupOf(state.game));
-    const name = (/** @type {Seat} */ seat) =>
-      seat && (humanOf(state) ? "Plyad" : `Plyad ${seat.algorithm}`);
-    state.game.players = [name(state.seats[0]), name(state.seats[1])];
-    app.replace({ ...state, clock: readClock(clock) });
+    await startGame(app, await terms.read(), seats.read(), clock);
     dialog.close();
   };
-  const last = lastGame(app.state);
-  const resume =
-    last &&
-    button(
-      () => {
-        app.replace(last);
-        dialog.close();
-      },
-      {},
-      say("resumeLast"),
-    );
   const actions = html(
     "div",
     { class: "row end" },
-    resume,
     html("button", { class: "primary" }, say("start")),
   );
   const form = html(

@@ -2,11 +2,10 @@
 
 import { Board } from "../board/board.js";
 import { field, html, select } from "../dom.js";
-import { setupOf } from "../game.js";
 import { say } from "../language.js";
+import { setupOf } from "../referee.js";
 
 /** @import { App } from "../app.js" */
-/** @import { Game } from "../game.js" */
 /** @import { Description } from "../messages.js" */
 
 /** If a game has more other starts than this, they are offered only by chance. */
@@ -16,7 +15,7 @@ const MOST_LISTED = 30;
  * A game with options of its own chooses its start by those, so it gets only the picture.
  * @param {App} app
  * @param {Description} description
- * @param {() => Game} chosen the game as the rest of the form has it
+ * @param {() => Record<string, string>} chosen the options, as the rest of the form has them
  * @returns {{ field: HTMLElement, preview: HTMLElement, refresh: () => void, read: () => string | null }}
  */
 export function startsForm({ referee }, description, chosen) {
@@ -31,7 +30,9 @@ export function startsForm({ referee }, description, chosen) {
     const [game, change] = [chosen(), ++changes];
     const starts = await referee.starts(setupOf(game));
     const fen = `${starts}` === `${fens}` ? (starts[Number(menu.value)] ?? null) : null;
-    const position = starts.length > 0 && (await referee.look(setupOf({ ...game, fen })));
+    const position =
+      starts.length > 0 &&
+      (await referee.look(setupOf(game, fen ? `position fen ${fen}` : undefined)));
     if (change !== changes) return;
     if (`${starts}` !== `${fens}` && !description.options) list((fens = starts));
     element.hidden = fens.length === 0;

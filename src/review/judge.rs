@@ -9,15 +9,12 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::games::{LegalGame, Stretch};
-use super::outlook::Outlook;
-use super::verdict::{Review, Verdict};
-use crate::app::cli::batch::Searches;
-use crate::engine::{AnyPosition, Engine};
+use super::{Appraisal, LegalGame, Outlook, Review, Stretch, Verdict};
+use crate::engine::{AnyPosition, Task};
 use crate::game::{Move, Proof, Value, WinCurve};
-use crate::search::Limits;
+use crate::search::Answer;
 
 /// The gain that is worth another search. It is a little under an inaccuracy.
 const CLEAR_GAP: f64 = 0.04;
@@ -39,27 +36,28 @@ struct Turn {
 type Inquiry = (Arc<AnyPosition>, Vec<Move>);
 
 pub struct Judge<'a> {
-    pub engine: Engine,
-    pub limits: Limits,
-    pub searches: &'a Searches<'a>,
+    /// The search that each position gets.
+    pub model: Task,
+    /// Runs searches side by side. After an interrupt, only the first have answers.
+    pub run: &'a dyn Fn(Vec<Task>) -> Result<Vec<Answer>>,
 }
 
 impl Judge<'_> {
-    /// An interrupt leaves out the verdicts on the first moves.
-    pub fn review(&mut self, game: LegalGame, stretches: &[Stretch]) -> Result<Review> {
+    /// An interrupt leaves out the verdicts on the first moves. `show` is told of each ply that it has come to.
+    pub fn review(
+        &self,
+        game: LegalGame,
+        stretches: &[Stretch],
+        show: impl Fn(usize),
+    ) -> Result<Review> {
         let (mut verdicts, mut later) = (Vec::new(), None);
         for stretch in stretches.iter().rev() {
             let (mut turns, end) = turns_of(stretch);
             let mut ply = game.plies - verdicts.len();
-            self.searches.show(&format!("game {}, move {ply} of {}", game.number, game.plies));
+            show(ply);
             let end_outlook = if stretch.is_broken_off { self.value_end(end)? } else { later };
             let Some(end_outlook) = end_outlook else { break };
-            let searched = self.find_rivals(turns.iter_mut().collect())?;
-            turns.truncate(searched);
-            for test in 1..=MOST_TESTS {
-                self.test_rivals(&mut turns, &end_outlook, test < MOST_TESTS)?;
-            }
-            let outlooks = back_up(&turns, &end_outlook);
+            let outlooks = self.weigh(&mut turns, &end_outlook)?;
             for (turn, [played, best]) in turns.iter().zip(&outlooks) {
                 verdicts.push(Verdict::new(
                     &game,
@@ -71,7 +69,7 @@ impl Judge<'_> {
                 ply -= 1;
             }
             later = outlooks.last().map(|[_, best]| best.clone());
-            if searched < stretch.moves.len() {
+            if turns.len() < stretch.moves.len() {
                 break;
             }
         }
@@ -79,25 +77,50 @@ impl Judge<'_> {
         Ok(Review { game, verdicts })
     }
 
-    /// Searches side by side. After an interrupt, only the first have answers.
-    fn search(&mut self, questions: Vec<Inquiry>) -> Result<Vec<Outlook>> {
-        let (mut tasks, mut subjects) = (Vec::new(), Vec::new());
-        for (position, moves) in questions {
-            self.engine.adopt(position.clone());
-            let mut task = self.engine.task(self.limits, moves)?;
+    /// One move alone. `later` is the outlook of the position after it, if that is known.
+    pub fn appraise(
+        &self,
+        position: Arc<AnyPosition>,
+        played: Move,
+        later: Option<Outlook>,
+    ) -> Result<Appraisal> {
+        let (mut turns, end) =
+            turns_of(&Stretch { start: position, moves: vec![played], is_broken_off: false });
+        let later = if later.is_some() { later } else { self.value_end(end)? };
+        let outlooks = later.map(|it| self.weigh(&mut turns, &it)).transpose()?;
+        let [played, best] =
+            outlooks.and_then(|mut it| it.pop()).context("the review was stopped")?;
+        Ok(Appraisal { best, played })
+    }
+
+    /// The result of [`back_up`], once every rival is found and tested. An interrupt drops the last `turns`.
+    fn weigh(&self, turns: &mut Vec<Turn>, end: &Outlook) -> Result<Vec<[Outlook; 2]>> {
+        let searched = self.find_rivals(turns.iter_mut().collect())?;
+        turns.truncate(searched);
+        for test in 1..=MOST_TESTS {
+            self.test_rivals(turns, end, test < MOST_TESTS)?;
+        }
+        Ok(back_up(turns, end))
+    }
+
+    /// After an interrupt, only the first questions have answers.
+    fn search(&self, questions: Vec<Inquiry>) -> Result<Vec<Outlook>> {
+        let task = |(position, moves): Inquiry| {
+            let mut task = self.model.clone();
+            (task.position, task.request.search_moves) = (position, moves);
             (task.request.settings.threads, task.request.settings.lines) = (1, 1);
             task.request.wants_variations = true;
-            tasks.push(task);
-            subjects.push((position, self.engine.win_curve()));
-        }
-        let answers = self.searches.run(tasks)?.into_iter().zip(subjects);
-        Ok(answers
-            .map(|(answer, (position, curve))| Outlook::of_search(&position, curve, &answer.report))
-            .collect())
+            task
+        };
+        let tasks = Vec::from_iter(questions.into_iter().map(task));
+        let outlook = |(answer, task): (Answer, Task)| {
+            Outlook::of_search(&task.position, task.win_curve(), &answer.report)
+        };
+        Ok((self.run)(tasks.clone())?.into_iter().zip(tasks).map(outlook).collect())
     }
 
     /// The outlook where play breaks off.
-    fn value_end(&mut self, end: Arc<AnyPosition>) -> Result<Option<Outlook>> {
+    fn value_end(&self, end: Arc<AnyPosition>) -> Result<Option<Outlook>> {
         // A search would play on from a draw that can be left unclaimed.
         if !end.has_ended() && end.outcome().is_some() {
             return Ok(Some(Outlook::new(
@@ -110,7 +133,7 @@ impl Judge<'_> {
     }
 
     /// Finds the best of each turn's untested moves. Returns the number of turns that are done.
-    fn find_rivals(&mut self, turns: Vec<&mut Turn>) -> Result<usize> {
+    fn find_rivals(&self, turns: Vec<&mut Turn>) -> Result<usize> {
         let open = turns.iter().filter(|it| !it.untested.is_empty());
         let questions = open.map(|it| (it.position.clone(), it.untested.clone())).collect();
         let (mut answers, mut done) = (self.search(questions)?.into_iter(), 0);
@@ -125,7 +148,7 @@ impl Judge<'_> {
     }
 
     /// Tests the rivals that look clearly best. Those that fail get a successor, if `goes_on`.
-    fn test_rivals(&mut self, turns: &mut [Turn], end: &Outlook, goes_on: bool) -> Result<()> {
+    fn test_rivals(&self, turns: &mut [Turn], end: &Outlook, goes_on: bool) -> Result<()> {
         let outlooks = back_up(turns, end);
         let doubt = |(turn, [played, _]): (_, [Outlook; 2])| {
             let Turn { rival, tested, .. }: &mut Turn = turn;

@@ -1,9 +1,9 @@
 //! The verdicts on the moves of a game.
 
-use super::games::LegalGame;
+use super::LegalGame;
 use super::outlook::{Outlook, POINTS_PER_RESULT};
 use crate::engine::AnyPosition;
-use crate::game::{Move, RecordFormat, Side};
+use crate::game::{Description, Move, RecordFormat, Side, Style};
 use crate::records::Blame;
 use crate::records::move_number;
 
@@ -15,6 +15,17 @@ const BLAMES: [(f64, Blame); 3] =
 const QUICK_WIN: u32 = 9;
 /// The damage that halves a move's accuracy.
 const HALF_ACCURACY: f64 = 0.15;
+
+/// The number that people give the move that is played in `position`, at `ply` from 1.
+pub fn label(game: &Description, position: &AnyPosition, ply: usize) -> String {
+    if game.record != RecordFormat::Pgn {
+        return format!("{ply}.");
+    }
+    let mover = position.side_to_move();
+    let number = move_number(&position.fen(Style::default()))
+        .map_or((ply + 2 - mover.index()) / 2, usize::from);
+    format!("{number}{}", if mover == Side::First { "." } else { "..." })
+}
 
 pub struct Verdict {
     /// From 1.
@@ -29,6 +40,8 @@ pub struct Verdict {
     pub line_names: Vec<String>,
     /// For the mover, before the move and after it.
     pub expected: [f64; 2],
+    /// The same for the mover's lead, where a network gives one.
+    pub leads: Option<[f32; 2]>,
     pub loss: f64,
     /// The same in points of the final count.
     pub points: Option<f32>,
@@ -53,30 +66,20 @@ impl Verdict {
             .lead
             .map(|lead| (10.0 * (lead - played.lead.unwrap_or(lead)).max(0.0)).round() / 10.0);
         let damage = loss.max(points.map_or(0.0, f64::from) / POINTS_PER_RESULT);
-        let label = match (game.description.record, mover) {
-            (RecordFormat::Pgn, _) => {
-                let dots = if mover == Side::First { "." } else { "..." };
-                let counted = (ply + 2 - mover.index()) / 2;
-                format!(
-                    "{}{dots}",
-                    move_number(&position.fen(game.style)).map_or(counted, usize::from)
-                )
-            }
-            _ => format!("{ply}."),
-        };
         // Where the game is for points, nobody is in a hurry to end it.
         let is_for_points = game.description.has_margin || position.prisoners().is_some();
         let is_missed =
             |&plies: &u32| played.wins_in().is_none_or(|it| it > plies && plies <= QUICK_WIN);
         Self {
             ply,
-            label,
+            label: label(&game.description, position, ply),
             mover,
             mv: position.move_name(mv, game.style),
             name: position.recorded_name(mv),
             line: position.name_line(&best.line, game.style),
             line_names: position.record_line(&best.line),
             expected,
+            leads: best.lead.map(|it| [it, played.lead.unwrap_or(it)]),
             loss,
             points,
             damage,

@@ -1,7 +1,7 @@
 //! The notes that a review writes into a record, and how a later review knows them again.
 
-use super::report::{missed, side_name, summary, words};
-use super::verdict::{Review, Verdict};
+use super::{LegalGame, Review, Verdict};
+use crate::game::{RecordFormat, Side};
 use crate::records::{Blame, Note};
 
 /// The sentences of [`note`], where `*` stands for any part of a word.
@@ -71,4 +71,49 @@ fn fit<'a>(mut text: &'a str, pattern: &str) -> Option<(&'a str, Vec<&'a str>)> 
         }
     }
     Some((text, gaps))
+}
+
+/// For one, and for several.
+pub fn words(blame: Blame) -> [&'static str; 2] {
+    match blame {
+        Blame::Inaccuracy => ["inaccuracy", "inaccuracies"],
+        Blame::Mistake => ["mistake", "mistakes"],
+        Blame::Blunder => ["blunder", "blunders"],
+    }
+}
+
+/// The forced win that a move has missed, in words.
+pub fn missed(game: &LegalGame, verdict: &Verdict) -> Option<String> {
+    // The games that chess's GUIs play, and that are recorded as chess is, end in checkmate.
+    let has_mates =
+        game.description.record == RecordFormat::Pgn && game.description.variant.is_some();
+    let win = if has_mates { "mate" } else { "win" };
+    verdict.missed_win.map(|moves| format!("a {win} in {moves} is missed"))
+}
+
+pub fn side_name(game: &LegalGame, side: Side) -> &str {
+    &game.description.sides[side.index()]
+}
+
+/// A line for each side, and one more if the review was interrupted.
+pub fn summary(review: &Review) -> Vec<String> {
+    let (done, all) = (review.verdicts.len(), review.game.plies);
+    let warning =
+        (done < all).then(|| format!("The review was interrupted after {done} of {all} moves."));
+    let sides = Side::BOTH.map(|side| {
+        let own = || review.verdicts.iter().filter(move |it| it.mover == side);
+        let tally =
+            |count: usize, words: [&str; 2]| format!("{count} {}", words[usize::from(count != 1)]);
+        let blames = [Blame::Inaccuracy, Blame::Mistake, Blame::Blunder]
+            .map(|blame| tally(own().filter(|it| it.blame == Some(blame)).count(), words(blame)));
+        format!(
+            "{}: {}, mean loss {:.3}, accuracy {}%, {}.",
+            side_name(&review.game, side),
+            tally(own().count(), ["move", "moves"]),
+            own().fold(0.0, |sum, it| sum + it.loss) / own().count().max(1) as f64,
+            review.accuracy(side),
+            blames.join(", ")
+        )
+    });
+    sides.into_iter().chain(warning).collect()
 }

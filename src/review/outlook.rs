@@ -1,8 +1,10 @@
 //! What a line of play is worth.
 
+use anyhow::{Context, Result, ensure};
+
 use crate::engine::AnyPosition;
-use crate::game::score::delayed;
-use crate::game::{Move, Proof, Score, Side, Value, WinCurve};
+use crate::game::score::{INFINITY, delayed};
+use crate::game::{Move, Proof, Score, Side, Style, Value, WinCurve};
 use crate::search::Report;
 
 /// The most plies of a better line.
@@ -80,5 +82,54 @@ impl Outlook {
             Proof::Win(plies) => Some(plies),
             _ => None,
         }
+    }
+}
+
+/// What a position is worth to its mover, by the best move and by the one that was played.
+pub struct Appraisal {
+    pub best: Outlook,
+    pub played: Outlook,
+}
+
+impl Appraisal {
+    /// As words, which records keep: for the best move and for the one played, the expected result, the
+    /// score, and the lead or `-`. The best line follows.
+    pub fn write(&self, position: &AnyPosition, style: Style) -> String {
+        let figures = [&self.best, &self.played].map(|it| {
+            format!(
+                "{} {} {}",
+                it.expected(),
+                it.score,
+                it.lead.map_or("-".into(), |it| format!("{it:.2}"))
+            )
+        });
+        [&figures[..], &position.name_line(&self.best.line, style)].concat().join(" ")
+    }
+
+    /// Reads what [`write`](Self::write) wrote for `position`.
+    pub fn read(text: &str, position: &AnyPosition) -> Result<Self> {
+        let mut words = text.split_whitespace();
+        let mut outlook = || {
+            let mut word = || words.next().context("it has too few figures");
+            let (expected, score, lead): (f64, Score, _) =
+                (word()?.parse()?, word()?.parse()?, word()?);
+            let lead: Option<f32> = (lead != "-").then(|| lead.parse()).transpose()?;
+            let is_sound = (0.0..=1.0).contains(&expected)
+                && (-INFINITY..=INFINITY).contains(&score)
+                && lead.is_none_or(f32::is_finite);
+            ensure!(is_sound, "a figure is out of range");
+            let (side, expected) = (position.side_to_move(), (2000.0 * expected).round() as u32);
+            Ok(Outlook { side, expected, score, is_certain: false, lead, line: Vec::new() })
+        };
+        let mut read = || anyhow::Ok((outlook()?, outlook()?));
+        let (mut best, played) = read().context("bad appraisal")?;
+        let mut reached = None;
+        for name in words.take(LONGEST_LINE) {
+            let here = reached.as_deref().unwrap_or(position);
+            let mv = here.read_move(name).context("bad appraisal")?;
+            reached = Some(here.step(mv));
+            best.line.push(mv);
+        }
+        Ok(Self { best, played })
     }
 }
