@@ -12,7 +12,7 @@ PICTURES = {
     "minimax": "tictactoe --position 'oox/1x1/ox1 x' --depth 3",
     "alphabeta-plain": "tree:((3,12,8),(2,4,6),(14,5,2))",
     "montecarlo": "connect4 --position 44 --nodes 700 --option Playout=uniform",
-    "mcts": "tictactoe --position a1 --nodes 1000 --boards 16 --option Playout=uniform",
+    "uct": "tictactoe --position a1 --nodes 1000 --boards 16",
 }
 # A game, and the moves that lead to a position.
 POSITIONS = [
@@ -63,7 +63,7 @@ def main() -> None:
         flags = ["--algorithm", name, "--output", str(DOCS / f"{name.removesuffix('-plain')}.svg")]
         subprocess.run([binary, "tree", *shlex.split(call), *flags], check=True)
 
-    columns = ["minimax", "alpha-beta", "solver", "MCTS", "flat Monte Carlo"]
+    columns = ["minimax", "alpha-beta", "solver", "`mcts`", "flat Monte Carlo"]
     heading("Nodes", "position", "result", *columns)
     for game, moves in POSITIONS:
         row(

@@ -1,6 +1,7 @@
 """Go's figures: the network beside KataGo and PyTorch, threads, and memory."""
 
 import argparse
+import json
 import os
 import re
 import statistics
@@ -10,7 +11,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import Plyad, field
+from harness import Gtp, Plyad, field
 
 BLOCKS, PLANES, BATCH = 6, 32, 128
 KATAGO_CONFIG = """
@@ -60,6 +61,23 @@ def katago_rate(args: argparse.Namespace, size: int, config: Path) -> float:
     call += ["-boardsize", str(size), "-v", "150", "-n", "4"]
     report = subprocess.check_output(call, text=True, stderr=subprocess.DEVNULL)
     return float(re.findall(r"nnEvals/s = ([\d.]+)", report)[-1])
+
+
+def review(args: argparse.Namespace) -> None:
+    """Every position of a game of 250 moves, by the analysis protocol, on one thread."""
+    with Gtp(args.plyad, "Seed=1", "Resign=0") as engine:
+        engine.ask("plyad-nodes 8")
+        moves = [[side, engine.ask(f"genmove {side}")] for side in "BW" * 125]
+    query = {"id": "1", "moves": moves, "rules": "chinese", "komi": 7.5, "maxVisits": 25}
+    query |= {"boardXSize": 19, "boardYSize": 19, "analyzeTurns": list(range(251))}
+    with tempfile.NamedTemporaryFile("w") as config:
+        print(KATAGO_CONFIG, "numAnalysisThreads = 1", sep="", file=config, flush=True)
+        katago = [args.katago, "analysis", "-model", args.model, "-config", config.name]
+        for name, call in ("Plyad", [args.plyad, "--protocol=kata"]), ("KataGo", katago):
+            start = time.perf_counter()
+            done = subprocess.run(call, input=json.dumps(query), text=True, capture_output=True)
+            assert done.stdout.count("rootInfo") == 251, done.stderr
+            print(f"{name}: {time.perf_counter() - start:.1f} s")
 
 
 def pytorch_rate(channels: int) -> float:
@@ -114,7 +132,7 @@ def endure(args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    kinds: list[Callable[[argparse.Namespace], None]] = [evaluate, fit, threads, endure]
+    kinds: list[Callable[[argparse.Namespace], None]] = [evaluate, review, fit, threads, endure]
     by_name = {kind.__name__: kind for kind in kinds}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=by_name)

@@ -36,7 +36,9 @@ def start(args: argparse.Namespace, seed: int, *options: str) -> Gtp:
 
 def think(engine: Gtp, side: str) -> Choice:
     reply = engine.ask(f"kata-genmove_analyze {side} 100000").splitlines()
-    chance, lead = (float(re.findall(rf"{it} (\S+)", reply[-2])[0]) for it in ("winrate", "scoreLead"))
+    chance, lead = (
+        float(re.findall(rf"{it} (\S+)", reply[-2])[0]) for it in ("winrate", "scoreLead")
+    )
     move = reply[-1].split()[1]
     return Choice(move, chance, lead) if side == "b" else Choice(move, 1 - chance, -lead)
 
@@ -53,7 +55,9 @@ def count(engine: Gtp) -> float:
 
 
 def each_game(args: argparse.Namespace, play: Callable[[int], T]) -> list[T]:
-    return list(ThreadPoolExecutor(args.threads).map(play, range(args.seed, args.seed + args.games)))
+    return list(
+        ThreadPoolExecutor(args.threads).map(play, range(args.seed, args.seed + args.games))
+    )
 
 
 def values(args: argparse.Namespace) -> None:
@@ -71,7 +75,7 @@ def values(args: argparse.Namespace) -> None:
 
 
 def calibration(args: argparse.Namespace) -> None:
-    """A third of the games have a handicap. The komi is the fair one, give or take the board's size."""
+    """A third have a handicap. The komi is the fair one, give or take the board's size."""
 
     def play(seed: int) -> list[tuple[float, bool]]:
         dice, moves, chances = random.Random(seed), list[str](), []

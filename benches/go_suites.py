@@ -32,7 +32,7 @@ def pachi(engine: Gtp, folder: Path) -> Iterator[tuple[str, bool]]:
 
 def tests(engine: Gtp, path: Path) -> Iterator[tuple[str, list[str], str]]:
     """Sets up each test of GNU Go's. Yields its name, its words and the pattern of its answer."""
-    name, question = "", []
+    name, question = "", list[str]()
     for line in path.read_text(errors="replace").splitlines():
         words = line.split()
         if line.startswith("#?") and question:
@@ -80,12 +80,16 @@ def distance(a: str, b: str) -> int:
     return max(abs(across), abs(int(a[1:]) - int(b[1:])))
 
 
-def dead(engine: Gtp, boards: Iterator[tuple[str, list[str], list[str]]]) -> Iterator[tuple[str, bool]]:
-    """A board has `b`, `w` or a space for each point. The removed ones have `x`, and `*` is either."""
+def dead(
+    engine: Gtp, boards: Iterator[tuple[str, list[str], list[str]]]
+) -> Iterator[tuple[str, bool]]:
+    """Each point is `b`, `w` or a space. The removed ones have `x`, and `*` is either."""
     for name, rows, removed in boards:
         engine.ask(f"boardsize {len(rows)}")
         marks = {}
-        for y, x in ((y, x) for y in range(len(rows)) for x in range(len(rows)) if rows[y][x] != " "):
+        for y, x in (
+            (y, x) for y in range(len(rows)) for x in range(len(rows)) if rows[y][x] != " "
+        ):
             point = f"{LETTERS[x]}{len(rows) - y}"
             engine.ask(f"play {rows[y][x]} {point}")
             marks[point] = removed[y][x]
@@ -111,7 +115,9 @@ def goban_boards(folder: Path) -> Iterator[tuple[str, list[str], list[str]]]:
 
     for path in sorted(folder.glob("*.json")):
         game = json.loads(path.read_text())
-        board, owners = ([row.lower() for row in game[key]] for key in ("board", "correct_ownership"))
+        board, owners = (
+            [row.lower() for row in game[key]] for key in ("board", "correct_ownership")
+        )
         rows = zip(board, owners, strict=True)
         yield path.stem, board, ["".join(map(mark, stones, row)) for stones, row in rows]
 

@@ -63,7 +63,7 @@ class Gtp:
     """An engine process that plays Go."""
 
     def __init__(self, binary: Path, *options: str) -> None:
-        call = [binary, "--protocol=gtp", *(f"--option={it}" for it in options)]
+        call = [str(binary), "--protocol=gtp", *(f"--option={it}" for it in options)]
         self.process = subprocess.Popen(
             call, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )

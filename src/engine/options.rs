@@ -24,6 +24,7 @@ pub const DEFAULT_KOMI: i32 = 15;
 /// be a constant that is not a real seed: clients store defaults, and do not send a value equal to one.
 const VARYING_SEED: i64 = -1;
 
+const MOVE_ORDERS: [(&str, bool); 2] = [("left-to-right", false), ("right-to-left", true)];
 const POLICIES: [(&str, Policy); 2] = [("policy", Policy::Informed), ("uniform", Policy::Uniform)];
 
 /// The options' values.
@@ -156,6 +157,8 @@ impl Engine {
             })),
             ("Exploration", Spin(search.exploration.into(), [0, 1000],
                 |e, n| put(&mut e.options.search.exploration, n as u32))),
+            ("Move Order", combo(&MOVE_ORDERS, search.is_right_to_left,
+                |e, index| put(&mut e.options.search.is_right_to_left, MOVE_ORDERS[index].1))),
             ("Seed", Spin(seed, [least_seed, i32::MAX.into()], |e, n| {
                 e.options.is_seeded = n != VARYING_SEED;
                 put(&mut e.options.search.seed, n.max(0) as u64)

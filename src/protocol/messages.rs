@@ -103,6 +103,14 @@ pub struct Simulated {
     pub result: String,
 }
 
+/// `go trace`: a later simulation of a long run.
+#[derive(Debug, Serialize)]
+pub struct Brief {
+    /// For each level: who moves, the move, and its name.
+    pub path: Vec<(usize, String, String)>,
+    pub result: String,
+}
+
 /// The choice of a child.
 #[derive(Debug, Serialize)]
 pub struct Choice {

@@ -25,7 +25,7 @@ fn generator(game: &dyn AnyGame, settings: Settings, stream: usize) -> Random {
 
 /// The objective. Simulations know only results, and `go solve` and `go mate` ask for a distance.
 fn objective(game: &dyn AnyGame, request: &Request) -> Objective {
-    let simulates = matches!(request.algorithm(game), Algorithm::MonteCarlo | Algorithm::Mcts);
+    let simulates = request.algorithm(game).simulates();
     match request.limits.goal {
         Goal::Play | Goal::SolveWdl if !simulates && game.margin().is_some() => Objective::Margin,
         Goal::SolveMargin => Objective::Margin,

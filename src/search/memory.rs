@@ -117,6 +117,12 @@ impl Memory {
         (self.tables, self.is_warm, self.forest, self.shared_tree) = (None, false, None, None);
     }
 
+    /// Gives the pages back, for a search that allocates its own. Returns the bytes that it may take.
+    pub(super) fn release(&mut self) -> usize {
+        self.clear();
+        self.bytes
+    }
+
     /// Touches the tables or trees that a search will use. A virtual machine can take milliseconds
     /// over each new page, and the search would have to wait for them.
     pub fn warm_up(&mut self, game: &dyn AnyGame, request: &Request) {

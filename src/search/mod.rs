@@ -1,7 +1,6 @@
 //! The algorithms, each written once for all games.
 //!
-//! [`minimax`], [`plain_alphabeta`] and [`montecarlo`] are the textbook ones, and the place to
-//! start reading.
+//! Those in [`textbook`] are the place to start reading.
 
 mod alphabeta;
 mod any_game;
@@ -29,7 +28,7 @@ use job::Job;
 use mcts::puct;
 use root::skill;
 use root::skill::Level;
-use textbook::{deepen, montecarlo};
+use textbook::{deepen, growth, montecarlo};
 
 pub use any_game::{AnyGame, boxed};
 pub use control::budget::Signals;
@@ -38,7 +37,7 @@ pub use report::bounds::Bounds;
 pub use control::limits::{Clock, Goal, Limits};
 pub use control::lookup::{AnyBook, AnyTablebase, any_book, any_tablebase};
 pub use control::request::{Observer, Request, Restriction};
-pub use control::settings::{Algorithm, FULL_SKILL, LEVELS, RATINGS, Settings};
+pub use control::settings::{Algorithm, FULL_SKILL, LEVELS, LONGEST_FULL_TRACE, RATINGS, Settings};
 pub use mcts::puct::{Evaluation, glance, settled_owners};
 pub use memory::Memory;
 #[cfg(feature = "tune")]
@@ -138,6 +137,7 @@ fn run(job: &Job, kernels: &Kernels, memory: &mut Memory) -> Result<Answer> {
         (Algorithm::Minimax | Algorithm::PlainAlphaBeta, _) => deepen::search(job, kernels.walk),
         (Algorithm::Random, _) => choose_at_random(job),
         (Algorithm::MonteCarlo, _) => montecarlo::search(job, kernels.monte_carlo),
+        (Algorithm::Uct, _) => growth::search(job, memory.release()),
         (_, Goal::SolveMargin) => solve(memory)?,
         (Algorithm::Mcts, _) if request.resnet().is_some() => {
             puct::search(job, memory.shared_tree()?)
@@ -168,7 +168,8 @@ fn choose_at_random(job: &Job) -> Answer {
 pub fn check(game: &dyn AnyGame, request: &Request) -> Result<()> {
     let (algorithm, goal) = (request.settings.algorithm, request.limits.goal);
     ensure!(
-        !matches!(algorithm, Algorithm::MonteCarlo | Algorithm::Random) || !goal.is_solve(),
+        !matches!(algorithm, Algorithm::MonteCarlo | Algorithm::Uct | Algorithm::Random)
+            || !goal.is_solve(),
         "'solve' needs another algorithm: {} proves nothing",
         algorithm.name()
     );

@@ -41,9 +41,9 @@ test(
     await tab.key("Enter");
     await tab.sees(".banner", "e1의 기물은 그렇게 움직일 수 없습니다");
     await tab.press("배우기");
-    await tab.sees(".sentence", "MAX 차례");
+    await tab.sees(".sentence", "루트 하나에서 시작");
     await tab.button("English").click();
-    await tab.sees(".sentence", "MAX is to move");
+    await tab.sees(".sentence", "starts with only the root");
     const colour = () => tab.page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     const light = await colour();
     await tab.press("Light or dark");
@@ -77,9 +77,12 @@ for (const [colorScheme, width] of [
       await tab.sees(".best-lines:not(.stale)", "Qh4#");
       await check();
       await tab.press("Learn");
-      await tab.choose("MCTS");
-      await tab.settle();
       await tab.press("To the end");
+      await check();
+      await tab.press("Practise");
+      await tab.choose("Flat Monte Carlo");
+      await tab.settle();
+      await tab.press("Show the answer");
       await check();
       await tab.press("Analyse");
       for (const dialog of ["New game", "My games", "Open", "Save", "Tags", "Edit the board"]) {

@@ -184,7 +184,7 @@ test(
     await tab.press("6");
     await tab.sees(".moves", "3.");
     await tab.press("Learn");
-    await tab.sees(".sentence", "is to move");
+    await tab.sees(".sentence", "starts with only the root");
   },
   { program: `${dirname(BINARY)}/examples/kalah` },
 );

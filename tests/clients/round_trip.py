@@ -1,6 +1,6 @@
 """python-chess and sgfmill judge what `study` saves: `round_trip.py PLYAD FILE_OR_FOLDER...`.
 
-Each game is saved as it is, and again with a comment added. The judge must find nothing else changed.
+Each game is saved as it is, and again with a comment added. Nothing else may have changed.
 SGF of its own making is tried too, as no package has annotated games of Go.
 """
 
@@ -18,7 +18,9 @@ import chess.pgn
 from sgfmill import sgf, sgf_grammar
 
 NOTE = "Added: 수 ] \\"
-engine = subprocess.Popen([sys.argv[1]], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+engine = subprocess.Popen(
+    [sys.argv[1]], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
+)
 logging.getLogger("chess.pgn").disabled = True
 
 
@@ -40,7 +42,10 @@ def pgn_games(data):
         nodes, waiting = [], [game]
         while waiting:
             node = waiting.pop()
-            words = [" ".join(it).split() for it in (getattr(node, "starting_comments", []), node.comments)]
+            words = [
+                " ".join(it).split()
+                for it in (getattr(node, "starting_comments", []), node.comments)
+            ]
             nodes.append([node.move, node.nags, words, len(node.variations)])
             waiting += node.variations
         is_chess = not game.errors and type(game.board()) is chess.Board
@@ -56,7 +61,10 @@ def sgf_games(data):
         while waiting:
             node = waiting.pop()
             raw = node.get_raw_property_map().items()
-            text = {name: [sgf_grammar.text_value(it).decode(game.get_charset()) for it in values] for name, values in raw}
+            text = {
+                name: [sgf_grammar.text_value(it).decode(game.get_charset()) for it in values]
+                for name, values in raw
+            }
             nodes.append([text, len(node)])
             waiting += list(node)
         # These say how the file is written, which is always FF[4] in UTF-8.
@@ -91,11 +99,24 @@ def random_sgf(seed):
         points = dice.sample([(row, column) for row in range(9) for column in range(9)], 4)
         node = dice.choice(nodes[-4:]).new_child()
         nodes.append(node)
-        values = {"C": "a ] b\\\n\n碁 [;B[aa]", "N": "name", "TR": points[:2], "LB": [(points[2], "A:")]}
-        values |= {"AR": [(points[0], points[3])], "TE": 2, "BL": 12.5, "XY": "private", "DD": points}
+        values = {
+            "C": "a ] b\\\n\n碁 [;B[aa]",
+            "N": "name",
+            "TR": points[:2],
+            "LB": [(points[2], "A:")],
+        }
+        values |= {
+            "AR": [(points[0], points[3])],
+            "TE": 2,
+            "BL": 12.5,
+            "XY": "private",
+            "DD": points,
+        }
         for name in dice.sample(sorted(values), 2):
             node.set(name, values[name])
-        node.set(*dice.choice([("B", points[0]), ("W", points[0]), ("AW", points[:1]), ("W", None)]))
+        node.set(
+            *dice.choice([("B", points[0]), ("W", points[0]), ("AW", points[:1]), ("W", None)])
+        )
     return game.serialise()
 
 
@@ -104,7 +125,9 @@ def main():
     paths = [path for it in roots for path in (sorted(it.rglob("*")) if it.is_dir() else [it])]
     files = [(it, it.read_bytes()) for it in paths if it.suffix in (".pgn", ".sgf")]
     tally = Counter()
-    for path, data in files + [(Path(f"random-{seed}.sgf"), random_sgf(seed)) for seed in range(30)]:
+    for path, data in files + [
+        (Path(f"random-{seed}.sgf"), random_sgf(seed)) for seed in range(30)
+    ]:
         read = pgn_games if path.suffix == ".pgn" else sgf_games
         try:
             games = list(read(data))
@@ -119,7 +142,10 @@ def main():
             if expected and verdict != "whole":
                 print(path, index + 1, verdict)
             tally[path.suffix, verdict.split(":")[0] if expected else "beyond the judge"] += 1
-    print(*(f"{kind} {verdict}: {count}" for (kind, verdict), count in sorted(tally.items())), sep="\n")
+    print(
+        *(f"{kind} {verdict}: {count}" for (kind, verdict), count in sorted(tally.items())),
+        sep="\n",
+    )
     assert tally[".pgn", "whole"] and not any(it in ("changed", "refused") for _, it in tally)
 
 

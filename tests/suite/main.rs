@@ -21,6 +21,7 @@ mod imports;
 mod janggi;
 mod kata;
 mod learning;
+mod lecture;
 mod levels;
 mod library;
 mod lookup;

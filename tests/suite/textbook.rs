@@ -134,7 +134,7 @@ fn the_exercise_comes_out_as_in_the_book() {
     let rows = Vec::from_iter(table.lines().map(|row| Vec::from_iter(row.split_whitespace())));
     assert_eq!(rows[1][..5], ["minimax", "1", "3", "2", "13"]);
     assert_eq!(rows[2][..5], ["alphabeta-plain", "1", "3", "2", "11"]);
-    assert_eq!(rows.len(), 8);
+    assert_eq!(rows.len(), 9);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use clap::value_parser;
 use super::values::score_text;
 use super::{Options, positions, wrong_call};
 use crate::engine::{Engine, Registry};
-use crate::game::{Look, Proof, Value};
+use crate::game::{Look, Proof, Score, Value};
 use crate::search::{Algorithm, Limits, Report};
 
 /// With no limit given, the depth is the greatest that minimax reaches within these.
@@ -19,9 +19,9 @@ const TIME: Duration = Duration::from_secs(2);
 /// A depth that is given may be out of an algorithm's reach.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-const ORDER: [Algorithm; 7] = {
+const ORDER: [Algorithm; 8] = {
     use Algorithm::*;
-    [Minimax, PlainAlphaBeta, AlphaBeta, MonteCarlo, Mcts, Random, Auto]
+    [Minimax, PlainAlphaBeta, AlphaBeta, MonteCarlo, Uct, Mcts, Random, Auto]
 };
 
 const EXAMPLES: &str = "\
@@ -40,7 +40,7 @@ pub struct Args {
     /// A FEN, or moves from the start
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     position: Option<String>,
-    /// The plies to look ahead; for montecarlo and mcts, 100 N² simulations [default: what minimax soon reaches]
+    /// The plies to look ahead; for those that simulate, 100 N² simulations [default: what minimax soon reaches]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=256))]
     depth: Option<u32>,
     /// The nodes or simulations for each
@@ -122,6 +122,10 @@ fn findings(
         Value::Margin(margin) if look != Look::Tree => format!("by {margin:+}"),
         Value::Decided { wins } => if wins { "win" } else { "loss" }.into(),
         Value::Presumed { wins } => if wins { "win?" } else { "loss?" }.into(),
+        // A typed tree's values are MAX's, whoever is to move.
+        value if look == Look::Tree => {
+            score_text(engine.position()?.side_to_move().sign() as Score * value.score(), look)
+        }
         value => score_text(value.score(), look),
     };
     let has_depth = report.visits.is_empty() && algorithm != Algorithm::Random;

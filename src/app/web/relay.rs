@@ -20,12 +20,14 @@ const COMMANDS: [&str; 8] =
     ["study", "ugi", "uginewgame", "isready", "position", "go", "stop", "query"];
 /// The page may set these, and the games' own options. None names a file, or takes more memory or
 /// threads than the command line gave.
-const OPTIONS: [&str; 12] = [
+const OPTIONS: [&str; 14] = [
     "Game",
     "Komi",
     "Rules",
     "UCI_Chess960",
     "Algorithm",
+    "Exploration",
+    "Move Order",
     "Skill Level",
     "Seed",
     "OwnBook",

@@ -1,5 +1,6 @@
 //! A game tree that is typed in, as in an exercise: `((3,12,8),(2,4,6),(14,5,2))`.
 
+mod arrange;
 mod parse;
 
 use std::hash::{Hash, Hasher};
@@ -19,17 +20,26 @@ struct Node {
     score: i32,
 }
 
+impl Node {
+    fn mover(&self, starter: Side) -> Side {
+        if self.depth.is_multiple_of(2) { starter } else { !starter }
+    }
+}
+
 /// A typed tree, and a place in it.
 #[derive(Clone)]
 pub struct Tree {
     nodes: Arc<[Node]>,
+    /// Who moves at the root. MAX is the first player.
+    starter: Side,
     here: usize,
 }
 
 impl Tree {
     /// The root of the tree that `text` describes.
     pub fn new(text: &str) -> anyhow::Result<Self> {
-        Ok(Self { nodes: parse::nodes(text)?.into(), here: 0 })
+        let (nodes, starter) = parse::tree(text)?;
+        Ok(Self { nodes: nodes.into(), starter, here: 0 })
     }
 
     fn node(&self) -> &Node {
@@ -55,7 +65,7 @@ impl Hash for Tree {
 
 impl Rules for Tree {
     fn side_to_move(&self) -> Side {
-        Side::BOTH[self.node().depth as usize % 2]
+        self.node().mover(self.starter)
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -79,7 +89,8 @@ impl Rules for Tree {
         let (mut steps, mut index) = (Vec::new(), self.here);
         while index > 0 {
             let parent = self.nodes[index].parent;
-            steps.push(self.nodes[parent].children.partition_point(|&it| it <= index).to_string());
+            let earlier = self.nodes[parent].children.iter().take_while(|&&it| it != index);
+            steps.push((earlier.count() + 1).to_string());
             index = parent;
         }
         steps.reverse();

@@ -1,15 +1,16 @@
 //! Reading a typed tree. Commas or spaces separate the children, and brackets are round or square.
+//! Words may come first: `min` or `max`, then `best` or `worst`.
 
 use anyhow::{Result, anyhow};
 use nom::Parser;
-use nom::character::complete::{digit1, one_of};
+use nom::character::complete::{char, digit1, multispace0, one_of, u32 as number};
 use nom::combinator::opt;
+use nom::sequence::{delimited, preceded};
 
-use super::Node;
-use crate::game::MAX_MARGIN;
-use crate::game::quote;
+use super::{Node, arrange};
+use crate::game::{MAX_MARGIN, Random, Side, quote};
 
-const MOST_NODES: usize = 10_000;
+const MOST_NODES: u64 = 10_000;
 const MOST_PLIES: u32 = 64;
 
 struct Reader<'a> {
@@ -18,13 +19,24 @@ struct Reader<'a> {
     nodes: Vec<Node>,
 }
 
-pub fn nodes(text: &str) -> Result<Vec<Node>> {
+/// The nodes, and who moves at the root.
+pub fn tree(text: &str) -> Result<(Vec<Node>, Side)> {
     let mut reader = Reader { whole: text, rest: text.trim_start(), nodes: Vec::new() };
-    if !reader.rest.starts_with(['(', '[']) {
-        return Err(reader.expected("a tree, as in tree:((3,12),(2,4))"));
+    let starter =
+        reader.choose([("max", Side::First), ("min", Side::Second)]).unwrap_or(Side::First);
+    let is_best_first = reader.choose([("best", true), ("worst", false)]);
+    if reader.choose([("random", ())]).is_some() {
+        reader.nodes = tree(&reader.random_text()?)?.0;
+    } else if reader.rest.starts_with(['(', '[']) {
+        reader.node(0, 0)?;
+    } else {
+        return Err(reader.expected("a tree, such as ((3,12),(2,4))"));
     }
-    reader.node(0, 0)?;
-    if reader.rest.is_empty() { Ok(reader.nodes) } else { Err(reader.expected("the end")) }
+    if !reader.rest.is_empty() {
+        return Err(reader.expected("the end"));
+    }
+    is_best_first.into_iter().for_each(|it| arrange::sort(&mut reader.nodes, starter, it));
+    Ok((reader.nodes, starter))
 }
 
 impl Reader<'_> {
@@ -43,13 +55,40 @@ impl Reader<'_> {
         self.rest.strip_prefix(symbol).map(|rest| self.rest = rest.trim_start()).is_some()
     }
 
+    /// Steps over one of some words, if it comes next, and returns its meaning.
+    fn choose<T>(&mut self, words: impl IntoIterator<Item = (&'static str, T)>) -> Option<T> {
+        let (word, meaning) = words.into_iter().find(|it| self.rest.starts_with(it.0))?;
+        self.rest = self.rest[word.len()..].trim_start();
+        Some(meaning)
+    }
+
+    /// Reads what follows `random`, and returns the tree that it stands for.
+    fn random_text(&mut self) -> Result<String> {
+        let spaced = || delimited(multispace0, number, multispace0);
+        let further = || preceded(char(','), spaced());
+        let read: nom::IResult<_, _, ()> =
+            delimited(char('('), (spaced(), further(), opt(further())), char(')')).parse(self.rest);
+        let (rest, (depth, branching, seed)) = read
+            .map_err(|_| self.expected("a depth, a branching and perhaps a seed, as in (3,2,7)"))?;
+        let levels =
+            (0..=depth.min(MOST_PLIES)).map(|ply| u64::from(branching).saturating_pow(ply));
+        if depth == 0 || branching == 0 {
+            return Err(self.refusal("the depth and the branching must be at least 1"));
+        }
+        self.check_size(levels.fold(0, u64::saturating_add), depth)?;
+        self.rest = rest.trim_start();
+        Ok(arrange::random_text(depth, branching, &mut Random::new(seed.unwrap_or(0).into())))
+    }
+
+    fn check_size(&self, nodes: u64, depth: u32) -> Result<()> {
+        let limits = || format!("it passes the limit of {MOST_NODES} nodes or {MOST_PLIES} plies");
+        if nodes > MOST_NODES || depth > MOST_PLIES { Err(self.refusal(limits())) } else { Ok(()) }
+    }
+
     /// Reads a leaf or a bracket, and returns its index.
     fn node(&mut self, parent: usize, depth: u32) -> Result<usize> {
         let index = self.nodes.len();
-        if index == MOST_NODES || depth > MOST_PLIES {
-            let limits = format!("it passes the limit of {MOST_NODES} nodes or {MOST_PLIES} plies");
-            return Err(self.refusal(limits));
-        }
+        self.check_size(index as u64 + 1, depth)?;
         self.nodes.push(Node { parent, depth, ..Node::default() });
         let Some((_, end)) = [('(', ')'), ('[', ']')].into_iter().find(|it| self.take(it.0)) else {
             self.nodes[index].score = self.score()?;

@@ -11,7 +11,7 @@ use super::query;
 use crate::engine::Registry;
 use crate::game::Side;
 use crate::records::tree::{Mark, NodeId, ROOT};
-use crate::records::{Format, Record};
+use crate::records::{Format, Record, Setup};
 use crate::study::file::{File, Terms};
 use crate::study::outline::{Ending, Judged};
 use crate::study::{Study, editor, engine_for, move_number};
@@ -37,6 +37,8 @@ enum Request {
     New {
         options: Terms,
         fen: Option<String>,
+        #[serde(default)]
+        moves: Vec<String>,
         #[serde(default)]
         handicap: u8,
         #[serde(default)]
@@ -149,10 +151,10 @@ impl Desk {
             Request::Open { options, index } => {
                 File { bytes: &self.file, terms: &options, games }.record(index)?
             }
-            Request::New { options, fen, handicap, players } => {
+            Request::New { options, fen, moves, handicap, players } => {
                 let mut record =
                     Record { players, handicap: handicap.into(), ..options.record(games)? };
-                record.setup.fen = fen;
+                record.setup = Setup { fen, moves: moves.join(" ") };
                 // A FEN has its handicap stones already.
                 if handicap > 0 && record.setup.fen.is_none() {
                     let (start, game) = games.look_up(&record.game)?;

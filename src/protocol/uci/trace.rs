@@ -6,10 +6,11 @@ use super::query::result_word;
 use crate::engine::{AnyPosition, Engine, Task};
 use crate::game::score::{INFINITY, score_margin};
 use crate::game::{Look, Move, Policy, Proof, Score, Side, Style};
-use crate::protocol::messages::{Child, Choice, Node, Simulated, TracedValue};
+use crate::protocol::messages::{Brief, Child, Choice, Node, Simulated, TracedValue};
 use crate::protocol::output::Output;
 use crate::search::{
-    Algorithm, Candidate, Finding, Goal, Limits, Report, Settings, Simulation, Sketch,
+    Algorithm, Candidate, Finding, Goal, LONGEST_FULL_TRACE, Limits, Report, Settings, Simulation,
+    Sketch,
 };
 
 /// The limits when none is given.
@@ -17,34 +18,45 @@ const DEPTH: u32 = 2;
 const SIMULATIONS: u64 = 100;
 /// The most nodes in a trace, including pruned ones.
 const MOST_NODES: usize = 20_000;
-const MOST_SIMULATIONS: u64 = 1000;
-/// Enough memory for a tree of `MOST_SIMULATIONS` simulations.
-const MEBIBYTES: usize = 32;
+const MOST_SIMULATIONS: usize = 10_000;
+/// Leaves are solved only this near to the end of a game.
+const MOST_SOLVED_PLIES: u32 = 12;
+/// Enough memory for the tree of any trace, which it takes only as it grows.
+const MEBIBYTES: usize = 256;
 
 /// Makes `task` the textbook's search, with a record of its steps.
 pub fn prepare(task: &mut Task) -> Result<()> {
     let (limits, given) = (task.request.limits, task.request.settings);
-    let Limits { depth, nodes, .. } = limits;
+    let (Limits { depth, nodes, .. }, solves_leaves) = (limits, limits.goal == Goal::Solve);
+    let limits = Limits { goal: if solves_leaves { Goal::Play } else { limits.goal }, ..limits };
     ensure!(
         limits == Limits { depth, nodes, goal: Goal::Play, ..Limits::default() },
         "'trace' takes no limit but depth and nodes"
     );
-    let mut settings = Settings { policy: Policy::Uniform, ..given.by_the_book() };
+    let is_near_end = task.position.game().plies_left().is_some_and(|it| it <= MOST_SOLVED_PLIES);
+    ensure!(
+        !solves_leaves || is_near_end && !given.algorithm.simulates(),
+        "'trace solve' is for minimax and alphabeta-plain, within {MOST_SOLVED_PLIES} plies of the end"
+    );
+    let mut settings = Settings { policy: Policy::Uniform, solves_leaves, ..given.by_the_book() };
     task.request.limits = match given.algorithm {
         Algorithm::Minimax | Algorithm::PlainAlphaBeta => {
             settings.sketch = Some(usize::MAX);
             let nodes = nodes.unwrap_or(u64::MAX).min(MOST_NODES as u64);
             Limits { depth: depth.or(Some(DEPTH)), nodes: Some(nodes), ..limits }
         }
-        Algorithm::MonteCarlo | Algorithm::Mcts => {
+        algorithm if algorithm.simulates() => {
             let count = limits.simulations().unwrap_or(SIMULATIONS);
-            ensure!(count <= MOST_SIMULATIONS, "a trace has up to {MOST_SIMULATIONS} simulations");
+            // A brief simulation does not say what `mcts` has proven.
+            let most =
+                if algorithm == Algorithm::Mcts { LONGEST_FULL_TRACE } else { MOST_SIMULATIONS };
+            ensure!(count <= most as u64, "a trace has up to {most} simulations");
             settings.traced = count as usize;
             Limits { nodes: Some(count), ..Limits::default() }
         }
         other => {
             bail!(
-                "'trace' is for minimax, alphabeta-plain, montecarlo and mcts, not {}",
+                "'trace' is for minimax, alphabeta-plain, montecarlo, uct and mcts, not {}",
                 other.name()
             )
         }
@@ -57,9 +69,15 @@ pub fn prepare(task: &mut Task) -> Result<()> {
 /// Prints the steps, if `task` was prepared for that.
 pub fn print(task: &Task, report: &Report, engine: &Engine, out: &mut Output) -> Result<()> {
     let (root, style) = (&*task.position, engine.style());
-    for simulation in &report.trace {
+    let (full, rest) =
+        report.trace.split_at(report.trace.len().min(task.request.settings.traced_in_full()));
+    for simulation in full {
         let json = serde_json::to_string(&describe(simulation, root, style))?;
         out.line(format_args!("info string simulation {json}"));
+    }
+    for simulation in rest {
+        let json = serde_json::to_string(&abridge(simulation, root, style))?;
+        out.line(format_args!("info string brief {json}"));
     }
     if task.request.settings.sketch.is_none() || task.fallback().is_none() {
         return Ok(());
@@ -125,6 +143,17 @@ impl Preorder {
             _ => TracedValue::Score(if self.is_typed { score_margin(score) } else { score }),
         })
     }
+}
+
+fn abridge(simulation: &Simulation, root: &AnyPosition, style: Style) -> Brief {
+    let (mut path, mut here) = (Vec::new(), None);
+    for selection in &simulation.path {
+        let position = here.as_deref().unwrap_or(root);
+        let (mv, name) = names(position, selection.chosen.mv, style);
+        path.push((position.side_to_move().index() + 1, mv, name));
+        here = Some(position.after(selection.chosen.mv));
+    }
+    Brief { path, result: result_word(Some(simulation.outcome)) }
 }
 
 fn describe(simulation: &Simulation, root: &AnyPosition, style: Style) -> Simulated {

@@ -31,6 +31,8 @@ pub const LEVELS: [NamedLevel; 5] = [
     level("hard", 13),
     level("perfect", 20),
 ];
+/// A trace of more simulations than this has only its beginning in full.
+pub const LONGEST_FULL_TRACE: usize = 1000;
 /// The skill level that means full strength.
 pub const FULL_SKILL: u32 = 20;
 
@@ -59,11 +61,13 @@ pub enum Algorithm {
     PlainAlphaBeta,
     /// A random legal move, chosen by the seed.
     Random,
+    /// The textbook's Monte Carlo tree search: no proofs, no early stop, and the best win rate is played.
+    Uct,
 }
 
 impl Algorithm {
     /// Every algorithm, with its name in the `Algorithm` option.
-    pub(crate) const ALL: [(&str, Self); 7] = [
+    pub(crate) const ALL: [(&str, Self); 8] = [
         ("auto", Self::Auto),
         ("minimax", Self::Minimax),
         ("alphabeta", Self::AlphaBeta),
@@ -71,10 +75,16 @@ impl Algorithm {
         ("mcts", Self::Mcts),
         ("alphabeta-plain", Self::PlainAlphaBeta),
         ("random", Self::Random),
+        ("uct", Self::Uct),
     ];
 
     pub(crate) fn name(self) -> &'static str {
         Self::ALL[self as usize].0
+    }
+
+    /// Whether it counts simulations, and not nodes.
+    pub(crate) fn simulates(self) -> bool {
+        matches!(self, Self::MonteCarlo | Self::Mcts | Self::Uct)
     }
 
     /// The search that `network` is for.
@@ -131,6 +141,10 @@ pub struct Settings {
     /// Whether minimax, like plain alpha-beta, takes the moves in their own order, and goes
     /// straight to a depth that it is given.
     pub walks_once: bool,
+    /// Whether those two take the moves from the last to the first.
+    pub is_right_to_left: bool,
+    /// Whether they value a leaf by the game's result with best play, as 1, 0 or -1.
+    pub solves_leaves: bool,
 }
 
 impl Settings {
@@ -138,6 +152,11 @@ impl Settings {
     /// book and no weakening.
     pub fn by_the_book(self) -> Self {
         Self { walks_once: true, threads: 1, lines: 1, uses_book: false, ..self.at_full_strength() }
+    }
+
+    /// How many of the `traced` simulations are described with their rivals and their random moves.
+    pub fn traced_in_full(self) -> usize {
+        if self.traced > LONGEST_FULL_TRACE { LONGEST_FULL_TRACE / 10 } else { self.traced }
     }
 
     /// These settings, with no weakening.
@@ -177,6 +196,8 @@ impl Default for Settings {
             sketch: None,
             traced: 0,
             walks_once: false,
+            is_right_to_left: false,
+            solves_leaves: false,
         }
     }
 }

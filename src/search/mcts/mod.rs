@@ -5,7 +5,7 @@
 
 mod grow;
 mod node;
-mod pace;
+pub mod pace;
 pub mod puct;
 pub mod rollout;
 mod select;

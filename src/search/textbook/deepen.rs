@@ -42,7 +42,7 @@ pub fn search(job: &Job, kernel: Kernel) -> Answer {
     };
     let walks_once = limits.goal.is_solve() || (is_by_the_book && limits.depth.is_some());
     let mut root_moves = Vec::from_iter(job.root.iter().map(|line| line.moves[0]));
-    if is_by_the_book {
+    if is_by_the_book || settings.is_right_to_left {
         let open = std::mem::take(&mut root_moves);
         root_moves = job.game.move_list();
         root_moves.retain(|mv| open.contains(mv));

@@ -20,6 +20,8 @@ pub struct Walk<'a> {
     pub sketcher: Option<Sketcher>,
     pub variations: Variations,
     pub root_moves: &'a [Move],
+    is_right_to_left: bool,
+    solves_leaves: bool,
     max: Side,
     depth: usize,
     ply: usize,
@@ -37,6 +39,8 @@ impl<'a> Walk<'a> {
             sketcher: job.request.settings.sketch.map(Sketcher::new),
             variations: Variations::new(),
             root_moves,
+            is_right_to_left: job.request.settings.is_right_to_left,
+            solves_leaves: job.request.settings.solves_leaves,
             max: job.game.side_to_move(),
             depth,
             ply: 0,
@@ -62,16 +66,42 @@ impl<'a> Walk<'a> {
         self.deepest = self.deepest.max(self.ply);
         // The root is searched even in a drawn game, for a client that plays on.
         let score = match game.outcome().filter(|_| self.ply > 0) {
+            None if self.ply < self.depth => return Ok(None),
+            _ if self.solves_leaves => {
+                self.guessed = true;
+                self.result(&mut game.clone(), (-1, 1))?
+            }
             Some(outcome) => {
                 self.objective.score(game, Proof::of(outcome, game.side_to_move()), self.ply)
             }
-            None if self.ply < self.depth => return Ok(None),
             None => {
                 self.guessed = true;
                 self.evaluator.evaluate(game)
             }
         };
         Ok(Some(self.turned(game, score)))
+    }
+
+    /// The result of `game` for the side to move, as 1, 0 or -1. Its nodes are neither counted nor shown.
+    fn result<G: Rules>(
+        &mut self,
+        game: &mut G,
+        (mut alpha, beta): Window,
+    ) -> Result<Score, Aborted> {
+        let mover = game.side_to_move();
+        if let Some(outcome) = game.outcome() {
+            return Ok(Score::from(outcome.half_points(mover) as u8) - 1);
+        }
+        for mv in erase(game).move_list() {
+            if alpha < beta {
+                self.meter.is_wanted().then_some(()).ok_or(Aborted)?;
+                alpha = alpha.max(game.after(mv, |next| match next.side_to_move() == mover {
+                    true => self.result(next, (alpha, beta)),
+                    false => self.result(next, (-beta, -alpha)).map(|it| -it),
+                })?);
+            }
+        }
+        Ok(alpha)
     }
 
     /// The moves to try.
@@ -81,6 +111,9 @@ impl<'a> Walk<'a> {
         match self.ply {
             0 => moves.extend(self.root_moves),
             _ => game.moves(|mv| moves.push(mv)),
+        }
+        if self.is_right_to_left {
+            moves.reverse();
         }
         moves
     }

@@ -59,6 +59,7 @@ const REFINEMENTS: [&str; 3] = [
 ];
 const GAMES: &str = "Each node has the wins, out of the visits, of the side that moved there. \
                      A draw is half a win.";
+const REVERSED: &str = "The search goes from the last move to the first: from right to left.";
 const CUT_SHORT: &str = "Where the search stops short of the leaves, it guesses 0.";
 const CHOSEN: &str = "The orange line is the one that the search chose.";
 const TRIMMED: &str =
@@ -95,6 +96,8 @@ impl Figure {
                 format!("Alpha-beta with its refinements, to depth {depth}")
             }
         };
+        let is_walk = matches!(algorithm, Algorithm::Minimax | Algorithm::PlainAlphaBeta);
+        legend.extend((is_walk && task.request.settings.is_right_to_left).then_some(REVERSED));
         legend.extend(sketch.is_trimmed().then_some(TRIMMED));
 
         let (position, line) = (&*task.position, &report.lines[0].moves);
@@ -187,7 +190,7 @@ impl Subject {
         let unfolded = (is_untried && self.look == Look::Tree).then_some(&moves);
         let unfolded = Vec::from_iter(unfolded.into_iter().flatten().map(untried));
         let mut branches = Vec::from_iter(sketch.branches.iter().chain(&unfolded));
-        if !self.orders_moves {
+        if self.is_plain || !self.orders_moves {
             branches.sort_by_cached_key(|branch| moves.iter().position(|&mv| mv == branch.mv));
         }
         let child = |branch: &Sketch| {

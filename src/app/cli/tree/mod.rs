@@ -31,7 +31,8 @@ const MOST_TRACED: usize = 200;
 const EXAMPLES: &str = "\
 Examples:
   plyad tree 'tree:((3,12,8),(2,4,6),(14,5,2))'
-  plyad tree tictactoe --algorithm mcts --position b2 --nodes 12
+  plyad tree 'tree:min random(3,2,7)' --option MoveOrder=right-to-left
+  plyad tree tictactoe --algorithm uct --position b2 --nodes 12
   plyad tree tictactoe --algorithm minimax --position 'xo1/1x1/o1o x' --output tree.svg
   plyad tree connect4 --position 4453 --depth 2 --output tree.dot";
 
@@ -47,10 +48,10 @@ pub struct Args {
     /// A FEN, or moves from the start
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     position: Option<String>,
-    /// The plies to look ahead; for montecarlo and mcts, 100 N² simulations [default: 3, or all of a typed tree]
+    /// The plies to look ahead; for those that simulate, 100 N² simulations [default: 3, or all of a typed tree]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=256))]
     depth: Option<u32>,
-    /// The nodes to search, or the simulations to run [default for mcts as text: 20]
+    /// The nodes to search, or the simulations to run [default for uct and mcts as text: 20]
     #[arg(long, value_name = "N", conflicts_with = "depth", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// The most positions to show, roughly [default: 40, or all of a typed tree]
@@ -107,8 +108,9 @@ impl Args {
 
     fn task(&self, engine: &Engine, format: Format) -> Result<Task> {
         let is_typed = engine.description().look == Look::Tree;
-        let is_traced = format == Format::Text && engine.algorithm() == Algorithm::Mcts;
-        let simulates = matches!(engine.algorithm(), Algorithm::Mcts | Algorithm::MonteCarlo);
+        let is_traced = format == Format::Text
+            && matches!(engine.algorithm(), Algorithm::Uct | Algorithm::Mcts);
+        let simulates = engine.algorithm().simulates();
         let (depth, nodes) = match (self.depth, self.nodes) {
             (None, None) if is_traced => (None, Some(TRACED)),
             (None, None) if is_typed && !simulates => (Some(u32::MAX), None),

@@ -2,7 +2,7 @@
 
 use crate::engine::{AnyPosition, Engine, Task};
 use crate::game::{Move, Outcome, Style};
-use crate::search::{Candidate, Report, Selection, Simulation};
+use crate::search::{Algorithm, Candidate, Report, Selection, Simulation};
 
 /// More untried moves than this are counted instead of named.
 const MOST_NAMED: usize = 12;
@@ -17,8 +17,11 @@ pub fn describe(engine: &Engine, task: &Task, report: &Report) -> Vec<String> {
         format!(
             "UCB = w/n + {weight} × √(ln N / n), for w wins in n visits, and N visits of the parent."
         ),
-        "An untried move comes first, by chance. One whose result is sure needs no more visits."
-            .into(),
+        match engine.algorithm() {
+            Algorithm::Uct => "An untried move comes first, by chance. In the end, the best w/n is played.",
+            _ => "An untried move comes first, by chance. One whose result is sure needs no more visits.",
+        }
+        .into(),
         String::new(),
     ];
     for (simulation, number) in report.trace.iter().zip(1..) {
@@ -69,6 +72,15 @@ fn record(child: &Candidate) -> String {
     format!("{}/{}{sure}", f64::from(child.half_points) / 2.0, child.visits)
 }
 
+/// `a + b = c`, with the fewest decimals from three on at which the rounded numbers add up.
+fn sum_text(a: f64, b: f64) -> String {
+    let rounded = |it: f64, digits: usize| (it * 10f64.powi(digits as i32)).round();
+    let digits =
+        (3..6).find(|&it| rounded(a, it) + rounded(b, it) == rounded(a + b, it)).unwrap_or(6);
+    let [a, b] = [a, b].map(|it| rounded(it, digits) / 10f64.powi(digits as i32));
+    format!("{a:.digits$} + {b:.digits$} = {:.digits$}", a + b)
+}
+
 /// A line for each child that is known, in the order of the legal moves, and one for the rest.
 fn choices(selection: &Selection, position: &AnyPosition) -> Vec<String> {
     let name = |mv: Move| position.move_name(mv, Style::default());
@@ -80,7 +92,7 @@ fn choices(selection: &Selection, position: &AnyPosition) -> Vec<String> {
         let Candidate { mean, exploration, .. } = child;
         let bound = match child.bounds.result() {
             Some(_) => String::new(),
-            None => format!("UCB {mean:.3} + {exploration:.3} = {:.3}", mean + exploration),
+            None => format!("UCB {}", sum_text(f64::from(*mean), f64::from(*exploration))),
         };
         let mark = if child.mv == chosen { "  ←" } else { "" };
         format!("{:<6}{:<8} {bound}{mark}", name(child.mv), record(child)).trim_end().into()

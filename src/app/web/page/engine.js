@@ -13,6 +13,8 @@ export class Refusal extends Error {
   /** @param {string} message */
   constructor(message) {
     super(explained(message));
+    /** As it was said, in English. */
+    this.original = message;
   }
 }
 

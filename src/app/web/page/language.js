@@ -1,5 +1,6 @@
 // The page's words, in English or Korean.
 
+import { withParticle } from "./particles.js";
 import { ERRORS } from "./phrases/errors.js";
 import { GAME_PHRASES, NAMES } from "./phrases/game.js";
 import { LEARN_PHRASES } from "./phrases/learn.js";
@@ -21,13 +22,16 @@ const column = language === "ko" ? 1 : 0;
 
 /**
  * A phrase, with `details` in place of {0}, {1} and so on. `{0 move}` counts: 1 move, 2 moves.
+ * In Korean, `{0|을}` adds the form of that particle which suits the detail.
  * @param {Phrase} phrase
  * @param {(string | number)[]} details
  * @returns {string}
  */
 export function say(phrase, ...details) {
-  return PHRASES[phrase][column].replace(/\{(\d)(?: ([^}]+))?\}/g, (_, index, noun) => {
+  const places = /\{(\d)(?: ([^}]+)|\|([^}]+))?\}/g;
+  return PHRASES[phrase][column].replace(places, (_, index, noun, particle) => {
     const detail = details[index];
+    if (particle) return withParticle(String(detail), particle);
     return noun ? `${detail} ${noun}${detail === 1 ? "" : "s"}` : String(detail);
   });
 }

@@ -5,6 +5,7 @@ import { App, Warning } from "./app.js";
 import { fill, html } from "./dom.js";
 import { Lost, Refusal } from "./engine.js";
 import { language, say } from "./language.js";
+import { followLink, isLink } from "./learn/link.js";
 import { LearnScreen } from "./learn/screen.js";
 import { migrate } from "./migration.js";
 import { PlayScreen } from "./play/screen.js";
@@ -82,6 +83,15 @@ async function start() {
   // The clock has run since the last change.
   addEventListener("pagehide", () => remember(app.state));
   addEventListener("pageshow", (event) => event.persisted && app.update());
+  const followHash = () => {
+    const link = location.href;
+    if (!isLink(link)) return;
+    // A reload must bring back the step that has been reached since.
+    history.replaceState(null, "", location.pathname);
+    app.attempt(followLink(app, link));
+  };
+  addEventListener("hashchange", followHash);
+  followHash();
   app.attempt((app.migration = migrate(app.shelf)));
 }
 

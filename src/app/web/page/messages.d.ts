@@ -224,3 +224,9 @@ export interface Simulation {
   rollout: string[];
   result: Result;
 }
+
+/** A later simulation of a long run: for each level, who moves, the move and its name. */
+export interface Brief {
+  path: [Side, string, string][];
+  result: Result;
+}

@@ -23,6 +23,8 @@
 /** Every option that some search changes, as an analysis has it. */
 const USUAL = {
   Algorithm: "auto",
+  Exploration: "100",
+  "Move Order": "left-to-right",
   "Skill Level": "20",
   MultiPV: "1",
   Seed: "0",

@@ -1,24 +1,15 @@
 // All that a reload must bring back, and that the shelf keeps of a game.
 
+import { USUAL_EXERCISE } from "./learn/exercise.js";
 import { recalled, retain } from "./preferences.js";
 
+/** @import { Exercise } from "./learn/exercise.js" */
 /** @import { Side, Terms } from "./messages.js" */
 /** @import { Way } from "./study.js" */
 
 /** @typedef {{ algorithm: string, level: string } | null} Seat an engine, or `null` for a person */
 /** @typedef {{ control: string, left: [number, number], increment: number }} Clock in milliseconds */
 /** @typedef {"play" | "analyse" | "learn"} Mode */
-
-/**
- * @typedef {object} LearnSettings what Learn shows
- * @property {string} algorithm
- * @property {boolean} isTyped whether it searches `tree`, or the position on the board
- * @property {string} tree
- * @property {number} depth
- * @property {number} simulations
- * @property {number} step
- * @property {string} subject the search that `step` counts in
- */
 
 /**
  * @typedef {object} State
@@ -37,7 +28,7 @@ import { recalled, retain } from "./preferences.js";
  * @property {boolean} isPaused
  * @property {boolean} isFlipped
  * @property {Mode} mode
- * @property {LearnSettings} learn
+ * @property {Exercise} learn
  */
 
 /** A release that changes `State` takes another key, and converts what is under this one and on the shelf. */
@@ -49,7 +40,7 @@ export const USUAL_SEAT = { algorithm: "auto", level: "medium" };
 
 /**
  * @param {[Seat, Seat]} seats
- * @param {LearnSettings} [learn]
+ * @param {Exercise} [learn]
  * @returns {State}
  */
 export function newState(seats, learn) {
@@ -69,15 +60,7 @@ export function newState(seats, learn) {
     isPaused: false,
     isFlipped: false,
     mode: "play",
-    learn: learn ?? {
-      algorithm: "alphabeta-plain",
-      isTyped: false,
-      tree: "((3,12,8),(2,4,6),(14,5,2))",
-      depth: 2,
-      simulations: 100,
-      step: 0,
-      subject: "",
-    },
+    learn: { ...USUAL_EXERCISE, ...learn },
   };
 }
 

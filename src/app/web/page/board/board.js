@@ -33,6 +33,8 @@ import { earlyRoutes, routesOf, stopsOf } from "./routes.js";
 
 /** The margin for the labels, as a share of the longer side. */
 const MARGIN = 0.045;
+/** In cells. Larger labels would run into each other. */
+const WIDEST_MARGIN = 1.2;
 /** The further room, in cells, that goal edges and the tips of hexagons take. */
 const RIM = 0.4;
 /** The milliseconds that a man takes for each leg of a move that has several. */
@@ -54,6 +56,7 @@ export class Board {
   };
   #picture = svg("svg", { "aria-hidden": "true" }, ...Object.values(this.#layers));
   #input;
+  #margin;
   /** @type {Position | null} */
   #position = null;
   /** @type {Centre} */
@@ -65,8 +68,12 @@ export class Board {
   /** @type {Map<number, SVGElement>} */
   #men = new Map();
 
-  /** @param {Listener} [listener] Without it, the board is only a picture. */
-  constructor(listener) {
+  /**
+   * @param {Listener} [listener] Without it, the board is only a picture.
+   * @param {number} margin
+   */
+  constructor(listener, margin = MARGIN) {
+    this.#margin = margin;
     this.#input = listener && new BoardInput(listener, () => this.#drawHand());
   }
 
@@ -125,7 +132,9 @@ export class Board {
     const layout = layOut(look.geometry?.tiling ?? "squares", grid, isFlipped);
     const { width, height, slant, at, slot } = layout;
     const rim = slant || look.geometry?.goals.flat().length ? RIM : 0;
-    const band = MARGIN * Math.max(width, height) * (look.geometry?.names ? 0.4 : 1);
+    const band =
+      Math.min(this.#margin * Math.max(width, height), WIDEST_MARGIN) *
+      (look.geometry?.names ? 0.4 : 1);
     const margin = band + rim;
     // A rhombus's sharp corners reach further to the sides.
     const side = margin + slant;

@@ -3,11 +3,14 @@
 
 /** @import { TreeNode } from "./lesson.js" */
 
+/** Cousins stand this much further apart than siblings. */
+const COUSINS_GAP = 8;
+
 /**
  * @typedef {object} Placed
  * @property {TreeNode} node
  * @property {Placed | null} parent
- * @property {number} x in widths of a node
+ * @property {number} x
  * @property {number} level
  */
 
@@ -15,15 +18,16 @@
  * @typedef {object} Shape a subtree, about its top
  * @property {TreeNode} node
  * @property {{ shape: Shape, offset: number }[]} parts
- * @property {[number, number][]} outline the leftmost and the rightmost node of each level
+ * @property {[number, number][]} outline where each level begins and ends
  */
 
 /**
  * @param {TreeNode} root
  * @param {(node: TreeNode) => TreeNode[]} childrenOf those that are shown
+ * @param {(node: TreeNode) => number} widthOf
  * @returns {Placed[]}
  */
-export function layOut(root, childrenOf) {
+export function layOut(root, childrenOf, widthOf) {
   /** @type {Placed[]} */
   const all = [];
   /** @type {(shape: Shape, parent: Placed | null, x: number) => void} */
@@ -32,24 +36,24 @@ export function layOut(root, childrenOf) {
     all.push(placed);
     for (const { shape, offset } of parts) place(shape, placed, x + offset);
   };
-  place(shapeOf(root, childrenOf), null, 0);
+  place(shapeOf(root, childrenOf, widthOf), null, 0);
   return all;
 }
 
 /**
  * @param {TreeNode} node
  * @param {(node: TreeNode) => TreeNode[]} childrenOf
+ * @param {(node: TreeNode) => number} widthOf
  * @returns {Shape}
  */
-function shapeOf(node, childrenOf) {
+function shapeOf(node, childrenOf, widthOf) {
   /** @type {Shape["outline"]} */
   const below = [];
   const parts = childrenOf(node).map((child) => {
-    const shape = shapeOf(child, childrenOf);
-    // Cousins stand a little further apart than siblings.
+    const shape = shapeOf(child, childrenOf, widthOf);
     const gaps = shape.outline
       .slice(0, below.length)
-      .map(([left], level) => below[level][1] - left + (level ? 1.3 : 1));
+      .map(([left], level) => below[level][1] - left + (level ? COUSINS_GAP : 0));
     const offset = Math.max(0, ...gaps);
     shape.outline.forEach(([left, right], level) => {
       below[level] = [below[level]?.[0] ?? left + offset, right + offset];
@@ -61,7 +65,7 @@ function shapeOf(node, childrenOf) {
     node,
     parts: parts.map(({ shape, offset }) => ({ shape, offset: offset - middle })),
     outline: [
-      [0, 0],
+      [-widthOf(node) / 2, widthOf(node) / 2],
       ...below.map(
         ([left, right]) => /** @type {[number, number]} */ ([left - middle, right - middle]),
       ),

@@ -20,6 +20,7 @@ import { say } from "../language.js";
  * @property {string} name
  * @property {"max" | "min" | "round"} shape
  * @property {Face} face before the first step
+ * @property {boolean} isGiven whether it is a leaf of a typed tree
  */
 
 /**
@@ -27,12 +28,31 @@ import { say } from "../language.js";
  * @property {TreeNode} node where it happens
  * @property {string} sentence what it does, and why
  * @property {[TreeNode, Partial<Face>][]} changes
+ * @property {string[]} lines the names of the lines of pseudocode that it runs
+ * @property {Question} [question] what a student is asked before it
  * @property {number} [phase] the index of a simulation's phase
  * @property {string[]} [rollout] the random moves from `node`
  * @property {() => Figures} [figures]
+ * @property {() => import("./convergence.js").Estimates} [estimates]
  */
 
-/** @typedef {{ head: string[], rows: string[][], chosen: number }} Figures a table of the children */
+/**
+ * @typedef {object} Blank one thing that a student fills in
+ * @property {string} label
+ * @property {string[]} right every right answer, as the picture writes it
+ * @property {string[]} [choices]
+ * @property {(answer: string) => string} why what is said of a wrong answer
+ */
+
+/**
+ * @typedef {object} Question
+ * @property {string} prompt
+ * @property {Blank[]} blanks
+ * @property {TreeNode} [at] where it is asked, if the step's own node would give the answer away
+ * @property {() => Figures} [figures]
+ */
+
+/** @typedef {{ caption?: string, head: string[], rows: string[][], chosen: number }} Figures a table of the children */
 
 /**
  * In a sentence, a move that is named by a number must not pass for a value.
@@ -51,6 +71,10 @@ export class Lesson {
   /** @type {string[]} */
   phases = [];
   legend = "";
+  /** Whether its nodes are there before the search comes to them. */
+  isLaidOut = false;
+  /** Whether even its leaves' values are. */
+  isTyped = false;
 
   /**
    * @param {TreeNode | null} parent
@@ -70,6 +94,7 @@ export class Lesson {
       name,
       shape,
       face: { ...blank, ...face },
+      isGiven: false,
     };
     this.nodes.push(node);
     parent?.children.push(node);
@@ -77,7 +102,7 @@ export class Lesson {
   }
 
   /**
-   * @param {number} step
+   * @param {number} step or -1 for the tree before the search
    * @returns {Face[]} by id, once that step is done
    */
   facesAt(step) {
@@ -95,4 +120,12 @@ export class Lesson {
  */
 export function pathTo(node) {
   return node.parent ? [...pathTo(node.parent), node] : [node];
+}
+
+/**
+ * @param {TreeNode} node
+ * @returns {TreeNode[]} from the left
+ */
+export function leavesOf(node) {
+  return node.children.length === 0 ? [node] : node.children.flatMap(leavesOf);
 }

@@ -2,161 +2,233 @@
 
 import { say } from "../language.js";
 import { moveName } from "../widgets/moves.js";
+import { allTerms, bare, boundsTable, meansTable } from "./figures.js";
 import { Lesson, inWords } from "./lesson.js";
 
-/** @import { Child, Choice, Simulation } from "../messages.js" */
-/** @import { Face, Figures, LessonStep, TreeNode } from "./lesson.js" */
+/** @import { Brief, Child, Choice, LegalMove, Result, Side, Simulation } from "../messages.js" */
+/** @import { Blank, Face, LessonStep, Question, TreeNode } from "./lesson.js" */
 
 /**
- * @param {Child} child
- * @returns {Partial<Face>}
+ * @typedef {object} Run
+ * @property {string} algorithm
+ * @property {Simulation[]} simulations
+ * @property {Brief[]} briefs those after them
+ * @property {number} asked how many there were to be
+ * @property {number} weight the constant c
+ * @property {LegalMove[]} moves the root's
+ * @property {string} best the one that was chosen
+ * @property {string[]} sides their names
+ * @property {Map<string, number>} truths by move, its result with best play, where that is known
  */
-function faceOf({ wins, visits, proven }) {
-  const note = proven ? say(`proven-${proven}`) : `${Math.round((100 * wins) / visits)}%`;
-  return { state: "open", value: `${wins}/${visits}`, note };
-}
+
+/** A step skips this many brief simulations. */
+const STRIDE = 100;
+/** Scores that differ by less are a tie, as the engine gives a bonus to seven digits. */
+const TIE = 1e-6;
 
 /**
- * @param {Choice} choice
- * @returns {Figures} each child's upper confidence bound
+ * @param {Result} result
+ * @param {Side} side
+ * @returns {number} 1, 0.5 or 0
  */
-function boundsTable({ children, chosen, untried }) {
-  const row = (/** @type {Child} */ { name, wins, visits, bonus, proven }) => {
-    const terms = [wins / visits, bonus, wins / visits + bonus].map((term) => term.toFixed(2));
-    return [
-      moveName(name),
-      `${wins}/${visits}`,
-      ...(proven ? ["", "", say(`proven-${proven}`)] : terms),
-    ];
-  };
-  const rows = children.map(row);
-  if (untried > 0) rows.push([say("untried", untried), "0/0", "", "", "∞"]);
-  const head = [say("move"), say("winsOfVisits"), say("mean"), say("bonus"), "UCB"];
-  const index = children.findIndex(({ move }) => move === chosen.move);
-  return { head, rows, chosen: index < 0 ? children.length : index };
-}
-
-/**
- * @param {Child[]} children
- * @param {string} move
- * @returns {Figures}
- */
-function meansTable(children, move) {
-  const rows = children.map(({ name, wins, visits }) => [
-    moveName(name),
-    `${wins}/${visits}`,
-    (wins / visits).toFixed(2),
-  ]);
-  const head = [say("move"), say("winsOfVisits"), say("mean")];
-  return { head, rows, chosen: children.findIndex((child) => child.move === move) };
+function pointsFor(result, side) {
+  return result === "draw" ? 0.5 : Number(result === `p${side}win`);
 }
 
 class Narrator {
   lesson = new Lesson();
   root = this.lesson.add(null, { move: "", name: "" }, "round", { state: "open", value: "0" });
-  /** @type {Map<string, Child>} the root's children, as they stand */
-  tallies = new Map();
-  #sides;
+  #run;
+  #count = 0;
+  /** @type {Map<TreeNode, { wins: number, results: number[] }>} for the side that moved there */
+  #tallies = new Map();
 
-  /** @param {string[]} sides their names */
-  constructor(sides) {
-    this.#sides = sides;
+  /** @param {Run} run */
+  constructor(run) {
+    this.#run = run;
   }
 
   /**
    * @param {TreeNode} parent
-   * @param {Child} child
+   * @param {string} move
+   * @param {string} name
    * @returns {TreeNode}
    */
-  #node(parent, { move, name }) {
+  #node(parent, move, name) {
     const known = parent.children.find((it) => it.move === move);
-    return known ?? this.lesson.add(parent, { move, name: moveName(name) }, "round", {});
+    if (known) return known;
+    const node = this.lesson.add(parent, { move, name: moveName(name) }, "round", {});
+    if (parent === this.root) {
+      const place = (/** @type {TreeNode} */ it) =>
+        this.#run.moves.findIndex((legal) => legal.move === it.move);
+      parent.children.sort((a, b) => place(a) - place(b));
+    }
+    return node;
   }
 
   /**
-   * @param {Simulation} simulation
+   * @param {TreeNode} node
+   * @returns {{ move: string, name: string, wins: number, visits: number }}
+   */
+  #counts(node) {
+    const { wins = 0, results = [] } = this.#tallies.get(node) ?? {};
+    return { move: node.move, name: node.name, wins, visits: results.length };
+  }
+
+  /**
+   * Counts a game at a node.
+   * @param {TreeNode} node
+   * @param {number} points
+   * @param {Child["proven"]} proven
+   * @returns {Partial<Face>}
+   */
+  #credit(node, points, proven = null) {
+    const tally = this.#tallies.get(node) ?? { wins: 0, results: [] };
+    this.#tallies.set(node, tally);
+    const [wins, visits] = [(tally.wins += points), tally.results.push(points)];
+    const note = proven ? say(`proven-${proven}`) : `${Math.round((100 * wins) / visits)}%`;
+    return { state: "open", value: `${wins}/${visits}`, note };
+  }
+
+  /**
+   * @param {Result} result
    * @returns {string}
    */
-  #result({ result }) {
+  #outcome(result) {
     return result === "draw"
       ? say("aDraw")
-      : say("aWinFor", this.#sides[result === "p1win" ? 0 : 1]);
+      : say("aWinFor", this.#run.sides[result === "p1win" ? 0 : 1]);
   }
 
   /**
-   * @param {string} move
-   * @returns {() => Figures}
+   * The root's children as they stand now, with one of them picked out.
+   * @param {TreeNode | undefined} node
+   * @returns {Pick<LessonStep, "figures" | "estimates">}
    */
-  means(move) {
-    const children = [...this.tallies.values()];
-    return () => meansTable(children, move);
+  #standings(node) {
+    const { algorithm, asked, moves, truths } = this.#run;
+    const children = this.root.children.filter((it) => this.#tallies.has(it));
+    const counts = children.map((it) => this.#counts(it));
+    const figures = () => meansTable(counts, node?.move ?? "");
+    if (algorithm !== "montecarlo" || !node || !children.includes(node)) return { figures };
+    const estimates = () => {
+      const others = children.map(
+        (it, index) => this.#tallies.get(it)?.results.slice(0, counts[index].visits) ?? [],
+      );
+      const [results] = others.splice(children.indexOf(node), 1);
+      return {
+        name: inWords(node.name),
+        results,
+        others,
+        most: Math.ceil(asked / moves.length),
+        truth: truths.get(node.move),
+      };
+    };
+    return { figures, estimates };
   }
 
   /**
+   * Counts a simulation, and asks for the counts.
    * @param {Simulation} simulation
-   * @param {number} number
+   * @param {TreeNode[]} nodes those of its path
+   * @returns {Pick<LessonStep, "changes" | "question" | "figures" | "estimates">}
    */
-  flat(simulation, number) {
-    const [{ chosen }] = simulation.path;
-    const [node, { rollout }] = [this.#node(this.root, chosen), simulation];
-    this.tallies.set(chosen.move, chosen);
+  #backUp({ path, result }, nodes) {
+    /** @type {LessonStep["changes"]} */
+    const changes = [[this.root, { value: String(++this.#count) }]];
+    /** @type {Blank[]} */
+    const blanks = [];
+    for (const [index, node] of [...nodes.entries()].reverse()) {
+      const [{ turn, chosen }, { wins, visits }] = [path[index], this.#counts(node)];
+      const [points, name] = [
+        pointsFor(result, turn),
+        nodes
+          .slice(0, index + 1)
+          .map((it) => it.name)
+          .join(" "),
+      ];
+      const phrase = points === 0.5 ? "whyHalf" : points === 1 ? "whyWon" : "whyLost";
+      blanks.push(
+        {
+          label: `${name}: w`,
+          right: [String(wins + points)],
+          why: () => say(phrase, this.#run.sides[turn - 1], wins, wins + points),
+        },
+        {
+          label: `${name}: n`,
+          right: [String(visits + 1)],
+          why: () => say("whyVisit", visits, visits + 1),
+        },
+      );
+      changes.push([node, this.#credit(node, points, chosen.proven)]);
+    }
+    return {
+      changes,
+      question: {
+        prompt: say(
+          "askCounts",
+          this.#outcome(result),
+          path
+            .map(({ turn }, index) =>
+              say("movedBy", inWords(nodes[index].name), this.#run.sides[turn - 1]),
+            )
+            .join(", "),
+        ),
+        blanks,
+      },
+      ...this.#standings(nodes[0]),
+    };
+  }
+
+  /** @param {Simulation} simulation */
+  flat(simulation) {
+    const [{ rollout, result }, [{ chosen }]] = [simulation, simulation.path];
+    const node = this.#node(this.root, chosen.move, chosen.name);
+    const counted = this.#backUp(simulation, [node]);
     const details = [
-      number,
+      this.#count,
       inWords(node.name),
       rollout.length,
-      this.#result(simulation),
+      this.#outcome(result),
       chosen.wins,
       chosen.visits,
     ];
     this.lesson.steps.push({
       node,
       sentence: say("flatGame", ...details),
-      changes: [
-        [node, faceOf(chosen)],
-        [this.root, { value: String(number) }],
-      ],
+      lines: ["simulate", "backup"],
       rollout,
-      figures: this.means(chosen.move),
+      ...counted,
     });
   }
 
-  /**
-   * @param {Simulation} simulation
-   * @param {number} number
-   */
-  grown(simulation, number) {
-    const { path, rollout } = simulation;
-    const { steps } = this.lesson;
-    /** @type {LessonStep["changes"]} */
-    const backup = [[this.root, { value: String(number) }]];
-    let node = this.root;
-    for (const choice of path) {
-      const parent = node;
-      node = this.#node(parent, choice.chosen);
-      backup.push([node, faceOf(choice.chosen)]);
-      steps.push(...this.#descent(choice, parent, node));
+  /** @param {Simulation} simulation */
+  grown(simulation) {
+    const [{ path, rollout, result }, { steps }, nodes] = [simulation, this.lesson, [this.root]];
+    for (const [ply, choice] of path.entries()) {
+      nodes.push(this.#node(nodes[ply], choice.chosen.move, choice.chosen.name));
+      steps.push(...this.#descent(choice, nodes[ply], nodes[ply + 1]));
     }
-    const last = path[path.length - 1];
-    const figures = () => boundsTable(last);
+    const [node, last] = [nodes[path.length], path[path.length - 1]];
+    const still = { node, changes: [], figures: () => boundsTable(last, this.#run.weight) };
     if (last.chosen.visits > 1)
-      steps.push({ node, phase: 1, sentence: say("addsNothing"), changes: [], figures });
-    const sentence = say(
+      steps.push({ ...still, phase: 1, lines: ["expand"], sentence: say("addsNothing") });
+    const played = say(
       rollout.length > 0 ? "rollsOut" : "isOver",
       rollout.length,
-      this.#result(simulation),
+      this.#outcome(result),
     );
-    steps.push({ node, phase: 2, sentence, changes: [], rollout, figures });
-    this.tallies.set(path[0].chosen.move, path[0].chosen);
-    const counted = say(
-      simulation.result === "draw" ? "backsUpDraw" : "backsUp",
-      this.#sides[simulation.result === "p1win" ? 0 : 1],
+    steps.push({ ...still, phase: 2, lines: ["simulate"], sentence: played, rollout });
+    const sentence = say(
+      result === "draw" ? "backsUpDraw" : "backsUp",
+      this.#run.sides[result === "p1win" ? 0 : 1],
     );
     steps.push({
       node,
       phase: 3,
-      sentence: counted,
-      changes: backup,
-      figures: this.means(path[0].chosen.move),
+      lines: ["backup"],
+      sentence,
+      ...this.#backUp(simulation, nodes.slice(1)),
     });
   }
 
@@ -167,61 +239,157 @@ class Narrator {
    * @returns {LessonStep[]}
    */
   #descent(choice, parent, node) {
-    const [side, figures] = [this.#sides[choice.turn - 1], () => boundsTable(choice)];
-    const before = choice.children.find(({ move, visits }) => move === node.move && visits > 0);
-    if (before) {
-      const mean = before.wins / before.visits;
-      const terms = [mean + before.bonus, mean, before.bonus].map((term) => term.toFixed(2));
-      const isForced = choice.children.some(({ proven }) => proven);
-      const sentence = say(
-        isForced ? "selectsUnproven" : "selects",
-        side,
-        inWords(node.name),
-        ...terms,
-      );
-      return [{ node, phase: 0, sentence, changes: [], figures }];
+    const [side, name] = [this.#run.sides[choice.turn - 1], inWords(node.name)];
+    const common = { changes: [], figures: () => boundsTable(choice, this.#run.weight) };
+    const index = choice.children.findIndex(({ move, visits }) => move === node.move && visits > 0);
+    // The picture has the children in the table's order, in which the first wins a tie.
+    const place = (/** @type {TreeNode} */ it) =>
+      [...choice.children, choice.chosen].findIndex(({ move }) => move === it.move);
+    if (parent !== this.root) parent.children.sort((a, b) => place(a) - place(b));
+    const selection = { ...common, phase: 0, lines: ["select"] };
+    const { question, isTied } = this.#selecting(choice, index, parent);
+    if (index >= 0) {
+      const [mean, bonus, sum] = allTerms(choice)[index];
+      const phrase = choice.children.some(({ proven }) => proven)
+        ? "selectsUnproven"
+        : isTied
+          ? "selectsTied"
+          : "selects";
+      return [
+        { ...selection, node, question, sentence: say(phrase, side, name, sum, mean, bonus) },
+      ];
     }
     return [
-      { node: parent, phase: 0, sentence: say("stopsHere", side), changes: [], figures },
+      { ...selection, node: parent, question, sentence: say("stopsHere", side) },
       {
+        ...common,
         node,
         phase: 1,
-        sentence: say("expands", inWords(node.name)),
+        lines: ["expand"],
+        sentence: say("expands", name),
         changes: [[node, { state: "open", value: "0/0" }]],
-        figures,
       },
     ];
+  }
+
+  /**
+   * @param {Choice} choice
+   * @param {number} chosen the index of that child, or -1 for an untried one
+   * @param {TreeNode} at
+   * @returns {{ question?: Question, isTied: boolean }}
+   */
+  #selecting(choice, chosen, at) {
+    const { children, untried, turn } = choice;
+    const scores = children.map(({ wins, visits, bonus }) => wins / visits + bonus);
+    const [names, fresh] = [children.map(({ name }) => moveName(name)), say("anUntriedMove")];
+    const right =
+      chosen < 0
+        ? [fresh]
+        : names.filter((_, index) => Math.abs(scores[index] - scores[chosen]) < TIE);
+    const why = (/** @type {string} */ answer) => {
+      if (chosen < 0) return say("whyUntried", untried);
+      if (answer === fresh) return say("whyAllTried");
+      const terms = allTerms(choice);
+      const sum = (/** @type {number} */ index) =>
+        `${terms[index][0]} + ${terms[index][1]} = ${terms[index][2]}`;
+      return say(
+        "whyScore",
+        inWords(answer),
+        sum(names.indexOf(answer)),
+        inWords(names[chosen]),
+        sum(chosen),
+      );
+    };
+    const blanks = [{ label: say("nextNode"), choices: [...names, fresh], right, why }];
+    const figures = () => bare(boundsTable(choice, this.#run.weight));
+    // Only the textbook's choice follows from the counts alone.
+    const isAsked = this.#run.algorithm === "uct" && children.length > 0;
+    const question = {
+      prompt: say("askSelection", this.#run.sides[turn - 1]),
+      blanks,
+      at,
+      figures,
+    };
+    return { question: isAsked ? question : undefined, isTied: right.length > 1 };
+  }
+
+  /** @param {Brief[]} briefs which are counted in one step */
+  skip(briefs) {
+    /** @type {Map<TreeNode, Partial<Face>>} */
+    const changes = new Map([[this.root, { value: String((this.#count += briefs.length)) }]]);
+    for (const { path, result } of briefs) {
+      let node = this.root;
+      for (const [turn, move, name] of path) {
+        changes.set(
+          (node = this.#node(node, move, name)),
+          this.#credit(node, pointsFor(result, turn)),
+        );
+      }
+    }
+    const [leader] = this.root.children.toSorted((a, b) => this.#merit(b) - this.#merit(a));
+    const sentence = say("skips", this.#count, inWords(leader.name));
+    this.lesson.steps.push({
+      node: this.root,
+      sentence,
+      lines: ["begin"],
+      changes: [...changes],
+      ...this.#standings(leader),
+    });
+  }
+
+  /**
+   * @param {TreeNode} node
+   * @returns {number} what the move is chosen by in the end
+   */
+  #merit(node) {
+    const { wins, visits } = this.#counts(node);
+    return this.#run.algorithm === "mcts" ? visits : wins / visits;
+  }
+
+  conclude() {
+    const [{ algorithm, asked, best, moves }, { root }] = [this.#run, this];
+    const chosen = root.children.find(({ move }) => move === best);
+    const isClear =
+      chosen && root.children.every((it) => it === chosen || this.#merit(it) < this.#merit(chosen));
+    const phrase =
+      this.#count < asked
+        ? "endProven"
+        : !isClear
+          ? "endTied"
+          : algorithm === "mcts"
+            ? "endVisits"
+            : "endRate";
+    const name = moveName(moves.find(({ move }) => move === best)?.name ?? best);
+    /** @type {LessonStep["changes"]} */
+    const changes = chosen ? [[chosen, { isChosen: true }]] : [];
+    this.lesson.steps.push({
+      node: root,
+      sentence: say(phrase, this.#count, inWords(name)),
+      lines: ["end"],
+      changes,
+      ...this.#standings(chosen),
+    });
   }
 }
 
 /**
- * @param {Simulation[]} simulations
- * @param {{ isFlat: boolean, best: { move: string, name: string }, isProven: boolean, sides: string[] }} search
+ * @param {Run} run
  * @returns {Lesson}
  */
-export function simulationLesson(simulations, { isFlat, best, isProven, sides }) {
-  const narrator = new Narrator(sides);
+export function simulationLesson(run) {
+  const [narrator, isFlat] = [new Narrator(run), run.algorithm === "montecarlo"];
   const { lesson, root } = narrator;
-  lesson.phases = isFlat ? [] : [say("select"), say("expand"), say("rollout"), say("backup")];
+  lesson.phases = isFlat ? [] : [say("select"), say("expand"), say("simulate"), say("backup")];
   lesson.legend = say(isFlat ? "gamesLegend" : "boundsLegend");
-  lesson.steps.push({ node: root, sentence: say(isFlat ? "beginFlat" : "beginTree"), changes: [] });
-  simulations.forEach((simulation, index) =>
-    isFlat ? narrator.flat(simulation, index + 1) : narrator.grown(simulation, index + 1),
-  );
-  const chosen = root.children.find(({ move }) => move === best.move);
-  const merit = (/** @type {Child | undefined} */ it) =>
-    it && (isFlat ? it.wins / it.visits : it.visits);
-  const rivals = [...narrator.tallies.values()].filter(
-    ({ move, proven }) => move !== best.move && !proven,
-  );
-  const own = merit(narrator.tallies.get(best.move)) ?? 0;
-  const isClear = rivals.every((rival) => (merit(rival) ?? 0) < own);
-  const phrase = isProven ? "endProven" : !isClear ? "endTied" : isFlat ? "endFlat" : "endTree";
   lesson.steps.push({
     node: root,
-    sentence: say(phrase, simulations.length, inWords(moveName(best.name))),
-    changes: chosen ? [[chosen, { isChosen: true }]] : [],
-    figures: narrator.means(best.move),
+    sentence: say(isFlat ? "beginFlat" : "beginTree"),
+    lines: ["begin"],
+    changes: [],
   });
+  for (const it of run.simulations) (isFlat ? narrator.flat : narrator.grown).call(narrator, it);
+  for (let start = 0; start < run.briefs.length; start += STRIDE)
+    narrator.skip(run.briefs.slice(start, start + STRIDE));
+  narrator.conclude();
   return lesson;
 }

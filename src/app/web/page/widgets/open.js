@@ -3,6 +3,7 @@
 import { button, field, fill, html } from "../dom.js";
 import { iconButton } from "../icons.js";
 import { called, explained, say } from "../language.js";
+import { followLink, isLink } from "../learn/link.js";
 import { USUAL_SEAT, newState } from "../state.js";
 import { Dialog, confirm } from "./dialog.js";
 import { listing } from "./listing.js";
@@ -49,7 +50,11 @@ export function openDialog(app) {
     picker.value = "";
   });
   const text = html("textarea", { rows: 6, spellcheck: "false", autofocus: true });
-  const paste = button(() => read(new Blob([text.value])), { class: "primary" }, say("openText"));
+  const take = () =>
+    isLink(text.value)
+      ? dialog.attempt(() => followLink(app, text.value).then(() => dialog.close()))
+      : read(new Blob([text.value]));
+  const paste = button(take, { class: "primary" }, say("openText"));
   fill(dialog.body, field(say("chooseFile"), picker), field(say("pasteText"), text), paste);
   dialog.show();
 }

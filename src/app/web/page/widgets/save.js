@@ -3,6 +3,7 @@
 import { button, field, fill, html } from "../dom.js";
 import { Refusal } from "../engine.js";
 import { say } from "../language.js";
+import { gameOf } from "../learn/exercise.js";
 import { aside } from "../referee.js";
 import { humanOf } from "../state.js";
 import { Dialog } from "./dialog.js";
@@ -36,11 +37,10 @@ export function saveDialog(app) {
     );
   };
   const writeTree = async (/** @type {Referee} */ referee) => {
-    await referee.change({ do: "new", options: { Game: `tree:${state.learn.tree}` } });
+    await referee.change({ do: "new", options: { Game: gameOf(state.learn) } });
     return referee.study({ do: "save", format: "saved" });
   };
   const fen = html("input", { readonly: true, value: app.shown?.view.fen });
-  const copy = button(() => dialog.attempt(() => copyText(fen.value, copy)), {}, say("copy"));
   if (state.mode === "learn" && state.learn.isTyped) {
     fill(
       dialog.body,
@@ -59,22 +59,26 @@ export function saveDialog(app) {
       ),
       html("p", { class: "note" }, say("formats", own.toUpperCase())),
       review.length > 0 && html("label", { class: "check" }, inWords, say("reviewInWords")),
-      html("div", { class: "row bottom" }, field(say("fen"), fen), copy),
+      html("div", { class: "row bottom" }, field(say("fen"), fen), copyButton(dialog, fen)),
     );
   }
   dialog.show();
 }
 
 /**
- * @param {string} text
- * @param {HTMLElement} trigger
- * @returns {Promise<void>}
+ * @param {Dialog} dialog
+ * @param {HTMLInputElement} input
+ * @returns {HTMLElement}
  */
-async function copyText(text, trigger) {
-  await navigator.clipboard.writeText(text).catch((error) => {
-    throw new Refusal(error.message);
-  });
-  fill(trigger, say("copied"));
+export function copyButton(dialog, input) {
+  const copy = async () => {
+    await navigator.clipboard.writeText(input.value).catch((error) => {
+      throw new Refusal(error.message);
+    });
+    fill(element, say("copied"));
+  };
+  const element = button(() => dialog.attempt(copy), {}, say("copy"));
+  return element;
 }
 
 /**
@@ -87,10 +91,10 @@ export function saveRecord({ state, study: { outline } }) {
 
 /**
  * @param {string} name
- * @param {string} text
+ * @param {string | Blob} contents
  */
-function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text]));
+export function download(name, contents) {
+  const href = URL.createObjectURL(new Blob([contents]));
   html("a", { href, download: name }).click();
   // The browser reads it some time after the click.
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
