@@ -95,16 +95,16 @@ pub trait Derived: Rules {
         Some((key ^ (key >> KEPT_BITS).wrapping_mul(ODD)) & ((1 << KEPT_BITS) - 1))
     }
 
-    /// The solver's key for the result and its distance, if the distance will fit its table.
+    /// The solver's key for the result and its distance, unless the game is known to be too long for its table.
     #[inline]
     fn distance_key(&self) -> Option<u128> {
-        self.plies_left().filter(|&plies| plies <= KEYED_PLIES)?;
-        self.margin_key()
+        let may_fit = self.plies_left().is_none_or(|plies| plies <= KEYED_PLIES);
+        if may_fit { self.margin_key() } else { None }
     }
 
     /// Whether this position has a key of either kind, or later ones will.
     fn has_keys(&self) -> bool {
-        self.wide_key().is_some() && (self.plies_left().is_some() || self.margin().is_some())
+        self.wide_key().is_some()
     }
 }
 

@@ -213,8 +213,8 @@ pub trait Rules: Clone + Hash + Send + Sync + 'static {
     /// **in the same number of moves**, and by the same margin, as from mirror images. Merging
     /// positions of unequal length gives wrong distances.
     ///
-    /// The solver remembers what it has solved by its key: margins up to 127, and distances once
-    /// [`plies_left`](Self::plies_left) is at most 120.
+    /// The solver remembers what it has solved by its key: margins up to 127, and distances up to
+    /// 120 plies. If the game gives [`plies_left`](Self::plies_left), that must be at most 120 first.
     fn key(&self) -> Option<u64> {
         None
     }

@@ -46,6 +46,14 @@ pub trait Solving<R: Rules = Self>: Borrow<R> {
         -rules.mobility().clamp(-1_000_000, 1_000_000)
     }
 
+    /// Whether a legal move is cheap to play. The solver looks at the position after each such move
+    /// before it searches any. It plays the others only when their turn comes.
+    #[inline(always)]
+    fn is_cheap_to_play(&self, mv: Move) -> bool {
+        let _ = mv;
+        true
+    }
+
     /// This position under rules that favour `side` and are easier to solve. If `side` cannot win
     /// even then, it cannot win at all. The two games must not share keys.
     fn relaxed(&self, side: Side) -> Option<R> {

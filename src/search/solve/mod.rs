@@ -27,6 +27,8 @@ pub use table::ProofTable;
 
 /// The node budget for completing the proven lines.
 const NODES_FOR_LINES: u64 = 200_000;
+/// A [`leap`] gets this many times the nodes of the test before it.
+const LEAP_SHARE: u64 = 10;
 
 /// Solves for as many root moves as there are lines to report. There is a `thread_id` if other searches
 /// use the table at the same time.
@@ -213,7 +215,31 @@ fn narrow(
     }
     let mut game = game.duplicate();
     while let Some(beta) = question.next_test(*bounds, plies_left) {
+        let before = prover.meter.nodes();
         tighten(prover, &mut *game, Test { ply: 0, beta, is_margin: false }, lines, bounds)?;
+        if plies_left.is_none() && game.has_keys() && question.goal.is_solve() {
+            // If the leap is cut short, the table keeps what it has proven for the next.
+            prover.most_nodes = prover.meter.nodes() + LEAP_SHARE * (prover.meter.nodes() - before);
+            let _ = leap(prover, &mut *game, question.horizon, lines, bounds);
+            prover.most_nodes = u64::MAX;
+        }
+    }
+    Ok(())
+}
+
+/// Tests for a win and then for a loss at the horizon itself. In a game of unknown length the other
+/// tests go one ply further each time, which is best for a quick ending, and far slower for a distant one.
+fn leap(
+    prover: &mut Prover,
+    game: &mut dyn AnyGame,
+    horizon: usize,
+    lines: &mut [Line],
+    bounds: &mut Bounds,
+) -> Result<(), Aborted> {
+    for beta in [WIN - horizon as Score, horizon as Score - WIN + 1] {
+        if bounds.result().is_none() && (bounds.low + 1..=bounds.high).contains(&beta) {
+            tighten(prover, game, Test { ply: 0, beta, is_margin: false }, lines, bounds)?;
+        }
     }
     Ok(())
 }

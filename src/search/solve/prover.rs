@@ -21,7 +21,7 @@ use crate::search::params::{NEAR_END_PLIES, SHARED_PLIES, SMALL_PROOF};
 #[derive(Clone, Copy)]
 struct Child {
     mv: Move,
-    /// One for the move, and one for each forced reply that follows.
+    /// One for the move, and one for each forced reply that follows. It is 0 until the move has had its glance.
     plies: u8,
     /// Whether it is the other side's turn after those plies.
     turn_changes: bool,
@@ -86,6 +86,8 @@ pub struct Prover<'a> {
     pub evaluator: Evaluator<'a>,
     /// The ply at which the search aborts.
     horizon: usize,
+    /// The count of nodes at which it aborts too.
+    pub most_nodes: u64,
     table: Option<&'a ProofTable>,
     parts: [Part; 2],
     abdada: Option<Abdada<'a>>,
@@ -143,6 +145,7 @@ impl<'a> Prover<'a> {
                 .depth
                 .filter(|_| job.objective.is_margin())
                 .map_or(MAX_PLY, |it| MAX_PLY.min(it as usize)),
+            most_nodes: u64::MAX,
             table,
             parts,
             abdada,
@@ -154,6 +157,7 @@ impl<'a> Prover<'a> {
 
     /// The bound for `mv`, in the position of `test`.
     pub fn test(&mut self, game: &mut dyn AnyGame, mv: Move, test: Test) -> Result<Score, Aborted> {
+        self.children.clear();
         (self.kernel.test)(self, game, mv, test)
     }
 
@@ -179,7 +183,6 @@ impl<'a> Prover<'a> {
         mv: Move,
         test: Test,
     ) -> Result<Score, Aborted> {
-        self.children.clear();
         match self.glance(game, mv, 0, test) {
             Ok(score) => Ok(score),
             Err(child) => self
@@ -319,7 +322,7 @@ impl<'a> Prover<'a> {
         is_shared: bool,
     ) -> Result<Score, Aborted> {
         self.meter.tick()?;
-        if test.ply >= self.horizon {
+        if test.ply >= self.horizon || self.meter.nodes() > self.most_nodes {
             return Err(Aborted);
         }
         self.deepest = self.deepest.max(test.ply + 1);
@@ -333,7 +336,13 @@ impl<'a> Prover<'a> {
         let (mut best, first) = (-INFINITY, self.children.len());
         for index in 0..self.moves.len() {
             let (mv, rank) = self.moves[index];
-            match self.glance(game, mv, rank + self.history.of(game, mv), test) {
+            let rank = rank + self.history.of(game, mv);
+            if !game.solving().is_cheap_to_play(mv) {
+                let (plies, turn_changes, place) = (0, true, Place::NONE);
+                self.children.push(Child { mv, plies, turn_changes, rank, place });
+                continue;
+            }
+            match self.glance(game, mv, rank, test) {
                 Ok(score) if score >= test.beta => return Ok(score),
                 Ok(score) => best = best.max(score),
                 Err(child) => self.children.push(child),
@@ -377,6 +386,7 @@ impl<'a> Prover<'a> {
             let known = if is_first { None } else { self.probe_table::<G>(&child, test) };
             best = best.max(match known {
                 Some(score) => score,
+                None if child.plies == 0 => self.typed_test(game, child.mv, test)?,
                 None => self.search(game, &child, test)?,
             });
             if const { G::SHORTCUTS.endgame.history > 0 } && best >= test.beta && !is_first {

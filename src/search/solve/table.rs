@@ -64,12 +64,16 @@ fn work_of(word: u64) -> u64 {
     word >> 16 & 63
 }
 
-/// Packs a score of the position `ply` plies from the root into 1 to 255, keeping the order.
+/// Packs a score of the position `ply` plies from the root into 1 to 255, keeping the order. A win
+/// or a loss that is too far off for that gives 0.
 #[inline]
 fn pack(score: Score, ply: usize) -> u64 {
     let nearness = 127 - (WIN - score.abs() - ply as Score);
-    debug_assert!(score == 0 || nearness > 0, "see `Derived::distance_key` for the longest game");
-    (128 + if score.abs() > MAX_ESTIMATE { score.signum() * nearness } else { 0 }) as u64 & 255
+    match score.abs() > MAX_ESTIMATE {
+        true if nearness > 0 => (128 + score.signum() * nearness) as u64 & 255,
+        true => 0,
+        false => 128,
+    }
 }
 
 #[inline]
