@@ -3,11 +3,14 @@
 //! Without VNNI, products are summed in 16 bits over a *run* of inputs, which on AVX2 is nearly twice as fast
 //! as widening each. Weights are scaled so that no such sum can overflow.
 
+use std::sync::OnceLock;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, i16x16, i32x16};
 
 use super::dot::{Quad, add_products, half_products, has_vnni, to_floats, widen};
 use super::vectors::{add, load};
+use super::winograd::Winograd;
 use super::{GROUP, Layer, MOST_ACTIVE, Padded};
 use crate::game::PLANE_ONE;
 
@@ -24,6 +27,8 @@ pub struct Convolution {
     /// For each output, the real value of a weight of 1.
     pub(super) scales: Vec<f32>,
     pub bias: Vec<f32>,
+    /// The same weights, for WebAssembly. It is made when it is first used.
+    winograd: OnceLock<Winograd>,
 }
 
 /// For each output of a `group` of weight rows, the smallest scale at which no sum overflows.
@@ -80,7 +85,7 @@ impl Convolution {
                 }
             }
         });
-        Self { quads, scales, bias: layer.bias.clone() }
+        Self { quads, scales, bias: layer.bias.clone(), winograd: OnceLock::new() }
     }
 
     /// A convolution from quantised weights, listed output by output.
@@ -90,7 +95,8 @@ impl Convolution {
             let first = index / height * GROUP * height + index % height;
             Quad(std::array::from_fn(|output| fours[first + output * height]))
         };
-        Self { quads: (0..fours.len() / GROUP).map(quad).collect(), scales, bias }
+        let quads = (0..fours.len() / GROUP).map(quad).collect();
+        Self { quads, scales, bias, winograd: OnceLock::new() }
     }
 
     /// The weights, as [`of_columns`](Self::of_columns) takes them.
@@ -115,6 +121,10 @@ impl Convolution {
 
     /// Adds each cell's outputs, multiplied by `times`, to `outputs`.
     pub fn add_to(&self, level: Level, inputs: &Padded, times: f32, outputs: &mut [f32]) {
+        let has_three_rows = 4 * GROUP * self.quads.len() == 9 * inputs.channels * self.bias.len();
+        if cfg!(target_family = "wasm") && has_three_rows {
+            return self.add_by_winograd(level, inputs, times, outputs);
+        }
         let work = Work { convolution: self, inputs, times };
         // Each block is the largest whose sums stay in registers.
         dispatch!(level, simd => match self.bias.len() / GROUP {
@@ -122,6 +132,22 @@ impl Convolution {
             groups if groups % 3 == 0 => work.by_blocks::<_, 7, 3>(simd, outputs),
             _ => work.by_blocks::<_, 9, 1>(simd, outputs),
         });
+    }
+
+    pub(super) fn add_by_winograd(
+        &self,
+        level: Level,
+        inputs: &Padded,
+        times: f32,
+        outputs: &mut [f32],
+    ) {
+        let Self { scales, bias, winograd, .. } = self;
+        let winograd = winograd.get_or_init(|| Winograd::new(&self.columns(), bias.len()));
+        dispatch!(level, simd => winograd.convolve(simd, inputs, #[inline(always)] |cell, group, sums| {
+            let scale = load(simd, scales, group * GROUP) * (times / f32::from(PLANE_ONE));
+            let value = sums.to_float::<f32x16<_>>() * scale + load(simd, bias, group * GROUP) * times;
+            add(outputs, cell * bias.len() + group * GROUP, value);
+        }));
     }
 }
 
@@ -136,7 +162,7 @@ impl Work<'_> {
     /// Takes `C` cells and `G` groups of outputs at a time.
     #[inline(always)]
     fn by_blocks<S: Simd, const C: usize, const G: usize>(&self, simd: S, outputs: &mut [f32]) {
-        let Convolution { quads, scales, bias } = self.convolution;
+        let Convolution { quads, scales, bias, .. } = self.convolution;
         let (runs, width) = (quads.as_chunks::<{ RUN / 4 }>().0, bias.len());
         let Padded { channels, stride, ref bytes, .. } = *self.inputs;
         let (bytes, per_row) = (&bytes[..], channels / GROUP);

@@ -17,6 +17,7 @@ pub mod pooling;
 #[cfg(test)]
 mod tests;
 pub mod vectors;
+mod winograd;
 
 use std::fmt;
 use std::str::FromStr;

@@ -70,3 +70,20 @@ fn every_kernel_gives_the_same_bits_and_so_does_the_file() {
     let network = Network::Resnet(network);
     assert_eq!(Network::from_bytes(&network.to_bytes()).unwrap(), network);
 }
+
+#[test]
+fn winograds_method_gives_the_same_bits() {
+    let mut random = Random::new(2);
+    let convolution = Convolution::new(&random_layer(TAPS * 32, 48, &mut random));
+    for [width, height] in [[1, 1], [2, 2], [7, 4], [9, 9]] {
+        let mut inputs = Padded::new(PlaneSet::of_board(width, height, 1), 32, 0);
+        let bytes = Vec::from_iter((0..32 * width * height).map(|_| random.below(128) as u8));
+        inputs.fill(&bytes, |_, byte| byte);
+        for level in levels() {
+            let [mut plain, mut quick] = [(); 2].map(|()| vec![0.0; 48 * width * height]);
+            convolution.add_to(level, &inputs, 1.0, &mut plain);
+            convolution.add_by_winograd(level, &inputs, 1.0, &mut quick);
+            assert_eq!(plain, quick);
+        }
+    }
+}
