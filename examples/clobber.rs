@@ -4,13 +4,13 @@ use plyad::{BoardView, Outcome, Program, Rules, Side};
 
 /// A stone steps onto an enemy beside it, and takes it. Whoever cannot move loses.
 #[derive(Clone, Hash)]
-struct Clobber {
+pub struct Clobber {
     /// Six rows of six: `x` for the first player, `o` for the second, and `.` for nobody.
     cells: [char; 36],
     side: Side,
 }
 
-fn start() -> Clobber {
+pub fn start() -> Clobber {
     let cells = std::array::from_fn(|cell| ['x', 'o'][(cell / 6 + cell % 6) % 2]);
     Clobber { cells, side: Side::First }
 }

@@ -26,7 +26,7 @@
 
 // Much of `records` and of the protocol's messages is used only by the command line, so dead code is
 // reported only in the default build.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(terminal), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 mod app;

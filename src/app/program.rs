@@ -2,7 +2,6 @@
 
 use std::process::ExitCode;
 
-use super::cli;
 use crate::engine::{DEFAULT_GAME, Engine, Game, Registry};
 use crate::game::Rules;
 
@@ -58,11 +57,17 @@ impl Program {
 
     /// Runs it on this process's arguments. `play` and `match` start this same executable as their
     /// engine, so call it from `main`.
+    ///
+    /// In WebAssembly, it becomes the engine of the static page, and returns at once.
     pub fn run(self) -> ExitCode {
-        self.registry().map_or_else(cli::fail, cli::main)
+        #[cfg(site)]
+        return super::worker::start(self.registry());
+        #[cfg(terminal)]
+        self.registry()
+            .map_or_else(super::cli::fail, |it| super::cli::main(it, std::env::args_os().collect()))
     }
 
-    fn registry(self) -> anyhow::Result<Registry> {
+    pub(super) fn registry(self) -> anyhow::Result<Registry> {
         let mut registry = Registry::default();
         for game in self.games {
             registry.add(game)?;

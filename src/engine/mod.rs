@@ -11,7 +11,6 @@ mod task;
 #[cfg(test)]
 mod tests;
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
@@ -22,6 +21,7 @@ use crate::game::{
 };
 use crate::games::{Ruleset, read_komi};
 use crate::network::Network;
+use crate::platform::clock::new_seed;
 use crate::platform::panics::catch;
 use crate::search::{Algorithm, Limits, Memory, Request};
 use crate::text::os_text::to_path;
@@ -94,7 +94,7 @@ impl Engine {
     pub fn seed_for_move(&self) -> u64 {
         match self.varies() && self.options.search.lines == 1 {
             // The seed 0 would turn off the choice among equal moves.
-            true => RandomState::new().hash_one(()).max(1),
+            true => new_seed().max(1),
             false => self.options.search.seed,
         }
     }

@@ -294,6 +294,12 @@ impl AnyPosition {
         self.before().map_or([None; 2], |(before, last)| before.ends_of(&[last])[0])
     }
 
+    /// The position before the first move, and the moves from there.
+    #[cfg(feature = "python")]
+    pub fn history(&self) -> (Arc<Self>, Vec<Move>) {
+        (Arc::new(Self::new(self.origin.clone(), self.kernels)), self.moves.clone())
+    }
+
     /// The position before the last move, and that move.
     pub fn before(&self) -> Option<(Arc<Self>, Move)> {
         let (&last, earlier) = self.moves.split_last()?;

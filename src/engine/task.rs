@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::AnyPosition;
 use crate::game::{Move, WinCurve};
-use crate::platform::Instant;
 use crate::platform::lock::lock;
 use crate::platform::panics::catch;
+use crate::platform::{Instant, threads};
 use crate::search::{Answer, Context, Memory, Observer, Request, Signals};
 
 /// A search, with all that it needs of the engine.
@@ -60,12 +60,12 @@ impl Task {
     ) -> Result<Answer> {
         let context = Context { signals, start, memory, observer };
         let search = || self.position.search(&self.request, context);
-        catch(search).inspect_err(|_| memory.clear())
+        threads::hosted(|| catch(search)).inspect_err(|_| memory.clear())
     }
 
     /// The perft count for each move, or `None` if stopped. See [`AnyPosition::perft`].
     pub fn perft(&self, depth: u32, signals: &Signals) -> Result<Option<Vec<(Move, u64)>>> {
-        catch(|| Ok(self.position.perft(depth, signals)))
+        threads::hosted(|| catch(|| Ok(self.position.perft(depth, signals))))
     }
 
     /// The curve that maps the search's scores to the expected result.

@@ -4,13 +4,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::Result;
 
-/// A panic's message.
+/// Why the rules or the search gave up. Rules that know why can unwind with one of these.
 #[derive(Debug)]
-pub struct Panic(String);
+pub struct Panic(pub String);
 
 impl std::fmt::Display for Panic {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "the search or the game's rules panicked: {}", self.0)
+        f.write_str(&self.0.replace('\n', " "))
     }
 }
 
@@ -21,6 +21,7 @@ pub fn catch<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref().copied()).unwrap_or("no message");
-        Err(Panic(text.replace('\n', " ")).into())
+        let plain = Panic(format!("the search or the game's rules panicked: {text}"));
+        Err(panic.downcast().map_or(plain, |own| *own).into())
     })
 }

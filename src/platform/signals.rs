@@ -1,11 +1,11 @@
 //! Ctrl-C, and the other signals that would end the process on the spot.
 
-#[cfg(feature = "cli")]
+#[cfg(terminal)]
 use anyhow::{Context, Result};
 
 /// Calls `handler`, on a thread of its own, whenever the process is asked to end: by Ctrl-C, `kill`,
 /// or a hang-up that `nohup` has not ruled out.
-#[cfg(all(feature = "cli", unix))]
+#[cfg(all(terminal, unix))]
 pub fn on_interrupt(mut handler: impl FnMut() + Send + 'static) -> Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
     // Only Linux can safely report which signals are ignored. Elsewhere a hang-up keeps its usual effect.
@@ -21,7 +21,7 @@ pub fn on_interrupt(mut handler: impl FnMut() + Send + 'static) -> Result<()> {
 }
 
 /// Calls `handler`, on a thread of its own, at each Ctrl-C.
-#[cfg(all(feature = "cli", not(unix)))]
+#[cfg(all(terminal, windows))]
 pub fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<()> {
     ctrlc::set_handler(handler).context("cannot catch Ctrl-C")
 }

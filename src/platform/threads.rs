@@ -2,14 +2,15 @@
 //! caller's thread.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{LazyLock, mpsc};
+use std::sync::{LazyLock, OnceLock, mpsc};
 use std::{io, thread};
 
 use super::pages::Pages;
 
 /// Whether this platform can start threads.
 pub const ARE_AVAILABLE: bool = cfg!(not(target_family = "wasm"));
-const STACK: usize = 32 << 20;
+/// The bytes of stack that the deepest search needs.
+pub const STACK: usize = 32 << 20;
 /// The address space that a thread may take: its stack, and a heap of its own.
 const ADDRESS_SPACE: usize = STACK + (128 << 20);
 /// The most threads per core. More only keep each other from finishing.
@@ -18,6 +19,20 @@ const MOST_PER_CORE: usize = 4;
 /// A builder for threads whose stack holds the deepest search.
 pub fn builder() -> thread::Builder {
     thread::Builder::new().name("search".into()).stack_size(STACK)
+}
+
+/// Runs some work on a thread that an interpreter has been told of.
+pub type Host = fn(&mut (dyn FnMut() + Send));
+
+/// Set once there are rules that run in an interpreter. Each call into Python from a thread that
+/// it does not know would make a new thread state, which takes longer than most rules do.
+pub static HOST: OnceLock<Host> = OnceLock::new();
+
+/// Runs `work`, which may ask the rules many times.
+pub fn hosted<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let (mut work, mut result) = (Some(work), None);
+    HOST.get().unwrap_or(&((|run| run()) as Host))(&mut || result = work.take().map(|it| it()));
+    result.expect("a host runs its work once")
 }
 
 /// The number of cores, or 1 if the system does not tell.
@@ -67,7 +82,7 @@ pub fn run_together<'a>(lead: Box<dyn FnOnce() + '_>, mut helpers: Vec<Helper<'a
             let started = builder().spawn_scoped(scope, move || {
                 drop(starting);
                 thread::park();
-                helper()
+                hosted(helper)
             });
             started.inspect_err(|error| log::warn!("searching with fewer threads: {error}")).ok()
         };

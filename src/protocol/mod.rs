@@ -16,7 +16,7 @@ pub mod messages;
 mod mode;
 mod output;
 mod pbrain;
-#[cfg(feature = "cli")]
+#[cfg(terminal)]
 mod server;
 mod session;
 pub(crate) mod uai;
@@ -24,6 +24,6 @@ mod uci;
 mod words;
 
 pub use mode::{Mode, Protocol};
-#[cfg(feature = "cli")]
+#[cfg(terminal)]
 pub use server::serve;
 pub use session::Session;

@@ -2,7 +2,7 @@
 
 /// A dialect of the protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(terminal, derive(clap::ValueEnum))]
 pub enum Protocol {
     /// The Universal Chess Interface.
     Uci,

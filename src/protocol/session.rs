@@ -27,6 +27,8 @@ use crate::search::Signals;
 pub struct Session {
     talk: Conversation,
     has_quit: bool,
+    /// Asked during a search.
+    wants_stop: fn() -> bool,
 }
 
 impl Session {
@@ -48,7 +50,15 @@ impl Session {
         Self {
             talk: Conversation::new(engine, Mode { protocol: None, batch: true }),
             has_quit: false,
+            wants_stop: || false,
         }
+    }
+
+    /// One whose games vary, and whose searches end when `wants_stop` says so.
+    #[cfg(site)]
+    pub(crate) fn live(engine: Engine, wants_stop: fn() -> bool) -> Self {
+        let talk = Conversation::new(engine, Mode { protocol: None, batch: false });
+        Self { talk, has_quit: false, wants_stop }
     }
 
     /// Carries out `commands`, one to a line, and calls `reply` with each line of the answers as
@@ -75,15 +85,14 @@ impl Session {
     }
 
     fn run(&mut self, work: &Work, reply: &mut (dyn FnMut(&str) + Send)) {
-        let mut out = Output::default();
+        let (mut out, signals) = (Output::default(), Signals::polling(self.wants_stop));
         let shared = Mutex::new((&mut self.talk, &mut out, &mut *reply));
         let observer = |report| {
             let (Conversation { engine, dialect, .. }, out, reply) = &mut *lock(&shared);
             dialect.progress(work.task(), &report, engine, out);
             out.hand_over(reply);
         };
-        let done =
-            threads::with_big_stack(|| work.run(&Signals::default(), Instant::now(), &observer));
+        let done = threads::with_big_stack(|| work.run(&signals, Instant::now(), &observer));
         let done = done.unwrap_or_else(|error| work.failed(error.into()));
         self.talk.dialect.finish(work.task(), done, &mut self.talk.engine, &mut out);
         out.hand_over(reply);

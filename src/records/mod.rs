@@ -240,8 +240,7 @@ pub fn move_number(fen: &str) -> Option<u16> {
 
 /// Today's date in UTC: `2024-03-09`.
 fn today() -> String {
-    let now = std::time::UNIX_EPOCH
-        + crate::platform::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let now = std::time::UNIX_EPOCH + crate::platform::clock::since_epoch();
     humantime::format_rfc3339(now).to_string()[..10].into()
 }
 

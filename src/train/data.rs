@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::shard::{EXTENSION, Episode, Replay, Shard};
 use super::subject::Subject;
 use crate::game::quote;
-use crate::platform::{SystemTime, files};
+use crate::platform::{clock, files};
 use crate::search::Algorithm;
 
 /// How far down shards are looked for. A limit keeps a link to a parent from being followed for ever.
@@ -32,7 +32,7 @@ impl Folder<'_> {
     /// sort by age.
     pub fn write(&self, name: &str, games: &[Replay], seed: u64) -> Result<()> {
         let records = games.iter().map(|it| it.episode.clone()).collect();
-        let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        let time = clock::since_epoch().as_millis();
         // Another trainer with the same seed may write in the same millisecond.
         let paths =
             (time..).map(|time| self.path.join(format!("{time:014}-{seed:016x}.{EXTENSION}")));

@@ -1,6 +1,5 @@
 //! A run of training, and the steps that every kind of run shares: reading games and fitting.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,6 +23,7 @@ use crate::engine::Engine;
 use crate::game::Random;
 use crate::network::Network;
 use crate::platform::Instant;
+use crate::platform::clock::new_seed;
 use crate::search::{Algorithm, Signals};
 
 /// The longest that a finished game or a fit goes unsaved.
@@ -65,7 +65,7 @@ impl<'a> Run<'a> {
         signals: &'a Arc<Signals>,
         observer: Observer<'a>,
     ) -> Self {
-        let seed = plan.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+        let seed = plan.seed.unwrap_or_else(new_seed);
         // A run that resumes with its old seed must not play its old games again.
         let files = data.and_then(|it| it.read_dir().ok()).map_or(0, Iterator::count);
         let random = Random::new(seed ^ (files as u64) << 32);

@@ -184,12 +184,9 @@ fn on_pool<T: Send>(
     if !threads::ARE_AVAILABLE {
         return catch(work);
     }
-    let pool = rayon::ThreadPoolBuilder::new()
+    rayon::ThreadPoolBuilder::new()
         .num_threads(count.unwrap_or_else(threads::cores).clamp(1, MOST_THREADS))
-        .spawn_handler(|thread| threads::builder().spawn(|| thread.run()).map(drop))
-        .build()
-        .map_err(|cause| {
-            Error::new(ErrorKind::System, format!("cannot start a thread: {cause}"))
-        })?;
-    pool.install(|| catch(work))
+        .stack_size(threads::STACK)
+        .build_scoped(|thread| threads::hosted(|| thread.run()), |it| it.install(|| catch(work)))
+        .map_err(|cause| Error::new(ErrorKind::System, format!("cannot start a thread: {cause}")))?
 }

@@ -213,12 +213,12 @@ let browser;
 /** Call it once in a file of tests. It returns a `test` that gets a tab, which must log no error. */
 export function tests() {
   after(async () => (await browser)?.close());
-  return (name, body, { args, program, expected = /^$/, ...options } = {}) =>
+  return (name, body, { args, program, start = serve, expected = /^$/, skip, ...options } = {}) =>
     test(
       name,
-      { skip: IS_FIREFOX && options.hasTouch && "it cannot be given a finger" },
+      { skip: skip || (IS_FIREFOX && options.hasTouch && "it cannot be given a finger") },
       async () => {
-        const server = await serve(args, { program });
+        const server = await start(args, { program });
         const context = await (
           await (browser ??= launch())
         ).newContext({ locale: "en", ...options });

@@ -14,14 +14,16 @@ mod positions;
 mod review;
 mod solve;
 mod train;
-mod tree;
+pub mod tree;
 mod values;
 mod web;
 
 use std::ffi::OsString;
 use std::io;
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
@@ -169,8 +171,15 @@ impl Options {
     }
 }
 
+/// The first word of the command line. Under Python, the process's own is the interpreter.
+static PROGRAM: OnceLock<OsString> = OnceLock::new();
+
+fn program() -> &'static Path {
+    PROGRAM.get().map_or(Path::new("plyad"), Path::new)
+}
+
 fn program_name() -> String {
-    let path = std::path::PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    let path = program();
     path.file_stem().map_or("plyad".into(), |name| name.to_string_lossy().into())
 }
 
@@ -226,11 +235,12 @@ fn parse(words: &[OsString]) -> Args {
     })
 }
 
-/// Runs the command that this process's arguments ask for.
-pub fn main(games: Registry) -> ExitCode {
+/// Runs the command line `words`, of which the first names the program.
+pub fn main(games: Registry, words: Vec<OsString>) -> ExitCode {
     // The caller may have a logger of its own.
     let _ = env_logger::try_init();
-    let words = genfens::respell(std::env::args_os().collect());
+    PROGRAM.get_or_init(|| words.first().cloned().unwrap_or_default());
+    let words = genfens::respell(words);
     // A GUI passes no arguments, and should not wait for their parser to be built.
     let args = if words.len() > 1 { parse(&words) } else { Args::default() };
     // Some commands search on the thread that they are called on, which needs a big stack.

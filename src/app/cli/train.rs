@@ -164,7 +164,7 @@ impl Args {
 
     /// The command that plays the game, under the same options, against the network at `output`.
     fn command_to_play(&self, output: &Path) -> String {
-        let program = std::env::args_os().next().unwrap_or_default();
+        let program = super::program();
         let network = format!("EvalFile={}", output.display());
         let options = self.options.pairs.iter().filter(|it| !is_same_option(&it.0, "EvalFile"));
         let options = options.map(|(name, value)| format!("{name}={value}"));

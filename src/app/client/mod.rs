@@ -10,6 +10,8 @@ mod uci;
 pub use gtp::GtpClient;
 pub use info::Info;
 pub use pbrain::PbrainClient;
+#[cfg(feature = "python")]
+pub use process::SCRIPT;
 pub use process::{Launch, Process, SEED_VARIABLE, Silence, exit_on_interrupt, interrupt};
 pub use referee::{Limit, Referee};
 pub use uci::{Choice, UciClient};

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::{Child, Command, Stdio};
 use std::str::FromStr;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
@@ -55,7 +55,10 @@ pub fn exit_on_interrupt(farewell: impl Fn() + Send + 'static) -> Result<()> {
 
 /// A program and its arguments.
 #[derive(Clone, Debug)]
-pub struct Launch(Vec<std::ffi::OsString>);
+pub struct Launch(pub Vec<std::ffi::OsString>);
+
+/// How to start this program again, if it is a script and not an executable.
+pub static SCRIPT: OnceLock<Launch> = OnceLock::new();
 
 impl Launch {
     /// The same, with more arguments.
@@ -66,6 +69,9 @@ impl Launch {
 
     /// This very program.
     pub fn plyad() -> Result<Self> {
+        if let Some(script) = SCRIPT.get() {
+            return Ok(script.clone());
+        }
         Ok(Self(vec![std::env::current_exe().context("cannot find my own program")?.into()]))
     }
 }

@@ -10,9 +10,9 @@ macro_rules! embedded {
 }
 
 const FILES: &[(&str, &str)] = embedded! {
-    "app.js" "dom.js" "engine.js" "icon.svg" "icons.js" "language.js" "main.js" "migration.js"
-    "particles.js" "preferences.js" "pulse.js" "referee.js" "search.js" "shelf.js" "state.js"
-    "study.js"
+    "app.js" "dom.js" "engine.js" "host.js" "icon.svg" "icons.js" "language.js" "link.js"
+    "main.js" "migration.js" "particles.js" "preferences.js" "referee.js" "search.js" "shelf.js"
+    "state.js" "study.js"
     "analyse/graph.js" "analyse/lines.js" "analyse/live.js" "analyse/notes.js" "analyse/retry.js"
     "analyse/review.js" "analyse/screen.js" "analyse/tags.js" "analyse/values.js"
     "board/board.js" "board/chessmen.js" "board/figures.js" "board/geometry.js" "board/input.js"

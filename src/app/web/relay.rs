@@ -37,7 +37,7 @@ const OPTIONS: [&str; 14] = [
     "ShowOwnership",
 ];
 
-/// Why the server closes a socket. `page/engine.js` knows these codes.
+/// Why the server closes a socket. `page/host.js` knows these codes.
 #[derive(Clone, Copy)]
 enum Closing {
     EngineDied = 4000,

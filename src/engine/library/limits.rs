@@ -26,7 +26,7 @@ use crate::search::{Clock, Goal};
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
-pub struct Limits(pub(super) search::Limits);
+pub struct Limits(pub(crate) search::Limits);
 
 impl Limits {
     /// Think for this long.
@@ -60,6 +60,11 @@ impl Limits {
     /// Prove the result, and how many plies it takes.
     pub fn solve() -> Self {
         Self(search::Limits { goal: Goal::Solve, ..Default::default() })
+    }
+
+    /// Prove only the result, which is often much quicker. The plies of a win or a loss are then an upper bound.
+    pub fn solve_result() -> Self {
+        Self(search::Limits { goal: Goal::SolveWdl, ..Default::default() })
     }
 
     /// Prove the final margin, in a game that has one.

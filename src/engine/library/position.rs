@@ -45,7 +45,7 @@ pub struct Position {
     description: Description,
     /// The values of the options that change the rules.
     options: BTreeMap<String, String>,
-    position: Arc<AnyPosition>,
+    pub(crate) position: Arc<AnyPosition>,
 }
 
 impl Position {

@@ -25,9 +25,16 @@ pub struct Signals {
     stop: AtomicBool,
     cancel: AtomicBool,
     ponderhit: OnceLock<Instant>,
+    /// Where there is no other thread, the search itself asks this whether to stop.
+    wants_stop: Option<fn() -> bool>,
 }
 
 impl Signals {
+    /// Signals that are also stopped for as long as `wants_stop` says so.
+    pub fn polling(wants_stop: fn() -> bool) -> Self {
+        Self { wants_stop: Some(wants_stop), ..Self::default() }
+    }
+
     /// Asks the search to answer now.
     pub fn stop(&self) {
         self.stop.store(true, Relaxed);
@@ -41,7 +48,7 @@ impl Signals {
 
     /// Whether [`stop`](Self::stop) was called.
     pub fn is_stopped(&self) -> bool {
-        self.stop.load(Relaxed)
+        self.stop.load(Relaxed) || self.wants_stop.is_some_and(|ask| ask())
     }
 
     /// Starts the clock of a pondering search.

@@ -1,6 +1,5 @@
 //! The games of one run: who plays, and what is shown.
 
-use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -14,6 +13,7 @@ use crate::app::cli::wrong_call;
 use crate::app::client::{Info, Limit, Referee};
 use crate::engine::Registry;
 use crate::game::Side;
+use crate::platform::clock::new_seed;
 use crate::records::line::read_position;
 use crate::records::{Manner, Record, RuleOptions, Setup};
 use crate::text::is_same_option;
@@ -53,7 +53,7 @@ impl<'a> GameSession<'a> {
         mut referee: Referee,
         console: Console,
     ) -> Result<Self> {
-        let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) as u32 >> 2);
+        let seed = args.seed.unwrap_or_else(|| new_seed() as u32 >> 2);
         for (name, value) in
             [("OwnBook", "true"), ("ShowVisits", "true"), ("Seed", &seed.to_string())]
         {

@@ -39,7 +39,7 @@ impl<'a> Artist<'a> {
     }
 
     /// The pixels from the top left to the centre of a cell. Its column and row may be off the board.
-    fn place(&self, x: f32, y: f32) -> [f32; 2] {
+    pub fn place(&self, x: f32, y: f32) -> [f32; 2] {
         let is_slanted = self.game.tiling() == Tiling::Hexagons;
         let place = if is_slanted { [x + y / 2.0, y * HEXAGON_RISE] } else { [x, y] };
         place.map(|it| (10.0 * ((it + 0.5) * self.cell + self.margin())).round() / 10.0)

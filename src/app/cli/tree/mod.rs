@@ -1,6 +1,6 @@
 //! `plyad tree`: what a search did, as text or as a picture.
 
-mod board;
+pub mod board;
 mod dot;
 mod figure;
 mod svg;
@@ -11,13 +11,14 @@ use std::io;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 
 use super::{Options, algorithms, positions, wrong_call};
 use crate::engine::{Engine, Registry, Task};
 use crate::game::Look;
-use crate::search::{Algorithm, Limits, Report, Settings};
+use crate::platform::Instant;
+use crate::search::{Algorithm, Limits, Report, Settings, Signals};
 use figure::Figure;
 
 /// The limits when none is given.
@@ -48,15 +49,8 @@ pub struct Args {
     /// A FEN, or moves from the start
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     position: Option<String>,
-    /// The plies to look ahead; for those that simulate, 100 N² simulations [default: 3, or all of a typed tree]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=256))]
-    depth: Option<u32>,
-    /// The nodes to search, or the simulations to run [default for uct and mcts as text: 20]
-    #[arg(long, value_name = "N", conflicts_with = "depth", value_parser = value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
-    /// The most positions to show, roughly [default: 40, or all of a typed tree]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(10..=2000))]
-    boards: Option<u16>,
+    #[command(flatten)]
+    extent: Extent,
     /// The file to write: NAME.txt, NAME.svg, or NAME.dot for Graphviz [default: text on stdout]
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -64,8 +58,22 @@ pub struct Args {
     options: Options,
 }
 
+/// How much is searched and shown.
+#[derive(clap::Args)]
+pub struct Extent {
+    /// The plies to look ahead; for those that simulate, 100 N² simulations [default: 3, or all of a typed tree]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=256))]
+    pub depth: Option<u32>,
+    /// The nodes to search, or the simulations to run [default for uct and mcts as text: 20]
+    #[arg(long, value_name = "N", conflicts_with = "depth", value_parser = value_parser!(u64).range(1..))]
+    pub nodes: Option<u64>,
+    /// The most positions to show, roughly [default: 40, or all of a typed tree]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(10..=2000))]
+    pub boards: Option<u16>,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Format {
+pub enum Format {
     Text,
     Svg,
     Dot,
@@ -88,24 +96,28 @@ impl Args {
         let pairs = textbook.into_iter().chain(self.options.pairs.clone()).collect();
         let mut engine =
             Options { pairs }.engine(games, Some(&self.game), self.algorithm.as_deref())?;
-        if engine.algorithm() == Algorithm::Auto {
-            let is_guided = engine.network().is_some_and(|it| it.resnet().is_some());
-            let usual = match self.algorithm {
-                _ if is_guided => Algorithm::Mcts,
-                None => Algorithm::PlainAlphaBeta,
-                Some(_) => Algorithm::Auto,
-            };
-            engine.set_option("Algorithm", usual.name())?;
-        }
-        if engine.algorithm() == Algorithm::Random {
-            return Err(wrong_call("random does not search, so there is nothing to show"));
-        }
+        choose_algorithm(&mut engine, self.algorithm.is_some()).map_err(wrong_call)?;
         if let Some(text) = &self.position {
             positions::set_up(&mut engine, text).map_err(wrong_call)?;
         }
         Ok(engine)
     }
+}
 
+/// Turns `auto` into the algorithm to show. `is_named` says whether the user has asked for it.
+pub fn choose_algorithm(engine: &mut Engine, is_named: bool) -> Result<()> {
+    let is_guided = engine.network().is_some_and(|it| it.resnet().is_some());
+    match engine.algorithm() {
+        Algorithm::Auto if is_guided => engine.set_option("Algorithm", Algorithm::Mcts.name()),
+        Algorithm::Auto if !is_named => {
+            engine.set_option("Algorithm", Algorithm::PlainAlphaBeta.name())
+        }
+        Algorithm::Random => bail!("random does not search, so there is nothing to show"),
+        _ => Ok(()),
+    }
+}
+
+impl Extent {
     fn task(&self, engine: &Engine, format: Format) -> Result<Task> {
         let is_typed = engine.description().look == Look::Tree;
         let is_traced = format == Format::Text
@@ -131,9 +143,9 @@ impl Args {
 }
 
 /// A walk that runs out of nodes leaves no sketch, and is tried again a ply less deep.
-fn search(task: &mut Task) -> Result<Report> {
+fn search(task: &mut Task, signals: &Signals) -> Result<Report> {
     loop {
-        let report = task.run_now()?.report;
+        let report = task.run(signals, Instant::now(), None)?.report;
         match &mut task.request.limits.depth {
             Some(depth @ 2..=DEPTH) if report.sketch.is_none() => *depth -= 1,
             _ => return Ok(report),
@@ -141,18 +153,22 @@ fn search(task: &mut Task) -> Result<Report> {
     }
 }
 
-pub fn run(args: &Args, games: &Registry) -> Result<()> {
-    let format = args.format()?;
-    let engine = args.engine(games, format)?;
-    let mut task = args.task(&engine, format)?;
-    let report = search(&mut task)?;
-    let figure = Figure::new(&engine, &task, &report)
+/// Searches the engine's position, and shows what the search did.
+pub fn draw(engine: &Engine, extent: &Extent, format: Format, signals: &Signals) -> Result<String> {
+    let mut task = extent.task(engine, format)?;
+    let report = search(&mut task, signals)?;
+    let figure = Figure::new(engine, &task, &report)
         .context("the search did not finish its first depth: give it more nodes")?;
-    let text = match format {
-        Format::Text => text::render(&figure, &trace::describe(&engine, &task, &report)),
+    Ok(match format {
+        Format::Text => text::render(&figure, &trace::describe(engine, &task, &report)),
         Format::Svg => svg::render(&figure),
         Format::Dot => dot::render(&figure),
-    };
+    })
+}
+
+pub fn run(args: &Args, games: &Registry) -> Result<()> {
+    let format = args.format()?;
+    let text = draw(&args.engine(games, format)?, &args.extent, format, &Signals::default())?;
     match &args.output {
         Some(path) => crate::platform::files::replace(path, text.as_bytes())
             .with_context(|| format!("cannot write {}", path.display())),

@@ -3,7 +3,7 @@
 import { fill, html } from "./dom.js";
 import { Engine, Lost, Refusal } from "./engine.js";
 import { Referee } from "./referee.js";
-import { Shelf, nextVersion, summaryOf } from "./shelf.js";
+import { Shelf, newId, nextVersion, summaryOf } from "./shelf.js";
 import { remember } from "./state.js";
 import { ROOT, Study } from "./study.js";
 
@@ -254,10 +254,7 @@ export class App {
   shelve() {
     const { state, study, shelf } = this;
     const old = state.shelved;
-    const [id, version] = [
-      old && this.#ownsId ? old.id : crypto.randomUUID(),
-      nextVersion(old?.version),
-    ];
+    const [id, version] = [old && this.#ownsId ? old.id : newId(), nextVersion(old?.version)];
     [state.shelved, this.#ownsId] = [{ id, version }, true];
     remember(state);
     const kept = { ...state, way: study.wayTo(study.end), aside: null };

@@ -1,8 +1,12 @@
-// An engine at the other end of a WebSocket.
+// An engine, wherever the host runs it.
 
+import { connect } from "./host.js";
 import { explained, say } from "./language.js";
 
-/** @import { Phrase } from "./language.js" */
+/** @typedef {{ send: (command: string) => unknown, close: () => void }} Channel */
+/** @typedef {"engineDied" | "tooManyEngines" | "commandRefused" | "connectionLost" | "engineMissing"} Ending */
+/** @typedef {{ onLine: (line: string) => void, onClose: (why: Ending) => void }} Listener */
+/** @typedef {"well" | "serverSlow" | "serverGone" | "serverRestarted"} Health */
 /** @typedef {{ options: Record<string, string>, position: string }} Setup */
 
 /** The engine or the server cannot be reached. */
@@ -18,11 +22,6 @@ export class Refusal extends Error {
   }
 }
 
-/**
- * The close codes of `relay.rs`.
- * @type {Record<number, Phrase>}
- */
-const ENDINGS = { 4000: "engineDied", 4001: "tooManyEngines", 4002: "commandRefused" };
 /** The server hangs up on a longer command without a word. */
 const LONGEST_MIB = 1;
 /** Milliseconds between two looks at an engine that is at work. */
@@ -33,10 +32,10 @@ const ERROR = "info string error: ";
 export class Engine {
   /** It counts the losses. An engine remembers nothing from an earlier run. */
   run = 0;
-  #path;
+  #role;
   #onLost;
-  /** @type {WebSocket | null} */
-  #socket = null;
+  /** @type {Channel | null} */
+  #channel = null;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   /** @type {{ hear: (line: string) => void, fail: (error: Error) => void } | null} */
@@ -49,11 +48,11 @@ export class Engine {
   #options = new Map();
 
   /**
-   * @param {"engine" | "referee"} path
+   * @param {"engine" | "referee"} role
    * @param {(error: Lost) => void} onLost
    */
-  constructor(path, onLost) {
-    this.#path = path;
+  constructor(role, onLost) {
+    this.#role = role;
     this.#onLost = onLost;
   }
 
@@ -71,11 +70,11 @@ export class Engine {
       if (texts.some((text) => new Blob([text]).size > LONGEST_MIB << 20)) {
         throw new Refusal(say("tooLarge", LONGEST_MIB));
       }
-      const socket = this.#socket ?? (await this.#connect());
+      const channel = (this.#channel ??= await this.#connect());
       signal?.throwIfAborted();
-      const stop = () => socket.readyState === WebSocket.OPEN && socket.send("stop");
+      const stop = () => channel.send("stop");
       signal?.addEventListener("abort", stop);
-      for (const command of [...this.#commandsFor(setup), ...commands]) socket.send(command);
+      for (const command of [...this.#commandsFor(setup), ...commands]) channel.send(command);
       const reply = this.#reply(end, (line) => signal?.aborted || onLine?.(line));
       const lines = await reply.finally(() => signal?.removeEventListener("abort", stop));
       const error = lines.find((line) => line.startsWith(ERROR));
@@ -107,13 +106,9 @@ export class Engine {
     let [isSlow, since] = [false, performance.now()];
     const timer = setInterval(() => {
       // A search may take long, but a living engine answers `isready` meanwhile.
-      if (
-        this.#path === "engine" &&
-        !this.#isPinged &&
-        this.#socket?.readyState === WebSocket.OPEN
-      ) {
+      if (this.#role === "engine" && !this.#isPinged && this.#channel) {
         [this.#isPinged, since] = [true, performance.now()];
-        this.#socket.send("isready");
+        this.#channel.send("isready");
       }
       if (isSlow !== performance.now() - since > patience) onSlow((isSlow = !isSlow));
     }, PULSE);
@@ -124,7 +119,7 @@ export class Engine {
   }
 
   close() {
-    this.#socket?.close();
+    this.#channel?.close();
   }
 
   /**
@@ -160,27 +155,24 @@ export class Engine {
     });
   }
 
-  /** @returns {Promise<WebSocket>} */
+  /** @returns {Promise<Channel>} */
   #connect() {
-    const socket = new WebSocket(new URL(this.#path, location.href.replace(/^http/, "ws")));
-    socket.addEventListener("message", ({ data }) => {
-      for (const line of data.split("\n")) {
-        if (this.#isPinged && line === "readyok") this.#isPinged = false;
-        else this.#listener?.hear(line);
-      }
-    });
-    socket.addEventListener("close", ({ code }) => {
-      const error = new Lost(say(ENDINGS[code] ?? "connectionLost"));
-      this.#socket = null;
+    const onLine = (/** @type {string} */ line) => {
+      if (this.#isPinged && line === "readyok") this.#isPinged = false;
+      else this.#listener?.hear(line);
+    };
+    const onClose = (/** @type {Ending} */ why) => {
+      const error = new Lost(say(why));
+      this.#channel = null;
       this.#isPinged = false;
       this.run++;
       this.#options.clear();
       this.#listener?.fail(error);
       this.#onLost(error);
-    });
+    };
     return new Promise((resolve, fail) => {
       this.#listener = { hear: () => {}, fail };
-      socket.addEventListener("open", () => resolve((this.#socket = socket)));
+      connect(this.#role, { onLine, onClose }).then(resolve);
     });
   }
 }

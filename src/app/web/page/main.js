@@ -5,8 +5,8 @@ import { App, Warning } from "./app.js";
 import { fill, html } from "./dom.js";
 import { Lost, Refusal } from "./engine.js";
 import { language, say } from "./language.js";
-import { followLink, isLink } from "./learn/link.js";
 import { LearnScreen } from "./learn/screen.js";
+import { followLink, isLink } from "./link.js";
 import { migrate } from "./migration.js";
 import { PlayScreen } from "./play/screen.js";
 import { recalled } from "./preferences.js";
@@ -97,6 +97,7 @@ async function start() {
 
 document.documentElement.lang = language;
 document.documentElement.dataset.theme = recalled("localStorage", "theme") ?? "";
+fill(document.body, html("p", { class: "loading", role: "status" }, say("loading")));
 start().catch((error) => {
   if (!(error instanceof Lost)) throw error;
   fill(

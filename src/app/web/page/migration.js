@@ -2,7 +2,7 @@
 
 import { recalled, retain } from "./preferences.js";
 import { aside } from "./referee.js";
-import { nextVersion, summaryOf } from "./shelf.js";
+import { newId, nextVersion, summaryOf } from "./shelf.js";
 import { newState } from "./state.js";
 import { ROOT, Study } from "./study.js";
 
@@ -83,5 +83,5 @@ async function convert(old, referee) {
     record: await referee.save(),
     way: study.wayTo(((old.variation && line) || game)[old.cursor]),
   };
-  return { id: crypto.randomUUID(), version: nextVersion(), summary: summaryOf(study), state };
+  return { id: newId(), version: nextVersion(), summary: summaryOf(study), state };
 }

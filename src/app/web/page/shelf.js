@@ -3,6 +3,7 @@
 //
 // Of two copies, the higher version counts. An odd version says that the one before it was deleted.
 
+import { askFolder } from "./host.js";
 import { say } from "./language.js";
 
 /** @import { Summary } from "./messages.js" */
@@ -19,6 +20,14 @@ const STORE = "games";
  */
 export function nextVersion(last = 0) {
   return Math.max(2 * Date.now(), last + 2);
+}
+
+/**
+ * `crypto.randomUUID` would need HTTPS, which a classroom's server may lack.
+ * @returns {string}
+ */
+export function newId() {
+  return crypto.getRandomValues(new Uint32Array(3)).join("-");
 }
 
 /** @returns {Promise<IDBDatabase>} */
@@ -77,8 +86,8 @@ export class Shelf {
    * @returns {Promise<Response | null>}
    */
   async #onServer(path, request) {
-    const response = await fetch(path, request).catch(() => null);
-    if (!response || response.status === 403) return null;
+    const response = await askFolder(path, request);
+    if (!response) return null;
     if (!response.ok) this.#tell(say("folderFailed", await response.text()));
     return response.ok ? response : null;
   }

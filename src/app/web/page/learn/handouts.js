@@ -1,9 +1,9 @@
 // What a teacher takes away: a step as a picture, an exercise with its answer on paper, and a link.
 
-import { button, field, fill, html, set, svg } from "../dom.js";
+import { button, fill, html, set, svg } from "../dom.js";
 import { called, say } from "../language.js";
 import { Dialog } from "../widgets/dialog.js";
-import { copyButton, download } from "../widgets/save.js";
+import { linkFields, download } from "../widgets/save.js";
 import { drawTree } from "./drawing.js";
 import { table } from "./figures.js";
 
@@ -140,7 +140,6 @@ export function handoutDialog(subject) {
   const now = () => picture(subject, step, subject.lesson.steps[step].node);
   /** @type {(label: string, action: () => unknown) => HTMLElement} */
   const choice = (label, action) => button(() => dialog.attempt(async () => action()), {}, label);
-  const link = html("input", { readonly: true, value: subject.link });
   fill(
     dialog.body,
     html(
@@ -150,8 +149,7 @@ export function handoutDialog(subject) {
       choice("PNG", async () => download(`${algorithm}-${step}.png`, await asPng(now()))),
       choice(say("printExercise"), () => print(subject)),
     ),
-    html("div", { class: "row bottom" }, field(say("linkToStep"), link), copyButton(dialog, link)),
-    html("p", { class: "note" }, say("linkAdvice")),
+    ...linkFields(dialog, say("linkToStep"), subject.link),
   );
   dialog.show();
 }

@@ -116,6 +116,12 @@ export const PAGE_PHRASES = {
     "Too many tabs have an engine. Close one of them.",
     "엔진을 쓰는 탭이 너무 많습니다. 탭을 하나 닫으세요.",
   ],
+  engineMissing: [
+    "The engine could not be loaded. Check your connection.",
+    "엔진을 불러오지 못했습니다. 인터넷 연결을 확인하세요.",
+  ],
+  loading: ["Loading Plyad…", "Plyad를 불러오는 중…"],
+  linkToGame: ["A link to this game", "이 대국의 링크"],
   commandRefused: ["The server refused a command.", "서버가 명령을 거부했습니다."],
   gameKept: ["Your game is kept.", "게임은 그대로 남아 있습니다."],
   reload: ["Then reload this page.", "그런 다음 페이지를 새로 고치세요."],

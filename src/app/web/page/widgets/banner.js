@@ -3,13 +3,16 @@
 import { Warning } from "../app.js";
 import { button, fill, html } from "../dom.js";
 import { Lost } from "../engine.js";
+import { checkHost, watchHost } from "../host.js";
 import { iconButton } from "../icons.js";
 import { say } from "../language.js";
-import { PATIENCE, checkServer, watchServer } from "../pulse.js";
 import { saveRecord } from "./save.js";
 
 /** @import { App } from "../app.js" */
-/** @import { Health } from "../pulse.js" */
+/** @import { Health } from "../engine.js" */
+
+/** The milliseconds after which an answer is slow. With the time to notice, that is within two seconds. */
+const PATIENCE = 1400;
 
 /**
  * @param {App} app
@@ -40,11 +43,11 @@ export function banner(app) {
       fill(health, html("span", {}, say(now)), now === "engineSlow" && restarter(), saver());
     }
   };
-  watchServer(showHealth);
+  watchHost(PATIENCE, showHealth);
   // The server may be well while an engine hangs.
   for (const engine of engines) {
     engine.watch(PATIENCE, (isSlow) => {
-      if (!isSlow) checkServer().then(showHealth);
+      if (!isSlow) checkHost().then(showHealth);
       else if (!release) showHealth("engineSlow");
     });
   }
@@ -55,7 +58,7 @@ export function banner(app) {
     const text = html("span", {}, error.message);
     if (error instanceof Warning) return fill(warning, text, saver(), closer(warning));
     if (!(error instanceof Lost)) return fill(passing, text, closer(passing));
-    const now = await checkServer();
+    const now = await checkHost();
     if (now !== "well") return showHealth(now);
     text.append(` ${say("gameKept")}`);
     fill(

@@ -3,7 +3,7 @@
 import { button, field, fill, html } from "../dom.js";
 import { iconButton } from "../icons.js";
 import { called, explained, say } from "../language.js";
-import { followLink, isLink } from "../learn/link.js";
+import { followLink, isLink } from "../link.js";
 import { USUAL_SEAT, newState } from "../state.js";
 import { Dialog, confirm } from "./dialog.js";
 import { listing } from "./listing.js";

@@ -2,8 +2,10 @@
 
 import { button, field, fill, html } from "../dom.js";
 import { Refusal } from "../engine.js";
+import { HAS_LASTING_ADDRESS } from "../host.js";
 import { say } from "../language.js";
 import { gameOf } from "../learn/exercise.js";
+import { linkTo } from "../link.js";
 import { aside } from "../referee.js";
 import { humanOf } from "../state.js";
 import { Dialog } from "./dialog.js";
@@ -60,9 +62,24 @@ export function saveDialog(app) {
       html("p", { class: "note" }, say("formats", own.toUpperCase())),
       review.length > 0 && html("label", { class: "check" }, inWords, say("reviewInWords")),
       html("div", { class: "row bottom" }, field(say("fen"), fen), copyButton(dialog, fen)),
+      ...linkFields(dialog, say("linkToGame"), linkTo(state)),
     );
   }
   dialog.show();
+}
+
+/**
+ * A link to copy, and how long it lasts.
+ * @param {Dialog} dialog
+ * @param {string} label
+ * @param {string | Promise<string>} link
+ * @returns {Node[]}
+ */
+export function linkFields(dialog, label, link) {
+  const input = html("input", { readonly: true });
+  Promise.resolve(link).then((it) => (input.value = it));
+  const row = html("div", { class: "row bottom" }, field(label, input), copyButton(dialog, input));
+  return HAS_LASTING_ADDRESS ? [row] : [row, html("p", { class: "note" }, say("linkAdvice"))];
 }
 
 /**
@@ -70,8 +87,11 @@ export function saveDialog(app) {
  * @param {HTMLInputElement} input
  * @returns {HTMLElement}
  */
-export function copyButton(dialog, input) {
+function copyButton(dialog, input) {
   const copy = async () => {
+    input.select();
+    // Without HTTPS there is no clipboard, and the user copies what is selected.
+    if (!navigator.clipboard) return;
     await navigator.clipboard.writeText(input.value).catch((error) => {
       throw new Refusal(error.message);
     });

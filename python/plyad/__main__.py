@@ -1,0 +1,5 @@
+"""`python -m plyad` is the `plyad` command."""
+
+from .program import main
+
+main()

@@ -1,0 +1,4 @@
+// What `make site` puts before `site/offline.js`.
+
+declare const VERSION: string;
+declare const FILES: string[];
