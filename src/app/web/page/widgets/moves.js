@@ -83,11 +83,18 @@ export class MoveList {
     if (!current) return;
     set(current, { "aria-current": node !== ROOT && "step", tabindex: 0 });
     if (hadFocus) current.focus({ preventScroll: true });
-    // Not `scrollIntoView`, which on a phone would scroll the board away.
-    const [top, { scrollTop, clientHeight }] = [current.offsetTop, this.#list];
-    const isInView = top >= scrollTop && top + 2 * current.offsetHeight <= scrollTop + clientHeight;
-    if (!isInView || node === ROOT)
-      this.#list.scrollTop = node === ROOT ? 0 : top - clientHeight / 2;
+    if (node === ROOT) this.#list.scrollTop = 0;
+    else this.#reveal(current);
+  }
+
+  /**
+   * `scrollIntoView` would scroll the board away on a phone.
+   * @param {HTMLElement} move
+   */
+  #reveal(move) {
+    const [box, frame] = [move, this.#list].map((it) => it.getBoundingClientRect());
+    if (box.top < frame.top || box.bottom + box.height > frame.bottom)
+      this.#list.scrollTop += box.top - frame.top - frame.height / 2;
   }
 
   /**
