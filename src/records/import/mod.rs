@@ -107,7 +107,8 @@ impl SgfBuilder {
 
     /// Sets the date, from the first three numbers in `text`, if they look like one.
     fn set_date(&mut self, text: &str) {
-        let numbers = text.split(|it: char| !it.is_ascii_digit()).filter_map(|it| it.parse().ok());
+        let words = text.split(|it: char| !it.is_ascii_digit());
+        let numbers = words.filter_map(|it| it.parse::<u16>().ok());
         if let [year @ 1000u16..=9999, month @ 1..=12, day @ 1..=31] =
             Vec::from_iter(numbers.take(3))[..]
         {
