@@ -103,28 +103,31 @@ def calibration(args: argparse.Namespace) -> None:
 
 
 def finishing(args: argparse.Namespace) -> None:
-    """Against weak levels, by both rules: the forecast at Plyad's first pass, and the count."""
+    """Against weak levels, by both rules: the lead at Plyad's first pass, and the last count."""
 
-    def play(seed: int) -> tuple[float, float]:
-        level, moves, forecasts = random.Random(seed).choice(WEAK_LEVELS), list[str](), []
+    def play(seed: int) -> list[tuple[float, float]]:
+        level, moves, passes = random.Random(seed).choice(WEAK_LEVELS), list[str](), []
         with start(args, seed) as engine, start(args, seed, f"Skill Level={level}") as weak:
             for side in turns(moves, args.size):
                 if side == "bw"[seed % 2]:
                     choice = think(engine, side)
                     moves.append(choice.move)
-                    forecasts += [choice.lead] * (choice.move == "pass")
+                    if choice.move == "pass" and not passes:
+                        passes.append((choice.lead, count(engine)))
                     weak.ask(f"play {side} {choice.move}")
                 else:
                     moves.append(weak.ask(f"genmove {side}"))
                     engine.ask(f"play {side} {moves[-1]}")
-            forecast, result = (forecasts or [choice.lead])[0], count(engine)
+            result = count(engine)
+        forecast, counted = passes[0] if passes else (choice.lead, choice.lead)
         if abs(forecast - result) > 3:
             print(f"seed {seed}: {forecast:+.1f} expected, {result:+.1f} counted:", *moves)
-        return forecast, result
+        return [(forecast, result), (counted, result)]
 
-    games = each_game(args, play)
-    near, wrong = sum(abs(a - b) <= 3 for a, b in games), sum(a * b < 0 for a, b in games)
-    print(f"{near} of {len(games)} within 3 points, and {wrong} with the wrong winner")
+    by_kind = zip(*each_game(args, play), strict=True)
+    for name, games in zip(("the search's lead", "`final_score`"), by_kind, strict=True):
+        near, wrong = sum(abs(a - b) <= 3 for a, b in games), sum(a * b < 0 for a, b in games)
+        print(f"{name}: {near} of {len(games)} within 3 points, and {wrong} with the wrong winner")
 
 
 def mirror(args: argparse.Namespace) -> None:

@@ -10,6 +10,7 @@ pub struct Clobber {
     side: Side,
 }
 
+/// The stones alternate, like the squares of a chessboard.
 pub fn start() -> Clobber {
     let cells = std::array::from_fn(|cell| ['x', 'o'][(cell / 6 + cell % 6) % 2]);
     Clobber { cells, side: Side::First }
