@@ -110,6 +110,12 @@ impl Hasher for StableHasher {
         self.0 = scramble(self.0 ^ word);
     }
 
+    /// Lengths and the tags of enums come here. They are narrower in WebAssembly.
+    #[inline]
+    fn write_usize(&mut self, value: usize) {
+        self.write_u64(value as u64);
+    }
+
     #[inline]
     fn finish(&self) -> u64 {
         self.0
