@@ -279,12 +279,16 @@ impl AnyPosition {
         cell_at(self.board().as_ref(), self.game.target_cell(mv))
     }
 
-    /// The cells that each of the legal `moves` starts from and ends on.
+    /// The cells that each of the legal `moves` starts from and ends on. Where the game does not say, a
+    /// move's name may.
     pub fn ends_of(&self, moves: &[Move]) -> Vec<[Option<Cell>; 2]> {
         let board = self.board();
-        let ends = |&mv: &Move| {
-            [self.game.origin_cell(mv), self.game.target_cell(mv)]
-                .map(|index| cell_at(board.as_ref(), index))
+        let ends = |&mv: &Move| match [self.game.origin_cell(mv), self.game.target_cell(mv)] {
+            [None, None] => board
+                .as_ref()
+                .and_then(|it| it.ends_in(&self.move_name(mv, Style::default())))
+                .unwrap_or_default(),
+            indices => indices.map(|index| cell_at(board.as_ref(), index)),
         };
         moves.iter().map(ends).collect()
     }

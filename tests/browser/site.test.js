@@ -21,7 +21,7 @@ test("it plays, analyses and teaches", async (tab) => {
   await tab.type("e4");
   await tab.page.locator(".moves button").nth(1).waitFor();
   await tab.press("Analyse");
-  await tab.sees(".best-lines:not(.stale)", "%");
+  await tab.sees(".best-lines:not(.stale)", "2.");
   await tab.press("Learn");
   await tab.key("End");
   await tab.sees("svg", "12");
@@ -101,7 +101,11 @@ test("a link carries a game with its notes", async (tab, { context }) => {
 test(
   "a developer's own game plays with its network",
   async (tab) => {
-    await tab.page.locator(".cells .origin").first().waitFor();
+    // The game gives no cells for its moves, but their names do.
+    await tab.click("a6");
+    await tab.click("b6");
+    await tab.page.locator(".moves button").nth(1).waitFor();
+    assert.equal((await tab.moves())[0], "a6b6");
     const lines = await tab.page.evaluate(askWorker, ["setoption name Seed value 0", "go depth 3"]);
     const native = execFileSync("target/debug/examples/in_a_page", ["--batch"], {
       input: "go depth 3",

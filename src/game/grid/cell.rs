@@ -168,4 +168,12 @@ impl BoardView {
     pub(crate) fn cell(&self, index: usize) -> Option<Cell> {
         (index < self.cells.len()).then(|| Size::of(self).cell(index))
     }
+
+    /// The cells that a move starts from and ends on, if its `name` is like `c3`, `b2c3` or `b2-c3`.
+    pub(crate) fn ends_in(&self, name: &str) -> Option<[Option<Cell>; 2]> {
+        let (from, to) = name.split_at(name.rfind(|it: char| it.is_ascii_alphabetic())?);
+        let origin =
+            if from.is_empty() { None } else { Some(self.cell_named(from.trim_end_matches('-'))?) };
+        Some([origin, Some(self.cell_named(to)?)])
+    }
 }
