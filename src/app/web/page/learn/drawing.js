@@ -112,10 +112,10 @@ function drawNode({ node, x, level }, face, folded) {
       ? `M${-half}-16H${half}a16 16 0 0 1 0 32H${-half}a16 16 0 0 1 0-32z`
       : SHAPES[node.shape];
   const notes = note ? note.split("\n") : [];
-  const label = [node.name || say("root"), state === "cut" && say("cut"), value, ...notes]
+  const below = [...notes, ...(folded > 0 ? [`⋯ ${folded}`] : [])];
+  const label = [node.name || say("root"), state === "cut" && say("cut"), value, ...below]
     .filter(Boolean)
     .join(", ");
-  const below = [...notes, ...(folded > 0 ? [`⋯ ${folded}`] : [])];
   return svg(
     "g",
     {
