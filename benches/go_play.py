@@ -106,7 +106,8 @@ def finishing(args: argparse.Namespace) -> None:
     """Against weak levels, by both rules: the lead at Plyad's first pass, and the last count."""
 
     def play(seed: int) -> list[tuple[float, float]]:
-        level, moves, passes = random.Random(seed).choice(WEAK_LEVELS), list[str](), []
+        level, moves = random.Random(seed).choice(WEAK_LEVELS), list[str]()
+        passes = list[tuple[float, float]]()
         with start(args, seed) as engine, start(args, seed, f"Skill Level={level}") as weak:
             for side in turns(moves, args.size):
                 if side == "bw"[seed % 2]:

@@ -33,8 +33,8 @@ def match():
         score = run(*words.split())
         assert "4 wins" in score and "Forfeits: none" in score, score
         assert (folder / "경기.pgn").read_bytes().count(b"[Event ") == 4 * times
-    run("review", "경기.pgn", "--nodes=200", "--output=경기.pgn")
-    assert b"??" in (folder / "경기.pgn").read_bytes()
+    run("review", "경기.pgn", "--nodes=200", "--output=복기.pgn")
+    assert b"$4" in (folder / "복기.pgn").read_bytes()
 
 
 def training():

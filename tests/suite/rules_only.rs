@@ -77,7 +77,8 @@ fn a_game_in_the_terminal_is_saved_and_loaded() {
 
 #[test]
 fn genfens_gives_positions_that_the_game_reads() {
-    for (game, ..) in GAMES {
+    // A small Hex board has hardly a balanced opening.
+    for game in ["ataxx", "hex:9", "checkers", "janggi"] {
         let out = output(&["genfens", "3", "game", game, "plies", "2"], "");
         let mut engine = Plyad::engine(game, "auto");
         assert_eq!(out.lines().count(), 3);
