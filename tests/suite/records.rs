@@ -134,35 +134,29 @@ fn sgf_is_read_with_the_habits_of_servers() {
             "(;GM[1]FF[4]SZ[9]KM[375]HA[0]RU[Chinese]AP[GNU Go:3.8]AP[foxwq];B[ee])",
             "SZ[9]KM[7.5]RU[Chinese];B[ee])",
         ),
-        (
-            "(;SZ[9]KM[650]AP[foxwq]HA[2];W[ee])",
-            "SZ[9]KM[6.5]RU[Tromp-Taylor]HA[2]AB[gc][cg];W[ee])",
-        ),
+        ("(;SZ[9]KM[650]AP[foxwq]HA[2];W[ee])", "SZ[9]KM[6.5]RU[Chinese]HA[2]AB[gc][cg];W[ee])"),
         (
             "(;SZ[9]KM[2.75]RU[Chinese]HA[2];B[aa];B[bb];W[cc])",
             "SZ[9]KM[5.5]RU[Chinese]HA[2];B[aa];B[bb];W[cc])",
         ),
-        (
-            "(\nRD[2025-01-01]\nPB[a]\n;B[pd];W[dp])",
-            "SZ[19]KM[7.5]RU[Tromp-Taylor]PB[a];B[pd];W[dp])",
-        ),
-        ("(;SZ[9]KO[6.5];B[ee]KO[])", "SZ[9]KM[6.5]RU[Tromp-Taylor];B[ee])"),
-        ("(;GM[1]GM[1]SZ[9]KM[6,5];B[ee])", "SZ[9]KM[6.5]RU[Tromp-Taylor];B[ee])"),
-        ("(;SZ[9]AB[ee]AW[aa:ba]PL[2])", "SZ[9]KM[7.5]RU[Tromp-Taylor]PL[W]AB[ee]AW[aa][ba])"),
-        ("(;SZ[9];B[ee];W[cc];AE[cc];W[dd])", "SZ[9]KM[7.5]RU[Tromp-Taylor]AB[ee];W[dd])"),
+        ("(\nRD[2025-01-01]\nPB[a]\n;B[pd];W[dp])", "SZ[19]KM[7.5]RU[Chinese]PB[a];B[pd];W[dp])"),
+        ("(;SZ[9]KO[6.5];B[ee]KO[])", "SZ[9]KM[6.5]RU[Chinese];B[ee])"),
+        ("(;GM[1]GM[1]SZ[9]KM[6,5];B[ee])", "SZ[9]KM[6.5]RU[Chinese];B[ee])"),
+        ("(;SZ[9]AB[ee]AW[aa:ba]PL[2])", "SZ[9]KM[7.5]RU[Chinese]PL[W]AB[ee]AW[aa][ba])"),
+        ("(;SZ[9];B[ee];W[cc];AE[cc];W[dd])", "SZ[9]KM[7.5]RU[Chinese]AB[ee];W[dd])"),
         (
             "Hi (see below)\n(;SiZe[9]Comment[me [1d]: hi];Black [ee];W[tt]) bye",
-            "SZ[9]KM[7.5]RU[Tromp-Taylor];B[ee];W[])",
+            "SZ[9]KM[7.5]RU[Chinese];B[ee];W[])",
         ),
         (
             "(;SZ[9]PB[me], KM[6.5];B[ee]C[a [좋아요\\]\nBob [5k\\]: hi], W[cc])",
-            "SZ[9]KM[6.5]RU[Tromp-Taylor]PB[me];B[ee];W[cc])",
+            "SZ[9]KM[6.5]RU[Chinese]PB[me];B[ee];W[cc])",
         ),
         (
             "(;SZ[9]RU[Chinese]AB[cc][gc]AW[eg]PL[B])",
             "SZ[9]KM[7.5]RU[Chinese]PL[B]AB[cc][gc]AW[eg])",
         ),
-        ("(;SZ[9];B[ee]C[別表\\];W[cc])", "SZ[9]KM[7.5]RU[Tromp-Taylor];B[ee];W[cc])"),
+        ("(;SZ[9];B[ee]C[別表\\];W[cc])", "SZ[9]KM[7.5]RU[Chinese];B[ee];W[cc])"),
     ] {
         assert_eq!(reprinted("habit.sgf", text), expected, "{text}");
     }

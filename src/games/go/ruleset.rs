@@ -38,9 +38,11 @@ impl Ruleset {
         Self::ALL[self as usize].0
     }
 
-    /// The value of SGF's `RU`.
-    pub fn sgf_name(self) -> &'static str {
-        ["Tromp-Taylor", "Chinese", "Japanese", "AGA", "Tromp-Taylor", "NZ", "GOE"][self as usize]
+    /// The value of SGF's `RU`. A game under `Area` is counted with its dead stones off in the end, and
+    /// with no points for a `handicap`.
+    pub fn sgf_name(self, handicap: u32) -> &'static str {
+        let area = if handicap > 1 { "NZ" } else { "Chinese" };
+        [area, "Chinese", "Japanese", "AGA", "Tromp-Taylor", "NZ", "GOE"][self as usize]
     }
 
     /// The rule set that counts like the rules that servers and files call `name`.

@@ -159,7 +159,7 @@ impl History {
         let rules = RuleOptions::new(game, |name| match name {
             _ if !game.rule_options.iter().any(|it| it == name) => None,
             "Komi" => Some(points(self.komi)),
-            "Rules" => Some(self.ruleset.unwrap_or_default().name().into()),
+            "Rules" => Some(self.counting_rules().name().into()),
             _ => engine.rule_values().find(|it| it.0 == name).map(|it| it.1.into()),
         });
         let mut record = Record {
@@ -175,6 +175,11 @@ impl History {
             record.result = heading.result.filter(|_| *stones == self.stones);
         }
         record.write(engine.games(), Format::Sgf, &[], &[])
+    }
+
+    /// If none are named, the Chinese rules count a handicap most nearly as all the others do.
+    fn counting_rules(&self) -> Ruleset {
+        self.ruleset.unwrap_or(Ruleset::Chinese)
     }
 
     /// Some servers send the handicap stones as moves in a row.
@@ -207,8 +212,7 @@ impl History {
     /// Like `replay`, but quicker: only the last stones may have changed since `snapshots` saw the game.
     pub fn catch_up(&self, snapshots: &mut Snapshots, engine: &mut Engine) -> Result<()> {
         let position = self.position(snapshots)?;
-        let position = match self.ruleset.unwrap_or_default().handicap_points(self.handicap_count())
-        {
+        let position = match self.counting_rules().handicap_points(self.handicap_count()) {
             0 => position,
             extra => position.with_komi(self.komi + 2 * extra as i32),
         };

@@ -91,9 +91,13 @@ fn final_score(position: &AnyPosition, engine: &Engine) -> Option<String> {
 
 /// A position of Go whose client has named no rules, as Sabaki and gtp2ogs do not. People leave dead stones on
 /// the board. It is counted by area, unless its end is near and a count by territory wins, so that no
-/// needless move throws that win away.
-fn under_likely_rules(position: &AnyPosition, network: Option<&Network>) -> Arc<AnyPosition> {
-    let japanese = position.with_ruleset(Ruleset::Japanese);
+/// needless move throws that win away. That count has the bare `komi`, with no points for a handicap.
+fn under_likely_rules(
+    position: &AnyPosition,
+    komi: i32,
+    network: Option<&Network>,
+) -> Arc<AnyPosition> {
+    let japanese = position.with_ruleset(Ruleset::Japanese).with_komi(komi);
     let owners = glance(position.game(), network).map(|it| it.ownership);
     let wins = japanese.game().ending(owners.as_deref()).is_some_and(|it| !it.is_lost);
     if wins { japanese } else { position.with_ruleset(Ruleset::Chinese) }
@@ -308,7 +312,7 @@ impl Gtp {
         let mut task = engine.task(limits, Vec::new())?;
         task.position = match self.history.ruleset {
             None if position.prisoners().is_some() => {
-                under_likely_rules(&position, task.request.network.as_deref())
+                under_likely_rules(&position, self.history.komi, task.request.network.as_deref())
             }
             _ => position,
         };

@@ -62,7 +62,7 @@ fn document_of(record: &Record, board: &Board, tags: Tags) -> Result<Document> {
             .unwrap_or(Ruleset::usual_for(record.rules.half_points().unwrap_or(0)))
             == ruleset.unwrap_or_default()
     };
-    let usual_name = ruleset.map(Ruleset::sgf_name).or(board.game.sgf_rules.as_deref());
+    let usual_name = ruleset.map(|it| it.sgf_name(handicap)).or(board.game.sgf_rules.as_deref());
     let rules = stated.rules.filter(names_these).or(usual_name.map(Into::into));
     let result = stated.result.filter(|it| read_result(it) == record.result);
     let head = [

@@ -11,7 +11,6 @@ use crate::app::cli::wrong_call;
 use crate::app::client::Choice;
 use crate::engine::Registry;
 use crate::game::{RecordFormat, Side};
-use crate::games::Ruleset;
 use crate::platform::files::Appender;
 use crate::records::{Format, Manner, Note, Reader, Record, Setup};
 
@@ -36,11 +35,7 @@ impl Archive {
         };
         let path = terms.args.output.clone().unwrap_or(usual.into());
         let format = Format::of_path(&path).unwrap_or(format);
-        let mut rules = terms.rules.clone();
-        // Every program knows the Chinese rules, and they count by area too.
-        if format == Format::Sgf && rules.ruleset() == Some(Ruleset::Area) {
-            rules.ruleset = Some(Ruleset::Chinese.name().into());
-        }
+        let rules = terms.rules.clone();
         let blank = Record { game: terms.name.clone(), rules, ..Record::default() };
         blank.write(games, format, &[], &[]).map_err(wrong_call)?;
         ensure!(
