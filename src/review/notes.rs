@@ -5,7 +5,8 @@ use crate::game::{RecordFormat, Side};
 use crate::records::{Blame, Note};
 
 /// The sentences of [`note`], where `*` stands for any part of a word.
-const ON_MOVES: [&str; 4] = [
+const ON_MOVES: [&str; 5] = [
+    "*'s *: * points are lost. Better is *.",
     "*'s *: from *% to *%. Better is *.",
     "*'s *: from *% to *%, and * points are lost. Better is *.",
     "*'s *: from *% to *%, and a * in * is missed. Better is *.",
@@ -34,6 +35,9 @@ fn note(review: &Review, verdict: &Verdict) -> Option<Note> {
     let fault = match (verdict.blame, missed(&review.game, verdict)) {
         (Some(blame), Some(missed)) => format!("{}, and {missed}", fall(blame)),
         (Some(blame), None) => match verdict.points.filter(|&it| it > 0.0) {
+            Some(points) if after.round() >= before.round() => {
+                format!("{}: {points:.1} points are lost", words(blame)[0])
+            }
             Some(points) => format!("{}, and {points:.1} points are lost", fall(blame)),
             None => fall(blame),
         },

@@ -78,6 +78,8 @@ fn each_ruleset_counts_a_handicap_in_its_own_way() {
                 format!("boardsize 7|kgs-rules {rules}|komi 0.5|{handicap}{walls}|play w D3");
             assert_eq!(last_reply(&(game + "|final_score")), format!("= {score}"), "{rules}");
         }
+        let unnamed = format!("boardsize 7|komi 0.5|{handicap}{walls}|play w D3|final_score");
+        assert_eq!(last_reply(&unnamed), "= W+10.5");
     }
     assert_eq!(last_reply("kgs-rules checkers"), "? unknown rules");
 }
@@ -192,6 +194,17 @@ fn it_does_not_pass_while_a_border_is_open() {
             assert!(!out.contains('?') && !out.ends_with("pass\n\n"), "level {level} after {game}");
         }
     }
+}
+
+#[test]
+fn the_giver_of_a_handicap_resigns_later() {
+    let walls: String = (1..=9).map(|row| format!("|play b B{row}|play w D{row}")).collect();
+    let game = |black: u32| {
+        let more: String = (1..=black).map(|row| format!("|play b C{row}")).collect();
+        format!("boardsize 9|komi -80{walls}|play w E1|play w E2|play w E3|play w E4{more}")
+    };
+    let resigns = |black| last_reply(&(game(black) + "|plyad-nodes 100|genmove w")) == "= resign";
+    assert!(resigns(5) && !resigns(8));
 }
 
 #[test]

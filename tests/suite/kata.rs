@@ -91,6 +91,24 @@ fn each_turn_is_answered_once_by_priority_with_its_visits() {
 }
 
 #[test]
+fn a_pass_that_ends_the_game_has_its_count() {
+    let moves = json!([["B", "A1"], ["W", "pass"]]);
+    let reply = analyse(
+        json!({ "initialStones": walls(), "moves": moves, "rules": "tromp-taylor", "komi": -20 }),
+    );
+    let best = &reply["moveInfos"][0];
+    // Black has four rows and A1, and White only its wall.
+    assert_eq!((&best["move"], &best["scoreLead"]), (&json!("pass"), &json!(48.0)));
+}
+
+#[test]
+fn each_rule_that_is_not_honoured_gets_a_warning() {
+    let rules = json!({ "ko": "BANANA", "scoring": "AREA", "tax": "SEKI", "hasButton": false });
+    let replies = batch(&[query("q", json!({ "rules": rules }))]);
+    assert_eq!(replies.iter().filter(|it| it["field"] == "rules").count(), 2, "{replies:?}");
+}
+
+#[test]
 fn a_handicap_is_paid_for_as_the_rules_say() {
     let ask = |komi: f64, bonus: Value| {
         let stones = json!([["B", "C3"], ["B", "G7"], ["B", "C7"]]);

@@ -25,6 +25,11 @@ impl Go {
         })
     }
 
+    /// Whether a third of the board is filled.
+    fn is_under_way(&self) -> bool {
+        3 * self.board.empties().len() <= 2 * usize::from(self.board.size).pow(2)
+    }
+
     /// Whether a survey is worth its time.
     fn may_be_ending(&self) -> bool {
         let (cells, empty) = (usize::from(self.board.size).pow(2), self.board.empties().len());
@@ -59,7 +64,7 @@ impl Manners for Go {
         let survey = is_worth_a_survey.then(|| self.survey(QUICK_JURY, expected.as_ref()))?;
         // Playouts give a high handicap the whole board, before White has begun.
         let lives = |side: Side| survey.areas.0.contains(&side.into());
-        if !Side::BOTH.into_iter().all(lives) && !self.may_resign() {
+        if !Side::BOTH.into_iter().all(lives) && !self.is_under_way() {
             return None;
         }
         let hold = |owners: &PerPoint<f32>, point| sign(survey.areas[point]) as f32 * owners[point];
@@ -89,7 +94,7 @@ impl Manners for Go {
         let is_unfinished = || match ending {
             Some(ending) => ending.has_open_border,
             None => {
-                !self.may_resign()
+                !self.is_under_way()
                     || self.has_open_border(&self.board.areas(|it| self.board.at(it)))
             }
         };
@@ -101,8 +106,11 @@ impl Manners for Go {
         (self.board.size > TINY && is_unfinished() || wins_unfairly()).then_some(PASS)
     }
 
-    /// Early on, as in a handicap game, even a hopeless estimate is no reason to give up.
+    /// Early on, even a hopeless estimate is no reason to give up. A side that has given a handicap counts
+    /// on mistakes to come, so it waits until half the board is filled.
     fn may_resign(&self) -> bool {
-        3 * self.board.empties().len() <= 2 * usize::from(self.board.size).pow(2)
+        let [own, other] = [self.now.side, !self.now.side].map(|it| self.now.placed[it.index()]);
+        let is_half_full = 2 * self.board.empties().len() <= usize::from(self.board.size).pow(2);
+        if other - own > 1 { is_half_full } else { self.is_under_way() }
     }
 }

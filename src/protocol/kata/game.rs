@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::fields::{Fields, Remark};
 use crate::engine::{AnyPosition, Engine};
 use crate::game::grid::{Size, Stones};
-use crate::game::{Cell, Side, Style, quote};
+use crate::game::{Cell, Error, Side, Style, quote};
 use crate::games::Ruleset;
 
 pub struct Game {
@@ -77,11 +77,19 @@ fn read_rules(rules: Value, warnings: &mut Vec<Remark>) -> Result<Ruleset> {
         Some("AREA") => Ruleset::Chinese,
         _ => bail!("expected a name, or an object whose scoring is AREA or TERRITORY"),
     };
-    Ok(match () {
-        () if rules["tax"] == "ALL" => approximate("tax on groups", ruleset),
-        () if rules["hasButton"] == true => approximate("button", ruleset),
-        () => ruleset,
-    })
+    for (key, value) in rules.as_object().into_iter().flatten() {
+        let is_honoured = match key.as_str() {
+            "scoring" | "whiteHandicapBonus" | "friendlyPassOk" => true,
+            "ko" => ["SIMPLE", "POSITIONAL", "SITUATIONAL"].iter().any(|it| value == it),
+            "tax" => value == if ruleset == Ruleset::Japanese { "SEKI" } else { "NONE" },
+            "suicide" => *value == ruleset.allows_suicide(),
+            _ => *value == false,
+        };
+        if !is_honoured {
+            approximate(&format!("rule {}", quote(&format!("{key}: {value}"))), ruleset);
+        }
+    }
+    Ok(ruleset)
 }
 
 /// The points that White gets for so many handicap `stones`, by the `bonus` or else by the rules.
@@ -117,7 +125,9 @@ fn set_up(
         let before = layout.owners[size.index(cell)].replace(owner);
         ensure!(before.is_none_or(|it| it == owner), "{} has two stones", cell.gtp_name());
     }
-    empty.set_up(Some(&layout.fen()), "", Style::default(), &mut Vec::new())
+    // The client has sent no FEN, so only the cause is told.
+    let position = empty.set_up(Some(&layout.fen()), "", Style::default(), &mut Vec::new());
+    position.map_err(Error::from).map_err(|it| anyhow!("{}", it.cause().unwrap_or(&it)))
 }
 
 impl Game {

@@ -16,12 +16,12 @@ use super::Forest;
 use super::pace::{Reports, has_seen_enough, is_too_soon};
 use super::summary::summarise;
 use super::tree::Tree;
-use crate::game::Move;
+use crate::game::{Move, Value};
 use crate::platform::lock::lock;
 use crate::search::control::budget::Meter;
 use crate::search::control::threads;
 use crate::search::params::{FUTILE_COST, FUTILE_POINTS, FUTILE_PRIOR, PASS_PRIOR};
-use crate::search::{Answer, Job};
+use crate::search::{Answer, Forecast, Job};
 use cache::Cache;
 pub use evaluation::{Evaluation, Forecaster, glance, settled_owners};
 use growth::{Growth, Step};
@@ -79,6 +79,19 @@ fn prepare_root(job: &Job, tree: &mut Tree, root: &Evaluation, utility: Utility)
     costs
 }
 
+/// Gives its count to each move that ends the game with a proven result, as no simulation goes there.
+fn count_last_moves(job: &Job, forecast: &mut Forecast) {
+    for (prospect, line) in forecast.moves.iter_mut().zip(&job.root) {
+        if prospect.visits == 0 && matches!(line.value, Value::Proven(_)) {
+            let mut next = job.game.duplicate();
+            next.play(prospect.mv);
+            let sign = job.game.side_to_move().sign() * next.side_to_move().sign();
+            let lead = next.lead().filter(|_| !next.has_moves());
+            prospect.lead = lead.map_or(prospect.lead, |it| sign * it);
+        }
+    }
+}
+
 /// Runs one simulation, through the root move `first` if that is given. `None` ends the search.
 fn simulate(
     growth: &Mutex<Growth>,
@@ -112,7 +125,9 @@ pub fn search(job: &Job, SharedTree { forest, cache }: &mut SharedTree) -> Answe
     let growth = Mutex::new(Growth::new(tree, &job.root, job.line_count(), utility, costs));
     let answer = || {
         let growth = lock(&growth);
-        summarise(job, std::slice::from_ref(growth.tree), Some(growth.forecast(&root.ownership)))
+        let mut forecast = growth.forecast(&root.ownership);
+        count_last_moves(job, &mut forecast);
+        summarise(job, std::slice::from_ref(growth.tree), Some(forecast))
     };
 
     let help = |_, mut meter: Meter| {
