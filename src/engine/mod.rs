@@ -14,7 +14,7 @@ mod tests;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::game::{
     Description, Error, ErrorKind, GameOption, Judgement, Move, Style, WinCurve, quote,
@@ -151,17 +151,7 @@ impl Engine {
 
     /// Refuses a network that is for another game.
     fn check_network(&self, network: &Network) -> Result<()> {
-        self.start.game().check_network(network)?;
-        let game = &network.origin().game;
-        let is_for_this = match network {
-            Network::Nnue(_) => {
-                self.start.game().feature_set().is_some_and(|it| it.is_own)
-                    || *game == self.games.canonical(self.game())
-            }
-            Network::Resnet(_) => game.split(':').next() == Some(&self.description.family),
-        };
-        ensure!(is_for_this, "it is a network for {}", quote(game));
-        Ok(())
+        self.start.check_network(network, Some(&self.games.canonical(self.game())))
     }
 
     /// The network in the file at `path`, if it is for this game.

@@ -369,6 +369,18 @@ impl AnyPosition {
         search::resigns(&*self.game, report, percent)
     }
 
+    /// Refuses a network that is for another game than this one, whose `canonical` name may be unknown.
+    pub fn check_network(&self, network: &Network, canonical: Option<&str>) -> Result<()> {
+        self.game.check_network(network)?;
+        let game = &network.origin().game;
+        let is_for = |name: &str| match network {
+            Network::Nnue(_) => self.game.feature_set().is_some_and(|it| it.is_own) || game == name,
+            Network::Resnet(_) => game.split(':').next() == name.split(':').next(),
+        };
+        ensure!(canonical.is_none_or(is_for), "it is a network for {}", quote(game));
+        Ok(())
+    }
+
     /// The static evaluation, by `network` or else by the game itself.
     pub fn evaluate(&self, network: Option<&Network>) -> Value {
         search::evaluate(&*self.game, network)

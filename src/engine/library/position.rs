@@ -286,6 +286,8 @@ pub enum Identity {
 /// A position as the engine has it.
 pub struct Root {
     pub(super) game: Identity,
+    /// The game's canonical name. A bare [`Rules`] has none.
+    pub(super) name: Option<String>,
     pub(super) position: Arc<AnyPosition>,
     /// The built-in networks that fit the position.
     pub(super) networks: Vec<Arc<Network>>,
@@ -302,6 +304,7 @@ impl Sealed for Position {
         let networks = game.networks(&position).collect();
         Root {
             game: Identity::Game(game.id, self.name.clone(), self.options.clone()),
+            name: Some(self.games.canonical(&self.name)),
             position,
             networks,
         }
@@ -312,6 +315,7 @@ impl<R: Rules> Sealed for R {
     fn root(&self) -> Root {
         Root {
             game: Identity::Type(TypeId::of::<R>()),
+            name: None,
             position: engine::start(self.clone()),
             networks: Vec::new(),
         }

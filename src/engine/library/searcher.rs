@@ -200,7 +200,7 @@ impl Searcher {
 
     fn run(
         &mut self,
-        Root { game, position, networks }: Root,
+        Root { game, name, position, networks }: Root,
         limits: Limits,
         progress: &mut (dyn FnMut(&Analysis) + Send),
     ) -> anyhow::Result<Analysis> {
@@ -210,7 +210,7 @@ impl Searcher {
             self.game = Some(game);
         }
         if let Some(own) = &self.network {
-            position.game().check_network(own).map_err(bad_network)?;
+            position.check_network(own, name.as_deref()).map_err(bad_network)?;
         }
         let network = self
             .network
