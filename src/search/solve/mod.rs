@@ -20,6 +20,7 @@ use crate::game::score::{INFINITY, WIN, score_margin};
 use crate::game::{Move, Probe, Score, Value};
 use null_window::Test;
 use prover::Prover;
+use table::FURTHEST_STORED;
 
 pub use prover::Kernel;
 pub use strategy::Question;
@@ -214,10 +215,13 @@ fn narrow(
         try_relaxed(prover, game, lines, bounds)?;
     }
     let mut game = game.duplicate();
-    while let Some(beta) = question.next_test(*bounds, plies_left) {
+    let is_open_ended = plies_left.is_none() && game.has_keys() && question.goal.is_solve();
+    // Without the table's help, each further ply would double the time, and a game that repeats never ends.
+    let horizon = question.horizon.min(if is_open_ended { FURTHEST_STORED } else { usize::MAX });
+    while let Some(beta) = (Question { horizon, ..question }).next_test(*bounds, plies_left) {
         let before = prover.meter.nodes();
         tighten(prover, &mut *game, Test { ply: 0, beta, is_margin: false }, lines, bounds)?;
-        if plies_left.is_none() && game.has_keys() && question.goal.is_solve() {
+        if is_open_ended {
             // If the leap is cut short, the table keeps what it has proven for the next.
             prover.most_nodes = prover.meter.nodes() + LEAP_SHARE * (prover.meter.nodes() - before);
             let _ = leap(prover, &mut *game, question.horizon, lines, bounds);

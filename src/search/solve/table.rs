@@ -28,6 +28,9 @@ const NEAR_BUCKETS: usize = 1 << 15;
 /// The table has one near-end part per this many times `NEAR_BUCKETS`.
 const ROOM_FOR_NEAR: usize = 24;
 
+/// A bound can tell of a win or a loss up to this many plies off, and that there is none so near.
+pub const FURTHEST_STORED: usize = 125;
+
 /// The number of slots for ABDADA's busy marks.
 const BUSY_MARKS: usize = 1 << 12;
 
