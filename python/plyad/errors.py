@@ -63,6 +63,12 @@ def _exception(kinds: list[str], message: str, ply: int | None) -> PlyadError:
     return error
 
 
+def _whole(name: str, value: int | None, least: int, most: int) -> None:
+    if value is not None and not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be an int, not {value!r}")
+    _within(name, value, least, most)
+
+
 def _within(name: str, value: float | None, least: float, most: float) -> None:
     if value is not None and not least <= value <= most:
         raise OptionError(f"{name} must be from {least:,} to {most:,}, not {value}")

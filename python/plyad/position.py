@@ -51,7 +51,10 @@ class Position:
 
     def play(self, moves: str | Iterable[str]) -> None:
         """Plays one move or several. If one raises `IllegalMoveError`, none is played."""
-        self._native = self._native.after(moves if isinstance(moves, str) else " ".join(moves))
+        names = list(moves) if isinstance(moves, Iterable) else [moves]
+        if not all(isinstance(it, str) for it in names):
+            raise TypeError(f"a Position takes moves by their names, as strings, not {moves!r}")
+        self._native = self._native.after(moves if isinstance(moves, str) else " ".join(names))
 
     def undo(self) -> str | None:
         """Takes back the last move, and returns it. That is None if no move has been played."""
@@ -126,6 +129,7 @@ def read_games(path: str | os.PathLike[str], game: str | None = None) -> list[Po
 
     `game` is for a file that does not name its own.
     """
+    os.stat(path)  # A missing file raises what it does in all of Python.
     positions = []
     for name, options, fen, moves in _native.read_games(path, game):
         positions.append(Position(name, fen, options))

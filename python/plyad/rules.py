@@ -6,15 +6,18 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from types import SimpleNamespace
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self, get_args
+
+from .errors import RulesError
+
+Look = Literal["plain", "pieces", "stones", "marks", "drops", "discs"]
 
 
 @dataclasses.dataclass(frozen=True)
 class Outcome:
-    """How a game ended: `Outcome.win(side)` or `Outcome.DRAW`."""
+    """How a game ended: `Outcome.win(side)`, or `Outcome.DRAW`, whose `winner` is None."""
 
     winner: int | None
-    """0 for the first player, 1 for the second, or None in a draw."""
     DRAW: ClassVar["Outcome"]
 
     @staticmethod
@@ -37,14 +40,16 @@ class Rules(ABC):
 
     Five methods are required, and `plyad.check` tests them. A move is any hashable value.
     Plyad remembers every answer, so a position must never change.
+
+    Attributes:
+        sides: The names of the players.
+        look: The style in which the `board` is drawn.
     """
 
     __slots__ = ()
 
     sides: ClassVar[tuple[str, str]] = ("First", "Second")
-    """The names of the players."""
-    look: ClassVar[Literal["plain", "pieces", "stones", "marks", "drops", "discs"]] = "plain"
-    """The style in which the `board` is drawn."""
+    look: ClassVar[Look] = "plain"
 
     @abstractmethod
     def side_to_move(self) -> int:
@@ -95,7 +100,10 @@ class Rules(ABC):
         return None
 
     def evaluate(self) -> float:
-        """A guess at the value for the side to move. 100 is a fair lead, and 10,000 the most."""
+        """A guess at the value for the side to move.
+
+        It is rounded to a whole number. 100 is a fair lead, and 10,000 the most.
+        """
         raise NotImplementedError
 
     def margin(self) -> int:
@@ -138,6 +146,10 @@ def _script(start: Rules, name: str | None = None) -> SimpleNamespace:
     """The game that begins at `start`, as `Script` in `scripted.rs` takes it."""
     if not isinstance(start, Rules):
         raise TypeError(f"a game's position must be an instance of plyad.Rules, not {start!r}")
+    if start.look not in get_args(Look):
+        raise RulesError(f"`look` must be one of {get_args(Look)}, not {start.look!r}")
+    if not isinstance(start.sides, Sequence) or list(map(type, start.sides)) != [str, str]:
+        raise RulesError(f"`sides` must be two names, not {start.sides!r}")
 
     def has(method: str) -> bool:
         return getattr(type(start), method) is not getattr(Rules, method)

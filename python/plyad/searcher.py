@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import Any, Literal
 
 from . import _native
-from .errors import _within
+from .errors import _whole, _within
 from .position import Position
 from .rules import Rules, _script
 
@@ -22,33 +22,36 @@ Network = bytes | str | os.PathLike[str]
 @dataclass(frozen=True)
 class _Value:
     score: int
-    """An estimate, where 100 is about a pawn. From 30,000 it is a proven win."""
     result: Literal["win", "draw", "loss"] | None
-    """The result, if it is proven."""
     plies: int | None
-    """The most plies that a proven win or loss takes. From a finished `solve`, it is exact."""
     margin: int | None
-    """The final margin, if it is proven."""
 
 
 @dataclass(frozen=True)
 class Line(_Value):
-    """A move and the play that is expected to follow, valued for the side to move."""
+    """A move and the play that is expected to follow, valued as an `Analysis` is."""
 
     moves: tuple[Any, ...]
 
 
 @dataclass(frozen=True)
 class Analysis(_Value):
-    """What a search has found. Values are for the side to move."""
+    """What a search has found, for the side to move.
+
+    Attributes:
+        score: An estimate, where 100 is about a pawn. From 30,000 it is a proven win.
+        result: The result, if it is proven.
+        plies: The most plies that a proven win or loss takes. From a finished `solve`, it is exact.
+        margin: The final margin, if it is proven.
+        best: The move to play, as the position's `moves` gives it, or None if the game is over.
+        lines: The best moves, the best first.
+        nodes: The nodes searched, or the simulations run.
+    """
 
     best: Any
-    """The move to play, as the position's `moves` gives it, or None if the game is over."""
     lines: tuple[Line, ...]
-    """The best moves, the best first."""
     depth: int
     nodes: int
-    """The nodes searched, or the simulations run."""
 
 
 def _network_bytes(network: Network | None) -> bytes | None:
@@ -58,9 +61,9 @@ def _network_bytes(network: Network | None) -> bytes | None:
 def _request(
     goal: str, nodes: int | None, movetime: float | None, depth: int | None
 ) -> SimpleNamespace:
-    _within("nodes", nodes, 1, 10**18)
+    _whole("nodes", nodes, 1, 10**18)
     _within("movetime", movetime, 0, 10**12)
-    _within("depth", depth, 1, 10**9)
+    _whole("depth", depth, 1, 10**9)
     time = None if movetime is None else timedelta(milliseconds=movetime)
     return SimpleNamespace(goal=goal, nodes=nodes, depth=depth, time=time)
 
@@ -90,11 +93,11 @@ class Searcher:
         seed: int = 0,
         lines: int = 1,
     ) -> None:
-        _within("threads", threads, 1, 256)
-        _within("memory", memory, 1, 2**20)
-        _within("skill", skill, 0, 20)
-        _within("seed", seed, 0, 2**64 - 1)
-        _within("lines", lines, 1, 2**16)
+        _whole("threads", threads, 1, 256)
+        _whole("memory", memory, 1, 2**20)
+        _whole("skill", skill, 0, 20)
+        _whole("seed", seed, 0, 2**64 - 1)
+        _whole("lines", lines, 1, 2**16)
         network = _network_bytes(network)
         self._arguments = algorithm, threads, network, memory, skill, seed, lines
         settings = SimpleNamespace(
@@ -131,7 +134,7 @@ class Searcher:
         """Proves the `result`, and the `plies` that a win or a loss takes.
 
         The goal "result" is often much quicker, and "margin" proves the final margin. If a limit
-        comes first, or the game can go on for over 128 plies, the `result` may be None.
+        comes first, or best play repeats or lasts over 125 plies, the `result` may be None.
         """
         if goal not in ("result", "distance", "margin"):
             raise ValueError(f"the goal is 'result', 'distance' or 'margin', not {goal!r}")
@@ -152,6 +155,8 @@ class Searcher:
     def _root(self, position: Position | Rules) -> _native.Position:
         if isinstance(position, Position):
             return position._native
+        if not isinstance(position, Rules):
+            raise TypeError(f"expected a plyad.Position or a plyad.Rules, not {position!r}")
         if self._known is None or self._known[0] is not type(position):
             self._known = type(position), _native.Position.of(_script(position))
         return self._known[1].at(position)

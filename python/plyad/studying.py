@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from . import _native
-from .errors import _within
+from .errors import _whole
 from .position import Options, Position, _as_position, _pairs
 from .rules import Rules
 from .searcher import Algorithm, _request
@@ -12,30 +12,32 @@ from .searcher import Algorithm, _request
 
 @dataclass(frozen=True)
 class Verdict:
-    """What a move cost the side that played it."""
+    """What a move cost the side that played it.
+
+    Attributes:
+        ply: Its number in the game, from 1.
+        best_line: The best move, and the play that is expected to follow.
+        expected: The mover's expected result after the move, from 0 to 1.
+        loss: The expected result that the move gave up.
+        points: The points that it gave up, in Go.
+    """
 
     ply: int
-    """Its number in the game, from 1."""
     side: int
     move: str
     best_line: list[str]
-    """The best move, and the play that is expected to follow."""
     expected: float
-    """The mover's expected result after the move, from 0 to 1."""
     loss: float
-    """The expected result that the move gave up."""
     points: float | None
-    """The points that it gave up, in Go."""
     judgement: Literal["inaccuracy", "mistake", "blunder"] | None
 
 
 @dataclass(frozen=True)
 class Review:
-    """The verdicts on a game."""
+    """The verdicts on a game, and each side's accuracy in percent."""
 
     verdicts: tuple[Verdict, ...]
     accuracy: tuple[float, float]
-    """For each side, in percent."""
 
 
 def review(
@@ -85,8 +87,8 @@ def tree(
     By default it is the textbook's alpha-beta, to a `depth` of 3. An algorithm that simulates
     runs `nodes` simulations, by default 20. About so many `boards` are shown, by default 40.
     """
-    _within("depth", depth, 1, 256)
-    _within("nodes", nodes, 1, 10**18)
-    _within("boards", boards, 10, 2000)
+    _whole("depth", depth, 1, 256)
+    _whole("nodes", nodes, 1, 10**18)
+    _whole("boards", boards, 10, 2000)
     pairs = _pairs({"Algorithm": algorithm, "Playout": "uniform", **(options or {})})
     return Tree(*_native.tree(_as_position(position)._native, (depth, nodes, boards), pairs))

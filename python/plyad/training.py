@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from typing import Literal
 
 from . import _native
-from .errors import _within
+from .errors import _whole, _within
 from .position import Position, _as_position
 from .rules import Rules
 from .searcher import Network, _network_bytes
@@ -24,7 +24,7 @@ def train(
     output: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     seed: int | None = None,
-    on_progress: Callable[[str], object] = lambda line: None,
+    on_progress: Callable[[str], object] | None = None,
 ) -> bytes:
     """Trains as `plyad train` does, and returns the best network, for `Searcher(network=...)`.
 
@@ -42,10 +42,10 @@ def train(
         on_progress: Gets a line for each round. Try `print`.
     """
     _within("minutes", minutes, 0, 10**7)
-    _within("rounds", rounds, 1, 10**9)
-    _within("games", games, 1, 10**9)
-    _within("threads", threads, 1, 1024)
-    _within("seed", seed, 0, 2**64 - 1)
+    _whole("rounds", rounds, 1, 10**9)
+    _whole("games", games, 1, 10**9)
+    _whole("threads", threads, 1, 1024)
+    _whole("seed", seed, 0, 2**64 - 1)
     position = _as_position(game)
     plan = SimpleNamespace(
         time=timedelta(minutes=minutes),
@@ -57,4 +57,4 @@ def train(
         network=None if start == "zero" else _network_bytes(start),
         output=output,
     )
-    return _native.train(position._native, plan, on_progress)
+    return _native.train(position._native, plan, on_progress or (lambda line: None))

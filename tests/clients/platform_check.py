@@ -3,6 +3,7 @@
 python tests/clients/platform_check.py wine plyad.exe
 """
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,8 @@ import urllib.request
 from pathlib import Path
 
 GOLDEN = Path(__file__).resolve().parent.parent / "golden"
+# Each system has its own words for an error.
+SYSTEMS_WORDS = re.compile(r"[^:\n]*(?=\(os error)")
 PROGRAM = [str(Path(it).resolve()) if Path(it).is_file() else it for it in sys.argv[1:]]
 
 
@@ -24,7 +27,8 @@ def transcripts():
     assert inputs
     for path in inputs:
         expected = path.with_suffix(".out").read_bytes().decode()
-        assert run("--batch", stdin=path.read_bytes()) == expected, path
+        actual = run("--batch", stdin=path.read_bytes())
+        assert SYSTEMS_WORDS.sub("", actual) == SYSTEMS_WORDS.sub("", expected), path
 
 
 def match():

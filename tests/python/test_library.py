@@ -47,7 +47,8 @@ def test_the_examples_in_the_docs_run(tmp_path, monkeypatch):
     manual = (ROOT / "docs/python.md").read_text()
     code = "".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
     assert "plyad.train" in code
-    exec(code.replace("minutes=2", "minutes=0.02"), {"__name__": "manual"})
+    code = code.replace("minutes=2", "minutes=0.02").replace("from pile import Pile", "")
+    exec(code, {"__name__": "manual"})
     for module in plyad, plyad.position:
         assert doctest.testmod(module).failed == 0
 
@@ -88,12 +89,19 @@ def test_solving():
         (plyad.OptionError, lambda: Searcher().search(Position(), nodes=-1)),
         (plyad.NetworkError, lambda: Searcher(network=b"no network")),
         (plyad.RequestError, lambda: Searcher("uct").solve(Position("tictactoe"))),
-        (plyad.ResourceError, lambda: plyad.read_games("no such file")),
+        (plyad.ResourceError, lambda: plyad.read_games(".")),
     ],
 )
 def test_errors_have_kinds(kind, work):
     with pytest.raises(kind):
         work()
+
+
+def test_another_games_network_is_refused():
+    searcher = Searcher(network=plyad.train("tictactoe", rounds=1, games=8, algorithm="alphabeta"))
+    assert searcher.search(Position("tictactoe"), depth=2).best
+    with pytest.raises(plyad.NetworkError, match="tictactoe"):
+        searcher.search(Position("connect4"), depth=2)
 
 
 def test_an_illegal_move_changes_nothing():

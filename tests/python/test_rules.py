@@ -44,6 +44,16 @@ def test_the_solver_agrees_with_theory():
     assert searcher.solve(InARow(4, 3, 3, False), goal="result").result == "win"
 
 
+def test_the_solver_gives_up_on_a_game_that_repeats():
+    class Endless(Pile):
+        def moves(self):
+            return [1, -1] if self.left < 6 else [1]
+
+    for start in Endless(4), Pile(300):
+        found = Searcher().solve(start, nodes=5_000_000)
+        assert found.result is None and found.nodes < 1_000_000
+
+
 def test_distances_agree_with_plain_minimax():
     known = {}
 
@@ -138,6 +148,14 @@ def spoiling(self, move):
         ({"side_to_move": lambda self: self.side + 1}, "must return 0 or 1, not 2"),
         ({"move_name": lambda self, move: "take"}, "names of moves must differ"),
         ({"board": lambda self: ["..", "."]}, "rows of one length"),
+        ({"board": lambda self: ["XO"]}, "use `x` and `o`"),
+        ({"moves": lambda self: [[1]]}, "must be hashable"),
+        ({"moves": lambda self: None}, "`moves` must return a list"),
+        ({"read_fen": lambda self, text: None}, "`read_fen` must return a position"),
+        ({"evaluate": lambda self: None}, "must return a finite number"),
+        ({"evaluate": lambda self: 0.4}, "too small"),
+        ({"look": "stone"}, "`look` must be one of"),
+        ({"sides": ("a",)}, "`sides` must be two names"),
     ],
 )
 def test_check_names_the_broken_rule(methods, complaint):

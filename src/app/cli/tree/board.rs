@@ -1,6 +1,6 @@
 //! A small board in a figure's SVG, drawn as the game describes it.
 
-use crate::game::{BoardView, Description, Edge, Tiling};
+use crate::game::{BoardView, Description, Edge, Look, Tiling};
 use crate::text::svg::escaped;
 
 /// The distance between two rows of hexagons, in cells.
@@ -158,7 +158,8 @@ impl<'a> Artist<'a> {
             self.game.piece_for(symbol),
             if BoardView::is_firsts(symbol) { "first" } else { "second" },
         );
-        let is_roomy = self.cell >= 15.0 && piece.is_none() && self.game.geometry.is_none();
+        let is_plain = piece.is_none() && !matches!(self.game.look, Look::Stones | Look::Discs);
+        let is_roomy = self.cell >= 15.0 && is_plain && self.game.geometry.is_none();
         let style =
             self.colour(symbol).map(|it| format!(" style='fill:{it};stroke:#667;stroke-width:.5'"));
         let shape = match symbol {
