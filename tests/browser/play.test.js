@@ -255,7 +255,7 @@ test("a click on a ko says why not", async (tab) => {
 test("the engine resigns a hopeless game of Go", async (tab) => {
   const rows = [..."abcdefghi"];
   const moves = rows.map((it) => `;B[e${it}];W[g${it}]`).join("");
-  const game = `(;SZ[9]KM[0.5]AB[ca:ci][ae][be][de]${moves};B[fe];W[fa];B[ff];W[fb];B[fd];W[fc];B[fg];W[fi];B[fh])`;
+  const game = `(;SZ[9]KM[0.5]AB[ca:ci][ae][be][de]${moves};B[fe];W[fa];B[ff];W[fb];B[fd];W[fc];B[fg];W[fi];B[fh];W[hd];B[bb])`;
   await playOn(tab, game.replace("KM[0.5]", "KM[-30.5]"), "You and Plyad", { Level: "perfect" });
   await tab.sees(".status", "White resigned. You won!");
 });

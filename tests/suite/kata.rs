@@ -97,8 +97,8 @@ fn a_pass_that_ends_the_game_has_its_count() {
         json!({ "initialStones": walls(), "moves": moves, "rules": "tromp-taylor", "komi": -20 }),
     );
     let best = &reply["moveInfos"][0];
-    // Black has four rows and A1, and White only its wall.
-    assert_eq!((&best["move"], &best["scoreLead"]), (&json!("pass"), &json!(48.0)));
+    // Black has four rows and A1, and White only its two.
+    assert_eq!((&best["move"], &best["scoreLead"]), (&json!("pass"), &json!(39.0)));
 }
 
 #[test]

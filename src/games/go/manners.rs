@@ -107,10 +107,11 @@ impl Manners for Go {
     }
 
     /// Early on, even a hopeless estimate is no reason to give up. A side that has given a handicap counts
-    /// on mistakes to come, so it waits until half the board is filled.
+    /// on mistakes to come, so it waits until half the board is filled, or every border is closed.
     fn may_resign(&self) -> bool {
         let [own, other] = [self.now.side, !self.now.side].map(|it| self.now.placed[it.index()]);
         let is_half_full = 2 * self.board.empties().len() <= usize::from(self.board.size).pow(2);
-        if other - own > 1 { is_half_full } else { self.is_under_way() }
+        let is_open = || self.has_open_border(&self.board.areas(|it| self.board.at(it)));
+        self.is_under_way() && (other - own <= 1 || is_half_full || !is_open())
     }
 }
