@@ -83,7 +83,7 @@ test("flat Monte Carlo plays through by itself, and shows where each game ends",
 test("a large tree pans, zooms and unfolds, and one too large is cut short", async (tab) => {
   await learn(tab, "Minimax", { Depth: "2" });
   assert.equal(await tab.count(".node"), 21);
-  await tab.page.locator(".node[aria-label=e4]").press("Enter");
+  await tab.page.locator(".node[aria-label^=e4]").press("Enter");
   assert.equal(await tab.count(".node"), 41);
   await tab.press("Unfold or fold all");
   assert.equal(await tab.count(".node"), 421);

@@ -24,7 +24,7 @@ test("it plays, analyses and teaches", async (tab) => {
   await tab.sees(".best-lines:not(.stale)", "2.");
   await tab.press("Learn");
   await tab.key("End");
-  await tab.sees("svg", "12");
+  await tab.page.locator(".node").nth(5).waitFor();
 });
 
 test("every game gets the binary's moves", async (tab) => {
@@ -105,7 +105,7 @@ test(
     await tab.click("a6");
     await tab.click("b6");
     await tab.page.locator(".moves button").nth(1).waitFor();
-    assert.equal((await tab.moves())[0], "a6b6");
+    assert.equal((await tab.moves())[0], "1.a6b6");
     const lines = await tab.page.evaluate(askWorker, ["setoption name Seed value 0", "go depth 3"]);
     const native = execFileSync("target/debug/examples/in_a_page", ["--batch"], {
       input: "go depth 3",

@@ -174,6 +174,7 @@ impl BoardView {
         let (from, to) = name.split_at(name.rfind(|it: char| it.is_ascii_alphabetic())?);
         let origin =
             if from.is_empty() { None } else { Some(self.cell_named(from.trim_end_matches('-'))?) };
-        Some([origin, Some(self.cell_named(to)?)])
+        // A piece that stays where it is makes a pass.
+        Some([origin, Some(self.cell_named(to)?)]).filter(|it| it[0] != it[1])
     }
 }

@@ -125,6 +125,8 @@ function drawNode({ node, x, level }, face, folded) {
       "aria-label": label,
     },
     svg("text", { class: "name", y: -29 }, node.name),
+    // The spaces keep the words apart for those who speak a button's text to press it.
+    " ",
     svg("path", { class: `body ${node.shape}`, d: outline }),
     svg(
       "text",
@@ -138,7 +140,10 @@ function drawNode({ node, x, level }, face, folded) {
     ),
     below.length > 0 &&
       svg("rect", { class: "backing", x: -8, y: 24, width: 16, height: LINE * below.length + 2 }),
-    ...below.map((line, index) => svg("text", { class: "below", y: 32 + LINE * index }, line)),
+    ...below.flatMap((line, index) => [
+      " ",
+      svg("text", { class: "below", y: 32 + LINE * index }, line),
+    ]),
   );
 }
 
