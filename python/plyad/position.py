@@ -129,7 +129,6 @@ def read_games(path: str | os.PathLike[str], game: str | None = None) -> list[Po
 
     `game` is for a file that does not name its own.
     """
-    os.stat(path)  # A missing file raises what it does in all of Python.
     positions = []
     for name, options, fen, moves in _native.read_games(path, game):
         positions.append(Position(name, fen, options))

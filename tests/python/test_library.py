@@ -89,7 +89,7 @@ def test_solving():
         (plyad.OptionError, lambda: Searcher().search(Position(), nodes=-1)),
         (plyad.NetworkError, lambda: Searcher(network=b"no network")),
         (plyad.RequestError, lambda: Searcher("uct").solve(Position("tictactoe"))),
-        (plyad.ResourceError, lambda: plyad.read_games(".")),
+        (plyad.ResourceError, lambda: plyad.read_games("no such file")),
     ],
 )
 def test_errors_have_kinds(kind, work):

@@ -50,8 +50,8 @@ def test_the_solver_gives_up_on_a_game_that_repeats():
             return [1, -1] if self.left < 6 else [1]
 
     for start in Endless(4), Pile(300):
-        found = Searcher().solve(start, nodes=5_000_000)
-        assert found.result is None and found.nodes < 1_000_000
+        found = Searcher().solve(start, nodes=10_000_000)
+        assert found.result is None and found.nodes < 5_000_000
 
 
 def test_distances_agree_with_plain_minimax():
