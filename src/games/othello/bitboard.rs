@@ -95,6 +95,18 @@ pub fn flips(own: Squares, other: Squares, square: u16) -> Squares {
     lanes[0] | lanes[1] | lanes[2] | lanes[3]
 }
 
+/// The four lines through `square`. Each is the square's place in it, and a bit for each of the `discs` on it.
+#[inline(always)]
+pub fn lines_through(discs: Squares, square: usize) -> [(usize, u8); 4] {
+    let ([ahead, behind, _], x, y) = (&RAYS[square], square % 8, square / 8);
+    // One multiplication adds all the rows together, in the top byte.
+    let diagonal =
+        |line: usize| (discs & (ahead[line] | behind[line])).wrapping_mul(!NOT_FIRST_COLUMN);
+    let column = (discs >> x & !NOT_FIRST_COLUMN).wrapping_mul(0x0102_0408_1020_4080);
+    [(x, discs << (56 - 8 * y)), (y, column), (x, diagonal(2)), (x, diagonal(3))]
+        .map(|(place, line)| (place, (line >> 56) as u8))
+}
+
 /// The quarters of the 8x8 board that have an odd number of `empty` squares.
 pub fn odd_quadrants(empty: Squares) -> Squares {
     let mut parity = empty ^ empty >> 16;

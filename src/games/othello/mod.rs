@@ -5,16 +5,19 @@
 mod bitboard;
 mod fen;
 mod inputs;
+mod last_squares;
 mod ordering;
 
 use std::hash::{Hash, Hasher};
 
-use crate::game::{BoardView, Features, Outcome, Rules, Shortcuts, Side};
+use crate::game::{BoardView, Features, Manners, MovesLeft, Outcome, Rules, Shortcuts, Side};
 use bitboard::{Squares, flips, mobility, squares, stable_discs};
 
 const PASS: u16 = 64;
 /// With at most this many empty squares, moves are generated in the solver's preferred order.
 const FEW_EMPTY: u32 = 6;
+/// With so many empty squares, the solver needs only a moment, and the clock need not be saved for later.
+const SOLVED_AT_ONCE: u32 = 19;
 
 /// An Othello position. Black is the first player.
 #[derive(Clone, Copy)]
@@ -56,20 +59,8 @@ impl Othello {
 
     #[inline(always)]
     fn find_moves(&mut self) {
-        // The last square is most of the solver's work, and one look along its rays settles it.
-        if self.empty & self.empty.wrapping_sub(1) == 0 {
-            let square = self.empty.trailing_zeros() as u16;
-            self.legal = if square < PASS && flips(self.own, self.other, square) != 0 {
-                self.empty
-            } else {
-                0
-            };
-            self.is_over =
-                self.legal == 0 && (square == PASS || flips(self.other, self.own, square) == 0);
-        } else {
-            self.legal = mobility(self.own, self.other) & self.empty;
-            self.is_over = self.legal == 0 && mobility(self.other, self.own) & self.empty == 0;
-        }
+        self.legal = mobility(self.own, self.other) & self.empty;
+        self.is_over = self.legal == 0 && mobility(self.other, self.own) & self.empty == 0;
     }
 
     fn corners(&self) -> Squares {
@@ -176,18 +167,13 @@ impl Rules for Othello {
         Some(self.lead())
     }
 
-    /// The last square goes to the mover, or else to the other side.
     #[inline(always)]
     fn final_margin(&self) -> Option<i32> {
-        if self.empty & self.empty.wrapping_sub(1) != 0 || self.is_over {
-            return None;
+        match self.empty.count_ones() {
+            2 => last_squares::margin_of_two(self.own, self.other, self.empty),
+            1 => Some(last_squares::margin_of_one(self.own, self.other, self.empty)),
+            _ => None,
         }
-        let square = self.empty.trailing_zeros() as u16;
-        let (sign, flipped) = match flips(self.own, self.other, square) {
-            0 => (-1, flips(self.other, self.own, square)),
-            flipped => (1, flipped),
-        };
-        Some(self.lead() + sign * (1 + 2 * flipped.count_ones() as i32))
     }
 
     /// The stability cutoff: discs that can never be flipped are the other side's at the end.
@@ -236,5 +222,16 @@ impl Rules for Othello {
 
     fn wide_key(&self) -> Option<u128> {
         Some(u128::from(self.own) << 64 | u128::from(self.other))
+    }
+
+    fn manners(&self) -> &impl Manners<Self> {
+        self
+    }
+}
+
+impl Manners for Othello {
+    fn moves_left(&self) -> MovesLeft {
+        let empty = self.empty.count_ones();
+        MovesLeft { likely: empty.saturating_sub(SOLVED_AT_ONCE) / 2 + 1, most: empty }
     }
 }
