@@ -164,6 +164,7 @@ impl<'a> MateSearch<'a> {
             _ if limits.clock.is_some() => {
                 LIKELY_MATE_SHARE * u64::from(value.score() >= MATING_LEAD)
             }
+            _ if value.score() >= MATING_LEAD => WINNING_MATE_SHARE,
             _ if lead.max(looks) >= MATING_LEAD => LIKELY_MATE_SHARE,
             _ => UNLIKELY_MATE_SHARE,
         }

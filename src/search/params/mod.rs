@@ -202,6 +202,8 @@ pub const MATE_STEP: i32 = 60;
 pub const MATE_PLIES: [u32; 2] = [31, 79];
 /// The mate search's nodes per 100 of alpha-beta's, under `go mate`.
 pub const ASKED_MATE_SHARE: u64 = 800;
+/// The mate search's nodes per 100 of alpha-beta's, when the mover is far ahead and has no clock.
+pub const WINNING_MATE_SHARE: u64 = 400;
 /// The mate search's nodes per 100 of alpha-beta's, when one side seems far ahead.
 pub const LIKELY_MATE_SHARE: u64 = 100;
 /// The cap on the mate search's share during the first `SHORT_SEARCH` nodes of play.
