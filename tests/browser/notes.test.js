@@ -9,7 +9,7 @@ const test = tests();
 test("what a record has is shown, and what Plyad does not know is kept", async (tab) => {
   const moves = "1. e4 $1 { Best [%clk 0:59:00] [%csl Rd5] } ( 1. d4 d5 $14 ) 1... e5 *";
   await tab.load(`[Date "1851.06.21"]\n[Mood "calm"]\n\n${moves}`);
-  assert.deepEqual(await tab.moves(), ["1.e4!", "1.d4", "d5 ⩲", "1…e5"]);
+  assert.deepEqual(await tab.moves(), ["1.e4!", "1.d4", "d5 +=", "1…e5"]);
   await tab.key("ArrowLeft");
   assert.equal(await tab.label("d5"), "d5, empty, circle");
   await tab.sees(".comment", "Best");

@@ -16,7 +16,7 @@ import { ROOT } from "../study.js";
 // prettier-ignore
 export const GLYPHS = {
   1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!", 7: "□", 10: "=", 13: "∞",
-  14: "⩲", 15: "⩱", 16: "±", 17: "∓", 18: "+−", 19: "−+",
+  14: "+=", 15: "=+", 16: "±", 17: "∓", 18: "+−", 19: "−+",
 };
 export const BLAMES = { blunder: "??", mistake: "?", inaccuracy: "?!" };
 /** Deeper variations are indented no further. */
