@@ -75,7 +75,7 @@ pub struct Job<'a> {
     pub ending: Option<Ending>,
     /// The move that `Manners::unseemly_move` names, which is left out of `root`.
     held_back: Option<Line>,
-    signals: &'a Signals,
+    pub signals: &'a Signals,
     start: Instant,
     spent: AtomicU64,
     observer: Option<Observer<'a>>,

@@ -88,7 +88,7 @@ impl Forest {
         }
         for tree in &mut self.trees {
             let old_root = old.as_deref_mut().and_then(|old| tree.find(old, job.game));
-            tree.replant(old_root, &lines, fresh, trees);
+            tree.replant(old_root, &lines, fresh, trees, &|| job.signals.is_stopped());
         }
         log::debug!("kept {} simulations", self.trees[0].root().visits);
         self.root = Some(job.game.duplicate());

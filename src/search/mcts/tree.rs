@@ -10,7 +10,7 @@ use crate::platform::cpu;
 use crate::platform::pages::Pages;
 use crate::search::{Bounds, Goal, Line};
 
-/// The most nodes kept from the last search, in all trees. Copying more would delay a `stop`.
+/// The most nodes kept from the last search, in all trees. Copying more would take too much of a short move.
 const MOST_KEPT: usize = 100_000;
 /// The new root is sought up to `FURTHEST_ROOT` plies below the old one, among nodes with at least `1 /
 /// LEAST_KEPT_SHARE` of its visits.
@@ -93,13 +93,14 @@ impl Tree {
 
     /// Starts a tree with the root moves `lines`. If the new root was node `old_root`,
     /// the top of what grew there is kept. Other moves start as in `fresh`, if they are there.
-    /// `trees` is the number of trees that do this.
+    /// `trees` is the number of trees that do this. No more is kept once the search `is_stopped`.
     pub fn replant(
         &mut self,
         old_root: Option<usize>,
         lines: &[Line],
         fresh: &[Node],
         trees: usize,
+        is_stopped: &dyn Fn() -> bool,
     ) {
         let old_children = old_root.map_or(&[][..], |root| self.children(&self.nodes[root]));
         let mut kept = vec![Node::new(NO_MOVE)];
@@ -110,7 +111,7 @@ impl Tree {
         kept[0].visits = kept.iter().map(|node| node.visits).sum();
         kept[0].first_child = 1;
         kept[0].set_child_count(lines.len());
-        self.copy_descendants(&mut kept, (MOST_KEPT / trees).min(self.nodes.len() / 2));
+        self.copy_descendants(&mut kept, (MOST_KEPT / trees).min(self.nodes.len() / 2), is_stopped);
 
         for (node, line) in kept[1..].iter_mut().zip(lines) {
             if let Value::Proven(proof) = line.value {
@@ -152,21 +153,24 @@ impl Tree {
     }
 
     /// Appends the descendants of the root moves in `kept`, the most visited first, up to `most` nodes.
-    fn copy_descendants(&self, kept: &mut Vec<Node>, most: usize) {
+    fn copy_descendants(&self, kept: &mut Vec<Node>, most: usize, is_stopped: &dyn Fn() -> bool) {
         let (mut waiting, mut seen) = (BinaryHeap::new(), 1);
         loop {
             let parents = (seen..kept.len()).filter(|&index| kept[index].child_count() > 0);
             waiting.extend(parents.map(|index| (kept[index].visits, index)));
             seen = kept.len();
-            let Some((_, index)) = waiting.pop() else { break };
+            let Some(&(_, index)) = waiting.peek() else { break };
             let children = self.children(&kept[index]);
-            if kept.len() + children.len() <= most {
-                kept[index].first_child = kept.len() as u32;
-                kept.extend_from_slice(children);
-            } else {
-                kept[index].set_child_count(0);
-                kept[index].prove(Bounds::UNKNOWN);
+            if kept.len() + children.len() > most || is_stopped() {
+                break;
             }
+            waiting.pop();
+            kept[index].first_child = kept.len() as u32;
+            kept.extend_from_slice(children);
+        }
+        for (_, index) in waiting {
+            kept[index].set_child_count(0);
+            kept[index].prove(Bounds::UNKNOWN);
         }
         // Recompute the bounds, dropping any proof whose line was cut off, so that every proof can be shown.
         for index in (1..kept.len()).rev() {

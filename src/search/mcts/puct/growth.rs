@@ -107,7 +107,7 @@ impl<'a> Growth<'a> {
         }
         let last = indices[pending_leaf.moves.len()];
         if self.expand(last, &leaf.evaluation).is_none() {
-            self.tree.replant(Some(0), self.root, &[], 1);
+            self.tree.replant(Some(0), self.root, &[], 1, &|| false);
             self.pending.clear();
             self.generation += 1;
             return;
