@@ -165,8 +165,10 @@ export class Tab {
     if (IS_FIREFOX) {
       const trap = await this.page.evaluateHandle(() => ({
         text: new Promise((resolve) => {
-          URL.createObjectURL = (file) => resolve(file.text()) ?? "#";
-          HTMLAnchorElement.prototype.click = () => {};
+          const create = URL.createObjectURL;
+          let last;
+          URL.createObjectURL = (file) => create((last = file));
+          HTMLAnchorElement.prototype.click = () => resolve(last.text());
         }),
       }));
       await this.button(name).click();
