@@ -149,8 +149,8 @@ def speed(args: argparse.Namespace) -> None:
         row(case[0], f"{statistics.median(ratios):.3f}")
 
 
-def spiel_game(name: str, seed: int, simulations: int) -> float:
-    """Plyad's score. It gets as much time for a move as OpenSpiel's C++ MCTS took for the last."""
+def spiel_game(name: str, seed: int, simulations: int, is_timed: bool) -> float:
+    """Plyad's score. It gets the simulations of OpenSpiel's C++ MCTS, or the time they took."""
     import pyspiel
     from spiel import Spiel
 
@@ -161,7 +161,8 @@ def spiel_game(name: str, seed: int, simulations: int) -> float:
     seconds, _ = timed(lambda: bot.step(state))
     while not state.is_terminal():
         if state.current_player() == seed % 2:
-            move = searcher.search(Spiel(state.clone()), movetime=1000 * seconds).best
+            nodes, movetime = (None, 1000 * seconds) if is_timed else (simulations, None)
+            move = searcher.search(Spiel(state.clone()), nodes=nodes, movetime=movetime).best
         else:
             seconds, move = timed(lambda: bot.step(state))
         state.apply_action(move)
@@ -175,10 +176,11 @@ def spiel(args: argparse.Namespace) -> None:
     sys.path.append(str(Path(__file__).parent.parent / "examples"))
     from spiel import Spiel
 
-    heading("Against OpenSpiel's MCTS at equal time", "game", "`check`", "score")
+    heading("Against OpenSpiel's MCTS", "game", "`check`", "score")
     for name in SPIEL_GAMES:
         plyad.check(Spiel(pyspiel.load_game(name).new_initial_state()), positions=300)
-        scores = [spiel_game(name, seed, args.simulations) for seed in range(1, args.games + 1)]
+        seeds = range(1, args.games + 1)
+        scores = [spiel_game(name, seed, args.simulations, not args.untimed) for seed in seeds]
         row(f"`{name}`", "passes", f"{sum(scores):g} of {len(scores)}")
 
 
@@ -190,6 +192,7 @@ def main() -> None:
     parser.add_argument("--tuning", action="store_true", help="solve the games that were tuned on")
     parser.add_argument("--games", type=int, default=20)
     parser.add_argument("--simulations", type=int, default=500)
+    parser.add_argument("--untimed", action="store_true", help="play with equal simulations")
     args = parser.parse_args()
     kinds[args.kind](args)
 
