@@ -107,7 +107,7 @@ test(
     await tab.page.locator(".moves button").nth(1).waitFor();
     assert.equal((await tab.moves())[0], "1.a6b6");
     const lines = await tab.page.evaluate(askWorker, ["setoption name Seed value 0", "go depth 3"]);
-    const native = execFileSync("target/debug/examples/in_a_page", ["--batch"], {
+    const native = execFileSync("target/debug/examples/in_a_page", ["--batch", "--game=clobber"], {
       input: "go depth 3",
     });
     const score = (text) => text.match(/score cp (\S+)/g).at(-1);
