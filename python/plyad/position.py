@@ -51,10 +51,10 @@ class Position:
 
     def play(self, moves: str | Iterable[str]) -> None:
         """Plays one move or several. If one raises `IllegalMoveError`, none is played."""
-        names = list(moves) if isinstance(moves, Iterable) else [moves]
+        names = [moves] if isinstance(moves, str) or not isinstance(moves, Iterable) else [*moves]
         if not all(isinstance(it, str) for it in names):
             raise TypeError(f"a Position takes moves by their names, as strings, not {moves!r}")
-        self._native = self._native.after(moves if isinstance(moves, str) else " ".join(names))
+        self._native = self._native.after(" ".join(names))
 
     def undo(self) -> str | None:
         """Takes back the last move, and returns it. That is None if no move has been played."""

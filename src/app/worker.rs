@@ -1,4 +1,4 @@
-//! The engine of the static page: a session in WebAssembly, which `web/site/engine.js` drives.
+//! The engine of the static page: a session in WebAssembly, which `web/site/plyad.js` drives.
 
 use std::process::ExitCode;
 use std::sync::Mutex;

@@ -17,7 +17,7 @@ const STYLE: &str = ".plyad text{font:4px sans-serif;fill:#555;text-anchor:middl
 .plyad .cross,.plyad .ring{fill:none;stroke-width:2;stroke-linecap:round}\
 .plyad .cross{stroke:#d23c3c}.plyad .ring{stroke:#2b6cb8}\
 .plyad.stones .paper{fill:#e3c284}.plyad.discs .paper{fill:#8fc79d}\
-.plyad.plain .grid{stroke:#432}.plyad.plain .cross{stroke:#222}.plyad.plain .ring{stroke:#fff}\
+.plyad.plain .grid{stroke:#432}\
 .plyad.plain .first{fill:#222}.plyad.plain .second{fill:#fff;stroke:#222;stroke-width:.2}";
 
 /// The SVG of `position`, if its game has a board.

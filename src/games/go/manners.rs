@@ -25,6 +25,11 @@ impl Go {
         })
     }
 
+    /// The same, with every stone taken to be alive.
+    fn has_open_border_as_it_stands(&self) -> bool {
+        self.has_open_border(&self.board.areas(|it| self.board.at(it)))
+    }
+
     /// Whether a third of the board is filled.
     fn is_under_way(&self) -> bool {
         3 * self.board.empties().len() <= 2 * usize::from(self.board.size).pow(2)
@@ -93,10 +98,7 @@ impl Manners for Go {
     fn unseemly_move(&self, ending: Option<&Ending>) -> Option<Move> {
         let is_unfinished = || match ending {
             Some(ending) => ending.has_open_border,
-            None => {
-                !self.is_under_way()
-                    || self.has_open_border(&self.board.areas(|it| self.board.at(it)))
-            }
+            None => !self.is_under_way() || self.has_open_border_as_it_stands(),
         };
         let wins_unfairly = || {
             self.now.passes == 1
@@ -111,7 +113,7 @@ impl Manners for Go {
     fn may_resign(&self) -> bool {
         let [own, other] = [self.now.side, !self.now.side].map(|it| self.now.placed[it.index()]);
         let is_half_full = 2 * self.board.empties().len() <= usize::from(self.board.size).pow(2);
-        let is_open = || self.has_open_border(&self.board.areas(|it| self.board.at(it)));
-        self.is_under_way() && (other - own <= 1 || is_half_full || !is_open())
+        self.is_under_way()
+            && (other - own <= 1 || is_half_full || !self.has_open_border_as_it_stands())
     }
 }
