@@ -1,19 +1,24 @@
-//! Keys, bounds and move pruning for the solver. Small boards are reduced to their live windows.
+//! Bounds and move pruning for the solver, from the live windows of a small board.
+
+use std::cmp::Reverse;
 
 use super::Mnk;
+use super::pairing::shortfall;
 use super::threats::WinningCells;
-use super::windows::{Cells, MOST_CELLS, Placement, Windows, places, weight};
+use super::windows::{Cells, Placement, Windows, places, weight};
 use crate::game::grid::Cell;
 use crate::game::{Candidates, Move, Proof, Side, Solving};
 use crate::games::rows::quiet_bounds;
 
-/// The largest board that has keys: twice 3⁷⁰ is just under 2¹¹².
-const KEYED_CELLS: usize = 70;
-/// With more stones than this, a position's mirror images are seldom met.
-const SYMMETRIC_STONES: u32 = 7;
 /// The number of moves that the blocker may choose from in the relaxed game. This favours the other side
 /// further, so a win there proves nothing, and the relaxed game has keys of its own.
 const BLOCKS: usize = 3;
+/// On an empty board it has this many, and then one fewer each turn. One early mistake would undo the whole proof.
+const OPENING_BLOCKS: usize = 10;
+/// The blocks are chosen from this many of the heaviest cells.
+const WEIGHED_BLOCKS: usize = 16;
+/// A block is worse by the weight of this many empty windows for each cell that a pairing then lacks.
+const WINDOWS_PER_CELL: u32 = 3;
 
 impl Mnk {
     /// What a stone adds to the position's set of stones, if the board has keys.
@@ -21,71 +26,24 @@ impl Mnk {
         1u128.unbounded_shl(u32::from(cell.y) * u32::from(self.size.width) + u32::from(cell.x))
     }
 
-    fn cell(&self, place: usize) -> Cell {
+    pub(super) fn cell(&self, place: usize) -> Cell {
         Cell { x: place as u8 % self.size.width, y: place as u8 / self.size.width }
     }
 
-    fn stones(&self) -> [Cells; 2] {
+    pub(super) fn stones(&self) -> [Cells; 2] {
         self.tally.stones.map(|stones| stones as Cells)
     }
 
     /// The windows that `side` can still fill. In the relaxed game, those that are sure to be blocked at no
     /// cost are dropped.
     #[inline(always)]
-    fn windows(&self, placement: &Placement, stones: [Cells; 2], side: Side) -> Windows {
+    pub(super) fn windows(&self, placement: &Placement, stones: [Cells; 2], side: Side) -> Windows {
         let blocked = if self.can_win(side) { stones[(!side).index()] } else { Cells::MAX };
-        let mut windows = Windows::new(placement, blocked, !(stones[0] | stones[1]));
+        let mut windows = Windows::new(placement, stones[side.index()], blocked);
         if self.only_winner == Some(side) {
             windows.drop_the_private();
         }
         windows
-    }
-
-    /// The least of the stones' images under the board's symmetries.
-    fn least_image(&self, stones: [Cells; 2]) -> [Cells; 2] {
-        let (width, height) = (self.size.width, self.size.height);
-        let image = |symmetry: u8| {
-            let moved = |Cell { x, y }| {
-                let x = if symmetry & 1 == 0 { x } else { width - 1 - x };
-                let y = if symmetry & 2 == 0 { y } else { height - 1 - y };
-                if symmetry & 4 == 0 { Cell { x, y } } else { Cell { x: y, y: x } }
-            };
-            stones.map(|set| places(set).map(|it| self.bit(moved(self.cell(it))) as Cells).sum())
-        };
-        (0..if width == height { 8 } else { 4 }).map(image).min().unwrap_or(stones)
-    }
-
-    /// The stones as a number in base 3.
-    fn plain_key(&self) -> u128 {
-        let digit = |place: usize| {
-            (self.tally.stones[0] >> place & 1) + 2 * (self.tally.stones[1] >> place & 1)
-        };
-        (0..self.size.area()).fold(0, |code, place| 3 * code + digit(place)) << 1
-            | self.side as u128
-    }
-}
-
-impl Mnk {
-    /// The key: for each side, the cells of its live windows. A cell in no live window is ignored, filled or
-    /// not, since a stone there is a pass. Other empty cells go in both sets, so the stones are the cells in
-    /// only one, and the windows can be read back.
-    #[inline(always)]
-    pub(super) fn window_key(&self) -> Option<u128> {
-        let Some(placement) = &self.placement else {
-            return (self.size.area() <= KEYED_CELLS).then(|| self.plain_key());
-        };
-        let mut stones = self.stones();
-        if (stones[0] | stones[1]).count_ones() <= SYMMETRIC_STONES {
-            stones = self.least_image(stones);
-        }
-        let cover = |side| self.windows(placement, stones, side).all().iter().fold(0, |a, b| a | b);
-        let (ours, theirs) = (cover(self.side), cover(!self.side));
-        let gaps = (ours | theirs) & !(stones[0] | stones[1]);
-        let rules = self.only_winner.map_or(0, |side| 1 + u128::from(side == self.side));
-        Some(
-            (rules << MOST_CELLS | u128::from(ours | gaps)) << MOST_CELLS
-                | u128::from(theirs | gaps),
-        )
     }
 
     /// The moves, less the dominated cells: those whose live windows all pass through some other empty cell.
@@ -97,10 +55,9 @@ impl Mnk {
             return self.all_moves(visit);
         };
         let stones = self.stones();
-        let (empty, mut live) = (!(stones[0] | stones[1]), 0);
-        let (mut companions, mut weights) = ([Cells::MAX; 64], [0; 64]);
-        for side in Side::BOTH {
-            for gaps in self.windows(placement, stones, side).all().iter().map(|it| it & empty) {
+        let (mut live, mut companions, mut weights) = (0, [Cells::MAX; 64], [0; 64]);
+        for side in Side::BOTH.into_iter().filter(|&side| self.can_win(side)) {
+            for &gaps in self.windows(placement, stones, side).gaps() {
                 live |= gaps;
                 for place in places(gaps) {
                     companions[place] &= gaps;
@@ -113,19 +70,47 @@ impl Mnk {
             places(companions[place])
                 .any(|other| other < place || companions[other] >> place & 1 == 0)
         };
-        let mut choices: Cells = places(live).filter(|it| !is_outdone(it)).map(|it| 1 << it).sum();
+        let choices: Cells = places(live).filter(|it| !is_outdone(it)).map(|it| 1 << it).sum();
         if choices == 0 {
             return self.all_moves(visit);
         }
-        if !self.can_win(self.side) {
-            for _ in 0..BLOCKS {
-                let Some(place) = places(choices).max_by_key(|&it| weights[it]) else { break };
-                visit(self.cell(place).into(), weights[place]);
-                choices ^= 1 << place;
-            }
-        } else {
-            places(choices).for_each(|place| visit(self.cell(place).into(), weights[place]));
+        match self.can_win(self.side) {
+            true => places(choices).for_each(|it| visit(self.cell(it).into(), weights[it])),
+            false => self.best_blocks(placement, choices, &weights, &mut visit),
         }
+    }
+
+    /// The blocker's moves in the relaxed game: the heavy cells that leave it nearest to a pairing.
+    #[inline(always)]
+    fn best_blocks(
+        &self,
+        placement: &Placement,
+        mut choices: Cells,
+        weights: &[i32; 64],
+        visit: &mut dyn FnMut(Move, i32),
+    ) {
+        let defences = choices & self.windows(placement, self.stones(), !self.side).defences();
+        // If nothing helps, any move will show the loss.
+        choices = if defences == 0 { choices & choices.wrapping_neg() } else { defences };
+        let (mut blocks, mut count) = ([(0, 0); WEIGHED_BLOCKS], 0);
+        while count < WEIGHED_BLOCKS
+            && let Some(place) = places(choices).max_by_key(|&it| weights[it])
+        {
+            choices ^= 1 << place;
+            let (mut stones, mv) = (self.stones(), self.cell(place).into());
+            stones[self.side.index()] |= 1 << place;
+            let lacking = shortfall(self.windows(placement, stones, !self.side).gaps(), u32::MAX);
+            if lacking == 0 {
+                return visit(mv, 0);
+            }
+            let penalty = (lacking * WINDOWS_PER_CELL * weight(0)) >> self.k;
+            blocks[count] = (mv, weights[place] - penalty as i32);
+            count += 1;
+        }
+        blocks[..count].sort_by_key(|&(_, rank)| Reverse(rank));
+        let stones = self.size.area() - self.tally.empty_cells as usize;
+        let width = OPENING_BLOCKS.saturating_sub(stones / 2).max(BLOCKS);
+        blocks[..count.min(width)].iter().for_each(|&(mv, rank)| visit(mv, rank));
     }
 }
 
@@ -137,7 +122,8 @@ impl Solving for Mnk {
         let potential = |side: Side| self.tally.potential[side.index()];
         let mut may_win = 2 * potential(self.side) >= 1 << self.k;
         let mut may_lose = potential(!self.side) >= 1 << self.k;
-        if let Some(placement) = &self.placement {
+        // The blocker's own moves look for a pairing.
+        if let Some(placement) = self.placement.as_ref().filter(|_| self.can_win(self.side)) {
             let windows = |side| self.windows(placement, self.stones(), side);
             match needs_win {
                 true => may_win = may_win && !windows(self.side).can_be_blocked(false),

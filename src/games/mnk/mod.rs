@@ -2,7 +2,9 @@
 
 mod exact;
 mod heuristics;
+mod keys;
 mod notation;
+mod pairing;
 mod playout;
 mod threats;
 mod windows;

@@ -1,9 +1,7 @@
 //! A small board's live windows as sets of cells, and what they prove.
 
+use super::pairing::shortfall;
 use crate::game::grid::{Cell, Size};
-
-/// The most cells for which two bits each, and two more, fit in a key.
-pub const MOST_CELLS: usize = 55;
 
 /// A set of cells, with a bit for each, row after row.
 pub type Cells = u64;
@@ -20,133 +18,129 @@ pub fn places(mut cells: Cells) -> impl Iterator<Item = usize> {
 /// Where the windows of a board lie.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
-    /// For each direction, the cells where a window can start, and (`shapes`) the window at cell 0.
-    starts: [Cells; 4],
-    shapes: [Cells; 4],
+    k: u32,
+    directions: [Direction; 4],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Direction {
+    /// The places from one cell of a line to the next.
+    step: u32,
+    /// The cells where a window can start.
+    starts: Cells,
+    /// The window that starts at place 0.
+    shape: Cells,
 }
 
 impl Placement {
     /// `None` if the board is too large, or if windows are single cells.
     pub fn new(size: Size, k: u32) -> Option<Self> {
-        if size.area() > MOST_CELLS || k < 2 {
+        if size.area() > Cells::BITS as usize || k < 2 {
             return None;
         }
         let (width, last) = (i32::from(size.width), k as i32 - 1);
-        let mut placement = Self { starts: [0; 4], shapes: [0; 4] };
-        for (direction, (across, up)) in [(1, 0), (0, 1), (1, 1), (-1, 1)].into_iter().enumerate() {
+        let directions = [(1, 0), (0, 1), (1, 1), (-1, 1)].map(|(across, up)| {
+            let mut direction = Direction::default();
             for Cell { x, y } in size.cells() {
                 let (x, y) = (i32::from(x), i32::from(y));
                 if (0..width).contains(&(x + last * across)) && y + last * up < size.height.into() {
-                    placement.starts[direction] |= 1 << (y * width + x);
-                    placement.shapes[direction] =
-                        (0..=last).map(|n| 1 << (n * (up * width + across))).sum();
+                    direction.step = (up * width + across) as u32;
+                    direction.starts |= 1 << (y * width + x);
+                    direction.shape = (0..k).map(|n| 1 << (n * direction.step)).sum();
+                }
+            }
+            direction
+        });
+        Some(Self { k, directions })
+    }
+}
+
+/// One side's live windows: line by line, and in their order along each line.
+pub struct Windows {
+    windows: [Cells; MOST_WINDOWS],
+    /// Each window's empty cells.
+    gaps: [Cells; MOST_WINDOWS],
+    len: usize,
+}
+
+const MOST_WINDOWS: usize = 4 * Cells::BITS as usize;
+
+impl Windows {
+    /// The windows that have no cell of `blocked`. One is left out if its neighbour lacks only cells
+    /// that it lacks too, since that neighbour is filled no later.
+    #[inline(always)]
+    pub fn new(placement: &Placement, own: Cells, blocked: Cells) -> Self {
+        let mut live = Self { windows: [0; MOST_WINDOWS], gaps: [0; MOST_WINDOWS], len: 0 };
+        for Direction { step, starts, shape } in placement.directions {
+            let open = places(shape).fold(starts, |starts, offset| starts & !(blocked >> offset));
+            let mut needed = open & !((open & own) << step);
+            needed &= !(needed >> step & own.unbounded_shr(placement.k * step));
+            for first in places(open & !(open << step)) {
+                let mut start: Cells = 1 << first;
+                while open & start != 0 {
+                    let window = shape << start.trailing_zeros();
+                    (live.windows[live.len], live.gaps[live.len]) = (window, window & !own);
+                    live.len += usize::from(needed & start != 0);
+                    start <<= step;
                 }
             }
         }
-        Some(placement)
-    }
-
-    /// Calls `visit` with each window that has no cell of `blocked`.
-    #[inline(always)]
-    pub fn for_each_live(&self, blocked: Cells, mut visit: impl FnMut(Cells)) {
-        for (starts, shape) in self.starts.into_iter().zip(self.shapes) {
-            let live = places(shape).fold(starts, |starts, offset| starts & !(blocked >> offset));
-            places(live).for_each(|start| visit(shape << start));
-        }
-    }
-}
-
-/// One side's live windows.
-pub struct Windows {
-    windows: [Cells; 4 * MOST_CELLS],
-    len: usize,
-    empty: Cells,
-}
-
-impl Windows {
-    #[inline(always)]
-    pub fn new(placement: &Placement, blocked: Cells, empty: Cells) -> Self {
-        let mut live = Self { windows: [0; 4 * MOST_CELLS], len: 0, empty };
-        placement.for_each_live(blocked, |window| {
-            live.windows[live.len] = window;
-            live.len += 1;
-        });
         live
     }
 
-    pub fn all(&self) -> &[Cells] {
-        &self.windows[..self.len]
+    pub fn gaps(&self) -> &[Cells] {
+        &self.gaps[..self.len]
     }
 
-    #[inline(always)]
-    fn retain(&mut self, keep: impl Fn(Cells) -> bool) {
-        let mut kept = 0;
-        for index in 0..self.len {
-            self.windows[kept] = self.windows[index];
-            kept += usize::from(keep(self.windows[index]));
-        }
-        self.len = kept;
+    /// The cells, filled or not, that are in a window.
+    pub fn cover(&self) -> Cells {
+        self.windows[..self.len].iter().fold(0, |cover, window| cover | window)
+    }
+
+    /// The cells where a block stops every move that would make two threats at once.
+    pub fn defences(&self) -> Cells {
+        let pairs = || self.gaps().iter().filter(|gaps| gaps.count_ones() == 2);
+        let forks = pairs()
+            .flat_map(|a| pairs().filter(move |&b| a != b && a & b != 0).map(move |b| a | b));
+        forks.fold(Cells::MAX, |defences, fork| defences & fork)
     }
 
     /// Drops the windows that have two empty cells in no other window. The blocker can answer a stone on one
     /// with a stone on the other, at no cost elsewhere.
     pub fn drop_the_private(&mut self) {
         loop {
-            let tally = |(once, twice), window: &Cells| (once | window, twice | once & window);
-            let (private, before) =
-                (self.empty & !self.all().iter().fold((0, 0), tally).1, self.len);
-            self.retain(|window| (window & private).count_ones() < 2);
-            if self.len == before {
+            let tally = |(once, twice), gaps: &Cells| (once | gaps, twice | once & gaps);
+            let (private, mut kept) = (!self.gaps().iter().fold((0, 0), tally).1, 0);
+            for index in 0..self.len {
+                (self.windows[kept], self.gaps[kept]) = (self.windows[index], self.gaps[index]);
+                kept += usize::from((self.gaps[index] & private).count_ones() < 2);
+            }
+            if std::mem::replace(&mut self.len, kept) == kept {
                 return;
             }
         }
     }
 
-    /// Whether the blocker can keep every window from being filled.
+    /// Whether the blocker can keep every window from being filled, by a [pairing](super::pairing) or by
+    /// the theorem of Erdős and Selfridge.
     ///
-    /// First, the theorem of Erdős and Selfridge. Let a window that lacks n stones weigh 2⁻ⁿ. A
-    /// blocker who is to move, and always takes the heaviest cell, removes at least as much as the
-    /// next stone can add. So if the sum is below 1 at its turn, no window ever weighs 1. If the other
-    /// side is to move, that adds the weight of one cell at most.
+    /// For that theorem, let a window that lacks n stones weigh 2⁻ⁿ. A blocker who is to move, and always
+    /// takes the heaviest cell, removes at least as much as the next stone can add. So if the sum is below
+    /// 1 at its turn, no window ever weighs 1. If the other side is to move, that adds the weight of one
+    /// cell at most.
     #[inline(always)]
     pub fn can_be_blocked(&mut self, is_blocker_to_move: bool) -> bool {
         self.drop_the_private();
-        let (mut sum, mut by_cell) = (0, [0; 64]);
-        for gaps in self.all().iter().map(|window| window & self.empty) {
-            sum += weight(gaps);
-            places(gaps).for_each(|place| by_cell[place] += weight(gaps));
-        }
-        let heaviest = if is_blocker_to_move { 0 } else { by_cell.into_iter().max().unwrap_or(0) };
-        sum + heaviest < weight(0) || (sum < 2 * weight(0) && self.can_be_paired(by_cell))
-    }
-
-    /// Whether separate pairs of empty cells can be found such that each window holds a pair. The
-    /// blocker then answers a stone on one cell of a pair by taking the other. The search is greedy.
-    fn can_be_paired(&mut self, by_cell: [u32; 64]) -> bool {
-        loop {
-            let Some(first) = self.all().first() else { return true };
-            let mut tightest = first & self.empty;
-            for gaps in self.all().iter().map(|window| window & self.empty) {
-                tightest = if gaps.count_ones() < tightest.count_ones() { gaps } else { tightest };
+        let sum: u32 = self.gaps().iter().map(|&gaps| weight(gaps)).sum();
+        let heaviest = || {
+            let mut by_cell = [0; 64];
+            for &gaps in self.gaps() {
+                places(gaps).for_each(|place| by_cell[place] += weight(gaps));
             }
-            let mut best = (i32::MIN, 0);
-            for first in places(tightest) {
-                for second in places(tightest & (!1 << first)) {
-                    let pair = 1 << first | 1 << second;
-                    let mut gain = 0;
-                    for window in self.all() {
-                        gain += i32::from(window & pair == pair) * (weight(0) / 4) as i32;
-                    }
-                    best = best.max((gain - (by_cell[first] + by_cell[second]) as i32, pair));
-                }
-            }
-            let pair = best.1;
-            if pair == 0 {
-                return false;
-            }
-            self.retain(|window| window & pair != pair);
-            self.empty &= !pair;
-        }
+            by_cell.into_iter().max().unwrap_or(0)
+        };
+        sum < weight(0) && (is_blocker_to_move || sum + heaviest() < weight(0))
+            || shortfall(self.gaps(), 1) == 0
     }
 }
 
