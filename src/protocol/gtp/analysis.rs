@@ -69,7 +69,7 @@ impl Analysis {
 
     /// The line for `report`, if it is of simulations.
     pub fn describe(&self, task: &Task, report: &Report, vertices: &Vertices) -> Option<String> {
-        let (most_visits, forecast) = (*report.visits.first()?, report.forecast.as_ref());
+        let (most_visits, forecast) = (*report.visits.iter().max()?, report.forecast.as_ref());
         // Sabaki shows the best rate of all, which a few lucky visits would inflate.
         let enough = most_visits / 100 + if forecast.is_some() { 1 } else { 20 };
         let lines = report.lines.iter().zip(&report.visits).enumerate();

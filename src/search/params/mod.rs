@@ -303,6 +303,15 @@ pub const PUCT_GROWTH_RATE: f32 = 0.5;
 /// First-play urgency: an unvisited move is valued below its position by this, times the square root of the
 /// visited moves' total prior.
 pub const FIRST_PLAY_PENALTY: f32 = 0.07;
+/// In a position's value, a move that is worse than usual weighs less than its visits. The factor is e to the
+/// power of minus this × its shortfall in utility × the fourth root of its visits.
+pub const DOWNWEIGHTING: f32 = 2.5;
+/// The share of the network's measured bias that is taken off its estimates.
+pub const BIAS_SHARE: f32 = 0.35;
+/// The move to play has the best utility less this over the square root of its visits...
+pub const CHOICE_CAUTION: f32 = 0.35;
+/// ...among those with at least the greatest count of visits divided by this.
+pub const CHOICE_DIVISOR: u32 = 6;
 /// What the policy's logits are divided by in play, so that fewer good moves go untried.
 pub const PRIOR_TEMPERATURE: f32 = 1.25;
 /// In a game with komi: the most that a lead adds to a move's utility, and how many times the lead's

@@ -7,6 +7,8 @@ use crate::game::Move;
 pub struct Forecast {
     /// One for each root move.
     pub moves: Vec<Prospect>,
+    /// The move whose utility is surest to be high, once some have been visited.
+    pub safest: Option<Move>,
     /// Each cell's predicted owner, from -1 to 1, in reading order.
     pub ownership: Vec<f32>,
 }

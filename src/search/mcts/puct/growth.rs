@@ -1,13 +1,14 @@
 //! The work on the tree: selecting a leaf, and expanding and backing it up once it has a value.
 
-use super::evaluation::{Evaluation, FIRST_WIDTH, REST};
+use super::backup::{Biases, Estimate, Mean, revalue};
+use super::evaluation::{FIRST_WIDTH, REST};
 use super::leaf::Leaf;
 use super::utility::Utility;
-use crate::game::Move;
+use crate::game::{Move, Proof};
 use crate::network::resnet::outputs::softmax;
 use crate::search::mcts::node::{Node, best_of};
 use crate::search::mcts::tree::Tree;
-use crate::search::params::POLICY_SHARPNESS;
+use crate::search::params::{CHOICE_CAUTION, CHOICE_DIVISOR, POLICY_SHARPNESS};
 use crate::search::{Bounds, Forecast, Goal, Line, Prospect};
 
 /// Progressive widening: a node whose [`REST`] is selected gets this many times its children.
@@ -42,6 +43,7 @@ pub struct Growth<'a> {
     pending: Vec<Vec<usize>>,
     /// How many times the tree has been pruned. Pruning invalidates the pending leaves.
     generation: u32,
+    biases: Biases,
 }
 
 impl<'a> Growth<'a> {
@@ -52,7 +54,8 @@ impl<'a> Growth<'a> {
         utility: Utility,
         costs: Vec<f32>,
     ) -> Self {
-        Self { tree, root, lines, utility, costs, pending: Vec::new(), generation: 0 }
+        let (pending, biases) = (Vec::new(), Biases::new());
+        Self { tree, root, lines, utility, costs, pending, generation: 0, biases }
     }
 
     /// Selection, through the root move `first` if that is given and open. `None` if all is proven.
@@ -106,56 +109,76 @@ impl<'a> Growth<'a> {
             indices.push(self.tree.nodes[indices[depth]].children().start + offset);
         }
         let last = indices[pending_leaf.moves.len()];
-        if self.expand(last, &leaf.evaluation).is_none() {
+        if leaf.is_extra_turn {
+            self.tree.nodes[last].mark_extra_turn();
+        }
+        let node = self.tree.nodes[last];
+        let mut estimate = Estimate { value: leaf.evaluation.value, lead: leaf.evaluation.lead };
+        // A node whose children were pruned keeps what they had found.
+        if node.visits > 0 && node.child_count() == 0 {
+            estimate =
+                Mean::new(Estimate::of(&node).across(&node), node.visits as f32).add(estimate, 1.0);
+        }
+        if self.expand(last, &leaf.evaluation.priors, estimate).is_none() {
             self.tree.replant(Some(0), self.root, &[], 1, &|| false);
             self.pending.clear();
             self.generation += 1;
             return;
         }
-        if leaf.is_extra_turn {
-            self.tree.nodes[last].mark_extra_turn();
-        }
-        self.update_path(&indices, leaf);
+        self.update_path(&indices, estimate, leaf.proof);
     }
 
-    /// Adds the moves that the node at `index` does not have yet.
-    fn expand(&mut self, index: usize, evaluation: &Evaluation) -> Option<()> {
+    /// Adds the moves that the node at `index` does not have yet. They start with its `estimate`.
+    fn expand(&mut self, index: usize, priors: &[(Move, f32)], estimate: Estimate) -> Option<()> {
         let old = self.tree.children(&self.tree.nodes[index]);
         let mut children = Vec::from_iter(old.iter().filter(|it| it.mv != REST).copied());
-        for &(mv, prior) in evaluation
-            .priors
-            .iter()
-            .filter(|it| it.0 == REST || old.iter().all(|old| old.mv != it.0))
-        {
+        let is_new = |mv| mv == REST || old.iter().all(|old| old.mv != mv);
+        for &(mv, prior) in priors.iter().filter(|it| is_new(it.0)) {
             let mut child = Node::new(mv);
             child.bonus = prior;
-            child.expect(evaluation.value, evaluation.lead);
+            child.expect(estimate.value, estimate.lead);
             children.push(child);
         }
         self.tree.expand(index, &children)
     }
 
-    /// Counts a visit with the leaf's values in each node on the way to it, and backs up its proof.
-    fn update_path(&mut self, indices: &[usize], leaf: &Leaf) {
-        let Evaluation { mut value, mut lead, .. } = leaf.evaluation;
-        let mut proven = leaf.proof.map(|proof| Bounds::exactly(proof.score(0)));
-        for (&parent, &index) in indices.iter().zip(&indices[1..]).rev() {
-            let node = &mut self.tree.nodes[index];
-            if !node.gives_extra_turn() {
-                (value, lead) = (1.0 - value, -lead);
-            }
-            let changed = proven.is_some_and(|bounds| node.prove(bounds));
-            let Bounds { low, high } = node.bounds();
-            value = value.clamp((low.signum() + 1) as f32 / 2.0, (high.signum() + 1) as f32 / 2.0);
+    /// Counts a visit in each node on the way to a leaf, values it anew, and backs up the leaf's proof.
+    fn update_path(&mut self, indices: &[usize], at_leaf: Estimate, proof: Option<Proof>) {
+        let mut proven = proof.map(|proof| Bounds::exactly(proof.score(0)));
+        let across = |utility: Utility, node: &Node| {
+            if node.gives_extra_turn() { utility } else { utility.negated() }
+        };
+        let mut utility =
+            indices[1..].iter().map(|&it| &self.tree.nodes[it]).fold(self.utility, across);
+        for (depth, (&parent, &index)) in indices.iter().zip(&indices[1..]).enumerate().rev() {
+            let mut node = self.tree.nodes[index];
             node.visits += 1;
-            let share = 1.0 / node.visits as f32;
-            node.expect(
-                node.mean + share * (value - node.mean),
-                node.lead() + share * (lead - node.lead()),
-            );
+            let bias = self.biases.after([&self.tree.nodes[parent], &node], depth);
+            let estimate = match self.tree.children(&node) {
+                [] => at_leaf,
+                children => revalue(children, node.visits, utility, bias),
+            };
+            let changed = proven.is_some_and(|bounds| node.prove(bounds));
+            let (Bounds { low, high }, Estimate { value, lead }) =
+                (node.bounds(), estimate.across(&node));
+            let [least, most] = [low, high].map(|it| (it.signum() + 1) as f32 / 2.0);
+            node.expect(value.clamp(least, most), lead);
+            (self.tree.nodes[index], utility) = (node, across(utility, &node));
             proven = changed.then(|| best_of(self.tree.children(&self.tree.nodes[parent])));
         }
         self.tree.nodes[0].visits += 1;
+    }
+
+    /// Of the well-visited root moves, the one with the best lower confidence bound. The most visited may
+    /// just have been refuted, with no time left for another to catch up.
+    fn safest(&self) -> Option<Move> {
+        let children = self.tree.children(self.tree.root());
+        let least = children.iter().map(|it| it.visits).max()?.div_ceil(CHOICE_DIVISOR).max(2);
+        let bound = |(node, cost): (&Node, &f32)| {
+            (node.mv, self.utility.of(node) - cost - CHOICE_CAUTION / (node.visits as f32).sqrt())
+        };
+        let rivals = children.iter().zip(&self.costs).filter(|it| it.0.visits >= least);
+        rivals.map(bound).max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
     }
 
     /// For each root move, the logarithm of its prior, plus a multiple of its utility. Their softmax is a
@@ -193,6 +216,6 @@ impl<'a> Growth<'a> {
             is_futile: self.costs[index] > 0.0,
         };
         let moves = self.tree.children(self.tree.root()).iter().enumerate().map(prospect);
-        Forecast { moves: moves.collect(), ownership: ownership.into() }
+        Forecast { moves: moves.collect(), safest: self.safest(), ownership: ownership.into() }
     }
 }

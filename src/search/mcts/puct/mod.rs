@@ -3,6 +3,7 @@
 //! The network is so much slower than the tree that all threads share one tree, under one lock. A thread
 //! takes a [`leaf`] from the [`growth`], evaluates it without the lock, and brings the result back.
 
+mod backup;
 mod cache;
 mod evaluation;
 mod growth;
