@@ -125,12 +125,43 @@ impl Convolution {
         if cfg!(target_family = "wasm") && has_three_rows {
             return self.add_by_winograd(level, inputs, times, outputs);
         }
+        #[cfg(target_arch = "x86_64")]
+        if let Some(vnni) = super::dot::AvxVnni::detect(level) {
+            let work = Work { convolution: self, inputs, times };
+            return vnni.run(
+                #[inline(always)]
+                |simd| {
+                    work.by_blocks::<_, 6, 1>(
+                        simd,
+                        Some(
+                            #[inline(always)]
+                            |sums, four, quad: &_| vnni.add_products(sums, four, quad),
+                        ),
+                        outputs,
+                    )
+                },
+            );
+        }
+        self.add_at_level(level, inputs, times, outputs);
+    }
+
+    /// [`add_to`](Self::add_to), with only the instructions of `level`.
+    pub(super) fn add_at_level(
+        &self,
+        level: Level,
+        inputs: &Padded,
+        times: f32,
+        outputs: &mut [f32],
+    ) {
         let work = Work { convolution: self, inputs, times };
         // Each block is the largest whose sums stay in registers.
-        dispatch!(level, simd => match self.bias.len() / GROUP {
-            _ if !has_vnni(simd) => work.by_blocks::<_, 6, 1>(simd, outputs),
-            groups if groups % 3 == 0 => work.by_blocks::<_, 7, 3>(simd, outputs),
-            _ => work.by_blocks::<_, 9, 1>(simd, outputs),
+        dispatch!(level, simd => {
+            let whole = has_vnni(simd).then_some(add_products);
+            match self.bias.len() / GROUP {
+                _ if whole.is_none() => work.by_blocks::<_, 6, 1>(simd, whole, outputs),
+                groups if groups % 3 == 0 => work.by_blocks::<_, 7, 3>(simd, whole, outputs),
+                _ => work.by_blocks::<_, 9, 1>(simd, whole, outputs),
+            }
         });
     }
 
@@ -151,6 +182,10 @@ impl Convolution {
     }
 }
 
+/// A function that does what [`add_products`] does.
+trait AddProducts<S: Simd>: Fn(i32x16<S>, u32, &Quad) -> i32x16<S> + Copy {}
+impl<S: Simd, F: Fn(i32x16<S>, u32, &Quad) -> i32x16<S> + Copy> AddProducts<S> for F {}
+
 /// One use of a convolution.
 struct Work<'a> {
     convolution: &'a Convolution,
@@ -159,9 +194,15 @@ struct Work<'a> {
 }
 
 impl Work<'_> {
-    /// Takes `C` cells and `G` groups of outputs at a time.
+    /// Takes `C` cells and `G` groups of outputs at a time. With no way to add `whole` products quickly, it
+    /// sums them in halves.
     #[inline(always)]
-    fn by_blocks<S: Simd, const C: usize, const G: usize>(&self, simd: S, outputs: &mut [f32]) {
+    fn by_blocks<S: Simd, const C: usize, const G: usize>(
+        &self,
+        simd: S,
+        whole: Option<impl AddProducts<S>>,
+        outputs: &mut [f32],
+    ) {
         let Convolution { quads, scales, bias, .. } = self.convolution;
         let (runs, width) = (quads.as_chunks::<{ RUN / 4 }>().0, bias.len());
         let Padded { channels, stride, ref bytes, .. } = *self.inputs;
@@ -181,7 +222,7 @@ impl Work<'_> {
                         *place = &runs[(rows * (first + group) + row) * per_row..][..per_row];
                     }
                     for run in 0..per_row {
-                        add_run(simd, &cells, &groups, run, &mut sums);
+                        add_run(simd, whole, &cells, &groups, run, &mut sums);
                     }
                 }
                 let sums = to_floats(sums);
@@ -207,6 +248,7 @@ impl Work<'_> {
 #[expect(clippy::needless_range_loop, reason = "the index picks a register")]
 fn add_run<S: Simd, const C: usize, const G: usize>(
     simd: S,
+    whole: Option<impl AddProducts<S>>,
     cells: &[&[[u8; RUN]]; C],
     groups: &[&[[Quad; RUN / 4]]; G],
     run: usize,
@@ -218,7 +260,7 @@ fn add_run<S: Simd, const C: usize, const G: usize>(
             let four = u32::from_le_bytes(cells[cell][run].as_chunks().0[index]);
             for group in 0..G {
                 let (sums, quad) = (&mut sums[cell][group], &groups[group][run][index]);
-                if has_vnni(simd) {
+                if let Some(add_products) = whole {
                     *sums = add_products(*sums, four, quad);
                 } else {
                     let ([low, high], old) = (half_products(simd, four, quad), halves[cell][group]);
@@ -227,7 +269,7 @@ fn add_run<S: Simd, const C: usize, const G: usize>(
             }
         }
     }
-    for cell in 0..if has_vnni(simd) { 0 } else { C } {
+    for cell in 0..if whole.is_some() { 0 } else { C } {
         for group in 0..G {
             sums[cell][group] += widen(halves[cell][group]);
         }

@@ -17,6 +17,57 @@ pub fn has_vnni<S: Simd>(_: S) -> bool {
     size_of::<S::f32s>() == size_of::<Quad>()
 }
 
+/// A token that proves the processor has AVX-VNNI: AVX-512's dot product of bytes, on AVX2's vectors. Intel's
+/// desktop and laptop processors have had it since 2021. `fearless_simd` has no level for it.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy)]
+pub struct AvxVnni(fearless_simd::Avx2);
+
+#[cfg(target_arch = "x86_64")]
+impl AvxVnni {
+    /// `None` also if `level` is AVX-512, which is faster still.
+    pub fn detect(level: fearless_simd::Level) -> Option<Self> {
+        let is_best = level.as_avx512().is_none() && is_x86_feature_detected!("avxvnni");
+        level.as_avx2().filter(|_| is_best).map(Self)
+    }
+
+    /// Runs `work`, compiled for these instructions.
+    pub fn run(self, work: impl FnOnce(fearless_simd::Avx2)) {
+        #[target_feature(
+            enable = "avx2,bmi1,bmi2,cmpxchg16b,f16c,fma,lzcnt,movbe,popcnt,xsave,avxvnni"
+        )]
+        fn enabled(work: impl FnOnce()) {
+            work();
+        }
+        // SAFETY: the `Avx2` token proves all those features but the last, which `detect` saw.
+        unsafe {
+            enabled(
+                #[inline(always)]
+                || work(self.0),
+            )
+        }
+    }
+
+    /// [`add_products`], in half the instructions that AVX2 needs.
+    #[inline(always)]
+    pub fn add_products<S: Simd>(self, sums: i32x16<S>, four: u32, quad: &Quad) -> i32x16<S> {
+        use std::arch::x86_64::{__m256i, _mm256_dpbusd_avx_epi32};
+
+        use bytemuck::cast;
+        let (old, weights): ([__m256i; 2], [__m256i; 2]) =
+            (cast::<[i32; 16], _>(sums.into()), cast(*quad));
+        let four = cast([four; 8]);
+        // SAFETY: the token proves that the processor has the instruction.
+        let new = unsafe {
+            [
+                _mm256_dpbusd_avx_epi32(old[0], four, weights[0]),
+                _mm256_dpbusd_avx_epi32(old[1], four, weights[1]),
+            ]
+        };
+        cast::<_, [i32; 16]>(new).simd_into(sums.simd)
+    }
+}
+
 /// Adds to `sums` the dot product of `four` seven-bit inputs with each output's weights.
 #[inline(always)]
 pub fn add_products<S: Simd>(sums: i32x16<S>, four: u32, quad: &Quad) -> i32x16<S> {

@@ -42,7 +42,7 @@ fn no_sum_overflows_even_with_every_input_at_its_greatest() {
     }
     for level in levels() {
         let mut outputs = [0.0; GROUP];
-        convolution.add_to(
+        convolution.add_at_level(
             level,
             &Padded::new(PlaneSet::of_board(1, 1, 1), 32, MOST_ACTIVE),
             1.0,
@@ -72,7 +72,7 @@ fn every_kernel_gives_the_same_bits_and_so_does_the_file() {
 }
 
 #[test]
-fn winograds_method_gives_the_same_bits() {
+fn winograds_method_and_avx_vnni_give_the_same_bits() {
     let mut random = Random::new(2);
     let convolution = Convolution::new(&random_layer(TAPS * 32, 48, &mut random));
     for [width, height] in [[1, 1], [2, 2], [7, 4], [9, 9]] {
@@ -80,10 +80,11 @@ fn winograds_method_gives_the_same_bits() {
         let bytes = Vec::from_iter((0..32 * width * height).map(|_| random.below(128) as u8));
         inputs.fill(&bytes, |_, byte| byte);
         for level in levels() {
-            let [mut plain, mut quick] = [(); 2].map(|()| vec![0.0; 48 * width * height]);
-            convolution.add_to(level, &inputs, 1.0, &mut plain);
+            let [mut plain, mut best, mut quick] = [(); 3].map(|()| vec![0.0; 48 * width * height]);
+            convolution.add_at_level(level, &inputs, 1.0, &mut plain);
+            convolution.add_to(level, &inputs, 1.0, &mut best);
             convolution.add_by_winograd(level, &inputs, 1.0, &mut quick);
-            assert_eq!(plain, quick);
+            assert_eq!([&best, &quick], [&plain; 2]);
         }
     }
 }
