@@ -10,7 +10,9 @@ mod ordering;
 
 use std::hash::{Hash, Hasher};
 
-use crate::game::{BoardView, Features, Manners, MovesLeft, Outcome, Rules, Shortcuts, Side};
+use crate::game::{
+    BoardView, Features, Manners, Margin, MovesLeft, Outcome, Reductions, Rules, Shortcuts, Side,
+};
 use bitboard::{Squares, flips, mobility, squares, stable_discs};
 
 const PASS: u16 = 64;
@@ -18,6 +20,30 @@ const PASS: u16 = 64;
 const FEW_EMPTY: u32 = 6;
 /// With so many empty squares, the solver needs only a moment, and the clock need not be saved for later.
 const SOLVED_AT_ONCE: u32 = 19;
+
+/// A disc is worth 100.
+const SHORTCUTS: Shortcuts = Shortcuts {
+    eager_histories: true,
+    softens_fail_high: true,
+    hastens_re_searches: true,
+    aspiration: Some(150),
+    reverse_futility: Some(Margin { base: 0, per_ply: 250 }),
+    futility: Some(145),
+    probcut: Some(Margin { base: 230, per_ply: 20 }),
+    reductions: Some(Reductions {
+        growth: 130,
+        ease: 1250,
+        expecting_cut: 700,
+        not_improving: 800,
+        per_deficit: 3,
+        hindsight: true,
+        fail_high: Some(Margin { base: 100, per_ply: 0 }),
+        ..Reductions::USUAL
+    }),
+    ..Shortcuts::NONE
+}
+// Each empty square may take a pass and a move, so these plies are twice the squares.
+.endgame(2 * FEW_EMPTY as u8, 25, 52);
 
 /// An Othello position. Black is the first player.
 #[derive(Clone, Copy)]
@@ -84,13 +110,7 @@ impl Othello {
 }
 
 impl Rules for Othello {
-    /// Each empty square may take a pass and a move, so these plies are twice the squares.
-    const SHORTCUTS: Shortcuts = Shortcuts::NONE
-        .late_move_reductions()
-        .probcut(200)
-        .futility_pruning(180)
-        .aspiration_windows(110)
-        .endgame(2 * FEW_EMPTY as u8, 25, 52);
+    const SHORTCUTS: Shortcuts = SHORTCUTS;
 
     const FEATURES: usize = inputs::FEATURES;
     const SYMMETRIES: usize = 8;
