@@ -269,7 +269,8 @@ impl Engine {
             self.position.clone().map_err(|cause| Error::new(ErrorKind::NoPosition, cause))?;
         let request = self.request(limits, search_moves);
         position.check(&request)?;
-        Ok(Task::new(position, request, self.memory.clone()))
+        let has_ruleset = self.description.rule_options.iter().any(|it| it == "Rules");
+        Ok(Task::new(position, request, has_ruleset.then(|| self.ruleset()), self.memory.clone()))
     }
 
     fn request(&self, limits: Limits, search_moves: Vec<Move>) -> Request {

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::AnyPosition;
 use crate::game::{Move, WinCurve};
+use crate::games::Ruleset;
 use crate::platform::lock::lock;
 use crate::platform::panics::catch;
 use crate::platform::{Instant, threads};
@@ -17,6 +18,8 @@ pub struct Task {
     pub position: Arc<AnyPosition>,
     /// The settings and limits.
     pub request: Request,
+    /// The rules of Go that the position is under, in a game that has them.
+    pub ruleset: Option<Ruleset>,
     memory: Arc<Mutex<Memory>>,
 }
 
@@ -24,9 +27,10 @@ impl Task {
     pub(super) fn new(
         position: Arc<AnyPosition>,
         request: Request,
+        ruleset: Option<Ruleset>,
         memory: Arc<Mutex<Memory>>,
     ) -> Self {
-        Self { position, request, memory }
+        Self { position, request, ruleset, memory }
     }
 
     /// Gives the task an empty memory of its own, in place of the engine's.

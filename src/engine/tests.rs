@@ -52,6 +52,7 @@ fn a_panic_in_any_search_thread_ends_in_an_error_and_a_legal_move() {
                     limits: Limits { infinite: true, ..Limits::default() },
                     ..Request::default()
                 },
+                None,
                 Arc::new(Mutex::new(Memory::new(1))),
             );
             let error = task.perft(4, &Signals::default()).err();

@@ -14,6 +14,7 @@ use anyhow::{Context, Result};
 use super::{Appraisal, LegalGame, Outlook, Review, Stretch, Verdict};
 use crate::engine::{AnyPosition, Task};
 use crate::game::{Move, Proof, Value, WinCurve};
+use crate::games::Ruleset;
 use crate::search::Answer;
 
 /// The gain that is worth another search. It is a little under an inaccuracy.
@@ -107,6 +108,12 @@ impl Judge<'_> {
     fn search(&self, questions: Vec<Inquiry>) -> Result<Vec<Outlook>> {
         let task = |(position, moves): Inquiry| {
             let mut task = self.model.clone();
+            // A game under the default rules is counted with its dead stones off, so a pass among them loses
+            // nothing. New Zealand's rules count so, and likewise give no points for a handicap.
+            let position = match task.ruleset {
+                Some(Ruleset::Area) => position.with_ruleset(Ruleset::NewZealand),
+                _ => position,
+            };
             (task.position, task.request.search_moves) = (position, moves);
             (task.request.settings.threads, task.request.settings.lines) = (1, 1);
             task.request.wants_variations = true;

@@ -224,3 +224,12 @@ fn go_is_judged_by_points_even_once_the_game_is_decided() {
         first.contains("points are lost") && first == std::fs::read_to_string(&output).unwrap()
     );
 }
+
+#[test]
+fn a_pass_among_dead_stones_loses_nothing_under_the_default_rules() {
+    let sgf = "(;GM[1]SZ[9]KM[7.5]AB[ba:bi][da:ei]AW[fa:fi][ha:hi][ae]PL[B];B[];W[])";
+    let path = crate::driver::file("dead-stone.sgf", sgf);
+    let out = run(&["review", &path, "--nodes", "100", "--json", "--option", "Rules=area"], "").out;
+    let pass = &crate::driver::objects(&out)[0];
+    assert!(pass["judgement"].is_null() && pass["loss"].as_f64().unwrap() < 0.05, "{pass}");
+}

@@ -5,8 +5,6 @@ use anyhow::{Result, ensure};
 use crate::app::cli::Options;
 use crate::app::cli::batch::{Item, Submit};
 use crate::engine::{Engine, Registry};
-
-use crate::games::Ruleset;
 use crate::records::{Format, Reader, Record};
 use crate::review::{LegalGame, Stretch, notes};
 
@@ -51,10 +49,6 @@ fn check(
     options: &Options,
 ) -> Result<Checked> {
     let mut engine = crate::study::engine_for(&record, games)?;
-    // A game under the default rules was counted with its dead stones off, so a pass among them lost nothing.
-    if engine.ruleset() == Ruleset::Area {
-        engine.set_option("Rules", Ruleset::Chinese.name())?;
-    }
     for (name, value) in options.with(None, None) {
         engine.set_option(name, value)?;
     }
