@@ -129,7 +129,7 @@ fn go() -> Game {
         .standard_option("Rules")
         .sgf(1)
         .gtp("Go");
-    Game::with_size(description, 19, Go::new).network(network!("go"))
+    Game::with_size(description, 19, Go::new).network(network!("go")).network(network!("go9"))
 }
 
 fn othello() -> Game {

@@ -131,7 +131,8 @@ impl Game {
     }
 
     /// Builds in a network from `plyad train`: `.network(include_bytes!("kalah.safetensors"))`.
-    /// A game can have several. A search uses the first that fits the size and the algorithm.
+    /// A game can have several. Of those that fit the size and the algorithm, a search uses one that was
+    /// trained on this very size, or else the first.
     pub fn network(mut self, file: &'static [u8]) -> Self {
         self.networks.push(Arc::new(Embedded { file, network: OnceLock::new() }));
         self
@@ -201,10 +202,16 @@ impl Game {
         Ok(Some((position, description)))
     }
 
-    /// The built-in networks that fit `position`.
-    pub(super) fn networks(&self, position: &AnyPosition) -> impl Iterator<Item = Arc<Network>> {
-        let networks = self.networks.iter().filter_map(|it| it.read().ok());
-        networks.filter(|it| position.game().check_network(it).is_ok())
+    /// The built-in networks that fit `position`. Those that were trained on its size of board come first.
+    pub(super) fn networks(&self, position: &AnyPosition) -> Vec<Arc<Network>> {
+        let all = self.networks.iter().filter_map(|it| it.read().ok());
+        let mut fitting =
+            Vec::from_iter(all.filter(|it| position.game().check_network(it).is_ok()));
+        let size = |position: &AnyPosition| position.board().map(|it| [it.width(), it.height()]);
+        fitting.sort_by_cached_key(|it| {
+            self.trained_on(it).map_or(true, |start| size(&start) != size(position))
+        });
+        fitting
     }
 
     /// Rejects an untypable name, a bad option default, and a built-in network that does not fit.
@@ -280,11 +287,16 @@ impl Game {
     /// A network must fit the size that it was trained on, whatever the game was called then.
     fn check_network(&self, embedded: &Embedded) -> Result<(), Error> {
         let network = embedded.read()?;
-        let trained_on = &network.origin().game;
-        let size = trained_on.find(':').map_or("", |colon| &trained_on[colon..]);
+        Ok(self.trained_on(&network)?.game().check_network(&network)?)
+    }
+
+    /// This game's start, at the size that `network` was trained on.
+    fn trained_on(&self, network: &Network) -> Result<Arc<AnyPosition>, Error> {
+        let name = &network.origin().game;
+        let size = name.find(':').map_or("", |colon| &name[colon..]);
         match self.start(&format!("{}{size}", self.description.family))? {
-            Some((start, _)) => Ok(start.game().check_network(&network)?),
-            None => Err(format!("it is a network for {}", quote(trained_on)).into()),
+            Some((start, _)) => Ok(start),
+            None => Err(format!("it is a network for {}", quote(name)).into()),
         }
     }
 }

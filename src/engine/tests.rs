@@ -93,3 +93,13 @@ fn a_parameter_that_is_more_than_the_size_survives_a_record() {
         assert_eq!(read.unwrap().unwrap().game, game);
     }
 }
+
+#[test]
+fn a_network_that_was_trained_on_the_size_is_preferred() {
+    let mut engine = super::Engine::new(&super::Registry::default());
+    for (game, trained_on) in [("go:9", "go:9"), ("go:13", "go"), ("go", "go"), ("hex:7", "hex:9")]
+    {
+        engine.set_option("Game", game).unwrap();
+        assert_eq!(engine.network().unwrap().origin().game, trained_on);
+    }
+}
