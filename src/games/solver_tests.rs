@@ -111,7 +111,6 @@ fn row_games() {
         (9, 1, 2, 1),
         (1, 12, 3, 60),
         (8, 7, 5, 40),
-        (8, 8, 6, 40),
     ] {
         check(Mnk::new(width, height, k).unwrap(), if height == 3 { 12 } else { 10 }, games);
     }

@@ -102,12 +102,11 @@ fn sketch(tree: &Tree, node: &Node, mut top: Sketch, size: usize) -> Sketch {
 pub fn summarise(job: &Job, trees: &[Tree], forecast: Option<Forecast>) -> Answer {
     let nodes = |index: usize| trees.iter().map(move |tree| &tree.children(tree.root())[index]);
     let mut verdicts: Vec<Verdict> = (0..job.root.len()).map(|i| Verdict::of(nodes(i))).collect();
-    let safest = forecast.as_ref().and_then(|it| it.safest);
     for (verdict, prospect) in verdicts.iter_mut().zip(forecast.iter().flat_map(|it| &it.moves)) {
         // In self-play, Gumbel sampling makes visits random, so the policy decides. Otherwise it breaks ties.
         let visits = match job.request.settings.is_self_play {
             true => 0,
-            false if safest == Some(prospect.mv) => u32::MAX.into(),
+            false if prospect.is_safest => u32::MAX.into(),
             false => verdict.visits,
         };
         (verdict.favour, verdict.rate) =

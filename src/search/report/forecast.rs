@@ -7,8 +7,6 @@ use crate::game::Move;
 pub struct Forecast {
     /// One for each root move.
     pub moves: Vec<Prospect>,
-    /// The move whose utility is surest to be high, once some have been visited.
-    pub safest: Option<Move>,
     /// Each cell's predicted owner, from -1 to 1, in reading order.
     pub ownership: Vec<f32>,
 }
@@ -27,6 +25,8 @@ pub struct Prospect {
     pub lead: f32,
     /// See [`Ending::futile`](crate::game::Ending::futile).
     pub is_futile: bool,
+    /// Whether it is the move whose utility is surest to be high. None is until some have been visited.
+    pub is_safest: bool,
 }
 
 impl Forecast {

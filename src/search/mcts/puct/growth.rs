@@ -204,7 +204,7 @@ impl<'a> Growth<'a> {
     }
 
     pub fn forecast(&self, ownership: &[f32]) -> Forecast {
-        let mut policy = self.improved_logits();
+        let (mut policy, safest) = (self.improved_logits(), self.safest());
         softmax(&mut policy);
         let prospect = |(index, node): (usize, &Node)| Prospect {
             mv: node.mv,
@@ -214,8 +214,9 @@ impl<'a> Growth<'a> {
             value: node.mean,
             lead: node.lead(),
             is_futile: self.costs[index] > 0.0,
+            is_safest: safest == Some(node.mv),
         };
         let moves = self.tree.children(self.tree.root()).iter().enumerate().map(prospect);
-        Forecast { moves: moves.collect(), safest: self.safest(), ownership: ownership.into() }
+        Forecast { moves: moves.collect(), ownership: ownership.into() }
     }
 }
