@@ -39,8 +39,10 @@ impl Mnk {
     #[inline(always)]
     pub(super) fn windows(&self, placement: &Placement, stones: [Cells; 2], side: Side) -> Windows {
         let blocked = if self.can_win(side) { stones[(!side).index()] } else { Cells::MAX };
-        let mut windows = Windows::new(placement, stones[side.index()], blocked);
-        if self.only_winner == Some(side) {
+        // In the real game, proofs are nearly twice as large with the windows pruned.
+        let is_relaxed = self.only_winner == Some(side);
+        let mut windows = Windows::new(placement, stones[side.index()], blocked, is_relaxed);
+        if is_relaxed {
             windows.drop_the_private();
         }
         windows

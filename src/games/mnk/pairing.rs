@@ -147,7 +147,7 @@ mod tests {
                 |count| (0..count).fold(0, |set, _| set | 1 << random.below(size.area()));
             let (own, blocked): (Cells, Cells) = (stones(5), stones(10));
             let placement = Placement::new(size, k).unwrap();
-            let windows = Windows::new(&placement, own & !blocked, blocked);
+            let windows = Windows::new(&placement, own & !blocked, blocked, true);
             let mut pairing = Pairing::new(windows.gaps());
             if pairing.complete(1) > 0 {
                 continue;

@@ -66,10 +66,10 @@ pub struct Windows {
 const MOST_WINDOWS: usize = 4 * Cells::BITS as usize;
 
 impl Windows {
-    /// The windows that have no cell of `blocked`. One is left out if its neighbour lacks only cells
-    /// that it lacks too, since that neighbour is filled no later.
+    /// The windows that have no cell of `blocked`. If it `prunes`, one is left out where its neighbour lacks
+    /// only cells that it lacks too, since that neighbour is filled no later.
     #[inline(always)]
-    pub fn new(placement: &Placement, own: Cells, blocked: Cells) -> Self {
+    pub fn new(placement: &Placement, own: Cells, blocked: Cells, prunes: bool) -> Self {
         let mut live = Self { windows: [0; MOST_WINDOWS], gaps: [0; MOST_WINDOWS], len: 0 };
         for Direction { step, starts, shape } in placement.directions {
             let open = places(shape).fold(starts, |starts, offset| starts & !(blocked >> offset));
@@ -80,7 +80,7 @@ impl Windows {
                 while open & start != 0 {
                     let window = shape << start.trailing_zeros();
                     (live.windows[live.len], live.gaps[live.len]) = (window, window & !own);
-                    live.len += usize::from(needed & start != 0);
+                    live.len += usize::from(!prunes || needed & start != 0);
                     start <<= step;
                 }
             }
