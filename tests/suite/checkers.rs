@@ -98,6 +98,29 @@ fn in_pdn_the_first_score_is_blacks() {
 }
 
 #[test]
+fn a_game_with_a_word_for_its_type_is_still_checkers_once_saved() {
+    let copy = format!("{}/copy.pdn", folder("checkers-word"));
+    output(&["review", "-", "--output", &copy], "[GameType \"English\"]\n1-1\n");
+    assert!(std::fs::read_to_string(&copy).unwrap().contains("[GameType \"English\"]"));
+    assert!(output(&["play", "--two-players", "--load", &copy], "fen\n").contains("B:W21,22"));
+}
+
+#[test]
+fn a_count_of_discs_is_not_taken_for_a_move() {
+    assert!(output(&["review", "-"], "[Result \"21-43\"]\n21-43\n").contains("(othello)"));
+    assert!(output(&["review", "-"], "[Result \"1-1\"]\n1-1\n").contains("(checkers)"));
+    for (index, text) in
+        ["[Result \"21 : 43\"]\nD3 C3", "[Result \"2-0\"]\n22:18"].iter().enumerate()
+    {
+        let copy = format!("{}/copy.pgn", folder(&format!("discs-{index}")));
+        let heading = |out: String| out.lines().next().unwrap().to_owned();
+        let first = heading(output(&["review", "-", "--nodes", "2", "--output", &copy], text));
+        assert!(first.contains("(othello)"), "{first}");
+        assert_eq!(heading(output(&["review", &copy, "--nodes", "2"], "")), first);
+    }
+}
+
+#[test]
 fn another_kind_of_draughts_is_refused_by_name() {
     let result = run(&["review", "-"], "[GameType \"20,W,10,10,N2,0\"]\n1. 32-28 19-23 *");
     assert!(result.status == 1 && result.err.contains("its GameType is 20"), "{result:?}");

@@ -27,6 +27,12 @@ fn reader(data: &[u8]) -> Reader {
     Reader::new(Cursor::new(data.to_vec()), &Registry::default()).expect("it is in memory")
 }
 
+fn set_rules(engine: &mut Engine, record: &Record) -> anyhow::Result<()> {
+    engine.set_option("Game", &record.game)?;
+    let settings = record.options().settings(engine.description(), |_| None)?;
+    settings.iter().try_for_each(|(name, value)| engine.set_option(name, value))
+}
+
 /// A game that is legal must read back as the same game, once it has notes.
 pub fn records(engine: &mut Engine, data: &[u8]) {
     for record in reader(data).records().flatten() {
@@ -42,7 +48,7 @@ pub fn records(engine: &mut Engine, data: &[u8]) {
             notes.push(Note { blame: Some(Blame::Mistake), comment: "a ] } \\".into(), variation });
             Ok(())
         };
-        if engine.set_option("Game", &record.game).is_err()
+        if set_rules(engine, &record).is_err()
             || record.replay(&engine.start(), &mut note).is_err()
             || format == Format::Lines
         {

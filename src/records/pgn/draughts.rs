@@ -35,6 +35,11 @@ pub fn is_move(word: &str) -> bool {
     padded_move(word).is_ok_and(|(_, name)| !name.starts_with("0-"))
 }
 
+/// The number in the tag [`GAME_TYPE`]. Some chess programs have a tag of this name too, with a word in it.
+pub fn stated_type(document: &Document) -> Option<u8> {
+    document.tag(GAME_TYPE)?.split(',').next()?.trim().parse().ok()
+}
+
 /// The game that a `document` without a `Variant` is of, if it is PDN. `usual` is the game that is
 /// meant where a file names none.
 pub fn identify(
@@ -43,10 +48,11 @@ pub fn identify(
     usual: Option<&str>,
 ) -> Result<Option<String>> {
     let named = |number| games.descriptions().find(|it| it.pdn_type == Some(number));
-    // Some chess programs have a tag of this name too, with a word in it.
-    let stated = document.tag(GAME_TYPE).and_then(|it| it.split(',').next()?.trim().parse().ok());
+    let stated = stated_type(document);
+    // Othello's count of discs has the form of a move, and comes first in a game with no moves.
+    let is_discs = |word| document.tag("Result") == Some(word) && read_points(word).is_none();
     let looks_like_it = document.tag("FEN").is_some_and(|fen| fen.get(1..2) == Some(":"))
-        || document.main_line().next().is_some_and(|it| is_move(it.1));
+        || document.main_line().next().is_some_and(|it| is_move(it.1) && !is_discs(it.1));
     let usual_type = usual.and_then(|name| games.look_up(name).ok()?.1.pdn_type);
     Ok(match stated {
         Some(_) if stated == usual_type => usual.map(Into::into),

@@ -102,14 +102,25 @@ pub fn date_of(text: &str) -> Option<String> {
 /// Adds the tags that other programs need, with the seven of the roster first, and the result after
 /// the moves.
 fn complete_tags(document: &mut Document, record: &Record, games: &Registry) {
+    // With no moves, a count of discs alone may look like a result of draughts.
+    if document.main_line().next().is_none()
+        && document.result.as_deref().and_then(read_discs).is_some()
+        && is_othellos_own(document, &record.game)
+    {
+        document.set_tag("Variant", &record.game);
+        document.set_tag(FIRST_PLAYER, "Black");
+    }
     let is_turned = has_black_first(document, games, &record.game)
         && !has_blacks_score_first(document, games, &record.game);
+    let (number, stated) = (pdn_type(games, &record.game), document.tag(draughts::GAME_TYPE));
+    // A word in place of the number is kept, but it does not name the game to a reader.
+    let is_unnumbered = number.and(stated).is_some() && draughts::stated_type(document).is_none();
+    let missing_number = number.filter(|_| stated.is_none());
     let is_unnamed = document.tag("Variant").is_none() && !is_othellos_own(document, &record.game);
-    if is_unnamed && needs_variant(record, games) {
+    if is_unnamed && (is_unnumbered || needs_variant(record, games)) {
         document.set_tag("Variant", &record.game);
     }
-    if let (Some(number), None) = (pdn_type(games, &record.game), document.tag(draughts::GAME_TYPE))
-    {
+    if let Some(number) = missing_number {
         document.set_tag(draughts::GAME_TYPE, number.to_string());
     }
     record.rules.own_text().into_iter().for_each(|text| document.set_tag(OPTIONS, text));
@@ -125,7 +136,8 @@ fn complete_tags(document: &mut Document, record: &Record, games: &Registry) {
     let mut stated = document.tag("Result").into_iter().chain(document.result.as_deref());
     let discs = stated.find(|it| record.result.is_some() && read_discs(it) == record.result);
     let result = score(record.result.map(|it| if is_turned { turned(it) } else { it }));
-    let result = discs.unwrap_or(result).to_owned();
+    // After the moves, a result must be one word.
+    let result = String::from_iter(discs.unwrap_or(result).split_whitespace());
     // A tag that names no winner, such as a forfeit's `+/-`, stays. So does a result after the moves
     // that contradicts the tag: only the author knows which is right.
     if record.result.is_some() {
