@@ -7,6 +7,7 @@ use super::positions::set_up;
 use crate::engine::{AnyPosition, Engine, Registry};
 use crate::records::line::entries;
 use crate::records::{Blame, Format, Note, Reader, Record, Source};
+use crate::study::engine_for;
 
 fn set_each(engine: &mut Engine, data: &[u8], mut translate: impl FnMut(&str) -> Option<String>) {
     for text in entries(data).filter_map(|entry| entry.ok()?.text.ok()) {
@@ -27,12 +28,6 @@ fn reader(data: &[u8]) -> Reader {
     Reader::new(Cursor::new(data.to_vec()), &Registry::default()).expect("it is in memory")
 }
 
-fn set_rules(engine: &mut Engine, record: &Record) -> anyhow::Result<()> {
-    engine.set_option("Game", &record.game)?;
-    let settings = record.options().settings(engine.description(), |_| None)?;
-    settings.iter().try_for_each(|(name, value)| engine.set_option(name, value))
-}
-
 /// A game that is legal must read back as the same game, once it has notes.
 pub fn records(engine: &mut Engine, data: &[u8]) {
     for record in reader(data).records().flatten() {
@@ -48,10 +43,8 @@ pub fn records(engine: &mut Engine, data: &[u8]) {
             notes.push(Note { blame: Some(Blame::Mistake), comment: "a ] } \\".into(), variation });
             Ok(())
         };
-        if set_rules(engine, &record).is_err()
-            || record.replay(&engine.start(), &mut note).is_err()
-            || format == Format::Lines
-        {
+        let Ok(engine) = engine_for(&record, engine.games()) else { continue };
+        if record.replay(&engine.start(), &mut note).is_err() || format == Format::Lines {
             continue;
         }
         let text =
