@@ -65,6 +65,8 @@ impl Start {
 /// A network's file, which is read when a search first asks for it.
 struct Embedded {
     file: &'static [u8],
+    /// The width and height of the board that it was trained on.
+    board: OnceLock<Option<[usize; 2]>>,
     network: OnceLock<Result<Arc<Network>, Error>>,
 }
 
@@ -134,7 +136,8 @@ impl Game {
     /// A game can have several. Of those that fit the size and the algorithm, a search uses one that was
     /// trained on this very size, or else the first.
     pub fn network(mut self, file: &'static [u8]) -> Self {
-        self.networks.push(Arc::new(Embedded { file, network: OnceLock::new() }));
+        let (board, network) = (OnceLock::new(), OnceLock::new());
+        self.networks.push(Arc::new(Embedded { file, board, network }));
         self
     }
 
@@ -203,15 +206,15 @@ impl Game {
     }
 
     /// The built-in networks that fit `position`. Those that were trained on its size of board come first.
-    pub(super) fn networks(&self, position: &AnyPosition) -> Vec<Arc<Network>> {
-        let all = self.networks.iter().filter_map(|it| it.read().ok());
-        let mut fitting =
-            Vec::from_iter(all.filter(|it| position.game().check_network(it).is_ok()));
+    /// Each is decoded only when it is reached.
+    pub(super) fn networks(&self, position: &AnyPosition) -> impl Iterator<Item = Arc<Network>> {
         let size = |position: &AnyPosition| position.board().map(|it| [it.width(), it.height()]);
-        fitting.sort_by_cached_key(|it| {
-            self.trained_on(it).map_or(true, |start| size(&start) != size(position))
+        let (wanted, mut sorted) = (size(position), Vec::from_iter(&self.networks));
+        sorted.sort_by_key(|it| {
+            *it.board.get_or_init(|| size(&*self.trained_on(it).ok()?)) != wanted
         });
-        fitting
+        let decoded = sorted.into_iter().filter_map(|it| it.read().ok());
+        decoded.filter(|it| position.game().check_network(it).is_ok())
     }
 
     /// Rejects an untypable name, a bad option default, and a built-in network that does not fit.
@@ -287,12 +290,12 @@ impl Game {
     /// A network must fit the size that it was trained on, whatever the game was called then.
     fn check_network(&self, embedded: &Embedded) -> Result<(), Error> {
         let network = embedded.read()?;
-        Ok(self.trained_on(&network)?.game().check_network(&network)?)
+        Ok(self.trained_on(embedded)?.game().check_network(&network)?)
     }
 
-    /// This game's start, at the size that `network` was trained on.
-    fn trained_on(&self, network: &Network) -> Result<Arc<AnyPosition>, Error> {
-        let name = &network.origin().game;
+    /// This game's start, at the size that a network was trained on.
+    fn trained_on(&self, embedded: &Embedded) -> Result<Arc<AnyPosition>, Error> {
+        let name = &Network::origin_of(embedded.file)?.game;
         let size = name.find(':').map_or("", |colon| &name[colon..]);
         match self.start(&format!("{}{size}", self.description.family))? {
             Some((start, _)) => Ok(start),

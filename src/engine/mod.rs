@@ -134,14 +134,19 @@ impl Engine {
 
     /// The network from `EvalFile` if it suits this game and `algorithm`, or else a built-in one.
     pub fn network_for(&self, algorithm: Algorithm) -> Option<Arc<Network>> {
+        self.network_at(&self.start, algorithm)
+    }
+
+    /// The same for a `position` of this game, whose board may have another size.
+    pub fn network_at(&self, position: &AnyPosition, algorithm: Algorithm) -> Option<Arc<Network>> {
         let loaded = self.options.network.clone().filter(|it| self.check_network(it).is_ok());
-        let built_in = self.games.networks(&self.description, &self.start);
+        let built_in = self.games.networks(&self.description, position);
         loaded.into_iter().chain(built_in).find(|it| algorithm.uses(it))
     }
 
     /// The count of `position`, as the players would agree on it.
     pub fn judge(&self, position: &AnyPosition) -> Option<Judgement> {
-        position.judge(self.network_for(Algorithm::Mcts).as_deref())
+        position.judge(self.network_at(position, Algorithm::Mcts).as_deref())
     }
 
     /// The curve that maps an evaluation to the expected result.

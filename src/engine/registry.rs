@@ -69,7 +69,11 @@ impl Registry {
     }
 
     /// The described game's built-in networks that fit `position`.
-    pub fn networks(&self, description: &Description, position: &AnyPosition) -> Vec<Arc<Network>> {
+    pub fn networks(
+        &self,
+        description: &Description,
+        position: &AnyPosition,
+    ) -> impl Iterator<Item = Arc<Network>> {
         self.game(description).networks(position)
     }
 

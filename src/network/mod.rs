@@ -74,6 +74,11 @@ impl Network {
         }
     }
 
+    /// Reads only the header of a file's contents.
+    pub fn origin_of(bytes: &[u8]) -> Result<Origin> {
+        Ok(Reader::new(bytes)?.origin)
+    }
+
     pub fn origin(&self) -> &Origin {
         match self {
             Self::Nnue(nnue) => &nnue.origin,

@@ -42,6 +42,21 @@ fn walls() -> Value {
 }
 
 #[test]
+fn each_size_of_board_gets_its_own_network() {
+    let under = |args: &[&str], size: u8| {
+        let query = query("q", json!({"boardXSize": size, "boardYSize": size}));
+        lead(&objects(&run(&[&["--batch", "--protocol", "kata"], args].concat(), query).out)[0])
+    };
+    let files = ["go9", "go"]
+        .map(|name| format!("EvalFile={}/networks/{name}.safetensors", env!("CARGO_MANIFEST_DIR")));
+    for (size, right, wrong) in [(9, &files[0], &files[1]), (19, &files[1], &files[0])] {
+        let expected = under(&["--option", right], size);
+        assert_ne!(under(&["--option", wrong], size), expected);
+        assert_eq!([under(&[], size), under(&["--game", "go:9"], size)], [expected; 2]);
+    }
+}
+
+#[test]
 fn the_figures_are_blacks_and_run_from_the_top_left() {
     let ask = |player: &str, view: &str| {
         analyse(json!({

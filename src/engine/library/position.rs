@@ -301,7 +301,7 @@ pub trait Sealed {
 impl Sealed for Position {
     fn root(&self) -> Root {
         let (game, position) = (self.games.game(&self.description), self.position.clone());
-        let networks = game.networks(&position);
+        let networks = game.networks(&position).collect();
         Root {
             game: Identity::Game(game.id, self.name.clone(), self.options.clone()),
             name: Some(self.games.canonical(&self.name)),

@@ -148,7 +148,7 @@ impl Query {
         let mut task = engine.task(limits, Vec::new())?;
         task.position = self.game.position(turn)?;
         task.isolate((2 + self.visits / VISITS_PER_MEBIBYTE).min(engine.hash() as u64) as usize);
-        task.request.network = engine.network_for(Algorithm::Mcts);
+        task.request.network = engine.network_at(&task.position, Algorithm::Mcts);
         let settings = &mut task.request.settings;
         *settings = settings.at_full_strength();
         (settings.algorithm, settings.lines) = (Algorithm::Mcts, self.game.size.area() + 1);
