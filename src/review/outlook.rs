@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::engine::AnyPosition;
 use crate::game::score::{INFINITY, delayed};
-use crate::game::{Move, Proof, Score, Side, Style, Value, WinCurve};
+use crate::game::{Move, Proof, Score, Side, Style, Value, WinCurve, quote};
 use crate::search::Report;
 
 /// The most plies of a better line.
@@ -122,7 +122,9 @@ impl Appraisal {
             Ok(Outlook { side, expected, score, is_certain: false, lead, line: Vec::new() })
         };
         let mut read = || anyhow::Ok((outlook()?, outlook()?));
-        let (mut best, played) = read().context("bad appraisal")?;
+        let (mut best, played) = read().with_context(|| {
+            format!("bad appraisal {}: only that may follow the move to review", quote(text.trim()))
+        })?;
         let mut reached = None;
         for name in words.take(LONGEST_LINE) {
             let here = reached.as_deref().unwrap_or(position);

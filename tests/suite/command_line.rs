@@ -43,6 +43,28 @@ fn the_dialect_can_be_forced() {
 }
 
 #[test]
+fn a_forced_dialect_takes_a_network_for_its_usual_game() {
+    for (protocol, game) in [("gtp", "go"), ("kata", "go"), ("pbrain", "gomoku"), ("uai", "ataxx")]
+    {
+        let option = format!("EvalFile={}/networks/{game}.safetensors", env!("CARGO_MANIFEST_DIR"));
+        let result = run(&["--protocol", protocol, "--option", &option], "");
+        assert_eq!((result.status, &*result.err), (0, ""), "{protocol}");
+    }
+}
+
+#[test]
+fn each_commands_help_begins_with_its_summary() {
+    let help = run(&["--help"], "").out;
+    let commands = help.lines().skip_while(|it| *it != "Commands:").skip(1);
+    let commands = Vec::from_iter(commands.take_while(|it| !it.starts_with("  help")));
+    assert!(commands.len() > 10, "{help}");
+    for line in commands {
+        let own = run(&[line.split_whitespace().next().unwrap(), "--help"], "").out;
+        assert!(line.contains(own.lines().next().unwrap()), "{line}\n{own}");
+    }
+}
+
+#[test]
 fn logs_go_to_stderr() {
     let path = scratch("logged.txt");
     std::fs::write(&path, "isready\ngo depth 2\n").unwrap();

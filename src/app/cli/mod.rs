@@ -208,16 +208,28 @@ fn run(args: Args, games: &Registry) -> Result<ExitCode> {
             let EngineArgs { game, algorithm, mut options, batch, protocol } = args.engine;
             let seed = std::env::var(SEED_VARIABLE).ok().filter(|it| !it.is_empty());
             options.pairs.splice(0..0, seed.map(|it| ("Seed".into(), it)));
-            // `EvalFile` is checked against the game, so that must be known by now.
-            let game = game.or((protocol == Some(Protocol::Kata)).then(|| "go".into()));
-            let engine = options.engine(games, game.as_deref(), algorithm.as_deref())?;
             // Piskvork looks for such a name, and passes no arguments.
             let protocol =
                 protocol.or(program_name().starts_with("pbrain-").then_some(Protocol::Pbrain));
+            // `EvalFile` is checked against the game, so that must be known by now.
+            let game = game.or_else(|| usual_game(protocol?, games));
+            let engine = options.engine(games, game.as_deref(), algorithm.as_deref())?;
             protocol::serve(engine, Mode { protocol, batch }, io::stdin(), &mut io::stdout())?;
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The game that `protocol` begins with, unless it is for any game.
+fn usual_game(protocol: Protocol, games: &Registry) -> Option<String> {
+    let usual = games.descriptions().find(|game| match protocol {
+        Protocol::Uci | Protocol::Ugi => false,
+        Protocol::Gtp => game.gtp.is_some(),
+        Protocol::Pbrain => game.pbrain_rule == Some(0),
+        Protocol::Uai => game.uai,
+        Protocol::Kata => game.family == "go",
+    });
+    usual.map(|game| game.family.clone())
 }
 
 /// Reports an error on stderr. If that is closed too, there is nobody left to tell.

@@ -43,7 +43,7 @@ pub struct Args {
     /// The game, such as tictactoe, connect4 or 'tree:((3,12),(2,4))'
     #[arg(value_name = "G")]
     game: String,
-    /// How to search [default: alphabeta-plain, or in Go mcts]
+    /// How to search [default: alphabeta-plain, or in Go and Hex mcts]
     #[arg(long, value_name = "A", value_parser = algorithms())]
     algorithm: Option<String>,
     /// A FEN, or moves from the start
@@ -58,7 +58,7 @@ pub struct Args {
     options: Options,
 }
 
-/// How much is searched and shown.
+// How much is searched and shown. A doc comment here would replace the command's summary in its help.
 #[derive(clap::Args)]
 pub struct Extent {
     /// The plies to look ahead; for those that simulate, 100 N² simulations [default: 3, or all of a typed tree]
