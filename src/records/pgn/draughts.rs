@@ -1,6 +1,8 @@
 //! PDN, the PGN of draughts. `GameType` names its game, and `1-0` is the first player's win.
 
-use anyhow::{Context, Result};
+use std::fmt::Display;
+
+use anyhow::{Context, Result, ensure};
 use nom::character::complete::{char, digit1, one_of, satisfy, space0};
 use nom::combinator::{not, opt, recognize, verify};
 use nom::multi::many1_count;
@@ -10,7 +12,7 @@ use nom::{IResult, Parser};
 use super::Document;
 use super::syntax::Token;
 use crate::engine::Registry;
-use crate::game::Outcome;
+use crate::game::{Outcome, quote};
 use crate::records::Manner;
 
 /// The tag that numbers the kind of draughts.
@@ -54,17 +56,27 @@ pub fn identify(
     let looks_like_it = document.tag("FEN").is_some_and(|fen| fen.get(1..2) == Some(":"))
         || document.main_line().next().is_some_and(|it| is_move(it.1) && !is_discs(it.1));
     let usual_type = usual.and_then(|name| games.look_up(name).ok()?.1.pdn_type);
+    let refusal = |kind: &dyn Display| {
+        format!("its {GAME_TYPE} is {kind}, a kind of draughts that is not played here")
+    };
     Ok(match stated {
         Some(_) if stated == usual_type => usual.map(Into::into),
         Some(number) if looks_like_it || named(number).is_some() => {
-            let refusal = || {
-                format!("its {GAME_TYPE} is {number}, a kind of draughts that is not played here")
-            };
-            Some(named(number).with_context(refusal)?.family.clone())
+            Some(named(number).with_context(|| refusal(&number))?.family.clone())
         }
-        None if looks_like_it && usual.is_none() => named(ENGLISH).map(|it| it.family.clone()),
+        None if looks_like_it && usual.is_none() => {
+            let kind = document.tag(GAME_TYPE).unwrap_or_default();
+            ensure!(may_be_english(kind), refusal(&quote(kind)));
+            named(ENGLISH).map(|it| it.family.clone())
+        }
         _ => None,
     })
+}
+
+/// Whether a [`GAME_TYPE`] in words names no other kind of draughts, as `Russian` would.
+fn may_be_english(kind: &str) -> bool {
+    let words = ["", "english", "american", "british", "checkers", "draughts", "standard"];
+    kind.to_lowercase().split(|it: char| !it.is_alphanumeric()).all(|word| words.contains(&word))
 }
 
 /// A result in the two points that a game is worth in some countries.
