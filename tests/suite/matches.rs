@@ -200,6 +200,13 @@ mod faults {
     }
 
     #[test]
+    fn plyad_over_gtp_captures_the_stones_that_the_referee_would_count() {
+        let call = words("go:7 auto auto --protocol1 gtp --nodes 50 --games 6 --option2");
+        let result = play("captures.sgf", &[&call[..], &["Skill Level=0"]].concat()).0;
+        assert!(result.out.contains("Score: 6 wins"), "{result:?}");
+    }
+
+    #[test]
     fn a_pbrain_engine_may_suggest_and_end_lines_with_cr_and_is_restarted_after_an_error() {
         let flag = scratch("has-erred");
         let _ = fs::remove_file(&flag);

@@ -7,7 +7,6 @@ use anyhow::{Result, anyhow};
 use super::process::{Launch, Process, Silence};
 use super::uci::{Choice, UciClient};
 use crate::game::{Description, Side};
-use crate::games::Ruleset;
 use crate::records::{RuleOptions, SWAP, Vertices};
 
 /// An engine, and how much of the game it has been told.
@@ -52,8 +51,9 @@ impl GtpClient {
         for command in [size, Some("clear_board".into()), komi].into_iter().flatten() {
             self.insist(&command)?;
         }
-        // An engine that lacks these commands is told its rules on its own command line.
-        if let Some(ruleset) = rules.ruleset().filter(|&it| it != Ruleset::Area) {
+        // An engine that refuses these commands is told its rules on its own command line. Even the
+        // default rules are named, or Plyad would leave dead stones that the referee counts as alive.
+        if let Some(ruleset) = rules.ruleset() {
             let _ = self.ask(&format!("kgs-rules {}", ruleset.name()))?;
         }
         if let Some(swap) = rules.get("Swap").filter(|_| is_hex) {
