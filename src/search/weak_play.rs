@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::params::PRIOR_TEMPERATURE;
 use super::root::skill::{FIRST_SEARCHING, Level, misjudgement};
 use super::{Forecast, Job, Line, Report};
 use crate::game::{Move, Proof, Random, Score, Value};
@@ -14,8 +15,9 @@ const HOPELESS: Score = -500;
 const ROUTINE: Score = 2000;
 /// A capture that wins this much is never missed.
 const OBVIOUS_GAIN: Score = 450;
-/// The temperature added to the priors for each skill level below `FIRST_SEARCHING`.
-const WARMING: f32 = 0.2;
+/// The temperature of the network's policy rises by a quarter for each skill level below
+/// `FIRST_SEARCHING`. The priors have been warmed once already.
+const WARMING: f32 = 0.25 / PRIOR_TEMPERATURE;
 
 /// Moves the line to play to the front of `report`, and keeps only `lines` lines.
 pub fn choose(level: Level, job: &Job, report: &mut Report, lines: usize) {

@@ -6,7 +6,7 @@ use super::tree::Tree;
 use crate::platform::Instant;
 use crate::search::Job;
 use crate::search::control::budget::Budget;
-use crate::search::params::{MCTS_CATCH_UP, MCTS_OVERTIME, MCTS_RIVAL_DIVISOR, PUCT_LEAST_TIME};
+use crate::search::params::{MCTS_CATCH_UP, MCTS_OVERTIME, MCTS_RIVAL_DIVISOR};
 
 /// The simulations between two checks of whether to report or stop.
 pub const STRETCH: u64 = 128;
@@ -43,12 +43,6 @@ impl Reports {
         }
         is_due
     }
-}
-
-/// Whether it is too soon to stop. A reused tree looks decided at once, though new values often
-/// overturn it, and time that cannot be carried over costs nothing.
-pub fn is_too_soon(budget: Budget) -> bool {
-    !budget.can_save() && !budget.is_past(PUCT_LEAST_TIME)
 }
 
 /// Whether to stop now: the most visited move cannot be overtaken within the soft time limit, or that limit

@@ -15,7 +15,7 @@ struct Verdict {
     visits: u64,
     half_points: u64,
     bounds: Bounds,
-    /// The sort key among moves that are not proven: normally the visits.
+    /// The sort key among moves that are not proven: the visits, except that PUCT puts its safest move first.
     favour: u64,
     /// The expected result under a network. Unlike playout counts, it is not smoothed by a virtual draw.
     rate: Option<f32>,
@@ -44,7 +44,7 @@ impl Verdict {
         self.bounds.result().map_or(Value::Estimate(estimate), Value::Proven)
     }
 
-    /// Higher for the move to play: the quickest win, then the most visited, then the slowest loss.
+    /// Higher for the move to play: the quickest win, then the most favoured, then the slowest loss.
     /// A move that is sure to draw is only passed over for one that promises more.
     fn merit(&self, draw_is_sure: bool) -> (i32, u64) {
         let Bounds { low, high } = self.bounds;

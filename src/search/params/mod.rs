@@ -247,8 +247,6 @@ pub const MCTS_OVERTIME: f64 = 1.6;
 pub const MCTS_RIVAL_DIVISOR: u32 = 4;
 /// The share of the remaining simulations that the second move can hope to gain on the first.
 pub const MCTS_CATCH_UP: f64 = 0.6;
-/// The share of a move's own time, such as byo-yomi, that MCTS with a network always uses.
-pub const PUCT_LEAST_TIME: f64 = 0.6;
 
 // The solver.
 
@@ -299,7 +297,7 @@ pub const PUCT_EXPLORATION: f32 = 0.46;
 /// The number of visits around which the exploration constant begins to grow.
 pub const PUCT_GROWTH: f32 = 500.0;
 /// The exploration constant is multiplied by 1 + this × ln(1 + visits / `PUCT_GROWTH`).
-pub const PUCT_GROWTH_RATE: f32 = 0.5;
+pub const PUCT_GROWTH_RATE: f32 = 0.9;
 /// First-play urgency: an unvisited move is valued below its position by this, times the square root of the
 /// visited moves' total prior.
 pub const FIRST_PLAY_PENALTY: f32 = 0.07;
@@ -313,7 +311,7 @@ pub const CHOICE_CAUTION: f32 = 0.35;
 /// ...among those with at least the greatest count of visits divided by this.
 pub const CHOICE_DIVISOR: u32 = 6;
 /// What the policy's logits are divided by in play, so that fewer good moves go untried.
-pub const PRIOR_TEMPERATURE: f32 = 1.25;
+pub const PRIOR_TEMPERATURE: f32 = 1.75;
 /// In a game with komi: the most that a lead adds to a move's utility, and how many times the lead's
 /// spread it takes to add half of that.
 pub const POINTS_UTILITY: f32 = 0.2;

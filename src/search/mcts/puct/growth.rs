@@ -1,15 +1,14 @@
 //! The work on the tree: selecting a leaf, and expanding and backing it up once it has a value.
 
 use super::backup::{Biases, Estimate, Mean, revalue};
+use super::choice::Choice;
 use super::evaluation::{FIRST_WIDTH, REST};
 use super::leaf::Leaf;
 use super::utility::Utility;
 use crate::game::{Move, Proof};
-use crate::network::resnet::outputs::softmax;
 use crate::search::mcts::node::{Node, best_of};
 use crate::search::mcts::tree::Tree;
-use crate::search::params::{CHOICE_CAUTION, CHOICE_DIVISOR, POLICY_SHARPNESS};
-use crate::search::{Bounds, Forecast, Goal, Line, Prospect};
+use crate::search::{Bounds, Goal, Line};
 
 /// Progressive widening: a node whose [`REST`] is selected gets this many times its children.
 const WIDENING: usize = 4;
@@ -169,54 +168,9 @@ impl<'a> Growth<'a> {
         self.tree.nodes[0].visits += 1;
     }
 
-    /// Of the well-visited root moves, the one with the best lower confidence bound. The most visited may
-    /// just have been refuted, with no time left for another to catch up.
-    fn safest(&self) -> Option<Move> {
+    /// The root moves, as they stand.
+    pub fn choice(&self) -> Choice<'_> {
         let children = self.tree.children(self.tree.root());
-        let least = children.iter().map(|it| it.visits).max()?.div_ceil(CHOICE_DIVISOR).max(2);
-        let bound = |(node, cost): (&Node, &f32)| {
-            (node.mv, self.utility.of(node) - cost - CHOICE_CAUTION / (node.visits as f32).sqrt())
-        };
-        let rivals = children.iter().zip(&self.costs).filter(|it| it.0.visits >= least);
-        rivals.map(bound).max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
-    }
-
-    /// For each root move, the logarithm of its prior, plus a multiple of its utility. Their softmax is a
-    /// better policy than the priors. See Danihelka et al., "Policy improvement by planning with Gumbel".
-    pub fn improved_logits(&self) -> Vec<f32> {
-        let children = self.tree.children(self.tree.root());
-        let usual = self.utility.of_position(children);
-        let logit = |(node, cost): (&Node, &f32)| {
-            let (Bounds { low, high }, visits) = (node.bounds(), node.visits as f32);
-            // One virtual visit at the position's mean utility damps the noise of the first few.
-            let estimate = (visits * self.utility.of(node) + usual) / (visits + 1.0) - cost;
-            let utility = match (low, high) {
-                (1.., _) => 3.0,
-                (_, ..0) => -2.0,
-                (0, 0) => 0.5,
-                (0, _) => estimate.max(0.5),
-                (_, 0) => estimate.min(0.5),
-                _ => estimate,
-            };
-            libm::logf(node.bonus) + POLICY_SHARPNESS * utility
-        };
-        children.iter().zip(&self.costs).map(logit).collect()
-    }
-
-    pub fn forecast(&self, ownership: &[f32]) -> Forecast {
-        let (mut policy, safest) = (self.improved_logits(), self.safest());
-        softmax(&mut policy);
-        let prospect = |(index, node): (usize, &Node)| Prospect {
-            mv: node.mv,
-            visits: node.visits,
-            prior: node.bonus,
-            policy: policy[index],
-            value: node.mean,
-            lead: node.lead(),
-            is_futile: self.costs[index] > 0.0,
-            is_safest: safest == Some(node.mv),
-        };
-        let moves = self.tree.children(self.tree.root()).iter().enumerate().map(prospect);
-        Forecast { moves: moves.collect(), ownership: ownership.into() }
+        Choice { children, costs: &self.costs, utility: self.utility }
     }
 }

@@ -26,7 +26,7 @@ pub fn search(
     let mut count = (simulations / SIMULATIONS_PER_MOVE).clamp(2, MOST_DRAWN).min(moves);
     let per_round = simulations / count.max(2).next_power_of_two().ilog2() as usize;
     loop {
-        let logits = lock(growth).improved_logits();
+        let logits = lock(growth).choice().improved_logits();
         drawn.sort_by(|a, b| (logits[b.0] + b.1).total_cmp(&(logits[a.0] + a.1)));
         drawn.truncate(count);
         for _ in 0..(per_round / count).max(1) {

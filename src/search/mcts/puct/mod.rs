@@ -5,6 +5,7 @@
 
 mod backup;
 mod cache;
+mod choice;
 mod evaluation;
 mod growth;
 mod gumbel;
@@ -14,14 +15,14 @@ mod utility;
 use std::sync::Mutex;
 
 use super::Forest;
-use super::pace::{Reports, has_seen_enough, is_too_soon};
+use super::pace::{Reports, has_seen_enough};
 use super::summary::summarise;
 use super::tree::Tree;
 use crate::game::{Move, Value};
 use crate::platform::lock::lock;
-use crate::search::control::budget::Meter;
+use crate::search::control::budget::{Budget, Meter};
 use crate::search::control::threads;
-use crate::search::params::{FUTILE_COST, FUTILE_POINTS, FUTILE_PRIOR, PASS_PRIOR};
+use crate::search::params::{FUTILE_COST, FUTILE_POINTS, FUTILE_PRIOR, MCTS_OVERTIME, PASS_PRIOR};
 use crate::search::{Answer, Forecast, Job};
 use cache::Cache;
 pub use evaluation::{Evaluation, Forecaster, glance, settled_owners};
@@ -112,6 +113,14 @@ fn simulate(
     }
 }
 
+/// Whether to answer before the time is up. Time that cannot be saved is all used: new values often
+/// overturn a choice that looks clear, and the next move inherits the tree.
+fn may_stop(growth: &Growth, budget: Budget) -> bool {
+    budget.can_save()
+        && has_seen_enough(growth.tree, budget, budget.spent())
+        && (growth.choice().is_clear() || budget.is_past(MCTS_OVERTIME))
+}
+
 pub fn search(job: &Job, SharedTree { forest, cache }: &mut SharedTree) -> Answer {
     let (ending, is_restricted) = (job.ending.as_ref(), !job.request.restrictions.is_empty());
     // An old tree would have visits to moves that are now futile or barred.
@@ -126,7 +135,7 @@ pub fn search(job: &Job, SharedTree { forest, cache }: &mut SharedTree) -> Answe
     let growth = Mutex::new(Growth::new(tree, &job.root, job.line_count(), utility, costs));
     let answer = || {
         let growth = lock(&growth);
-        let mut forecast = growth.forecast(&root.ownership);
+        let mut forecast = growth.choice().forecast(&root.ownership);
         count_last_moves(job, &mut forecast);
         summarise(job, std::slice::from_ref(growth.tree), Some(forecast))
     };
@@ -148,7 +157,7 @@ pub fn search(job: &Job, SharedTree { forest, cache }: &mut SharedTree) -> Answe
         }
         while simulate(&growth, &mut look, &mut meter, None).is_some() {
             meter.flush_nodes();
-            if !is_too_soon(budget) && has_seen_enough(lock(&growth).tree, budget, budget.spent()) {
+            if may_stop(&lock(&growth), budget) {
                 break;
             } else if reports.is_due(budget.spent()) {
                 job.tell(|| answer().report);
