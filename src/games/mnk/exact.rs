@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::Mnk;
 use super::pairing::shortfall;
 use super::threats::WinningCells;
-use super::windows::{Cells, Placement, Windows, places, weight};
-use crate::game::grid::Cell;
+use super::windows::{Keep, Placement, Windows, weight};
+use super::{Cells, Mnk};
+use crate::game::grid::bits;
 use crate::game::{Candidates, Move, Proof, Side, Solving};
 use crate::games::rows::quiet_bounds;
 
@@ -21,19 +21,6 @@ const WEIGHED_BLOCKS: usize = 16;
 const WINDOWS_PER_CELL: u32 = 3;
 
 impl Mnk {
-    /// What a stone adds to the position's set of stones, if the board has keys.
-    pub(super) fn bit(&self, cell: Cell) -> u128 {
-        1u128.unbounded_shl(u32::from(cell.y) * u32::from(self.size.width) + u32::from(cell.x))
-    }
-
-    pub(super) fn cell(&self, place: usize) -> Cell {
-        Cell { x: place as u8 % self.size.width, y: place as u8 / self.size.width }
-    }
-
-    pub(super) fn stones(&self) -> [Cells; 2] {
-        self.tally.stones.map(|stones| stones as Cells)
-    }
-
     /// The windows that `side` can still fill. In the relaxed game, those that are sure to be blocked at no
     /// cost are dropped.
     #[inline(always)]
@@ -41,7 +28,8 @@ impl Mnk {
         let blocked = if self.can_win(side) { stones[(!side).index()] } else { Cells::MAX };
         // In the real game, proofs are nearly twice as large with the windows pruned.
         let is_relaxed = self.only_winner == Some(side);
-        let mut windows = Windows::new(placement, stones[side.index()], blocked, is_relaxed);
+        let keep = if is_relaxed { Keep::Undominated } else { Keep::All };
+        let mut windows = Windows::new(placement, stones[side.index()], blocked, keep);
         if is_relaxed {
             windows.drop_the_private();
         }
@@ -61,7 +49,7 @@ impl Mnk {
         for side in Side::BOTH.into_iter().filter(|&side| self.can_win(side)) {
             for &gaps in self.windows(placement, stones, side).gaps() {
                 live |= gaps;
-                for place in places(gaps) {
+                for place in bits(gaps) {
                     companions[place] &= gaps;
                     weights[place] += weight(gaps) as i32;
                 }
@@ -69,15 +57,15 @@ impl Mnk {
         }
         // Of cells that have the same windows, only the first is kept.
         let is_outdone = |&place: &usize| {
-            places(companions[place])
+            bits(companions[place])
                 .any(|other| other < place || companions[other] >> place & 1 == 0)
         };
-        let choices: Cells = places(live).filter(|it| !is_outdone(it)).map(|it| 1 << it).sum();
+        let choices: Cells = bits(live).filter(|it| !is_outdone(it)).map(|it| 1 << it).sum();
         if choices == 0 {
             return self.all_moves(visit);
         }
         match self.can_win(self.side) {
-            true => places(choices).for_each(|it| visit(self.cell(it).into(), weights[it])),
+            true => bits(choices).for_each(|it| visit(self.cell(it).into(), weights[it])),
             false => self.best_blocks(placement, choices, &weights, &mut visit),
         }
     }
@@ -96,7 +84,7 @@ impl Mnk {
         choices = if defences == 0 { choices & choices.wrapping_neg() } else { defences };
         let (mut blocks, mut count) = ([(0, 0); WEIGHED_BLOCKS], 0);
         while count < WEIGHED_BLOCKS
-            && let Some(place) = places(choices).max_by_key(|&it| weights[it])
+            && let Some(place) = bits(choices).max_by_key(|&it| weights[it])
         {
             choices ^= 1 << place;
             let (mut stones, mv) = (self.stones(), self.cell(place).into());
@@ -124,7 +112,7 @@ impl Solving for Mnk {
         let potential = |side: Side| self.tally.potential[side.index()];
         let mut may_win = 2 * potential(self.side) >= 1 << self.k;
         let mut may_lose = potential(!self.side) >= 1 << self.k;
-        // The blocker's own moves look for a pairing.
+        // This is skipped on the blocker's turn in the relaxed game, where `best_blocks` seeks a pairing.
         if let Some(placement) = self.placement.as_ref().filter(|_| self.can_win(self.side)) {
             let windows = |side| self.windows(placement, self.stones(), side);
             match needs_win {

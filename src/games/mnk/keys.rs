@@ -1,8 +1,7 @@
 //! The solver's keys. Small boards are reduced to their live windows.
 
-use super::Mnk;
-use super::windows::{Cells, places};
-use crate::game::grid::Cell;
+use super::{Cells, Mnk};
+use crate::game::grid::{Cell, bits};
 
 /// The largest board that has keys: twice 3⁷⁰ is just under 2¹¹².
 const KEYED_CELLS: usize = 70;
@@ -63,7 +62,7 @@ impl Mnk {
                 let y = if symmetry & 2 == 0 { y } else { height - 1 - y };
                 if symmetry & 4 == 0 { Cell { x, y } } else { Cell { x: y, y: x } }
             };
-            stones.map(|set| places(set).map(|it| self.bit(moved(self.cell(it))) as Cells).sum())
+            stones.map(|set| bits(set).map(|it| self.bit(moved(self.cell(it))) as Cells).sum())
         };
         (0..if width == height { 8 } else { 4 }).map(image).min().unwrap_or(stones)
     }

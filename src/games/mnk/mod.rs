@@ -24,6 +24,9 @@ use heuristics::window_worth;
 use threats::WinningCells;
 use windows::Placement;
 
+/// A set of a small board's cells, with a bit for each, row after row.
+type Cells = u64;
+
 /// A position of an m,n,k game.
 #[derive(Clone, Debug)]
 pub struct Mnk {
@@ -78,6 +81,19 @@ impl Mnk {
 
     fn row(&self) -> Row {
         Row { length: self.k, is_exact: false }
+    }
+
+    /// What a stone adds to the position's set of stones, if the board has keys.
+    fn bit(&self, cell: Cell) -> u128 {
+        1u128.unbounded_shl(u32::from(cell.y) * u32::from(self.size.width) + u32::from(cell.x))
+    }
+
+    fn cell(&self, place: usize) -> Cell {
+        Cell { x: place as u8 % self.size.width, y: place as u8 / self.size.width }
+    }
+
+    fn stones(&self) -> [Cells; 2] {
+        self.tally.stones.map(|stones| stones as Cells)
     }
 
     fn can_win(&self, side: Side) -> bool {

@@ -6,7 +6,8 @@
 
 use std::ops::Range;
 
-use super::windows::{Cells, places};
+use super::Cells;
+use crate::game::grid::bits;
 
 /// Twice as many bundles as a board has pairs for, so that a shortfall can still be measured.
 const MOST_BUNDLES: usize = 64;
@@ -82,8 +83,8 @@ impl<'a> Pairing<'a> {
     fn give_cell(&mut self, bundle: usize, seen: &mut Cells) -> bool {
         let (core, unseen) = (self.cores[bundle], self.cores[bundle] & !*seen);
         *seen |= core;
-        let found = places(core & !self.taken).next().or_else(|| {
-            places(unseen).find(|&cell| {
+        let found = bits(core & !self.taken).next().or_else(|| {
+            bits(unseen).find(|&cell| {
                 let owner = usize::from(self.owners[cell]);
                 owner != bundle && self.give_cell(owner, seen)
             })
@@ -98,8 +99,8 @@ impl<'a> Pairing<'a> {
     /// Finds a cell for `needy` by splitting a bundle that wants the `contested` cells, and returns that
     /// bundle. Its halves need two pairs, but can use cells further out along their line.
     fn make_room(&mut self, needy: usize, contested: Cells) -> Option<usize> {
-        let rivals = places(contested).fold(1u64 << needy, |set, it| set | 1 << self.owners[it]);
-        for rival in places(if self.count < MOST_BUNDLES { rivals } else { 0 }) {
+        let rivals = bits(contested).fold(1u64 << needy, |set, it| set | 1 << self.owners[it]);
+        for rival in bits(if self.count < MOST_BUNDLES { rivals } else { 0 }) {
             let [first, last] = self.bundles[rival].map(usize::from);
             for middle in first..last {
                 let gaps = self.gaps;
@@ -120,7 +121,7 @@ impl<'a> Pairing<'a> {
 
     /// Ends `bundle` at the window `middle`, and makes another of the rest. Says whether both get pairs.
     fn split(&mut self, bundle: usize, middle: usize) -> bool {
-        for cell in places(self.cores[bundle] & self.taken) {
+        for cell in bits(self.cores[bundle] & self.taken) {
             self.taken ^= Cells::from(usize::from(self.owners[cell]) == bundle) << cell;
         }
         let ([first, last], rest) = (self.bundles[bundle].map(usize::from), self.count);
@@ -136,24 +137,25 @@ mod tests {
     use super::*;
     use crate::game::Random;
     use crate::game::grid::Size;
-    use crate::games::mnk::windows::{Placement, Windows};
+    use crate::games::mnk::windows::{Keep, Placement, Windows};
 
     #[test]
     fn with_no_shortfall_every_window_holds_a_pair() {
         let (mut random, mut paired, mut split) = (Random::new(0), 0, 0);
-        for (width, height, k) in [(8, 8, 5), (9, 4, 4), (12, 5, 5), (5, 5, 3)].repeat(1500) {
+        for (width, height, k) in [(8, 8, 5), (9, 4, 4), (12, 5, 5), (5, 5, 3)].repeat(3000) {
             let size = Size { width, height };
             let mut stones =
                 |count| (0..count).fold(0, |set, _| set | 1 << random.below(size.area()));
             let (own, blocked): (Cells, Cells) = (stones(5), stones(10));
             let placement = Placement::new(size, k).unwrap();
-            let windows = Windows::new(&placement, own & !blocked, blocked, true);
+            let keep = [Keep::All, Keep::Undominated][random.below(2)];
+            let windows = Windows::new(&placement, own & !blocked, blocked, keep);
             let mut pairing = Pairing::new(windows.gaps());
             if pairing.complete(1) > 0 {
                 continue;
             }
             let mut pairs = [0; MOST_BUNDLES];
-            places(pairing.taken).for_each(|it| pairs[usize::from(pairing.owners[it])] |= 1 << it);
+            bits(pairing.taken).for_each(|it| pairs[usize::from(pairing.owners[it])] |= 1 << it);
             assert_eq!(pairing.taken & (own | blocked), 0);
             for (cell, [across, up]) in size.cells().flat_map(|it| WAYS.map(|way| (it, way))) {
                 let steps = 0..k as i32;

@@ -1,19 +1,8 @@
 //! A small board's live windows as sets of cells, and what they prove.
 
+use super::Cells;
 use super::pairing::shortfall;
-use crate::game::grid::{Cell, Size};
-
-/// A set of cells, with a bit for each, row after row.
-pub type Cells = u64;
-
-/// The place of each cell of a set.
-pub fn places(mut cells: Cells) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (cells != 0).then_some(cells.trailing_zeros() as usize % 64);
-        cells &= cells.wrapping_sub(1);
-        place
-    })
-}
+use crate::game::grid::{Cell, Size, bits};
 
 /// Where the windows of a board lie.
 #[derive(Clone, Copy, Debug)]
@@ -65,22 +54,30 @@ pub struct Windows {
 
 const MOST_WINDOWS: usize = 4 * Cells::BITS as usize;
 
+/// Which of the live windows to keep.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    All,
+    /// A window is left out where its neighbour lacks only cells that it lacks too, since that neighbour
+    /// is filled no later.
+    Undominated,
+}
+
 impl Windows {
-    /// The windows that have no cell of `blocked`. If it `prunes`, one is left out where its neighbour lacks
-    /// only cells that it lacks too, since that neighbour is filled no later.
+    /// The windows that have no cell of `blocked`.
     #[inline(always)]
-    pub fn new(placement: &Placement, own: Cells, blocked: Cells, prunes: bool) -> Self {
+    pub fn new(placement: &Placement, own: Cells, blocked: Cells, keep: Keep) -> Self {
         let mut live = Self { windows: [0; MOST_WINDOWS], gaps: [0; MOST_WINDOWS], len: 0 };
         for Direction { step, starts, shape } in placement.directions {
-            let open = places(shape).fold(starts, |starts, offset| starts & !(blocked >> offset));
+            let open = bits(shape).fold(starts, |starts, offset| starts & !(blocked >> offset));
             let mut needed = open & !((open & own) << step);
             needed &= !(needed >> step & own.unbounded_shr(placement.k * step));
-            for first in places(open & !(open << step)) {
+            for first in bits(open & !(open << step)) {
                 let mut start: Cells = 1 << first;
                 while open & start != 0 {
                     let window = shape << start.trailing_zeros();
                     (live.windows[live.len], live.gaps[live.len]) = (window, window & !own);
-                    live.len += usize::from(!prunes || needed & start != 0);
+                    live.len += usize::from(keep == Keep::All || needed & start != 0);
                     start <<= step;
                 }
             }
@@ -129,13 +126,13 @@ impl Windows {
     /// 1 at its turn, no window ever weighs 1. If the other side is to move, that adds the weight of one
     /// cell at most.
     #[inline(always)]
-    pub fn can_be_blocked(&mut self, is_blocker_to_move: bool) -> bool {
+    pub fn can_be_blocked(mut self, is_blocker_to_move: bool) -> bool {
         self.drop_the_private();
         let sum: u32 = self.gaps().iter().map(|&gaps| weight(gaps)).sum();
         let heaviest = || {
             let mut by_cell = [0; 64];
             for &gaps in self.gaps() {
-                places(gaps).for_each(|place| by_cell[place] += weight(gaps));
+                bits(gaps).for_each(|place| by_cell[place] += weight(gaps));
             }
             by_cell.into_iter().max().unwrap_or(0)
         };

@@ -156,11 +156,11 @@ impl Convolution {
         let work = Work { convolution: self, inputs, times };
         // Each block is the largest whose sums stay in registers.
         dispatch!(level, simd => {
-            let whole = has_vnni(simd).then_some(add_products);
+            let vnni = has_vnni(simd).then_some(add_products);
             match self.bias.len() / GROUP {
-                _ if whole.is_none() => work.by_blocks::<_, 6, 1>(simd, whole, outputs),
-                groups if groups % 3 == 0 => work.by_blocks::<_, 7, 3>(simd, whole, outputs),
-                _ => work.by_blocks::<_, 9, 1>(simd, whole, outputs),
+                _ if vnni.is_none() => work.by_blocks::<_, 6, 1>(simd, vnni, outputs),
+                groups if groups % 3 == 0 => work.by_blocks::<_, 7, 3>(simd, vnni, outputs),
+                _ => work.by_blocks::<_, 9, 1>(simd, vnni, outputs),
             }
         });
     }
@@ -194,13 +194,13 @@ struct Work<'a> {
 }
 
 impl Work<'_> {
-    /// Takes `C` cells and `G` groups of outputs at a time. With no way to add `whole` products quickly, it
-    /// sums them in halves.
+    /// Takes `C` cells and `G` groups of outputs at a time. Without `vnni`, which adds four products in one
+    /// instruction, it sums them in halves.
     #[inline(always)]
     fn by_blocks<S: Simd, const C: usize, const G: usize>(
         &self,
         simd: S,
-        whole: Option<impl AddProducts<S>>,
+        vnni: Option<impl AddProducts<S>>,
         outputs: &mut [f32],
     ) {
         let Convolution { quads, scales, bias, .. } = self.convolution;
@@ -222,7 +222,7 @@ impl Work<'_> {
                         *place = &runs[(rows * (first + group) + row) * per_row..][..per_row];
                     }
                     for run in 0..per_row {
-                        add_run(simd, whole, &cells, &groups, run, &mut sums);
+                        add_run(simd, vnni, &cells, &groups, run, &mut sums);
                     }
                 }
                 let sums = to_floats(sums);
@@ -248,7 +248,7 @@ impl Work<'_> {
 #[expect(clippy::needless_range_loop, reason = "the index picks a register")]
 fn add_run<S: Simd, const C: usize, const G: usize>(
     simd: S,
-    whole: Option<impl AddProducts<S>>,
+    vnni: Option<impl AddProducts<S>>,
     cells: &[&[[u8; RUN]]; C],
     groups: &[&[[Quad; RUN / 4]]; G],
     run: usize,
@@ -260,7 +260,7 @@ fn add_run<S: Simd, const C: usize, const G: usize>(
             let four = u32::from_le_bytes(cells[cell][run].as_chunks().0[index]);
             for group in 0..G {
                 let (sums, quad) = (&mut sums[cell][group], &groups[group][run][index]);
-                if let Some(add_products) = whole {
+                if let Some(add_products) = vnni {
                     *sums = add_products(*sums, four, quad);
                 } else {
                     let ([low, high], old) = (half_products(simd, four, quad), halves[cell][group]);
@@ -269,7 +269,7 @@ fn add_run<S: Simd, const C: usize, const G: usize>(
             }
         }
     }
-    for cell in 0..if whole.is_some() { 0 } else { C } {
+    for cell in 0..if vnni.is_some() { 0 } else { C } {
         for group in 0..G {
             sums[cell][group] += widen(halves[cell][group]);
         }
