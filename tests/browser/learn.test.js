@@ -73,7 +73,7 @@ test("flat Monte Carlo plays through by itself, and shows where each game ends",
   assert.ok((await tab.count(".counter.red")) >= 3);
   await tab.page.getByLabel("Speed").selectOption("25×");
   await tab.press("Play the steps");
-  await tab.sees(".sentence", "After 10");
+  await tab.sees(".sentence", "After 10 simulations the choice");
   const games = (await tab.texts(".figures td:nth-child(2)")).map((it) => it.split("/")[1]);
   assert.equal(games.sort().join(""), "1111222");
   const columns = await tab.texts(".figures td:first-child");
