@@ -114,4 +114,6 @@ fn row_games() {
     ] {
         check(Mnk::new(width, height, k).unwrap(), if height == 3 { 12 } else { 10 }, games);
     }
+    // Every bit of a word is a cell here. Few random games last until the board is nearly full.
+    check(Mnk::new(8, 8, 5).unwrap(), 13, 40);
 }

@@ -58,8 +58,8 @@ const MOST_WINDOWS: usize = 4 * Cells::BITS as usize;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Keep {
     All,
-    /// A window is left out where its neighbour lacks only cells that it lacks too, since that neighbour
-    /// is filled no later.
+    /// A window is left out where a neighbour's empty cells are a subset of its own, since that
+    /// neighbour is filled no later.
     Undominated,
 }
 

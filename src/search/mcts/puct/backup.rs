@@ -95,3 +95,41 @@ pub fn revalue(children: &[Node], visits: u32, utility: Utility, bias: &mut Mean
     let Estimate { value, lead } = own.plus(BIAS_SHARE, bias.estimate);
     mean.add(Estimate { value: value.clamp(0.0, 1.0), lead }, own_visits.max(1) as f32)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The value of a position whose moves have these visits and values.
+    fn value(moves: &[(u32, f32)], bias: &mut Mean) -> f32 {
+        let child = |&(visits, value): &(u32, f32)| {
+            let mut node = Node::new(0);
+            node.visits = visits;
+            node.expect(value, 0.0);
+            node
+        };
+        let visits = 1 + moves.iter().map(|it| it.0).sum::<u32>();
+        revalue(&Vec::from_iter(moves.iter().map(child)), visits, Utility::RESULT, bias).value
+    }
+
+    fn unbiased() -> Mean {
+        Biases::new().0[0]
+    }
+
+    #[test]
+    fn a_refuted_move_counts_for_less_than_its_visits() {
+        let plain_mean = (60.0 * 0.7 + 40.0 * 0.2) / 100.0;
+        let found = value(&[(60, 0.7), (40, 0.2)], &mut unbiased());
+        assert!(plain_mean + 0.1 < found && found < 0.7, "{found}");
+        assert!((value(&[(60, 0.7), (40, 0.7), (0, 0.7)], &mut unbiased()) - 0.7).abs() < 1e-6);
+    }
+
+    #[test]
+    fn the_networks_mistake_in_one_place_is_taken_off_in_another() {
+        let (mut bias, new_leaf) = (unbiased(), [(0, 0.5)]);
+        assert_eq!(value(&new_leaf, &mut bias), 0.5);
+        value(&[(20, 0.3), (0, 0.6)], &mut bias);
+        let corrected = value(&new_leaf, &mut bias);
+        assert!(0.5 - 0.3 < corrected && corrected < 0.49, "{corrected}");
+    }
+}

@@ -21,6 +21,11 @@ pub struct Utility {
 }
 
 impl Utility {
+    /// The utility that is just the expected result.
+    #[cfg(test)]
+    pub const RESULT: Self =
+        Self { exploration: 1.0, is_for_points: false, lead_weight: 0.0, centre: 0.0, unit: 1.0 };
+
     /// The utility for the side to move at the `root`.
     pub fn new(job: &Job, root: &Evaluation) -> Self {
         let (lead_weight, centre, unit) = match (job.game.compensation(), job.game.margin()) {
