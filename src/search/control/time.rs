@@ -13,6 +13,8 @@ const BYO_YOMI_RESERVE: Duration = Duration::from_millis(20);
 const SHORT_CLOCK_DIVISOR: u32 = 3;
 /// The most moves that the remaining time is divided among.
 const MOST_SHARES: u32 = 150;
+/// The most shares that one move may take.
+const HARD_MOVE_SHARES: u32 = 4;
 
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,9 +50,10 @@ impl Clock {
         let to_come = moves.most.min(self.moves_to_go.unwrap_or(u32::MAX)).max(1);
         let shares = self.moves_to_go.unwrap_or(moves.likely).min(to_come).clamp(1, MOST_SHARES);
         if !self.byo_yomi.is_zero() {
-            let time =
-                (self.time / shares + self.byo_yomi).saturating_sub(overhead + BYO_YOMI_RESERVE);
-            return (time, time);
+            let with_period =
+                |main: Duration| (main + self.byo_yomi).saturating_sub(overhead + BYO_YOMI_RESERVE);
+            let share = self.time / shares;
+            return (with_period(share), with_period(self.time.min(share * HARD_MOVE_SHARES)));
         }
         let least = overhead + INSTANT_MOVE;
         let reserve = least + least.saturating_sub(self.increment) * (to_come - 1);
@@ -59,7 +62,7 @@ impl Clock {
             || self.time.saturating_sub(overhead + INSTANT_MOVE * to_come) / SHORT_CLOCK_DIVISOR;
         let available = self.time.checked_sub(reserve).unwrap_or_else(spare);
         let share = available / shares + self.increment / 4 * 3;
-        (share, share.saturating_mul(4).min(available / 4 * 3))
+        (share, share.saturating_mul(HARD_MOVE_SHARES).min(available / 4 * 3))
     }
 }
 
@@ -139,6 +142,17 @@ mod tests {
             );
             time -= allowance.hard + INSTANT_MOVE;
         }
+    }
+
+    #[test]
+    fn main_time_before_byo_yomi_goes_to_the_hard_moves() {
+        let allowance = |time| {
+            let clock = Some(Clock { time, byo_yomi: ms(1000), ..Clock::default() });
+            Allowance::new(&Limits { clock, ..Limits::default() }, &Settings::default(), ENDLESS)
+        };
+        let (early, late) = (allowance(ms(60_000)), allowance(ms(0)));
+        assert!(late.usual() == late.hard && late.hard < ms(1000));
+        assert!(late.hard < early.usual() && early.usual() < early.hard);
     }
 
     #[test]

@@ -27,11 +27,11 @@ impl Choice<'_> {
         rivals.map(bound).max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
     }
 
-    /// Whether the safest move is also the most visited of those that are not lost.
-    pub fn is_clear(&self) -> bool {
+    /// The most visited of the moves that are not lost, unless another is safer.
+    pub fn clear_favourite(&self) -> Option<Move> {
         let open = self.children.iter().filter(|it| it.bounds().high >= 0);
-        let most_visited = open.max_by_key(|it| it.visits);
-        most_visited.zip(self.safest()).is_none_or(|(node, safest)| node.mv == safest)
+        let most_visited = open.max_by_key(|it| it.visits)?.mv;
+        self.safest().is_none_or(|it| it == most_visited).then_some(most_visited)
     }
 
     /// For each root move, the logarithm of its prior, plus a multiple of its utility. Their softmax is a

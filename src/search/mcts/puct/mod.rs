@@ -113,12 +113,14 @@ fn simulate(
     }
 }
 
-/// Whether to answer before the time is up. Time that cannot be saved is all used: new values often
-/// overturn a choice that looks clear, and the next move inherits the tree.
-fn may_stop(growth: &Growth, budget: Budget) -> bool {
-    budget.can_save()
-        && has_seen_enough(growth.tree, budget, budget.spent())
-        && (growth.choice().is_clear() || budget.is_past(MCTS_OVERTIME))
+/// Whether to answer before the time is up. Time that cannot be saved is all used, except on a `pass`: new
+/// values often overturn a choice that looks clear, and the next move inherits the tree.
+fn may_stop(growth: &Growth, budget: Budget, pass: Option<Move>) -> bool {
+    has_seen_enough(growth.tree, budget, budget.spent())
+        && match growth.choice().clear_favourite() {
+            Some(mv) => budget.can_save() || Some(mv) == pass,
+            None => budget.is_past(MCTS_OVERTIME),
+        }
 }
 
 pub fn search(job: &Job, SharedTree { forest, cache }: &mut SharedTree) -> Answer {
@@ -157,7 +159,7 @@ pub fn search(job: &Job, SharedTree { forest, cache }: &mut SharedTree) -> Answe
         }
         while simulate(&growth, &mut look, &mut meter, None).is_some() {
             meter.flush_nodes();
-            if may_stop(&lock(&growth), budget) {
+            if may_stop(&lock(&growth), budget, ending.map(|it| it.pass)) {
                 break;
             } else if reports.is_due(budget.spent()) {
                 job.tell(|| answer().report);
