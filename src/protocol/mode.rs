@@ -1,5 +1,7 @@
 //! How a session is to behave.
 
+use crate::engine::Registry;
+
 /// A dialect of the protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(terminal, derive(clap::ValueEnum))]
@@ -27,6 +29,18 @@ impl Protocol {
             Self::Uai => Some("uai"),
             Self::Gtp | Self::Pbrain | Self::Kata => None,
         }
+    }
+
+    /// The game that a session in it begins with, unless it is for any game.
+    pub(crate) fn usual_game(self, games: &Registry) -> Option<String> {
+        let usual = games.descriptions().find(|game| match self {
+            Self::Uci | Self::Ugi => false,
+            Self::Gtp => game.gtp.is_some(),
+            Self::Pbrain => game.pbrain_rule == Some(0),
+            Self::Uai => game.uai,
+            Self::Kata => game.family == "go",
+        });
+        usual.map(|game| game.family.clone())
     }
 
     /// How it spells `moves`, given by their names with spaces between.

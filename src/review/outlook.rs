@@ -123,7 +123,7 @@ impl Appraisal {
         };
         let mut read = || anyhow::Ok((outlook()?, outlook()?));
         let (mut best, played) = read().with_context(|| {
-            format!("bad appraisal {}: only that may follow the move to review", quote(text.trim()))
+            format!("bad appraisal {} (limits go before `review`)", quote(text.trim()))
         })?;
         let mut reached = None;
         for name in words.take(LONGEST_LINE) {

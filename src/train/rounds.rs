@@ -129,7 +129,7 @@ impl<'a> Run<'a> {
         let is_timed = self.plan.games.is_none();
         let mut has_to_choose =
             is_timed && self.may_choose_search() && !self.is_time_to_choose(before);
-        let mut has_dropped_fit = false;
+        let (mut has_dropped_fit, first_champion) = (false, rounds.champion.clone());
         for _ in 0..self.plan.rounds.unwrap_or(usize::MAX) {
             let Some(mut length) = self.next_round(start.elapsed(), before) else { break };
             // Leave time for a second match, against the network at the output.
@@ -172,6 +172,10 @@ impl<'a> Run<'a> {
             }
         }
         if let Some(keeper) = rounds.keeper.as_ref().filter(|_| has_dropped_fit) {
+            if first_champion.zip(rounds.champion.as_ref()).is_some_and(|(a, b)| Arc::ptr_eq(&a, b))
+            {
+                self.say("no fit has beaten the network that this run began with".into());
+            }
             self.say(format!("the last fit is in {}", keeper.state.latest().display()));
         }
         Ok(())

@@ -49,6 +49,8 @@ fn a_forced_dialect_takes_a_network_for_its_usual_game() {
         let option = format!("EvalFile={}/networks/{game}.safetensors", env!("CARGO_MANIFEST_DIR"));
         let result = run(&["--protocol", protocol, "--option", &option], "");
         assert_eq!((result.status, &*result.err), (0, ""), "{protocol}");
+        let refused = run(&["--option", &option], "").err;
+        assert!(refused.contains("Name its game with --game"), "{refused}");
     }
 }
 

@@ -154,7 +154,7 @@ fn a_run_reports_its_strength_and_its_games_serve_either_search() {
     assert!(lines.iter().any(|it| it.contains("games against untrained ")), "{result:?}");
     let command = format!(" play hex:4 --option Swap=true --option EvalFile={output}");
     assert!(
-        lines[lines.len() - 1].starts_with("to play against it: ")
+        lines[lines.len() - 1].starts_with("to play against the best: ")
             && result.out.trim_end().ends_with(&command),
         "{result:?}"
     );

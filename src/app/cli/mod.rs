@@ -32,6 +32,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::client::SEED_VARIABLE;
 use crate::engine::{Engine, Registry};
+use crate::network::Network;
 use crate::platform::threads;
 use crate::protocol;
 use crate::protocol::{Mode, Protocol};
@@ -165,7 +166,13 @@ impl Options {
     ) -> Result<Engine> {
         let mut engine = Engine::new(games);
         for (name, value) in self.with(game, algorithm) {
-            engine.set_option(name, value).map_err(wrong_call)?;
+            engine.set_option(name, value).map_err(|error| {
+                let is_sound =
+                    is_same_option(name, "EvalFile") && Network::load(value.as_ref()).is_ok();
+                let hint =
+                    if is_sound && game.is_none() { ". Name its game with --game" } else { "" };
+                wrong_call(format_args!("{error:#}{hint}"))
+            })?;
         }
         Ok(engine)
     }
@@ -212,24 +219,12 @@ fn run(args: Args, games: &Registry) -> Result<ExitCode> {
             let protocol =
                 protocol.or(program_name().starts_with("pbrain-").then_some(Protocol::Pbrain));
             // `EvalFile` is checked against the game, so that must be known by now.
-            let game = game.or_else(|| usual_game(protocol?, games));
+            let game = game.or_else(|| protocol?.usual_game(games));
             let engine = options.engine(games, game.as_deref(), algorithm.as_deref())?;
             protocol::serve(engine, Mode { protocol, batch }, io::stdin(), &mut io::stdout())?;
         }
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// The game that `protocol` begins with, unless it is for any game.
-fn usual_game(protocol: Protocol, games: &Registry) -> Option<String> {
-    let usual = games.descriptions().find(|game| match protocol {
-        Protocol::Uci | Protocol::Ugi => false,
-        Protocol::Gtp => game.gtp.is_some(),
-        Protocol::Pbrain => game.pbrain_rule == Some(0),
-        Protocol::Uai => game.uai,
-        Protocol::Kata => game.family == "go",
-    });
-    usual.map(|game| game.family.clone())
 }
 
 /// Reports an error on stderr. If that is closed too, there is nobody left to tell.

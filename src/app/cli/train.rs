@@ -270,7 +270,11 @@ pub fn run(args: &Args, games: &Registry) -> Result<()> {
     })?;
     if let Some(output) = args.output.as_ref().filter(|_| args.only.is_none()) {
         bar.finish_and_clear();
-        writeln!(io::stdout(), "to play against it: {}", printable(args.command_to_play(output)))?;
+        writeln!(
+            io::stdout(),
+            "to play against the best: {}",
+            printable(args.command_to_play(output))
+        )?;
     }
     Ok(())
 }

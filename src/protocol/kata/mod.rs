@@ -13,6 +13,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use super::Protocol;
 use super::dialect::{Dialect, Done, Errand, Next, Urgent};
 use super::input::Line;
 use super::output::Output;
@@ -24,8 +25,6 @@ use fields::{Fields, Remark};
 use query::Query;
 use queue::{Queue, Turn};
 use response::Response;
-
-const GAME: &str = "go";
 
 pub struct Kata {
     batch: bool,
@@ -65,8 +64,9 @@ fn read_object(line: &Line) -> Result<(String, Map<String, Value>)> {
 impl Kata {
     /// Sets the engine's game to Go. `None` if it has no such game.
     pub fn new(engine: &mut Engine, batch: bool) -> Option<Self> {
-        if engine.description().family != GAME {
-            engine.set_option("Game", GAME).ok()?;
+        let go = Protocol::Kata.usual_game(engine.games())?;
+        if engine.description().family != go {
+            engine.set_option("Game", &go).ok()?;
         }
         let room = if batch { 1 } else { (threads::cores() / engine.threads()).max(1) };
         Some(Self { batch, queue: Queue::default(), running: Vec::new(), room })

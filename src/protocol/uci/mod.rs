@@ -45,7 +45,7 @@ fn choose_uai_game(engine: &mut Engine) -> Result<()> {
     if engine.description().uai {
         return Ok(());
     }
-    let game = engine.games().descriptions().find(|it| it.uai).map(|it| it.family.clone());
+    let game = Protocol::Uai.usual_game(engine.games());
     engine.set_option("Game", &game.context("no game here is played over UAI")?)
 }
 
