@@ -124,6 +124,8 @@ fn a_count_of_discs_is_not_taken_for_a_move() {
 fn another_kind_of_draughts_is_refused_by_name() {
     let result = run(&["review", "-"], "[GameType \"20,W,10,10,N2,0\"]\n1. 32-28 19-23 *");
     assert!(result.status == 1 && result.err.contains("its GameType is 20"), "{result:?}");
+    let result = run(&["review", "-"], "[GameType \"25\"]\n1. c3-d4 f6-e5 *");
+    assert!(result.status == 1 && result.err.contains("its GameType is 25"), "{result:?}");
     let result = run(&["review", "-"], "[GameType \"Pool checkers\"]\n1. 11-15 23-19 *");
     assert!(result.status == 1 && result.err.contains("is 'Pool checkers'"), "{result:?}");
 }

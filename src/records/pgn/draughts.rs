@@ -37,6 +37,9 @@ pub fn is_move(word: &str) -> bool {
     padded_move(word).is_ok_and(|(_, name)| !name.starts_with("0-"))
 }
 
+/// The numbers that PDN gives to kinds of draughts. Some of them name their squares as chess does.
+const KINDS: std::ops::RangeInclusive<u8> = 20..=41;
+
 /// The number in the tag [`GAME_TYPE`]. Some chess programs have a tag of this name too, with a word in it.
 pub fn stated_type(document: &Document) -> Option<u8> {
     document.tag(GAME_TYPE)?.split(',').next()?.trim().parse().ok()
@@ -61,7 +64,7 @@ pub fn identify(
     };
     Ok(match stated {
         Some(_) if stated == usual_type => usual.map(Into::into),
-        Some(number) if looks_like_it || named(number).is_some() => {
+        Some(number) if looks_like_it || KINDS.contains(&number) || named(number).is_some() => {
             Some(named(number).with_context(|| refusal(&number))?.family.clone())
         }
         None if looks_like_it && usual.is_none() => {
@@ -75,7 +78,10 @@ pub fn identify(
 
 /// Whether a [`GAME_TYPE`] in words names no other kind of draughts, as `Russian` would.
 fn may_be_english(kind: &str) -> bool {
-    let words = ["", "english", "american", "british", "checkers", "draughts", "standard"];
+    let words = [
+        "", "english", "anglo", "american", "british", "straight", "checkers", "draughts",
+        "standard",
+    ];
     kind.to_lowercase().split(|it: char| !it.is_alphanumeric()).all(|word| words.contains(&word))
 }
 
