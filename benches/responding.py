@@ -7,7 +7,7 @@ from statistics import quantiles
 
 from harness import Plyad, heading, row
 
-ALGORITHMS = ["auto", "minimax", "alphabeta", "montecarlo", "mcts"]
+ALGORITHMS = ["auto", "minimax", "alphabeta-plain", "alphabeta", "montecarlo", "uct", "mcts"]
 # Each game has first moves after which no algorithm ends a search by itself.
 GAMES = {
     "go": ["D4", "Q16", "C4", "K10"],
