@@ -82,7 +82,7 @@ fn logs_go_to_stderr() {
 }
 
 /// A change that is meant to alter a search gives the new count here, and in its commit.
-const BENCH_NODES: u64 = 5_842_337;
+const BENCH_NODES: u64 = 5_809_956;
 
 #[test]
 fn bench_counts_the_pinned_nodes() {

@@ -53,7 +53,7 @@ fn choices(engine: &mut Plyad, fen: &str, seeds: u32) -> Vec<String> {
 /// level may still, rarely, prefer another move.
 #[test]
 fn a_weak_level_overlooks_a_threat_as_often_as_its_rating_says() {
-    let attacked_knight = "rnbqkbnr/pp3ppp/2p5/4p3/3pP3/2NP1P2/PPP3PP/R1BQKBNR w KQkq";
+    let attacked_knight = "rnbqkbnr/pp4pp/2p2p2/4p3/3pP3/2NP1P2/PPP3PP/R1BQKBNR w KQkq";
     for (rating, expected) in [(600, 278..=330), (1000, 362..=390), (1800, 396..=400)] {
         let moves = choices(&mut rated("chess", rating), attacked_knight, 400);
         let saved = moves.iter().filter(|it| it.starts_with("c3")).count();
