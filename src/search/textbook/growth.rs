@@ -2,7 +2,6 @@
 
 use super::uct;
 use crate::game::{Move, NO_MOVE, Outcome, Random, Value};
-use crate::platform::threads;
 use crate::search::control::budget::Meter;
 use crate::search::mcts::pace::Reports;
 use crate::search::mcts::rollout::traced_playout;
@@ -160,8 +159,6 @@ pub fn search(job: &Job, bytes: usize) -> Answer {
     }
     let report = report(&root);
     let sketch = settings.sketch.map(|size| root.sketch().trimmed(size, &report.lines[0].moves));
-    // Freeing a large tree takes milliseconds, which the answer should not wait for.
-    let _ = threads::builder().spawn(move || drop(root));
     Answer::unproven(Report { sketch, trace, ..report })
 }
 
